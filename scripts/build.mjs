@@ -1,0 +1,48 @@
+// Bundles the programs and gathers their assets into dist. Names given as arguments limit it to those bundles.
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import esbuild from 'esbuild';
+
+const root = path.resolve(import.meta.dirname, '..');
+const dist = path.join(root, 'dist');
+const node = {
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  // web-tree-sitter reads import.meta.url, which a CommonJS bundle lacks.
+  define: { 'import.meta.url': '__metaUrl' },
+  banner: { js: "const __metaUrl = require('node:url').pathToFileURL(__filename).href;" },
+};
+const bundles = {
+  clew: { ...node, entry: 'server/src/hosts/cli/main.ts' },
+  'parser-worker': { ...node, entry: 'server/src/extract/worker.ts' },
+  extension: { ...node, entry: 'client/src/extension.ts', external: ['vscode'] },
+  explorer: { platform: 'browser', target: 'es2022', entry: 'webview/src/main.ts', loader: { '.ttf': 'file' } },
+};
+
+async function bundle(name) {
+  const { entry, ...options } = bundles[name];
+  const { metafile } = await esbuild.build({
+    ...options,
+    absWorkingDir: root,
+    entryPoints: { [name]: entry },
+    outdir: dist,
+    bundle: true,
+    sourcemap: true,
+    metafile: true,
+    logLevel: 'warning',
+  });
+  // The licence notices are made from these lists of inputs.
+  fs.writeFileSync(path.join(root, '.cache', `${name}.meta.json`), JSON.stringify(metafile));
+}
+
+fs.mkdirSync(dist, { recursive: true });
+fs.mkdirSync(path.join(root, '.cache'), { recursive: true });
+const assetSteps = path.join(import.meta.dirname, 'assets');
+for (const step of fs.readdirSync(assetSteps).sort()) {
+  const { default: gather } = await import(pathToFileURL(path.join(assetSteps, step)).href);
+  await gather({ root, dist });
+}
+const wanted = process.argv.slice(2);
+await Promise.all((wanted.length > 0 ? wanted : Object.keys(bundles)).map(bundle));

@@ -1,0 +1,206 @@
+/** What one file says, in no particular language: its declarations, and its uses as small expression trees. */
+
+export const declKinds = [
+  'module',
+  'namespace',
+  'class',
+  'interface',
+  'struct',
+  'enum',
+  'trait',
+  'type',
+  'function',
+  'method',
+  'constructor',
+  'field',
+  'variable',
+  'constant',
+  'macro',
+  /** Members added to the type in `type`: a Go receiver, a Rust impl, a Swift extension. Named after that type. */
+  'extension',
+  /** An object literal, or an anonymous structural type. */
+  'object',
+  'parameter',
+  'typeParameter',
+  /** Binds its name to `values[0]`. The name `*` brings in every member of that value. */
+  'import',
+  /** Offers `values[0]` to other files without binding a name. The name `*` offers every member of it. */
+  'export',
+] as const;
+export type DeclKind = (typeof declKinds)[number];
+
+export const Flag = {
+  Exported: 1 << 0,
+  Static: 1 << 1,
+  /** No body: an interface's or abstract method, or an overload's signature. */
+  Abstract: 1 << 2,
+  Async: 1 << 3,
+  /** Visible only in its file or type. */
+  Private: 1 << 4,
+  /** Declared inside a function or block. */
+  Local: 1 << 5,
+  /** Never listed as a symbol: locals, parameters, imports, lambdas. */
+  Hidden: 1 << 6,
+  Optional: 1 << 7,
+  /** A parameter that takes all remaining arguments; `type` is the type of one of them. */
+  Rest: 1 << 8,
+  /** A function that is read like a field. */
+  Getter: 1 << 9,
+  Setter: 1 << 10,
+  /** Other declarations of the same qualified name add to this one. */
+  Partial: 1 << 11,
+  /** Announces something that is defined elsewhere, as a C prototype does. */
+  Prototype: 1 << 12,
+  /** A parameter that the receiver fills, such as Python's `self`. */
+  Receiver: 1 << 13,
+  /** An interface that types satisfy by having its methods, without naming it. */
+  Structural: 1 << 14,
+  /** A parameter that is filled only by name. With `Rest`, it takes all remaining named arguments. */
+  Keyword: 1 << 15,
+  Generator: 1 << 16,
+  /** A type whose name is also its only instance, such as a Scala object. */
+  Singleton: 1 << 17,
+  /** Bits from here up to 1 << 29 mean what the file's language says they mean. */
+  FirstOfLanguage: 1 << 20,
+} as const;
+
+export interface Decl {
+  file: FileFacts;
+  /** Position in `file.decls`; a parent comes before its children. */
+  index: number;
+  kind: DeclKind;
+  /** Empty for lambdas and object literals. */
+  name: string;
+  flags: number;
+  parent: Decl | undefined;
+  /** Members, parameters, type parameters and locals, in source order. */
+  children: Decl[];
+  /** The 1-based line and the UTF-16 offset of the name. */
+  line: number;
+  at: number;
+  /** Offsets: the comment above starts at `docStart`, the signature runs from `start` to `bodyStart`. */
+  docStart: number;
+  start: number;
+  bodyStart: number;
+  end: number;
+  startLine: number;
+  endLine: number;
+  /** The declared type, return type, constraint, aliased type or extended type. */
+  type: Expr | undefined;
+  /** The initialiser and later assignments, or what a function returns. */
+  values: readonly Expr[];
+  bases: readonly Expr[];
+  decorators: readonly Expr[];
+  /** The `decl` expression that stands for this lambda, object or class. */
+  expr: Expr | undefined;
+}
+
+export const exprKinds = [
+  'unknown',
+  /** `name`; `decl` is set when a local, parameter or type parameter binds it. */
+  'name',
+  /** `target.name` */
+  'member',
+  /** `target(args)` */
+  'call',
+  /** `new target(args)` */
+  'new',
+  /** `target<args>`: type arguments. */
+  'apply',
+  /** `target[args[0]]` */
+  'index',
+  /** One item of iterating over `target`. */
+  'element',
+  /** Position `Number(name)` of `target`, in a destructuring. */
+  'part',
+  'await',
+  /** The text `name`. */
+  'string',
+  /** `args` joined as text. */
+  'template',
+  /** A value of the standard type called `name`, with `args` as its elements; the source text is in `target`. */
+  'literal',
+  /** The standard type called `name`, whatever the file's own names hide. */
+  'builtin',
+  'null',
+  /** `args[0] name args[1]`, or a unary operator. */
+  'operator',
+  /** One of `args`: a conditional, or a union type. */
+  'either',
+  /** All of `args`: an intersection type. */
+  'both',
+  'tuple',
+  /** `target` seen as the type `args[0]`. */
+  'cast',
+  /** `target`, known here to be of the type `args[0]`. */
+  'narrow',
+  /** `target`, which passed the test call `args[0]`. */
+  'guard',
+  /** The argument `name = target`. */
+  'keyword',
+  'spread',
+  /** `target = args[0]` */
+  'assign',
+  'this',
+  'super',
+  /** The module that the specifier `name` imports. */
+  'module',
+  /** The lambda, object literal, class or function type in `decl`. */
+  'decl',
+  /** In a type: the type of the value `target`. */
+  'typeof',
+  /** A value of the type `target`. */
+  'instance',
+  /** A form that the language's own `evaluate` gives a meaning, by `name`. */
+  'special',
+] as const;
+export type ExprKind = (typeof exprKinds)[number];
+
+/** How a name, member or module is used; `none` makes no edge. */
+export const uses = ['none', 'read', 'write', 'call', 'new', 'type', 'import', 'extends', 'implements'] as const;
+export type Use = (typeof uses)[number];
+
+export interface Expr {
+  /** Position in `owner.file.exprs`. */
+  index: number;
+  kind: ExprKind;
+  use: Use;
+  name: string;
+  /** The 1-based line and the UTF-16 offset of the name token, or else of the expression's start. */
+  line: number;
+  at: number;
+  /** The innermost declaration around it. */
+  owner: Decl;
+  target: Expr | undefined;
+  args: readonly Expr[];
+  decl: Decl | undefined;
+  /** What the variable or member is known to hold here, after an assignment or a type test. */
+  flow: Expr | undefined;
+  /** The first expression that has this one as its target or argument. */
+  parent: Expr | undefined;
+  /** The declaration that has this one among its values or decorators. */
+  holder: Decl | undefined;
+}
+
+export interface FileFacts {
+  language: string;
+  /** The package or namespace that the file declares. */
+  namespace: string;
+  /** `decls[0]` is the file's module. */
+  decls: Decl[];
+  /** Targets and arguments come before the expressions made of them. */
+  exprs: Expr[];
+  /** Why the file was read only in part; empty when it was read whole. */
+  problem: string;
+  /** The program that loaded these facts sets `repo/path` here; it is not stored. */
+  path: string;
+}
+
+const typeKinds = new Set<DeclKind>(['class', 'interface', 'struct', 'enum', 'trait']);
+const callableKinds = new Set<DeclKind>(['function', 'method', 'constructor', 'macro']);
+
+export const isClassLike = (kind: DeclKind): boolean => typeKinds.has(kind);
+export const isCallable = (kind: DeclKind): boolean => callableKinds.has(kind);
+export const has = (decl: { flags: number }, flag: number): boolean => (decl.flags & flag) !== 0;
+export const parametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'parameter');
+export const typeParametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'typeParameter');

@@ -1,0 +1,32 @@
+import type { DeclKind } from './facts';
+
+/** One row of the symbol table. The first is the file's module. */
+export interface OutlineSymbol {
+  name: string;
+  kind: DeclKind;
+  flags: number;
+  /** Position of the enclosing symbol in the outline, or -1. */
+  parent: number;
+  /** Position in the file's `decls`. */
+  decl: number;
+  line: number;
+  at: number;
+  docStart: number;
+  start: number;
+  bodyStart: number;
+  end: number;
+  startLine: number;
+  endLine: number;
+  /** A hash of a function's parameter and result types as written, for structural matching. */
+  shape: number;
+}
+
+/** The part of a file's facts that the graph needs, readable without unpacking the rest. */
+export interface Outline {
+  language: string;
+  namespace: string;
+  problem: string;
+  symbols: OutlineSymbol[];
+  /** Pairs of a name's hash and a hash of all that other files can learn through that name, sorted by the first. */
+  surface: Uint32Array;
+}

@@ -1,0 +1,50 @@
+import { Dispatch } from './dispatch';
+import type { Graph } from './graph';
+import { isCall, type Edge, type SymbolRef } from './model';
+
+/** Who calls what, with dispatch and contract links added to the proved calls. */
+export class Calls {
+  readonly dispatch: Dispatch;
+  private links: Edge[] = [];
+  private linksVersion = -1;
+
+  constructor(private readonly graph: Graph) {
+    this.dispatch = new Dispatch(graph);
+  }
+
+  /** Replaces the edges with `via: 'contract'`. They count until the graph next changes. */
+  setLinks(links: Edge[]): void {
+    this.links = links;
+    this.linksVersion = this.graph.version;
+  }
+
+  callersOf(symbol: SymbolRef): Edge[] {
+    const { graph } = this;
+    const direct = this.dispatch.sameCallee(symbol).flatMap((callee) => graph.edgesTo(callee).filter(isCall));
+    const dispatched = this.dispatch
+      .overriddenBy(symbol)
+      .flatMap((base) => graph.edgesTo(base).filter((edge) => this.dispatch.isVirtual(edge)))
+      .map((edge) => dispatchEdge(edge, symbol));
+    return [...direct, ...dispatched, ...this.currentLinks().filter((link) => link.to === symbol)];
+  }
+
+  calleesOf(symbol: SymbolRef): Edge[] {
+    const direct = this.graph.edgesFrom(symbol).filter((edge) => edge.to >= 0 && isCall(edge));
+    return [
+      ...direct.flatMap((edge) => [edge, ...this.dispatchedFrom(edge)]),
+      ...this.currentLinks().filter((link) => link.from === symbol),
+    ];
+  }
+
+  /** The extra edges from a call of an interface or base method to its implementations. */
+  dispatchedFrom(edge: Edge): Edge[] {
+    if (!this.dispatch.isVirtual(edge)) return [];
+    return this.dispatch.implementationsOf(edge.to).map((implementation) => dispatchEdge(edge, implementation));
+  }
+
+  private currentLinks(): Edge[] {
+    return this.linksVersion === this.graph.version ? this.links : [];
+  }
+}
+
+const dispatchEdge = (edge: Edge, to: SymbolRef): Edge => ({ ...edge, to, via: 'dispatch', confidence: 'inferred' });

@@ -1,0 +1,39 @@
+import { confidences, edgeKinds, type Confidence, type Edge, type EdgeKind, type SourceFile } from './model';
+import type { StringTable } from './string-table';
+
+/** A file's edges are rows of these 32-bit columns. `Packed` holds the line above the kind, confidence and one mark. */
+export const EdgeColumn = { From: 0, To: 1, Name: 2, At: 3, Packed: 4 } as const;
+export const edgeWidth = 5;
+
+/** `To` is a symbol, this value, or `externalTarget` of a string's id. */
+export const unprovedTarget = -1;
+export const externalTarget = (pathId: number): number => -2 - pathId;
+
+/** `marked` means a write for a reference, and a direct call for a call. */
+export function packEdge(line: number, kind: EdgeKind, confidence: Confidence, marked: boolean): number {
+  return (line << 6) | (marked ? 32 : 0) | (confidences.indexOf(confidence) << 3) | edgeKinds.indexOf(kind);
+}
+
+export const kindOfPacked = (packed: number): EdgeKind => edgeKinds[packed & 7];
+
+/** The edge whose row starts at `offset` in `file.edges`. */
+export function readEdge(file: SourceFile, offset: number, strings: StringTable): Edge {
+  const { edges } = file;
+  const to = edges[offset + EdgeColumn.To];
+  const packed = edges[offset + EdgeColumn.Packed];
+  const kind = kindOfPacked(packed);
+  const marked = (packed & 32) !== 0;
+  return {
+    kind,
+    from: edges[offset + EdgeColumn.From],
+    to: Math.max(to, -1),
+    name: strings.text(edges[offset + EdgeColumn.Name]),
+    file,
+    line: packed >>> 6,
+    at: edges[offset + EdgeColumn.At],
+    confidence: confidences[(packed >> 3) & 3],
+    writes: marked && kind === 'references',
+    direct: marked && kind === 'calls',
+    external: to < unprovedTarget ? strings.text(-2 - to) : undefined,
+  };
+}

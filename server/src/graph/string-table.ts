@@ -1,0 +1,76 @@
+import { hashText } from '../facts/hash';
+import { grown } from './growable';
+
+/** Interned strings outside the JavaScript heap, so that millions of names load without being decoded. */
+export class StringTable {
+  constructor(
+    private units: Uint16Array = new Uint16Array(1 << 12),
+    /** `ends[id]` is where the string ends in `units`. */
+    private ends: Int32Array = new Int32Array(1 << 8),
+    private hashes: Int32Array = new Int32Array(1 << 8),
+    /** Open addressing: each bucket holds an id plus one. */
+    private buckets: Int32Array = new Int32Array(1 << 9),
+    public size = 0,
+  ) {}
+
+  /** The id of a string, or -1. */
+  find(text: string): number {
+    return this.buckets[this.bucketOf(text, hashText(text) | 0)] - 1;
+  }
+
+  intern(text: string): number {
+    const hash = hashText(text) | 0;
+    const bucket = this.bucketOf(text, hash);
+    if (this.buckets[bucket] > 0) return this.buckets[bucket] - 1;
+    const start = this.startOf(this.size);
+    const id = this.size++;
+    this.units = grown(this.units, start + text.length);
+    this.ends = grown(this.ends, this.size);
+    this.hashes = grown(this.hashes, this.size);
+    for (let i = 0; i < text.length; i++) this.units[start + i] = text.charCodeAt(i);
+    this.ends[id] = start + text.length;
+    this.hashes[id] = hash;
+    this.buckets[bucket] = id + 1;
+    if (this.size * 2 > this.buckets.length) this.rehash();
+    return id;
+  }
+
+  text(id: number): string {
+    return String.fromCharCode.apply(null, this.units.subarray(this.startOf(id), this.ends[id]) as unknown as number[]);
+  }
+
+  /** The constructor's arrays, cut to what is in use. */
+  arrays(): [Uint16Array, Int32Array, Int32Array, Int32Array] {
+    const { units, ends, hashes, buckets, size } = this;
+    return [units.subarray(0, this.startOf(size)), ends.subarray(0, size), hashes.subarray(0, size), buckets];
+  }
+
+  private startOf(id: number): number {
+    return id === 0 ? 0 : this.ends[id - 1];
+  }
+
+  private bucketOf(text: string, hash: number): number {
+    const mask = this.buckets.length - 1;
+    for (let bucket = hash & mask; ; bucket = (bucket + 1) & mask) {
+      const id = this.buckets[bucket] - 1;
+      if (id < 0 || (this.hashes[id] === hash && this.equals(id, text))) return bucket;
+    }
+  }
+
+  private equals(id: number, text: string): boolean {
+    const start = this.startOf(id);
+    if (this.ends[id] - start !== text.length) return false;
+    for (let i = 0; i < text.length; i++) if (this.units[start + i] !== text.charCodeAt(i)) return false;
+    return true;
+  }
+
+  private rehash(): void {
+    this.buckets = new Int32Array(this.buckets.length * 2);
+    const mask = this.buckets.length - 1;
+    for (let id = 0; id < this.size; id++) {
+      let bucket = this.hashes[id] & mask;
+      while (this.buckets[bucket] > 0) bucket = (bucket + 1) & mask;
+      this.buckets[bucket] = id + 1;
+    }
+  }
+}

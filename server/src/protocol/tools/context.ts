@@ -1,0 +1,3 @@
+import type { ToolDefinition } from '../tool-definition';
+
+export const contextDefinitions: ToolDefinition[] = [];

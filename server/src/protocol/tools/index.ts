@@ -1,0 +1,16 @@
+import type { ToolDefinition } from '../tool-definition';
+import { contextDefinitions } from './context';
+import { contractsDefinitions } from './contracts';
+import { graphDefinitions } from './graph';
+import { memoryDefinitions } from './memory';
+import { refactorDefinitions } from './refactor';
+import { rulesDefinitions } from './rules';
+
+export const toolDefinitions: ToolDefinition[] = [
+  ...contextDefinitions,
+  ...graphDefinitions,
+  ...contractsDefinitions,
+  ...memoryDefinitions,
+  ...rulesDefinitions,
+  ...refactorDefinitions,
+];

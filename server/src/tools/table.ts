@@ -1,0 +1,16 @@
+import { contextTools } from './context';
+import { contractsTools } from './contracts';
+import { graphTools } from './graph';
+import { memoryTools } from './memory';
+import { refactorTools } from './refactor';
+import { rulesTools } from './rules';
+import type { Tool } from './tool';
+
+export const tools: Tool[] = [
+  ...contextTools,
+  ...graphTools,
+  ...contractsTools,
+  ...memoryTools,
+  ...rulesTools,
+  ...refactorTools,
+];
