@@ -1,0 +1,43 @@
+import { stemmer } from 'stemmer';
+
+/** In order: a run without spaces between words, a plural acronym (`URLs`), an acronym, a word, a number, other scripts. */
+const wordPattern =
+  /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+)|\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{N}+|[\p{L}\p{M}]+/gu;
+
+const stopWords = new Set(
+  `a about also am an and any are as at be because been being but by can could did do does doing for from had has have
+  having he her here him his how i if in into is it its itself just let like may me might must my no nor not of on onto or
+  our please rather really shall she should so some such than that the their them then there these they this those thus
+  to too us very via was we were what when where whether which while who whom whose why will with would you your
+  s t d m ll re ve don doesn didn isn aren wasn won shouldn wouldn couldn`.split(/\s+/),
+);
+
+/** The lower-case words of prose or code: `parseHTTPRequest` gives parse, http, request. Unspaced scripts give pairs. */
+export function splitWords(text: string): string[] {
+  const words: string[] = [];
+  for (const [word, unspaced] of text.matchAll(wordPattern)) {
+    if (!unspaced || word.length <= 2) words.push(word.toLowerCase());
+    else for (let i = 0; i + 2 <= word.length; i++) words.push(word.slice(i, i + 2));
+  }
+  return words;
+}
+
+export const isStopWord = (word: string): boolean => stopWords.has(word);
+
+/** The form under which a lower-case word is indexed. British and American endings share one. */
+export function stem(word: string): string {
+  if (word.length <= 3 || !/^[a-z]+$/.test(word)) return word;
+  const american = word
+    .replace(/(?<=[a-z]{3})([iy])s(e|es|ed|er|ers|ing|ation|ations)$/, '$1z$2')
+    .replace(/(?<=[a-z]{3})our(s|ed|ing|hood)?$/, 'or$1');
+  return stemmer(american);
+}
+
+/** The words of a text that carry meaning. */
+export const contentWords = (text: string): string[] => splitWords(text).filter((word) => !isStopWord(word));
+
+/** The stems of a text's content words, in order and with repeats. */
+export const termsOf = (text: string): string[] => contentWords(text).map(stem);
+
+/** A name without its case and separators, so that `HTTPS_PORT`, `httpsPort` and "https port" are one. */
+export const foldName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}\p{M}]/gu, '');
