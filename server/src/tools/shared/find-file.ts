@@ -1,0 +1,34 @@
+import path from 'node:path';
+import { compareText } from '../../graph/graph';
+import type { Codebase } from '../../resolve/codebase';
+
+function normalise(codebase: Codebase, given: string): string | undefined {
+  if (!path.isAbsolute(given)) return path.posix.normalize(given.replaceAll('\\', '/')).replace(/\/$/, '');
+  const absolute = path.resolve(given);
+  return codebase.repositories.find(({ root }) => root === absolute)?.name ?? codebase.keyOf(absolute);
+}
+
+/** The keys of the files that a path may mean. It is absolute, `repo/path`, relative to a repository, or a path's end. */
+export function findFiles(codebase: Codebase, given: string): string[] {
+  const wanted = normalise(codebase, given);
+  if (wanted === undefined) return [];
+  if (codebase.files.has(wanted)) return [wanted];
+  if (path.isAbsolute(given)) return [];
+  const inRepositories = codebase.repositories
+    .map(({ name }) => `${name}/${wanted}`)
+    .filter((key) => codebase.files.has(key));
+  if (inRepositories.length > 0) return inRepositories;
+  return [...codebase.files.keys()].filter((key) => key.endsWith(`/${wanted}`)).sort(compareText);
+}
+
+/** Tests whether a file's key is at or under a path: a repository, a folder or a file, written as for `findFiles`. */
+export function pathFilter(codebase: Codebase, given: string | undefined): (key: string) => boolean {
+  if (given === undefined) return () => true;
+  const wanted = normalise(codebase, given);
+  if (wanted === undefined) return () => false;
+  if (wanted === '.') return () => true;
+  const startsAtRepository = codebase.repositories.some(({ name }) => `${wanted}/`.startsWith(`${name}/`));
+  const under = (key: string): boolean => `${key}/`.startsWith(`${wanted}/`);
+  if (path.isAbsolute(given) || (startsAtRepository && [...codebase.files.keys()].some(under))) return under;
+  return (key) => `${key}/`.includes(`/${wanted}/`);
+}
