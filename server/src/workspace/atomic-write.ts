@@ -1,0 +1,51 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+
+export const temporarySuffix = '.clew-tmp';
+
+export interface WriteOptions {
+  /** Flush to the disk first, so that a power cut leaves the old content or the new. A checksummed cache need not. */
+  durable?: boolean;
+}
+
+/**
+ * Replaces a file in one step, creating its folder if need be. Readers see the old content or the new, and a failure
+ * leaves the old. An existing file keeps its permissions.
+ */
+export function writeAtomically(
+  file: string,
+  content: string | Uint8Array | Iterable<Uint8Array>,
+  { durable = true }: WriteOptions = {},
+): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const temporary = path.join(path.dirname(file), `.${randomBytes(8).toString('hex')}${temporarySuffix}`);
+  const mode = fs.statSync(file, { throwIfNoEntry: false })?.mode;
+  const descriptor = fs.openSync(temporary, 'wx', mode);
+  try {
+    try {
+      if (mode !== undefined) fs.fchmodSync(descriptor, mode & 0o7777);
+      const chunks = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+      for (const chunk of chunks) fs.writeFileSync(descriptor, chunk);
+      if (durable) fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    renameOver(temporary, file);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** On Windows a virus scanner or another reader holds a file for a moment. */
+function renameOver(from: string, to: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return fs.renameSync(from, to);
+    } catch (error) {
+      if (process.platform !== 'win32' || attempt === 5) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt);
+    }
+  }
+}
