@@ -1,0 +1,60 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { assetPath } from '../workspace/assets';
+import { temporarySuffix } from '../workspace/atomic-write';
+import { attempt } from '../workspace/errors';
+import { digestOf } from '../workspace/homes';
+import { gitFoldersOf } from '../workspace/repositories';
+
+const hourMs = 3_600_000;
+/** The editor and the command line may be of different builds and run side by side. */
+const keptBuilds = 3;
+const maxUnusedMs = 30 * 24 * hourMs;
+const buildPrefix = 'build-';
+
+let identity: string | undefined;
+
+/** Differs between any two builds that might extract or resolve differently. */
+export function buildIdentity(): string {
+  const inFolder = (name: string): string[] =>
+    (attempt(() => fs.readdirSync(assetPath(name))) ?? []).sort().map((file) => assetPath(name, file));
+  const describe = (file: string): string => {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    // Package managers give every file the same modification time.
+    return `${stats?.size}:${stats?.mtimeMs}:${stats?.ctimeMs}`;
+  };
+  const programs = [assetPath('clew.js'), assetPath('parser-worker.js')];
+  return (identity ??= digestOf(...[...programs, ...inFolder('grammars'), ...inFolder('preludes')].map(describe)));
+}
+
+const buildFolder = (cache: string): string => path.join(cache, buildPrefix + buildIdentity());
+
+export function workspaceFolder(cache: string, roots: string[]): string {
+  return path.join(buildFolder(cache), 'workspaces', digestOf(...roots.toSorted()));
+}
+
+/** The worktrees of a repository share one. */
+export function factsFolder(cache: string, root: string): string {
+  return path.join(buildFolder(cache), 'facts', digestOf(gitFoldersOf(root).common));
+}
+
+/** Marks the folders in use, then deletes old builds' caches, long unused ones, and what killed processes left. */
+export function pruneCache(cache: string, inUse: string[], now = Date.now()): void {
+  const current = buildFolder(cache);
+  for (const folder of [current, ...inUse]) attempt(() => fs.utimesSync(folder, now / 1000, now / 1000));
+  const entriesOf = (folder: string): { file: string; age: number }[] =>
+    (attempt(() => fs.readdirSync(folder)) ?? [])
+      .map((name) => path.join(folder, name))
+      .map((file) => ({ file, age: now - (attempt(() => fs.lstatSync(file).mtimeMs) ?? now) }))
+      .sort((a, b) => a.age - b.age);
+  const stale = [
+    ...entriesOf(cache)
+      .filter(({ file }) => /^build-[\da-f]{16}$/.test(path.basename(file)) && file !== current)
+      .filter(({ age }, i) => i + 1 >= keptBuilds || age > maxUnusedMs),
+    ...['workspaces', 'facts']
+      .flatMap((name) => entriesOf(path.join(current, name)))
+      .filter(({ age }) => age > maxUnusedMs),
+    ...inUse.flatMap(entriesOf).filter(({ file, age }) => file.endsWith(temporarySuffix) && age > hourMs / 6),
+  ];
+  for (const { file } of stale) attempt(() => fs.rmSync(file, { recursive: true, force: true }));
+}

@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import type { Database, SqlJsStatic, Statement } from 'sql.js';
+import { assetPath } from '../workspace/assets';
+import { readSealed, writeSealed } from './sealed-file';
+
+/** Shards held in memory. Resolving jumps between files, and each miss reads and checks a whole shard. */
+const defaultOpenBytes = 512 * 2 ** 20;
+
+interface OpenShard {
+  database: Database;
+  select: Statement;
+  bytes: number;
+}
+
+let loading: Promise<SqlJsStatic> | undefined;
+
+async function loadSqlite(): Promise<SqlJsStatic> {
+  const { default: initialise } = await import('sql.js');
+  const wasm = fs.readFileSync(assetPath('sql-wasm.wasm'));
+  return initialise({ wasmBinary: wasm.buffer.slice(wasm.byteOffset, wasm.byteOffset + wasm.length) });
+}
+
+/** Reads and writes shards: SQLite databases that never change, each sealed with the list of its keys. */
+export class Shards {
+  private sqlite: SqlJsStatic | undefined;
+  /** The least recently used first. */
+  private readonly open = new Map<string, OpenShard>();
+  private openBytes = 0;
+
+  constructor(private readonly maxOpenBytes = defaultOpenBytes) {}
+
+  /** Must have finished before a row is read or written. */
+  async load(): Promise<void> {
+    this.sqlite ??= await (loading ??= loadSqlite());
+  }
+
+  /** Throws if the shard is missing or its header is damaged. */
+  describe(file: string): { keys: string[]; bytes: number } {
+    const { meta, bytes } = readSealed<string[]>(file, { headerOnly: true });
+    return { keys: meta, bytes };
+  }
+
+  /** Throws if the shard is missing or damaged. */
+  read(file: string, key: string): Uint8Array {
+    const shard = this.open.get(file) ?? this.openShard(file);
+    this.open.delete(file);
+    this.open.set(file, shard);
+    const [packed] = shard.select.get([key]);
+    if (!(packed instanceof Uint8Array)) throw new Error(`${file} lacks a row that it lists.`);
+    return packed;
+  }
+
+  /** Returns the file's size. */
+  write(file: string, rows: [key: string, packed: Uint8Array][]): number {
+    const database = this.database();
+    try {
+      database.run('PRAGMA page_size = 16384; PRAGMA journal_mode = OFF');
+      database.run('BEGIN; CREATE TABLE facts (key TEXT PRIMARY KEY, packed BLOB NOT NULL)');
+      const insert = database.prepare('INSERT INTO facts VALUES (?, ?)');
+      for (const row of rows) insert.run(row);
+      database.run('COMMIT');
+      const keys = rows.map(([key]) => key);
+      return writeSealed(file, keys, [[database.export()]]);
+    } finally {
+      database.close();
+    }
+  }
+
+  close(file: string): void {
+    const shard = this.open.get(file);
+    if (!shard) return;
+    shard.database.close();
+    this.open.delete(file);
+    this.openBytes -= shard.bytes;
+  }
+
+  /** Closes the least recently used shards until the rest fit. */
+  trim(maxBytes: number): void {
+    for (const file of this.open.keys()) if (this.openBytes > maxBytes) this.close(file);
+  }
+
+  private openShard(file: string): OpenShard {
+    const { sections, bytes } = readSealed(file);
+    this.trim(Math.max(0, this.maxOpenBytes - bytes));
+    const database = this.database(sections[0]);
+    // The file is in memory already, and SQLite's own heap never shrinks.
+    database.run('PRAGMA cache_size = 4; PRAGMA locking_mode = EXCLUSIVE');
+    this.openBytes += bytes;
+    return { database, select: database.prepare('SELECT packed FROM facts WHERE key = ?'), bytes };
+  }
+
+  private database(content?: Buffer): Database {
+    if (!this.sqlite) throw new Error('The store is used before it is loaded.');
+    return new this.sqlite.Database(content);
+  }
+}
