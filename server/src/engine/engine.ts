@@ -1,0 +1,338 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ParserPool } from '../extract/pool';
+import type { Parser } from '../extract/pool-jobs';
+import { Calls } from '../graph/calls';
+import { Graph } from '../graph/graph';
+import { InputError } from '../protocol/input-error';
+import type { Codebase, Repository, WorkspaceFile } from '../resolve/codebase';
+import type { Program } from '../resolve/program';
+import { pruneCache, workspaceFolder } from '../store/cache-folders';
+import { attempt, messageOf } from '../workspace/errors';
+import { homesOf, type Homes } from '../workspace/homes';
+import { Inventory } from '../workspace/inventory';
+import { realPath } from '../workspace/repositories';
+import { FactCache } from './fact-cache';
+import { Indexer } from './indexer';
+import { Listeners } from './listeners';
+import { SavedState } from './saved-state';
+import { Schedule } from './schedule';
+import { indexSettingsOf, type IndexSettings, type Settings } from './settings';
+import { countsOf, unreadFiles, type EngineStatus, type Progress } from './status';
+import { TextCache } from './text-cache';
+import { track, trackedWith, untrack } from './tracked';
+import { Turns, untilAborted } from './turns';
+
+export type { EngineStatus };
+
+export interface EngineOptions {
+  roots: string[];
+  /** In place of `CLEW_HOME`. */
+  home?: string;
+  settings?: Settings;
+  /** For a long-lived engine: it indexes unasked, follows the disk and keeps a parser warm. */
+  watch?: boolean;
+  /** Also index the repositories tracked with the roots, whichever process tracks them. */
+  tracked?: boolean;
+  /** In place of the pool of processes. */
+  parser?: Parser;
+}
+
+const progressIntervalMs = 100;
+const keepParserWarmMs = 30 * 60_000;
+
+/** Keeps the graph of a set of repositories current. */
+export class Engine implements Codebase {
+  readonly graph: Graph;
+  readonly calls: Calls;
+  version = 0;
+  settings: Settings;
+  /** The roots that were asked for, without the tracked ones. */
+  roots: readonly string[];
+  /** The roots that are indexed only because they are tracked. */
+  trackedRoots: readonly string[] = [];
+  private followsTracked: boolean;
+  private indexSettings: IndexSettings;
+  private readonly homes: Homes;
+  private readonly inventory: Inventory;
+  private readonly facts: FactCache;
+  private readonly parser: Parser;
+  private readonly indexer: Indexer;
+  private readonly texts: TextCache;
+  private readonly saved = new SavedState();
+  private readonly turns = new Turns();
+  private readonly schedule: Schedule;
+  private readonly services = new Map<unknown, unknown>();
+  private readonly changeListeners = new Listeners<string[]>();
+  private readonly progressListeners = new Listeners<EngineStatus>();
+  private progress: Progress = { phase: 'scanning', done: 0, total: 0 };
+  private progressAt = 0;
+  private unread: Record<string, number> | undefined;
+  private failure: string | undefined;
+  private isReconfigured = true;
+  private hasChangedSinceSave = false;
+  private closing: Promise<void> | undefined;
+
+  /** Restores the last snapshot, if there is one. `catchUp` does the indexing. */
+  static async open(options: EngineOptions): Promise<Engine> {
+    // A long-lived engine only warns, since the folder may come back.
+    const missing = options.roots.find((root) => !attempt(() => fs.statSync(root).isDirectory()));
+    if (missing !== undefined && !options.watch) throw new InputError(`${missing} is not a folder.`);
+    return new Engine(options);
+  }
+
+  private constructor(private readonly options: EngineOptions) {
+    this.homes = homesOf(options.home);
+    this.settings = options.settings ?? {};
+    this.indexSettings = indexSettingsOf(this.settings);
+    this.roots = options.roots.map(realPath);
+    this.followsTracked = options.tracked ?? false;
+    this.schedule = new Schedule(this.turns, {
+      isLive: options.watch ?? false,
+      update: () => this.update(),
+      poll: () => this.catchUp(),
+      isPolling: () => this.inventory.watchFailure !== undefined,
+      rest: () => this.save(),
+    });
+    const ownFolders = [path.join(this.homes.cache, 'markers'), this.homes.cache, this.homes.data];
+    const inventory = (this.inventory = new Inventory({
+      ownFolders,
+      onEvent: options.watch ? () => this.schedule.updateSoon() : undefined,
+    }));
+    this.configure();
+    const restored = this.saved.restore(this.cacheFolder, inventory);
+    this.graph = restored?.graph ?? new Graph();
+    this.calls = new Calls(this.graph);
+    this.texts = new TextCache(inventory);
+    this.facts = new FactCache(this.homes.cache, inventory);
+    this.parser = options.parser ?? new ParserPool({ keepWarmMs: options.watch ? keepParserWarmMs : 0 });
+    this.indexer = new Indexer({
+      graph: this.graph,
+      inventory,
+      facts: this.facts,
+      parser: this.parser,
+      readText: (key) => this.readText(key),
+      onProgress: (progress) => {
+        this.assertOpen();
+        this.report(progress);
+      },
+    });
+    this.indexer.maxFileBytes = restored?.maxFileBytes ?? 0;
+  }
+
+  get repositories(): readonly Repository[] {
+    return this.inventory.repositories;
+  }
+
+  get files(): ReadonlyMap<string, WorkspaceFile> {
+    return this.inventory.files;
+  }
+
+  get program(): Program {
+    return this.indexer.linker.program;
+  }
+
+  get cacheFolder(): string {
+    const roots = this.repositories.map(({ root }) => root);
+    return workspaceFolder(this.homes.cache, roots);
+  }
+
+  get dataFolder(): string {
+    return this.homes.data;
+  }
+
+  readText(key: string): string | undefined {
+    return this.texts.read(key, this.indexSettings.maxFileBytes);
+  }
+
+  /** Whether an editor holds text for this file that differs from the disk's. */
+  isUnsaved(key: string): boolean {
+    return this.inventory.files.get(key)?.unsaved !== undefined;
+  }
+
+  absolutePath(key: string): string {
+    return this.inventory.absolutePath(key);
+  }
+
+  keyOf(absolutePath: string): string | undefined {
+    return this.inventory.keyOf(absolutePath);
+  }
+
+  /** Resolves once the graph reflects everything that happened before the call. The signal ends only the wait. */
+  async catchUp(signal?: AbortSignal): Promise<void> {
+    signal?.throwIfAborted();
+    this.assertOpen();
+    await this.inventory.settle();
+    if (this.followsTracked && trackedWith(this.dataFolder, this.roots).join('\0') !== this.trackedRoots.join('\0'))
+      this.configure();
+    if (!this.schedule.isUpdating && !this.isReconfigured && !this.inventory.hasWork && !this.indexer.hasWork) return;
+    await this.turns.standingAside(() => untilAborted(this.schedule.updateNow(), signal));
+  }
+
+  /** Runs a task that awaits between its looks at the graph, and keeps updates back meanwhile. It may call `catchUp`. */
+  read<Result>(task: () => Result | Promise<Result>): Promise<Result> {
+    return this.turns.read(task);
+  }
+
+  status(): EngineStatus {
+    const { watchFailure } = this.inventory;
+    const writeFailure = this.facts.writeFailure ?? this.saved.writeFailure;
+    const warnings = [
+      this.failure && `Indexing failed: ${this.failure}`,
+      watchFailure && `Changes are found by polling, because ${watchFailure}.`,
+      writeFailure &&
+        `The cache in ${this.homes.cache} cannot be written (${writeFailure}), so each start indexes again.`,
+      ...this.indexSettings.problems,
+      ...this.inventory.warnings,
+    ];
+    return {
+      ...this.progress,
+      ...countsOf(this.graph),
+      unread: (this.unread ??= unreadFiles(this.files.values())),
+      watching: !this.options.watch ? 'off' : watchFailure ? 'polling' : 'events',
+      parsed: this.indexer.parsed,
+      maxFileSizeKB: this.indexSettings.maxFileBytes / 1024,
+      warnings: warnings.filter((warning): warning is string => Boolean(warning)),
+    };
+  }
+
+  /** Called after each update with the keys of the files that changed. Returns a disposer. */
+  onChange(listener: (keys: string[]) => void): () => void {
+    return this.changeListeners.add(listener);
+  }
+
+  /** Called when the phase changes, and a few times a second within one. Returns a disposer. */
+  onProgress(listener: (status: EngineStatus) => void): () => void {
+    return this.progressListeners.add(listener);
+  }
+
+  /** An editor's text for a file, which counts instead of the disk's until it is set to undefined. */
+  setBuffer(absolutePath: string, text: string | undefined): void {
+    this.inventory.setBuffer(absolutePath, text);
+  }
+
+  filesChanged(absolutePaths: readonly string[]): void {
+    // The file itself may have become a link, so only its folder is resolved.
+    for (const file of absolutePaths)
+      this.inventory.suspect(path.join(realPath(path.dirname(file)), path.basename(file)));
+  }
+
+  setRoots(roots: readonly string[]): void {
+    this.roots = roots.map(realPath);
+    this.configure();
+  }
+
+  setSettings(settings: Settings): void {
+    const { exclude } = this.indexSettings;
+    this.settings = settings;
+    this.indexSettings = indexSettingsOf(settings);
+    this.version++;
+    this.isReconfigured = true;
+    if (exclude.join('\0') !== this.indexSettings.exclude.join('\0')) this.configure();
+    this.schedule.updateSoon();
+  }
+
+  /** Starts or stops indexing a folder together with the roots, now and in later runs. False if nothing changed. */
+  track(folder: string, { remove = false } = {}): boolean {
+    const changed = (remove ? untrack : track)(this.dataFolder, this.roots, folder);
+    this.followsTracked = true;
+    this.configure();
+    return changed;
+  }
+
+  /** Forgets the cached facts, then parses and resolves everything again. */
+  async rebuild(): Promise<void> {
+    await this.turns.standingAside(() =>
+      this.turns.write(() => {
+        this.facts.clear();
+        this.indexer.distrustAll();
+        this.configure();
+      }),
+    );
+    await this.catchUp();
+  }
+
+  /** Calls the factory once for this engine and keeps its result. */
+  service<Service>(factory: (engine: Engine) => Service): Service {
+    if (!this.services.has(factory)) this.services.set(factory, factory(this));
+    return this.services.get(factory) as Service;
+  }
+
+  /** Stops any indexing and saves what is done. */
+  close(): Promise<void> {
+    return (this.closing ??= this.turns.standingAside(async () => {
+      this.schedule.stop();
+      await this.parser.close();
+      await this.turns.write(() => this.save());
+      this.inventory.close();
+      this.facts.close();
+    }));
+  }
+
+  private assertOpen(): void {
+    if (this.closing) throw new Error('The engine is closed.');
+  }
+
+  private configure(): void {
+    this.trackedRoots = this.followsTracked ? trackedWith(this.dataFolder, this.roots) : [];
+    this.inventory.configure([...this.roots, ...this.trackedRoots], this.indexSettings.exclude);
+    this.isReconfigured = true;
+    this.schedule.updateSoon();
+  }
+
+  private async update(): Promise<void> {
+    this.assertOpen();
+    const { indexer, isReconfigured } = this;
+    const isFirst = this.progress.phase === 'scanning';
+    const changed: string[] = [];
+    try {
+      this.isReconfigured = false;
+      // Facts are read synchronously, so their store loads now, while git lists the files.
+      await Promise.all([this.inventory.refresh().then((keys) => indexer.add(keys)), this.facts.load()]);
+      indexer.prepare(this.indexSettings.maxFileBytes, isReconfigured);
+      // A second round is needed only if facts were lost during the first.
+      for (let round = 0; round < 2 && indexer.hasWork; round++) {
+        const start = performance.now();
+        this.unread = undefined;
+        for (const key of await indexer.update()) changed.push(key);
+        this.saved.noteWork(performance.now() - start);
+      }
+    } catch (error) {
+      this.failure = messageOf(error);
+      this.configureAfterFailure();
+      this.report({ phase: 'failed', done: 0, total: 0 });
+      throw error;
+    }
+    this.failure = undefined;
+    const hasChanged = changed.length > 0 || isReconfigured;
+    if (hasChanged) this.version++;
+    this.hasChangedSinceSave ||= changed.length > 0;
+    if (hasChanged || this.progress.phase !== 'ready') this.report({ phase: 'ready', done: 0, total: 0 });
+    if (hasChanged) this.changeListeners.emit(() => changed);
+    if (this.options.watch && isFirst) indexer.warmUp().catch(() => undefined);
+  }
+
+  /** A scan that was cut short may have lost track of changes. The next `catchUp` tries again; nothing retries unasked. */
+  private configureAfterFailure(): void {
+    this.version++;
+    this.isReconfigured = true;
+    this.inventory.configure([...this.roots, ...this.trackedRoots], this.indexSettings.exclude);
+  }
+
+  private report(progress: Progress): void {
+    const isNewPhase = progress.phase !== this.progress.phase;
+    this.progress = progress;
+    if (!isNewPhase && progress.phase !== 'ready' && performance.now() < this.progressAt + progressIntervalMs) return;
+    this.progressListeners.emit(() => this.status());
+    this.progressAt = performance.now();
+  }
+
+  private save(): void {
+    this.facts.flush();
+    if (this.progress.phase !== 'ready' || this.indexer.hasWork || this.repositories.length === 0) return;
+    this.saved.saveIfDue(this.cacheFolder, this.graph, this.inventory, this.indexer.maxFileBytes);
+    if (this.hasChangedSinceSave) this.facts.tidy(this.graph);
+    this.hasChangedSinceSave = false;
+    pruneCache(this.homes.cache, [this.cacheFolder, ...this.facts.stores.map(({ folder }) => folder)]);
+  }
+}

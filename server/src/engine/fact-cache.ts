@@ -1,0 +1,98 @@
+import type { Graph } from '../graph/graph';
+import { factsFolder } from '../store/cache-folders';
+import { FactStore } from '../store/fact-store';
+import { Shards } from '../store/shards';
+import type { Inventory } from '../workspace/inventory';
+
+/** Shards that stay in memory while nothing is happening. */
+const idleOpenBytes = 64 * 2 ** 20;
+
+export interface Content {
+  key: string;
+  repo: string;
+  path: string;
+  hash: string;
+}
+
+/** The same text reads differently under another extension; `.d.ts` counts as one, and `Rakefile` as its own. */
+function factsKey({ path, hash }: Content): string {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return hash + name.slice(Math.max(0, name.indexOf('.')));
+}
+
+/** Finds a file's facts in its repository's store. Those of unsaved text are kept in memory only. */
+export class FactCache {
+  private readonly shards = new Shards();
+  private readonly byRoot = new Map<string, FactStore>();
+  private readonly unsaved = new Map<string, { hash: string; packed: Uint8Array }>();
+
+  constructor(
+    private readonly cache: string,
+    private readonly inventory: Inventory,
+  ) {}
+
+  /** Worktrees of one repository share a store. */
+  get stores(): FactStore[] {
+    return [...new Set(this.inventory.repositories.map(({ name }) => this.storeOf(name)))];
+  }
+
+  get writeFailure(): string | undefined {
+    return [...this.byRoot.values()].find((store) => store.writeFailure)?.writeFailure;
+  }
+
+  load(): Promise<void> {
+    return this.shards.load();
+  }
+
+  has(content: Content): boolean {
+    return this.unsaved.get(content.key)?.hash === content.hash || this.storeOf(content.repo).has(factsKey(content));
+  }
+
+  get(content: Content): Uint8Array | undefined {
+    const unsaved = this.unsaved.get(content.key);
+    return unsaved?.hash === content.hash ? unsaved.packed : this.storeOf(content.repo).get(factsKey(content));
+  }
+
+  put(content: Content, packed: Uint8Array): void {
+    this.unsaved.delete(content.key);
+    if (this.inventory.files.get(content.key)?.unsaved === undefined)
+      this.storeOf(content.repo).put(factsKey(content), packed);
+    else this.unsaved.set(content.key, { hash: content.hash, packed });
+  }
+
+  forget(key: string): void {
+    this.unsaved.delete(key);
+  }
+
+  clear(): void {
+    this.unsaved.clear();
+    for (const store of this.stores) store.clear();
+  }
+
+  flush(): void {
+    for (const store of this.byRoot.values()) store.flush();
+  }
+
+  /** For a graph that is up to date: what it does not use counts as garbage. */
+  tidy(graph: Graph): void {
+    const live = new Set(graph.files().map(factsKey));
+    for (const store of this.stores) store.tidy(live);
+    this.shards.trim(idleOpenBytes);
+  }
+
+  close(): void {
+    this.shards.trim(0);
+  }
+
+  storeOf(repo: string): FactStore {
+    const root = this.inventory.repositories.find(({ name }) => name === repo)?.root;
+    if (root === undefined) throw new Error(`${repo} is not a repository of the workspace.`);
+    let store = this.byRoot.get(root);
+    if (!store) {
+      const folder = factsFolder(this.cache, root);
+      store = [...this.byRoot.values()].find((one) => one.folder === folder) ?? new FactStore(folder, this.shards);
+      this.byRoot.set(root, store);
+    }
+    return store;
+  }
+}

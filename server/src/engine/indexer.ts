@@ -1,0 +1,213 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { ParseJob, Parser, ParseResult } from '../extract/pool-jobs';
+import { readOutline } from '../facts/pack';
+import type { Graph } from '../graph/graph';
+import type { SourceFile } from '../graph/model';
+import { languageOfPath } from '../languages/index';
+import { Linker } from '../resolve/linker';
+import type { Inventory, InventoryFile } from '../workspace/inventory';
+import { readSource } from '../workspace/source-text';
+import type { FactCache } from './fact-cache';
+import type { Progress } from './status';
+
+/** How long the event loop is kept from serving requests. */
+const sliceMs = 15;
+/** Files parsed again in one go when facts turn out to be lost: about one shard. */
+const maxRecoveredFiles = 500;
+/** Grammars loaded ahead of the first edit. */
+const warmLanguages = 4;
+
+export interface IndexerParts {
+  graph: Graph;
+  inventory: Inventory;
+  facts: FactCache;
+  parser: Parser;
+  readText(key: string): string | undefined;
+  /** May throw to stop the work. */
+  onProgress(progress: Progress): void;
+}
+
+/** Brings the graph in line with the inventory: text to facts, facts to symbols, then the edges. */
+export class Indexer {
+  readonly linker: Linker;
+  maxFileBytes = 0;
+  parsed = 0;
+  private readonly pending = new Set<string>();
+  /** Some edges cannot be trusted, so every file is entered and resolved again. */
+  private distrustsAll = false;
+
+  constructor(private readonly parts: IndexerParts) {
+    const { graph, inventory, readText } = parts;
+    this.linker = new Linker(graph, { files: inventory.files, readText, packedFacts: (file) => this.factsOf(file) });
+  }
+
+  get hasWork(): boolean {
+    return this.pending.size > 0 || this.distrustsAll;
+  }
+
+  /** These files were added, changed or removed, or may have been. */
+  add(keys: Iterable<string>): void {
+    for (const key of keys) this.pending.add(key);
+  }
+
+  /** Adds the files that a new size limit may concern and, with `checksFacts`, those whose facts have left the cache. */
+  prepare(maxFileBytes: number, checksFacts: boolean): void {
+    const { graph, inventory, facts } = this.parts;
+    const hasNewLimit = maxFileBytes !== this.maxFileBytes;
+    this.maxFileBytes = maxFileBytes;
+    if (!hasNewLimit && !checksFacts) return;
+    for (const file of graph.slots) {
+      if (!file) continue;
+      const isLost = !inventory.files.has(file.key) || (file.status !== 'skipped' && !facts.has(file));
+      if (hasNewLimit || isLost) this.pending.add(file.key);
+    }
+  }
+
+  distrustAll(): void {
+    this.distrustsAll = true;
+  }
+
+  /** Returns the keys it dealt with. */
+  async update(): Promise<string[]> {
+    const { graph, inventory, facts } = this.parts;
+    const forced = this.distrustsAll;
+    if (forced) this.add([...inventory.files.keys(), ...graph.files().map(({ key }) => key)]);
+    const keys = [...this.pending].sort();
+    this.pending.clear();
+    this.distrustsAll = false;
+    try {
+      const sources: InventoryFile[] = [];
+      for (const key of keys) {
+        const file = inventory.files.get(key);
+        if (!languageOfPath(key)) this.linker.touchOtherFile(key);
+        else if (file) sources.push(file);
+        else {
+          this.linker.removeFile(key);
+          facts.forget(key);
+        }
+      }
+      await this.enter(sources, forced);
+      await this.linker.link({ onProgress: (done, total) => this.parts.onProgress({ phase: 'linking', done, total }) });
+    } catch (error) {
+      this.distrustsAll = true;
+      throw error;
+    }
+    return keys;
+  }
+
+  /** Has the parser load the grammars of the commonest languages, by parsing a typical file of each. */
+  async warmUp(): Promise<void> {
+    const byLanguage = new Map<string, InventoryFile[]>();
+    for (const file of this.parts.inventory.files.values()) {
+      const grammar = languageOfPath(file.path)?.grammar;
+      if (grammar && !byLanguage.get(grammar)?.push(file)) byLanguage.set(grammar, [file]);
+    }
+    const commonest = [...byLanguage.values()].sort((a, b) => b.length - a.length).slice(0, warmLanguages);
+    const jobs = commonest.map((files) => this.jobFor(files[files.length >> 1]));
+    await this.parts.parser.parseAll(jobs, () => undefined);
+  }
+
+  private async enter(files: InventoryFile[], forced: boolean): Promise<void> {
+    const { facts, parser, onProgress } = this.parts;
+    if (files.length === 0) return;
+    for (const store of facts.stores) store.refresh();
+    let done = 0;
+    const accept = (file: InventoryFile, result: ParseResult): void => {
+      this.setFile(file, result, forced);
+      onProgress({ phase: 'parsing', done: ++done, total: files.length });
+    };
+    onProgress({ phase: 'parsing', done, total: files.length });
+    const unknown: InventoryFile[] = [];
+    let sliceEnd = performance.now() + sliceMs;
+    for (const file of files) {
+      const cached = this.fromCache(file, forced);
+      if (cached) accept(file, cached);
+      else unknown.push(file);
+      if (performance.now() < sliceEnd) continue;
+      await nextTurn();
+      sliceEnd = performance.now() + sliceMs;
+    }
+    const jobs = unknown.map((file) => this.jobFor(file));
+    await parser.parseAll(jobs, (i, result) => {
+      this.parsed++;
+      accept(unknown[i], result);
+    });
+  }
+
+  private fromCache(file: InventoryFile, forced: boolean): ParseResult | undefined {
+    const { graph, inventory, facts } = this.parts;
+    const old = graph.file(file.key);
+    // On a first index there is nothing to find, and the workers read the files faster.
+    if (!old && facts.storeOf(file.repo).isEmpty) return undefined;
+    const source = readSource(inventory.absolutePath(file.key), this.maxFileBytes, file.unsaved);
+    if ('skipped' in source) return { hash: '', skipped: source.skipped };
+    const { hash } = source;
+    if (!forced && old?.hash === hash && old.status === 'skipped') return { hash, skipped: old.reason };
+    const packed = facts.get({ ...file, hash });
+    return packed && { hash, packed };
+  }
+
+  private setFile(file: InventoryFile, result: ParseResult, forced: boolean): void {
+    const { graph, facts } = this.parts;
+    const { key, repo, path } = file;
+    const { hash } = result;
+    const old = forced ? undefined : graph.file(key);
+    const header = { repo, path, hash, language: languageOfPath(path)?.name ?? '' };
+    if ('skipped' in result) {
+      facts.forget(key);
+      if (old?.status !== 'skipped' || old.hash !== hash || old.reason !== result.skipped)
+        this.linker.setFile({ ...header, status: 'skipped', reason: result.skipped });
+      return;
+    }
+    facts.put({ key, repo, path, hash }, result.packed);
+    if (old?.hash === hash && old.status !== 'skipped') return;
+    const outline = readOutline(result.packed);
+    this.linker.setFile(
+      { ...header, status: outline.problem ? 'partial' : 'indexed', reason: outline.problem },
+      outline,
+    );
+  }
+
+  private factsOf(file: SourceFile): Uint8Array | undefined {
+    if (file.status === 'skipped' || !this.parts.inventory.files.has(file.key)) return undefined;
+    return this.parts.facts.get(file) ?? this.recover(file);
+  }
+
+  /** The cache was damaged or deleted under us. The caller cannot wait, so this parses while it blocks. */
+  private recover(file: SourceFile): Uint8Array | undefined {
+    const { graph, inventory, facts, parser } = this.parts;
+    const isLost = (one: SourceFile): boolean =>
+      one.status !== 'skipped' && inventory.files.has(one.key) && !facts.has(one);
+    const isOnDisk = (one: SourceFile): boolean => {
+      const source = readSource(
+        inventory.absolutePath(one.key),
+        this.maxFileBytes,
+        inventory.files.get(one.key)?.unsaved,
+      );
+      return 'hash' in source && source.hash === one.hash;
+    };
+    facts.storeOf(file.repo).refresh();
+    if (isLost(file) && isOnDisk(file)) {
+      const lost = graph.files().filter(isLost);
+      const start = Math.max(0, Math.min(lost.indexOf(file), lost.length - maxRecoveredFiles));
+      const batch = lost.slice(start, start + maxRecoveredFiles);
+      parser.parseNow(batch.map((one) => this.jobFor(one))).forEach((result, i) => {
+        this.parsed++;
+        if ('packed' in result && result.hash === batch[i].hash) facts.put(batch[i], result.packed);
+      });
+    }
+    const packed = facts.get(file);
+    // The text has changed as well, so whatever is being resolved now lacks this file.
+    if (!packed) this.distrustsAll = true;
+    return packed;
+  }
+
+  private jobFor({ key }: { key: string }): ParseJob {
+    const { inventory } = this.parts;
+    return {
+      file: inventory.absolutePath(key),
+      maxBytes: this.maxFileBytes,
+      unsaved: inventory.files.get(key)?.unsaved,
+    };
+  }
+}

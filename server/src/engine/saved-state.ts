@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Graph } from '../graph/graph';
+import { restoreGraph, snapshotOf, type SnapshotFiles } from '../graph/snapshot';
+import { readSealed, writeSealed } from '../store/sealed-file';
+import { attempt, codeOf, messageOf } from '../workspace/errors';
+import type { Inventory } from '../workspace/inventory';
+
+/** A cautious figure for hashing and writing. */
+const savedBytesPerMs = 200_000;
+/** Below this size a snapshot is written after any change. */
+const cheapBytes = 8 * 2 ** 20;
+
+interface Meta {
+  files: SnapshotFiles;
+  keys: string[];
+  stamps: string[];
+  racy: string[];
+  maxFileBytes: number;
+}
+
+const fileIn = (folder: string): string => path.join(folder, 'snapshot');
+
+/**
+ * The graph together with the stamps of the files it was made from. An old snapshot is as correct as a new one, since
+ * catching up redoes what has changed; so it is rewritten only once that costs more than writing it.
+ */
+export class SavedState {
+  writeFailure: string | undefined;
+  private bytes = 0;
+  private redoMs = 0;
+
+  /** Fills the inventory. Undefined if there is no snapshot, or it is damaged. */
+  restore(folder: string, inventory: Inventory): { graph: Graph; maxFileBytes: number } | undefined {
+    const sealed = attempt(() => readSealed<Meta>(fileIn(folder)));
+    if (!sealed) return undefined;
+    const { files, keys, stamps, racy, maxFileBytes } = sealed.meta;
+    this.bytes = sealed.bytes;
+    inventory.restore(keys, stamps, new Set(racy));
+    return { graph: restoreGraph(files, sealed.sections), maxFileBytes };
+  }
+
+  /** Records work that a new process would have to repeat. */
+  noteWork(ms: number): void {
+    this.redoMs += ms;
+  }
+
+  /** The graph must be up to date with the inventory. */
+  saveIfDue(folder: string, graph: Graph, inventory: Inventory, maxFileBytes: number): void {
+    const worthMs = this.bytes < cheapBytes ? 0 : this.bytes / savedBytesPerMs;
+    if (this.redoMs <= worthMs && fs.existsSync(fileIn(folder))) return;
+    const { files, sections } = snapshotOf(graph);
+    const all = [...inventory.files.values()];
+    const meta: Meta = {
+      files,
+      keys: all.map(({ key }) => key),
+      stamps: all.map(({ stamp }) => stamp),
+      racy: all.filter(({ racy }) => racy).map(({ key }) => key),
+      maxFileBytes,
+    };
+    try {
+      this.bytes = writeSealed(fileIn(folder), meta, sections);
+      this.redoMs = 0;
+      this.writeFailure = undefined;
+    } catch (error) {
+      this.writeFailure = codeOf(error) ?? messageOf(error);
+    }
+  }
+}
