@@ -93,6 +93,8 @@ export interface Decl {
   decorators: readonly Expr[];
   /** The `decl` expression that stands for this lambda, object or class. */
   expr: Expr | undefined;
+  /** `children` by name, built on first use by `childrenNamed`. */
+  byName: Map<string, Decl[]> | undefined;
 }
 
 export const exprKinds = [
@@ -204,3 +206,37 @@ export const isCallable = (kind: DeclKind): boolean => callableKinds.has(kind);
 export const has = (decl: { flags: number }, flag: number): boolean => (decl.flags & flag) !== 0;
 export const parametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'parameter');
 export const typeParametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'typeParameter');
+
+export const none: readonly never[] = [];
+
+export function childrenNamed(decl: Decl, name: string): readonly Decl[] {
+  if (!decl.byName) {
+    decl.byName = new Map();
+    for (const child of decl.children) {
+      const namesakes = decl.byName.get(child.name);
+      if (namesakes) namesakes.push(child);
+      else decl.byName.set(child.name, [child]);
+    }
+  }
+  return decl.byName.get(name) ?? none;
+}
+
+/** The declaration itself or the nearest one around it that passes the test. */
+export function enclosing(decl: Decl | undefined, test: (decl: Decl) => boolean): Decl | undefined {
+  while (decl && !test(decl)) decl = decl.parent;
+  return decl;
+}
+
+/** The last name in a possibly qualified or generic name: `Map` for `java.util.Map<K, V>`. */
+export function lastName(expr: Expr | undefined): string {
+  while (expr && expr.kind !== 'name' && expr.kind !== 'member' && expr.kind !== 'builtin') expr = expr.target;
+  return expr?.name ?? '';
+}
+
+/** `a.b.c` for a chain of names, or the empty string. */
+export function dottedName(expr: Expr | undefined): string {
+  if (expr?.kind === 'name') return expr.name;
+  if (expr?.kind === 'this') return 'this';
+  const head = expr?.kind === 'member' ? dottedName(expr.target) : '';
+  return head && `${head}.${expr?.name}`;
+}

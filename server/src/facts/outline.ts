@@ -1,4 +1,4 @@
-import type { DeclKind } from './facts';
+import { Flag, has, type Decl, type DeclKind } from './facts';
 
 /** One row of the symbol table. The first is the file's module. */
 export interface OutlineSymbol {
@@ -30,3 +30,6 @@ export interface Outline {
   /** Pairs of a name's hash and a hash of all that other files can learn through that name, sorted by the first. */
   surface: Uint32Array;
 }
+
+/** Whether a declaration has a row in the symbol table. */
+export const isSymbol = (decl: Decl): boolean => !has(decl, Flag.Hidden) || decl.kind === 'module' || decl.kind === 'extension';

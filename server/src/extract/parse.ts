@@ -1,0 +1,60 @@
+import fs from 'node:fs';
+import { Language, Parser, type Tree } from 'web-tree-sitter';
+import type { SyntaxTree } from '../languages/kit/syntax-node';
+import { assetPath } from '../workspace/assets';
+import { copyTree, type GrammarTables } from './copy-tree';
+
+/** CPU seconds for one parse. CPU time, so that a busy machine skips no file that an idle one would read. */
+export const maxParseSeconds = 10;
+
+export class Unparsable extends Error {}
+
+interface Grammar extends GrammarTables {
+  parser: Parser;
+}
+
+const wasmPageBytes = 1 << 16;
+let runtime: Promise<WebAssembly.Memory> | undefined;
+const grammars = new Map<string, Promise<Grammar>>();
+
+async function startRuntime(): Promise<WebAssembly.Memory> {
+  const wasmMemory = new WebAssembly.Memory({ initial: 2 ** 25 / wasmPageBytes, maximum: 2 ** 31 / wasmPageBytes });
+  await Parser.init({ wasmMemory, locateFile: () => assetPath('web-tree-sitter.wasm') } as Parameters<typeof Parser.init>[0]);
+  return wasmMemory;
+}
+
+async function loadGrammar(name: string): Promise<Grammar> {
+  const language = await Language.load(fs.readFileSync(assetPath('grammars', `${name}.wasm`)));
+  const address = (language as unknown as number[])[0];
+  // Property keys are interned, so these compare with the rules' names by identity.
+  const intern = (text: string | null): string => Object.keys({ [text ?? '']: 0 })[0];
+  const typeNames = Array.from(language.types, intern);
+  return { parser: new Parser().setLanguage(language), address, typeNames, fieldNames: language.fields.map(intern) };
+}
+
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+/** Parses text and lends the runtime's own tree, which is freed afterwards, together with a way to copy it. */
+export async function withTree<Result>(name: string, text: string, use: (tree: Tree, copy: () => SyntaxTree) => Result): Promise<Result> {
+  const memory = await (runtime ??= startRuntime());
+  const loading = grammars.get(name) ?? loadGrammar(name);
+  grammars.set(name, loading);
+  const grammar = await loading;
+  const deadline = cpuSeconds() + maxParseSeconds;
+  let steps = 0;
+  const tree = grammar.parser.parse(text, null, { progressCallback: () => ++steps % 64 === 0 && cpuSeconds() > deadline });
+  if (!tree) {
+    grammar.parser.reset();
+    throw new Unparsable(`parsing took more than ${maxParseSeconds} seconds`);
+  }
+  try {
+    return use(tree, () => copyTree(memory.buffer, grammar, tree.rootNode.id, text));
+  } finally {
+    tree.delete();
+  }
+}
+
+export const parse = (grammar: string, text: string): Promise<SyntaxTree> => withTree(grammar, text, (_, copy) => copy());

@@ -1,0 +1,127 @@
+import { Flag, has, isCallable, isClassLike, parametersOf, type Decl, type Expr, type FileFacts } from './facts';
+import { hashText, mix } from './hash';
+import { isSymbol } from './outline';
+
+/** Past this depth a hash stands for the whole file, which only makes more files resolve again. */
+const maxHashDepth = 300;
+
+/** Changes when the file's wildcards or package do, which can affect any lookup that passes through it. */
+export const wholeFileKey = '*';
+
+/** The key under which a lookup of a member is recorded, and a change to it is announced. */
+export function memberKey(holder: Decl, name: string): string {
+  return holder.kind === 'module' || holder.kind === 'namespace' ? name : `${holder.name}.${name}`;
+}
+
+/** Stands for the list of a type's members. */
+export const memberListKey = (holder: Decl): string => `${holder.name}{}`;
+export const extensionKey = (typeName: string): string => `+${typeName}`;
+
+/** Other files reach the members of these by name; anything else is reached only through the expression that holds it. */
+const holdsNames = (decl: Decl): boolean =>
+  !has(decl, Flag.Local) && decl.name !== '' && (isClassLike(decl.kind) || decl.kind === 'namespace' || decl.kind === 'extension');
+
+/** For each key, a hash of all that other files can learn by looking it up. Positions play no part. */
+export function surfaceOf(facts: FileFacts): Uint32Array {
+  const hasher = new Hasher(facts);
+  const entries = new Map<number, number>();
+  const add = (key: string, hash: number): void => {
+    const keyHash = hashText(key);
+    entries.set(keyHash, mix(entries.get(keyHash) ?? 0, hash));
+  };
+  const visit = (holder: Decl): void => {
+    for (const decl of holder.children) {
+      if (has(decl, Flag.Local) || decl.name === '') continue;
+      add(decl.kind === 'extension' ? extensionKey(decl.name) : memberKey(holder, decl.name), hasher.decl(decl));
+      if (holder.parent) add(memberListKey(holder), mix(hashText(decl.name), decl.flags));
+      if (holdsNames(decl)) visit(decl);
+    }
+  };
+  add(wholeFileKey, hashText(facts.namespace));
+  visit(facts.decls[0]);
+  const keys = Uint32Array.from(entries.keys()).sort();
+  const surface = new Uint32Array(keys.length * 2);
+  keys.forEach((key, i) => {
+    surface[2 * i] = key;
+    surface[2 * i + 1] = entries.get(key) ?? 0;
+  });
+  return surface;
+}
+
+/** A hash of a method's parameter and result types by their last names, so that `io.Reader` equals `Reader`. */
+export function shapeOf(method: Decl): number {
+  const shape = (type: Expr | undefined): number => {
+    if (!type) return 0;
+    if (type.kind === 'name' || type.kind === 'member' || type.kind === 'builtin') return hashText(type.name);
+    return type.args.reduce((hash, argument) => mix(hash, shape(argument)), shape(type.target));
+  };
+  const parameters = parametersOf(method).filter((parameter) => !has(parameter, Flag.Receiver));
+  return parameters.reduce((hash, parameter) => mix(hash, shape(parameter.type)), shape(method.type)) & 0xfffffff;
+}
+
+class Hasher {
+  private readonly exprHashes: Uint32Array;
+  private readonly declHashes: Uint32Array;
+  private readonly identities: Uint32Array;
+  private depth = 0;
+  private wholeFile: number | undefined;
+
+  constructor(private readonly facts: FileFacts) {
+    this.exprHashes = new Uint32Array(facts.exprs.length);
+    this.declHashes = new Uint32Array(facts.decls.length);
+    // A symbol is known by its qualified name and its ordinal among those of that name.
+    this.identities = new Uint32Array(facts.decls.length);
+    const names = new Uint32Array(facts.decls.length);
+    const counts = new Map<number, number>();
+    for (const decl of facts.decls) {
+      const outer = decl.parent ? names[decl.parent.index] : 0;
+      const name = (names[decl.index] = isSymbol(decl) ? mix(outer, hashText(decl.name)) : outer);
+      if (!isSymbol(decl)) continue;
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+      this.identities[decl.index] = mix(name, counts.get(name) ?? 0);
+    }
+  }
+
+  decl(decl: Decl): number {
+    if (this.declHashes[decl.index] !== 0) return this.declHashes[decl.index];
+    let hash = mix(mix(mix(hashText(decl.name), hashText(decl.kind)), decl.flags), this.identities[decl.index]);
+    this.declHashes[decl.index] = hash || 1;
+    const callable = isCallable(decl.kind);
+    hash = this.all(this.all(mix(hash, this.expr(decl.type)), decl.bases), decl.decorators);
+    if (!callable || !decl.type) hash = this.all(hash, decl.values);
+    for (const child of decl.children) {
+      const inSignature = child.kind === 'parameter' || child.kind === 'typeParameter';
+      if (inSignature || (!holdsNames(decl) && !has(child, Flag.Local))) hash = mix(hash, this.decl(child));
+    }
+    // A parameter takes its type from its function's place, and `this` from the declaration around it.
+    if (decl.kind === 'parameter' && decl.parent) hash = mix(hash, this.context(decl.parent));
+    return (this.declHashes[decl.index] = hash || 1);
+  }
+
+  private context(decl: Decl): number {
+    if (decl.parent?.kind === 'object') return mix(this.decl(decl.parent), this.context(decl.parent));
+    let outermost = decl.expr;
+    while (outermost?.parent) outermost = outermost.parent;
+    return mix(this.expr(outermost), this.expr(outermost?.holder?.type));
+  }
+
+  private all(hash: number, exprs: readonly Expr[]): number {
+    for (const expr of exprs) hash = mix(hash, this.expr(expr));
+    return mix(hash, exprs.length);
+  }
+
+  private expr(expr: Expr | undefined): number {
+    if (!expr) return 0;
+    if (this.exprHashes[expr.index] !== 0) return this.exprHashes[expr.index];
+    if (this.depth > maxHashDepth) {
+      return (this.wholeFile ??= this.facts.exprs.reduce((hash, other) => mix(mix(hash, hashText(other.name)), other.at), 0));
+    }
+    this.depth++;
+    let hash = mix(mix(hashText(expr.kind), hashText(expr.name)), hashText(expr.use));
+    this.exprHashes[expr.index] = hash || 1;
+    hash = this.all(mix(mix(hash, this.expr(expr.target)), this.expr(expr.flow)), expr.args);
+    if (expr.decl) hash = mix(hash, this.decl(expr.decl));
+    this.depth--;
+    return (this.exprHashes[expr.index] = hash || 1);
+  }
+}

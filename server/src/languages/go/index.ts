@@ -1,0 +1,3 @@
+import type { Language } from '../kit/language';
+
+export const go: Language = { name: 'go', dialects: [], rules: {}, standard: { string: 'string' } };

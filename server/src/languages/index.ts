@@ -1,0 +1,85 @@
+import { bash } from './bash';
+import { c } from './c';
+import { cpp } from './cpp';
+import { csharp } from './csharp';
+import { dart } from './dart';
+import { elixir } from './elixir';
+import { go } from './go';
+import { java } from './java';
+import type { Dialect, Language } from './kit/language';
+import { kotlin } from './kotlin';
+import { lua } from './lua';
+import { php } from './php';
+import { python } from './python';
+import { ruby } from './ruby';
+import { rust } from './rust';
+import { scala } from './scala';
+import { swift } from './swift';
+import { typescript } from './typescript';
+
+// prettier-ignore
+export const languages: readonly Language[] = [
+  typescript, python, go, java, kotlin, scala, csharp, rust, c, cpp, php, ruby, swift, bash, lua, dart, elixir,
+];
+
+export interface KnownDialect extends Dialect {
+  language: Language;
+}
+
+const dialects = languages.flatMap((language) => language.dialects.map((dialect) => ({ ...dialect, language })));
+const byName = new Map(dialects.map((dialect) => [dialect.name, dialect]));
+const byExtension = new Map(dialects.flatMap((dialect) => dialect.extensions.map((ending) => [ending, dialect])));
+
+/** Source files that Clew has no grammar for; `index_status` names them. */
+const unreadExtensions: Record<string, string> = {
+  Ada: '.adb .ads',
+  Assembly: '.asm .s',
+  Astro: '.astro',
+  Clojure: '.clj .cljs .cljc',
+  COBOL: '.cbl .cob',
+  CoffeeScript: '.coffee',
+  Crystal: '.cr',
+  Elm: '.elm',
+  Erlang: '.erl .hrl',
+  'F#': '.fs .fsx',
+  Fortran: '.f90 .f95 .f03',
+  GDScript: '.gd',
+  Groovy: '.groovy',
+  Haskell: '.hs',
+  Julia: '.jl',
+  Lisp: '.lisp .el .scm .rkt',
+  Nim: '.nim',
+  'Objective-C': '.m .mm',
+  OCaml: '.ml .mli',
+  Pascal: '.pas',
+  Perl: '.pl .pm',
+  PowerShell: '.ps1 .psm1',
+  R: '.r',
+  Razor: '.razor .cshtml',
+  Solidity: '.sol',
+  Tcl: '.tcl',
+  'Visual Basic': '.vb',
+  Zig: '.zig',
+};
+const unreadByExtension = new Map(
+  Object.entries(unreadExtensions).flatMap(([name, endings]) => endings.split(' ').map((ending) => [ending, name])),
+);
+
+const extensionOf = (path: string): string => path.slice(Math.max(path.lastIndexOf('.'), path.lastIndexOf('/'), 0));
+
+export function languageOfPath(path: string): KnownDialect | undefined {
+  const extension = extensionOf(path);
+  return byExtension.get(extension) ?? byExtension.get(extension.toLowerCase());
+}
+
+export const unreadLanguageOf = (path: string): string | undefined =>
+  unreadByExtension.get(extensionOf(path).toLowerCase());
+
+/** The language of a dialect, as `FileFacts.language` names it. */
+export function languageNamed(dialectName: string): Language {
+  const dialect = byName.get(dialectName);
+  if (!dialect) throw new Error(`Clew has no language called ${dialectName}.`);
+  return dialect.language;
+}
+
+export const familyOf = (language: Language): string => language.family ?? language.name;

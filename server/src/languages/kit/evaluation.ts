@@ -1,0 +1,82 @@
+import type { Decl, Expr, FileFacts } from '../../facts/facts';
+import type { Language } from './language';
+import type { Found, Instance, Member, Signature, Type } from './types';
+
+/**
+ * The workspace as import rules see it. A key is `repo/path`. Every question is recorded, so that a file is resolved
+ * again exactly when an answer changes: keep nothing between calls except through `cached`.
+ */
+export interface Project {
+  facts(key: string): FileFacts | undefined;
+  hasFile(key: string): boolean;
+  hasFolder(key: string): boolean;
+  readText(key: string): string | undefined;
+  /** The files directly in a folder, sorted. */
+  filesIn(folder: string): readonly string[];
+  /** Every file with this base name, sorted. */
+  filesNamed(baseName: string): readonly string[];
+  /** Every file with this base name, or with `*.ext` this extension, with its text. Call it inside `cached`. */
+  manifests(baseName: string): { key: string; text: string }[];
+  /** A file of `grammars/LANGUAGE/prelude`, by its name without the extension. */
+  prelude(language: string, name: string): FileFacts | undefined;
+  /** Shared between files until something it asked about changes. The value must not hold facts. */
+  cached<Value>(key: string, compute: () => Value): Value;
+  /** A caveat on the edges from this file into files whose key starts with `about`. */
+  note(from: FileFacts, about: string, text: string): void;
+}
+
+/** What a name may mean. */
+export type Space = 'type' | 'value' | 'call' | 'any';
+
+/** The shared evaluator, as a language's hooks and the capabilities use it. */
+export interface Evaluation {
+  readonly project: Project;
+  languageOf(facts: FileFacts): Language;
+  /** The type of a value. */
+  typeOf(expr: Expr): Type;
+  /** The type that an annotation names. */
+  typeNamedBy(expr: Expr | undefined): Type;
+  /** What a name, member or module means, with imports followed. */
+  resolve(expr: Expr): Found | undefined;
+  /** What a bare name would mean in a declaration. */
+  lookUp(name: string, from: Decl, space: Space): Found | undefined;
+  memberOf(type: Type, name: string, space?: Space, site?: Expr): Found | undefined;
+  /** A declaration's children of one name. Use this rather than `children` on another file's facts: it is recorded. */
+  ownMembers(holder: Decl, name: string): readonly Decl[];
+  allMembers(holder: Decl): readonly Decl[];
+  /** What the files of a package declare under a name, in a stable order. */
+  packageMembers(language: Language, packageName: string, name: string): readonly Decl[];
+  /** The extensions whose subject is written with this name, wherever they are. */
+  extensionsNamed(language: Language, name: string): readonly Decl[];
+  typeOfFound(found: Found | undefined): Type;
+  typeOfDecl(decl: Decl): Type;
+  /** Turns a class into its instances, and a package that was never found into something external. */
+  asInstance(type: Type): Type;
+  /** The type of `this` in a declaration. */
+  selfType(from: Decl): Type;
+  /** A type parameter's constraint; any other type as it is. */
+  bound(type: Type): Type;
+  /** A type, its extensions' traits and all its bases, in the order in which members are looked up. */
+  ancestry(type: Instance): readonly Type[];
+  typeParametersOf(decl: Decl): readonly Decl[];
+  /** The type arguments with which a type inherits from the standard type of that name. */
+  argumentsAs(type: Type, standardName: string): readonly Type[] | undefined;
+  /** An instance of a prelude's type; `a.b.C` is `C` in the prelude `a.b`. */
+  standard(language: Language, name: string, typeArguments?: readonly Type[]): Type;
+  isStandard(decl: Decl): boolean;
+  /** The overload that a call uses. */
+  signatureOf(call: Expr): Signature | undefined;
+  /** The ways in which a value of this type can be called. */
+  signaturesOf(type: Type): readonly Signature[];
+  /** What calling a value gives: with the arguments of `call`, or with none. */
+  resultOf(callee: Type, call?: Expr): Type;
+  returnTypeOf(member: Member): Type;
+  elementOf(type: Type, language: Language): Type;
+  awaited(type: Type, language: Language): Type;
+  expectedType(expr: Expr): Type;
+  /** Binds the type parameters in `pattern` to the matching parts of `actual`. */
+  unify(pattern: Type, actual: Type, env: Map<Decl, Type>): void;
+  conversionCost(argument: Type, parameter: Type, language: Language): number;
+  /** What is being worked out rests on inference or a convention, so its edge is `inferred`. */
+  markInferred(): void;
+}

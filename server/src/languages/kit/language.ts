@@ -1,0 +1,99 @@
+import type { Decl, Expr, FileFacts } from '../../facts/facts';
+import type { Evaluation, Project } from './evaluation';
+import type { Rules } from './reader';
+import type { Found, Member, Type } from './types';
+
+/** A kind of file that a language reads. */
+export interface Dialect {
+  /** As shown to users, such as `tsx`. */
+  name: string;
+  /** A key of the language's `grammar.json`. */
+  grammar: string;
+  /** With their dots. */
+  extensions: string[];
+  /** Rewrites the text before parsing. It must keep every offset and line. */
+  prepare?(text: string): string;
+}
+
+/** How a language differs from the others. Everything optional is off unless set. */
+export interface Semantics {
+  /** A local is visible in its whole scope, not only after its declaration. */
+  hoistsVariables?: boolean;
+  /** Variables can hold types, so a name in a type may be one. */
+  typesAreValues?: boolean;
+  /** `f()` never means a variable or field called `f`. */
+  callsSkipVariables?: boolean;
+  /** Other files see only what is flagged `Exported`, and `export` declarations. */
+  explicitExports?: boolean;
+  /** A bare name in a method may be a member of its type. */
+  implicitThis?: boolean;
+  /** A bare name directly in a class's body may be a member declared there. */
+  classBodyScope?: boolean;
+  /** Code in the package `a.b` also sees the members of `a`. */
+  nestedPackages?: boolean;
+  /** An unknown name may be the head of a qualified name, such as `java` in `java.util.List`. */
+  qualifiedNames?: boolean;
+  /** A name that nothing declares may still be the workspace's own, so it is unproved rather than external. */
+  openGlobals?: boolean;
+  /** Where a type's extensions may be declared. */
+  extensions?: 'package' | 'anywhere';
+  /** Functions of one name are different functions, chosen by the arguments; otherwise they are signatures of one. */
+  overloads?: boolean;
+  /** Of the inherited members the least deeply embedded wins, and none of them is overridden. */
+  embeds?: boolean;
+  /** An assignment narrows a variable that has a declared type. */
+  assignmentNarrows?: boolean;
+  /** A variable without a declared type has exactly its initialiser's type, so edges through it can be `exact`. */
+  staticallyTyped?: boolean;
+  /** Whether a type fits another does not depend on declared inheritance. */
+  structuralTypes?: boolean;
+  /** A lambda fits an interface with one abstract method. */
+  functionalInterfaces?: boolean;
+
+  /** Names of standard types in the prelude. `promise` and `iterables` have their content as the first type argument. */
+  standard: { string: string; boolean?: string; root?: string; list?: string; promise?: string; iterables?: string[] };
+  /** The members that `x(...)` and `x[...]` call, and the chain of methods that gives an item of `for ... in x`. */
+  protocols?: { call?: string; index?: string; iterate?: string[] };
+}
+
+/** A hook that returns undefined leaves the question to the shared evaluator. */
+export interface Hooks {
+  /** The package that a file's top-level declarations are members of; undefined if they are reached only by import. */
+  packageOf?(key: string, namespace: string): string | undefined;
+  /** What an import's specifier names: a module's `staticOf(facts.decls[0])`, a package, or something external. */
+  resolveModule?(specifier: string, from: FileFacts, project: Project): Type;
+  /** What a name or member means, before the shared rules are tried. */
+  resolve?(expr: Expr, evaluation: Evaluation): Found | undefined;
+  /** Chooses among the declarations of a name in a package; the default drops `Private` ones of other files. */
+  choosePackageMembers?(candidates: readonly Decl[], from: FileFacts, evaluation: Evaluation): readonly Decl[];
+  /** A bare name that no scope, import or package explains; tried before the prelude. */
+  missingName?(expr: Expr, evaluation: Evaluation): Found | undefined;
+  /** A member that a type, module or package lacks: a submodule, a dereference, a blanket implementation. */
+  missingMember?(type: Type, name: string, evaluation: Evaluation, site?: Expr): Found | undefined;
+  /** Whether a wildcard import of this module brings in the name. */
+  wildcardBrings?(module: Decl, name: string, evaluation: Evaluation): boolean;
+  typeOf?(expr: Expr, evaluation: Evaluation): Type | undefined;
+  /** The type that an expression in a type's position names. */
+  typeNamedBy?(expr: Expr, evaluation: Evaluation): Type | undefined;
+  typeOfDecl?(decl: Decl, evaluation: Evaluation): Type | undefined;
+  /** What is expected where an expression stands, which gives a lambda's parameters their types. */
+  expectedType?(expr: Expr, evaluation: Evaluation): Type | undefined;
+  typeParametersOf?(decl: Decl, evaluation: Evaluation): readonly Decl[] | undefined;
+  /** The cost of passing an argument for a parameter: 0 for the same type, Infinity if it cannot be done. */
+  conversionCost?(argument: Type, parameter: Type, evaluation: Evaluation): number | undefined;
+  /** Chooses among overloads in place of the shared rules. */
+  chooseOverload?(overloads: readonly Member[], call: Expr, evaluation: Evaluation): Member | undefined;
+  /** The declaration that an edge ends at, such as a prototype's definition. */
+  edgeTarget?(decl: Decl, site: Expr, evaluation: Evaluation): Decl | undefined;
+}
+
+export interface Language extends Semantics, Hooks {
+  /** Its folder in `grammars`. */
+  name: string;
+  /** Languages of one family, such as Java and Kotlin, share their packages. The default is the name. */
+  family?: string;
+  /** Whose preludes it uses, its own first. The default is its own. */
+  preludes?: string[];
+  dialects: Dialect[];
+  rules: Rules;
+}

@@ -1,0 +1,36 @@
+import type { Expr, FileFacts } from '../../facts/facts';
+
+const isSite = (expr: Expr): boolean => expr.use !== 'none' && (expr.decl?.kind !== 'parameter' || expr.use === 'call');
+const hasEffect = ({ kind }: Expr): boolean => kind === 'call' || kind === 'new' || kind === 'decl' || kind === 'assign' || kind === 'index';
+
+/** Drops the expressions that nothing can ask about, and links the rest to what holds them. */
+export function pruneExprs(facts: FileFacts): void {
+  const { exprs } = facts;
+  const kept = new Uint8Array(exprs.length);
+  for (const decl of facts.decls) {
+    if (decl.type) kept[decl.type.index] = 1;
+    for (const held of [decl.values, decl.bases, decl.decorators]) {
+      for (const expr of held) {
+        kept[expr.index] = 1;
+        expr.holder ??= decl;
+      }
+    }
+  }
+  for (let index = exprs.length - 1; index >= 0; index--) {
+    const expr = exprs[index];
+    // A comparison with a string is kept: handlers choose by `method === 'POST'`.
+    const compares = expr.kind === 'operator' && expr.args.some((side) => side.kind === 'string');
+    if (!kept[index] && !isSite(expr) && !hasEffect(expr) && !compares) continue;
+    kept[index] = 1;
+    if (expr.flow) kept[expr.flow.index] = 1;
+    if (expr.target) keepPart(expr.target, expr);
+    for (const argument of expr.args) keepPart(argument, expr);
+  }
+  facts.exprs = exprs.filter((expr) => kept[expr.index] === 1);
+  facts.exprs.forEach((expr, index) => (expr.index = index));
+
+  function keepPart(part: Expr, whole: Expr): void {
+    kept[part.index] = 1;
+    part.parent = whole;
+  }
+}

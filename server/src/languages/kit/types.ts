@@ -1,0 +1,142 @@
+import type { Decl } from '../../facts/facts';
+
+/** Values for type parameters. A class or trait as the key stands for the type of `this`. */
+export type Env = ReadonlyMap<Decl, Type>;
+
+/** A declaration together with the type arguments of what it was found in. */
+export interface Member {
+  decl: Decl;
+  env: Env;
+}
+
+export type Type =
+  | { is: 'unknown' }
+  | { is: 'null' }
+  | External
+  | Instance
+  /** A class, module or namespace itself rather than a value of it. */
+  | { is: 'static'; decl: Decl; env: Env }
+  | { is: 'function'; overloads: readonly Member[]; receiver?: Type }
+  /** A name that several files declare members under. It may turn out to be outside the workspace. */
+  | { is: 'package'; name: string }
+  /** A type parameter, or with a class as `decl`, the type of `this`. */
+  | { is: 'variable'; decl: Decl }
+  | { is: 'union' | 'both' | 'tuple'; of: readonly Type[] };
+
+export interface Instance extends Member {
+  is: 'instance';
+}
+
+/** Declared outside the workspace. */
+export interface External {
+  is: 'external';
+  /** The module and the steps from there: `axios#create().get`, or `#fetch` for a global. */
+  path: string;
+  /** It may be one of the workspace's own values coming back, as from `container.get(Service)`. */
+  open: boolean;
+  args?: readonly Type[];
+}
+
+/** What a name or member means: declarations, or just a type, as for a module or anything external. */
+export interface Found {
+  members: readonly Member[];
+  receiver?: Type;
+  type?: Type;
+  /** Nothing was found and this is the usual explanation, such as an external base class. Lookups go on first. */
+  assumed?: boolean;
+  /** Its meanings in the other types of a union. */
+  others?: readonly Found[];
+}
+
+/** One overload as a call uses it. */
+export interface Signature extends Member {
+  receiver?: Type;
+}
+
+export const unknown: Type = { is: 'unknown' };
+export const nullType: Type = { is: 'null' };
+export const noEnv: Env = new Map();
+
+export const instance = (decl: Decl, env = noEnv): Instance => ({ is: 'instance', decl, env });
+export const staticOf = (decl: Decl, env = noEnv): Type => ({ is: 'static', decl, env });
+export const external = (path: string, open = false): External => ({ is: 'external', path, open });
+export const foundType = (type: Type, assumed = false): Found => ({ members: [], type, assumed });
+export const foundDecls = (decls: readonly Decl[], env = noEnv): Found | undefined =>
+  decls.length > 0 ? { members: decls.map((decl) => ({ decl, env })) } : undefined;
+
+/** Paths stop growing here, so that a long fluent chain stays cheap. */
+const maxPathLength = 240;
+
+/** An external thing's member, or with `()` the result of calling it. */
+export function externalStep(from: External, step: string, open = from.open): External {
+  if (from.path.length > maxPathLength) return external(from.path, open);
+  const joint = !from.path.includes('#') ? '#' : step === '()' || from.path.endsWith('#') ? '' : '.';
+  return external(from.path + joint + step, open);
+}
+
+/** Alternatives kept in a union; each multiplies the lookups made on it. */
+const maxAlternatives = 12;
+
+/** Null drops out, since nothing can be called on it. */
+export function union(types: readonly Type[]): Type {
+  if (types.length === 1) return types[0];
+  const of: Type[] = [];
+  for (const type of types.flatMap(alternativesOf)) {
+    if (type.is !== 'null' && of.length < maxAlternatives && !of.some((other) => sameType(type, other))) of.push(type);
+  }
+  if (of.length === 0) return types.length > 0 ? nullType : unknown;
+  return of.length === 1 ? of[0] : { is: 'union', of };
+}
+
+export const alternativesOf = (type: Type): readonly Type[] => (type.is === 'union' ? type.of : [type]);
+
+export function sameType(a: Type, b: Type, depth = 0): boolean {
+  if (a === b) return true;
+  if (a.is !== b.is || depth > 4) return false;
+  if ('env' in a && 'env' in b) {
+    return a.decl === b.decl && a.env.size === b.env.size && [...a.env].every(([key, value]) => sameType(value, b.env.get(key) ?? unknown, depth + 1));
+  }
+  if ('of' in a && 'of' in b) return a.of.length === b.of.length && a.of.every((part, i) => sameType(part, b.of[i], depth + 1));
+  if (a.is === 'variable' && b.is === 'variable') return a.decl === b.decl;
+  if (a.is === 'external' && b.is === 'external') return a.path === b.path;
+  if (a.is === 'package' && b.is === 'package') return a.name === b.name;
+  return a.is === 'unknown' || a.is === 'null';
+}
+
+/** Deeper type arguments become unknown, which ends recursive types. */
+const maxTypeDepth = 8;
+
+export function substitute(type: Type, env: Env, depth = 0): Type {
+  if (env.size === 0) return type;
+  if (depth > maxTypeDepth) return unknown;
+  switch (type.is) {
+    case 'variable':
+      return env.get(type.decl) ?? type;
+    case 'instance':
+    case 'static':
+      // An anonymous type may mention the type parameters around it.
+      if (type.decl.name === '') return { ...type, env: closeOver(type.env, env, depth) };
+      return type.env.size === 0 ? type : { ...type, env: substituteEnv(type.env, env, depth) };
+    case 'function':
+      return { ...type, overloads: type.overloads.map((overload) => ({ decl: overload.decl, env: closeOver(overload.env, env, depth) })) };
+    case 'union':
+      return union(type.of.map((part) => substitute(part, env, depth + 1)));
+    case 'both':
+    case 'tuple':
+      return { is: type.is, of: type.of.map((part) => substitute(part, env, depth + 1)) };
+    case 'external':
+      return type.args ? { ...type, args: type.args.map((part) => substitute(part, env, depth + 1)) } : type;
+    default:
+      return type;
+  }
+}
+
+export function substituteEnv(inner: Env, env: Env, depth = 0): Map<Decl, Type> {
+  const result = new Map<Decl, Type>();
+  for (const [key, value] of inner) result.set(key, substitute(value, env, depth + 1));
+  return result;
+}
+
+function closeOver(inner: Env, env: Env, depth: number): Env {
+  return inner.size === 0 ? env : new Map([...env, ...substituteEnv(inner, env, depth + 2)]);
+}

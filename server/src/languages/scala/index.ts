@@ -1,0 +1,3 @@
+import type { Language } from '../kit/language';
+
+export const scala: Language = { name: 'scala', dialects: [], rules: {}, standard: { string: 'string' } };
