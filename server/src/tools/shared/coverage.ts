@@ -52,3 +52,8 @@ export function caveatsOf(codebase: Codebase, edges: Iterable<Pick<Edge, 'file'>
   }
   return [...caveats];
 }
+
+/** Whether some source is missing from the graph altogether, so that even a long answer may be incomplete. */
+export function hasGaps(codebase: Codebase): boolean {
+  return gapsOf(codebase).skipped.length > 0;
+}

@@ -1,0 +1,83 @@
+import { Flag, isCallable } from '../../facts/facts';
+import { isCall, type Edge, type SymbolRef } from '../../graph/model';
+import { callsInto, findCallPath } from '../../graph/traversal';
+import type { ToolAnswer } from '../../protocol/tool-definition';
+import type { Codebase } from '../../resolve/codebase';
+import { AnswerWriter, plural } from '../shared/answer-writer';
+import { caveatsOf, coverageNote } from '../shared/coverage';
+import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
+import type { FoundSymbol } from '../shared/find-symbol';
+import { siteText } from '../shared/source';
+import { edgeRecord, hopMarks, orderSites, possibleCalls, writeSiteLists } from './sites';
+
+/** A type or a file stands for all that it holds, and an abstract method for its implementations. */
+function endpoints({ graph, calls }: Codebase, { symbols }: FoundSymbol): SymbolRef[] {
+  const all = new Set(symbols);
+  for (const symbol of all) {
+    if (!isCallable(graph.kindOf(symbol))) for (const member of calls.dispatch.membersOf(symbol)) all.add(member);
+  }
+  return [...all, ...symbols.flatMap((symbol) => (graph.hasFlag(symbol, Flag.Abstract) ? calls.dispatch.implementationsOf(symbol) : []))];
+}
+
+export function answerWithPath(
+  codebase: Codebase,
+  from: FoundSymbol,
+  to: FoundSymbol,
+  maxHops: number | undefined,
+  budget: number | undefined,
+): ToolAnswer {
+  const { graph } = codebase;
+  const [starts, goals] = [endpoints(codebase, from), endpoints(codebase, to)];
+  const [fromName, toName] = [from, to].map(({ symbol }) => graph.qualifiedName(symbol));
+  const forward = findCallPath(codebase, starts, goals, maxHops);
+  const backward = forward.path ? undefined : findCallPath(codebase, goals, starts, maxHops).path;
+  const path = forward.path ?? (backward?.every(isCall) ? backward : []);
+  const writer = new AnswerWriter(budget);
+
+  if (forward.path) writer.write(`${fromName} reaches ${toName} in ${plural(path.length, 'hop')}:`);
+  else {
+    const limit = forward.complete ? '' : maxHops ? ` within ${plural(maxHops, 'hop')}` : " within the search's limit";
+    const searched = `${plural(forward.reached.size, 'symbol')} searched`;
+    writer.write(`No proved path from ${fromName} to ${toName}${limit} (${searched}).`);
+    writer.footer(coverageNote(codebase));
+    const possible = possibleCalls(graph, to.symbol).filter((edge) => forward.reached.has(edge.from));
+    writer.add(`It reaches ${plural(possible.length, 'unproved call')} named ${graph.nameOf(to.symbol)}.`);
+    const callers = path.length > 0 ? [] : to.symbols.flatMap((symbol) => callsInto(codebase, symbol));
+    writeSiteLists(writer, codebase, [
+      { edges: orderSites(possible) },
+      { title: `${toName} is called from:`, edges: orderSites(callers) },
+    ]);
+    if (path.length > 0) writer.add(`The other way, ${toName} reaches ${fromName} in ${plural(path.length, 'hop')}:`);
+  }
+  const caveats = caveatsOf(codebase, path);
+  for (const caveat of caveats) writer.footer(`Note: ${caveat}`);
+  if (path.length > 0) writePath(writer, codebase, path);
+
+  const hops = path.map((edge) => ({
+    from: symbolRecord(graph, edge.from),
+    to: symbolRecord(graph, edge.to),
+    site: placeOf(edge),
+    kind: edge.kind,
+    ...edgeRecord(edge),
+  }));
+  const data = forward.path ? { found: true, hops } : { found: false, hops: [], reverseHops: hops };
+  return { text: writer.toString(), data: { ...data, caveats } };
+}
+
+/** Each hop is the line that makes the call, then what it reaches. Without room for the lines, only the latter. */
+function writePath(writer: AnswerWriter, codebase: Codebase, path: Edge[]): void {
+  const { graph } = codebase;
+  const target = (edge: Edge): string => {
+    const { file, line } = graph.info(edge.to);
+    const marks = hopMarks(graph, edge, ...(isCall(edge) ? [] : ['passed as a value, not called here']));
+    return `→ ${graph.qualifiedName(edge.to)} ${file === edge.file ? '' : file.key}:${line}${marks}`;
+  };
+  const site = (edge: Edge, i: number): string => {
+    // A constructor may lie in another file than the class that the hop before reached.
+    const file = i > 0 && graph.fileOf(path[i - 1].to) !== edge.file ? `${edge.file.key}:` : '';
+    return `  ${file}${edge.line}\t${siteText(codebase, edge)}`;
+  };
+  writer.add(describeSymbol(graph, path[0].from));
+  if (writer.add(path.map((edge, i) => `${site(edge, i)}\n${target(edge)}`).join('\n'))) return;
+  writer.list(path, target, (left) => `… ${plural(left, 'more hop')}; raise budget`);
+}

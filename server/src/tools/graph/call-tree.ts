@@ -1,0 +1,162 @@
+import { isCall, type Edge, type SymbolRef } from '../../graph/model';
+import { callsInto, callsOutOf, valueUsesOf, walkCalls, type CallNode, type Direction } from '../../graph/traversal';
+import type { ToolAnswer } from '../../protocol/tool-definition';
+import type { Codebase } from '../../resolve/codebase';
+import { isTestPath } from '../../workspace/file-roles';
+import { AnswerWriter, plural } from '../shared/answer-writer';
+import { caveatsOf, coverageNote } from '../shared/coverage';
+import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
+import type { FoundSymbol } from '../shared/find-symbol';
+import { siteText } from '../shared/source';
+import { edgeRecord, hopMarks, orderSites, possibleCalls } from './sites';
+
+const defaultDepth = 3;
+const maxNodes = 3000;
+/** A call of a method such as `dispose` has hundreds of implementations, which would crowd out all else. */
+const maxImplementations = 4;
+/** No line of a tree is shorter. */
+const leastTokensPerNode = 5;
+
+export function answerWithTrees(
+  codebase: Codebase,
+  found: FoundSymbol,
+  directions: Direction[],
+  maxDepth = defaultDepth,
+  budget?: number,
+): ToolAnswer {
+  const { graph } = codebase;
+  const writer = new AnswerWriter(budget);
+  writer.write(describeSymbol(graph, found.symbol));
+  const trees = directions.map((direction) => new Tree(codebase, found, direction, maxDepth));
+  const edges = trees.flatMap((tree) => tree.nodes.flatMap((node) => node.edges));
+  const caveats = caveatsOf(codebase, edges);
+  for (const caveat of caveats) writer.footer(`Note: ${caveat}`);
+  if (trees.some((tree) => tree.nodes.length === 0)) writer.footer(coverageNote(codebase));
+  trees.forEach((tree, i) => tree.write(writer, i + 1 < trees.length ? Math.floor(writer.remaining / 2) : 0));
+  const records = Object.fromEntries(trees.map((tree) => [tree.direction, tree.records()]));
+  return { text: writer.toString(), data: { symbol: symbolRecord(graph, found.symbol), ...records, caveats } };
+}
+
+class Tree {
+  /** Breadth first, without the starting symbols. */
+  readonly nodes: CallNode[];
+  private readonly complete: boolean;
+  private readonly children = new Map<CallNode | undefined, CallNode[]>();
+
+  constructor(
+    private readonly codebase: Codebase,
+    private readonly found: FoundSymbol,
+    readonly direction: Direction,
+    private readonly maxDepth: number,
+  ) {
+    const edgesOf = (symbol: SymbolRef): Edge[] => (direction === 'up' ? this.above(symbol) : this.below(symbol));
+    const { nodes, complete } = walkCalls(found.symbols, direction, edgesOf, { maxDepth, maxNodes });
+    this.nodes = nodes.filter((node) => node.depth > 0);
+    this.complete = complete;
+    for (const node of this.nodes) {
+      const parent = node.depth > 1 ? node.parent : undefined;
+      if (!this.children.get(parent)?.push(node)) this.children.set(parent, [node]);
+    }
+  }
+
+  /** A handler is never called by name, so where nothing calls a function the tree goes on to where it is handed over. */
+  private above(symbol: SymbolRef): Edge[] {
+    const calls = callsInto(this.codebase, symbol);
+    return orderSites(calls.length > 0 ? calls : valueUsesOf(this.codebase, symbol));
+  }
+
+  private below(symbol: SymbolRef): Edge[] {
+    const edges = callsOutOf(this.codebase, symbol);
+    const choices = new Map<number, Edge[]>();
+    for (const edge of edges) {
+      if (edge.via === 'dispatch' && !choices.get(edge.at)?.push(edge)) choices.set(edge.at, [edge]);
+    }
+    const isTest = (edge: Edge): number => Number(isTestPath(this.codebase.graph.fileOf(edge.to).path));
+    const followed = new Set(
+      [...choices.values()].flatMap((all) => all.sort((a, b) => isTest(a) - isTest(b)).slice(0, maxImplementations)),
+    );
+    return edges.filter((edge) => edge.via !== 'dispatch' || followed.has(edge));
+  }
+
+  /** The whole tree with its lines of code if that fits; otherwise names only, and the deepest nodes left out. */
+  write(writer: AnswerWriter, spare: number): void {
+    writer.add(this.heading());
+    const total = this.nodes.length;
+    if (total === 0) return;
+    if (total * leastTokensPerNode < writer.budget && writer.add(this.render(total, true), spare)) return;
+    let [fitting, tooMany] = [0, Math.min(total, Math.ceil(writer.remaining / leastTokensPerNode)) + 1];
+    while (tooMany - fitting > 1) {
+      const middle = (fitting + tooMany) >>> 1;
+      if (writer.fits(this.render(middle, false), spare)) fitting = middle;
+      else tooMany = middle;
+    }
+    writer.add(this.render(fitting, false));
+  }
+
+  private heading(): string {
+    const { graph } = this.codebase;
+    const { symbol, symbols } = this.found;
+    const size = `${this.complete ? '' : 'over '}${plural(new Set(this.nodes.map((node) => node.symbol)).size, 'symbol')}`;
+    const reach = `${size} within ${plural(this.maxDepth, 'hop')}`;
+    if (this.direction === 'up') {
+      const unproved = plural(possibleCalls(graph, symbol).length, 'unproved call');
+      return `${this.nodes.length > 0 ? `Called by ${reach}` : 'No proved caller'}; ${unproved} with its name.`;
+    }
+    const unlinked = symbols.flatMap((part) => graph.edgesFrom(part)).filter((edge) => edge.to < 0 && isCall(edge));
+    const names = (label: string, edges: Edge[]): string[] => {
+      const distinct = [...new Set(edges.map((edge) => edge.name))];
+      return edges.length > 0 ? [`${label}: ${distinct.slice(0, 8).join(', ')}${distinct.length > 8 ? ', …' : ''}`] : [];
+    };
+    const parts = [
+      this.nodes.length > 0 ? `Calls ${reach}` : 'No proved call into the workspace',
+      ...names('its unproved calls', unlinked.filter((edge) => edge.external === undefined)),
+      ...names('its external calls', unlinked.filter((edge) => edge.external !== undefined)),
+    ];
+    return `${parts.join('; ')}.`;
+  }
+
+  private render(count: number, withCode: boolean): string {
+    const shown = new Set(this.nodes.slice(0, count));
+    const lines: string[] = [];
+    const visit = (parent: CallNode | undefined): void => {
+      for (const node of this.children.get(parent) ?? []) {
+        if (!shown.has(node)) continue;
+        const hidden = this.children.get(node)?.filter((child) => !shown.has(child)).length ?? 0;
+        lines.push(this.line(node, hidden, withCode));
+        visit(node);
+      }
+    };
+    visit(undefined);
+    const left = this.nodes.length - count;
+    if (left > 0) lines.push(`… ${left} more, counted as (+n): call again from that symbol, or raise budget`);
+    return lines.join('\n');
+  }
+
+  private line({ symbol, depth, parent, edges, repeated }: CallNode, hidden: number, withCode: boolean): string {
+    const { graph, calls } = this.codebase;
+    const [edge] = edges;
+    const up = this.direction === 'up';
+    const { file, line } = up ? edge : graph.info(symbol);
+    const place = `${parent && graph.fileOf(parent.symbol) === file ? '' : file.key}:${line}`;
+    const implementations = up || edge.via ? 0 : calls.dispatchedFrom(edge).length;
+    const marks = [
+      ...(isCall(edge) ? [] : ['passed as a value']),
+      ...(implementations > maxImplementations ? [`${implementations} implementations: find_usages lists all`] : []),
+      ...(repeated && depth < this.maxDepth ? ['also elsewhere in the tree'] : []),
+    ];
+    const showsCode = withCode && (up || edge.via === undefined);
+    const code = showsCode ? `${up ? ':' : ` at ${edge.line}:`} ${siteText(this.codebase, edge)}` : '';
+    const name = `${'  '.repeat(depth - 1)}${up ? '←' : '→'} ${graph.qualifiedName(symbol)}`;
+    return `${name} ${place}${hopMarks(graph, edge, ...marks)}${hidden > 0 ? ` (+${hidden})` : ''}${code}`;
+  }
+
+  records() {
+    const { graph } = this.codebase;
+    return this.nodes.map(({ symbol, depth, parent, edges }) => ({
+      ...symbolRecord(graph, symbol),
+      depth,
+      parent: parent && graph.idOf(parent.symbol),
+      sites: edges.map((edge) => ({ ...placeOf(edge), kind: edge.kind, ...edgeRecord(edge) })),
+    }));
+  }
+}

@@ -1,0 +1,20 @@
+import { getCallChain } from '../../protocol/tools/graph';
+import { findSymbol } from '../shared/find-symbol';
+import { implementTool } from '../tool';
+import { answerWithPath } from './call-path';
+import { answerWithTrees } from './call-tree';
+import { linkContracts } from './links';
+
+export const getCallChainTool = implementTool(getCallChain, async (engine, input) => {
+  const { symbol, to, direction = 'down', depth, budget } = input;
+  await linkContracts(engine);
+  const start = findSymbol(engine, symbol, budget);
+  if (start.answer) return start.answer;
+  if (to === undefined) {
+    return answerWithTrees(engine, start, direction === 'both' ? ['up', 'down'] : [direction], depth, budget);
+  }
+  const end = findSymbol(engine, to, budget);
+  if (end.answer) return end.answer;
+  const [caller, callee] = direction === 'up' ? [end, start] : [start, end];
+  return answerWithPath(engine, caller, callee, depth, budget);
+});

@@ -1,0 +1,83 @@
+import type { Edge } from '../../graph/model';
+import { callsInto, valueUsesOf, walkCalls } from '../../graph/traversal';
+import { getCallers } from '../../protocol/tools/graph';
+import { AnswerWriter, plural } from '../shared/answer-writer';
+import { caveatsOf, coverageNote, hasGaps } from '../shared/coverage';
+import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
+import { pathFilter } from '../shared/find-file';
+import { findSymbol } from '../shared/find-symbol';
+import { implementTool } from '../tool';
+import { linkContracts } from './links';
+import { countFiles, edgeRecord, orderSites, possibleCalls, writeSiteLists } from './sites';
+
+/** Past this many callers no further level is looked up. The direct callers are always complete. */
+const maxNodes = 10_000;
+
+export const getCallersTool = implementTool(getCallers, async (engine, { symbol, depth = 1, path, budget }) => {
+  await linkContracts(engine);
+  const found = findSymbol(engine, symbol, budget);
+  if (found.answer) return { text: found.answer.text, data: { ...found.answer.data, callers: [] } };
+  const { graph, calls } = engine;
+  const inPath = pathFilter(engine, path);
+  const select = (edges: Edge[]): Edge[] => orderSites(edges).filter((edge) => inPath(edge.file.key));
+  const tree = walkCalls(found.symbols, 'up', (callee) => callsInto(engine, callee), { maxDepth: depth, maxNodes });
+  const edgesAt = (level: number): Edge[] => tree.nodes.flatMap((node) => (node.depth === level ? node.edges : []));
+  const levels = Array.from({ length: depth }, (_, i) => select(edgesAt(i + 1)));
+  const [direct, ...indirect] = levels;
+  const possible = select(possibleCalls(graph, found.symbol));
+  const asValue = select(found.symbols.flatMap((part) => valueUsesOf(engine, part)));
+
+  const writer = new AnswerWriter(budget);
+  const count = (via: Edge['via'], how: string): string[] => {
+    const { length } = direct.filter((edge) => edge.via === via);
+    return length > 0 ? [`${length} ${how}`] : [];
+  };
+  const hops = [...count('dispatch', 'by dispatch'), ...count('contract', 'through a contract')];
+  const summary =
+    direct.length > 0
+      ? `${plural(direct.length, 'call')} in ${plural(countFiles(direct), 'file')}${hops.length > 0 ? ` (${hops.join(', ')})` : ''}`
+      : 'no proved call';
+  const scope = path === undefined ? '' : ` under ${path}, of ${orderSites(edgesAt(1)).length} in all`;
+  const unproved = `${plural(possible.length, 'unproved call')} with this name`;
+  writer.write(`${describeSymbol(graph, found.symbol)}: ${summary}${scope}; ${unproved}.`);
+
+  const caveats = caveatsOf(engine, levels.flat());
+  for (const caveat of caveats) writer.footer(`Note: ${caveat}`);
+  if (!tree.complete) writer.footer(`Deeper levels are incomplete: the walk stopped at ${plural(maxNodes, 'caller')}.`);
+  const overrides = calls.dispatch.implementationsOf(found.symbol);
+  const bypassing = overrides.flatMap((method) => graph.edgesTo(method).filter((edge) => edge.kind === 'calls'));
+  if (bypassing.length > 0) {
+    const example = graph.idOf(bypassing[0].to);
+    writer.footer(`Not listed: ${plural(bypassing.length, 'direct call')} of its implementations, such as ${example}.`);
+  }
+  if (direct.length === 0) {
+    const others = found.symbols.flatMap((part) => graph.edgesTo(part)).filter((edge) => edge.kind !== 'belongs');
+    if (path === undefined && others.length > asValue.length) writer.footer(`find_usages lists ${plural(others.length, 'other use')}.`);
+  }
+  if (direct.length === 0 || hasGaps(engine)) writer.footer(coverageNote(engine));
+  writeSiteLists(writer, engine, [
+    { edges: direct },
+    { title: 'Possible (only the name fits):', edges: possible },
+    { title: 'Used as a value, so it may be called later:', edges: asValue },
+    ...indirect.map((edges, i) => ({
+      title: `Depth ${i + 2}: ${plural(edges.length, 'call')}`,
+      edges,
+      marks: (edge: Edge) => [`→ ${graph.qualifiedName(edge.to)}`],
+    })),
+  ]);
+
+  const record = (edge: Edge, level: number) => ({
+    id: graph.idOf(edge.from),
+    name: graph.nameOf(edge.from),
+    ...placeOf(edge),
+    ...edgeRecord(edge),
+    depth: level,
+    callee: graph.idOf(edge.to < 0 ? found.symbol : edge.to),
+  });
+  const callers = [
+    ...levels.flatMap((edges, i) => edges.map((edge) => record(edge, i + 1))),
+    ...possible.map((edge) => record(edge, 1)),
+  ];
+  const data = { symbol: symbolRecord(graph, found.symbol), callers, valueUses: asValue.map(placeOf), caveats };
+  return { text: writer.toString(), data };
+});

@@ -1,0 +1,129 @@
+import type { SourceFile, SymbolRef } from '../../graph/model';
+import { InputError } from '../../protocol/input-error';
+import { getSymbolSource } from '../../protocol/tools/graph';
+import type { Codebase } from '../../resolve/codebase';
+import { AnswerWriter, plural } from '../shared/answer-writer';
+import { describeSymbol, symbolRecord } from '../shared/describe';
+import { findFiles } from '../shared/find-file';
+import { findSymbol } from '../shared/find-symbol';
+import { compressedSource, numberedSource, sourceOf } from '../shared/source';
+import { countTokens } from '../shared/tokens';
+import { implementTool } from '../tool';
+
+const sourceBudget = 4000;
+const candidatesBudget = 400;
+const maxListedFiles = 10;
+
+/** One part of the answer. Each of its lines starts with a line number of `file`. */
+interface Section {
+  heading: string;
+  lines: string[];
+  file?: SourceFile;
+  symbol?: SymbolRef;
+  /** The signatures, which say more than the first lines when the source is far too long. */
+  outline?: () => string[];
+  candidates?: unknown;
+}
+
+function symbolSection(codebase: Codebase, symbol: SymbolRef, compress: boolean): Section {
+  const { graph } = codebase;
+  const outline = (): string[] => compressedSource(codebase, symbol, { doc: true });
+  const lines = compress ? compressedSource(codebase, symbol) : numberedSource(codebase, symbol);
+  return { heading: describeSymbol(graph, symbol), lines, file: graph.fileOf(symbol), symbol, outline };
+}
+
+function fileSection(codebase: Codebase, path: string, compress: boolean | undefined): Section {
+  const keys = findFiles(codebase, path);
+  if (keys.length !== 1) {
+    const name = path.split(/[\\/]/).findLast(Boolean) ?? path;
+    const listed = keys.length > 0 ? keys : findFiles(codebase, name);
+    const problem = keys.length > 0 ? `names ${plural(keys.length, 'file')}` : 'is no file of the tracked repositories, or is ignored';
+    const advice = listed.length > 0 ? ' Call again with one of these:' : ' repo_map outlines a folder.';
+    return { heading: [`"${path}" ${problem}.${advice}`, ...listed.slice(0, maxListedFiles)].join('\n'), lines: [] };
+  }
+  const file = codebase.graph.file(keys[0]);
+  // Other files may hold secrets, as .env does, and have no symbols to show.
+  if (!file) return { heading: `${keys[0]} is not source code that Clew reads.`, lines: [] };
+  if (file.symbols.length === 0) return { heading: `${file.key} was skipped: ${file.reason}`, lines: [] };
+  const [symbol] = file.symbols;
+  const outline = compressedSource(codebase, symbol, { doc: !compress });
+  if (compress === false || (outline.length === 0 && !compress)) return symbolSection(codebase, symbol, false);
+  const size = plural(sourceOf(codebase, file.key).lineCount, 'line');
+  const remark = file.reason ? `, read in part: ${file.reason}` : outline.length === 0 ? ', no declarations' : '';
+  return { heading: `Outline of ${file.key} (${size}${remark})`, lines: outline, file, symbol };
+}
+
+function sectionsFor(codebase: Codebase, query: string, compress: boolean | undefined): Section[] {
+  const range = /^(.+):(\d+)-(\d+)$/.exec(query);
+  if (range) {
+    const { file, ...refusal } = fileSection(codebase, range[1], true);
+    if (!file) return [refusal];
+    const source = sourceOf(codebase, file.key);
+    const lines = source.numbered(Number(range[2]), Number(range[3]));
+    const remark = lines.length > 0 ? '' : ` is empty; the file has ${plural(source.lineCount, 'line')}.`;
+    return [{ heading: `${file.key}:${range[2]}-${range[3]}${remark}`, lines, file }];
+  }
+  const found = findSymbol(codebase, query, candidatesBudget);
+  if (found.answer) return [{ heading: found.answer.text, lines: [], candidates: found.answer.data.candidates }];
+  const { graph } = codebase;
+  if (graph.kindOf(found.symbol) === 'module') {
+    const line = Number(/:(\d+)$/.exec(query)?.[1]);
+    const { key } = graph.fileOf(found.symbol);
+    return line ? sectionsFor(codebase, `${key}:${Math.max(1, line - 5)}-${line + 15}`, compress) : [fileSection(codebase, key, compress)];
+  }
+  return graph.sorted([...found.symbols]).map((symbol) => symbolSection(codebase, symbol, compress ?? false));
+}
+
+function writeSection(writer: AnswerWriter, { heading, lines, file, outline }: Section, spare: number): void {
+  if (writer.add([heading, ...lines].join('\n'), spare)) return;
+  if (!file) {
+    writer.list(heading.split('\n'), String, undefined, spare);
+    return;
+  }
+  const signatures = outline?.() ?? [];
+  const asOutline = signatures.length > 2;
+  const shown = asOutline ? signatures : lines;
+  const remark = ` (${plural(lines.length, 'line')}, over budget: signatures only; ask for a member or path:from-to)`;
+  writer.write(heading + (asOutline ? remark : ''));
+  const rest = (left: number): string => {
+    const numbers = /^(\d+)(?:-(\d+))?/.exec(lines[lines.length - 1]);
+    const range = `${file.key}:${parseInt(shown[shown.length - left])}-${numbers?.[2] ?? numbers?.[1]}`;
+    return `… ${left} more; raise budget, or pass symbols: ["${range}"]`;
+  };
+  writer.list(shown, String, rest, spare);
+}
+
+export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine, input) => {
+  const { symbols = [], path, compress_bodies: compress, budget = sourceBudget } = input;
+  if (symbols.length === 0 && path === undefined) throw new InputError('get_symbol_source needs symbols or a path.');
+  const { graph } = engine;
+  // With both, the path says where to look for the symbols.
+  const locate = (query: string): string =>
+    path !== undefined && !findSymbol(engine, `${path}#${query}`).answer ? `${path}#${query}` : query;
+  const located = [...new Set(symbols)].map(locate);
+  const sections = located.flatMap((query) => sectionsFor(engine, query, compress));
+  if (path !== undefined && located.every((query) => symbols.includes(query))) sections.push(fileSection(engine, path, compress));
+
+  const writer = new AnswerWriter(budget);
+  const shownSymbols = sections.flatMap(({ symbol }) => symbol ?? []);
+  const sizes = sections.map(({ heading, lines }) => (sections.length > 1 ? countTokens([heading, ...lines].join('\n')) + 2 : 0));
+  for (const [i, section] of sections.entries()) {
+    if (i > 0 && !writer.fits(section.heading.split('\n', 1)[0], 30)) {
+      writer.add(`… ${sections.length - i} more; ask for them in another call`);
+      break;
+    }
+    // A long symbol must not take the room of those after it: each keeps its size or an even share.
+    const share = (): number => Math.floor(writer.remaining / (sections.length - i));
+    const spare = sizes.slice(i + 1).reduce((sum, size) => sum + Math.min(size, share()), 0);
+    writeSection(writer, section, spare);
+  }
+  const data = {
+    symbols: shownSymbols.map((symbol) => {
+      const { startLine, endLine } = graph.info(symbol);
+      return { ...symbolRecord(graph, symbol), startLine, endLine };
+    }),
+    sources: sections.flatMap(({ file, lines }) => (file ? [{ repo: file.repo, path: file.path, text: lines.join('\n') }] : [])),
+    candidates: sections.flatMap(({ candidates }) => candidates ?? []),
+  };
+  return { text: writer.toString(), data };
+});
