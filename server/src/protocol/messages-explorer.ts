@@ -1,0 +1,145 @@
+/** What the graph explorer shows, and what passes between its webview and the extension. */
+import type { Place } from './tool-definition';
+
+/** A place that may know the UTF-16 offset of its name. */
+export interface Spot extends Place {
+  at?: number;
+}
+
+export interface SymbolSummary {
+  id: string;
+  /** Qualified, such as `Cart.total`. */
+  name: string;
+  kind: string;
+  spot: Spot;
+}
+
+export type Side = 'callers' | 'callees';
+
+export interface CallGraphQuery {
+  root: string;
+  /** Show the path between `root` and this symbol instead of the surroundings. */
+  to?: string;
+  direction: Side | 'both';
+  depth: number;
+  hideTests: boolean;
+  /** By `sideKey`: sides that were opened or closed by hand, whatever the depth says. */
+  expanded: Record<string, boolean>;
+  /** The ids of the folds that were opened. */
+  unfolded: string[];
+}
+
+export const sideKey = (side: Side, id: string): string => `${side} ${id}`;
+
+export interface CallNode {
+  id: string;
+  name: string;
+  /** A symbol's kind, or what a fold gathers: `repository`, `folder`, `file` or `more`. */
+  kind: string;
+  /** Empty for a fold that spans repositories. */
+  repo: string;
+  /** Steps from the root: negative for callers. */
+  layer: number;
+  /** The node that this one was reached from. */
+  parent?: string;
+  spot?: Spot;
+  /** The number of symbols in a fold. */
+  folded?: number;
+  /** The sides that can be opened or closed, with their numbers of symbols. */
+  sides: Partial<Record<Side, { count: number; open: boolean }>>;
+}
+
+export type CallStyle = 'exact' | 'inferred' | 'dispatch' | 'contract';
+
+export interface CallEdge {
+  from: string;
+  to: string;
+  style: CallStyle;
+  contract?: string;
+  /** The first of the `count` call sites. */
+  sites: Spot[];
+  count: number;
+}
+
+export interface CallGraph {
+  /** Empty when the root is not in the index. */
+  nodes: CallNode[];
+  edges: CallEdge[];
+  /** What the picture leaves out. */
+  notes: string[];
+}
+
+export interface ContractEnd {
+  service: string;
+  spot: Spot;
+  origin: string;
+}
+
+export interface ContractProblem {
+  type: string;
+  severity: 'error' | 'warning' | 'info';
+  message: string;
+  service: string;
+  spot: Spot;
+}
+
+export interface ContractEntry {
+  id: string;
+  kind: string;
+  /** The id for people, such as `GET /api/users/{id}`. */
+  label: string;
+  providers: ContractEnd[];
+  consumers: ContractEnd[];
+  /** The pairs of services that this contract is proved to join. */
+  links: { consumer: string; provider: string }[];
+  problems: ContractProblem[];
+}
+
+export const contractKindNames: Record<string, string | undefined> = {
+  http: 'HTTP',
+  grpc: 'gRPC',
+  graphql: 'GraphQL',
+  topic: 'Topic',
+  ws: 'WebSocket',
+  env: 'Environment',
+};
+
+export interface IndexState {
+  phase: 'starting' | 'indexing' | 'ready' | 'empty' | 'failed';
+  /** Progress while indexing, or why nothing works. */
+  message: string;
+  done: number;
+  total: number;
+}
+
+/** Webview to extension, as `[parameters, result]`. */
+export interface ExplorerRequests {
+  /** The webview has loaded and wants the current state. */
+  ready: [null, void];
+  callGraph: [CallGraphQuery, CallGraph];
+  contracts: [null, ContractEntry[]];
+  search: [string, SymbolSummary[]];
+  /** Where to start when nothing is chosen yet. */
+  suggestions: [null, SymbolSummary[]];
+  symbolAtCursor: [null, SymbolSummary | null];
+  open: [{ spot: Spot; takeFocus: boolean }, void];
+  copy: [string, void];
+  saveSvg: [{ name: string; svg: string }, void];
+  /** Carries the view into an editor tab. */
+  openInEditor: [unknown, void];
+  run: ['restart' | 'showLog' | 'openFolder', void];
+}
+
+export type ExplorerCall = {
+  [Name in keyof ExplorerRequests]: { id: number; name: Name; params: ExplorerRequests[Name][0] };
+}[keyof ExplorerRequests];
+
+/** Extension to webview. */
+export type ExplorerEvent =
+  | { type: 'answer'; id: number; result?: unknown; error?: string }
+  | { type: 'index'; state: IndexState }
+  | { type: 'changed' }
+  | { type: 'cursorMoved' }
+  | { type: 'restore'; state: unknown }
+  | { type: 'showCalls'; symbol: SymbolSummary }
+  | { type: 'showContracts'; id?: string };

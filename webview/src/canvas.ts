@@ -1,0 +1,218 @@
+import { html, iconButton, svg } from './dom';
+import { arrowheads, drawScene } from './draw';
+import { layeredLayout, type Box, type Layout } from './layout';
+import { outlineLayout } from './outline-layout';
+import type { Scene, SceneNode } from './scene';
+import { Viewport, type Camera } from './viewport';
+
+/** Below this width, layers do not fit side by side. */
+const narrowWidth = 520;
+/** A new picture is not shrunk further than this, so that its text can be read. */
+const readableScale = 0.7;
+const directions: Record<string, [number, number] | undefined> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+const keyHelp =
+  'Arrow keys move between nodes. Enter opens one and Shift+Enter centres on it. ' +
+  'The left and right brackets show or hide its callers and callees. Plus and minus zoom, and 0 fits.';
+
+/** Shows a scene and takes the pointer and the keys. */
+export class Canvas {
+  readonly picture = svg('g');
+  readonly surface = svg(
+    'svg',
+    { role: 'application', 'aria-roledescription': 'graph', 'aria-description': keyHelp },
+    arrowheads(),
+    this.picture,
+  );
+  readonly viewport: Viewport;
+  readonly element: HTMLElement;
+  scene: Scene | undefined;
+  layout: Layout | undefined;
+  private subject: string | undefined;
+  private laidOutWidth = 0;
+  /** The node that the keys act on, and that stays in place when the picture changes around it. */
+  private current: string | undefined;
+  private selected: string | undefined;
+  private sought = '';
+  private restoredCamera: Camera | undefined;
+
+  constructor(onMoved: () => void) {
+    this.viewport = new Viewport(this.surface, this.picture, onMoved);
+    const controls = html(
+      'div',
+      { class: 'zoom', role: 'toolbar', 'aria-label': 'Zoom' },
+      iconButton('zoom-out', 'Zoom Out', () => this.viewport.zoomBy(0.8)),
+      iconButton('zoom-in', 'Zoom In', () => this.viewport.zoomBy(1.25)),
+      iconButton('screen-full', 'Fit to View', () => this.fit()),
+    );
+    this.element = html('div', { class: 'canvas' }, this.surface, controls);
+    this.surface.addEventListener('click', (event) => this.onClick(event));
+    this.surface.addEventListener('dblclick', (event) => this.nodeOf(this.idAt(event))?.centre?.());
+    this.surface.addEventListener('keydown', (event) => this.onKey(event));
+    this.surface.addEventListener('pointerover', (event) => this.lightUp(this.idAt(event)));
+    this.surface.addEventListener('pointerleave', () => this.lightUp(undefined));
+    this.surface.addEventListener('focusin', (event) => this.lightUp(this.idAt(event)));
+    this.surface.addEventListener('pointerdown', (event) => this.makeCurrent(this.idAt(event)), { capture: true });
+    new ResizeObserver(() => requestAnimationFrame(() => this.onResize())).observe(this.element);
+  }
+
+  /** A new `subject` is fitted to the view; the same one keeps its place. */
+  show(scene: Scene, subject: string): void {
+    const fresh = subject !== this.subject || !this.layout;
+    this.scene = scene;
+    this.subject = subject;
+    if (fresh) this.current = undefined;
+    this.draw(fresh);
+  }
+
+  clear(): void {
+    this.scene = this.layout = this.subject = undefined;
+    this.picture.replaceChildren();
+  }
+
+  restoreCamera(camera: Camera | undefined): void {
+    this.restoredCamera = camera;
+  }
+
+  select(id: string | undefined): void {
+    this.selected = id;
+    this.mark('selected', (other) => other === id);
+  }
+
+  /** Marks the nodes whose label holds this text. */
+  seek(text: string): void {
+    this.sought = text.toLowerCase();
+    this.mark('found', (id) => this.sought !== '' && !!this.nodeOf(id)?.label.toLowerCase().includes(this.sought));
+  }
+
+  focus(): void {
+    this.elementOf(this.current)?.focus({ preventScroll: true });
+  }
+
+  fit(): void {
+    this.viewport.fit(0.1, undefined, this.layout?.outline);
+  }
+
+  private draw(fresh: boolean): void {
+    const { scene } = this;
+    const { width } = this.viewport.size;
+    if (!scene || width === 0) return void (this.layout = undefined);
+    const hadFocus = document.hasFocus() && this.surface.contains(document.activeElement);
+    const before = this.layout;
+    const narrow = width < narrowWidth;
+    const layout = (this.layout = narrow && scene.rooted ? outlineLayout(scene, width) : layeredLayout(scene, !narrow));
+    this.laidOutWidth = width;
+    this.picture.replaceChildren(...drawScene(scene, layout));
+    this.surface.setAttribute('aria-label', scene.title);
+    this.viewport.setContent(layout.width, layout.height);
+
+    const root = scene.nodes.find((node) => node.tone === 'root') ?? scene.nodes.at(0);
+    this.makeCurrent(this.nodeOf(this.current) ? this.current : root?.id);
+    const [from, to] = [before, layout].map((each) => each?.nodes.get(this.current ?? ''));
+    const { k } = this.viewport.camera;
+    const fitsAsOutline = layout.outline && layout.height * k <= this.viewport.size.height;
+    if (this.restoredCamera) this.viewport.camera = this.restoredCamera;
+    else if (fresh || !from || !to) this.viewport.fit(layout.outline ? 1 : readableScale, to, layout.outline);
+    else if (fitsAsOutline) this.viewport.fit(k, to, true);
+    else this.viewport.panBy(layout.outline ? 0 : (from.x - to.x) * k, (from.y - to.y) * k);
+    this.restoredCamera = undefined;
+    if (!fresh && before) this.revealAdded(before, layout);
+    this.select(this.selected);
+    this.seek(this.sought);
+    if (hadFocus) this.focus();
+  }
+
+  private revealAdded(before: Layout, after: Layout): void {
+    const added = [...after.nodes].filter(([id]) => !before.nodes.has(id)).map(([, box]) => box);
+    if (added.length === 0) return;
+    for (const box of added.reverse()) this.viewport.reveal(box);
+    const current = after.nodes.get(this.current ?? '');
+    if (current) this.viewport.reveal(current);
+  }
+
+  private onResize(): void {
+    const { width } = this.viewport.size;
+    if (width > 0 && (!this.layout || width !== this.laidOutWidth)) this.draw(true);
+    const selected = this.layout?.nodes.get(this.selected ?? '');
+    if (selected && width > 0) this.viewport.reveal(selected);
+  }
+
+  private onClick(event: MouseEvent): void {
+    const id = this.idAt(event);
+    if (event.detail < 2) (this.nodeOf(id) ?? this.scene?.edges.find((edge) => edge.id === id))?.activate();
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || (event.altKey && event.key.startsWith('Arrow'))) return;
+    const node = this.nodeOf(this.current);
+    const direction = directions[event.key];
+    const toggle = (side: string): void => node?.handles.find((handle) => handle.side === side)?.toggle();
+    if (direction && event.shiftKey) this.viewport.panBy(-60 * direction[0], -60 * direction[1]);
+    else if (direction) this.step(...direction);
+    else if (event.key === 'Enter' && event.shiftKey) node?.centre?.();
+    else if (event.key === 'Enter' || event.key === ' ') node?.activate();
+    else if (event.key === '[') toggle('before');
+    else if (event.key === ']') toggle('after');
+    else if (event.key === '+' || event.key === '=') this.viewport.zoomBy(1.25);
+    else if (event.key === '-') this.viewport.zoomBy(0.8);
+    else if (event.key === '0') this.fit();
+    else return;
+    event.preventDefault();
+  }
+
+  /** Moves to the nearest node in a direction. */
+  private step(dx: number, dy: number): void {
+    const from = this.layout?.nodes.get(this.current ?? '');
+    if (!from || !this.layout) return;
+    const sidewaysCost = this.layout.outline && dy !== 0 ? 0 : 3;
+    const distance = (box: Box): number => {
+      const [x, y] = [box.x + box.width / 2 - from.x - from.width / 2, box.y - from.y];
+      const ahead = x * dx + y * dy;
+      return ahead > 1 ? ahead + sidewaysCost * Math.abs(x * dy + y * dx) : Infinity;
+    };
+    const [id, box] = [...this.layout.nodes].reduce((best, next) =>
+      distance(next[1]) < distance(best[1]) ? next : best,
+    );
+    if (distance(box) === Infinity) return;
+    this.makeCurrent(id);
+    this.focus();
+    this.viewport.reveal(box);
+  }
+
+  private makeCurrent(id: string | undefined): void {
+    if (!this.nodeOf(id)) return;
+    this.elementOf(this.current)?.setAttribute('tabindex', '-1');
+    this.current = id;
+    this.elementOf(id)?.setAttribute('tabindex', '0');
+  }
+
+  private lightUp(id: string | undefined): void {
+    const touching = this.scene?.edges.filter((edge) => [edge.id, edge.from, edge.to].some((end) => end === id));
+    const lit = new Set(touching?.map((edge) => edge.id));
+    this.mark('lit', (other) => lit.has(other));
+  }
+
+  private mark(name: string, test: (id: string) => boolean): void {
+    for (const element of this.parts()) element.classList.toggle(name, test(element.dataset.id ?? ''));
+  }
+
+  private parts(): SVGElement[] {
+    return [...this.picture.querySelectorAll<SVGElement>('[data-id]')];
+  }
+
+  private elementOf(id: string | undefined): SVGElement | undefined {
+    return this.parts().find((element) => element.dataset.id === id);
+  }
+
+  private nodeOf(id: string | undefined): SceneNode | undefined {
+    return this.scene?.nodes.find((node) => node.id === id);
+  }
+
+  private idAt({ target }: Event): string | undefined {
+    return target instanceof Element ? target.closest<SVGElement>('[data-id]')?.dataset.id : undefined;
+  }
+}

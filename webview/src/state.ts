@@ -1,0 +1,36 @@
+import type { CallGraphQuery } from '../../server/src/protocol/messages-explorer';
+import type { Camera } from './viewport';
+
+/** One stop of back and forward. */
+export type Visit = Pick<CallGraphQuery, 'root' | 'to' | 'expanded' | 'unfolded'> & { name: string; toName?: string };
+
+/** All that lasts while the view is hidden or the window reloads. */
+export interface State extends Pick<CallGraphQuery, 'direction' | 'depth' | 'hideTests'> {
+  version: 1;
+  view: 'calls' | 'contracts';
+  visits: Visit[];
+  position: number;
+  followCursor: boolean;
+  /** By contract kind, where the user chose. */
+  kindsShown: Record<string, boolean | undefined>;
+  contractFilter: string;
+  selected?: string;
+  camera?: Camera;
+}
+
+export function stateFrom(saved: unknown): State {
+  const fresh: State = {
+    version: 1,
+    view: 'calls',
+    visits: [],
+    position: -1,
+    direction: 'both',
+    depth: 1,
+    hideTests: false,
+    followCursor: false,
+    kindsShown: {},
+    contractFilter: '',
+  };
+  const usable = typeof saved === 'object' && saved !== null && 'version' in saved && saved.version === fresh.version;
+  return usable ? { ...fresh, ...saved, version: 1 } : fresh;
+}
