@@ -1,3 +1,4 @@
 import type { Tool } from '../tool';
+import { searchSymbolsTool } from './search-symbols';
 
-export const contextTools: Tool[] = [];
+export const contextTools: Tool[] = [searchSymbolsTool];

@@ -1,0 +1,104 @@
+import type { SymbolRef } from '../graph/model';
+import { Column } from '../graph/symbol-table';
+import type { Concept } from './query';
+import type { Postings, SymbolIndex } from './symbol-index';
+import { bodyCount, bodyLength, Field, nameLength, summaryCount, summaryLength } from './terms';
+import type { SearchWeights } from './weights';
+
+const typicalNameLength = 2.5;
+const typicalSummaryLength = 10;
+const fileSaturation = 2;
+/** Declaring a name counts for a file as this many mentions of it. */
+const declarationCount = 3;
+
+/** Sums, for each item, the best score that each concept gives it. */
+export class Scores {
+  readonly totals: Float32Array;
+  /** The items whose total is above zero. */
+  readonly items: number[] = [];
+  private readonly best: Float32Array;
+  private readonly conceptOfBest: Uint16Array;
+
+  constructor(size: number) {
+    this.totals = new Float32Array(size);
+    this.best = new Float32Array(size);
+    this.conceptOfBest = new Uint16Array(size);
+  }
+
+  offer(item: number, concept: number, score: number): void {
+    const previous = this.conceptOfBest[item] === concept ? this.best[item] : 0;
+    if (score <= previous) return;
+    if (this.totals[item] === 0) this.items.push(item);
+    this.totals[item] += score - previous;
+    this.best[item] = score;
+    this.conceptOfBest[item] = concept;
+  }
+
+  max(): number {
+    return this.items.reduce((max, item) => Math.max(max, this.totals[item]), 0);
+  }
+}
+
+export interface Matches {
+  /** By `SymbolRef`. */
+  symbols: Scores;
+  /** By file slot. */
+  files: Scores;
+}
+
+const rarityOf = (holders: number, total: number): number => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+const lengthFactor = (length: number, typical: number, share: number): number => 1 - share + (share * length) / typical;
+
+/** BM25F over symbols, and BM25 over whole files from the same postings. */
+export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWeights): Matches {
+  const symbols = new Scores(index.graph.symbols.limit);
+  const files = new Scores(index.graph.slots.length);
+  concepts.forEach((concept, position) => {
+    // A rare stand-in must not outweigh the word that was asked for.
+    let [maxSymbolRarity, maxFileRarity] = [Infinity, Infinity];
+    for (const [term, fit] of [[concept.term, 1], ...concept.standIns]) {
+      const postings = index.postings(term);
+      if (postings.length === 0) continue;
+      const inFiles = countByFile(index, postings);
+      const symbolRarity = Math.min(maxSymbolRarity, rarityOf(postings.length, index.symbolCount));
+      const fileRarity = Math.min(maxFileRarity, rarityOf(inFiles.length / 2, index.fileCount));
+      if (term === concept.term) [maxSymbolRarity, maxFileRarity] = [symbolRarity, fileRarity];
+      for (let i = 0; i < postings.length; i++) {
+        const count = weightedCount(index, postings.symbols[i], postings.counts[i], weights);
+        const score = (concept.weight * fit * symbolRarity * count) / (count + weights.saturation);
+        symbols.offer(postings.symbols[i], position, score);
+      }
+      const typicalLength = index.totalLength / index.fileCount || 1;
+      for (let i = 0; i < inFiles.length; i += 2) {
+        const count = inFiles[i + 1] / lengthFactor(index.fileLengths[inFiles[i]], typicalLength, 0.75);
+        files.offer(inFiles[i], position, (concept.weight * fit * fileRarity * count) / (count + fileSaturation));
+      }
+    }
+  });
+  return { symbols, files };
+}
+
+function weightedCount(index: SymbolIndex, symbol: SymbolRef, counts: number, weights: SearchWeights): number {
+  const lengths = index.lengths[symbol];
+  const typicalBodyLength = index.totalLength / index.symbolCount || 1;
+  let count = bodyCount(counts) / lengthFactor(bodyLength(lengths), typicalBodyLength, 0.6);
+  if (counts & Field.Name) count += weights.name / lengthFactor(nameLength(lengths), typicalNameLength, 0.5);
+  if (counts & Field.Owner) count += weights.owner;
+  const inSummary = summaryCount(counts);
+  if (inSummary === 0) return count;
+  return count + (weights.summary * inSummary) / lengthFactor(summaryLength(lengths), typicalSummaryLength, 0.5);
+}
+
+/** Pairs of a file's slot and how often it has the term. */
+function countByFile({ graph }: SymbolIndex, { length, symbols, counts }: Postings): number[] {
+  const pairs: number[] = [];
+  for (let i = 0; i < length; i++) {
+    const slot = graph.symbols.get(symbols[i], Column.File);
+    const inPath = counts[i] & Field.Owner && graph.parentOf(symbols[i]) < 0;
+    const declared = counts[i] & Field.Name || inPath ? declarationCount : 0;
+    const count = bodyCount(counts[i]) + summaryCount(counts[i]) + declared;
+    if (pairs.length > 0 && pairs[pairs.length - 2] === slot) pairs[pairs.length - 1] += count;
+    else pairs.push(slot, count);
+  }
+  return pairs;
+}

@@ -1,0 +1,201 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import type { Graph } from '../graph/graph';
+import { grown } from '../graph/growable';
+import type { SourceFile } from '../graph/model';
+import { findTerm, fingerprintOf, type Segment, type SegmentFile } from './segment';
+import { SegmentBuilder } from './segment-builder';
+import type { SegmentFolder } from './segment-folder';
+import { bodyLength, summaryLength, type Term } from './terms';
+
+/** In characters of source. This bounds the memory that building takes, and the work that an edit can set off. */
+const maxSegmentSize = 16 << 20;
+/** Below this, building again costs no more than reading. */
+const minSavedSize = 64 << 10;
+const sizeBetweenYields = 512 << 10;
+
+/** The live symbols that hold a term, those of one file together. The arrays are reused by the next look-up. */
+export interface Postings {
+  length: number;
+  symbols: Int32Array;
+  counts: Int32Array;
+}
+
+interface Part {
+  segment: Segment;
+  /** By document; -1 where the file has since changed or gone. */
+  symbols: Int32Array;
+  liveSize: number;
+  size: number;
+}
+
+interface Placement {
+  part: Part;
+  entry: SegmentFile;
+  file: SourceFile;
+  /** The number of terms in the file. */
+  length: number;
+}
+
+/**
+ * An inverted index of the graph's symbols: large immutable segments, and smaller ones for what has changed since.
+ * Every statistic counts live symbols only, so results equal those of a fresh index.
+ */
+export class SymbolIndex {
+  /** By symbol; see `packLengths`. */
+  lengths = new Int32Array(0);
+  /** By file slot: the number of terms. */
+  fileLengths = new Int32Array(0);
+  symbolCount = 0;
+  fileCount = 0;
+  totalLength = 0;
+  private parts: Part[] = [];
+  private readonly placements = new Map<string, Placement>();
+  private readonly found: Postings = { length: 0, symbols: new Int32Array(0), counts: new Int32Array(0) };
+  private graphVersion = -1;
+  private updating: Promise<void> | undefined;
+
+  constructor(
+    readonly graph: Graph,
+    private readonly readText: (key: string) => string | undefined,
+    private readonly folder?: SegmentFolder,
+  ) {}
+
+  get segments(): Segment[] {
+    return this.parts.map((part) => part.segment);
+  }
+
+  /** When this resolves, the index matches the graph. */
+  async update(): Promise<void> {
+    while (this.updating || this.graphVersion !== this.graph.version) {
+      await (this.updating ??= this.catchUp().finally(() => (this.updating = undefined)));
+    }
+  }
+
+  postings(term: Term): Postings {
+    const { found } = this;
+    let length = 0;
+    for (const { segment, symbols } of this.parts) {
+      const position = findTerm(segment, term);
+      if (position < 0) continue;
+      const { postings, starts } = segment;
+      const end = starts[position + 1];
+      let at = starts[position];
+      found.symbols = grown(found.symbols, length + ((end - at) >> 1));
+      found.counts = grown(found.counts, found.symbols.length);
+      for (let document = 0; at < end;) {
+        let step = postings[at] & 0x7f;
+        for (let shift = 7; postings[at++] >= 0x80; shift += 7) step |= (postings[at] & 0x7f) << shift;
+        let counts = postings[at] & 0x7f;
+        for (let shift = 7; postings[at++] >= 0x80; shift += 7) counts |= (postings[at] & 0x7f) << shift;
+        document += step;
+        if (symbols[document] < 0) continue;
+        found.symbols[length] = symbols[document];
+        found.counts[length++] = counts;
+      }
+    }
+    found.length = length;
+    return found;
+  }
+
+  has(term: Term): boolean {
+    return this.postings(term).length > 0;
+  }
+
+  private async catchUp(): Promise<void> {
+    const saved = this.graphVersion < 0 ? (this.folder?.load() ?? []) : [];
+    const { version } = this.graph;
+    this.followGraph();
+    for (const segment of saved) this.attach(segment);
+    let pending = this.unplacedFiles();
+    const retired = this.retire(pending);
+    if (retired.length > 0) pending = this.unplacedFiles();
+    // Removing comes first, because a rebuilt segment may have the name of a retired one.
+    for (const { segment } of retired) this.folder?.remove(segment);
+    await this.build(pending);
+    this.measure();
+    this.graphVersion = version;
+  }
+
+  private followGraph(): void {
+    for (const [key, placement] of this.placements) {
+      const file = this.graph.file(key);
+      if (file === placement.file) continue;
+      this.unplace(placement);
+      this.place(placement.part, placement.entry);
+    }
+  }
+
+  private unplacedFiles(): SourceFile[] {
+    return this.graph.files().filter((file) => file.symbols.length > 0 && !this.placements.has(file.key));
+  }
+
+  /** Drops the segments that are mostly dead, and those small enough to build again along with the pending files. */
+  private retire(pending: SourceFile[]): Part[] {
+    let size = pending.reduce((sum, file) => sum + this.graph.info(file.symbols[0]).end, 0);
+    const retired: Part[] = [];
+    for (const part of this.parts.toSorted((a, b) => a.liveSize - b.liveSize)) {
+      const absorbed = part.liveSize <= size && part.liveSize + size <= maxSegmentSize / 4;
+      if (!absorbed && part.liveSize * 2 > part.size) continue;
+      retired.push(part);
+      size += part.liveSize;
+    }
+    for (const placement of this.placements.values()) if (retired.includes(placement.part)) this.unplace(placement);
+    this.parts = this.parts.filter((part) => !retired.includes(part));
+    return retired;
+  }
+
+  private async build(files: SourceFile[]): Promise<void> {
+    for (let next = 0; next < files.length;) {
+      const builder = new SegmentBuilder(this.graph);
+      for (let yieldedAt = 0; next < files.length && builder.size < maxSegmentSize; next++) {
+        const file = files[next];
+        // A file that changed during a pause waits for the next round.
+        if (this.graph.file(file.key) === file) builder.addFile(file, this.readText(file.key) ?? '');
+        if (builder.size - yieldedAt < sizeBetweenYields) continue;
+        yieldedAt = builder.size;
+        await yieldToEvents();
+      }
+      const segment = builder.finish();
+      this.attach(segment);
+      if (builder.size >= minSavedSize) this.folder?.save(segment);
+    }
+  }
+
+  private attach(segment: Segment): void {
+    const size = segment.files.reduce((sum, entry) => sum + entry.size + 1, 0);
+    const part = { segment, symbols: new Int32Array(segment.lengths.length).fill(-1), liveSize: 0, size };
+    this.parts.push(part);
+    for (const entry of segment.files) this.place(part, entry);
+  }
+
+  private place(part: Part, entry: SegmentFile): void {
+    const file = this.graph.file(entry.key);
+    if (!file || this.placements.has(file.key) || fingerprintOf(this.graph, file) !== entry.fingerprint) return;
+    this.lengths = grown(this.lengths, this.graph.symbols.limit);
+    let length = 0;
+    file.symbols.forEach((symbol, i) => {
+      const lengths = (this.lengths[symbol] = part.segment.lengths[entry.firstDocument + i]);
+      length += bodyLength(lengths) + summaryLength(lengths);
+    });
+    part.symbols.set(file.symbols, entry.firstDocument);
+    part.liveSize += entry.size + 1;
+    this.placements.set(file.key, { part, entry, file, length });
+  }
+
+  private unplace({ part, entry, file }: Placement): void {
+    part.symbols.fill(-1, entry.firstDocument, entry.firstDocument + file.symbols.length);
+    part.liveSize -= entry.size + 1;
+    this.placements.delete(file.key);
+  }
+
+  private measure(): void {
+    this.fileLengths = new Int32Array(this.graph.slots.length);
+    this.fileCount = this.placements.size;
+    this.symbolCount = this.totalLength = 0;
+    for (const { file, length } of this.placements.values()) {
+      this.fileLengths[file.slot] = length;
+      this.symbolCount += file.symbols.length;
+      this.totalLength += length;
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { isCallable, isClassLike, type DeclKind } from '../facts/facts';
+import { Centrality } from '../graph/centrality';
+import type { Graph } from '../graph/graph';
+import type { SourceFile, SymbolRef } from '../graph/model';
+import { Column } from '../graph/symbol-table';
+import { match } from './bm25';
+import { roleOf } from './file-role';
+import { nameMatches, NameFit } from './name-matches';
+import { conceptsOf, type Concept } from './query';
+import { bestHits, fuseRankings, sortHits, type Hit } from './ranking';
+import type { SymbolIndex } from './symbol-index';
+import { isIndexed } from './term-scanner';
+import { wordTerm } from './terms';
+import { Vocabulary } from './vocabulary';
+import { searchWeights, type SearchWeights } from './weights';
+import { dot, wordVectors } from './word-vectors';
+import { foldName, splitWords } from './words';
+
+export interface SearchOptions {
+  limit: number;
+  kinds?: readonly DeclKind[];
+  inFile?: (file: SourceFile) => boolean;
+  /** Another ranking of the same query to fuse with, such as an embedding provider's. */
+  alsoRanked?: SymbolRef[];
+  weights?: SearchWeights;
+}
+
+export interface SearchHit extends Hit {
+  /** See `NameFit`. */
+  nameFit: number;
+}
+
+/** How many of BM25's best get the dearer signals. */
+const rerankedCount = 100;
+const prefixBoost = 1.5;
+
+export const asksForTests = (text: string): boolean => /(\b|_)(tests?|specs?|mocks?)(\b|_)/i.test(text);
+
+/** Finds symbols by name or by what they do. */
+export class SymbolSearch {
+  readonly graph: Graph;
+  readonly vocabulary: Vocabulary;
+  readonly centrality: Centrality;
+
+  constructor(readonly index: SymbolIndex) {
+    this.graph = index.graph;
+    this.vocabulary = new Vocabulary(index);
+    this.centrality = new Centrality(index.graph);
+  }
+
+  find(query: string, { limit, kinds, inFile, alsoRanked, weights = searchWeights }: SearchOptions): SearchHit[] {
+    const { graph, index } = this;
+    const concepts = conceptsOf([{ text: query, weight: 1, expand: true }], this, weights);
+    const { symbols, files } = match(index, concepts, weights);
+    const [bestSymbol, bestFile] = [symbols.max() || 1, files.max() || 1];
+    const wantsTests = asksForTests(query);
+    const isWanted = (symbol: SymbolRef): boolean =>
+      graph.isListed(symbol) &&
+      (kinds?.includes(graph.kindOf(symbol)) ?? true) &&
+      (inFile?.(graph.fileOf(symbol)) ?? true);
+    const priorOf = (symbol: SymbolRef): number => this.priorOf(symbol, wantsTests, weights);
+    const lexicalScore = (symbol: SymbolRef): number => {
+      const ofFile = files.totals[graph.symbols.get(symbol, Column.File)] / bestFile;
+      return isWanted(symbol)
+        ? (symbols.totals[symbol] / bestSymbol) * (1 + weights.file * ofFile) * priorOf(symbol)
+        : 0;
+    };
+
+    const fits = nameMatches(index, query);
+    const named = bestHits(
+      graph,
+      [...fits.keys()],
+      (symbol) => (isWanted(symbol) ? (fits.get(symbol) ?? 0) * 10 + priorOf(symbol) : 0),
+      limit,
+    );
+    const others = symbols.items.filter((symbol) => !fits.has(symbol));
+    let ranked = this.rerank(
+      bestHits(graph, others, lexicalScore, Math.max(limit, rerankedCount)),
+      query,
+      concepts,
+      weights,
+    );
+    if (alsoRanked) {
+      const fused = fuseRankings([
+        { items: ranked.map(({ symbol }) => symbol), weight: 1 },
+        { items: alsoRanked.filter((symbol) => isWanted(symbol) && !fits.has(symbol)), weight: 1 },
+      ]);
+      ranked = sortHits(
+        graph,
+        [...fused].map(([symbol, score]) => ({ symbol, score })),
+      );
+    }
+    return [...named, ...ranked]
+      .slice(0, limit)
+      .map((hit) => ({ ...hit, nameFit: fits.get(hit.symbol) ?? NameFit.None }));
+  }
+
+  /** How likely a symbol is to be wanted, before any word is compared. About 1. */
+  priorOf(symbol: SymbolRef, wantsTests: boolean, weights: SearchWeights): number {
+    const kind = this.graph.kindOf(symbol);
+    const role = roleOf(this.graph.fileOf(symbol));
+    const ofKind = isCallable(kind) || isClassLike(kind) ? 1 : 1 - weights.kind;
+    const ofRole = role === 'source' || (role === 'test' && wantsTests) ? 1 : 1 - weights.role;
+    return ofKind * ofRole * (1 + weights.centrality * Math.log1p(this.centrality.usingFiles(symbol)));
+  }
+
+  private rerank(hits: Hit[], query: string, concepts: Concept[], weights: SearchWeights): Hit[] {
+    const fitOfTerm = new Map(concepts.flatMap((concept) => [...concept.standIns]));
+    for (const { term } of concepts) fitOfTerm.set(term, 1);
+    const meaning = weights.meaning > 0 ? wordVectors().embed(query) : undefined;
+    const folded = foldName(query);
+    for (const hit of hits) {
+      const name = this.graph.nameOf(hit.symbol);
+      const words = splitWords(name).filter(isIndexed);
+      const covered = words.reduce((sum, word) => sum + (fitOfTerm.get(wordTerm(word)) ?? 0), 0) / (words.length || 1);
+      const ofName = meaning && wordVectors().embed(name);
+      hit.score *= 1 + weights.coverage * covered + (ofName ? weights.meaning * dot(meaning, ofName) : 0);
+      if (foldName(name).startsWith(folded)) hit.score *= prefixBoost;
+    }
+    return sortHits(this.graph, hits);
+  }
+}

@@ -1,0 +1,67 @@
+import type { DeclKind } from '../../facts/facts';
+import type { SourceFile } from '../../graph/model';
+import { InputError } from '../../protocol/input-error';
+import { searchSymbols } from '../../protocol/tools/context';
+import type { Codebase } from '../../resolve/codebase';
+import { NameFit } from '../../search/name-matches';
+import type { SearchHit } from '../../search/symbol-search';
+import { AnswerWriter } from '../shared/answer-writer';
+import { coverageNote } from '../shared/coverage';
+import { describeSymbol, symbolRecord } from '../shared/describe';
+import { pathFilter } from '../shared/find-file';
+import { signatureOf, summaryOf } from '../shared/source';
+import { implementTool } from '../tool';
+import { searchOf } from './service';
+
+const defaultLimit = 10;
+
+/** People say "function" and "class" whatever their language calls them. */
+const kindsMeant: Partial<Record<DeclKind, DeclKind[]>> = {
+  function: ['function', 'method'],
+  class: ['class', 'struct'],
+  interface: ['interface', 'trait'],
+  type: ['type', 'class', 'struct', 'interface', 'trait', 'enum'],
+  variable: ['variable', 'constant'],
+};
+
+export const searchSymbolsTool = implementTool(searchSymbols, async (engine, input) => {
+  const { query, kind, repo, path, limit = defaultLimit } = input;
+  const inFile = fileFilter(engine, repo, path);
+  const search = await searchOf(engine);
+  const kinds = kind && (kindsMeant[kind] ?? [kind]);
+  const found = search.find(query, { limit: limit + 1, kinds, inFile });
+  const hits = found.slice(0, limit);
+
+  const writer = new AnswerWriter(input.budget);
+  const filters = [kind && `of kind ${kind}`, repo && `in ${repo}`, path && `under ${path}`].filter(Boolean).join(' ');
+  const subject = filters ? `symbol ${filters}` : 'symbol';
+  if (hits.length === 0) {
+    writer.write(`No ${subject} matches by name, comment or body.`);
+    const [elsewhere] = filters ? search.find(query, { limit: 1 }) : [];
+    if (elsewhere) writer.add(`Without the filter, the best is ${describeSymbol(engine.graph, elsewhere.symbol)}.`);
+    writer.add(coverageNote(engine));
+  } else if (hits[0].nameFit <= NameFit.Slip && !/\s/.test(query)) {
+    writer.write(`No ${subject} has exactly that name. Nearest:`);
+  }
+  if (found.at(limit)?.nameFit) writer.footer('More symbols have this name; raise limit, or give kind or path.');
+  writer.list(hits, (hit) => renderHit(engine, hit));
+  return { text: writer.toString(), data: { results: hits.map(({ symbol }) => symbolRecord(engine.graph, symbol)) } };
+});
+
+function fileFilter(codebase: Codebase, repo?: string, path?: string): ((file: SourceFile) => boolean) | undefined {
+  if (repo === undefined && path === undefined) return undefined;
+  const names = codebase.repositories.map(({ name }) => name);
+  if (repo !== undefined && !names.includes(repo)) {
+    throw new InputError(`No repository is called "${repo}". There are: ${names.join(', ')}.`);
+  }
+  const isUnder = pathFilter(codebase, path);
+  const files = new Set(
+    codebase.graph.files().filter((file) => (repo ?? file.repo) === file.repo && isUnder(file.key)),
+  );
+  return (file) => files.has(file);
+}
+
+function renderHit(codebase: Codebase, { symbol }: SearchHit): string {
+  const summary = summaryOf(codebase, symbol);
+  return `${describeSymbol(codebase.graph, symbol)}\n  ${signatureOf(codebase, symbol)}${summary && ` // ${summary}`}`;
+}
