@@ -16,7 +16,12 @@ function endpoints({ graph, calls }: Codebase, { symbols }: FoundSymbol): Symbol
   for (const symbol of all) {
     if (!isCallable(graph.kindOf(symbol))) for (const member of calls.dispatch.membersOf(symbol)) all.add(member);
   }
-  return [...all, ...symbols.flatMap((symbol) => (graph.hasFlag(symbol, Flag.Abstract) ? calls.dispatch.implementationsOf(symbol) : []))];
+  return [
+    ...all,
+    ...symbols.flatMap((symbol) =>
+      graph.hasFlag(symbol, Flag.Abstract) ? calls.dispatch.implementationsOf(symbol) : [],
+    ),
+  ];
 }
 
 export function answerWithPath(

@@ -105,12 +105,20 @@ class Tree {
     const unlinked = symbols.flatMap((part) => graph.edgesFrom(part)).filter((edge) => edge.to < 0 && isCall(edge));
     const names = (label: string, edges: Edge[]): string[] => {
       const distinct = [...new Set(edges.map((edge) => edge.name))];
-      return edges.length > 0 ? [`${label}: ${distinct.slice(0, 8).join(', ')}${distinct.length > 8 ? ', …' : ''}`] : [];
+      return edges.length > 0
+        ? [`${label}: ${distinct.slice(0, 8).join(', ')}${distinct.length > 8 ? ', …' : ''}`]
+        : [];
     };
     const parts = [
       this.nodes.length > 0 ? `Calls ${reach}` : 'No proved call into the workspace',
-      ...names('its unproved calls', unlinked.filter((edge) => edge.external === undefined)),
-      ...names('its external calls', unlinked.filter((edge) => edge.external !== undefined)),
+      ...names(
+        'its unproved calls',
+        unlinked.filter((edge) => edge.external === undefined),
+      ),
+      ...names(
+        'its external calls',
+        unlinked.filter((edge) => edge.external !== undefined),
+      ),
     ];
     return `${parts.join('; ')}.`;
   }

@@ -26,7 +26,8 @@ export const findUsagesTool = implementTool(findUsages, async (engine, { symbol,
   if (found.answer) return { text: found.answer.text, data: { ...found.answer.data, usages: [] } };
   const { graph } = engine;
   const inPath = pathFilter(engine, path);
-  const wanted = (edge: Edge): boolean => inPath(edge.file.key) && (!kinds?.length || kinds.includes(edge.kind as never));
+  const wanted = (edge: Edge): boolean =>
+    inPath(edge.file.key) && (!kinds?.length || kinds.includes(edge.kind as never));
   const all = orderSites(found.symbols.flatMap((part) => usesOf(engine, part)));
   const proved = all.filter(wanted);
   const possible = orderSites(possibleSites(graph, found.symbol).filter(wanted));

@@ -52,7 +52,8 @@ export const getCallersTool = implementTool(getCallers, async (engine, { symbol,
   }
   if (direct.length === 0) {
     const others = found.symbols.flatMap((part) => graph.edgesTo(part)).filter((edge) => edge.kind !== 'belongs');
-    if (path === undefined && others.length > asValue.length) writer.footer(`find_usages lists ${plural(others.length, 'other use')}.`);
+    if (path === undefined && others.length > asValue.length)
+      writer.footer(`find_usages lists ${plural(others.length, 'other use')}.`);
   }
   if (direct.length === 0 || hasGaps(engine)) writer.footer(coverageNote(engine));
   writeSiteLists(writer, engine, [

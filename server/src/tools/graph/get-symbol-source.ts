@@ -37,7 +37,10 @@ function fileSection(codebase: Codebase, path: string, compress: boolean | undef
   if (keys.length !== 1) {
     const name = path.split(/[\\/]/).findLast(Boolean) ?? path;
     const listed = keys.length > 0 ? keys : findFiles(codebase, name);
-    const problem = keys.length > 0 ? `names ${plural(keys.length, 'file')}` : 'is no file of the tracked repositories, or is ignored';
+    const problem =
+      keys.length > 0
+        ? `names ${plural(keys.length, 'file')}`
+        : 'is no file of the tracked repositories, or is ignored';
     const advice = listed.length > 0 ? ' Call again with one of these:' : ' repo_map outlines a folder.';
     return { heading: [`"${path}" ${problem}.${advice}`, ...listed.slice(0, maxListedFiles)].join('\n'), lines: [] };
   }
@@ -69,7 +72,9 @@ function sectionsFor(codebase: Codebase, query: string, compress: boolean | unde
   if (graph.kindOf(found.symbol) === 'module') {
     const line = Number(/:(\d+)$/.exec(query)?.[1]);
     const { key } = graph.fileOf(found.symbol);
-    return line ? sectionsFor(codebase, `${key}:${Math.max(1, line - 5)}-${line + 15}`, compress) : [fileSection(codebase, key, compress)];
+    return line
+      ? sectionsFor(codebase, `${key}:${Math.max(1, line - 5)}-${line + 15}`, compress)
+      : [fileSection(codebase, key, compress)];
   }
   return graph.sorted([...found.symbols]).map((symbol) => symbolSection(codebase, symbol, compress ?? false));
 }
@@ -102,11 +107,14 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
     path !== undefined && !findSymbol(engine, `${path}#${query}`).answer ? `${path}#${query}` : query;
   const located = [...new Set(symbols)].map(locate);
   const sections = located.flatMap((query) => sectionsFor(engine, query, compress));
-  if (path !== undefined && located.every((query) => symbols.includes(query))) sections.push(fileSection(engine, path, compress));
+  if (path !== undefined && located.every((query) => symbols.includes(query)))
+    sections.push(fileSection(engine, path, compress));
 
   const writer = new AnswerWriter(budget);
   const shownSymbols = sections.flatMap(({ symbol }) => symbol ?? []);
-  const sizes = sections.map(({ heading, lines }) => (sections.length > 1 ? countTokens([heading, ...lines].join('\n')) + 2 : 0));
+  const sizes = sections.map(({ heading, lines }) =>
+    sections.length > 1 ? countTokens([heading, ...lines].join('\n')) + 2 : 0,
+  );
   for (const [i, section] of sections.entries()) {
     if (i > 0 && !writer.fits(section.heading.split('\n', 1)[0], 30)) {
       writer.add(`… ${sections.length - i} more; ask for them in another call`);
@@ -122,7 +130,9 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
       const { startLine, endLine } = graph.info(symbol);
       return { ...symbolRecord(graph, symbol), startLine, endLine };
     }),
-    sources: sections.flatMap(({ file, lines }) => (file ? [{ repo: file.repo, path: file.path, text: lines.join('\n') }] : [])),
+    sources: sections.flatMap(({ file, lines }) =>
+      file ? [{ repo: file.repo, path: file.path, text: lines.join('\n') }] : [],
+    ),
     candidates: sections.flatMap(({ candidates }) => candidates ?? []),
   };
   return { text: writer.toString(), data };

@@ -39,7 +39,12 @@ export function orderSites(edges: Edge[]): Edge[] {
   );
   return sorted.filter((edge, i) => {
     const previous = sorted[i - 1];
-    return !(i > 0 && compareEdges(previous, edge) === 0 && previous.contract === edge.contract && previous.kind === edge.kind);
+    return !(
+      i > 0 &&
+      compareEdges(previous, edge) === 0 &&
+      previous.contract === edge.contract &&
+      previous.kind === edge.kind
+    );
   });
 }
 
@@ -51,7 +56,8 @@ export function dispatchBase(graph: Graph, edge: Edge): SymbolRef | undefined {
 /** How an edge differs from a plain call, such as ` [dispatch via Store.save]`; empty if it does not. */
 export function hopMarks(graph: Graph, edge: Edge, ...others: string[]): string {
   const marks = [...others];
-  if (edge.via === 'contract') marks.push(`contract ${edge.contract}${edge.confidence === 'possible' ? ', possible' : ''}`);
+  if (edge.via === 'contract')
+    marks.push(`contract ${edge.contract}${edge.confidence === 'possible' ? ', possible' : ''}`);
   if (edge.via === 'dispatch') {
     const base = dispatchBase(graph, edge);
     marks.push(base === undefined ? 'dispatch' : `dispatch via ${graph.qualifiedName(base)}`);

@@ -1,0 +1,12 @@
+import type { Counts, Progress } from '../../engine/status';
+import { plural } from './answer-writer';
+
+/** Such as `parsed 120 of 900 files`. */
+export function describeProgress({ phase, done, total }: Progress): string {
+  if (phase === 'parsing') return `parsed ${done} of ${plural(total, 'file')}`;
+  if (phase === 'linking') return `linked ${done} of ${plural(total, 'file')}`;
+  return { scanning: 'listing the files', ready: 'catching up with changes', failed: 'indexing failed' }[phase];
+}
+
+export const describeSize = ({ files, symbols, edges }: Counts): string =>
+  `${plural(files, 'file')}, ${plural(symbols, 'symbol')} and ${plural(edges, 'edge')}`;
