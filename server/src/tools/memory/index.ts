@@ -1,3 +1,6 @@
 import type { Tool } from '../tool';
+import { queryMemoriesTool } from './query-memories';
+import { storeMemoryTool } from './store-memory';
+import { surfaceMemoriesTool } from './surface-memories';
 
-export const memoryTools: Tool[] = [];
+export const memoryTools: Tool[] = [storeMemoryTool, queryMemoriesTool, surfaceMemoriesTool];

@@ -1,0 +1,49 @@
+import type { Engine } from '../../engine/engine';
+import { InputError } from '../../protocol/input-error';
+import type { ToolAnswer } from '../../protocol/tool-definition';
+import { storeMemoryDefinition, type Note } from '../../protocol/tools/memory';
+import { implementTool } from '../tool';
+import type { Changes, NewMemory } from './notebook';
+import { noteLine } from './render';
+import { confirmMemory, editMemory, forgetMemory, storeMemory } from './service';
+
+const maxSimilarShown = 3;
+
+export const storeMemoryTool = implementTool(storeMemoryDefinition, (engine, { action, id, ...memory }) => {
+  if (!action && id === undefined) return add(engine, memory);
+  if (!action) throw new InputError('With an id, give an action: confirm, edit or forget.');
+  if (id === undefined) throw new InputError(`Give the id of the memory to ${action}.`);
+  const takes = action === 'edit' ? ['text', 'kind', 'anchors'] : [];
+  const [extra] = Object.entries(memory).find(([key, value]) => value !== undefined && !takes.includes(key)) ?? [];
+  if (extra)
+    throw new InputError(`${action} does not take "${extra}". To replace a memory, store one that supersedes it.`);
+  return alter(engine, action, id, memory);
+});
+
+const anchorsOf = ({ anchors }: Note): string =>
+  anchors.length > 0 ? `Anchored to ${anchors.map(({ target }) => target).join(', ')}.` : 'It has no anchors.';
+
+async function add(engine: Engine, input: NewMemory): Promise<ToolAnswer> {
+  const { memory, created, similar } = await storeMemory(engine, input);
+  const lines = [
+    `${created ? 'Stored' : 'Already stored as'} ${memory.id} (${memory.scope} ${memory.kind} of ${memory.repo}). ${anchorsOf(memory)}`,
+  ];
+  if (input.supersedes !== undefined) lines.push(`${input.supersedes} is retired.`);
+  if (created && memory.scope === 'team') lines.push(`Commit .clew/memories/${memory.id}.md to share it.`);
+  if (similar.length > 0) {
+    lines.push(
+      'Near-duplicate of what follows. Forget the one that should go, and use supersedes to replace a memory.',
+    );
+    lines.push(...similar.slice(0, maxSimilarShown).map(noteLine));
+  }
+  return { text: lines.join('\n'), data: { memory, created, similar } };
+}
+
+async function alter(engine: Engine, action: string, id: string, changes: Changes): Promise<ToolAnswer> {
+  if (action === 'forget') {
+    const memory = await forgetMemory(engine, id);
+    return { text: `Forgot ${noteLine(memory)}`, data: { memory } };
+  }
+  const memory = await (action === 'edit' ? editMemory(engine, id, changes) : confirmMemory(engine, id));
+  return { text: `${action === 'edit' ? 'Edited' : 'Confirmed'} ${memory.id}. ${anchorsOf(memory)}`, data: { memory } };
+}

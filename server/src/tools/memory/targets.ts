@@ -1,0 +1,49 @@
+import path from 'node:path';
+import type { Surroundings, Target } from '../../memory/anchors';
+import { InputError } from '../../protocol/input-error';
+import type { Codebase } from '../../resolve/codebase';
+import { findFiles } from '../shared/find-file';
+import { findSymbol } from '../shared/find-symbol';
+
+export const looksLikeContract = (given: string): boolean => /^(?:http|grpc|graphql|topic|ws|env)::/.test(given.trim());
+
+/** The code that an anchor, as a person or an agent wrote it, stands for. */
+export function targetOf({ codebase, sitesOf }: Surroundings, written: string): Target {
+  const given = written.trim();
+  if (sitesOf(given).length > 0) return { contract: given };
+  const paths = existingPaths(codebase, given);
+  const isPlainName = !/[/\\]/.test(given) && codebase.graph.named(given).length > 0;
+  if (paths.length === 1 && !isPlainName) return { key: paths[0] };
+  if (paths.length > 1 && !isPlainName) {
+    throw new InputError(`Not stored: the anchor "${given}" may be any of ${paths.slice(0, 8).join(', ')}.`);
+  }
+  const found = findSymbol(codebase, given, 300);
+  if (found.answer && looksLikeContract(given)) {
+    throw new InputError(`Not stored: no contract has the id "${given}". The contracts tool lists them.`);
+  }
+  if (found.answer) throw new InputError(`Not stored: an anchor is unclear. ${found.answer.text}`);
+  const { graph } = codebase;
+  return graph.parentOf(found.symbol) < 0 ? { key: graph.fileOf(found.symbol).key } : { symbol: found.symbol };
+}
+
+/** The `repo/path` of the files, or else the folders, that a path may mean. */
+export function existingPaths(codebase: Codebase, given: string): string[] {
+  if (!given) return [];
+  const files = findFiles(codebase, given);
+  if (files.length > 0) return files;
+  const keys = [...codebase.files.keys()];
+  return possibleKeys(codebase, given).filter((folder) => keys.some((key) => key.startsWith(`${folder}/`)));
+}
+
+/** What a path may mean even if nothing is there yet, or any longer. */
+export function possibleKeys(codebase: Codebase, given: string): string[] {
+  const { repositories } = codebase;
+  if (path.isAbsolute(given)) {
+    const key = repositories.find(({ root }) => root === path.resolve(given))?.name ?? codebase.keyOf(given);
+    return key === undefined ? [] : [key];
+  }
+  const relative = path.posix.normalize(given.replaceAll('\\', '/')).replace(/\/$/, '');
+  if (relative.split('/')[0] === '..') return [];
+  const asKey = repositories.some(({ name }) => relative.split('/')[0] === name) ? [relative] : [];
+  return [...asKey, ...repositories.map(({ name }) => path.posix.join(name, relative))];
+}
