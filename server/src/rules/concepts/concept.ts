@@ -1,0 +1,12 @@
+/** An engineering concern that rules are written about, whatever the team's own words for it. */
+export interface Concept {
+  /** Comma-separated words and phrases that are about it, in a rule, a task, a path or an import. */
+  words: string;
+  /** Words of a task that raise the concern without naming it. They say nothing about a rule. */
+  cues?: string;
+  /** Comma-separated concerns that come with this one: nearly always, and often. */
+  needs?: string;
+  often?: string;
+}
+
+export type Concepts = Record<string, Concept>;

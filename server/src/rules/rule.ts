@@ -1,0 +1,34 @@
+import type { Check } from './check-format';
+
+/** Where a rule applies. All three parts must hold. */
+export interface Scope {
+  /** Globs of repository names; undefined for the repository that holds the rule. */
+  repos?: string[];
+  /** Relative to the repository, with a slash at the end; empty for all of it. */
+  folder: string;
+  /** Relative to `folder`; none for every file. */
+  globs: string[];
+}
+
+export interface Rule {
+  /** The `repo/path` of the file that states it. */
+  key: string;
+  repo: string;
+  path: string;
+  line: number;
+  endLine: number;
+  /** As it is handed over: with its sub-items and examples. */
+  text: string;
+  /** Without the examples. */
+  prose: string;
+  /** Outermost first. */
+  headings: string[];
+  /** What its file says of itself: its name and its `description`. */
+  topic: string;
+  scope: Scope;
+  checks: Check[];
+}
+
+/** The name under which a rule is listed and can be asked for. */
+export const sectionOf = (rule: Rule): string =>
+  rule.headings.at(-1) ?? rule.path.slice(rule.path.lastIndexOf('/') + 1);

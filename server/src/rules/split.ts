@@ -1,0 +1,222 @@
+/** Cuts a Markdown document into single rules. */
+import MarkdownIt from 'markdown-it';
+
+/** A rule's examples are cut so that the whole stays this short. */
+const maxRuleLength = 1100;
+/** A longer paragraph or item says more than one thing, and is split. */
+const maxProseLength = 650;
+/** An introduction with its list, or a table, stays one rule up to this length. */
+const maxJoinedLength = 320;
+const maxLeadLength = 120;
+/** Items this short on average are fragments that mean nothing apart. */
+const fragmentWords = 5;
+
+export interface Piece {
+  line: number;
+  endLine: number;
+  headings: string[];
+  prose: string;
+  examples: string[];
+  /** The content of `clew` code blocks, with the line of their opening fence. */
+  checks: { source: string; line: number }[];
+}
+
+interface Block {
+  type: string;
+  /** 0-based, the end excluded. */
+  start: number;
+  end: number;
+  /** A heading's tag, or a fence's language. */
+  info: string;
+  content: string;
+  children: Block[];
+}
+
+const markdown = new MarkdownIt();
+markdown.core.ruler.enableOnly(['normalize', 'block']);
+
+function blocksOf(text: string): Block[] {
+  const root: Block = { type: 'root', start: 0, end: 0, info: '', content: '', children: [] };
+  const open = [root];
+  for (const token of markdown.parse(text, {})) {
+    const parent = open[open.length - 1];
+    if (token.nesting < 0) open.pop();
+    else if (token.type === 'inline') parent.content = token.content;
+    else {
+      const [start, end] = token.map ?? [parent.start, parent.end];
+      const type = token.type.replace(/_open$/, '').replace(/^(?:bullet|ordered)_|_block$/, '');
+      const info = type === 'fence' ? token.info.trim() : token.tag;
+      const block = { type, start, end, info, content: token.content, children: [] };
+      parent.children.push(block);
+      if (token.nesting > 0) open.push(block);
+    }
+  }
+  return root.children;
+}
+
+/** Blanks comments and lines that are only a tag, outside code blocks. */
+const withoutMarkup = (text: string): string =>
+  text.replace(
+    /^[ \t]*(```|~~~)[^]*?^[ \t]*\1|`[^`\n]*`|(<!--[^]*?-->|^[ \t]*<\/?[A-Za-z][^<>\n:]*>[ \t]*$)/gm,
+    (all, _, markup) => (markup ? all.replace(/[^\n]+/g, '') : all),
+  );
+
+const unwrapped = (text: string): string => text.replace(/\s*\n\s*/g, ' ').trim();
+const isCode = ({ type }: Block): boolean => type === 'fence' || type === 'code';
+const isCheck = ({ type, info }: Block): boolean => type === 'fence' && /^(?:ya?ml\s+)?clew$/i.test(info);
+const isLabel = (text: string): boolean =>
+  text.length < 60 &&
+  /^\W*(?:for example|examples?|e\.g|good|bad|do|don.t|correct|incorrect|wrong|right|before|after|avoid|prefer(?:red)?|instead|usage)\b/i.test(
+    text,
+  );
+const continuesRule = (text: string): boolean => /^\W*(?:why|reason|rationale|exceptions?|because)\W*:/i.test(text);
+const isLinkOnly = (text: string): boolean => /^(?:@\S+|(?:!?\[.*?\]\(#[^)]*\)|\[?!\[.*\))\s*)$/.test(text);
+const descendants = (block: Block): Block[] => block.children.flatMap((child) => [child, ...descendants(child)]);
+
+/** A block's words without its code, a list's items each on a line. */
+function proseOf(block: Block, indent = ''): string {
+  if (isCode(block)) return '';
+  if (block.type === 'tr') return block.children.map((cell) => cell.content).join(' | ');
+  if (block.children.length === 0) return unwrapped(block.content);
+  const parts =
+    block.type === 'list'
+      ? block.children.map(
+          (item, i) => `${indent}${block.info === 'ol' ? `${i + 1}.` : '-'} ${proseOf(item, `${indent}  `)}`,
+        )
+      : block.children.map((child) => proseOf(child, indent));
+  return parts.filter(Boolean).join('\n');
+}
+
+export function splitRules(body: string): Piece[] {
+  const splitter = new Splitter();
+  splitter.read(blocksOf(withoutMarkup(body)), '');
+  return splitter.pieces;
+}
+
+class Splitter {
+  readonly pieces: Piece[] = [];
+  private headings: { level: number; title: string }[] = [];
+  /** The rule that a following example belongs to. */
+  private current: Piece | undefined;
+
+  /** `lead` is the introduction that every rule among these blocks needs to make sense. */
+  read(blocks: Block[], lead: string): void {
+    for (let i = 0; i < blocks.length; i++) {
+      const [block, next] = [blocks[i], blocks.at(i + 1)];
+      const text = unwrapped(block.content);
+      const isTitle = block.type === 'heading' || (block.type === 'paragraph' && /^\*\*[^*.]{1,50}\*\*:?$/.test(text));
+      const labelsCode = next !== undefined && isCode(next) && this.current !== undefined && isLabel(text);
+      if (isCode(block)) this.attach(block);
+      else if (labelsCode) this.current?.examples.push(text);
+      else if (isTitle) this.enter(block.type === 'heading' ? Number(block.info.slice(1)) : 7, text);
+      else if (block.type === 'blockquote') this.read(block.children, lead);
+      else if (block.type === 'list') for (const item of block.children) this.item(item, lead);
+      else if (block.type === 'table') this.table(block, lead);
+      else if (block.type !== 'paragraph') continue;
+      else if (this.current && continuesRule(text)) this.extend(this.current, block);
+      else if (next?.type === 'list' && /:\W*$/.test(text)) this.introduced(block, blocks[++i], lead);
+      else this.paragraph(block, lead);
+    }
+  }
+
+  private enter(level: number, title: string): void {
+    const plain = title.replace(/\*\*|__|^[^\p{L}\p{N}`.]+/gu, '').replace(/:$/, '');
+    this.headings = [...this.headings.filter((outer) => outer.level < level), { level, title: plain }];
+    this.current = undefined;
+  }
+
+  private add(start: number, end: number, lead: string, prose: string): Piece | undefined {
+    if (!/\p{L}/u.test(prose) || isLinkOnly(prose)) return undefined;
+    const headings = this.headings.map(({ title }) => title);
+    const full = `${lead} ${prose.replace(/^\[[ xX]\] /, '')}`.trim();
+    this.current = { line: start + 1, endLine: end, headings, prose: full, examples: [], checks: [] };
+    this.pieces.push(this.current);
+    return this.current;
+  }
+
+  private whole(blocks: Block[], lead: string): void {
+    const prose = blocks.map((block) => proseOf(block)).join('\n');
+    this.add(blocks[0].start, blocks[blocks.length - 1].end, lead, prose);
+    for (const code of blocks.flatMap(descendants).filter(isCode)) this.attach(code);
+  }
+
+  private extend(piece: Piece, block: Block): void {
+    piece.prose += `\n${proseOf(block)}`;
+    piece.endLine = block.end;
+  }
+
+  private attach(code: Block): void {
+    const piece = this.current ?? this.add(code.start, code.end, '', this.headings.at(-1)?.title ?? 'Example');
+    if (!piece) return;
+    if (isCheck(code)) piece.checks.push({ source: code.content, line: code.start + 1 });
+    else piece.examples.push(`\`\`\`${code.type === 'fence' ? code.info : ''}\n${code.content}\`\`\``);
+    piece.endLine = Math.max(piece.endLine, code.end);
+  }
+
+  private item(item: Block, lead: string): void {
+    const [head, ...rest] = item.children;
+    const hasSubItems = rest.some(({ type }) => type === 'list');
+    const length = proseOf(item).length;
+    const isGroup = hasSubItems && head.content.length < 40 && length > maxJoinedLength;
+    if (length <= maxProseLength && !isGroup) this.whole([item], lead);
+    else if (hasSubItems && head.type === 'paragraph' && rest[0].type === 'list') {
+      this.introduced(head, rest[0], lead);
+      this.read(rest.slice(1), lead);
+    } else this.read(item.children, lead);
+  }
+
+  private introduced(intro: Block, list: Block, outerLead: string): void {
+    const [text, items] = [proseOf(intro), proseOf(list)];
+    const length = text.length + items.length;
+    const areFragments = items.split(/\s+/).length <= list.children.length * (fragmentWords + 1);
+    const areSteps = list.info === 'ol' && length <= maxProseLength;
+    if (length <= maxJoinedLength || areSteps || (areFragments && length <= maxRuleLength)) {
+      return this.whole([intro, list], outerLead);
+    }
+    const isLead = text.length <= maxLeadLength;
+    if (!isLead || /[.!] |[.!]$/.test(text)) this.paragraph(intro, outerLead);
+    const lead = isLead ? text.replace(/(?<![:.!]\W*)$/, ':') : outerLead;
+    for (const item of list.children) this.item(item, lead);
+  }
+
+  private table(table: Block, lead: string): void {
+    if (proseOf(table).length <= maxJoinedLength) return this.whole([table], lead);
+    const [header, ...rows] = descendants(table).filter(({ type }) => type === 'tr');
+    for (const row of rows) {
+      const cells = row.children.map(({ content }, i) => content && `${header.children[i].content}: ${content}`);
+      this.add(row.start, row.end, lead, cells.filter(Boolean).join('; '));
+    }
+  }
+
+  private paragraph(block: Block, lead: string): void {
+    const lines = block.content.split('\n');
+    // Plain-text rule files put one sentence on each line, with no bullets.
+    const standsAlone = (line: string): boolean => /^\s*[•–✅❌]|^\s*\W{0,2}\p{Lu}.*[.!]\W{0,2}$/u.test(line);
+    if (lines.length > 2 && lines.every(standsAlone)) {
+      lines.forEach((line, i) =>
+        this.add(block.start + i, block.start + i + 1, lead, line.replace(/^\s*[•–]?\s*/, '')),
+      );
+      return;
+    }
+    const lineAt = (offset: number): number => block.start + block.content.slice(0, offset).split('\n').length - 1;
+    const isLong = block.content.length > maxProseLength;
+    const stops = isLong ? [...block.content.matchAll(/(?<!e\.g|i\.e)[.!?]\s+(?=[\p{Lu}`*])/gu)] : [];
+    let from = 0;
+    for (const to of [...stops.map((stop) => stop.index + stop[0].length), block.content.length]) {
+      if (to - from < maxJoinedLength * 0.75 && to < block.content.length) continue;
+      const text = block.content.slice(from, to).trimEnd();
+      this.add(lineAt(from), lineAt(from + text.length) + 1, lead, unwrapped(text));
+      from = to;
+    }
+  }
+}
+
+/** The prose, and as much of the examples as fits. */
+export function textOf({ prose, examples }: Piece): string {
+  const whole = [prose, ...examples].join('\n');
+  if (whole.length <= maxRuleLength) return whole;
+  const lineEnd = whole.lastIndexOf('\n', maxRuleLength);
+  const kept = whole.slice(0, lineEnd < 0 ? maxRuleLength : lineEnd).replace(/\n```\w+$/, '');
+  const isInsideCode = (kept.match(/^```/gm)?.length ?? 0) % 2 === 1;
+  return isInsideCode ? `${kept}\n…\n\`\`\`` : `${kept} …`;
+}
