@@ -1,0 +1,82 @@
+import { ErrorCodes, LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
+import type { Engine } from '../../engine/engine';
+import { InputError } from '../../protocol/input-error';
+import type { ServerNotifications, ServerRequests } from '../../protocol/messages';
+import { Places } from './places';
+
+/** The editor waits for all providers of a feature, so Clew gives up on an update that takes longer than this. */
+const patienceMs = 1500;
+
+/** One editor's connection and the engine that serves it. */
+export class Session {
+  readonly places: Places;
+
+  constructor(
+    readonly connection: Connection,
+    readonly engine: Engine,
+    /** Whether the client has Clew's own commands. */
+    readonly hasCommands: boolean,
+  ) {
+    this.places = new Places(engine);
+  }
+
+  /** A setting by its name without `clew.`, such as `codeLens.callers`. */
+  setting(name: string): unknown {
+    const inside = (value: unknown, step: string): unknown => (value as Record<string, unknown> | null)?.[step];
+    return name.split('.').reduce(inside, this.engine.settings);
+  }
+
+  isOn(name: string): boolean {
+    return this.setting(name) !== false;
+  }
+
+  notify<Name extends keyof ServerNotifications>(name: Name, params: ServerNotifications[Name]): void {
+    void this.connection.sendNotification(name, params);
+  }
+
+  onRequest<Name extends keyof ServerRequests>(
+    name: Name,
+    answer: (params: ServerRequests[Name][0], signal: AbortSignal) => Promise<ServerRequests[Name][1]>,
+  ): void {
+    this.connection.onRequest(name, async (params: ServerRequests[Name][0], token: CancellationToken) => {
+      const signal = signalOf(token);
+      try {
+        return await answer(params, signal);
+      } catch (error) {
+        if (signal.aborted) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled');
+        if (error instanceof InputError) throw new ResponseError(ErrorCodes.InvalidParams, error.message);
+        this.logError(error);
+        throw error;
+      }
+    });
+  }
+
+  /** Reads the graph once it is current, however long that takes. */
+  async read<Result>(signal: AbortSignal | undefined, task: () => Result | Promise<Result>): Promise<Result> {
+    await this.engine.catchUp(signal);
+    return this.engine.read(task);
+  }
+
+  /** Reads the graph for a feature in the code. Null if its setting is off or the index is busy. */
+  async readPromptly<Result>(setting: string | undefined, task: () => Result | Promise<Result>): Promise<Result | null> {
+    if (setting !== undefined && !this.isOn(setting)) return null;
+    const signal = AbortSignal.timeout(patienceMs);
+    try {
+      return await this.read(signal, task);
+    } catch (error) {
+      // The status bar reports a failed index; an error here would pop up at every hover.
+      if (error !== signal.reason) this.logError(error);
+      return null;
+    }
+  }
+
+  logError(error: unknown): void {
+    this.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  }
+}
+
+function signalOf(token: CancellationToken): AbortSignal {
+  const controller = new AbortController();
+  token.onCancellationRequested(() => controller.abort());
+  return controller.signal;
+}

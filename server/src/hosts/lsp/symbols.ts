@@ -1,0 +1,81 @@
+import { SymbolKind, type Position } from 'vscode-languageserver';
+import type { Engine } from '../../engine/engine';
+import { isCallable, type DeclKind } from '../../facts/facts';
+import type { SymbolRef } from '../../graph/model';
+import { InputError } from '../../protocol/input-error';
+import { runTool } from '../../tools/run-tool';
+import type { Session } from './session';
+
+const symbolKinds: Partial<Record<DeclKind, SymbolKind>> = {
+  module: SymbolKind.File,
+  namespace: SymbolKind.Namespace,
+  class: SymbolKind.Class,
+  interface: SymbolKind.Interface,
+  trait: SymbolKind.Interface,
+  type: SymbolKind.Interface,
+  struct: SymbolKind.Struct,
+  enum: SymbolKind.Enum,
+  function: SymbolKind.Function,
+  macro: SymbolKind.Function,
+  method: SymbolKind.Method,
+  constructor: SymbolKind.Constructor,
+  field: SymbolKind.Field,
+  constant: SymbolKind.Constant,
+};
+
+export const symbolKindOf = (kind: DeclKind): SymbolKind => symbolKinds[kind] ?? SymbolKind.Variable;
+
+export interface Cursor {
+  key: string;
+  offset: number;
+  /** 1-based. */
+  line: number;
+}
+
+export function cursorAt({ places }: Session, uri: string, position: Position): Cursor | undefined {
+  const key = places.keyOf(uri);
+  return key === undefined ? undefined : { key, offset: places.offsetAt(key, position), line: position.line + 1 };
+}
+
+const covers = (at: number, name: string, offset: number): boolean => at <= offset && offset <= at + name.length;
+
+/** The symbol whose name is declared under the cursor. */
+export function declaredAt({ graph }: Engine, { key, offset }: Cursor): SymbolRef | undefined {
+  return graph
+    .file(key)
+    ?.symbols.find((symbol) => graph.isListed(symbol) && covers(graph.info(symbol).at, graph.nameOf(symbol), offset));
+}
+
+/** What the name under the cursor is proved to stand for. */
+export function usedAt({ graph }: Engine, { key, offset }: Cursor): SymbolRef | undefined {
+  const file = graph.file(key);
+  const edges = file ? graph.edgesIn(file) : [];
+  return edges.find(
+    ({ kind, to, at, name }) => to >= 0 && kind !== 'overrides' && kind !== 'belongs' && covers(at, name, offset),
+  )?.to;
+}
+
+export const namedAt = (engine: Engine, cursor: Cursor): SymbolRef | undefined =>
+  declaredAt(engine, cursor) ?? usedAt(engine, cursor);
+
+/** The innermost function around the cursor, or else the innermost symbol. */
+export function around({ graph }: Engine, { key, offset }: Cursor): SymbolRef | undefined {
+  const enclosing = graph.file(key)?.symbols.filter((symbol) => {
+    const { start, end } = graph.info(symbol);
+    return graph.isListed(symbol) && start <= offset && offset <= end;
+  });
+  return enclosing?.findLast((symbol) => isCallable(graph.kindOf(symbol))) ?? enclosing?.at(-1);
+}
+
+export function symbolWithId({ graph }: Engine, id: string): SymbolRef {
+  const symbol = graph.byId(id);
+  if (symbol === undefined) throw new InputError(`${id} is no longer in the index. It may have been renamed or moved.`);
+  return symbol;
+}
+
+/** Call it inside a read, so that the symbols stay valid. */
+export async function searchSymbols(engine: Engine, query: string, limit: number): Promise<SymbolRef[]> {
+  if (query.trim() === '') return [];
+  const { data } = await runTool(engine, 'search_symbols', { query, limit });
+  return ((data.results ?? []) as { id: string }[]).flatMap(({ id }) => engine.graph.byId(id) ?? []);
+}

@@ -1,0 +1,53 @@
+/** What the extension and the language server say to each other beyond the standard protocol. */
+import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
+import type { ExplorerRequests, IndexState, Spot, SymbolSummary } from './messages-explorer';
+import type { ToolAnswer } from './tool-definition';
+
+export interface InitializationOptions {
+  /** The `clew.*` settings without that prefix. */
+  settings?: Record<string, unknown>;
+  /** The client has the commands that lenses and refactoring actions name. */
+  hasCommands?: boolean;
+}
+
+export interface ServerStatus extends IndexState {
+  files: number;
+  symbols: number;
+  skipped: number;
+  warnings: string[];
+  repositories: { name: string; uri: string; tracked: boolean }[];
+}
+
+export type Refactoring = { tool: 'move_symbol'; symbol: string; to: string } | { tool: 'inline_symbol'; symbol: string };
+
+/** Client to server, as `[parameters, result]`. */
+export interface ServerRequests {
+  'clew/runTool': [{ name: string; input: unknown }, ToolAnswer];
+  /** What the name at a position stands for, or else the symbol around it. */
+  'clew/symbolAt': [{ uri: string; position: Position }, SymbolSummary | null];
+  'clew/search': [{ query: string }, SymbolSummary[]];
+  'clew/suggestions': [object, SymbolSummary[]];
+  'clew/callGraph': ExplorerRequests['callGraph'];
+  'clew/contracts': [object, ExplorerRequests['contracts'][1]];
+  /** `note` says what the list may have missed. */
+  'clew/callers': [{ id: string }, { locations: Location[]; note: string }];
+  'clew/locate': [Spot, Location | null];
+  /** `versions` has the version of each open document that the edit was planned for. */
+  'clew/planRefactoring': [Refactoring, { edit: WorkspaceEdit; versions: Record<string, number> }];
+  'clew/rebuild': [object, void];
+}
+
+/** Server to client. */
+export interface ServerNotifications {
+  'clew/status': ServerStatus;
+  /** Files, memories or settings have changed, so earlier answers may be out of date. */
+  'clew/changed': object;
+}
+
+/** The extension's commands that the server puts in lenses and actions. */
+export const clientCommands = {
+  peekCallers: 'clew.peekCallers',
+  peekLocations: 'clew.peekLocations',
+  move: 'clew.moveSymbol',
+  inline: 'clew.inlineSymbol',
+} as const;
