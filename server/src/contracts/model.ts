@@ -1,0 +1,81 @@
+import type { Confidence, SymbolRef } from '../graph/model';
+import type { Place } from '../protocol/tool-definition';
+
+export const contractKinds = ['http', 'grpc', 'graphql', 'topic', 'ws', 'env'] as const;
+export type ContractKind = (typeof contractKinds)[number];
+
+/** A provider serves, sends or sets; a consumer calls, listens or reads. */
+export type Role = 'provider' | 'consumer';
+export type Origin = 'code' | 'spec' | 'config' | 'generated' | 'test';
+
+export interface Site extends Place {
+  /** `repo/path` */
+  key: string;
+  /** The UTF-16 offset of the call's or declaration's name, where it is known. */
+  at?: number;
+}
+
+/** One side of an API, at one place. */
+export interface Contract {
+  /** Such as `http::GET::/api/users/{id}`. A matched consumer carries its provider's id. */
+  id: string;
+  kind: ContractKind;
+  role: Role;
+  origin: Origin;
+  site: Site;
+  /** The folder of the deployable unit that holds the site: `repo` or `repo/folder`. */
+  service: string;
+  /** The symbol around the site; -1 outside source code. */
+  symbol: SymbolRef;
+  /** What runs when a request or message arrives; -1 if that is not a symbol of its own. */
+  handler: SymbolRef;
+  /** The third-party host that a request goes to. */
+  external?: string;
+}
+
+export interface Link {
+  id: string;
+  consumer: Contract;
+  provider: Contract;
+  /** `possible` when several services fit and nothing chooses among them. */
+  confidence: Confidence;
+  /** The gateway rule that the request passes. */
+  gateway?: Site;
+}
+
+export const severities = ['error', 'warning', 'info'] as const;
+export type Severity = (typeof severities)[number];
+export type FindingType = 'orphan-consumer' | 'orphan-provider' | 'mismatch' | 'unresolved';
+
+export interface Finding {
+  type: FindingType;
+  severity: Severity;
+  id: string;
+  site: Site;
+  message: string;
+  /** The other side: the nearest provider, the schema, the other copy. */
+  related: { site: Site; message: string }[];
+}
+
+/** Each list is in an order that depends only on the workspace's content. */
+export interface ContractReport {
+  contracts: readonly Contract[];
+  links: readonly Link[];
+  findings: readonly Finding[];
+  /** Settings that could not be used, in words for the user. */
+  problems: readonly string[];
+}
+
+export function siteAt(key: string, line: number, at?: number): Site {
+  const cut = key.indexOf('/');
+  return { key, repo: key.slice(0, cut), path: key.slice(cut + 1), line, at };
+}
+
+export const placeOfSite = ({ repo, path, line }: Site): Place => ({ repo, path, line });
+export const describeSite = ({ key, line }: Site): string => `${key}:${line}`;
+
+export const httpId = (method: string, path: string): string => `http::${method}::${path}`;
+export const grpcId = (service: string, method: string): string => `grpc::${service}::${method}`;
+export const graphqlId = (rootType: string, field: string): string => `graphql::${rootType}::${field}`;
+export const namedId = (kind: 'topic' | 'ws' | 'env', name: string): string => `${kind}::${name}`;
+export const kindOfId = (id: string): ContractKind => id.slice(0, id.indexOf('::')) as ContractKind;
