@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { decode } from './decode';
 import { attempt } from './errors';
@@ -16,7 +15,8 @@ const maxOutputBytes = 400 * 2 ** 20;
 /** A repository's configuration can name programs to run, and some reading commands write. */
 const safeConfig = [
   'core.fsmonitor=false',
-  `core.hooksPath=${os.devNull}`,
+  // Git for Windows reads this name too.
+  'core.hooksPath=/dev/null',
   'core.quotePath=false',
   'color.ui=false',
   'diff.autoRefreshIndex=false',

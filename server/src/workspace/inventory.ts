@@ -95,6 +95,7 @@ export class Inventory {
     scanned.forEach((paths, i) => paths.forEach((file) => keys.add(`${this.scanners[i].repository.name}/${file}`)));
     for (const file of this.touchedBuffers) keys.add(this.keyOf(file) ?? '');
     this.touchedBuffers.clear();
+    const buffers = new Map(Array.from(this.buffers, ([file, text]) => [this.keyOf(file), text]));
 
     const byName = new Map(this.scanners.map((scanner) => [scanner.repository.name, scanner]));
     const changed: string[] = [];
@@ -103,7 +104,7 @@ export class Inventory {
       const previous = this.files.get(key);
       const { repo, path: file } = previous ?? splitKey(key);
       const onDisk = byName.get(repo)?.files.get(file);
-      const current = onDisk && this.withBuffer(fileOf(key, onDisk));
+      const current = onDisk && this.withBuffer(fileOf(key, onDisk), buffers.get(key));
       if (current) this.files.set(key, current);
       else this.files.delete(key);
       if (current?.stamp !== previous?.stamp) changed.push(key);
@@ -124,20 +125,22 @@ export class Inventory {
   /** The file need not exist. Links are followed, so one that leads out of the repositories has no key. */
   keyOf(absolutePath: string): string | undefined {
     const real = realPath(absolutePath);
-    let best: { name: string; file: string } | undefined;
+    let best: { name: string; root: string; file: string } | undefined;
     for (const { name, root } of this.repositories) {
       const file = pathWithin(root, real);
-      if (file !== undefined && (!best || file.length < best.file.length)) best = { name, file };
+      if (file !== undefined && (!best || file.length < best.file.length)) best = { name, root, file };
     }
-    return best && `${best.name}/${best.file}`;
+    if (!best) return undefined;
+    const { name, root, file } = best;
+    const listed = this.scanners.find(({ repository }) => repository.root === root)?.otherSpellingOf(file);
+    return `${name}/${listed !== undefined && realPath(path.join(root, listed)) === real ? listed : file}`;
   }
 
   close(): void {
     this.watcher?.clear();
   }
 
-  private withBuffer(file: InventoryFile): InventoryFile {
-    const unsaved = this.buffers.size > 0 ? this.buffers.get(this.absolutePath(file.key)) : undefined;
+  private withBuffer(file: InventoryFile, unsaved: string | undefined): InventoryFile {
     if (unsaved === undefined || unsaved === readTextFile(this.absolutePath(file.key), 4 * unsaved.length + 4))
       return file;
     return { ...file, unsaved, stamp: `unsaved:${hashOfText(unsaved)}`, racy: false };

@@ -3,7 +3,7 @@ import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { attempt, messageOf } from './errors';
 import { runGit } from './git';
-import { checkoutAround } from './repositories';
+import { checkoutAround, gitFoldersOf } from './repositories';
 
 export interface Listing {
   /** Relative to the root, with forward slashes. Some may be links, or gone by now. */
@@ -27,9 +27,14 @@ export async function listFiles(root: string, leavesOut: FolderFilter): Promise<
     const folder = path.join(root, prefix);
     const leavesOutHere: FolderFilter = (inner) => leavesOut(prefix + inner);
     let found = checkout ? await askGit(folder, listing.warnings) : undefined;
-    if (checkout && found) listing.checkouts.push(checkout);
+    if (checkout && found) {
+      listing.checkouts.push(checkout);
+      // Agents keep worktrees inside the checkout, and each would repeat every symbol.
+      const { common } = gitFoldersOf(checkout);
+      found.nested = found.nested.filter((inner) => gitFoldersOf(path.join(folder, inner)).common !== common);
+    }
     // Git lists nothing in a folder that an outer repository ignores, yet somebody asked for this one.
-    if (!found || (checkout !== folder && found.files.length + found.nested.length === 0)) {
+    if (!found || found.files.length + found.nested.length === 0) {
       found = await walk(folder, { leavesOut: leavesOutHere });
       if (prefix === '' && found.files.length + found.nested.length === 0) {
         found = await walk(folder, { leavesOut: leavesOutHere, withoutCatchAll: true });

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import path from 'node:path';
+import path, { type PlatformPath } from 'node:path';
 import { attempt } from './errors';
 import { digestOf } from './homes';
 
@@ -17,10 +17,10 @@ export function realPath(file: string): string {
 }
 
 /** The path from `root` with forward slashes: empty for the root itself, undefined outside it. */
-export function pathWithin(root: string, file: string): string | undefined {
-  const relative = path.relative(root, file);
-  if (relative === '..' || relative.startsWith(`..${path.sep}`) || path.isAbsolute(relative)) return undefined;
-  return relative.replaceAll(path.sep, '/');
+export function pathWithin(root: string, file: string, system: PlatformPath = path): string | undefined {
+  const relative = system.relative(root, file);
+  if (relative === '..' || relative.startsWith(`..${system.sep}`) || system.isAbsolute(relative)) return undefined;
+  return relative.replaceAll(system.sep, '/');
 }
 
 /** Names each root after its folder, adding parent folders where names collide. Sorted by name, whatever the order given. */

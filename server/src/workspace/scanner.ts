@@ -27,6 +27,7 @@ export class Scanner {
   private readonly ignored = new Set<string>();
   private folders = new Set<string>();
   private gitFolders = new Set<string>();
+  private byFoldedPath: Map<string, string> | undefined;
 
   constructor(
     readonly repository: NamedRoot,
@@ -56,12 +57,22 @@ export class Scanner {
       return (this.mustList = true);
     }
     const file = pathWithin(this.repository.root, absolutePath);
-    if (file === undefined || this.ignored.has(file)) return false;
+    if (file === undefined) return false;
     if (/(^|\/)(\.git|node_modules)\//.test(file) && !this.files.has(file) && !this.folders.has(parentOf(file)))
       return false;
+    const listed = this.otherSpellingOf(file);
+    if (listed !== undefined) this.suspects.add(listed);
+    if (this.ignored.has(file)) return listed !== undefined;
     if (/(^|\/)\.gitignore$/.test(file) || file === '') this.suspectAll();
     else this.suspects.add(file);
     return true;
+  }
+
+  /** On Windows and macOS, git may list a file in another case or Unicode form than the system reports it in. */
+  otherSpellingOf(file: string): string | undefined {
+    if (this.files.has(file)) return undefined;
+    this.byFoldedPath ??= new Map(Array.from(this.files.keys(), (listed) => [folded(listed), listed]));
+    return this.byFoldedPath.get(folded(file));
   }
 
   /** Brings `files` up to date and returns the paths that were added, changed or removed. */
@@ -85,6 +96,7 @@ export class Scanner {
       if (walks || !this.files.has(file)) this.check(file, changed);
       if (++count % stampsPerTurn === 0) await nextTurn();
     }
+    this.byFoldedPath = undefined;
     if (!this.mustList) for (const file of strangers) if (!listed.has(file)) this.ignored.add(file);
     return changed;
   }
@@ -158,4 +170,5 @@ export class Scanner {
   }
 }
 
+const folded = (file: string): string => file.normalize().toLowerCase();
 const parentOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf('/')));
