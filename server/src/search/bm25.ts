@@ -44,6 +44,8 @@ export interface Matches {
   symbols: Scores;
   /** By file slot. */
   files: Scores;
+  /** By file slot, for the words of its path alone. */
+  paths: Scores;
 }
 
 const rarityOf = (holders: number, total: number): number => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
@@ -53,6 +55,7 @@ const lengthFactor = (length: number, typical: number, share: number): number =>
 export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWeights): Matches {
   const symbols = new Scores(index.graph.symbols.limit);
   const files = new Scores(index.graph.slots.length);
+  const paths = new Scores(index.graph.slots.length);
   concepts.forEach((concept, position) => {
     // A rare stand-in must not outweigh the word that was asked for.
     let [maxSymbolRarity, maxFileRarity] = [Infinity, Infinity];
@@ -68,6 +71,9 @@ export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWe
         const score = (concept.weight * fit * symbolRarity * count) / (count + weights.saturation);
         symbols.offer(postings.symbols[i], position, score);
       }
+      const inPaths = countByPath(index, postings);
+      const pathScore = concept.weight * fit * Math.min(fileRarity + 2, rarityOf(inPaths.length / 2, index.fileCount));
+      for (let i = 0; i < inPaths.length; i += 2) paths.offer(inPaths[i], position, pathScore * inPaths[i + 1]);
       const typicalLength = index.totalLength / index.fileCount || 1;
       for (let i = 0; i < inFiles.length; i += 2) {
         const count = inFiles[i + 1] / lengthFactor(index.fileLengths[inFiles[i]], typicalLength, 0.75);
@@ -75,7 +81,7 @@ export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWe
       }
     }
   });
-  return { symbols, files };
+  return { symbols, files, paths };
 }
 
 function weightedCount(index: SymbolIndex, symbol: SymbolRef, counts: number, weights: SearchWeights): number {
@@ -99,6 +105,17 @@ function countByFile({ graph }: SymbolIndex, { length, symbols, counts }: Postin
     const count = bodyCount(counts[i]) + summaryCount(counts[i]) + declared;
     if (pairs.length > 0 && pairs[pairs.length - 2] === slot) pairs[pairs.length - 1] += count;
     else pairs.push(slot, count);
+  }
+  return pairs;
+}
+
+/** Pairs of a file's slot and what the term counts for in its path: most in a short name, least in a folder's. */
+function countByPath({ graph, lengths }: SymbolIndex, { length, symbols, counts }: Postings): number[] {
+  const pairs: number[] = [];
+  for (let i = 0; i < length; i++) {
+    if (!(counts[i] & Field.Owner) || graph.parentOf(symbols[i]) >= 0) continue;
+    const inName = counts[i] & Field.Name ? 1 / Math.sqrt(nameLength(lengths[symbols[i]]) || 1) : 0;
+    pairs.push(graph.symbols.get(symbols[i], Column.File), 0.5 + 0.5 * inName);
   }
   return pairs;
 }

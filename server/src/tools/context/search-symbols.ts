@@ -16,19 +16,19 @@ import { searchOf } from './service';
 const defaultLimit = 10;
 
 /** People say "function" and "class" whatever their language calls them. */
-const kindsMeant: Partial<Record<DeclKind, DeclKind[]>> = {
-  function: ['function', 'method'],
-  class: ['class', 'struct'],
-  interface: ['interface', 'trait'],
-  type: ['type', 'class', 'struct', 'interface', 'trait', 'enum'],
-  variable: ['variable', 'constant'],
-};
+const kindsMeant = new Map<DeclKind, DeclKind[]>([
+  ['function', ['function', 'method']],
+  ['class', ['class', 'struct']],
+  ['interface', ['interface', 'trait']],
+  ['type', ['type', 'class', 'struct', 'interface', 'trait', 'enum']],
+  ['variable', ['variable', 'constant']],
+]);
 
 export const searchSymbolsTool = implementTool(searchSymbols, async (engine, input) => {
   const { query, kind, repo, path, limit = defaultLimit } = input;
   const inFile = fileFilter(engine, repo, path);
   const search = await searchOf(engine);
-  const kinds = kind && (kindsMeant[kind] ?? [kind]);
+  const kinds = kind && (kindsMeant.get(kind) ?? [kind]);
   const found = search.find(query, { limit: limit + 1, kinds, inFile });
   const hits = found.slice(0, limit);
 

@@ -1,0 +1,51 @@
+/** A task taken apart. Version lists, addresses and the headings of a report's form are in no part. */
+export interface TaskText {
+  /** The first line, which for a short task is all of it. */
+  title: string;
+  prose: string;
+  /** Examples, logs and the source lines of stack traces. */
+  code: string;
+}
+
+/** Longer lines are data, and patterns that backtrack must not see them. */
+const maxLineLength = 2000;
+const maxTitleLength = 300;
+
+const fence = /^\s*(```|~~~)/;
+const heading = /^\s*(#{1,6}\s.{0,60}|\*\*[^*]{1,50}\*\*:?)$/;
+const checkbox = /^\s*[-*] \[[ xX]\]/;
+const versionLine = /^\W{0,4}([\w.-]+ ?){1,3}[\s:=]+(v?\d+\.\d+.{0,60}|None)$/;
+const looksLikeCode = /^( {4}|\t|>>> |\.\.\. |\$ |In \[\d+\]|Traceback |\s+at )/;
+const address = /\bhttps?:\/\/\S+/g;
+/** The folders of an absolute path are the reporter's, not the project's. */
+const foreignFolders = /(?<![\w.])(~|[A-Za-z]:)?([/\\]+[\w.@+-]+){2,}[/\\]+/g;
+const markup = /<\/?(details|summary|tt|b|br|img|p|pre|code)\b[^>]{0,300}>/g;
+
+export const linesOf = (task: string): string[] =>
+  task.split(/\r?\n|\r/).map((line) => line.slice(0, maxLineLength).trimEnd());
+
+export function parseTask(task: string): TaskText {
+  const [title, prose, code]: string[][] = [[], [], []];
+  let isFenced = false;
+  for (const written of linesOf(withoutComments(task))) {
+    if (fence.test(written) && !/\S(```|~~~)$/.test(written.trim().replace(/^[`~]+/, ''))) {
+      isFenced = !isFenced;
+      continue;
+    }
+    const line = written.replace(address, ' ').replace(foreignFolders, ' ').replace(markup, ' ').trimEnd();
+    if (line === '') continue;
+    if (title.length === 0 && !isFenced) {
+      const cut = line.length > maxTitleLength ? line.search(/(?<=[.!?]) /) : -1;
+      title.push(cut < 0 ? line : line.slice(0, cut));
+      if (cut >= 0) prose.push(line.slice(cut));
+    } else if (line.length < 120 && versionLine.test(line)) continue;
+    else if (isFenced || looksLikeCode.test(line)) code.push(line);
+    else if (!heading.test(line) && !checkbox.test(line)) prose.push(line);
+  }
+  return { title: title.join(''), prose: prose.join('\n'), code: code.join('\n') };
+}
+
+function withoutComments(task: string): string {
+  const [first, ...rest] = task.split('<!--');
+  return first + rest.map((part) => (part.includes('-->') ? part.slice(part.indexOf('-->') + 3) : part)).join('');
+}
