@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { TreeCursor } from 'web-tree-sitter';
+import type { Node, TreeCursor } from 'web-tree-sitter';
 import { maxDepth } from '../../server/src/extract/copy-tree';
 import { parse, withTree } from '../../server/src/extract/parse';
 import type { SyntaxNode } from '../../server/src/languages/kit/syntax-node';
@@ -41,6 +41,9 @@ function seenBelow(cursor: TreeCursor, comments: string[], indent = ''): string[
   return [...lines, `${indent}tokens ${tokens.filter((token) => !punctuation.test(token)).join(' ')}`];
 }
 
+/** A missing token that the grammar hides, such as a statement's end, costs nothing and is no problem. */
+const showsError = (node: Node): boolean => node.isError || node.isMissing || node.children.some(showsError);
+
 const check = (grammar: string, text: string) =>
   withTree(grammar, text, (tree, copy) => {
     const { root, comments, problem } = copy();
@@ -50,7 +53,7 @@ const check = (grammar: string, text: string) =>
     cursor.delete();
     expect([root.type, ...copiedBelow(root)].join('\n')).toBe([tree.rootNode.type, ...seen].join('\n'));
     expect(comments.map(copied)).toEqual(seenComments);
-    expect(problem !== '').toBe(tree.rootNode.hasError);
+    expect(problem !== '').toBe(showsError(tree.rootNode));
   });
 
 describe.each(grammars)('the copy of a %s tree equals what the cursor sees', (grammar, sample) => {
