@@ -1,18 +1,18 @@
 import type { FileFacts } from '../facts/facts';
 import { packFacts } from '../facts/pack';
-import { languageOfPath } from '../languages';
+import { languageOfText } from '../languages';
 import { Reader } from '../languages/kit/reader';
-import { parse, Unparsable } from './parse';
+import { parserFor, Unparsable } from './parse';
 
 export { Unparsable };
 
 /** A file's facts. They depend on the text and the path's extension alone. */
 export async function extractFacts(path: string, text: string): Promise<FileFacts> {
-  const dialect = languageOfPath(path);
+  const dialect = languageOfText(path, text);
   if (!dialect) throw new Unparsable('Clew has no grammar for this kind of file');
   const source = dialect.prepare?.(text) ?? text;
-  const tree = await parse(dialect.grammar, source);
-  return new Reader(dialect.language, dialect.name, tree, source).readFile();
+  const parse = await parserFor(dialect.grammar);
+  return new Reader(dialect.language, dialect.name, parse(source), source, text, parse).readFile();
 }
 
 export async function extractPacked(path: string, text: string): Promise<Uint8Array> {

@@ -37,12 +37,16 @@ function cpuSeconds(): number {
   return (user + system) / 1e6;
 }
 
-/** Parses text and lends the runtime's own tree, which is freed afterwards, together with a way to copy it. */
-export async function withTree<Result>(name: string, text: string, use: (tree: Tree, copy: () => SyntaxTree) => Result): Promise<Result> {
+type TreeUse<Result> = (tree: Tree, copy: () => SyntaxTree) => Result;
+
+async function load(name: string): Promise<[WebAssembly.Memory, Grammar]> {
   const memory = await (runtime ??= startRuntime());
   const loading = grammars.get(name) ?? loadGrammar(name);
   grammars.set(name, loading);
-  const grammar = await loading;
+  return [memory, await loading];
+}
+
+function lend<Result>(memory: WebAssembly.Memory, grammar: Grammar, text: string, use: TreeUse<Result>): Result {
   const deadline = cpuSeconds() + maxParseSeconds;
   let steps = 0;
   const tree = grammar.parser.parse(text, null, { progressCallback: () => ++steps % 64 === 0 && cpuSeconds() > deadline });
@@ -57,4 +61,14 @@ export async function withTree<Result>(name: string, text: string, use: (tree: T
   }
 }
 
-export const parse = (grammar: string, text: string): Promise<SyntaxTree> => withTree(grammar, text, (_, copy) => copy());
+/** Parses text and lends the runtime's own tree, which is freed afterwards, together with a way to copy it. */
+export async function withTree<Result>(name: string, text: string, use: TreeUse<Result>): Promise<Result> {
+  return lend(...(await load(name)), text, use);
+}
+
+export async function parserFor(name: string): Promise<(text: string) => SyntaxTree> {
+  const [memory, grammar] = await load(name);
+  return (text) => lend(memory, grammar, text, (_, copy) => copy());
+}
+
+export const parse = async (grammar: string, text: string): Promise<SyntaxTree> => (await parserFor(grammar))(text);

@@ -72,6 +72,12 @@ export function languageOfPath(path: string): KnownDialect | undefined {
   return byExtension.get(extension) ?? byExtension.get(extension.toLowerCase());
 }
 
+/** Like `languageOfPath`, for extensions that several languages share. */
+export function languageOfText(path: string, text: string): KnownDialect | undefined {
+  const dialect = languageOfPath(path);
+  return byName.get(dialect?.redirect?.(text) ?? '') ?? dialect;
+}
+
 export const unreadLanguageOf = (path: string): string | undefined =>
   unreadByExtension.get(extensionOf(path).toLowerCase());
 

@@ -47,6 +47,10 @@ export class Reader {
     dialect: string,
     readonly tree: SyntaxTree,
     readonly source: string,
+    /** The text before the dialect's `prepare`. */
+    readonly original: string,
+    /** Parses other text in the same grammar, such as a macro's arguments. */
+    readonly parse: (text: string) => SyntaxTree,
   ) {
     this.facts = createFacts(dialect);
     this.facts.problem = tree.problem;
