@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import type { ToolDefinition } from '../tool-definition';
+
+/** Every host validates the input and names the limit that was passed, so listing limits would only cost tokens. */
+const unlisted = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minimum', 'maximum'];
+
+export interface InputSchema {
+  type: 'object';
+  properties: Record<string, object>;
+  required?: string[];
+  [keyword: string]: unknown;
+}
+
+/** A tool's input as agents are told of it. */
+export function inputSchemaOf({ input }: ToolDefinition): InputSchema {
+  const { properties = {}, required } = z.toJSONSchema(input, {
+    io: 'input',
+    override: ({ jsonSchema }) => unlisted.forEach((keyword) => delete jsonSchema[keyword]),
+  });
+  return { type: 'object', properties: properties as InputSchema['properties'], ...(required && { required }) };
+}
