@@ -1,7 +1,25 @@
 import fc from 'fast-check';
 
 const piecesOf = (text: string) => text.match(/\w+|\s+|[^]/gu) ?? [];
-const strays = ['\0', '\r', '\r\n', '\ufeff', '\ud83d', '\u2028', '\\', '"', "'", '`', '/*', '<', '{', ')', '#', ' '.repeat(300), '\n'.repeat(20)];
+const strays = [
+  '\0',
+  '\r',
+  '\r\n',
+  '\ufeff',
+  '\ud83d',
+  '\u2028',
+  '\\',
+  '"',
+  "'",
+  '`',
+  '/*',
+  '<',
+  '{',
+  ')',
+  '#',
+  ' '.repeat(300),
+  '\n'.repeat(20),
+];
 
 /** A sample as it might be halfway through an edit: pieces cut, moved, repeated and mistyped. */
 export function brokenSources(sample: string): fc.Arbitrary<string> {
