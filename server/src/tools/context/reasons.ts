@@ -1,0 +1,24 @@
+import type { RankedSymbol } from '../../context/rank-task';
+import type { Codebase } from '../../resolve/codebase';
+import type { Concept } from '../../search/query';
+import { wordTerm } from '../../search/terms';
+import { splitWords } from '../../search/words';
+import { sourceOf } from '../shared/source';
+
+const minStrength = 0.08;
+const maxNamedWords = 4;
+const maxScannedLength = 6000;
+
+/** A few words on why a symbol was picked: its strongest signs, or else the task's words that it has. */
+export function reasonFor(codebase: Codebase, { symbol, evidence }: RankedSymbol, concepts: Concept[]): string {
+  const signs = [...new Set(evidence.filter(({ strength }) => strength >= minStrength).map(({ why }) => why))];
+  if (signs.includes('asked for')) return 'asked for';
+  if (signs.length > 0) return signs.slice(0, 2).join(', ');
+  const { file, docStart, end } = codebase.graph.info(symbol);
+  const text = sourceOf(codebase, file.key).text.slice(docStart, Math.min(end, docStart + maxScannedLength));
+  const words = new Map(splitWords(`${text} ${file.path}`).map((word) => [wordTerm(word), word]));
+  const matched = concepts.flatMap(({ word, term, standIns }) => {
+    return words.has(term) ? word : (words.get([...standIns.keys()].find((other) => words.has(other)) ?? -1) ?? []);
+  });
+  return matched.length > 0 ? `matches ${[...new Set(matched)].slice(0, maxNamedWords).join(', ')}` : 'related';
+}
