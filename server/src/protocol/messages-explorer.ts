@@ -104,6 +104,12 @@ export const contractKindNames: Record<string, string | undefined> = {
   env: 'Environment',
 };
 
+/** `GET /api/users/{id}` for `http::GET::/api/users/{id}`, and `Query.user` for `graphql::Query::user`. */
+export function contractLabel(id: string): string {
+  const [kind, ...parts] = id.split('::');
+  return parts.join(kind === 'http' ? ' ' : kind === 'grpc' || kind === 'graphql' ? '.' : '::');
+}
+
 export interface IndexState {
   phase: 'starting' | 'indexing' | 'ready' | 'empty' | 'failed';
   /** Progress while indexing, or why nothing works. */

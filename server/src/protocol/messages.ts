@@ -18,11 +18,13 @@ export interface ServerStatus extends IndexState {
   repositories: { name: string; uri: string; tracked: boolean }[];
 }
 
-export type Refactoring = { tool: 'move_symbol'; symbol: string; to: string } | { tool: 'inline_symbol'; symbol: string };
+export type Refactoring =
+  { tool: 'move_symbol'; symbol: string; to: string } | { tool: 'inline_symbol'; symbol: string };
 
 /** Client to server, as `[parameters, result]`. */
 export interface ServerRequests {
-  'clew/runTool': [{ name: string; input: unknown }, ToolAnswer];
+  /** An agent is told the progress of a long update, where a person waits for it. */
+  'clew/runTool': [{ name: string; input: unknown; isAgent?: boolean }, ToolAnswer];
   /** What the name at a position stands for, or else the symbol around it. */
   'clew/symbolAt': [{ uri: string; position: Position }, SymbolSummary | null];
   'clew/search': [{ query: string }, SymbolSummary[]];

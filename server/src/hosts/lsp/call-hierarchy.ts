@@ -6,6 +6,7 @@ import {
   type Range,
 } from 'vscode-languageserver';
 import type { Edge, SymbolRef } from '../../graph/model';
+import { callsInto, callsOutOf } from '../../graph/traversal';
 import { languages } from '../../languages';
 import { contractsOf } from '../../tools/contracts/service';
 import { groupBy } from './group-by';
@@ -30,7 +31,8 @@ export function offerCallHierarchy(session: Session): void {
     mode = wanted;
     void registration?.then((old) => old.dispose());
     const options = { documentSelector: selectorFor(mode) };
-    registration = mode === 'off' ? undefined : session.connection.client.register(CallHierarchyPrepareRequest.type, options);
+    registration =
+      mode === 'off' ? undefined : session.connection.client.register(CallHierarchyPrepareRequest.type, options);
   }
   session.engine.onChange(register);
   register();
@@ -59,11 +61,11 @@ export function serveCallHierarchy(session: Session): void {
   }
 
   function callsOf(item: CallHierarchyItem, end: 'from' | 'to'): Promise<[CallHierarchyItem, Range[]][]> {
-    return session.read(undefined, async () => {
-      await contractsOf(engine);
+    return session.read(undefined, () => {
+      contractsOf(engine);
       const symbol = graph.byId(String(item.data));
       if (symbol === undefined) return [];
-      const edges = end === 'from' ? engine.calls.callersOf(symbol) : engine.calls.calleesOf(symbol);
+      const edges = end === 'from' ? callsInto(engine, symbol) : callsOutOf(engine, symbol);
       return [...groupBy(edges, (edge) => edge[end])].map(([other, sites]) => [
         itemOf(other, sites),
         sites.map((site) => places.rangeOf(spotOf(site))),

@@ -1,4 +1,10 @@
-import { ErrorCodes, LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
+import {
+  ErrorCodes,
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type Connection,
+} from 'vscode-languageserver';
 import type { Engine } from '../../engine/engine';
 import { InputError } from '../../protocol/input-error';
 import type { ServerNotifications, ServerRequests } from '../../protocol/messages';
@@ -58,7 +64,10 @@ export class Session {
   }
 
   /** Reads the graph for a feature in the code. Null if its setting is off or the index is busy. */
-  async readPromptly<Result>(setting: string | undefined, task: () => Result | Promise<Result>): Promise<Result | null> {
+  async readPromptly<Result>(
+    setting: string | undefined,
+    task: () => Result | Promise<Result>,
+  ): Promise<Result | null> {
     if (setting !== undefined && !this.isOn(setting)) return null;
     const signal = AbortSignal.timeout(patienceMs);
     try {

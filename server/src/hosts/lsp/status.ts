@@ -40,7 +40,8 @@ export function reportStatus(session: Session): void {
     if (wasReady) readyUntil = performance.now();
     wasReady = status.phase !== 'indexing';
     if (!wasReady && performance.now() < readyUntil + quietMs) return;
-    for (const warning of status.warnings) if (!lastWarnings.includes(warning)) session.connection.console.warn(warning);
+    for (const warning of status.warnings)
+      if (!lastWarnings.includes(warning)) session.connection.console.warn(warning);
     lastWarnings = status.warnings;
     session.notify('clew/status', status);
   }

@@ -3,8 +3,12 @@ import type { Engine } from '../../engine/engine';
 import { isCallable, type DeclKind } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
 import { InputError } from '../../protocol/input-error';
-import { runTool } from '../../tools/run-tool';
+import { searchOf } from '../../tools/context/service';
+import { plural } from '../../tools/shared/answer-writer';
+import { gapsOf } from '../../tools/shared/coverage';
 import type { Session } from './session';
+
+const longestQuery = 500;
 
 const symbolKinds: Partial<Record<DeclKind, SymbolKind>> = {
   module: SymbolKind.File,
@@ -73,9 +77,15 @@ export function symbolWithId({ graph }: Engine, id: string): SymbolRef {
   return symbol;
 }
 
-/** Call it inside a read, so that the symbols stay valid. */
+/** Always the built-in search: a question at each keystroke should not go to an embedding provider. */
 export async function searchSymbols(engine: Engine, query: string, limit: number): Promise<SymbolRef[]> {
-  if (query.trim() === '') return [];
-  const { data } = await runTool(engine, 'search_symbols', { query, limit });
-  return ((data.results ?? []) as { id: string }[]).flatMap(({ id }) => engine.graph.byId(id) ?? []);
+  const text = query.trim().slice(0, longestQuery);
+  return text === '' ? [] : (await searchOf(engine)).find(text, { limit }).map(({ symbol }) => symbol);
+}
+
+/** What a short or empty answer may have missed; empty if all of the source is indexed. */
+export function gapsNote(engine: Engine): string {
+  const { skipped, partial, unread } = gapsOf(engine);
+  const count = skipped.length + partial.length + [...unread.values()].flat().length;
+  return count === 0 ? '' : `${plural(count, 'source file')} could not be read in full: see Clew: Show Index Status.`;
 }

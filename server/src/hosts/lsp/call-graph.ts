@@ -1,0 +1,172 @@
+import type { Engine } from '../../engine/engine';
+import { isCall, type Edge, type SymbolRef } from '../../graph/model';
+import { callsInto, callsOutOf, findCallPath, valueUsesOf } from '../../graph/traversal';
+import {
+  sideKey,
+  type CallEdge,
+  type CallGraph,
+  type CallGraphQuery,
+  type CallNode,
+  type CallStyle,
+  type Side,
+} from '../../protocol/messages-explorer';
+import { orderSites, possibleCalls } from '../../tools/graph/sites';
+import { plural } from '../../tools/shared/answer-writer';
+import { isTestPath } from '../../workspace/file-roles';
+import { fold } from './folds';
+import { groupBy } from './group-by';
+import { spotOf, summaryOf } from './places';
+import { gapsNote } from './symbols';
+
+/** Past this, the depth opens nothing more; a side that is opened by hand still does. Layout time sets it. */
+const mostNodesOpened = 80;
+const mostSitesListed = 20;
+
+interface Neighbour {
+  symbol: SymbolRef;
+  /** Of its file's key. */
+  steps: string[];
+  sites: Edge[];
+}
+
+/** The picture around a symbol, or the path between two. */
+export function callGraphOf(engine: Engine, query: CallGraphQuery): CallGraph {
+  const ids = query.to === undefined ? [query.root] : [query.root, query.to];
+  const [root, goal] = ids.map((id) => engine.graph.byId(id));
+  if (root === undefined || (query.to !== undefined && goal === undefined)) {
+    const missing = ids[root === undefined ? 0 : 1];
+    return {
+      nodes: [],
+      edges: [],
+      notes: [`${missing} is no longer in the index. It may have been renamed or moved.`],
+    };
+  }
+  const drawing = new Drawing(engine, query);
+  if (goal === undefined) drawing.surround(root);
+  else drawing.join(root, goal);
+  return drawing.finish();
+}
+
+function styleOf(edge: Edge): CallStyle {
+  return edge.via ?? (edge.confidence === 'exact' && isCall(edge) ? 'exact' : 'inferred');
+}
+
+class Drawing {
+  private readonly nodes = new Map<string, CallNode>();
+  private readonly edges = new Map<string, CallEdge>();
+  private readonly notes = new Set<string>();
+  private readonly hiddenTests = new Set<SymbolRef>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly query: CallGraphQuery,
+  ) {}
+
+  surround(root: SymbolRef): void {
+    const { direction } = this.query;
+    const centre = this.addNode(root, 0);
+    const sides = direction === 'both' ? (['callers', 'callees'] as const) : [direction];
+    const queue = sides.map((side) => ({ node: centre, symbol: root, side }));
+    for (const { node, symbol, side } of queue) {
+      for (const added of this.open(node, symbol, side)) queue.push({ ...added, side });
+    }
+    if (sides.includes('callers')) this.noteUnproved(root, centre.sides.callers?.count ?? 0);
+  }
+
+  join(start: SymbolRef, goal: SymbolRef): void {
+    const { engine } = this;
+    const forward = findCallPath(engine, [start], [goal]);
+    const search = forward.path ? forward : findCallPath(engine, [goal], [start]);
+    if (!search.path) {
+      this.addNode(start, 0);
+      this.addNode(goal, 0);
+      const why = forward.complete && search.complete ? 'No proved path joins them' : 'The search stopped at its limit';
+      this.notes.add(`${why}, in either direction. Calls that Clew cannot prove are not followed.`);
+      return;
+    }
+    if (search !== forward) this.notes.add('The calls run the other way.');
+    let previous = this.addNode(search === forward ? start : goal, 0);
+    for (const hop of search.path) {
+      const next = this.nodes.get(engine.graph.idOf(hop.to)) ?? this.addNode(hop.to, previous.layer + 1, previous.id);
+      this.addEdge(previous.id, next.id, [hop]);
+      if (!isCall(hop)) this.notes.add(`${previous.name} passes ${next.name} on instead of calling it.`);
+      previous = next;
+    }
+  }
+
+  finish(): CallGraph {
+    if (this.hiddenTests.size > 0) this.notes.add(`${plural(this.hiddenTests.size, 'symbol')} in tests hidden.`);
+    return { nodes: [...this.nodes.values()], edges: [...this.edges.values()], notes: [...this.notes] };
+  }
+
+  /** Counts one side of a node, and draws it if it is open. Returns the symbols that are new to the picture. */
+  private open(node: CallNode, symbol: SymbolRef, side: Side): { node: CallNode; symbol: SymbolRef }[] {
+    const { graph } = this.engine;
+    const neighbours = this.neighboursOf(symbol, side);
+    const key = sideKey(side, node.id);
+    const byHand = this.query.expanded[key] as boolean | undefined;
+    const byDepth = Math.abs(node.layer) < this.query.depth && neighbours.length > 0;
+    const hasRoom = this.nodes.size < mostNodesOpened;
+    if (byHand === undefined && byDepth && !hasRoom)
+      this.notes.add('Some branches start closed, to keep this readable.');
+    const open = byHand ?? (byDepth && hasRoom);
+    node.sides[side] = { count: neighbours.length, open };
+    if (!open) return [];
+
+    const layer = node.layer + (side === 'callers' ? -1 : 1);
+    const connect = (other: string, sites: Edge[]): void =>
+      side === 'callers' ? this.addEdge(other, node.id, sites) : this.addEdge(node.id, other, sites);
+    const unseen = neighbours.filter((neighbour) => !this.nodes.has(graph.idOf(neighbour.symbol)));
+    const { shown, folds } = fold(unseen, key, new Set(this.query.unfolded));
+    const added = shown.map(({ symbol }) => ({ symbol, node: this.addNode(symbol, layer, node.id) }));
+    for (const { symbol, sites } of neighbours)
+      if (this.nodes.has(graph.idOf(symbol))) connect(graph.idOf(symbol), sites);
+    for (const { members, ...made } of folds) {
+      this.nodes.set(made.id, { ...made, layer, parent: node.id, folded: members.length, sides: {} });
+      connect(
+        made.id,
+        members.flatMap(({ sites }) => sites),
+      );
+    }
+    return added;
+  }
+
+  private neighboursOf(symbol: SymbolRef, side: Side): Neighbour[] {
+    const { engine } = this;
+    const edges = side === 'callers' ? orderSites(callsInto(engine, symbol)) : callsOutOf(engine, symbol);
+    return [...groupBy(edges, (edge) => (side === 'callers' ? edge.from : edge.to))].flatMap(([other, sites]) => {
+      const file = engine.graph.fileOf(other);
+      if (!this.query.hideTests || !isTestPath(file.path)) return { symbol: other, steps: file.key.split('/'), sites };
+      this.hiddenTests.add(other);
+      return [];
+    });
+  }
+
+  private noteUnproved(root: SymbolRef, callers: number): void {
+    const { engine } = this;
+    const possible = possibleCalls(engine.graph, root).length;
+    const asValue = valueUsesOf(engine, root).length;
+    if (possible > 0) this.notes.add(`Not drawn: ${plural(possible, 'unproved call')} with this name.`);
+    if (asValue > 0) this.notes.add(`Also passed as a value in ${plural(asValue, 'place')}.`);
+    if (callers === 0 && this.hiddenTests.size === 0) this.notes.add(`No proved callers. ${gapsNote(engine)}`.trim());
+  }
+
+  private addNode(symbol: SymbolRef, layer: number, parent?: string): CallNode {
+    const summary = summaryOf(this.engine, symbol);
+    const node = { ...summary, repo: summary.spot.repo, layer, parent, sides: {} };
+    this.nodes.set(node.id, node);
+    return node;
+  }
+
+  private addEdge(from: string, to: string, sites: Edge[]): void {
+    const strongest = sites.find((site) => styleOf(site) === 'exact') ?? sites[0];
+    this.edges.set(JSON.stringify([from, to]), {
+      from,
+      to,
+      style: styleOf(strongest),
+      contract: sites.every((site) => site.contract === strongest.contract) ? strongest.contract : undefined,
+      sites: sites.slice(0, mostSitesListed).map(spotOf),
+      count: sites.length,
+    });
+  }
+}

@@ -1,0 +1,95 @@
+import type { Engine } from '../../engine/engine';
+import { isCallable } from '../../facts/facts';
+import type { SymbolRef } from '../../graph/model';
+import { callsInto, valueUsesOf } from '../../graph/traversal';
+import { searchOf } from '../../tools/context/service';
+import { contractsOf } from '../../tools/contracts/service';
+import { orderSites, possibleCalls } from '../../tools/graph/sites';
+import { agentPatienceMs, runTool } from '../../tools/run-tool';
+import { plural } from '../../tools/shared/answer-writer';
+import { definitionOf } from '../../tools/validate';
+import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
+import { callGraphOf } from './call-graph';
+import { contractEntries } from './contract-map';
+import { keyOfSpot, spotOf, summaryOf } from './places';
+import type { Session } from './session';
+import { around, cursorAt, gapsNote, namedAt, searchSymbols, symbolWithId } from './symbols';
+
+const mostResults = 30;
+const mostSuggestions = 8;
+
+/** The functions that the most files use. */
+async function mostUsed(engine: Engine): Promise<SymbolRef[]> {
+  const { graph } = engine;
+  const { centrality } = await searchOf(engine);
+  return graph
+    .files()
+    .filter(({ path }) => !isTestPath(path) && !isGeneratedPath(path))
+    .flatMap(({ symbols }) => [...symbols.filter((one) => graph.isListed(one) && isCallable(graph.kindOf(one)))])
+    .map((symbol) => ({ symbol, users: centrality.usingFiles(symbol) }))
+    .filter(({ users }) => users > 0)
+    .sort((a, b) => b.users - a.users)
+    .slice(0, mostSuggestions)
+    .map(({ symbol }) => symbol);
+}
+
+/** Answers the requests that the extension's tools, commands and explorer make. */
+export function serveRequests(session: Session): void {
+  const { engine, places } = session;
+  const summaries = (symbols: SymbolRef[]) => symbols.map((symbol) => summaryOf(engine, symbol));
+
+  session.onRequest('clew/runTool', async ({ name, input, isAgent }, signal) => {
+    const answer = await runTool(engine, name, input, { signal, patienceMs: isAgent ? agentPatienceMs : undefined });
+    if (definitionOf(name).effect !== 'reads') session.notify('clew/changed', {});
+    return answer;
+  });
+
+  session.onRequest('clew/symbolAt', ({ uri, position }, signal) =>
+    session.read(signal, () => {
+      const cursor = cursorAt(session, uri, position);
+      const symbol = cursor && (namedAt(engine, cursor) ?? around(engine, cursor));
+      return symbol === undefined ? null : summaryOf(engine, symbol);
+    }),
+  );
+
+  session.onRequest('clew/search', ({ query }, signal) =>
+    session.read(signal, async () => summaries(await searchSymbols(engine, query, mostResults))),
+  );
+
+  session.onRequest('clew/suggestions', (_, signal) =>
+    session.read(signal, async () => summaries(await mostUsed(engine))),
+  );
+
+  session.onRequest('clew/callGraph', (query, signal) =>
+    session.read(signal, () => {
+      contractsOf(engine);
+      return callGraphOf(engine, query);
+    }),
+  );
+
+  session.onRequest('clew/callers', ({ id }, signal) =>
+    session.read(signal, () => {
+      contractsOf(engine);
+      const symbol = symbolWithId(engine, id);
+      const proved = callsInto(engine, symbol);
+      const others = proved.length > 0 ? [] : [valueUsesOf(engine, symbol), possibleCalls(engine.graph, symbol)];
+      const [asValue = [], possible = []] = others;
+      const note = [
+        proved.length === 0 && `${engine.graph.qualifiedName(symbol)} has no proved callers.`,
+        asValue.length > 0 && `It is passed as a value in ${plural(asValue.length, 'place')}.`,
+        possible.length > 0 && `${plural(possible.length, 'call')} with its name could not be traced.`,
+        proved.length === 0 && gapsNote(engine),
+      ];
+      const sites = orderSites([...proved, ...asValue, ...possible]);
+      return { locations: sites.map((site) => places.locationOf(spotOf(site))), note: note.filter(Boolean).join(' ') };
+    }),
+  );
+
+  session.onRequest('clew/contracts', (_, signal) => session.read(signal, () => contractEntries(contractsOf(engine))));
+
+  session.onRequest('clew/locate', (spot, signal) =>
+    session.read(signal, () => (engine.files.has(keyOfSpot(spot)) ? places.locationOf(spot) : null)),
+  );
+
+  session.onRequest('clew/rebuild', () => engine.rebuild());
+}
