@@ -1,0 +1,141 @@
+import { dottedName, enclosing, isClassLike, lastName } from '../facts/facts';
+import type { Decl, Expr, FileFacts } from '../facts/facts';
+import { isCall, type Edge } from '../graph/model';
+import type { Codebase } from './codebase';
+
+/** What an evaluation read, so that its result can be kept until one of these changes. */
+export interface Reads {
+  files: Set<string>;
+  /** The symbols whose users were listed. */
+  usersOf: Set<number>;
+}
+
+/** Files searched for the calls of a function that has no symbol. */
+const maxImporters = 40;
+
+interface FileIndex {
+  /** Names and members by offset. */
+  sites: Map<number, Expr[]>;
+  /** Assignments by the local they assign to, or else by how their target is written. */
+  assignments: Map<Decl | string, Expr[]>;
+}
+
+const indexes = new WeakMap<FileFacts, FileIndex>();
+
+function indexOf(facts: FileFacts): FileIndex {
+  let index = indexes.get(facts);
+  if (index) return index;
+  indexes.set(facts, (index = { sites: new Map(), assignments: new Map() }));
+  for (const expr of facts.exprs) {
+    if (expr.use !== 'none' && !index.sites.get(expr.at)?.push(expr)) index.sites.set(expr.at, [expr]);
+    if (expr.kind !== 'assign' || !expr.target) continue;
+    const key = (expr.target.kind === 'name' && expr.target.decl) || spellingOf(expr.target);
+    if (key && !index.assignments.get(key)?.push(expr)) index.assignments.set(key, [expr]);
+  }
+  return index;
+}
+
+/** `a.b` or `a.b[key]`; empty for anything more involved. */
+export function spellingOf(expr: Expr): string {
+  if (expr.kind !== 'index') return dottedName(expr);
+  const head = dottedName(expr.target);
+  return head && expr.args[0]?.kind === 'string' ? `${head}[${expr.args[0].name}]` : '';
+}
+
+export const assignmentsIn = (facts: FileFacts, target: Decl | string): readonly Expr[] =>
+  indexOf(facts).assignments.get(target) ?? [];
+
+/** The call or `new` whose callee is this name. */
+export function callAround(callee: Expr): Expr | undefined {
+  const whole = callee.parent?.kind === 'apply' && callee.parent.target === callee ? callee.parent : callee;
+  const call = whole.parent;
+  return call?.target === whole && (call.kind === 'call' || call.kind === 'new') ? call : undefined;
+}
+
+/** The callee without its type arguments. */
+export const calleeOf = (call: Expr): Expr | undefined =>
+  call.target?.kind === 'apply' ? call.target.target : call.target;
+
+/** Finds the expressions that use a declaration, through the graph. */
+export class Usage {
+  constructor(
+    private readonly codebase: Codebase,
+    readonly reads: Reads,
+    /** Whether uses in this file count. */
+    private readonly counts: (key: string) => boolean,
+  ) {}
+
+  /** The calls of a function. `means` says whether a callee stands for it, where the graph cannot. */
+  callsOf(callee: Decl, means: (expr: Expr) => boolean): Expr[] {
+    const { program, graph, calls } = this.codebase;
+    const holder = callee.expr?.holder;
+    const owner = callee.kind === 'constructor' ? callee.parent : holder;
+    const symbols = [callee, owner].map((decl) => (decl ? program.symbolOf(decl) : -1)).filter((ref) => ref >= 0);
+    const edges = symbols.flatMap((symbol) => {
+      for (const one of [symbol, ...calls.dispatch.overriddenBy(symbol)]) this.reads.usersOf.add(one);
+      return calls.callersOf(symbol).filter((edge) => isCall(edge) && edge.via !== 'contract');
+    });
+    const found = this.sitesOf(edges).flatMap((site) => callAround(site) ?? []);
+    if (found.length > 0 || callee.kind === 'constructor') return [...new Set(found)];
+
+    const module = program.symbolOf(callee.file.decls[0]);
+    const isTopLevel = !enclosing(callee.parent, (decl) => decl.kind === 'function' || isClassLike(decl.kind));
+    if (isTopLevel && module >= 0) this.reads.usersOf.add(module);
+    const importers = isTopLevel && module >= 0 ? graph.edgesTo(module).map((edge) => edge.file.key) : [];
+    const files = [...new Set(importers)].slice(0, maxImporters).flatMap((key) => this.factsOf(key) ?? []);
+    const name = callee.name || holder?.name;
+    const mayMean = (target: Expr, facts: FileFacts): boolean =>
+      target.kind === 'module' ||
+      (name !== undefined && lastName(target) === name) ||
+      (facts !== callee.file && target.kind === 'name');
+    return [callee.file, ...files].flatMap((facts) =>
+      facts.exprs.filter(
+        (expr) => expr.kind === 'call' && expr.target && mayMean(expr.target, facts) && means(expr.target),
+      ),
+    );
+  }
+
+  /** What is assigned to a variable or field outside its declaration, and given for it in its type's literals. */
+  writesOf(decl: Decl): Expr[] {
+    const assigned = this.sitesOf(this.edgesTo(decl).filter((edge) => edge.writes)).flatMap((site) =>
+      site.parent?.kind === 'assign' && site.parent.target === site ? site.parent.args : [],
+    );
+    if (decl.kind !== 'field' || !decl.parent) return assigned;
+    const made = this.sitesOf(this.edgesTo(decl.parent).filter((edge) => edge.kind === 'instantiates'));
+    const given = made.flatMap((site) => callAround(site)?.args ?? []);
+    return [
+      ...assigned,
+      ...given.flatMap((arg) => (arg.kind === 'keyword' && arg.name === decl.name && arg.target) || []),
+    ];
+  }
+
+  subtypesOf(type: Decl): Decl[] {
+    const edges = this.edgesTo(type).filter((edge) => edge.kind === 'extends' || edge.kind === 'implements');
+    return this.sitesOf(edges).flatMap((site) => {
+      let whole = site;
+      while (whole.parent) whole = whole.parent;
+      return whole.holder ?? [];
+    });
+  }
+
+  private edgesTo(decl: Decl): Edge[] {
+    const symbol = this.codebase.program.symbolOf(decl);
+    if (symbol < 0) return [];
+    this.reads.usersOf.add(symbol);
+    return this.codebase.graph.edgesTo(symbol);
+  }
+
+  private sitesOf(edges: Edge[]): Expr[] {
+    return edges.flatMap((edge) => {
+      const facts = this.factsOf(edge.file.key);
+      const sites = facts && indexOf(facts).sites.get(edge.at);
+      return sites?.findLast((site) => site.name === edge.name) ?? sites?.at(-1) ?? [];
+    });
+  }
+
+  private factsOf(key: string): FileFacts | undefined {
+    const file = this.counts(key) ? this.codebase.graph.file(key) : undefined;
+    if (file) this.reads.files.add(key);
+    return file && this.codebase.program.factsOf(file);
+  }
+}

@@ -1,0 +1,167 @@
+import { childrenNamed, enclosing, Flag, has, isCallable, isClassLike, lastName, parametersOf } from '../facts/facts';
+import type { Decl, Expr } from '../facts/facts';
+import type { Values } from './values';
+import {
+  callStep,
+  hasUnknownOrigin,
+  isOutside,
+  memberStep,
+  outsideValue,
+  suppliedBy,
+  unknownValue,
+} from './values-model';
+import type { Frame, Instance, Outside, Value } from './values-model';
+import { assignmentsIn, calleeOf } from './values-usage';
+
+// What parameters, variables and fields hold.
+
+/** Assignments followed for one variable. */
+const maxWrites = 12;
+/** Annotations that fill a field or parameter from the configuration. */
+const injectors = new Set(['Value', 'ConfigProperty']);
+
+export function valueOfVariable(
+  values: Values,
+  decl: Decl,
+  use: Expr,
+  frame: Frame | undefined,
+  self?: Value,
+): Value[] {
+  const injector = decl.decorators.find((decorator) => injectors.has(lastName(decorator)) && decorator.args.length > 0);
+  if (injector)
+    return values
+      .strings(injector.args[0], undefined)
+      .map((text) => values.expand(injector.args[0].name === 'name' ? `\${${text}}` : text, use));
+  const held =
+    decl.kind === 'parameter' ? argumentsFor(values, decl, frame) : assignedTo(values, decl, use, frame, self);
+  return withDeclaredType(values, decl, held);
+}
+
+function argumentsFor(values: Values, parameter: Decl, frame: Frame | undefined): Value[] {
+  const callee = parameter.parent as Decl;
+  if (has(parameter, Flag.Receiver)) return values.selfIn(callee, frame);
+  let own = frame;
+  while (own && own.callee !== callee) own = own.outer;
+  if (own) return passedIn(values, parameter, own.call, own.caller);
+  const handedTo = receiverOfLambda(values, callee, frame);
+  if (handedTo) return handedTo.map((call) => memberStep(call, `callback${parametersOf(callee).indexOf(parameter)}`));
+  const assumed = values.assumedCallOf(callee);
+  if (!assumed) return [{ ...unknownValue(parameter.name), parameterOf: callee }];
+  return passedIn(values, parameter, assumed, undefined).map((value) => suppliedBy(value, assumed));
+}
+
+/** The library call that a lambda is an argument of. */
+function receiverOfLambda(values: Values, lambda: Decl, frame: Frame | undefined): Outside[] | undefined {
+  const call = lambda.expr?.parent?.kind === 'keyword' ? lambda.expr.parent.parent : lambda.expr?.parent;
+  if (!call?.target || (call.kind !== 'call' && call.kind !== 'new') || call.target === lambda.expr) return undefined;
+  const callees = values.of(call.target, frame).filter(isOutside);
+  return callees.length > 0 ? callees.map((callee) => callStep(callee, call, frame)) : undefined;
+}
+
+function passedIn(values: Values, parameter: Decl, call: Expr, frame: Frame | undefined): Value[] {
+  const parameters = parametersOf(parameter.parent as Decl).filter((one) => !has(one, Flag.Receiver));
+  const positional = call.args.filter((arg) => arg.kind !== 'keyword');
+  const position = parameters.indexOf(parameter);
+  if (has(parameter, Flag.Rest)) {
+    const isExtra = (arg: Expr): boolean => arg.kind === 'keyword' && !parameters.some(({ name }) => name === arg.name);
+    return [
+      {
+        is: 'list',
+        items: has(parameter, Flag.Keyword) ? call.args.filter(isExtra) : positional.slice(position),
+        frame,
+      },
+    ];
+  }
+  const argument =
+    call.args.find((arg) => arg.kind === 'keyword' && arg.name === parameter.name) ?? positional.at(position);
+  return argument
+    ? values.of(argument, frame)
+    : parameter.values.slice(0, 1).flatMap((value) => values.of(value, undefined));
+}
+
+function assignedTo(values: Values, decl: Decl, use: Expr, frame: Frame | undefined, self: Value | undefined): Value[] {
+  const isLocal = has(decl, Flag.Local);
+  let writes: Expr[];
+  if (isLocal) {
+    const all = assignmentsIn(decl.file, decl);
+    const later = new Set(
+      all.filter((one) => one.owner === use.owner && one.index > use.index).map((one) => one.args[0]),
+    );
+    writes = [...decl.values, ...all.map((one) => one.args[0])].filter((value) => !later.has(value));
+  } else if (decl.kind === 'constant' || decl.parent?.kind === 'object') writes = [...decl.values];
+  else writes = [...decl.values, ...values.usage.writesOf(decl)];
+
+  const instance = self?.is === 'instance' ? self : undefined;
+  const given = instance?.call?.args.find((arg) => arg.kind === 'keyword' && arg.name === decl.name);
+  if (given && !constructorOf(instance?.decl)) return values.of(given, instance?.frame);
+  const frameFor = (value: Expr): Frame | undefined => {
+    const around = enclosing(value.owner, (one) => isCallable(one.kind));
+    return instance && around && isConstructor(around) ? constructionFrame(around, instance) : frame;
+  };
+  const held = [...new Set(writes)].slice(0, maxWrites).flatMap((value) => values.of(value, frameFor(value)));
+  if (held.length > 0 || decl.kind !== 'field') return held;
+
+  // A primary constructor, or a parameter that declares a field.
+  const constructor = constructorOf(decl.parent);
+  const parameter = constructor && childrenNamed(constructor, decl.name).find(({ kind }) => kind === 'parameter');
+  return parameter ? valueOfVariable(values, parameter, use, instance && constructionFrame(constructor, instance)) : [];
+}
+
+export const isConstructor = (decl: Decl): boolean => decl.kind === 'constructor' || decl.name === '__init__';
+const constructorOf = (type: Decl | undefined): Decl | undefined => type?.children.find(isConstructor);
+
+/** The frame in which a constructor ran for an instance, directly or through `super(...)`. */
+function constructionFrame(constructor: Decl, instance: Instance): Frame | undefined {
+  const own = constructorOf(instance.decl) ?? constructor;
+  const made = instance.call && { callee: own, call: instance.call, caller: instance.frame, self: [instance] };
+  if (own === constructor) return made;
+  const callsSuper = (expr: Expr): boolean => {
+    const callee = expr.kind === 'call' && expr.owner === own ? calleeOf(expr) : undefined;
+    return callee?.kind === 'super' || /^(__init__|__construct)$/.test(callee?.name ?? '');
+  };
+  const call = own.file.exprs.find(callsSuper);
+  return call && { callee: constructor, call, caller: made, self: [instance] };
+}
+
+/** A declared type says where a value is from when nothing else does. */
+function withDeclaredType(values: Values, decl: Decl, held: Value[]): Value[] {
+  const aliases = [decl.name, ...typeNamesIn(decl.type)];
+  const isVague = (value: Value): boolean => value.is === 'outside' && hasUnknownOrigin(value);
+  if (held.length === 0 && !decl.type)
+    return decl.kind === 'parameter' || decl.values.length > 0 ? [] : [unknownValue(decl.name)];
+  const type = held.length === 0 || held.some(isVague) ? values.declaredType(decl) : undefined;
+  return (held.length > 0 ? held : [unknownValue(decl.name)]).map((value) => {
+    if (value.is !== 'outside') return value;
+    if (isVague(value) && type?.is === 'instance') return type;
+    const path = isVague(value) && type?.is === 'outside' ? type.path : value.path;
+    return { ...value, path, aliases: [...value.aliases, ...aliases] };
+  });
+}
+
+/** `Map`, `Key` and `Value` for `Map<Key, Value>`. */
+export function typeNamesIn(type: Expr | undefined): string[] {
+  if (!type) return [];
+  const own = type.kind === 'name' || type.kind === 'member' ? [type.name] : typeNamesIn(type.target);
+  return [...own, ...type.args.flatMap(typeNamesIn)];
+}
+
+/** What the subclasses give a member that their base only declares, as with `abstract subject`. */
+export function overridesOf(values: Values, member: Decl, use: Expr): Value[] {
+  if (!member.parent || !isClassLike(member.parent.kind)) return [];
+  return values.usage
+    .subtypesOf(member.parent)
+    .flatMap((subtype) =>
+      childrenNamed(subtype, member.name).flatMap((override) =>
+        override.values.flatMap((value) =>
+          value === use ? [] : values.of(value, undefined).map((one) => suppliedBy(one, value)),
+        ),
+      ),
+    );
+}
+
+export const standardValue = (decl: Decl): Outside => {
+  const stem = decl.file.path.replace(/^.*\/|\.\w+$/g, '');
+  const names: string[] = [];
+  for (let part: Decl | undefined = decl; part?.parent; part = part.parent) names.unshift(part.name);
+  return outsideValue(`${stem === 'global' ? '' : stem}#${names.join('.')}`);
+};

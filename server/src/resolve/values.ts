@@ -1,0 +1,403 @@
+import { childrenNamed, enclosing, Flag, has, isCallable, isClassLike, lastName } from '../facts/facts';
+import type { Decl, Expr } from '../facts/facts';
+import type { Evaluation } from '../languages/kit/evaluation';
+import { alternativesOf, instance, staticOf, type Found, type Type } from '../languages/kit/types';
+import type { Codebase } from './codebase';
+import { libraryCall, settingRead } from './values-library';
+import { callStep, isKnown, memberStep, outsideValue, spell, textOf, unknownValue } from './values-model';
+import type { Frame, Part, Text, Value } from './values-model';
+import { asTexts, concatenate, format, maxAlternatives, nameOf } from './values-text';
+import { assignmentsIn, calleeOf, spellingOf, Usage, type Reads } from './values-usage';
+import { isConstructor, overridesOf, standardValue, valueOfVariable } from './values-variables';
+
+/** Past either bound a value is unknown. Steps are counted from each outermost question. */
+const maxDepth = 60;
+const maxSteps = 3000;
+/** Wrappers followed outwards from a call, and the call sites visited over all levels. */
+const maxWrapperDepth = 5;
+const maxContexts = 1500;
+
+export interface ValuesOptions {
+  /** What the configuration gives an environment variable or property, for code in the file with this key. */
+  setting(name: string, key: string): string | undefined;
+  /** Whether calls and assignments in this file are followed. */
+  counts(key: string): boolean;
+  /** Whether a file's declarations are taken as a library's, as generated stubs are. */
+  isOpaque(key: string): boolean;
+}
+
+const joiners = new Set(['+', '.', '..', '<>', '+=', '.=']);
+const choosers = new Set(['||', '??', 'or', '?:']);
+
+/** Works out the strings, objects and library values that expressions may hold. Each answer lists alternatives. */
+export class Values {
+  readonly reads: Reads = { files: new Set(), usersOf: new Set() };
+  readonly usage: Usage;
+  private assumed = new Map<Decl, Expr>();
+  /** The functions whose parameters were asked about while no call of them was assumed. */
+  private open = new Set<Decl>();
+  private parameterReads = 0;
+  private readonly active = new Map<Expr, Frame | undefined>();
+  private depth = 0;
+  private steps = 0;
+
+  constructor(
+    codebase: Codebase,
+    readonly evaluation: Evaluation,
+    private readonly options: ValuesOptions,
+  ) {
+    this.usage = new Usage(codebase, this.reads, options.counts);
+  }
+
+  of(expr: Expr | undefined, frame?: Frame): Value[] {
+    if (!expr) return [];
+    if (this.depth === 0) this.steps = 0;
+    const wasActive = this.active.has(expr);
+    if (wasActive && this.active.get(expr) === frame) return [];
+    if (this.depth > maxDepth || ++this.steps > maxSteps) return [unknownValue(nameOf(expr))];
+    this.active.set(expr, frame);
+    this.depth++;
+    try {
+      const found = this.evaluate(expr, frame);
+      return found.length > maxAlternatives * 8 ? found.slice(0, maxAlternatives * 8) : found;
+    } finally {
+      this.depth--;
+      if (!wasActive) this.active.delete(expr);
+    }
+  }
+
+  /** Never empty: what is unknown is a hole. */
+  texts(expr: Expr, frame?: Frame): Text[] {
+    return asTexts(this.of(expr, frame), nameOf(expr));
+  }
+
+  /** The alternatives that are known in full. */
+  strings(expr: Expr | undefined, frame?: Frame): string[] {
+    return expr ? this.texts(expr, frame).filter(isKnown).map(spell) : [];
+  }
+
+  /** The items of the lists among these values, and the other values as they are. */
+  items(values: readonly Value[]): Value[] {
+    return values.flatMap((value) =>
+      value.is === 'list' ? value.items.flatMap((item) => this.items(this.of(item, value.frame))) : [value],
+    );
+  }
+
+  /** What an object, a map or a struct literal has under a key; empty if it has nothing. */
+  property(holder: Value, name: string): Value[] {
+    if (holder.is === 'text') return [];
+    if (holder.is === 'decl') {
+      const own = childrenNamed(holder.decl, name).at(-1);
+      if (own && holder.decl.kind === 'object')
+        return this.valueOfDecl(own, holder.decl.expr as Expr, holder.frame, holder);
+      const spread =
+        holder.decl.kind === 'object' ? holder.decl.bases.flatMap((base) => this.of(base, holder.frame)) : [];
+      return spread.flatMap((value) => this.property(value, name));
+    }
+    const items = holder.is === 'list' ? holder.items : (holder.call?.args ?? []);
+    return this.of(
+      items.find((item) => item.kind === 'keyword' && item.name === name),
+      holder.frame,
+    );
+  }
+
+  /**
+   * Runs `look` once for each chain of callers that gives the parameters it reads their values, or once if it reads
+   * none. `worthFollowing` is asked of each result before its callers are visited.
+   */
+  acrossCallers<Result>(look: () => Result, worthFollowing: (result: Result) => boolean): Result[] {
+    let visited = 0;
+    const visit = (assumed: Map<Decl, Expr>): Result[] => {
+      [this.assumed, this.open] = [assumed, new Set()];
+      const result = look();
+      const open = [...this.open].sort((a, b) => Number(isConstructor(a)) - Number(isConstructor(b)));
+      if (assumed.size >= maxWrapperDepth || ++visited > maxContexts || !worthFollowing(result)) return [result];
+      for (const callee of open) {
+        const means = (expr: Expr): boolean =>
+          this.of(expr).some((value) => value.is === 'decl' && value.decl === callee);
+        const calls = this.usage
+          .callsOf(callee, means)
+          .filter((call) => !enclosing(call.owner, (decl) => decl === callee));
+        if (calls.length > 0) return calls.flatMap((call) => visit(new Map(assumed).set(callee, call)));
+      }
+      return [result];
+    };
+    try {
+      return visit(new Map());
+    } finally {
+      this.assumed = new Map();
+    }
+  }
+
+  /** The result, unless it depends on a parameter, in which case its callers are not wanted either. */
+  constantly<Result>(evaluate: () => Result): Result | undefined {
+    const { parameterReads, open } = this;
+    this.open = new Set();
+    const result = evaluate();
+    this.open = open;
+    const isConstant = this.parameterReads === parameterReads;
+    this.parameterReads = parameterReads;
+    return isConstant ? result : undefined;
+  }
+
+  assumedCallOf(callee: Decl): Expr | undefined {
+    this.parameterReads++;
+    if (!this.assumed.has(callee)) this.open.add(callee);
+    return this.assumed.get(callee);
+  }
+
+  /** Whether this call is the one assumed for a constructor. */
+  isAssumedConstruction(call: Expr): boolean {
+    return [...this.assumed].some(([callee, assumed]) => assumed === call && isConstructor(callee));
+  }
+
+  setting(name: string, use: Expr): Text {
+    const text = this.options.setting(name, use.owner.file.path);
+    return {
+      is: 'text',
+      parts: [text === undefined ? { text: '', hole: name, setting: true } : { text, setting: true }],
+    };
+  }
+
+  /** Fills the `${name:default}` placeholders of an annotation's string. */
+  expand(text: string, use: Expr): Text {
+    const parts = text.split(/(\$\{(?:[^{}]|\{[^{}]*\})*\})/).flatMap((piece, i): readonly Part[] => {
+      if (i % 2 === 0) return piece === '' ? [] : [{ text: piece }];
+      const [, name, fallback] = /^([^:]*)(?::(.*))?$/s.exec(piece.slice(2, -1)) as (string | undefined)[];
+      const set = this.setting(name ?? '', use);
+      return isKnown(set) || !fallback ? set.parts : this.expand(fallback, use).parts;
+    });
+    return { is: 'text', parts };
+  }
+
+  /** What calling a function gives. */
+  resultOf(callee: Value & { is: 'decl' }, call: Expr, frame: Frame | undefined): Value[] {
+    const { decl } = callee;
+    if (isClassLike(decl.kind)) return [{ is: 'instance', decl, call, frame }];
+    if (decl.kind === 'constructor' && decl.parent) return [{ is: 'instance', decl: decl.parent, call, frame }];
+    if (decl.kind === 'type') return this.of(call.args[0], frame);
+    const inner: Frame = { callee: decl, call, caller: frame, outer: callee.frame, self: callee.self };
+    const results = isCallable(decl.kind) ? decl.values.flatMap((value) => this.of(value, inner)) : [];
+    if (results.length > 0) return results;
+    const overrides = call.args.length === 0 ? overridesOf(this, decl, call) : [];
+    return overrides.length > 0
+      ? overrides
+      : [this.valueOfType(this.evaluation.typeOf(call)) ?? unknownValue(decl.name)];
+  }
+
+  /** `this` in a declaration. */
+  selfIn(owner: Decl, frame: Frame | undefined): Value[] {
+    const holdsMembers = (decl: Decl): boolean =>
+      isClassLike(decl.kind) || decl.kind === 'object' || decl.kind === 'extension';
+    const method = enclosing(
+      owner,
+      (decl) => decl.name !== '' && decl.parent !== undefined && holdsMembers(decl.parent),
+    );
+    for (let outer = frame; outer; outer = outer.outer) if (outer.self) return [...outer.self];
+    const receiver = method && this.assumed.has(method) ? calleeOf(this.assumed.get(method) as Expr) : undefined;
+    const given = receiver?.kind === 'member' ? this.of(receiver.target).filter(({ is }) => is === 'instance') : [];
+    if (given.length > 0) return given;
+    if (method?.parent?.kind === 'object') return [{ is: 'decl', decl: method.parent, frame }];
+    return [this.valueOfType(this.evaluation.selfType(owner)) ?? unknownValue('this')];
+  }
+
+  declaredType(decl: Decl): Value | undefined {
+    return this.valueOfType(this.evaluation.typeOfDecl(decl));
+  }
+
+  private evaluate(expr: Expr, frame: Frame | undefined): Value[] {
+    const { target, args } = expr;
+    switch (expr.kind) {
+      case 'string':
+        return [textOf(expr.name)];
+      case 'template':
+        return concatenate(this, args, frame);
+      case 'operator':
+        return this.operation(expr, frame);
+      case 'either':
+        return args.flatMap((arg) => this.of(arg, frame));
+      case 'null':
+        return [];
+      case 'literal':
+      case 'tuple':
+        return args.length > 0 ? [{ is: 'list', items: args, frame }] : [unknownValue('')];
+      case 'decl':
+        return expr.decl ? [{ is: 'decl', decl: expr.decl, frame }] : [];
+      case 'this':
+      case 'super':
+        return this.selfIn(expr.owner, frame);
+      case 'name':
+      case 'module':
+        return expr.flow ? this.following(expr, frame) : this.meaningOf(expr, frame);
+      case 'member':
+        return expr.flow ? this.following(expr, frame) : (settingRead(this, expr, frame) ?? this.member(expr, frame));
+      case 'index':
+        return this.assignedNearby(expr, frame) ?? settingRead(this, expr, frame) ?? this.indexed(expr, frame);
+      case 'call':
+      case 'new':
+        return settingRead(this, expr, frame) ?? libraryCall(this, expr, frame) ?? this.call(expr, frame);
+      case 'element':
+        return this.of(target, frame).flatMap((value) =>
+          value.is === 'list' ? this.items([value]) : [unknownValue('')],
+        );
+      case 'part':
+        return this.of(target, frame).flatMap((value) => {
+          if (value.is === 'list') return this.of(value.items[Number(expr.name)], value.frame);
+          return expr.name === '0' ? [value] : [unknownValue('')];
+        });
+      case 'assign':
+        return this.of(args[0], frame);
+      case 'cast':
+        return this.of(target, frame).map((value) =>
+          value.is === 'outside' ? { ...value, aliases: [...value.aliases, lastName(args[0])] } : value,
+        );
+      case 'instance':
+        return [this.valueOfType(this.evaluation.typeOf(expr)) ?? unknownValue(lastName(expr))];
+      default:
+        return target || args.length === 1 ? this.of(target ?? args[0], frame) : [unknownValue('')];
+    }
+  }
+
+  private operation({ name, args }: Expr, frame: Frame | undefined): Value[] {
+    if (args.length === 1) return name === '&' || name === '*' ? this.of(args[0], frame) : [unknownValue('')];
+    if (choosers.has(name)) return args.flatMap((arg) => this.of(arg, frame));
+    if (name === '&&' || name === 'and') return this.of(args[1], frame);
+    if (name === '%' && args.length === 2)
+      return format(this, this.texts(args[0], frame), args[1].kind === 'tuple' ? args[1].args : [args[1]], frame);
+    if (!joiners.has(name)) return [unknownValue('')];
+    const operands = (expr: Expr): readonly Expr[] =>
+      expr.kind === 'operator' && expr.name === name && expr.args.length === 2 ? expr.args.flatMap(operands) : [expr];
+    return concatenate(this, args.flatMap(operands), frame);
+  }
+
+  /** A variable whose latest assignment is known. */
+  private following(expr: Expr, frame: Frame | undefined): Value[] {
+    const tested = expr.flow?.kind === 'narrow' || expr.flow?.kind === 'guard';
+    return this.of(expr.flow, frame).map((value) =>
+      value.is === 'outside' && !tested ? { ...value, aliases: [...value.aliases, expr.name] } : value,
+    );
+  }
+
+  private meaningOf(expr: Expr, frame: Frame | undefined): Value[] {
+    const found = this.evaluation.resolve(expr);
+    const isImplicitMember = expr.kind === 'name' && found?.members[0]?.decl.kind === 'field';
+    const self = isImplicitMember ? this.selfIn(expr.owner, frame)[0] : undefined;
+    const meanings = this.valuesOfFound(found, expr, frame, self);
+    return meanings ?? this.assignedNearby(expr, frame) ?? [unknownValue(expr.name)];
+  }
+
+  private member(expr: Expr, frame: Frame | undefined): Value[] {
+    const holders = this.of(expr.target, frame);
+    const found = holders.flatMap((holder) => this.memberOf(holder, expr.name, expr, frame) ?? []);
+    if (found.length > 0) return found;
+    const resolved = this.evaluation.resolve(expr);
+    return (
+      this.valuesOfFound(resolved, expr, undefined) ??
+      this.assignedNearby(expr, frame) ?? [memberStep(unknownValue(nameOf(expr.target)), expr.name)]
+    );
+  }
+
+  private memberOf(holder: Value, name: string, use: Expr, frame: Frame | undefined): Value[] | undefined {
+    if (holder.is === 'text') return /^(value|href|name|Value|rawValue)$/.test(name) ? [holder] : undefined;
+    if (holder.is === 'list') return this.property(holder, name);
+    if (holder.is === 'outside') {
+      const resolved = holder.path.startsWith('?') || !holder.previous ? this.evaluation.resolve(use) : undefined;
+      const declared = resolved?.members.length ? this.valuesOfFound(resolved, use, undefined) : undefined;
+      const given = holder.call?.kind === 'new' && use.use !== 'call' ? this.property(holder, name) : [];
+      if (declared && !this.isLibrary(resolved?.members[0].decl as Decl)) return declared;
+      return given.length > 0 ? given : (this.assignedNearby(use, frame) ?? [memberStep(holder, name)]);
+    }
+    if (holder.decl.kind === 'object') return this.property(holder, name);
+    if (holder.is === 'decl' && holder.decl.kind === 'module') return undefined;
+    const type = holder.is === 'instance' ? instance(holder.decl) : staticOf(holder.decl);
+    const found = this.evaluation.memberOf(type, name, use.use === 'call' ? 'call' : 'value', use);
+    if (found?.members.length === 0)
+      return this.assignedNearby(use, frame) ?? this.valuesOfFound(found, use, undefined);
+    return this.valuesOfFound(found, use, undefined, holder);
+  }
+
+  /** What the same file assigns to something that nobody declares, such as `app.config['URL']`. */
+  private assignedNearby(expr: Expr, frame: Frame | undefined): Value[] | undefined {
+    const assignments = expr.use === 'call' ? [] : assignmentsIn(expr.owner.file, spellingOf(expr));
+    const found = assignments.slice(0, maxAlternatives).flatMap((assignment) => this.of(assignment.args[0], frame));
+    return found.length > 0 ? found : undefined;
+  }
+
+  private indexed(expr: Expr, frame: Frame | undefined): Value[] {
+    const [key] = expr.args;
+    const names = key?.kind === 'literal' ? [key.target?.name ?? ''] : this.strings(key, frame);
+    const found = this.of(expr.target, frame).flatMap((holder) =>
+      names.flatMap((name) =>
+        holder.is === 'list' && /^\d+$/.test(name)
+          ? this.of(holder.items[Number(name)], holder.frame)
+          : (this.memberOf(holder, name, expr, frame) ?? []),
+      ),
+    );
+    return found.length > 0 ? found : [unknownValue(nameOf(expr))];
+  }
+
+  private call(call: Expr, frame: Frame | undefined): Value[] {
+    return this.of(call.target, frame).flatMap((callee) => {
+      if (callee.is === 'outside') return [callStep(callee, call, frame)];
+      return callee.is === 'decl' ? this.resultOf(callee, call, frame) : [unknownValue(nameOf(call))];
+    });
+  }
+
+  private valuesOfFound(
+    found: Found | undefined,
+    use: Expr,
+    frame: Frame | undefined,
+    self?: Value,
+  ): Value[] | undefined {
+    if (!found) return undefined;
+    if (found.members.length === 0) {
+      const value = found.type && this.valueOfType(found.type);
+      return value && [value];
+    }
+    const call =
+      found.members.length > 1 && use.parent?.kind === 'call' && use.parent.target === use ? use.parent : undefined;
+    const chosen = call && this.evaluation.signatureOf(call)?.decl;
+    const decls = found.members.map(({ decl }) => decl);
+    const decl = chosen?.values.length ? chosen : (decls.findLast((one) => one.values.length > 0) ?? decls[0]);
+    return this.valueOfDecl(decl, use, frame, self);
+  }
+
+  private valueOfDecl(decl: Decl, use: Expr, frame: Frame | undefined, self?: Value): Value[] {
+    if (this.isLibrary(decl)) return [standardValue(decl)];
+    this.reads.files.add(decl.file.path);
+    if (decl.kind === 'import' || decl.kind === 'export') return decl.values.flatMap((value) => this.of(value));
+    const holdsValue =
+      decl.kind === 'variable' || decl.kind === 'constant' || decl.kind === 'field' || decl.kind === 'parameter';
+    if (!holdsValue) {
+      const value: Value = { is: 'decl', decl, frame, self: self && [self] };
+      return has(decl, Flag.Getter) && use.use !== 'call' ? this.resultOf(value, use, frame) : [value];
+    }
+    const held = valueOfVariable(this, decl, use, frame, self);
+    const isBlank =
+      decl.kind === 'field' &&
+      held.every((value) => (value.is === 'outside' ? !value.previous : value.is === 'instance' && !value.call));
+    const overrides = isBlank && self?.is === 'instance' && !self.call ? overridesOf(this, decl, use) : [];
+    return overrides.length > 0 ? overrides : held;
+  }
+
+  private isLibrary(decl: Decl): boolean {
+    return this.evaluation.isStandard(decl) || this.options.isOpaque(decl.file.path);
+  }
+
+  private valueOfType(whole: Type): Value | undefined {
+    for (const type of alternativesOf(whole)) {
+      if (type.is === 'external') return outsideValue(type.path);
+      if (type.is === 'package') return outsideValue(`#${type.name}`);
+      if (type.is === 'function')
+        return this.isLibrary(type.overloads[0].decl)
+          ? standardValue(type.overloads[0].decl)
+          : { is: 'decl', decl: type.overloads[0].decl };
+      if (type.is !== 'instance' && type.is !== 'static' && type.is !== 'variable') continue;
+      if (this.isLibrary(type.decl)) return standardValue(type.decl);
+      if (type.decl.kind === 'typeParameter') continue;
+      this.reads.files.add(type.decl.file.path);
+      return { is: type.is === 'static' ? 'decl' : 'instance', decl: type.decl };
+    }
+    return undefined;
+  }
+}
