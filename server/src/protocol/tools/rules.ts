@@ -47,4 +47,6 @@ export const rulesDefinition = defineTool({
   effect: 'reads',
 });
 
+export type RulesInput = z.output<typeof rulesDefinition.input>;
+
 export const rulesDefinitions: ToolDefinition[] = [rulesDefinition];

@@ -12,6 +12,13 @@ export const oneLine = (text: string): string =>
     .replace(/[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu, '')
     .trim();
 
+/** Every line, by two spaces more than it had. */
+export const indented = (text: string): string =>
+  text
+    .split('\n')
+    .map((line) => `  ${/^[ \t]*/.exec(line)?.[0]}${oneLine(line)}`.trimEnd())
+    .join('\n');
+
 export const shortened = (text: string, length: number): string =>
   text.length <= length ? text : `${[...text.slice(0, length)].slice(0, -1).join('')}…`;
 
@@ -33,9 +40,8 @@ export function noteBlock(note: Note): string {
   const facts = [`${note.scope} ${note.kind}`, note.updated.slice(0, 10), note.retired ? 'retired' : ''].filter(
     Boolean,
   );
-  const lines = note.text.split('\n').map((line) => `  ${/^ */.exec(line)?.[0]}${oneLine(line)}`.trimEnd());
   const warning = note.stale ? [`  ${oneLine(warningOf(note))}`] : [];
-  return [oneLine(`- ${note.id} (${facts.join(', ')})${anchorsOf(note)}`), ...lines, ...warning].join('\n');
+  return [oneLine(`- ${note.id} (${facts.join(', ')})${anchorsOf(note)}`), indented(note.text), ...warning].join('\n');
 }
 
 export function notesAnswer(

@@ -1,0 +1,95 @@
+/** Whether a call or an import is one that a check names. */
+import path from 'node:path';
+import picomatch from 'picomatch';
+import type { Graph } from '../graph/graph';
+import type { Edge, SymbolRef } from '../graph/model';
+import { globTest } from './scope';
+
+export type EdgeTest = (edge: Edge) => boolean;
+
+/** One spelling for `net/http#Get`, `net/http.Get`, `std::env::var` and `App\Db::query`. */
+const dotted = (name: string): string =>
+  name
+    .replace(/^node:(?!:)/, '')
+    .replace(/::|->|[#\\]/g, '.')
+    .replace(/^\.|\.$|\(\)$/g, '');
+
+const escaped = (text: string): string => text.replace(/[$()+.?[\\\]^{|}]/g, '\\$&').replace(/\*+/g, '[^()]*');
+
+/**
+ * A name covers its members, but not what is done with the result of a call: whoever made that call answers for it.
+ * A module may be named by its last steps, as code does: `http.Get` for `net/http.Get`.
+ */
+function nameTest(pattern: string, submodules: boolean): (name: string) => boolean {
+  const head = submodules || !pattern.includes('.') ? '' : '(?:[^@].*/)?';
+  const expression = new RegExp(`^${head}${escaped(dotted(pattern))}(?:[.${submodules ? '/' : ''}][^()]*)?$`);
+  return (name) => expression.test(dotted(name));
+}
+
+/** Browsers and Node offer one global under several names. */
+const withoutGlobalObject = (external: string): string =>
+  external.replace(/^#(?:globalThis|window|self|global|Window)\./, '#');
+
+/** The ways in which a rule may name a symbol of the workspace. */
+function namesOf(graph: Graph, symbol: SymbolRef): string[] {
+  const { path: file, repo } = graph.fileOf(symbol);
+  const { dir, name } = path.posix.parse(file);
+  const stem = path.posix.join(dir, name);
+  const homes = [file, `${repo}/${file}`, stem, dir, stem.replaceAll('/', '.'), dir.replaceAll('/', '.'), name];
+  const own = graph.qualifiedName(symbol);
+  return [own, ...homes.filter(Boolean).map((home) => `${home}.${own}`)];
+}
+
+export function symbolTest(graph: Graph, pattern: string): (symbol: SymbolRef) => boolean {
+  const test = nameTest(pattern, false);
+  // A bare name is a declaration's; as a folder's or a file's it would cover far more than was meant.
+  const isBare = /^[\w$]+$/.test(pattern);
+  const known = new Map<SymbolRef, boolean>();
+  return (symbol) => {
+    const matches = known.get(symbol) ?? (isBare ? [graph.qualifiedName(symbol)] : namesOf(graph, symbol)).some(test);
+    known.set(symbol, matches);
+    return matches;
+  };
+}
+
+export function callTest(graph: Graph, patterns: string[]): EdgeTest {
+  const outside = patterns.map((pattern) => nameTest(pattern, false));
+  const inside = patterns.map((pattern) => symbolTest(graph, pattern));
+  return ({ external, to, file }) => {
+    if (external !== undefined) return outside.some((test) => test(withoutGlobalObject(external)));
+    // A file may always use what it declares.
+    return to >= 0 && graph.fileOf(to) !== file && inside.some((test) => test(to));
+  };
+}
+
+export function importTest(graph: Graph, patterns: string[]): EdgeTest {
+  const modules = patterns.map((pattern) => nameTest(pattern, true));
+  const isForbiddenFile = globTest(patterns.map((pattern) => (pattern.includes('/') ? pattern : `/${pattern}`)));
+  return ({ external, to, name, file }) => {
+    if (external !== undefined) return modules.some((test) => test(external));
+    // The specifier as written: a package of the workspace, or a module that was not found.
+    if ((to < 0 || graph.parentOf(to) < 0) && modules.some((test) => test(name))) return true;
+    if (to < 0) return false;
+    const target = graph.fileOf(to);
+    const stem = target.path.replace(/\.\w+$/, '');
+    const isForbidden = (one: string): boolean => isForbiddenFile(one) || isForbiddenFile(`${target.repo}/${one}`);
+    if (isForbiddenFile(file.path) && file.repo === target.repo) return false;
+    return isForbidden(target.path) || isForbidden(stem) || modules.some((test) => test(stem.replaceAll('/', '.')));
+  };
+}
+
+/** The last step of each pattern, by which unproved sites are recognised. */
+export const lastSteps = (patterns: string[]): Set<string> =>
+  new Set(patterns.map((pattern) => dotted(pattern).replace(/^.*[./]/, '')));
+
+/** The outermost folder of a path that one of the globs matches. */
+export function partFinder(globs: string[]): (file: string) => string | undefined {
+  const isPart = picomatch(
+    globs.map((glob) => glob.replace(/^\.?\/(?=.)|(?<=.)\/(?:\*\*)?$/g, '')),
+    { dot: true, noextglob: true },
+  );
+  return (file) => {
+    const steps = file.split('/');
+    return steps.map((_, i) => steps.slice(0, i).join('/')).find((folder) => folder !== '' && isPart(folder));
+  };
+}

@@ -1,0 +1,57 @@
+/** Rules for other tools and for the editor. The rule reader loads on first use, since it brings two parsers with it. */
+import type { ListedRule, MatchedRule, RuleProblem, Violation } from '../../protocol/tools/rules';
+import type { Codebase } from '../../resolve/codebase';
+import type { Work } from '../../rules/match';
+import { sectionOf, type Rule } from '../../rules/rule';
+import { ruleFilesOf } from '../../rules/rule-files';
+import { oneLine, shortened } from '../memory/render';
+
+export type { MatchedRule, RuleProblem, Violation, Work };
+
+export const defaultRuleCount = 8;
+const briefLength = 400;
+
+export const listed = (rule: Rule): ListedRule => ({
+  text: rule.text,
+  repo: rule.repo,
+  path: rule.path,
+  line: rule.line,
+  heading: sectionOf(rule),
+  checked: rule.checks.length > 0,
+});
+
+/** The rules that a piece of work needs, best first. */
+export async function rulesFor(codebase: Codebase, work: Work & { limit?: number }): Promise<MatchedRule[]> {
+  if (ruleFilesOf(codebase).length === 0) return [];
+  const { matchRules } = await import('../../rules/match');
+  const { chosen } = matchRules(codebase, work, work.limit ?? defaultRuleCount);
+  return chosen.map(({ rule, why }) => ({ ...listed(rule), why }));
+}
+
+/** One line with its source, and without its examples. */
+export function ruleLine({ text, repo, path, line }: ListedRule): string {
+  return oneLine(`Rule (${repo}/${path}:${line}): ${shortened(oneLine(text.split('\n```')[0]), briefLength)}`);
+}
+
+/** In the files with these keys, or in all. */
+export async function violationsOf(codebase: Codebase, keys?: Iterable<string>): Promise<Violation[]> {
+  if (ruleFilesOf(codebase).length === 0) return [];
+  const [{ rulebookOf }, { enforce }] = await Promise.all([
+    import('../../rules/rulebook'),
+    import('../../rules/enforce'),
+  ]);
+  const { graph } = codebase;
+  const files = keys ? [...new Set(keys)].flatMap((key) => graph.file(key) ?? []) : graph.files();
+  return enforce(graph, rulebookOf(codebase).rules, files).violations;
+}
+
+/** What is wrong in the rule files themselves. It may read all source, so an editor should ask only after a pause. */
+export async function ruleProblemsOf(codebase: Codebase): Promise<RuleProblem[]> {
+  if (ruleFilesOf(codebase).length === 0) return [];
+  const [{ rulebookOf }, { outdatedRules }] = await Promise.all([
+    import('../../rules/rulebook'),
+    import('../../rules/outdated'),
+  ]);
+  const { rules, problems } = rulebookOf(codebase);
+  return [...problems, ...outdatedRules(codebase, rules)];
+}
