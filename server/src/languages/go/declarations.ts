@@ -75,7 +75,8 @@ function readFunction(node: SyntaxNode, reader: Reader, kind: DeclKind, receiver
 }
 
 const receiverOf = (node: SyntaxNode | undefined): SyntaxNode | undefined => node?.child('receiver')?.first;
-const subjectOf = (node: SyntaxNode | undefined): SyntaxNode | undefined => withoutPointer(receiverOf(node)?.child('type'));
+const subjectOf = (node: SyntaxNode | undefined): SyntaxNode | undefined =>
+  withoutPointer(receiverOf(node)?.child('type'));
 
 /** Neighbouring methods of one type share an extension. */
 function readMethods(methods: readonly SyntaxNode[], subject: SyntaxNode, reader: Reader): void {
@@ -118,7 +119,9 @@ function readField(node: SyntaxNode, holder: Decl, reader: Reader): void {
   const tag = node.child('tag');
   for (const name of names) {
     const flags = exported(name) | (holder.kind === 'object' && holder.parent?.kind !== 'field' ? Flag.Hidden : 0);
-    const field = reader.variable('field', name, node, () => ({ type: (type ??= reader.readType(typeNode)) }), { flags });
+    const field = reader.variable('field', name, node, () => ({ type: (type ??= reader.readType(typeNode)) }), {
+      flags,
+    });
     if (tag) field.decorators = [reader.string(tag, stringValue(tag))];
   }
 }
@@ -141,7 +144,8 @@ const typeSpec: Rule = (node, reader) => {
   const kind = ownKind ?? (node.type === 'type_alias' ? 'type' : 'class');
   const flags = exported(name) | (kind === 'interface' ? Flag.Structural : 0);
   const decl = reader.declare(kind, name, wholeOf(node), { flags });
-  if (type && ownKind) decl.bodyStart = Math.min(decl.end, Math.max(type.start, reader.source.indexOf('{', type.start)));
+  if (type && ownKind)
+    decl.bodyStart = Math.min(decl.end, Math.max(type.start, reader.source.indexOf('{', type.start)));
   reader.within(decl, () => {
     readTypeParameters(node, reader);
     if (type && ownKind) readMembers(type, decl, reader);
@@ -195,7 +199,9 @@ export const declarationRules: Rules = {
     const subject = subjectOf(node);
     if (subject) readMethods([node], subject, reader);
   },
-  ...each('func_literal function_type', (node, reader) => reader.declExpr(node, readFunction(node, reader, 'function'))),
+  ...each('func_literal function_type', (node, reader) =>
+    reader.declExpr(node, readFunction(node, reader, 'function')),
+  ),
   ...each('type_spec type_alias', typeSpec),
   ...each('struct_type interface_type', anonymousType),
   var_spec: (node, reader) => void readSpec(node, 'variable', reader),

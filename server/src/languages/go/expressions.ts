@@ -47,7 +47,13 @@ function readLiteral(body: SyntaxNode, type: Expr, reader: Reader): Expr {
       return reader.expr('keyword', keyNode, part(element.child('value'), 'value'), undefined, keyNode.text);
     }
     const key = part(keyNode, 'key');
-    return reader.expr('keyword', keyNode, part(element.child('value'), 'value'), [key], key.kind === 'string' ? key.name : '');
+    return reader.expr(
+      'keyword',
+      keyNode,
+      part(element.child('value'), 'value'),
+      [key],
+      key.kind === 'string' ? key.name : '',
+    );
   });
   return reader.construct(body.parent?.type === 'composite_literal' ? body.parent : body, type, args);
 }
@@ -79,7 +85,12 @@ function isValue(node: SyntaxNode | undefined, reader: Reader): boolean {
 }
 
 /** `head[inside]` in front of arguments. */
-function readSubscripted(node: SyntaxNode, head: SyntaxNode | undefined, inside: readonly SyntaxNode[], reader: Reader): Expr {
+function readSubscripted(
+  node: SyntaxNode,
+  head: SyntaxNode | undefined,
+  inside: readonly SyntaxNode[],
+  reader: Reader,
+): Expr {
   const target = reader.read(head);
   if (isValue(head, reader) || inside.some((part) => isValue(part, reader))) {
     return reader.expr('index', node, target, reader.readAll(inside));
@@ -120,7 +131,9 @@ const unary: Rule = (node, reader) => {
   const operand = reader.read(node.child('operand'));
   // A pointer has the members of what it points to.
   if (operator === '&' || operator === '*') return operand;
-  return operator === '<-' ? reader.expr('element', node, operand) : reader.expr('operator', node, undefined, [operand], operator);
+  return operator === '<-'
+    ? reader.expr('element', node, operand)
+    : reader.expr('operator', node, undefined, [operand], operator);
 };
 
 const typeUnion: Rule = (node, reader) =>
@@ -138,12 +151,15 @@ export const expressionRules: Rules = {
   type_assertion_expression: rule.cast('operand', 'type'),
   composite_literal: compositeLiteral,
   index_expression: rule.index('operand', 'index'),
-  slice_expression: (node, reader) => reader.expr('operator', node, undefined, reader.readAll(node.children).slice(0, 1), '[:]'),
+  slice_expression: (node, reader) =>
+    reader.expr('operator', node, undefined, reader.readAll(node.children).slice(0, 1), '[:]'),
   unary_expression: unary,
   binary_expression: rule.binary,
   variadic_argument: rule.wrap('spread'),
   ...rule.each('parenthesized_expression parenthesized_type pointer_type negated_type', rule.firstChild),
-  ...rule.each('interpreted_string_literal raw_string_literal', (node, reader) => reader.string(node, stringValue(node))),
+  ...rule.each('interpreted_string_literal raw_string_literal', (node, reader) =>
+    reader.string(node, stringValue(node)),
+  ),
   ...rule.each('int_literal iota rune_literal', rule.literal('int')),
   ...rule.each('float_literal imaginary_literal', rule.literal('float64')),
   ...rule.each('true false', rule.literal('bool')),

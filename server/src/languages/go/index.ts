@@ -14,7 +14,12 @@ export const go: Language = {
   embeds: true,
   staticallyTyped: true,
   structuralTypes: true,
-  standard: { string: 'string', boolean: 'bool', list: Container.slice, iterables: [Container.slice, Container.channel] },
+  standard: {
+    string: 'string',
+    boolean: 'bool',
+    list: Container.slice,
+    iterables: [Container.slice, Container.channel],
+  },
   packageOf,
   resolveModule,
   choosePackageMembers,

@@ -62,7 +62,8 @@ function locateModule(path: string, own: Manifest | undefined, from: string, pro
   return { folder, caveat: `${wanted}; the checkout in ${folder} may be another version.` };
 }
 
-const hasGoFiles = (folder: string, project: Project): boolean => project.filesIn(folder).some((key) => key.endsWith('.go'));
+const hasGoFiles = (folder: string, project: Project): boolean =>
+  project.filesIn(folder).some((key) => key.endsWith('.go'));
 
 /** Without a go.mod, a path is below a GOPATH's `src`, or leads through the repository's own name. */
 function locateWithoutModule(specifier: string, from: string, project: Project): string | undefined {
@@ -88,7 +89,12 @@ function locatePackage(specifier: string, from: string, project: Project): Locat
     if (!module && own?.requires.has(path)) return undefined;
   }
   // The standard library's own module leaves its name out of its paths.
-  const folder = own?.path === 'std' ? `${own.folder}/${specifier}` : own ? undefined : locateWithoutModule(specifier, from, project);
+  const folder =
+    own?.path === 'std'
+      ? `${own.folder}/${specifier}`
+      : own
+        ? undefined
+        : locateWithoutModule(specifier, from, project);
   return folder !== undefined && hasGoFiles(folder, project) ? { folder } : undefined;
 }
 

@@ -28,7 +28,9 @@ export function choosePackageMembers(candidates: readonly Decl[], from: FileFact
 
 function declaresName(imported: Type, name: string, { project }: Evaluation): boolean {
   if (imported.is !== 'package') return false;
-  return project.filesIn(imported.name.slice(0, -1)).some((key) => key.endsWith('.go') && project.facts(key)?.namespace === name);
+  return project
+    .filesIn(imported.name.slice(0, -1))
+    .some((key) => key.endsWith('.go') && project.facts(key)?.namespace === name);
 }
 
 /** The import of a package whose name does not follow from its path. */

@@ -32,7 +32,11 @@ const binding: Rule = (node, reader) => {
 
 const range: Rule = (node, reader) => {
   const subject = reader.read(node.child('right'));
-  bind(node, [reader.expr('special', node, subject, undefined, 'range key'), reader.expr('element', node, subject)], reader);
+  bind(
+    node,
+    [reader.expr('special', node, subject, undefined, 'range key'), reader.expr('element', node, subject)],
+    reader,
+  );
 };
 
 /** In a case of one type, the switch's variable has that type. */
@@ -60,6 +64,7 @@ export const statementRules: Rules = {
   type_switch_statement: typeSwitch,
   return_statement: (node, reader) => {
     const values = reader.readAll(node.first?.children);
-    if (values.length > 0) reader.returns(values.length === 1 ? values[0] : reader.expr('tuple', node, undefined, values));
+    if (values.length > 0)
+      reader.returns(values.length === 1 ? values[0] : reader.expr('tuple', node, undefined, values));
   },
 };

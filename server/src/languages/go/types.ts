@@ -35,10 +35,14 @@ function contentsOf(named: Type, language: Language, evaluation: Evaluation): Co
   }
   if (type.is === 'function') {
     // An iterator passes its items to the function that it is given.
-    const [key = unknown, value = unknown] = parameterTypes(parameterTypes(type, evaluation).at(0) ?? unknown, evaluation);
+    const [key = unknown, value = unknown] = parameterTypes(
+      parameterTypes(type, evaluation).at(0) ?? unknown,
+      evaluation,
+    );
     return { container: '', key, value };
   }
-  if (type.is !== 'instance' || !evaluation.isStandard(type.decl)) return { container: '', key: unknown, value: unknown };
+  if (type.is !== 'instance' || !evaluation.isStandard(type.decl))
+    return { container: '', key: unknown, value: unknown };
   const container = type.decl.name;
   const [first = unknown, second = unknown] = evaluation.typeParametersOf(type.decl).map((decl) => type.env.get(decl));
   if (container === Container.map) return { container, key: first, value: second };
@@ -59,7 +63,9 @@ function typeOfOperator(expr: Expr, language: Language, evaluation: Evaluation):
   if (comparisons.has(expr.name)) return evaluation.standard(language, 'bool');
   const left = expr.args.length > 0 ? evaluation.typeOf(expr.args[0]) : unknown;
   const isBasic = left.is === 'instance' && evaluation.isStandard(left.decl);
-  return isBasic && expr.args.length > 1 && expr.name !== '<<' && expr.name !== '>>' ? evaluation.typeOf(expr.args[1]) : left;
+  return isBasic && expr.args.length > 1 && expr.name !== '<<' && expr.name !== '>>'
+    ? evaluation.typeOf(expr.args[1])
+    : left;
 }
 
 export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {

@@ -4,7 +4,14 @@ import { each, skip } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { declareEnumMembers, declareLombokMembers, declareRecordMembers } from './generated';
 import { Standard } from './standard';
-import { flagsOf, readAnnotations, readDeclaredType, readParameters, readTypeParameters, withDimensions } from './syntax';
+import {
+  flagsOf,
+  readAnnotations,
+  readDeclaredType,
+  readParameters,
+  readTypeParameters,
+  withDimensions,
+} from './syntax';
 
 const typeKinds: Record<string, DeclKind> = {
   class_declaration: 'class',
@@ -124,7 +131,11 @@ const enumConstant: Rule = (node, reader) => {
 };
 
 const stepsOf = (node: SyntaxNode | undefined): SyntaxNode[] =>
-  node?.type === 'scoped_identifier' ? [...stepsOf(node.child('scope')), ...stepsOf(node.child('name'))] : node ? [node] : [];
+  node?.type === 'scoped_identifier'
+    ? [...stepsOf(node.child('scope')), ...stepsOf(node.child('name'))]
+    : node
+      ? [node]
+      : [];
 
 /** A qualified name as its package and the members from there. The last `members` steps are certainly not packages. */
 export function readQualified(steps: readonly SyntaxNode[], members: number, reader: Reader): Expr {
@@ -133,7 +144,9 @@ export function readQualified(steps: readonly SyntaxNode[], members: number, rea
   const specifier = steps.slice(0, split).map((step) => step.text.replaceAll('`', ''));
   const module = reader.module(steps[0], specifier.join('.'));
   if (split < steps.length) module.use = 'none';
-  return steps.slice(split).reduce((target, step) => reader.member(target, step, step.text.replaceAll('`', '')), module);
+  return steps
+    .slice(split)
+    .reduce((target, step) => reader.member(target, step, step.text.replaceAll('`', '')), module);
 }
 
 const importDeclaration: Rule = (node, reader) => {

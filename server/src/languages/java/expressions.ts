@@ -17,12 +17,15 @@ function readReceiver(node: SyntaxNode, reader: Reader): Expr | undefined {
   const object = node.child('object');
   if (!object) return undefined;
   const qualified = node.children.find((child) => child.type === 'super' && child !== object);
-  return qualified ? reader.expr('special', qualified, reader.readType(object), undefined, 'super') : reader.read(object);
+  return qualified
+    ? reader.expr('special', qualified, reader.readType(object), undefined, 'super')
+    : reader.read(object);
 }
 
 const fieldAccess: Rule = (node, reader) => {
   const field = node.child('field');
-  if (field?.type === 'this') return reader.expr('special', field, reader.readType(node.child('object')), undefined, 'this');
+  if (field?.type === 'this')
+    return reader.expr('special', field, reader.readType(node.child('object')), undefined, 'this');
   const receiver = readReceiver(node, reader);
   return receiver && field && reader.member(receiver, field);
 };
@@ -33,12 +36,17 @@ const methodCall: Rule = (node, reader) => {
   if (!name) return undefined;
   const callee = receiver ? reader.member(receiver, name) : reader.name(name);
   const typeArguments = reader.readTypes(node.child('type_arguments')?.children);
-  return reader.call(node, reader.apply(node, callee, typeArguments), reader.readAll(node.child('arguments')?.children));
+  return reader.call(
+    node,
+    reader.apply(node, callee, typeArguments),
+    reader.readAll(node.child('arguments')?.children),
+  );
 };
 
 const creation: Rule = (node, reader) => {
   const typeNode = node.child('type');
-  const outer = node.first?.field === '' && !node.first.type.endsWith('annotation') ? reader.read(node.first) : undefined;
+  const outer =
+    node.first?.field === '' && !node.first.type.endsWith('annotation') ? reader.read(node.first) : undefined;
   const inner = typeNode?.type === 'generic_type' ? typeNode.first : typeNode;
   const type = outer && inner ? reader.member(outer, inner) : reader.readType(typeNode);
   if (!type) return undefined;
@@ -58,7 +66,12 @@ const arrayCreation: Rule = (node, reader) => {
   return element && reader.expr('cast', node, value, [arrayOf(element, countDimensions(node), node, reader)]);
 };
 
-const statementExpressions = new Set(['method_invocation', 'object_creation_expression', 'assignment_expression', 'update_expression']);
+const statementExpressions = new Set([
+  'method_invocation',
+  'object_creation_expression',
+  'assignment_expression',
+  'update_expression',
+]);
 
 const lambda: Rule = (node, reader) => {
   const body = node.child('body');
@@ -147,16 +160,22 @@ export const expressionRules: Rules = {
   parenthesized_expression: rule.firstChild,
   class_literal: classLiteral,
   string_literal: string,
-  ...rule.each('decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal', numberOf(/l$/i, 'long', 'int')),
+  ...rule.each(
+    'decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal',
+    numberOf(/l$/i, 'long', 'int'),
+  ),
   ...rule.each('decimal_floating_point_literal hex_floating_point_literal', numberOf(/f$/i, 'float', 'double')),
   character_literal: rule.literal(primitive('char')),
   ...rule.each('true false', rule.literal(primitive('boolean'))),
   null_literal: rule.leaf('null'),
 
-  ...rule.each('integral_type floating_point_type boolean_type void_type', (node, reader) => reader.builtin(node, primitive(node.text || 'void'))),
+  ...rule.each('integral_type floating_point_type boolean_type void_type', (node, reader) =>
+    reader.builtin(node, primitive(node.text || 'void')),
+  ),
   generic_type: (node, reader) =>
     reader.apply(node, reader.read(node.first), reader.readTypes(node.ofType('type_arguments')?.children)),
   array_type: (node, reader) => arrayOf(reader.read(node.child('element')), countDimensions(node), node, reader),
   annotated_type: rule.lastChild,
-  wildcard: (node, reader) => (typeChildOf(node) ? reader.read(node.last) : reader.expr('special', node, undefined, undefined, '?')),
+  wildcard: (node, reader) =>
+    typeChildOf(node) ? reader.read(node.last) : reader.expr('special', node, undefined, undefined, '?'),
 };

@@ -1,4 +1,13 @@
-import { childrenNamed, Flag, has, lastName, parametersOf, type Decl, type DeclKind, type Expr } from '../../facts/facts';
+import {
+  childrenNamed,
+  Flag,
+  has,
+  lastName,
+  parametersOf,
+  type Decl,
+  type DeclKind,
+  type Expr,
+} from '../../facts/facts';
 import type { Reader } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { primitive, Standard } from './standard';
@@ -50,10 +59,15 @@ export function declareRecordMembers(node: SyntaxNode, reader: Reader): void {
   const components = (node.child('parameters')?.children ?? []).map((component) => {
     const name = (component.ofType('variable_declarator') ?? component).child('name');
     const hasAccessor = written.some(
-      (member) => member.type === 'method_declaration' && member.child('name')?.text === name?.text && !member.child('parameters')?.first,
+      (member) =>
+        member.type === 'method_declaration' &&
+        member.child('name')?.text === name?.text &&
+        !member.child('parameters')?.first,
     );
     const rest = component.type === 'spread_parameter' ? Flag.Rest : 0;
-    const field = reader.declare('field', name, component, { flags: Flag.Private | rest | (hasAccessor ? 0 : Flag.Hidden) });
+    const field = reader.declare('field', name, component, {
+      flags: Flag.Private | rest | (hasAccessor ? 0 : Flag.Hidden),
+    });
     const listed = hasAccessor ? field : reader.declare('method', name, component, { flags: Flag.Exported });
     reader.within(listed, () => {
       listed.decorators = readAnnotations(component, reader);
@@ -64,8 +78,10 @@ export function declareRecordMembers(node: SyntaxNode, reader: Reader): void {
   });
   const isCanonical = (member: SyntaxNode): boolean =>
     member.type === 'compact_constructor_declaration' ||
-    (member.type === 'constructor_declaration' && typesWritten(member.child('parameters')) === typesWritten(node.child('parameters')));
-  if (!written.some(isCanonical)) generate(node, reader, { kind: 'constructor', name: record.name, origin: record, parameters: components });
+    (member.type === 'constructor_declaration' &&
+      typesWritten(member.child('parameters')) === typesWritten(node.child('parameters')));
+  if (!written.some(isCanonical))
+    generate(node, reader, { kind: 'constructor', name: record.name, origin: record, parameters: components });
 }
 
 export function declareEnumMembers(node: SyntaxNode, reader: Reader): void {
@@ -77,7 +93,8 @@ export function declareEnumMembers(node: SyntaxNode, reader: Reader): void {
 }
 
 export const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
-const annotated = (decl: Decl, ...names: string[]): boolean => decl.decorators.some((call) => names.includes(lastName(call)));
+const annotated = (decl: Decl, ...names: string[]): boolean =>
+  decl.decorators.some((call) => names.includes(lastName(call)));
 
 export function declareLombokMembers(node: SyntaxNode, reader: Reader): void {
   const holder = reader.owner;
@@ -86,7 +103,8 @@ export function declareLombokMembers(node: SyntaxNode, reader: Reader): void {
   const fields = holder.children.filter((member) => member.kind === 'field' && !has(member, Flag.Static));
   const unlessWritten = (member: Generated): void => {
     const count = member.parameters?.length ?? 0;
-    const isSame = (other: Decl): boolean => other.kind === (member.kind ?? 'method') && parametersOf(other).length === count;
+    const isSame = (other: Decl): boolean =>
+      other.kind === (member.kind ?? 'method') && parametersOf(other).length === count;
     if (!childrenNamed(holder, member.name).some(isSame)) generate(node, reader, member);
   };
   for (const origin of fields) {
@@ -102,11 +120,15 @@ export function declareLombokMembers(node: SyntaxNode, reader: Reader): void {
     if (asks('With')) unlessWritten({ name: `with${property}`, origin, type: self, parameters });
   }
   const constructor = { kind: 'constructor', name: holder.name, origin: holder } as const;
-  const required = fields.filter((field) => field.values.length === 0 && /\b(final|NonNull)\b/.test(reader.source.slice(field.start, field.at)));
+  const required = fields.filter(
+    (field) => field.values.length === 0 && /\b(final|NonNull)\b/.test(reader.source.slice(field.start, field.at)),
+  );
   if (annotated(holder, 'NoArgsConstructor')) unlessWritten(constructor);
   if (annotated(holder, 'AllArgsConstructor', 'Value')) unlessWritten({ ...constructor, parameters: fields });
   if (annotated(holder, 'RequiredArgsConstructor')) unlessWritten({ ...constructor, parameters: required });
-  const builds = [holder, ...childrenNamed(holder, holder.name)].some((decl) => annotated(decl, 'Builder', 'SuperBuilder'));
+  const builds = [holder, ...childrenNamed(holder, holder.name)].some((decl) =>
+    annotated(decl, 'Builder', 'SuperBuilder'),
+  );
   if (builds) declareBuilder(node, fields, self, reader);
 }
 
@@ -119,7 +141,8 @@ function importsLombok(decl: Decl): boolean {
 function declareBuilder(node: SyntaxNode, fields: readonly Decl[], self: Expr, reader: Reader): void {
   const origin = reader.owner;
   const name = `${origin.name}Builder`;
-  const builder = childrenNamed(origin, name).at(0) ?? generate(node, reader, { kind: 'class', name, origin, flags: Flag.Static });
+  const builder =
+    childrenNamed(origin, name).at(0) ?? generate(node, reader, { kind: 'class', name, origin, flags: Flag.Static });
   const type = reader.declExpr(node, builder);
   generate(node, reader, { name: 'builder', origin, type, flags: Flag.Static });
   generate(node, reader, { name: 'toBuilder', origin, type });

@@ -83,7 +83,9 @@ const switchExpression: Rule = (node, reader) => {
   const subject = reader.read(node.child('condition'));
   const results: Expr[] = [];
   const readStatement = (statement: SyntaxNode): void => {
-    const isResult = statement.type === 'yield_statement' || (statement.type === 'expression_statement' && statement.parent?.type === 'switch_rule');
+    const isResult =
+      statement.type === 'yield_statement' ||
+      (statement.type === 'expression_statement' && statement.parent?.type === 'switch_rule');
     if (statement.type === 'switch_label') readLabel(statement, subject, reader);
     else if (isResult) results.push(reader.read(statement.first));
     else if (statement.type === 'block') reader.block(() => statement.children.forEach(readStatement));

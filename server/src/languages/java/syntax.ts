@@ -23,7 +23,9 @@ export const readAnnotations = (node: SyntaxNode, reader: Reader): readonly Expr
   reader.readAll(node.ofType('modifiers')?.children);
 
 export function arrayOf(element: Expr, dimensions: number, node: SyntaxNode, reader: Reader): Expr {
-  return dimensions > 0 ? arrayOf(reader.builtin(node, Standard.array, [element]), dimensions - 1, node, reader) : element;
+  return dimensions > 0
+    ? arrayOf(reader.builtin(node, Standard.array, [element]), dimensions - 1, node, reader)
+    : element;
 }
 
 export const countDimensions = (node: SyntaxNode): number =>
