@@ -1,30 +1,32 @@
 import type { Engine } from '../../engine/engine';
 import { definitionOf, validateInput } from '../../tools/validate';
+import { addressFor } from '../daemon/address';
+import { callOwner } from '../daemon/attach';
 import { printAnswer, withProgress } from './output';
 import { workspaceOf, type WorkspaceOptions } from './workspace-options';
 
-/** Runs a task on an engine of this process that has caught up with the disk. */
-export async function withEngine(
-  options: WorkspaceOptions,
-  task: (engine: Engine) => Promise<void> | void,
-): Promise<void> {
+/** Runs a task on an engine of this process, showing its progress until the task ends. */
+export async function withEngine(options: WorkspaceOptions, task: (engine: Engine) => Promise<void>): Promise<void> {
   const { Engine } = await import('../../engine/engine');
   const engine = await Engine.open(workspaceOf(options));
   try {
     await withProgress((show) => {
-      const stop = engine.onProgress(show);
-      return engine.catchUp().finally(stop);
+      engine.onProgress(show);
+      return task(engine);
     });
-    await task(engine);
   } finally {
     await engine.close();
   }
 }
 
-/** Runs a tool and prints its answer. */
+/** Runs a tool, on the workspace's running engine if there is one, and prints its answer. */
 export async function ask(tool: string, input: unknown, options: WorkspaceOptions): Promise<void> {
+  const definition = definitionOf(tool);
   // Bad input is refused before a first index, which may take long.
-  validateInput(definitionOf(tool), input);
+  validateInput(definition, input);
+  const address = options.standalone ? undefined : addressFor(workspaceOf(options));
+  const answer = await withProgress((onProgress) => callOwner(address, definition, input, { onProgress }));
+  if (answer) return printAnswer(answer, options.json);
   const { runTool } = await import('../../tools/run-tool');
   await withEngine(options, async (engine) => printAnswer(await runTool(engine, tool, input), options.json));
 }

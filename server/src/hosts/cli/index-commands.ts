@@ -1,33 +1,10 @@
 import type { Command } from 'commander';
-import { InputError } from '../../protocol/input-error';
 import { plural } from '../../tools/shared/answer-writer';
 import { describeSize } from '../../tools/shared/progress';
-import { messageOf } from '../../workspace/errors';
+import { parseJson, readText } from '../read-input';
 import { ask, withEngine } from './ask';
 import { printAnswer, printRecords } from './output';
-import { withRoots, type WorkspaceOptions } from './workspace-options';
-
-const maxInputBytes = 1 << 20;
-
-export async function readStandardInput(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > maxInputBytes) throw new InputError('The input is over the limit of 1 MB.');
-    chunks.push(chunk);
-  }
-  const bytes = Buffer.concat(chunks);
-  // Windows PowerShell writes UTF-16. The decoder drops a byte order mark.
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`The input is not JSON: ${messageOf(error)}`);
-  }
-}
+import { withQueryOptions, withRoots, workspaceOf, type WorkspaceOptions } from './workspace-options';
 
 export function addIndexCommands(program: Command): void {
   withRoots(program.command('index'))
@@ -36,7 +13,7 @@ export function addIndexCommands(program: Command): void {
     .option('--json', 'print the structured result')
     .action((options: WorkspaceOptions & { rebuild?: boolean }) =>
       withEngine(options, async (engine) => {
-        if (options.rebuild) await engine.rebuild();
+        await (options.rebuild ? engine.rebuild() : engine.catchUp());
         const status = engine.status();
         for (const warning of status.warnings) console.error(`clew: ${warning}`);
         const gaps = status.skipped + status.partial;
@@ -51,15 +28,40 @@ export function addIndexCommands(program: Command): void {
     .option('--json', 'accepted; the export is always JSON')
     .action(async (options: WorkspaceOptions) => {
       const { exportRecords } = await import('../../tools/graph/export');
-      await withEngine(options, (engine) => printRecords(exportRecords(engine)));
+      await withEngine(options, async (engine) => {
+        await engine.catchUp();
+        await printRecords(exportRecords(engine));
+      });
     });
 
-  withRoots(program.command('call'))
+  withQueryOptions(program.command('call'))
     .description('run one tool and print the text that an agent gets')
     .argument('<tool>', 'its name; clew tools lists them')
     .argument('[json]', 'its input, or - to read that from standard input', '{}')
-    .option('--json', 'print the structured result')
     .action(async (tool: string, json: string, options: WorkspaceOptions) =>
-      ask(tool, parseJson(json === '-' ? await readStandardInput() : json), options),
+      ask(tool, parseJson(json === '-' ? await readText(process.stdin) : json), options),
     );
+
+  program
+    .command('tools')
+    .description('list the tools that clew call runs')
+    .option('--json', 'print their input schemas too')
+    .action(async ({ json }: WorkspaceOptions) => {
+      const tools = (await import('../../protocol/tools/json-schema')).describeTools();
+      const text = tools.map(({ name, description, inputSchema }) => {
+        const names = Object.keys(inputSchema.properties).map((key) =>
+          inputSchema.required?.includes(key) ? key : `${key}?`,
+        );
+        return `${name}(${names.join(', ')})\n  ${description}`;
+      });
+      printAnswer({ text: text.join('\n'), data: { tools } }, json);
+    });
+
+  withRoots(program.command('bench'))
+    .description('time indexing and queries on these repositories, with a temporary cache')
+    .option('--json', 'print the structured result')
+    .action(async (options: WorkspaceOptions) => {
+      const { bench } = await import('./bench');
+      printAnswer(await bench(workspaceOf(options)), options.json);
+    });
 }

@@ -34,15 +34,17 @@ export async function withProgress<Result>(
   task: (show: (progress: Progress) => void) => Promise<Result>,
 ): Promise<Result> {
   const start = performance.now();
-  const clearLine = '\r\x1b[K';
   let isShown = false;
+  const show = (line: string): void => {
+    if (isShown || line !== '') process.stderr.write(`\r\x1b[K${line}`);
+    isShown = line !== '';
+  };
   try {
     return await task((progress) => {
-      if (!process.stderr.isTTY || progress.phase === 'ready' || performance.now() < start + progressDelayMs) return;
-      process.stderr.write(`${clearLine}Indexing: ${describeProgress(progress)}`);
-      isShown = true;
+      if (!process.stderr.isTTY || performance.now() < start + progressDelayMs) return;
+      show(progress.phase === 'ready' ? '' : `Indexing: ${describeProgress(progress)}`);
     });
   } finally {
-    if (isShown) process.stderr.write(clearLine);
+    show('');
   }
 }

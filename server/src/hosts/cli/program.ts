@@ -1,19 +1,23 @@
 import { Command } from 'commander';
 import { version } from '../../../../package.json';
 import { addIndexCommands } from './index-commands';
+import { addServerCommands } from './server-commands';
+import { addVerb } from './tool-verb';
+import { queryVerbs, verbGroups } from './verbs';
 
 export function createProgram(): Command {
   const program = new Command('clew')
-    .description('A live, local graph of your repositories.')
+    .description('A live, local graph of your repositories. Every query first catches up with the disk.')
     .version(version)
     .showHelpAfterError('Add --help to see what it takes.')
     .exitOverride();
-  addIndexCommands(program);
-  program
-    .command('lsp')
-    .description('run the language server: clew lsp --stdio')
-    .allowUnknownOption()
-    .allowExcessArguments()
-    .action(async () => (await import('../lsp/server')).startLanguageServer());
+  program.commandsGroup('Ask:');
+  for (const verb of queryVerbs) addVerb(program, verb);
+  for (const { name, help, verbs } of verbGroups) {
+    const group = program.command(name).description(help);
+    for (const verb of verbs) addVerb(group, verb);
+  }
+  addIndexCommands(program.commandsGroup('Scripts:'));
+  addServerCommands(program.commandsGroup('Servers:'));
   return program;
 }

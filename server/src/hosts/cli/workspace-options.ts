@@ -1,41 +1,36 @@
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { InputError } from '../../protocol/input-error';
-import { attempt } from '../../workspace/errors';
-import { checkoutAround, realPath } from '../../workspace/repositories';
+import { realPath } from '../../workspace/repositories';
+import type { Workspace } from '../daemon/address';
+import { defaultRoot, isFolder } from '../daemon/roots';
 
 export interface WorkspaceOptions {
   root?: string[];
+  tracked?: boolean;
   json?: boolean;
-}
-
-/** Which repositories a process asks about. */
-export interface Workspace {
-  roots: string[];
-  /** Whether the repositories tracked with the roots count too. */
-  tracked: boolean;
+  standalone?: boolean;
 }
 
 export const collect = (value: string, previous: string[] = []): string[] => [...previous, value];
 
-export function withRoots(command: Command): Command {
-  return command.option(
-    '--root <dir>',
-    'a repository; repeatable (default: this checkout and those tracked with it)',
-    collect,
-  );
+export function wholeNumber(value: string): number {
+  if (!/^\d{1,9}$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(value);
 }
 
-export function workspaceOf({ root }: WorkspaceOptions): Workspace {
-  if (root) {
-    const missing = root.find((folder) => !attempt(() => fs.statSync(folder).isDirectory()));
-    if (missing !== undefined) throw new InputError(`--root ${missing} is not a folder.`);
-    return { roots: [...new Set(root.map(realPath))], tracked: false };
-  }
-  const folder = checkoutAround('.') ?? realPath('.');
-  if (path.dirname(folder) === folder || folder === realPath(os.homedir()))
-    throw new InputError(`${folder} holds far more than a repository. Run clew inside one, or name one with --root.`);
-  return { roots: [folder], tracked: true };
+export const withRoots = (command: Command): Command =>
+  command
+    .option('--root <dir>', 'a repository; repeatable (default: this checkout and those tracked with it)', collect)
+    .option('--tracked', 'with --root, add the repositories tracked with those');
+
+export const withQueryOptions = (command: Command): Command =>
+  withRoots(command)
+    .option('--json', 'print the structured result')
+    .option('--standalone', "use no running engine, and so no editor's unsaved text");
+
+export function workspaceOf({ root, tracked = false }: WorkspaceOptions): Workspace {
+  if (!root) return { roots: [defaultRoot()], tracked: true };
+  const missing = root.find((folder) => !isFolder(folder));
+  if (missing !== undefined) throw new InputError(`--root ${JSON.stringify(missing)} is not a folder.`);
+  return { roots: [...new Set(root.map(realPath))], tracked };
 }

@@ -106,8 +106,10 @@ export class Sharing {
     if (request?.type === 'retire') {
       if (this.options.onRetire) await this.stopListening();
       this.options.onRetire?.();
-    } else if (this.isClosed || addressOf(this.engine) !== address) send(socket, { type: 'moved' });
-    else if (request?.type === 'call') await this.answer(socket, request, hangUp.signal);
+    } else if (this.isClosed || addressOf(this.engine) !== address) {
+      await this.refresh();
+      send(socket, { type: 'moved' });
+    } else if (request?.type === 'call') await this.answer(socket, request, hangUp.signal);
     socket.end();
   }
 

@@ -3,8 +3,7 @@ import { once } from 'node:events';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { InputError } from '../../protocol/input-error';
-import { toolDefinitions } from '../../protocol/tools';
-import { inputSchemaOf } from '../../protocol/tools/json-schema';
+import { describeTools } from '../../protocol/tools/json-schema';
 import { definitionOf } from '../../tools/validate';
 import { codeOf, messageOf } from '../../workspace/errors';
 import type { WarmEngine } from '../daemon/warm-engine';
@@ -50,11 +49,7 @@ async function respond(engine: WarmEngine, request: IncomingMessage, signal: Abo
   const name = route.at(1);
   if (name === undefined) {
     assertMethod(request, 'GET');
-    const tools = toolDefinitions.map((definition) => {
-      const { name, title, description, effect } = definition;
-      return { name, title, description, effect, inputSchema: inputSchemaOf(definition) };
-    });
-    return { tools };
+    return { tools: describeTools() };
   }
   try {
     definitionOf(name);

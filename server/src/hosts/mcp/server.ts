@@ -9,9 +9,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../../../package.json';
 import type { Progress } from '../../engine/status';
-import type { ToolDefinition } from '../../protocol/tool-definition';
-import { toolDefinitions } from '../../protocol/tools';
-import { inputSchemaOf } from '../../protocol/tools/json-schema';
+import { describeTools } from '../../protocol/tools/json-schema';
 import { agentPatienceMs } from '../../tools/run-tool';
 import { describeProgress } from '../../tools/shared/progress';
 import { messageOf } from '../../workspace/errors';
@@ -30,11 +28,11 @@ export interface McpOptions {
   structured?: boolean;
 }
 
-function describeTool(definition: ToolDefinition): Tool {
-  const { name, title, description, effect } = definition;
-  const hints = { readOnlyHint: effect === 'reads', destructiveHint: effect === 'destroys', openWorldHint: false };
-  return { name, title, description, inputSchema: inputSchemaOf(definition), annotations: hints };
-}
+const listTools = (): Tool[] =>
+  describeTools().map(({ effect, ...tool }) => ({
+    ...tool,
+    annotations: { readOnlyHint: effect === 'reads', destructiveHint: effect === 'destroys', openWorldHint: false },
+  }));
 
 /** Serves the tools over standard input and output until the client goes. */
 export async function startMcpServer({ roots, structured }: McpOptions): Promise<void> {
@@ -46,7 +44,7 @@ export async function startMcpServer({ roots, structured }: McpOptions): Promise
 
   server.oninitialized = () => session.followRoots();
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => session.followRoots());
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolDefinitions.map(describeTool) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools() }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
     let steps = 0;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ToolDefinition } from '../tool-definition';
+import { toolDefinitions } from './index';
 
 /** Every host validates the input and names the limit that was passed, so listing limits would only cost tokens. */
 const unlisted = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minimum', 'maximum'];
@@ -11,11 +12,18 @@ export interface InputSchema {
   [keyword: string]: unknown;
 }
 
-/** A tool's input as agents are told of it. */
-export function inputSchemaOf({ input }: ToolDefinition): InputSchema {
+function inputSchemaOf({ input }: ToolDefinition): InputSchema {
   const { properties = {}, required } = z.toJSONSchema(input, {
     io: 'input',
     override: ({ jsonSchema }) => unlisted.forEach((keyword) => delete jsonSchema[keyword]),
   });
   return { type: 'object', properties: properties as InputSchema['properties'], ...(required && { required }) };
+}
+
+/** The tools as every host lists them. */
+export function describeTools() {
+  return toolDefinitions.map((definition) => {
+    const { name, title, description, effect } = definition;
+    return { name, title, description, effect, inputSchema: inputSchemaOf(definition) };
+  });
 }

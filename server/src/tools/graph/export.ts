@@ -1,5 +1,6 @@
 import type { Engine } from '../../engine/engine';
 import type { Edge, SourceFile, SymbolRef } from '../../graph/model';
+import { contractRows } from '../contracts/service';
 import { placeOf, symbolRecord } from '../shared/describe';
 import { implicitEdges } from '../shared/implicit-edges';
 
@@ -25,6 +26,7 @@ export function* exportRecords(engine: Engine): Generator<object> {
       yield { type: 'edge', kind, name, from: idOf(from), to: idOf(to), ...places, confidence, via };
     }
   }
+  yield* contractRows(engine);
 }
 
 function edgesOf(engine: Engine, file: SourceFile): Edge[] {

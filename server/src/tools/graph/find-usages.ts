@@ -2,6 +2,7 @@ import type { Edge, SymbolRef } from '../../graph/model';
 import { callsInto } from '../../graph/traversal';
 import { findUsages } from '../../protocol/tools/graph';
 import type { Codebase } from '../../resolve/codebase';
+import { contractsOf } from '../contracts/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { caveatsOf, coverageNote, hasGaps } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
@@ -9,7 +10,6 @@ import { pathFilter } from '../shared/find-file';
 import { findSymbol } from '../shared/find-symbol';
 import { implicitEdges } from '../shared/implicit-edges';
 import { implementTool } from '../tool';
-import { linkContracts } from './links';
 import { countFiles, edgeRecord, orderSites, possibleSites, writeSiteLists } from './sites';
 
 function usesOf(codebase: Codebase, symbol: SymbolRef): Edge[] {
@@ -20,8 +20,8 @@ function usesOf(codebase: Codebase, symbol: SymbolRef): Edge[] {
 const kindMarks = ({ kind, writes }: Edge): string[] =>
   writes ? ['write'] : kind === 'overrides' || kind === 'implements' ? [kind] : [];
 
-export const findUsagesTool = implementTool(findUsages, async (engine, { symbol, kinds, path, budget }) => {
-  await linkContracts(engine);
+export const findUsagesTool = implementTool(findUsages, (engine, { symbol, kinds, path, budget }) => {
+  contractsOf(engine);
   const found = findSymbol(engine, symbol, budget);
   if (found.answer) return { text: found.answer.text, data: { ...found.answer.data, usages: [] } };
   const { graph } = engine;

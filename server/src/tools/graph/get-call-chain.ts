@@ -1,13 +1,13 @@
 import { getCallChain } from '../../protocol/tools/graph';
+import { contractsOf } from '../contracts/service';
 import { findSymbol } from '../shared/find-symbol';
 import { implementTool } from '../tool';
 import { answerWithPath } from './call-path';
 import { answerWithTrees } from './call-tree';
-import { linkContracts } from './links';
 
-export const getCallChainTool = implementTool(getCallChain, async (engine, input) => {
+export const getCallChainTool = implementTool(getCallChain, (engine, input) => {
   const { symbol, to, direction = 'down', depth, budget } = input;
-  await linkContracts(engine);
+  contractsOf(engine);
   const start = findSymbol(engine, symbol, budget);
   if (start.answer) return start.answer;
   if (to === undefined) {

@@ -1,20 +1,20 @@
 import type { Edge } from '../../graph/model';
 import { callsInto, valueUsesOf, walkCalls } from '../../graph/traversal';
 import { getCallers } from '../../protocol/tools/graph';
+import { contractsOf } from '../contracts/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { caveatsOf, coverageNote, hasGaps } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
 import { pathFilter } from '../shared/find-file';
 import { findSymbol } from '../shared/find-symbol';
 import { implementTool } from '../tool';
-import { linkContracts } from './links';
 import { countFiles, edgeRecord, orderSites, possibleCalls, writeSiteLists } from './sites';
 
 /** Past this many callers no further level is looked up. The direct callers are always complete. */
 const maxNodes = 10_000;
 
-export const getCallersTool = implementTool(getCallers, async (engine, { symbol, depth = 1, path, budget }) => {
-  await linkContracts(engine);
+export const getCallersTool = implementTool(getCallers, (engine, { symbol, depth = 1, path, budget }) => {
+  contractsOf(engine);
   const found = findSymbol(engine, symbol, budget);
   if (found.answer) return { text: found.answer.text, data: { ...found.answer.data, callers: [] } };
   const { graph, calls } = engine;
