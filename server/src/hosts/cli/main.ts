@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { InputError } from '../../protocol/input-error';
 import { codeOf, messageOf } from '../../workspace/errors';

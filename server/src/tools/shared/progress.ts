@@ -8,5 +8,5 @@ export function describeProgress({ phase, done, total }: Progress): string {
   return { scanning: 'listing the files', ready: 'catching up with changes', failed: 'indexing failed' }[phase];
 }
 
-export const describeSize = ({ files, symbols, edges }: Counts): string =>
+export const describeSize = ({ files, symbols, edges }: Pick<Counts, 'files' | 'symbols' | 'edges'>): string =>
   `${plural(files, 'file')}, ${plural(symbols, 'symbol')} and ${plural(edges, 'edge')}`;
