@@ -1,3 +1,27 @@
 import type { Language } from '../kit/language';
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
 
-export const csharp: Language = { name: 'csharp', dialects: [], rules: {}, standard: { string: 'string' } };
+export const csharp: Language = {
+  name: 'csharp',
+  dialects: [{ name: 'csharp', grammar: 'csharp', extensions: ['.cs', '.csx'] }],
+  rules: { ...declarationRules, ...expressionRules },
+  implicitThis: true,
+  classBodyScope: true,
+  nestedPackages: true,
+  qualifiedNames: true,
+  overloads: true,
+  staticallyTyped: true,
+  functionalInterfaces: true,
+  standard: {
+    string: 'String',
+    boolean: 'Boolean',
+    root: 'Object',
+    list: 'Array',
+    promise: 'Task',
+    iterables: ['IEnumerable', 'IAsyncEnumerable'],
+  },
+  protocols: { call: 'Invoke', index: 'this[]' },
+  packageOf: (_, namespace) => namespace,
+  resolveModule: (name) => ({ is: 'package', name }),
+};

@@ -1,0 +1,76 @@
+import { isWord, tokensOf } from './tokens';
+
+// Clew does not know how a project is built, so it reads every branch of an `#if`. This guess at the usual build,
+// GCC on 64-bit Linux with every feature on, only decides which of several alternatives an edge ends at.
+
+const usualMacros = new Map<string, number>([
+  ...'__STDC__ __linux__ __linux __unix__ __x86_64__ __LP64__ __SSE2__ __ELF__ __KERNEL__ __LITTLE_ENDIAN __has_attribute __has_builtin __has_include true'
+    .split(' ')
+    .map((name): [string, number] => [name, 1]),
+  ['__GNUC__', 12],
+  ['__GLIBC__', 2],
+  ['__STDC_VERSION__', 201710],
+]);
+const featureSwitch = /^(CONFIG_|(\w+_)?HAVE_|IS_ENABLED$|IS_REACHABLE$|IS_BUILTIN$)/;
+const debugSwitch = /DEBUG|KASAN|KCSAN|KMSAN|LOCKDEP|PREEMPT_RT|TINY|_32$|SLOB|BIG_ENDIAN/;
+const levels = [['||'], ['&&'], ['==', '!='], ['<', '>', '<=', '>=']];
+const maxConditionLength = 2000;
+
+/** The macros that the usual build has defined at some point of a file. */
+export class Conditions {
+  private readonly defined = new Map<string, number | undefined>();
+
+  constructor(cplusplus: boolean) {
+    if (cplusplus) this.defined.set('__cplusplus', 202002);
+  }
+
+  set(name: string, value: number | undefined): void {
+    this.defined.set(name, value);
+  }
+
+  valueOf(name: string): number | undefined {
+    if (this.defined.has(name)) return this.defined.get(name);
+    return usualMacros.get(name) ?? (featureSwitch.test(name) && !debugSwitch.test(name) ? 1 : undefined);
+  }
+
+  holds(condition: string): boolean {
+    const { texts, starts, ends } = tokensOf(condition, 0, Math.min(condition.length, maxConditionLength));
+    let at = 0;
+    const operand = (): number => {
+      const token = texts[at++];
+      if (token === '!') return Number(!operand());
+      if (token === '0') return parseInt(condition.slice(starts[at - 1], ends[at - 1]));
+      if (token === '(') return group();
+      if (token === 'defined') {
+        const name = texts[at] === '(' ? texts[(at += 3) - 2] : texts[at++];
+        return Number(this.valueOf(name ?? '') !== undefined);
+      }
+      if (!isWord(token)) return 0;
+      if (texts[at] === '(') operand();
+      return this.valueOf(token) ?? 0;
+    };
+    const group = (): number => {
+      const value = binary(0);
+      while (at < texts.length && texts[at] !== ')') {
+        if (texts[at++] === '(') group();
+      }
+      at++;
+      return value;
+    };
+    const binary = (level: number): number => {
+      if (level === levels.length) return operand();
+      let value = binary(level + 1);
+      while (levels[level].includes(texts[at])) value = Number(apply(texts[at++], value, binary(level + 1)));
+      return value;
+    };
+    return Boolean(binary(0));
+  }
+}
+
+function apply(operator: string, left: number, right: number): boolean {
+  if (operator === '||') return Boolean(left || right);
+  if (operator === '&&') return Boolean(left && right);
+  if (operator === '!=') return left !== right;
+  if (left === right) return operator.endsWith('=');
+  return operator[0] === (left < right ? '<' : '>');
+}

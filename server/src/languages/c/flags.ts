@@ -1,0 +1,13 @@
+import { Flag } from '../../facts/facts';
+
+export const CFlag = {
+  /** In a branch of an `#if` that the usual build leaves out. */
+  Unusual: Flag.FirstOfLanguage,
+  /** A macro with parameters. */
+  TakesArguments: Flag.FirstOfLanguage << 1,
+  Const: Flag.FirstOfLanguage << 2,
+  Pointer: Flag.FirstOfLanguage << 3,
+  Virtual: Flag.FirstOfLanguage << 4,
+  /** A template's specialisation, which has the name of the template itself. */
+  Specialised: Flag.FirstOfLanguage << 5,
+} as const;

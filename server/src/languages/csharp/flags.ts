@@ -1,0 +1,12 @@
+import { Flag } from '../../facts/facts';
+
+export const CSharpFlag = {
+  /** A static method whose first parameter is written with `this`. */
+  ExtensionMethod: Flag.FirstOfLanguage,
+  /** A delegate type, which is read as an interface with the one method `Invoke`. */
+  Delegate: Flag.FirstOfLanguage << 1,
+  Override: Flag.FirstOfLanguage << 2,
+} as const;
+
+/** The name of the declaration that holds a file's `global using` directives, by which other files find them. */
+export const globalUsings = 'global using';
