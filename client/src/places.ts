@@ -34,32 +34,3 @@ export async function symbolAtCursor(server: Server, token?: vscode.Cancellation
   const { line, character } = editor.selection.start;
   return server.ask('clew/symbolAt', { uri: editor.document.uri.toString(), position: { line, character } }, { token });
 }
-
-export interface Mention {
-  start: number;
-  end: number;
-  uri: vscode.Uri;
-  /** 1-based. */
-  line?: number;
-}
-
-/** The files that a line of a tool's answer names, as `repo/path` or `repo/path:line`. */
-export function mentionsIn(server: Server, text: string): Mention[] {
-  const roots = new Map(server.status.repositories.map(({ name, uri }) => [name, vscode.Uri.parse(uri)]));
-  if (roots.size === 0) return [];
-  const names = [...roots.keys()].map((name) => name.replace(/[^\w]/g, '\\$&')).join('|');
-  // A path may hold spaces only if a line number shows where it ends.
-  const mention = new RegExp(
-    `(?<![\\w./-])(${names})/(?:([^\\s:#]+|[^:#,;/]*(?:/[^:#,;/]+)*?\\.\\w+(?=:\\d)):(\\d+)|([^\\s:#,;]+\\.\\w+))`,
-    'g',
-  );
-  return [...text.matchAll(mention)].flatMap(({ 0: whole, 1: name, 2: withLine, 3: line, 4: alone, index }) => {
-    const [root, path] = [roots.get(name), withLine ?? alone];
-    if (!root || path.split('/').includes('..')) return [];
-    const uri = vscode.Uri.joinPath(root, path);
-    return { start: index, end: index + whole.length, uri, line: line ? Number(line) : undefined };
-  });
-}
-
-export const linkTo = ({ uri, line }: Pick<Mention, 'uri' | 'line'>): vscode.Uri =>
-  line === undefined ? uri : uri.with({ fragment: `L${line}` });

@@ -10,6 +10,7 @@ import { version } from '../../../../package.json';
 import { Engine } from '../../engine/engine';
 import type { Settings } from '../../engine/settings';
 import type { InitializationOptions } from '../../protocol/messages';
+import { shareEngine } from '../daemon/share';
 import { followBuffers } from './buffers';
 import { offerCallHierarchy, serveCallHierarchy } from './call-hierarchy';
 import { diagnosticsPublisher } from './diagnostics';
@@ -91,7 +92,11 @@ export function startLanguageServer(): void {
       reportStatus(session);
       announceChanges(session, client);
     });
-    connection.onShutdown(() => engine.close());
+    const sharing = shareEngine(engine);
+    connection.onShutdown(async () => {
+      await (await sharing).close();
+      await engine.close();
+    });
     return { capabilities: capabilitiesOf(session, client), serverInfo: { name: 'Clew', version } };
   });
   connection.listen();

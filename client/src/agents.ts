@@ -1,0 +1,68 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { agentSetups } from '../../server/src/protocol/agent-setup';
+import { tell, type Commands, type Workbench } from './commands/command';
+import { setting } from './settings';
+
+/** The editor's own executable runs as Node, so nothing has to be installed. */
+const env = { ELECTRON_RUN_AS_NODE: '1' };
+
+/** Offers the MCP server to the editor's own agents, in place of the extension's tools, if the setting says so. */
+export function provideMcp(context: vscode.ExtensionContext): vscode.Disposable[] {
+  const changed = new vscode.EventEmitter<void>();
+  function provideMcpServerDefinitions(): vscode.McpStdioServerDefinition[] {
+    const folders = vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === 'file') ?? [];
+    if (setting('agentTools') !== 'mcp' || folders.length === 0 || !vscode.workspace.isTrusted) return [];
+    const args = [
+      context.asAbsolutePath('dist/clew.js'),
+      'mcp',
+      ...folders.flatMap(({ uri }) => ['--root', uri.fsPath]),
+    ];
+    const { version } = context.extension.packageJSON as { version: string };
+    return [new vscode.McpStdioServerDefinition('Clew', process.execPath, args, env, version)];
+  }
+  return [
+    vscode.lm.registerMcpServerDefinitionProvider('clew', {
+      onDidChangeMcpServerDefinitions: changed.event,
+      provideMcpServerDefinitions,
+    }),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration('clew.agentTools') && changed.fire(),
+    ),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => changed.fire()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
+  ];
+}
+
+const launcherOf = (context: vscode.ExtensionContext): string => path.join(context.globalStorageUri.fsPath, 'clew.cjs');
+
+/** The extension's folder has its version in its name, so other agents start Clew through a file that stays put. */
+async function writeLauncher(context: vscode.ExtensionContext): Promise<void> {
+  await fs.mkdir(context.globalStorageUri.fsPath, { recursive: true });
+  await fs.writeFile(launcherOf(context), `require(${JSON.stringify(context.asAbsolutePath('dist/clew.js'))});\n`);
+}
+
+/** After an update, points the launcher at the new version, if one was ever written. */
+export async function renewLauncher(context: vscode.ExtensionContext): Promise<void> {
+  const text = await fs.readFile(launcherOf(context), 'utf8').catch(() => undefined);
+  if (text?.includes(JSON.stringify(context.asAbsolutePath('dist/clew.js'))) === false) await writeLauncher(context);
+}
+
+export function agentCommands({ context }: Workbench): Commands {
+  return {
+    async copyMcpConfiguration(agent?: unknown) {
+      const setups = agentSetups({ command: process.execPath, args: [launcherOf(context), 'mcp'], env });
+      const picked =
+        setups.find(({ id }) => id === agent) ??
+        (await vscode.window.showQuickPick(
+          setups.map((setup) => ({ ...setup, description: setup.where })),
+          { placeHolder: 'Connect Clew to…' },
+        ));
+      if (!picked) return;
+      await writeLauncher(context);
+      await vscode.env.clipboard.writeText(picked.text);
+      tell(`Copied the configuration for ${picked.label}. ${picked.where}`);
+    },
+  };
+}

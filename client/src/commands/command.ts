@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import type { Explorer } from '../explorer/explorer';
+import type { Reports } from '../reports';
+import type { Server } from '../server';
+
+/** What commands work with. */
+export interface Workbench {
+  context: vscode.ExtensionContext;
+  server: Server;
+  explorer: Explorer;
+  reports: Reports;
+}
+
+/** By id, without `clew.`. */
+export type Commands = Record<string, (...args: never[]) => unknown>;
+
+/** A failure is shown in Clew's own words, without the editor's preamble about the command's id. */
+export function registerCommands(commands: Commands): vscode.Disposable[] {
+  return Object.entries(commands).map(([name, run]) =>
+    vscode.commands.registerCommand(`clew.${name}`, async (...args: unknown[]) => {
+      try {
+        return await run(...(args as never[]));
+      } catch (error) {
+        if (!(error instanceof vscode.CancellationError)) tell((error as Error).message, 'showErrorMessage');
+        return undefined;
+      }
+    }),
+  );
+}
+
+/** A notification turns `[text](link)` into a link, which a name or a memory must not become. */
+export function tell(
+  message: string,
+  how: 'showInformationMessage' | 'showErrorMessage' = 'showInformationMessage',
+): void {
+  void vscode.window[how](message.replaceAll('](', ']\u200b('));
+}
+
+/** A picker turns `$(name)` into an icon. */
+export const plainLabel = (text: string): string => text.replaceAll('$(', '\\$(');
+
+/** Shows that Clew is at work, and once that takes long, offers to cancel. */
+export async function whileWorking<Result>(
+  title: string,
+  work: (token: vscode.CancellationToken) => Promise<Result>,
+): Promise<Result> {
+  const source = new vscode.CancellationTokenSource();
+  const working = work(source.token);
+  const timer = setTimeout(() => {
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    void vscode.window.withProgress(options, (_, token) => {
+      token.onCancellationRequested(() => source.cancel());
+      return working.catch(() => undefined);
+    });
+  }, 700);
+  return working.finally(() => clearTimeout(timer));
+}

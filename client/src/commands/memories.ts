@@ -1,0 +1,83 @@
+import * as vscode from 'vscode';
+import type { MemoryKind, Note } from '../../../server/src/protocol/tools/memory';
+import { currentEditor, symbolAtCursor } from '../places';
+import type { Server } from '../server';
+import { assertTrusted } from '../tools';
+import { tell, whileWorking, type Commands, type Workbench } from './command';
+
+const kinds: (vscode.QuickPickItem & { value: MemoryKind })[] = [
+  { value: 'gotcha', label: 'Gotcha', description: 'A trap that the code does not show' },
+  { value: 'decision', label: 'Decision', description: 'What was chosen, and why' },
+  { value: 'convention', label: 'Convention', description: 'How things are done here' },
+  { value: 'preference', label: 'Preference', description: 'How you like them done' },
+  { value: 'checkpoint', label: 'Checkpoint', description: 'Where to resume a task' },
+];
+const scopes = [
+  { value: 'personal', label: '$(person) Personal', description: 'On this machine, for you alone' },
+  { value: 'team', label: '$(organization) Team', description: 'A file in .clew/memories, to commit' },
+];
+
+/** The symbol at the cursor, or else the open file if it is in a repository. */
+export async function anchorAtCursor(server: Server, token: vscode.CancellationToken): Promise<string | undefined> {
+  const uri = currentEditor()?.document.uri;
+  const isIndexed = server.status.repositories.some((one) => uri?.toString().startsWith(`${one.uri}/`));
+  return (await symbolAtCursor(server, token))?.id ?? (isIndexed ? uri?.fsPath : undefined);
+}
+
+export function memoryCommands({ server }: Workbench): Commands {
+  async function store(input: object): Promise<{ memory: Note; similar?: Note[] }> {
+    assertTrusted();
+    const { data } = await server.ask('clew/runTool', { name: 'store_memory', input }, { repeatable: false });
+    return data as { memory: Note };
+  }
+
+  /** Asks again with the reason when a text is refused, so that what was typed is not lost. */
+  async function askUntilStored(options: vscode.InputBoxOptions, save: (text: string) => Promise<void>): Promise<void> {
+    const text = await vscode.window.showInputBox({ ...options, ignoreFocusOut: true });
+    if (!text?.trim()) return;
+    try {
+      await save(text);
+    } catch (error) {
+      const validateInput = (typed: string) =>
+        typed === text
+          ? { message: (error as Error).message, severity: vscode.InputBoxValidationSeverity.Warning }
+          : null;
+      await askUntilStored({ ...options, value: text, validateInput }, save);
+    }
+  }
+
+  const openFile = async ({ file }: Note) => void (await vscode.window.showTextDocument(vscode.Uri.file(file)));
+
+  return {
+    async remember() {
+      assertTrusted();
+      const anchor = await whileWorking('Waiting for the index', (token) => anchorAtCursor(server, token));
+      const title = anchor ? `Remember About ${anchor.split(/[#\\/]/).at(-1)}` : 'Remember';
+      await askUntilStored({ title, placeHolder: 'One fact, in a sentence or two' }, async (text) => {
+        const kind = await vscode.window.showQuickPick(kinds, { title, placeHolder: 'What kind of memory is it?' });
+        const scope = kind && (await vscode.window.showQuickPick(scopes, { title, placeHolder: 'Who is it for?' }));
+        if (!kind || !scope) return;
+        const { similar } = await store({
+          text,
+          kind: kind.value,
+          scope: scope.value,
+          anchors: anchor ? [anchor] : [],
+        });
+        if (similar?.length) tell(`Remembered. An earlier memory says nearly the same: ${similar[0].text}`);
+        else vscode.window.setStatusBarMessage('$(check) Remembered', 4000);
+      });
+    },
+    editMemory({ note }: { note: Note }) {
+      if (note.text.includes('\n')) return openFile(note);
+      const save = async (text: string) => void (await store({ action: 'edit', id: note.id, text }));
+      return askUntilStored({ title: 'Edit Memory', value: note.text }, save);
+    },
+    openMemory: ({ note }: { note: Note }) => openFile(note),
+    confirmMemory: ({ note }: { note: Note }) => store({ action: 'confirm', id: note.id }),
+    async forgetMemory({ note }: { note: Note }) {
+      const options = { modal: true, detail: note.text };
+      if (await vscode.window.showWarningMessage('Forget this memory?', options, 'Forget'))
+        await store({ action: 'forget', id: note.id });
+    },
+  };
+}

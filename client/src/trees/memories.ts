@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import type { MemoryProblem, Note, NoteAnchor } from '../../../server/src/protocol/tools/memory';
+import type { Server } from '../server';
+import { oneLine, opening, severityIcon, type Row } from './tree';
+
+function anchorRow({ target, state, repo, path, line = 1 }: NoteAnchor): Row {
+  return {
+    key: target,
+    label: target.slice(target.indexOf('#') + 1),
+    description: state === 'fresh' ? undefined : state,
+    tooltip: target,
+    iconPath: new vscode.ThemeIcon('link'),
+    command: repo && path ? opening({ repo, path, line }) : undefined,
+  };
+}
+
+function noteRow(note: Note): Row & { note: Note } {
+  const { id, text, kind, scope, stale, staleReasons, anchors } = note;
+  const facts = `${scope} ${kind} of ${note.repo}`;
+  return {
+    key: id,
+    note,
+    label: oneLine(text),
+    description: stale ? 'stale' : kind,
+    tooltip: [text, facts, ...staleReasons.map((reason) => `Stale: ${reason}`)].join('\n\n'),
+    accessibilityInformation: { label: `${oneLine(text)} ${stale ? 'Stale ' : ''}${facts}` },
+    iconPath: stale ? severityIcon('warning') : new vscode.ThemeIcon(scope === 'team' ? 'organization' : 'person'),
+    contextValue: stale ? 'staleMemory' : 'memory',
+    children: anchors.map(anchorRow),
+  };
+}
+
+const problemRow = ({ file, message }: MemoryProblem): Row => ({
+  key: file,
+  label: `${file.split(/[\\/]/).at(-1)}: ${message}`,
+  iconPath: severityIcon('error'),
+  command: { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(file)] },
+});
+
+/** What needs attention comes first: damaged files, then stale memories. */
+export async function memoryRows(server: Server): Promise<Row[]> {
+  type Found = { memories: Note[]; problems: MemoryProblem[] };
+  const { data } = await server.runTool<Found>('query_memories', { limit: 10_000, budget: 100 });
+  const notes = data.memories.toSorted((a, b) => Number(b.stale) - Number(a.stale));
+  return [...data.problems.map(problemRow), ...notes.map(noteRow)];
+}

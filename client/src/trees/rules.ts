@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import type { ListedRule, Violation } from '../../../server/src/protocol/tools/rules';
+import { fileNameOf } from '../places';
+import type { Server } from '../server';
+import { oneLine, opening, severityIcon, type Row } from './tree';
+
+const violationRow = (violation: Violation): Row => ({
+  key: `${violation.repo}/${violation.path}`,
+  label: violation.name,
+  description: fileNameOf(violation),
+  tooltip: violation.message,
+  iconPath: severityIcon(violation.severity),
+  command: opening(violation),
+});
+
+function ruleRow(rule: ListedRule, violations: Violation[]): Row {
+  const { repo, path, line, text, checked } = rule;
+  const own = violations.filter(({ rule }) => rule.repo === repo && rule.path === path && rule.line === line);
+  return {
+    key: text,
+    label: oneLine(text.split('\n')[0]),
+    tooltip: checked ? `${text}\n\nChecked against the graph.` : text,
+    iconPath: own.length > 0 ? severityIcon(own[0].severity) : new vscode.ThemeIcon(checked ? 'verified' : 'law'),
+    command: opening({ repo, path, line }),
+    children: own.map(violationRow),
+    startsOpen: true,
+  };
+}
+
+/** By file and heading; a section with violations starts open. */
+export async function ruleRows(server: Server): Promise<Row[]> {
+  const [listed, checked] = await Promise.all([
+    server.runTool<{ rules: ListedRule[] }>('rules', { action: 'list', limit: 10_000, budget: 100 }),
+    server.runTool<{ violations: Violation[] }>('rules', { action: 'check', limit: 10_000, budget: 100 }),
+  ]);
+  const sections = new Map<string, Row & { children: Row[] }>();
+  for (const rule of listed.data.rules) {
+    const file = `${rule.repo}/${rule.path}`;
+    const key = `${file} ${rule.heading}`;
+    const label = rule.heading.split(' > ').at(-1) || rule.path;
+    const section = sections.get(key) ?? { key, label, description: file, tooltip: rule.heading, children: [] };
+    sections.set(key, section);
+    section.children.push(ruleRow(rule, checked.data.violations));
+  }
+  return [...sections.values()].map((section) => {
+    const broken = section.children.find((row) => row.children?.length);
+    return { ...section, iconPath: broken?.iconPath ?? new vscode.ThemeIcon('book'), startsOpen: broken !== undefined };
+  });
+}
