@@ -20,7 +20,10 @@ export function readTextFile(file: string, maxBytes: number): string | { skipped
     const stats = fs.fstatSync(descriptor);
     if (!stats.isFile()) return { skipped: 'unreadable: not a regular file' };
     if (stats.size > maxBytes) return tooLarge(maxBytes);
-    return decode(fs.readFileSync(descriptor))?.text ?? { skipped: 'binary' };
+    const text = decode(fs.readFileSync(descriptor))?.text;
+    if (text === undefined) return { skipped: 'binary' };
+    // Grammars and line numbers know only line feeds, which classic Mac files lack. Offsets stay as they are.
+    return text.includes('\n') ? text : text.replaceAll('\r', '\n');
   } catch (error) {
     return { skipped: `unreadable: ${codeOf(error) ?? messageOf(error)}` };
   } finally {
