@@ -39,7 +39,7 @@ const layers = {
 
 export default typescript.config(
   // Preludes are declarations that Clew reads as data.
-  { ignores: ['dist', '.cache', '.vscode-test', 'grammars/*/prelude/**'] },
+  { ignores: ['dist', '.cache', '.vscode-test', 'grammars/*/prelude/**', 'test/example/*/**'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } }, rules: { eqeqeq: ['error', 'smart'] } },
