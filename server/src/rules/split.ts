@@ -69,7 +69,9 @@ const isLabel = (text: string): boolean =>
   /^\W*(?:for example|examples?|e\.g|good|bad|do|don.t|correct|incorrect|wrong|right|before|after|avoid|prefer(?:red)?|instead|usage)\b/i.test(
     text,
   );
-const continuesRule = (text: string): boolean => /^\W*(?:why|reason|rationale|exceptions?|because)\W*:/i.test(text);
+/** A labelled remark on the rule before it, or on its heading. */
+const isRemark = (text: string): boolean =>
+  /^\W*(?:why|reason|rationale|exceptions?|severity|priority|impact|detection|fix|status|source)\W*:/i.test(text);
 const isLinkOnly = (text: string): boolean => /^(?:@\S+|(?:!?\[.*?\]\(#[^)]*\)|\[?!\[.*\))\s*)$/.test(text);
 const descendants = (block: Block): Block[] => block.children.flatMap((child) => [child, ...descendants(child)]);
 
@@ -90,7 +92,14 @@ function proseOf(block: Block, indent = ''): string {
 export function splitRules(body: string): Piece[] {
   const splitter = new Splitter();
   splitter.read(blocksOf(withoutMarkup(body)), '');
-  return splitter.pieces;
+  // A heading that is a sentence, over a single paragraph, is the rule itself.
+  return splitter.pieces.map((piece, i, all) => {
+    const title = piece.headings.at(-1) ?? '';
+    const isAlone = [all[i - 1], all[i + 1]].every((other) => other?.headings.at(-1) !== title);
+    const isRule =
+      isAlone && piece.headings.length > 1 && title.split(' ').length > 3 && !piece.prose.startsWith(title);
+    return isRule ? { ...piece, prose: `${title.replace(/[.:]$/, '')}: ${piece.prose}` } : piece;
+  });
 }
 
 class Splitter {
@@ -113,7 +122,7 @@ class Splitter {
       else if (block.type === 'list') for (const item of block.children) this.item(item, lead);
       else if (block.type === 'table') this.table(block, lead);
       else if (block.type !== 'paragraph') continue;
-      else if (this.current && continuesRule(text)) this.extend(this.current, block);
+      else if (isRemark(text)) this.extend(block);
       else if (next?.type === 'list' && /:\W*$/.test(text)) this.introduced(block, blocks[++i], lead);
       else this.paragraph(block, lead);
     }
@@ -135,18 +144,26 @@ class Splitter {
   }
 
   private whole(blocks: Block[], lead: string): void {
-    const prose = blocks.map((block) => proseOf(block)).join('\n');
+    const prose = blocks.map((block) => proseOf(block, block.type === 'list_item' ? '  ' : '')).join('\n');
     this.add(blocks[0].start, blocks[blocks.length - 1].end, lead, prose);
     for (const code of blocks.flatMap(descendants).filter(isCode)) this.attach(code);
   }
 
-  private extend(piece: Piece, block: Block): void {
+  /** The last rule of this section; a section that starts with an example or a remark has its heading for a rule. */
+  private subjectOf({ start, end }: Block): Piece | undefined {
+    return this.current ?? this.add(start, end, '', this.headings.at(-1)?.title ?? 'Example');
+  }
+
+  private extend(block: Block): void {
+    const piece = this.subjectOf(block);
+    if (!piece) return;
+    for (const code of descendants(block).filter(isCode)) this.attach(code);
     piece.prose += `\n${proseOf(block)}`;
     piece.endLine = block.end;
   }
 
   private attach(code: Block): void {
-    const piece = this.current ?? this.add(code.start, code.end, '', this.headings.at(-1)?.title ?? 'Example');
+    const piece = this.subjectOf(code);
     if (!piece) return;
     if (isCheck(code)) piece.checks.push({ source: code.content, line: code.start + 1 });
     else piece.examples.push(`\`\`\`${code.type === 'fence' ? code.info : ''}\n${code.content}\`\`\``);
@@ -158,7 +175,8 @@ class Splitter {
     const hasSubItems = rest.some(({ type }) => type === 'list');
     const length = proseOf(item).length;
     const isGroup = hasSubItems && head.content.length < 40 && length > maxJoinedLength;
-    if (length <= maxProseLength && !isGroup) this.whole([item], lead);
+    if (head && isRemark(head.content) && length <= maxJoinedLength) this.extend(item);
+    else if (length <= maxProseLength && !isGroup) this.whole([item], lead);
     else if (hasSubItems && head.type === 'paragraph' && rest[0].type === 'list') {
       this.introduced(head, rest[0], lead);
       this.read(rest.slice(1), lead);

@@ -29,8 +29,10 @@ export async function rulesFor(codebase: Codebase, work: Work & { limit?: number
 }
 
 /** One line with its source, and without its examples. */
-export function ruleLine({ text, repo, path, line }: ListedRule): string {
-  return oneLine(`Rule (${repo}/${path}:${line}): ${shortened(oneLine(text.split('\n```')[0]), briefLength)}`);
+export function ruleLine({ text, repo, path, line, heading }: ListedRule): string {
+  return oneLine(
+    `Rule (${repo}/${path}:${line}, ${heading}): ${shortened(oneLine(text.split('\n```')[0]), briefLength)}`,
+  );
 }
 
 /** In the files with these keys, or in all. */

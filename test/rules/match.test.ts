@@ -1,0 +1,100 @@
+import { expect, test } from 'vitest';
+import { concepts, itemsOf, mentionsIn } from '../../server/src/rules/concepts';
+import { sessions } from '../memory/support';
+
+const open = sessions();
+const textsOf = ({ data }) => data.rules.map(({ text }) => text);
+
+const handbook = `# Handbook
+## Between services
+- Go through the internal client.
+- Every outbound request carries a deadline.
+- Retry with backoff.
+## Style
+- Indent with tabs.
+- Colours come from the theme.
+## Stock
+- Release a hold after \`reserve\` fails.
+`;
+
+test('a task gets the rules that its words do not name, with reasons and what was left out', async () => {
+  const { call } = await open({ 'shop/AGENTS.md': handbook });
+  const answer = await call('rules', { action: 'match', task: 'add a refund call to the payments service' });
+  expect(textsOf(answer).sort()).toEqual([
+    'Every outbound request carries a deadline.',
+    'Go through the internal client.',
+    'Retry with backoff.',
+  ]);
+  expect(answer.text).toContain('[shop/AGENTS.md:4, Between services] Why: timeouts: comes with remote calls');
+  expect(answer.text).toContain('Style (2), Stock (1)');
+  expect(textsOf(await call('rules', { section: 'style' }))).toEqual([
+    'Indent with tabs.',
+    'Colours come from the theme.',
+  ]);
+  expect((await call('smart_context', { task: 'add a refund call to the payments service' })).text).toContain(
+    'carries a deadline',
+  );
+});
+
+test('what the code calls brings its rules', async () => {
+  const { call } = await open({
+    'shop/AGENTS.md': handbook,
+    'shop/a.ts': 'export function reserve() {}',
+    'shop/b.ts': "import { reserve } from './a';\nreserve();",
+    'shop/c.ts': "import axios from 'axios';\naxios.get('/x');",
+  });
+  const match = (path: string) => call('rules', { task: 'tweak it', paths: [path] });
+  expect((await match('b.ts')).data.rules[0]).toMatchObject({
+    heading: 'Stock',
+    why: expect.stringContaining('b.ts uses reserve'),
+  });
+  expect(textsOf(await match('c.ts'))).toContain('Go through the internal client.');
+});
+
+test('each kind of file applies where it says', async () => {
+  const { call } = await open({
+    'shop/CLAUDE.md': '- Root.\n\n@docs/more.md',
+    'shop/AGENTS.md': '- Root.',
+    'shop/docs/more.md': '- Included.',
+    'shop/docs/agents.md': '- Documentation.',
+    'shop/api/AGENTS.md': '- Nested.',
+    'shop/.github/copilot-instructions.md': '- Copilot.',
+    'shop/.github/instructions/go.instructions.md': '---\napplyTo: "**/*.go"\n---\n- Go.',
+    'shop/.cursor/rules/web.mdc': '---\nglobs: *.tsx\n---\n- Cursor.',
+    'blog/.clew/rules/all.md': '---\nrepos: "*"\n---\n- Shared.',
+    'blog/AGENTS.md': '- Blog.',
+    'eng-standards/errors.md': '- Standard.',
+    'eng-standards/README.md': 'About.',
+  });
+  const at = async (path: string) =>
+    textsOf(await call('rules', { action: 'list', paths: [path] }))
+      .sort()
+      .join(' ');
+  expect(await at('shop/api/new.go')).toBe('Copilot. Go. Included. Nested. Root. Shared. Standard.');
+  expect(await at('shop/apiary/(x)/a.tsx')).toBe('Copilot. Cursor. Included. Root. Shared. Standard.');
+  expect(await at('blog/a.go')).toBe('Blog. Shared. Standard.');
+});
+
+test('rules of another folder or repository are not matched', async () => {
+  const rule = '- Every request has a timeout.';
+  const { call } = await open({ 'shop/billing/AGENTS.md': rule, 'shop/web/a.ts': '', 'blog/AGENTS.md': rule });
+  expect(textsOf(await call('rules', { task: 'add a timeout', paths: ['shop/web/a.ts'] }))).toEqual([]);
+});
+
+test('an edit of a rule file counts at once', async () => {
+  const { call, write } = await open({ 'shop/a.ts': '' });
+  expect((await call('rules')).text).toContain('No rules were found');
+  await write({ 'shop/AGENTS.md': '- One.' });
+  expect(textsOf(await call('rules'))).toEqual(['One.']);
+  await write({ 'shop/AGENTS.md': '- Another.' });
+  expect(textsOf(await call('rules'))).toEqual(['Another.']);
+});
+
+test('every concept that another needs exists, and each phrase finds its concept', () => {
+  for (const [concept, { words, needs, often }] of Object.entries(concepts)) {
+    expect([...itemsOf(needs), ...itemsOf(often)].filter((other) => !concepts[other])).toEqual([]);
+    expect(itemsOf(words).filter((phrase) => !mentionsIn(phrase).some((found) => found.concept === concept))).toEqual(
+      [],
+    );
+  }
+});
