@@ -27,7 +27,7 @@ function manifestWith(tools) {
   manifest.contributes.languageModelTools = tools.map(({ name, title, description, inputSchema }) => ({
     name: `clew_${name}`,
     displayName: title,
-    toolReferenceName: `clew_${name}`,
+    toolReferenceName: name,
     canBeReferencedInPrompt: true,
     // The setting's other value offers the same tools through MCP.
     when: "config.clew.agentTools == 'extension'",
