@@ -11,9 +11,10 @@ import { describeSymbol, symbolRecord } from '../shared/describe';
 import { pathFilter } from '../shared/find-file';
 import { signatureOf, summaryOf } from '../shared/source';
 import { implementTool } from '../tool';
-import { searchOf } from './service';
+import { rankByProvider, searchOf } from './service';
 
 const defaultLimit = 10;
+const candidateCount = 100;
 
 /** People say "function" and "class" whatever their language calls them. */
 const kindsMeant = new Map<DeclKind, DeclKind[]>([
@@ -24,15 +25,21 @@ const kindsMeant = new Map<DeclKind, DeclKind[]>([
   ['variable', ['variable', 'constant']],
 ]);
 
-export const searchSymbolsTool = implementTool(searchSymbols, async (engine, input) => {
+export const searchSymbolsTool = implementTool(searchSymbols, async (engine, input, signal) => {
   const { query, kind, repo, path, limit = defaultLimit } = input;
   const inFile = fileFilter(engine, repo, path);
   const search = await searchOf(engine);
   const kinds = kind && (kindsMeant.get(kind) ?? [kind]);
-  const found = search.find(query, { limit: limit + 1, kinds, inFile });
+  const options = { limit: limit + 1, kinds, inFile };
+  let found = search.find(query, options);
+  const candidates = () => search.find(query, { ...options, limit: candidateCount }).map(({ symbol }) => symbol);
+  // A name that was found needs no help, and need not leave the machine.
+  const embedded = found[0]?.nameFit ? {} : await rankByProvider(engine, query, candidates, signal);
+  if (embedded.symbols) found = search.find(query, { ...options, alsoRanked: embedded.symbols });
   const hits = found.slice(0, limit);
 
   const writer = new AnswerWriter(input.budget);
+  if (embedded.note) writer.footer(embedded.note);
   const filters = [kind && `of kind ${kind}`, repo && `in ${repo}`, path && `under ${path}`].filter(Boolean).join(' ');
   const subject = filters ? `symbol ${filters}` : 'symbol';
   if (hits.length === 0) {

@@ -1,5 +1,8 @@
 import path from 'node:path';
 import type { Engine } from '../../engine/engine';
+import type { SymbolRef } from '../../graph/model';
+import { EmbeddedSearch, fallbackNote, type EmbeddedRanking } from '../../search/embeddings/embedded-search';
+import { providerOf } from '../../search/embeddings/settings';
 import { SegmentFolder } from '../../search/segment-folder';
 import { SymbolIndex } from '../../search/symbol-index';
 import { SymbolSearch } from '../../search/symbol-search';
@@ -14,4 +17,27 @@ export async function searchOf(engine: Engine): Promise<SymbolSearch> {
   const search = engine.service(createSearch);
   await search.index.update();
   return search;
+}
+
+const createEmbeddings = (): { choice?: string; search?: EmbeddedSearch } => ({});
+
+/** The ranking of the user's embedding provider; empty unless one is set. */
+export async function rankByProvider(
+  engine: Engine,
+  query: string,
+  candidates: () => SymbolRef[],
+  signal?: AbortSignal,
+): Promise<EmbeddedRanking> {
+  const provider = providerOf(engine.settings.embeddings, process.env);
+  if (provider === undefined) return {};
+  if (typeof provider === 'string') return { note: fallbackNote(provider) };
+  const current = engine.service(createEmbeddings);
+  // Vectors cost time or money, so unlike the index they outlast an upgrade.
+  const folder = path.join(engine.cacheHome, 'embeddings', path.basename(engine.cacheFolder));
+  const choice = JSON.stringify([provider, folder]);
+  if (!current.search || current.choice !== choice) {
+    current.search = new EmbeddedSearch(provider, engine.graph, (key) => engine.readText(key), folder);
+    current.choice = choice;
+  }
+  return current.search.rank(query, candidates(), signal);
 }

@@ -24,10 +24,11 @@ import { givenSymbols } from './given';
 import { guidanceFor } from './guidance';
 import { reasonFor } from './reasons';
 import { contractRowsOf, fitSections, siteRow, testRow, type Section } from './sections';
-import { searchOf } from './service';
+import { rankByProvider, searchOf } from './service';
 
 const defaultBudget = 4000;
 const listedFileCount = 20;
+const candidateCount = 100;
 const namesakesTaken = 3;
 /** A symbol that scores less than this share of the best is only listed. */
 const minShareOfBest = 0.45;
@@ -42,7 +43,7 @@ interface Shown extends RankedSymbol {
   excerpt: Excerpt;
 }
 
-export const smartContextTool = implementTool(smartContext, async (engine, input) => {
+export const smartContextTool = implementTool(smartContext, async (engine, input, signal) => {
   const { task, paths = [], budget = defaultBudget } = input;
   const { graph } = engine;
   const search = await searchOf(engine);
@@ -52,11 +53,16 @@ export const smartContextTool = implementTool(smartContext, async (engine, input
   const keys = paths.length > 0 ? [...engine.files.keys()] : [];
   const unknownPaths = paths.filter((_, i) => !keys.some(filters[i])).map((path) => `No file is at or under "${path}".`);
   const isInPaths = paths.length > 0 ? (key: string): boolean => filters.some((isUnder) => isUnder(key)) : undefined;
-  const ranking = rankTask(engine, search, { task, symbols: given.symbols, isInPaths });
+  const isLookUp = named.length > 0 && given.symbols.length > 0;
+  const focus = { task, symbols: given.symbols, isInPaths };
+  let ranking = rankTask(engine, search, focus);
+  const candidates = () => ranking.symbols.slice(0, candidateCount).map(({ symbol }) => symbol);
+  const embedded = isLookUp ? {} : await rankByProvider(engine, task, candidates, signal);
+  if (embedded.symbols) ranking = rankTask(engine, search, { ...focus, alsoRanked: embedded.symbols });
 
   const writer = new AnswerWriter(budget);
   for (const problem of [...given.problems, ...unknownPaths]) writer.footer(problem);
-  const isLookUp = named.length > 0 && given.symbols.length > 0;
+  if (embedded.note) writer.footer(embedded.note);
   const chosen = choose(graph, ranking, given.symbols, isLookUp ? 0 : Math.ceil(budget / tokensPerShownSymbol));
   const shown = withExcerpts(engine, chosen, ranking.concepts, writer.remaining * sourceShare);
   const symbols = shown.map(({ symbol }) => symbol);

@@ -1,0 +1,121 @@
+import { Flag, has, isCallable, type Decl, type FileFacts } from '../facts/facts';
+import { isSymbol } from '../facts/outline';
+import { groupBy } from './group-by';
+
+/** A file at one moment. */
+export interface Version {
+  key: string;
+  text: string;
+  facts: FileFacts;
+}
+
+/** A declaration in one version of a file. */
+export interface Declared {
+  key: string;
+  decl: Decl;
+  /** Such as `Cart.total`. */
+  qualifiedName: string;
+  signature: string;
+  /** Its text without that of its members and without layout. */
+  own: string;
+}
+
+export type SymbolChange =
+  | { type: 'added'; before?: undefined; after: Declared }
+  | { type: 'removed'; before: Declared; after?: undefined }
+  | { type: 'renamed' | 'moved' | 'signature' | 'body'; before: Declared; after: Declared };
+
+const withoutLayout = (text: string): string => text.replace(/\s+/g, '').replace(/,(?=[)\]}])/g, '');
+
+/** The declarations that other code can name, by qualified name. Overloads share one. */
+function declarationsOf(version: Version | undefined): Map<string, Declared[]> {
+  const found = new Map<string, Declared[]>();
+  if (!version) return found;
+  const { key, text, facts } = version;
+  const holders = new Map<Decl, { name: string; members: Decl[] }>();
+  const holderOf = new Map<Decl, Decl>();
+  for (const decl of facts.decls) {
+    const holder = decl.parent && (holders.has(decl.parent) ? decl.parent : holderOf.get(decl.parent));
+    if (holder) holderOf.set(decl, holder);
+    if (!isSymbol(decl) || has(decl, Flag.Local) || (holder && isCallable(holder.kind))) continue;
+    const outer = holder && holders.get(holder);
+    outer?.members.push(decl);
+    holders.set(decl, { name: !outer ? '' : outer.name ? `${outer.name}.${decl.name}` : decl.name, members: [] });
+  }
+  for (const [decl, { name, members }] of holders) {
+    if (decl.kind === 'extension') continue;
+    const parts: string[] = [];
+    let cursor = decl.kind === 'module' ? 0 : decl.start;
+    for (const member of members.toSorted((a, b) => a.start - b.start)) {
+      // The separator before a member goes with it.
+      parts.push(text.slice(cursor, Math.max(cursor, member.docStart)).replace(/^[\s;,]+$/, ''));
+      cursor = Math.max(cursor, member.end);
+    }
+    parts.push(text.slice(cursor, decl.kind === 'module' ? text.length : decl.end).replace(/^[\s;,]+/, ''));
+    const signature = withoutLayout(text.slice(decl.at, decl.bodyStart > decl.at ? decl.bodyStart : decl.end));
+    const declared = { key, decl, qualifiedName: name, signature, own: withoutLayout(parts.join('')) };
+    found.set(name, [...(found.get(name) ?? []), declared]);
+  }
+  return found;
+}
+
+/** What became of each declaration between two versions of some files. Either version of a file may be absent. */
+export function changesBetween(files: { before?: Version; after?: Version }[]): SymbolChange[] {
+  const changes = files.flatMap(({ before, after }) => changesInFile(declarationsOf(before), declarationsOf(after)));
+  const added = new Set(changes.filter((change) => change.type === 'added'));
+  const byName = groupBy([...added], ({ after }) => after.qualifiedName);
+  const byHolder = groupBy([...added], ({ after }) => holderKey(after));
+  const paired = changes.map((change): SymbolChange => {
+    if (change.type !== 'removed' || change.before.decl.kind === 'module') return change;
+    const { before } = change;
+    const isFree = (other: SymbolChange & { type: 'added' }): boolean => added.has(other) && other.after.decl.kind === before.decl.kind;
+    const moved = byName.get(before.qualifiedName)?.find((other) => isFree(other) && other.after.key !== before.key);
+    const renamed = byHolder.get(holderKey(before))?.filter((other) => isFree(other) && isRenamed(before, other.after));
+    const successor = moved ?? (renamed?.length === 1 ? renamed[0] : undefined);
+    if (!successor) return change;
+    added.delete(successor);
+    return { type: moved ? 'moved' : 'renamed', before, after: successor.after };
+  });
+  const kept = paired.filter((change) => change.type !== 'added' || added.has(change));
+  // The members of a type that came, went or changed its name do so with it.
+  const isWhole = ({ type }: SymbolChange): boolean => type !== 'body' && type !== 'signature';
+  const wholes = new Set(kept.filter(isWhole).flatMap(({ before, after }) => [before?.decl, after?.decl]));
+  const goesWithHolder = ({ before, after }: SymbolChange): boolean =>
+    [before, after].every((one) => !one || (one.decl.parent?.kind !== 'module' && one.decl.parent && wholes.has(one.decl.parent)));
+  return kept.filter((change) => !isWhole(change) || !goesWithHolder(change) || hasNewSignature(change));
+}
+
+export const hasNewSignature = ({ before, after }: SymbolChange): boolean =>
+  before !== undefined && after !== undefined && before.signature.slice(before.decl.name.length) !== after.signature.slice(after.decl.name.length);
+
+function changesInFile(before: Map<string, Declared[]>, after: Map<string, Declared[]>): SymbolChange[] {
+  const changes: SymbolChange[] = [];
+  for (const name of new Set([...after.keys(), ...before.keys()])) {
+    const olds = [...(before.get(name) ?? [])];
+    const take = (test: (old: Declared) => boolean): Declared | undefined => {
+      const index = olds.findIndex(test);
+      return index < 0 ? undefined : olds.splice(index, 1)[0];
+    };
+    const news = (after.get(name) ?? []).map((one) => ({ one, old: take(({ signature }) => signature === one.signature) }));
+    for (const { one, old: same } of news) {
+      const old = same ?? take(() => true);
+      if (!old) changes.push({ type: 'added', after: one });
+      else if (old.key !== one.key) changes.push({ type: 'moved', before: old, after: one });
+      else if (old.own !== one.own) {
+        changes.push({ type: same || one.decl.kind === 'module' ? 'body' : 'signature', before: old, after: one });
+      }
+    }
+    for (const old of olds) changes.push({ type: 'removed', before: old });
+  }
+  // Imports are top-level code too, and change along with nearly anything.
+  const isTopLevel = ({ type, after: now }: SymbolChange): boolean => now?.decl.kind === 'module' && type !== 'moved';
+  return changes.some((change) => !isTopLevel(change)) ? changes.filter((change) => !isTopLevel(change)) : changes;
+}
+
+const holderKey = ({ key, qualifiedName, decl }: Declared): string => `${key}#${qualifiedName.slice(0, -decl.name.length)}`;
+
+function isRenamed(before: Declared, after: Declared): boolean {
+  const namesOf = ({ decl }: Declared): string => decl.children.map(({ name }) => name).join();
+  const isSame = before.own.replaceAll(before.decl.name, '') === after.own.replaceAll(after.decl.name, '');
+  return isSame && namesOf(before).replaceAll(before.decl.name, '') === namesOf(after).replaceAll(after.decl.name, '');
+}

@@ -1,0 +1,159 @@
+import { entryPointsOf } from '../../context/entry-points';
+import { groupBy } from '../../context/group-by';
+import { keySymbolsOf, type KeySymbol } from '../../context/key-symbols';
+import { packagesOf, type Package } from '../../context/packages';
+import { rankTask } from '../../context/rank-task';
+import type { Engine } from '../../engine/engine';
+import { isCallable } from '../../facts/facts';
+import { Centrality } from '../../graph/centrality';
+import type { SourceFile, SymbolRef } from '../../graph/model';
+import { repoMap } from '../../protocol/tools/context';
+import { roleOf } from '../../search/file-role';
+import { contractsOf } from '../contracts/service';
+import { AnswerWriter, plural } from '../shared/answer-writer';
+import { coverageNote } from '../shared/coverage';
+import { symbolRecord } from '../shared/describe';
+import { pathFilter } from '../shared/find-file';
+import { matchSymbols } from '../shared/find-symbol';
+import { signatureOf } from '../shared/source';
+import { countTokens } from '../shared/tokens';
+import { implementTool } from '../tool';
+import { fitSections } from './sections';
+import { searchOf } from './service';
+
+const defaultBudget = 1000;
+/** Of the budget, for packages and entry points. */
+const overviewShare = 0.35;
+const leastTokensPerSymbol = 6;
+const maxUsesShown = 4;
+const maxSignatureLength = 90;
+const focusedSymbolCount = 60;
+
+export const repoMapTool = implementTool(repoMap, async (engine, { focus, path, budget = defaultBudget }) => {
+  const { graph } = engine;
+  const isUnder = pathFilter(engine, path);
+  const all = graph.files().filter((file) => file.symbols.length > 0 && isUnder(file.key));
+  const product = all.filter((file) => roleOf(file) === 'source');
+  const files = product.length > 0 ? product : all;
+  const writer = new AnswerWriter(budget);
+  if (files.length === 0) {
+    writer.write(`No indexed source file is ${path ? `at or under "${path}"` : 'in the workspace'}. ${coverageNote(engine)}`);
+    return { text: writer.toString(), data: { packages: [], entryPoints: [], symbols: [] } };
+  }
+
+  const weights = focus ? await focusWeights(engine, focus, files) : new Map<SymbolRef, number>();
+  if (focus && weights.size === 0) writer.footer('Nothing matches the focus, so this is the whole map.');
+  const limit = Math.ceil(budget / leastTokensPerSymbol);
+  const keySymbols = keySymbolsOf(graph, new Centrality(graph), files, weights, limit);
+  const scores = new Map<SourceFile, number>();
+  for (const { symbol, score } of keySymbols) scores.set(graph.fileOf(symbol), (scores.get(graph.fileOf(symbol)) ?? 0) + score);
+  const importanceOf = (one: Package): number => one.files.reduce((sum, file) => sum + (scores.get(file) ?? 0), 0);
+  const packages = packagesOf(engine, files)
+    .map((one) => ({ ...one, importance: importanceOf(one) }))
+    .sort((a, b) => b.importance - a.importance || b.files.length - a.files.length);
+  const wanted = new Set(files);
+  const entryPoints = entryPointsOf(engine, (file) => wanted.has(file));
+
+  const base = commonFolder(files.map(({ key }) => key));
+  const short = (key: string): string => (base ? key.slice(base.length + 1) || '.' : key);
+  const languages = [...groupBy(files, ({ language }) => language)].sort((a, b) => b[1].length - a[1].length);
+  const others = all.length > files.length ? `, and ${plural(all.length - files.length, 'test, example or generated file')}` : '';
+  const kinds = languages.slice(0, 4).map(([language]) => language);
+  writer.write(`${plural(files.length, 'source file')} (${kinds.join(', ')})${others}.${base && ` Paths are under ${base}/.`}`);
+  const traffic = trafficOf(engine, isUnder, short);
+  const commands = entryPoints.filter(({ what }) => what !== 'package entry' || packages.length <= 4);
+  const sections = [
+    { title: '## Packages (files) → what they use', rows: packages.length > 1 ? packages.map((one) => packageRow(one, short)) : [], share: 3 },
+    { title: '## Calls between services', rows: traffic.links, more: 'contracts', share: 1.5 },
+    { title: '## Entry points', rows: [...commands.map(({ file, line, what }) => `${short(file.key)}:${line} ${what}`), ...traffic.served], share: 1.5 },
+  ];
+  for (const block of fitSections(sections, writer.remaining * (weights.size > 0 ? overviewShare / 2 : overviewShare))) writer.add(block);
+  const shown = writeKeySymbols(engine, writer, keySymbols, short);
+
+  const data = {
+    packages: packages.map(({ folder, files: held, uses }) => ({ folder, files: held.length, uses: usedBy({ uses }).map((one) => one.folder) })),
+    entryPoints: entryPoints.map(({ file, line, what }) => ({ repo: file.repo, path: file.path, line, what })),
+    symbols: shown.map(({ symbol }) => symbolRecord(graph, symbol)),
+  };
+  return { text: writer.toString(), data };
+});
+
+/** Where the walk starts: the symbols that the focus names, the files under it, or what matches it as a topic. */
+async function focusWeights(engine: Engine, focus: string, files: SourceFile[]): Promise<Map<SymbolRef, number>> {
+  const { graph } = engine;
+  const isUnder = pathFilter(engine, focus);
+  const under = /[/\\.]/.test(focus) ? files.filter(({ key }) => isUnder(key)) : [];
+  if (under.length > 0) return new Map(under.flatMap(({ symbols }) => Array.from(symbols, (one) => [one, 1] as const)));
+  const named = /^\p{Ll}+$/u.test(focus) ? [] : matchSymbols(engine, focus);
+  if (named.length > 0) return new Map(named.flatMap((one) => [one, ...graph.childrenOf(one)]).map((one) => [one, 1]));
+  const wanted = new Set(files);
+  const isInPaths = (key: string): boolean => wanted.has(graph.file(key) ?? files[0]);
+  const { symbols } = rankTask(engine, await searchOf(engine), { task: focus, isInPaths });
+  const hits = symbols.filter(({ symbol }) => wanted.has(graph.fileOf(symbol))).slice(0, focusedSymbolCount);
+  return new Map(hits.map(({ symbol, score }) => [symbol, score * score]));
+}
+
+function commonFolder(keys: string[]): string {
+  const [first, last] = [keys[0], keys[keys.length - 1]].map((key) => key.split('/').slice(0, -1));
+  const differing = first.findIndex((folder, i) => folder !== last[i]);
+  return (differing < 0 ? first : first.slice(0, differing)).join('/');
+}
+
+const usedBy = ({ uses }: Pick<Package, 'uses'>): Package[] => [...uses].sort((a, b) => b[1] - a[1]).map(([used]) => used);
+
+function packageRow(one: Package, short: (key: string) => string): string {
+  const used = usedBy(one).map(({ folder }) => short(folder));
+  const others = used.length > maxUsesShown ? ` +${used.length - maxUsesShown}` : '';
+  return `${short(one.folder)} (${one.files.length})${used.length > 0 ? ` → ${used.slice(0, maxUsesShown).join(', ')}${others}` : ''}`;
+}
+
+/** Which services call which, and which files take requests or messages. */
+function trafficOf(engine: Engine, isUnder: (key: string) => boolean, short: (key: string) => string) {
+  const { contracts, links } = contractsOf(engine);
+  const crossing = links.filter(({ consumer, provider, confidence }) => {
+    const isCode = consumer.origin === 'code' && provider.kind !== 'env' && confidence !== 'possible';
+    return isCode && consumer.service !== provider.service && (isUnder(consumer.site.key) || isUnder(provider.site.key));
+  });
+  const isPushed = (kind: string): boolean => kind === 'topic' || kind === 'ws';
+  const pairs = groupBy(crossing, ({ consumer, provider }) => {
+    const [from, to] = isPushed(provider.kind) ? [provider, consumer] : [consumer, provider];
+    return `${from.service} → ${to.service} by ${provider.kind}`;
+  });
+  const entries = contracts.filter(({ kind, role, origin, site }) => {
+    return origin === 'code' && kind !== 'env' && (role === 'consumer') === isPushed(kind) && isUnder(site.key);
+  });
+  const bySize = <Item>(groups: Map<string, Item[]>): [string, Item[]][] => [...groups].sort((a, b) => b[1].length - a[1].length);
+  return {
+    links: bySize(pairs).map(([pair, some]) => `${pair} (${new Set(some.map(({ id }) => id)).size})`),
+    served: bySize(groupBy(entries, ({ site }) => site.key)).map(
+      ([key, [first, ...rest]]) => `${short(key)}:${first.site.line} ${first.id}${rest.length > 0 ? ` +${rest.length}` : ''}`,
+    ),
+  };
+}
+
+/** Adds the best symbols that fit, grouped by file, and returns them. */
+function writeKeySymbols(engine: Engine, writer: AnswerWriter, symbols: KeySymbol[], short: (key: string) => string): KeySymbol[] {
+  const { graph } = engine;
+  const [title, more] = ['## Key symbols', '… more with focus, path or a larger budget'];
+  const rows = new Map<SourceFile, { line: number; text: string }[]>();
+  let left = writer.remaining - countTokens(`${title}\n${more}\n`) - 2;
+  let count = 0;
+  for (; count < symbols.length; count++) {
+    const { symbol, members } = symbols[count];
+    const { file, line, kind, name } = graph.info(symbol);
+    const signature = isCallable(kind) ? signatureOf(engine, symbol) : '';
+    const fromName = signature.slice(Math.max(0, signature.indexOf(name)));
+    const head = !signature ? `${kind} ${name}` : fromName.length > maxSignatureLength ? `${name}(…)` : fromName;
+    const names = [...new Set(members.map((member) => graph.nameOf(member)))];
+    const text = ` ${line} ${head}${names.length > 0 ? `: ${names.join(', ')}` : ''}`;
+    left -= countTokens(`${text}\n`) + (rows.has(file) ? 0 : countTokens(`${short(file.key)}\n`));
+    if (left < 0) break;
+    rows.set(file, [...(rows.get(file) ?? []), { line, text }]);
+  }
+  if (count > 0) writer.add(title);
+  for (const [file, held] of rows) {
+    writer.add([short(file.key), ...held.sort((a, b) => a.line - b.line).map(({ text }) => text)].join('\n'));
+  }
+  if (count < symbols.length) writer.add(more);
+  return symbols.slice(0, count);
+}
