@@ -12,7 +12,8 @@ export function misfitOf(call: Expr, callee: Decl): string | undefined {
   const count = call.args.filter(({ kind }) => kind !== 'keyword' && kind !== 'spread').length;
 
   const unknown = named.find((name) => !plain.some((one) => one.name === name));
-  if (unknown && !rests.some((one) => has(one, Flag.Keyword))) return `passes ${unknown}, which is no longer a parameter`;
+  if (unknown && !rests.some((one) => has(one, Flag.Keyword)))
+    return `passes ${unknown}, which is no longer a parameter`;
   if (count > positional.length && !rests.some((one) => !has(one, Flag.Keyword))) {
     return `passes ${count} argument${count === 1 ? '' : 's'} where at most ${positional.length} fit${positional.length === 1 ? 's' : ''}`;
   }
@@ -21,7 +22,9 @@ export function misfitOf(call: Expr, callee: Decl): string | undefined {
   if (twice) return `passes ${twice.name} both by position and by name`;
   if (call.args.some(({ kind }) => kind === 'spread')) return undefined;
   const missing = plain.filter((one) => !has(one, Flag.Optional) && !filled.includes(one) && !named.includes(one.name));
-  return missing.length > 0 ? `passes no ${missing.map(({ name }) => name || 'value for a parameter').join(', ')}` : undefined;
+  return missing.length > 0
+    ? `passes no ${missing.map(({ name }) => name || 'value for a parameter').join(', ')}`
+    : undefined;
 }
 
 /** The first argument that a call passes by position and that now lands in another of the old parameters' places. */
@@ -29,6 +32,8 @@ export function shiftOf(call: Expr, before: Decl, after: Decl): string | undefin
   const [olds, news] = [before, after].map((decl) => explicitParameters(decl).map(({ name }) => name));
   const count = call.args.filter(({ kind }) => kind !== 'keyword' && kind !== 'spread').length;
   // A parameter that was only renamed takes the same argument.
-  const index = olds.findIndex((name, i) => i < count && news[i] !== name && (news.includes(name) || olds.includes(news[i])));
+  const index = olds.findIndex(
+    (name, i) => i < count && news[i] !== name && (news.includes(name) || olds.includes(news[i])),
+  );
   return index < 0 || !news[index] ? undefined : `its argument for ${olds[index]} now goes to ${news[index]}`;
 }

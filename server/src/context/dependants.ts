@@ -79,7 +79,8 @@ export function dependantsOf(
     if (dependant.distance >= maxDistance) break;
     if (!(complete = found.length < maxCount)) break;
     // Importing a file does not make code depend on all that the file's top level does, and only a subtype inherits.
-    if (graph.kindOf(dependant.symbol) !== 'module' && dependant.edge.kind !== 'overrides') expand(dependant.symbol, dependant);
+    if (graph.kindOf(dependant.symbol) !== 'module' && dependant.edge.kind !== 'overrides')
+      expand(dependant.symbol, dependant);
   }
   return { found, complete, unfollowed: [...unfollowed] };
 }

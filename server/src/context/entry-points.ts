@@ -13,7 +13,8 @@ export interface EntryPoint {
   what: string;
 }
 
-const pythonScripts = /^(?:\[(?:project\.(?:gui-)?scripts|tool\.poetry\.scripts)\]|console_scripts\s*=)\s*\n((?:[^[\n].*\n?)+)/gm;
+const pythonScripts =
+  /^(?:\[(?:project\.(?:gui-)?scripts|tool\.poetry\.scripts)\]|console_scripts\s*=)\s*\n((?:[^[\n].*\n?)+)/gm;
 const pythonScript = /([\w.-]+)["']?\s*=\s*["']?([\w.]+):(\w+)/g;
 const outputFolder = /(^|\/)(dist|lib|out|build)(\/(esm|cjs))?\//;
 
@@ -26,10 +27,16 @@ export function entryPointsOf(codebase: Codebase, isWanted: (file: SourceFile) =
   });
   const mains = [...graph.named('main'), ...graph.named('Main')]
     .map((symbol) => graph.info(symbol))
-    .filter(({ kind, file }) => kind === 'function' || (isCallable(kind) && /java|csharp|scala|kotlin/.test(file.language)))
+    .filter(
+      ({ kind, file }) => kind === 'function' || (isCallable(kind) && /java|csharp|scala|kotlin/.test(file.language)),
+    )
     .map(({ file, line }) => ({ file, line, what: 'main' }));
   const scripts = ['__main__', 'manage', 'Program'].flatMap((name) => filesCalled(graph, name));
-  const all = [...declared, ...mains, ...scripts.filter(({ key }) => /\.(py|cs)$/.test(key)).map((file) => ({ file, line: 1, what: 'script' }))];
+  const all = [
+    ...declared,
+    ...mains,
+    ...scripts.filter(({ key }) => /\.(py|cs)$/.test(key)).map((file) => ({ file, line: 1, what: 'script' })),
+  ];
   const seen = new Set<SourceFile>();
   return all.filter(({ file }) => isWanted(file) && !seen.has(file) && seen.add(file));
 }
@@ -71,6 +78,8 @@ function pythonEntries(codebase: Codebase, key: string): EntryPoint[] {
       const named = filesCalled(graph, module.slice(module.lastIndexOf('.') + 1));
       const file = named.find((one) => one.key.startsWith(`${folderOf(key)}/`) && ending.test(one.key));
       const symbol = file && graph.byId(`${file.key}#${name}`);
-      return file ? [{ file, line: symbol === undefined ? 1 : graph.info(symbol).line, what: `command ${command}` }] : [];
+      return file
+        ? [{ file, line: symbol === undefined ? 1 : graph.info(symbol).line, what: `command ${command}` }]
+        : [];
     });
 }

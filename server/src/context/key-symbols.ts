@@ -27,7 +27,9 @@ export function keySymbolsOf(
   limit: number,
 ): KeySymbol[] {
   // A small repository beside a large one still gets a part of the map.
-  const ofRepository = new Map([...groupBy(files, ({ repo }) => repo)].map(([repo, held]) => [repo, held.length ** -0.5]));
+  const ofRepository = new Map(
+    [...groupBy(files, ({ repo }) => repo)].map(([repo, held]) => [repo, held.length ** -0.5]),
+  );
   const wanted = new Set(files);
   const evenly = (_: SymbolRef, file: SourceFile): number =>
     wanted.has(file) ? (ofRepository.get(file.repo) ?? 0) / Math.sqrt(file.symbols.length) : 0;

@@ -45,7 +45,8 @@ export function mentionsIn(index: SymbolIndex, task: TaskText, weights: TaskWeig
       const share = last === steps.length - 1 ? 1 : 0.5;
       for (const [symbol, fit] of meaningsOf(index, steps[last], steps.slice(0, last))) {
         const strength = weight * share * fit;
-        if (strength > (best.get(symbol)?.strength ?? 0)) best.set(symbol, { symbol, strength, why: 'named in the task' });
+        if (strength > (best.get(symbol)?.strength ?? 0))
+          best.set(symbol, { symbol, strength, why: 'named in the task' });
       }
     }
   }

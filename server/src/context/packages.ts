@@ -31,7 +31,9 @@ export function packagesOf({ graph, files: all }: Codebase, files: SourceFile[])
   });
   for (const [folder, held] of groups) {
     if (held.length < Math.max(minSplitFiles, files.length * dominantShare)) continue;
-    const inner = groupBy(held, ({ key }) => key.slice(0, Math.max(folder.length, key.indexOf('/', folder.length + 1))));
+    const inner = groupBy(held, ({ key }) =>
+      key.slice(0, Math.max(folder.length, key.indexOf('/', folder.length + 1))),
+    );
     if (inner.size === 1 && inner.has(folder)) continue;
     // Entries added here are visited too, which goes down through `src` and the like.
     if (!inner.has(folder)) groups.delete(folder);

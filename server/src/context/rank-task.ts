@@ -57,7 +57,9 @@ const alsoRankedWeight = 0.6;
 
 /** Whether the task is to work on tests, rather than a report that happens to mention them. */
 const isAboutTests = (title: string): boolean =>
-  /^\W*(test\b.*:|(add|write|extend|update|fix|repair)\b( \S+){0,2} (tests?|specs?)( (for|of|that|in)\b|$))/i.test(title);
+  /^\W*(test\b.*:|(add|write|extend|update|fix|repair)\b( \S+){0,2} (tests?|specs?)( (for|of|that|in)\b|$))/i.test(
+    title,
+  );
 
 /** Ranks files by every sign in a task, and then the symbols of the best files. */
 export function rankTask(
@@ -109,21 +111,31 @@ export function rankTask(
 }
 
 /** Returns the best score of any symbol. */
-function scoreWords(board: Scoreboard, { symbols, files, paths }: Matches, ofRole: (file: SourceFile) => number): number {
+function scoreWords(
+  board: Scoreboard,
+  { symbols, files, paths }: Matches,
+  ofRole: (file: SourceFile) => number,
+): number {
   const { graph } = board;
   for (const [signal, scores] of [
     ['fileWords', files],
     ['pathWords', paths],
   ] as const) {
     const moduleOf = (slot: number): SymbolRef => graph.slots[slot]?.symbols[0] ?? -1;
-    const scoreOf = (module: SymbolRef): number => scores.totals[graph.fileOf(module).slot] * ofRole(graph.fileOf(module));
+    const scoreOf = (module: SymbolRef): number =>
+      scores.totals[graph.fileOf(module).slot] * ofRole(graph.fileOf(module));
     const best = bestHits(graph, scores.items.map(moduleOf), scoreOf, 4 * candidateCount);
     for (const { symbol } of best) {
       const file = graph.fileOf(symbol);
       board.signalsOf(file)[signal] = scores.totals[file.slot] / best[0].score;
     }
   }
-  const best = bestHits(graph, symbols.items, (one) => symbols.totals[one] * ofRole(graph.fileOf(one)), matchedSymbolCount);
+  const best = bestHits(
+    graph,
+    symbols.items,
+    (one) => symbols.totals[one] * ofRole(graph.fileOf(one)),
+    matchedSymbolCount,
+  );
   const counts = new Map<SourceFile, number>();
   for (const { symbol } of best) {
     const file = graph.fileOf(symbol);

@@ -42,7 +42,8 @@ export function pathsBetween(callGraph: CallGraph, symbols: SymbolRef[]): Edge[]
     for (const [symbol, route] of routes) {
       if (symbol !== start && symbols.includes(symbol)) paths.push(route);
       else if (route.length < maxPathHops && routes.size < maxVisited) {
-        for (const edge of callsOutOf(callGraph, symbol)) if (!routes.has(edge.to)) routes.set(edge.to, [...route, edge]);
+        for (const edge of callsOutOf(callGraph, symbol))
+          if (!routes.has(edge.to)) routes.set(edge.to, [...route, edge]);
       }
     }
     return paths;

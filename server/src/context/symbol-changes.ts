@@ -68,7 +68,8 @@ export function changesBetween(files: { before?: Version; after?: Version }[]): 
   const paired = changes.map((change): SymbolChange => {
     if (change.type !== 'removed' || change.before.decl.kind === 'module') return change;
     const { before } = change;
-    const isFree = (other: SymbolChange & { type: 'added' }): boolean => added.has(other) && other.after.decl.kind === before.decl.kind;
+    const isFree = (other: SymbolChange & { type: 'added' }): boolean =>
+      added.has(other) && other.after.decl.kind === before.decl.kind;
     const moved = byName.get(before.qualifiedName)?.find((other) => isFree(other) && other.after.key !== before.key);
     const renamed = byHolder.get(holderKey(before))?.filter((other) => isFree(other) && isRenamed(before, other.after));
     const successor = moved ?? (renamed?.length === 1 ? renamed[0] : undefined);
@@ -81,12 +82,16 @@ export function changesBetween(files: { before?: Version; after?: Version }[]): 
   const isWhole = ({ type }: SymbolChange): boolean => type !== 'body' && type !== 'signature';
   const wholes = new Set(kept.filter(isWhole).flatMap(({ before, after }) => [before?.decl, after?.decl]));
   const goesWithHolder = ({ before, after }: SymbolChange): boolean =>
-    [before, after].every((one) => !one || (one.decl.parent?.kind !== 'module' && one.decl.parent && wholes.has(one.decl.parent)));
+    [before, after].every(
+      (one) => !one || (one.decl.parent?.kind !== 'module' && one.decl.parent && wholes.has(one.decl.parent)),
+    );
   return kept.filter((change) => !isWhole(change) || !goesWithHolder(change) || hasNewSignature(change));
 }
 
 export const hasNewSignature = ({ before, after }: SymbolChange): boolean =>
-  before !== undefined && after !== undefined && before.signature.slice(before.decl.name.length) !== after.signature.slice(after.decl.name.length);
+  before !== undefined &&
+  after !== undefined &&
+  before.signature.slice(before.decl.name.length) !== after.signature.slice(after.decl.name.length);
 
 function changesInFile(before: Map<string, Declared[]>, after: Map<string, Declared[]>): SymbolChange[] {
   const changes: SymbolChange[] = [];
@@ -96,7 +101,10 @@ function changesInFile(before: Map<string, Declared[]>, after: Map<string, Decla
       const index = olds.findIndex(test);
       return index < 0 ? undefined : olds.splice(index, 1)[0];
     };
-    const news = (after.get(name) ?? []).map((one) => ({ one, old: take(({ signature }) => signature === one.signature) }));
+    const news = (after.get(name) ?? []).map((one) => ({
+      one,
+      old: take(({ signature }) => signature === one.signature),
+    }));
     for (const { one, old: same } of news) {
       const old = same ?? take(() => true);
       if (!old) changes.push({ type: 'added', after: one });
@@ -112,7 +120,8 @@ function changesInFile(before: Map<string, Declared[]>, after: Map<string, Decla
   return changes.some((change) => !isTopLevel(change)) ? changes.filter((change) => !isTopLevel(change)) : changes;
 }
 
-const holderKey = ({ key, qualifiedName, decl }: Declared): string => `${key}#${qualifiedName.slice(0, -decl.name.length)}`;
+const holderKey = ({ key, qualifiedName, decl }: Declared): string =>
+  `${key}#${qualifiedName.slice(0, -decl.name.length)}`;
 
 function isRenamed(before: Declared, after: Declared): boolean {
   const namesOf = ({ decl }: Declared): string => decl.children.map(({ name }) => name).join();

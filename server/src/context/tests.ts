@@ -34,11 +34,17 @@ export function isTestCode(graph: Graph, symbol: SymbolRef): boolean {
   return false;
 }
 
-/** The tests among the dependants, and those named after the changed files. The most direct come first. */
-export function testsAmong(graph: Graph, dependants: Dependant[], changedFiles: SourceFile[]): TestFile[] {
+/** The tests that were changed or are among the dependants, and those named after the changed files. The most direct come first. */
+export function testsAmong(
+  graph: Graph,
+  dependants: Dependant[],
+  changedFiles: SourceFile[],
+  changedTests: SymbolRef[] = [],
+): TestFile[] {
   const tests = new Map<SourceFile, TestFile>();
   const helpers = new Set<SourceFile>();
-  for (const { symbol, distance, edge, through } of dependants) {
+  const edited = changedTests.map((symbol) => ({ symbol, distance: 0, edge: graph.info(symbol), through: undefined }));
+  for (const { symbol, distance, edge, through } of [...edited, ...dependants]) {
     if (!isTestCode(graph, symbol)) continue;
     const { file } = edge;
     if (through && through.edge.file !== file) helpers.add(through.edge.file);
@@ -54,7 +60,8 @@ export function testsAmong(graph: Graph, dependants: Dependant[], changedFiles: 
   for (const file of changedFiles.flatMap((changed) => namesakeTests(graph, changed))) {
     tests.set(file, { ...(tests.get(file) ?? { file, line: 1, cases: [] }), isNamesake: true });
   }
-  const rankOf = ({ distance, isNamesake }: TestFile): number => (isNamesake ? (distance ? 0 : 1.5) : (distance ?? 0));
+  const rankOf = ({ distance, isNamesake }: TestFile): number =>
+    isNamesake ? (distance === undefined ? 1.5 : 0) : (distance ?? 0);
   return [...tests.values()].sort(
     (a, b) => rankOf(a) - rankOf(b) || b.cases.length - a.cases.length || compareText(a.file.key, b.file.key),
   );

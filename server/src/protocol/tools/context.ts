@@ -77,4 +77,4 @@ export const repoMap = defineTool({
   effect: 'reads',
 });
 
-export const contextDefinitions: ToolDefinition[] = [searchSymbols];
+export const contextDefinitions: ToolDefinition[] = [smartContext, searchSymbols, changeImpact, repoMap];

@@ -18,7 +18,9 @@ const replies = {
     .object({ data: z.array(z.object({ embedding: vector, index: z.number().optional() })) })
     .transform(({ data }) => data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => embedding)),
 };
-const refusal = z.object({ error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]) });
+const refusal = z.object({
+  error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
+});
 
 /** The unit vectors of some texts, in one request. Overload and lost connections are tried again. */
 export async function embed(provider: Provider, texts: string[], signal: AbortSignal): Promise<Float32Array[]> {
@@ -31,9 +33,13 @@ export async function embed(provider: Provider, texts: string[], signal: AbortSi
       if (!outcome) throw new EmbeddingError(`${provider.url.host} cannot be reached`);
       const said = refusal.safeParse(outcome.body).data?.error ?? '';
       const reason = (provider.apiKey ? said.replaceAll(provider.apiKey, '…') : said).replace(/\s+/g, ' ');
-      throw new EmbeddingError(`${provider.url.host} answered ${outcome.status}${reason && `: ${reason.slice(0, maxQuotedLength)}`}`);
+      throw new EmbeddingError(
+        `${provider.url.host} answered ${outcome.status}${reason && `: ${reason.slice(0, maxQuotedLength)}`}`,
+      );
     }
-    await pause(Math.min(maxRetryMs, outcome?.retryAfterMs || firstRetryMs * 2 ** (attempt - 1)), undefined, { signal });
+    await pause(Math.min(maxRetryMs, outcome?.retryAfterMs || firstRetryMs * 2 ** (attempt - 1)), undefined, {
+      signal,
+    });
   }
 }
 

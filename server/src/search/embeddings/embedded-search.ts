@@ -94,8 +94,12 @@ export class EmbeddedSearch {
     let entries = this.entries.get(file);
     if (entries) return entries;
     const isEmbedded = (symbol: SymbolRef): boolean =>
-      (isCallable(graph.kindOf(symbol)) || isClassLike(graph.kindOf(symbol))) && !graph.hasFlag(symbol, Flag.Local | Flag.Hidden);
-    entries = Array.from(file.symbols.filter(isEmbedded), (symbol) => ({ symbol, hash: digestOf(this.textOf(symbol)) }));
+      (isCallable(graph.kindOf(symbol)) || isClassLike(graph.kindOf(symbol))) &&
+      !graph.hasFlag(symbol, Flag.Local | Flag.Hidden);
+    entries = Array.from(file.symbols.filter(isEmbedded), (symbol) => ({
+      symbol,
+      hash: digestOf(this.textOf(symbol)),
+    }));
     this.entries.set(file, entries);
     return entries;
   }
@@ -123,11 +127,14 @@ export class EmbeddedSearch {
 
   private async request(texts: string[], signal?: AbortSignal): Promise<Float32Array[]> {
     const timeout = AbortSignal.timeout(requestMs);
-    return embed(this.provider, texts, signal ? AbortSignal.any([signal, timeout]) : timeout).catch((error: unknown) => {
-      if (!timeout.aborted) throw error;
-      throw new EmbeddingError(`${this.provider.url.host} did not answer in ${requestMs / 1000} s`);
-    });
+    return embed(this.provider, texts, signal ? AbortSignal.any([signal, timeout]) : timeout).catch(
+      (error: unknown) => {
+        if (!timeout.aborted) throw error;
+        throw new EmbeddingError(`${this.provider.url.host} did not answer in ${requestMs / 1000} s`);
+      },
+    );
   }
 }
 
-export const fallbackNote = (reason: string): string => `Embeddings are not used (${reason}); this is the built-in search.`;
+export const fallbackNote = (reason: string): string =>
+  `Embeddings are not used (${reason}); this is the built-in search.`;

@@ -21,7 +21,12 @@ export function providerOf(settings: unknown, environment: NodeJS.ProcessEnv): P
   const isOn = (provider: unknown): boolean => Boolean(provider) && provider !== 'off';
   const { provider, url, model, apiKey } = isOn(given.provider)
     ? given
-    : { provider: CLEW_EMBEDDINGS_PROVIDER, url: CLEW_EMBEDDINGS_URL, model: CLEW_EMBEDDINGS_MODEL, apiKey: CLEW_EMBEDDINGS_KEY };
+    : {
+        provider: CLEW_EMBEDDINGS_PROVIDER,
+        url: CLEW_EMBEDDINGS_URL,
+        model: CLEW_EMBEDDINGS_MODEL,
+        apiKey: CLEW_EMBEDDINGS_KEY,
+      };
   if (!isOn(provider)) return undefined;
   if (provider !== 'ollama' && provider !== 'openai') return 'the provider must be ollama, openai or off';
   const text = (value: unknown): string | undefined => (typeof value === 'string' && value.trim()) || undefined;

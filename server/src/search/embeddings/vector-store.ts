@@ -70,7 +70,9 @@ export class VectorStore {
   }
 
   private adopt(file: string, hashes: string[], { buffer }: Buffer): void {
-    hashes.forEach((hash, i) => this.vectors.set(hash, stored(new Int8Array(buffer, i * this.dimensions, this.dimensions))));
+    hashes.forEach((hash, i) =>
+      this.vectors.set(hash, stored(new Int8Array(buffer, i * this.dimensions, this.dimensions))),
+    );
     this.files.push(file);
   }
 }

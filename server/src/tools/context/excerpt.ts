@@ -47,7 +47,9 @@ export function excerptOf(
     return { text: whole, lines: new Set(numbered.map((_, i) => first + i)), isWhole: true };
   }
 
-  const own = numbered.map((_, i) => relevance(source.line(first + i).slice(0, 400)) * (isComment(source.line(first + i)) ? 0.4 : 1));
+  const own = numbered.map(
+    (_, i) => relevance(source.line(first + i).slice(0, 400)) * (isComment(source.line(first + i)) ? 0.4 : 1),
+  );
   const members = isLongHolder ? graph.childrenOf(symbol).map((member) => graph.info(member)) : [];
   for (const { kind, docStart, line, endLine } of members) {
     // A member that matters is shown as a symbol of its own; here its name is enough.

@@ -29,7 +29,8 @@ export function givenSymbols(codebase: Codebase, names: string[], namesakes: num
     }
     given.symbols.push(...candidates.slice(0, namesakes));
     if (candidates.length <= namesakes) continue;
-    const outcome = namesakes > 0 ? `the ${namesakes} most used are taken` : `it is left out. Give one: ${listed.join('; ')}`;
+    const outcome =
+      namesakes > 0 ? `the ${namesakes} most used are taken` : `it is left out. Give one: ${listed.join('; ')}`;
     given.problems.push(`"${name}" names ${candidates.length} symbols, so ${outcome}.`);
   }
   return { ...given, symbols: [...new Set(given.symbols)] };

@@ -1,4 +1,7 @@
 import type { Tool } from '../tool';
+import { changeImpactTool } from './change-impact';
+import { repoMapTool } from './repo-map';
 import { searchSymbolsTool } from './search-symbols';
+import { smartContextTool } from './smart-context';
 
-export const contextTools: Tool[] = [searchSymbolsTool];
+export const contextTools: Tool[] = [smartContextTool, searchSymbolsTool, changeImpactTool, repoMapTool];

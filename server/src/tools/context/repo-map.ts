@@ -37,7 +37,9 @@ export const repoMapTool = implementTool(repoMap, async (engine, { focus, path, 
   const files = product.length > 0 ? product : all;
   const writer = new AnswerWriter(budget);
   if (files.length === 0) {
-    writer.write(`No indexed source file is ${path ? `at or under "${path}"` : 'in the workspace'}. ${coverageNote(engine)}`);
+    writer.write(
+      `No indexed source file is ${path ? `at or under "${path}"` : 'in the workspace'}. ${coverageNote(engine)}`,
+    );
     return { text: writer.toString(), data: { packages: [], entryPoints: [], symbols: [] } };
   }
 
@@ -46,7 +48,8 @@ export const repoMapTool = implementTool(repoMap, async (engine, { focus, path, 
   const limit = Math.ceil(budget / leastTokensPerSymbol);
   const keySymbols = keySymbolsOf(graph, new Centrality(graph), files, weights, limit);
   const scores = new Map<SourceFile, number>();
-  for (const { symbol, score } of keySymbols) scores.set(graph.fileOf(symbol), (scores.get(graph.fileOf(symbol)) ?? 0) + score);
+  for (const { symbol, score } of keySymbols)
+    scores.set(graph.fileOf(symbol), (scores.get(graph.fileOf(symbol)) ?? 0) + score);
   const importanceOf = (one: Package): number => one.files.reduce((sum, file) => sum + (scores.get(file) ?? 0), 0);
   const packages = packagesOf(engine, files)
     .map((one) => ({ ...one, importance: importanceOf(one) }))
@@ -57,21 +60,37 @@ export const repoMapTool = implementTool(repoMap, async (engine, { focus, path, 
   const base = commonFolder(files.map(({ key }) => key));
   const short = (key: string): string => (base ? key.slice(base.length + 1) || '.' : key);
   const languages = [...groupBy(files, ({ language }) => language)].sort((a, b) => b[1].length - a[1].length);
-  const others = all.length > files.length ? `, and ${plural(all.length - files.length, 'test, example or generated file')}` : '';
+  const others =
+    all.length > files.length ? `, and ${plural(all.length - files.length, 'test, example or generated file')}` : '';
   const kinds = languages.slice(0, 4).map(([language]) => language);
-  writer.write(`${plural(files.length, 'source file')} (${kinds.join(', ')})${others}.${base && ` Paths are under ${base}/.`}`);
+  writer.write(
+    `${plural(files.length, 'source file')} (${kinds.join(', ')})${others}.${base && ` Paths are under ${base}/.`}`,
+  );
   const traffic = trafficOf(engine, isUnder, short);
   const commands = entryPoints.filter(({ what }) => what !== 'package entry' || packages.length <= 4);
   const sections = [
-    { title: '## Packages (files) → what they use', rows: packages.length > 1 ? packages.map((one) => packageRow(one, short)) : [], share: 3 },
+    {
+      title: '## Packages (files) → what they use',
+      rows: packages.length > 1 ? packages.map((one) => packageRow(one, short)) : [],
+      share: 3,
+    },
     { title: '## Calls between services', rows: traffic.links, more: 'contracts', share: 1.5 },
-    { title: '## Entry points', rows: [...commands.map(({ file, line, what }) => `${short(file.key)}:${line} ${what}`), ...traffic.served], share: 1.5 },
+    {
+      title: '## Entry points',
+      rows: [...commands.map(({ file, line, what }) => `${short(file.key)}:${line} ${what}`), ...traffic.served],
+      share: 1.5,
+    },
   ];
-  for (const block of fitSections(sections, writer.remaining * (weights.size > 0 ? overviewShare / 2 : overviewShare))) writer.add(block);
+  for (const block of fitSections(sections, writer.remaining * (weights.size > 0 ? overviewShare / 2 : overviewShare)))
+    writer.add(block);
   const shown = writeKeySymbols(engine, writer, keySymbols, short);
 
   const data = {
-    packages: packages.map(({ folder, files: held, uses }) => ({ folder, files: held.length, uses: usedBy({ uses }).map((one) => one.folder) })),
+    packages: packages.map(({ folder, files: held, uses }) => ({
+      folder,
+      files: held.length,
+      uses: usedBy({ uses }).map((one) => one.folder),
+    })),
     entryPoints: entryPoints.map(({ file, line, what }) => ({ repo: file.repo, path: file.path, line, what })),
     symbols: shown.map(({ symbol }) => symbolRecord(graph, symbol)),
   };
@@ -99,7 +118,8 @@ function commonFolder(keys: string[]): string {
   return (differing < 0 ? first : first.slice(0, differing)).join('/');
 }
 
-const usedBy = ({ uses }: Pick<Package, 'uses'>): Package[] => [...uses].sort((a, b) => b[1] - a[1]).map(([used]) => used);
+const usedBy = ({ uses }: Pick<Package, 'uses'>): Package[] =>
+  [...uses].sort((a, b) => b[1] - a[1]).map(([used]) => used);
 
 function packageRow(one: Package, short: (key: string) => string): string {
   const used = usedBy(one).map(({ folder }) => short(folder));
@@ -112,7 +132,9 @@ function trafficOf(engine: Engine, isUnder: (key: string) => boolean, short: (ke
   const { contracts, links } = contractsOf(engine);
   const crossing = links.filter(({ consumer, provider, confidence }) => {
     const isCode = consumer.origin === 'code' && provider.kind !== 'env' && confidence !== 'possible';
-    return isCode && consumer.service !== provider.service && (isUnder(consumer.site.key) || isUnder(provider.site.key));
+    return (
+      isCode && consumer.service !== provider.service && (isUnder(consumer.site.key) || isUnder(provider.site.key))
+    );
   });
   const isPushed = (kind: string): boolean => kind === 'topic' || kind === 'ws';
   const pairs = groupBy(crossing, ({ consumer, provider }) => {
@@ -122,17 +144,24 @@ function trafficOf(engine: Engine, isUnder: (key: string) => boolean, short: (ke
   const entries = contracts.filter(({ kind, role, origin, site }) => {
     return origin === 'code' && kind !== 'env' && (role === 'consumer') === isPushed(kind) && isUnder(site.key);
   });
-  const bySize = <Item>(groups: Map<string, Item[]>): [string, Item[]][] => [...groups].sort((a, b) => b[1].length - a[1].length);
+  const bySize = <Item>(groups: Map<string, Item[]>): [string, Item[]][] =>
+    [...groups].sort((a, b) => b[1].length - a[1].length);
   return {
     links: bySize(pairs).map(([pair, some]) => `${pair} (${new Set(some.map(({ id }) => id)).size})`),
     served: bySize(groupBy(entries, ({ site }) => site.key)).map(
-      ([key, [first, ...rest]]) => `${short(key)}:${first.site.line} ${first.id}${rest.length > 0 ? ` +${rest.length}` : ''}`,
+      ([key, [first, ...rest]]) =>
+        `${short(key)}:${first.site.line} ${first.id}${rest.length > 0 ? ` +${rest.length}` : ''}`,
     ),
   };
 }
 
 /** Adds the best symbols that fit, grouped by file, and returns them. */
-function writeKeySymbols(engine: Engine, writer: AnswerWriter, symbols: KeySymbol[], short: (key: string) => string): KeySymbol[] {
+function writeKeySymbols(
+  engine: Engine,
+  writer: AnswerWriter,
+  symbols: KeySymbol[],
+  short: (key: string) => string,
+): KeySymbol[] {
   const { graph } = engine;
   const [title, more] = ['## Key symbols', '… more with focus, path or a larger budget'];
   const rows = new Map<SourceFile, { line: number; text: string }[]>();

@@ -64,7 +64,7 @@ export function testRow({ file, line, distance, cases }: TestFile): string {
   if (distance === undefined) return `${file.key} (by its name)`;
   const others = cases.length > maxNamedCases ? ` +${cases.length - maxNamedCases}` : '';
   const named = cases.length > 0 ? ` ${cases.slice(0, maxNamedCases).join(', ')}${others}` : '';
-  return `${file.key}:${line}${named} (${distance === 1 ? 'direct' : plural(distance, 'step')})`;
+  return `${file.key}:${line}${named} (${['changed', 'direct'][distance] ?? plural(distance, 'step')})`;
 }
 
 const maxNamedEnds = 3;

@@ -32,8 +32,7 @@ export async function rankByProvider(
   if (provider === undefined) return {};
   if (typeof provider === 'string') return { note: fallbackNote(provider) };
   const current = engine.service(createEmbeddings);
-  // Vectors cost time or money, so unlike the index they outlast an upgrade.
-  const folder = path.join(engine.cacheHome, 'embeddings', path.basename(engine.cacheFolder));
+  const folder = path.join(engine.cacheFolder, 'embeddings');
   const choice = JSON.stringify([provider, folder]);
   if (!current.search || current.choice !== choice) {
     current.search = new EmbeddedSearch(provider, engine.graph, (key) => engine.readText(key), folder);

@@ -51,7 +51,9 @@ export const smartContextTool = implementTool(smartContext, async (engine, input
   const given = givenSymbols(engine, [...named, ...(input.symbols ?? [])], namesakesTaken);
   const filters = paths.map((path) => pathFilter(engine, path));
   const keys = paths.length > 0 ? [...engine.files.keys()] : [];
-  const unknownPaths = paths.filter((_, i) => !keys.some(filters[i])).map((path) => `No file is at or under "${path}".`);
+  const unknownPaths = paths
+    .filter((_, i) => !keys.some(filters[i]))
+    .map((path) => `No file is at or under "${path}".`);
   const isInPaths = paths.length > 0 ? (key: string): boolean => filters.some((isUnder) => isUnder(key)) : undefined;
   const isLookUp = named.length > 0 && given.symbols.length > 0;
   const focus = { task, symbols: given.symbols, isInPaths };
@@ -66,7 +68,7 @@ export const smartContextTool = implementTool(smartContext, async (engine, input
   const chosen = choose(graph, ranking, given.symbols, isLookUp ? 0 : Math.ceil(budget / tokensPerShownSymbol));
   const shown = withExcerpts(engine, chosen, ranking.concepts, writer.remaining * sourceShare);
   const symbols = shown.map(({ symbol }) => symbol);
-  const guidance = await guidanceFor(engine, { task, symbols, paths });
+  const guidance = await guidanceFor(engine, task, { symbols: given.symbols, paths }, symbols);
 
   if (shown.length === 0) {
     writer.write('No indexed code matches the task. Name a symbol or a file, or start from repo_map.');
@@ -81,7 +83,9 @@ export const smartContextTool = implementTool(smartContext, async (engine, input
   const blocks = fitSections(sections, writer.remaining - sourceTokens);
   // What the sections leave goes to source that was cut.
   const spare = writer.remaining - blocks.reduce((sum, block) => sum + countTokens(block) + 2, 0);
-  const fuller = shown.every(({ excerpt }) => excerpt.isWhole) ? shown : withExcerpts(engine, shown, ranking.concepts, spare);
+  const fuller = shown.every(({ excerpt }) => excerpt.isWhole)
+    ? shown
+    : withExcerpts(engine, shown, ranking.concepts, spare);
   for (const one of fuller) writer.add(sourceBlock(graph, one));
   for (const block of blocks) writer.add(block);
 
@@ -105,7 +109,10 @@ function namesOnly(engine: Engine, task: string): string[] {
 /** The symbols asked for, then up to `count` in all of the best, none inside another. */
 function choose(graph: Graph, ranking: TaskRanking, given: SymbolRef[], count: number): RankedSymbol[] {
   const ranked = new Map(ranking.symbols.map((one) => [one.symbol, one]));
-  const evidenceOf = (symbol: SymbolRef) => [{ symbol, strength: 1, why: 'asked for' }, ...(ranked.get(symbol)?.evidence ?? [])];
+  const evidenceOf = (symbol: SymbolRef) => [
+    { symbol, strength: 1, why: 'asked for' },
+    ...(ranked.get(symbol)?.evidence ?? []),
+  ];
   const chosen: RankedSymbol[] = given.map((symbol) => ({ symbol, score: 1, evidence: evidenceOf(symbol) }));
   const others = ranking.symbols.filter(({ symbol }) => !given.includes(symbol));
   // The best file's best symbol leads, so that the text and `files` agree.
@@ -114,7 +121,8 @@ function choose(graph: Graph, ranking: TaskRanking, given: SymbolRef[], count: n
     if (chosen.length >= count || (!lead.includes(one) && one.score < others[0].score * minShareOfBest)) break;
     const symbol = outermost(graph, one.symbol);
     const inFile = chosen.filter((other) => graph.fileOf(other.symbol) === graph.fileOf(symbol));
-    if (inFile.length >= Math.max(2, count / 2) || inFile.some((other) => overlap(graph, other.symbol, symbol))) continue;
+    if (inFile.length >= Math.max(2, count / 2) || inFile.some((other) => overlap(graph, other.symbol, symbol)))
+      continue;
     chosen.push({ ...one, symbol, score: one.score / others[0].score });
   }
   return chosen;
@@ -140,7 +148,8 @@ function withExcerpts(engine: Engine, chosen: RankedSymbol[], concepts: Concept[
     const bare = { ...one, why, excerpt: { text: '', lines: new Set<number>(), isWhole: false } };
     const room = (tokens * shareOf(one)) / shares - countTokens(sourceBlock(graph, bare)) - 3;
     const marked = one.evidence.flatMap(({ line }) => line ?? []);
-    const full = room < minExcerptTokens ? bare : { ...bare, excerpt: excerptOf(engine, one.symbol, room, { relevance, marked }) };
+    const full =
+      room < minExcerptTokens ? bare : { ...bare, excerpt: excerptOf(engine, one.symbol, room, { relevance, marked }) };
     shown.set(one, full);
     tokens -= countTokens(sourceBlock(graph, full)) + 2;
     shares -= shareOf(one);
@@ -159,16 +168,25 @@ function surroundings(engine: Engine, search: SymbolSearch, shown: Shown[], writ
   const symbols = shown.map(({ symbol }) => symbol).filter((symbol) => graph.kindOf(symbol) !== 'module');
   const isShown = ({ file, line }: Edge): boolean =>
     shown.some(({ symbol, excerpt }) => graph.fileOf(symbol) === file && excerpt.lines.has(line));
-  const dependencies = dependenciesOf(graph, symbols, { isShown, usingFiles: (one) => search.centrality.usingFiles(one) });
+  const dependencies = dependenciesOf(graph, symbols, {
+    isShown,
+    usingFiles: (one) => search.centrality.usingFiles(one),
+  });
   const leading = symbols.slice(0, 3);
   const { found } = dependantsOf(engine, leading, { maxDistance: 3, maxCount: 300 });
   const tests = testsAmong(graph, found, [...new Set(shown.slice(0, 2).map(({ symbol }) => graph.fileOf(symbol)))]);
-  const uses = leading.map((symbol) => orderSites(usesOf(engine, symbol)).filter((edge) => !isTestCode(graph, edge.from)));
+  const uses = leading.map((symbol) =>
+    orderSites(usesOf(engine, symbol)).filter((edge) => !isTestCode(graph, edge.from)),
+  );
   for (const caveat of caveatsOf(engine, uses.flat())) writer.footer(`Note: ${caveat}`);
   const neighbours = [...symbols, ...found.filter(({ distance }) => distance === 1).map(({ symbol }) => symbol)];
   const paths = pathsBetween(engine, symbols).sort((a, b) => a.length - b.length);
   return [
-    { title: '## Paths between them', rows: paths.slice(0, maxRows.paths).map((path) => pathRow(graph, path)), share: 1 },
+    {
+      title: '## Paths between them',
+      rows: paths.slice(0, maxRows.paths).map((path) => pathRow(graph, path)),
+      share: 1,
+    },
     {
       title: '## They use',
       rows: dependencies.slice(0, maxRows.dependencies).map((one) => signatureRow(engine, one)),

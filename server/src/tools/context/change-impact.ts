@@ -1,0 +1,279 @@
+import { History } from '../../context/co-change';
+import { dependantsOf, withMembers, type Dependant, type Dependants } from '../../context/dependants';
+import { groupBy } from '../../context/group-by';
+import { staleImplementations } from '../../context/stale-implementations';
+import { staleUses } from '../../context/stale-uses';
+import type { SymbolChange } from '../../context/symbol-changes';
+import { isTestCode, testsAmong } from '../../context/tests';
+import { symbolOf, type Unfinished } from '../../context/unfinished';
+import type { Engine } from '../../engine/engine';
+import { compareText } from '../../graph/graph';
+import type { Edge } from '../../graph/model';
+import { changeImpact } from '../../protocol/tools/context';
+import { GitError } from '../../workspace/git';
+import { contractsOf } from '../contracts/service';
+import { hopMarks, possibleSites } from '../graph/sites';
+import { noteLine, notesFor } from '../memory/service';
+import { violationsOf } from '../rules/service';
+import { AnswerWriter, plural } from '../shared/answer-writer';
+import { caveatsOf, coverageNote } from '../shared/coverage';
+import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
+import { siteText, sourceOf } from '../shared/source';
+import { implementTool } from '../tool';
+import { diffSince, type Diff } from './diff';
+import { givenSymbols } from './given';
+import { contractRowsOf, fitSections, siteRow, testRow, type Section } from './sections';
+
+const defaultDepth = 3;
+/** Tests usually enter from further away than the dependants worth reading. */
+const testDistance = 6;
+const maxDependants = 5000;
+/** Rows beyond these fit no usual budget, and each costs a file's text. */
+const tokensPerRow = 12;
+const maxCoChanges = 8;
+
+export const changeImpactTool = implementTool(changeImpact, async (engine, input) => {
+  const { graph } = engine;
+  const { symbols: names = [], depth = defaultDepth } = input;
+  const base = input.base ?? (names.length === 0 ? 'HEAD' : undefined);
+  const writer = new AnswerWriter(input.budget);
+  const given = givenSymbols(engine, names, 0);
+  const diff = base === undefined ? undefined : await diffSince(engine, base);
+  const changes = diff?.changes ?? [];
+  const report = contractsOf(engine);
+
+  const edited = changes.flatMap(({ after }) => (after ? symbolOf(engine, after) : [])).filter((symbol) => symbol >= 0);
+  const changed = [...new Set([...given.symbols.flatMap((symbol) => withMembers(engine, symbol)), ...edited])];
+  const keys = [...new Set([...(diff?.keys ?? []), ...given.symbols.map((symbol) => graph.fileOf(symbol).key)])];
+  const walk = dependantsOf(engine, changed, { maxDistance: Math.max(depth, testDistance), maxCount: maxDependants });
+  const dependants = walk.found.filter(({ symbol, distance }) => distance <= depth && !isTestCode(graph, symbol));
+  const changedTests = edited.filter((symbol) => isTestCode(graph, symbol));
+  const tests = testsAmong(
+    graph,
+    walk.found,
+    keys.flatMap((key) => graph.file(key) ?? []),
+    changedTests,
+  );
+  const unfinished = diff ? unfinishedIn(engine, diff) : [];
+  const coChanges = await coChangesOf(engine, keys);
+  const touches = ({ key }: { key: string }): boolean => diff?.keys.includes(key) ?? false;
+  const findings = report.findings.filter(({ severity, site, related }) => {
+    return severity === 'error' && (touches(site) || related.some((other) => touches(other.site)));
+  });
+  const violations = (diff ? await violationsOf(engine, diff.keys) : []).filter(({ repo, path, line }) => {
+    return diff !== undefined && !isUntouched(engine, diff, `${repo}/${path}`, line);
+  });
+  const unproved = [...given.symbols, ...edited].flatMap((symbol) =>
+    graph.isListed(symbol) ? possibleSites(graph, symbol) : [],
+  );
+
+  if (keys.length === 0) {
+    writer.write(diff ? `Nothing has changed since ${base}. Give another base, or symbols.` : 'No symbol to follow.');
+  } else {
+    const subject = diff
+      ? `Since ${base}: ${plural(changes.length, 'symbol')} changed in ${plural(diff.keys.length, 'file')}`
+      : given.symbols
+          .slice(0, 3)
+          .map((symbol) => describeSymbol(graph, symbol))
+          .join(', ') + (given.symbols.length > 3 ? ', …' : '');
+    writer.write(`${subject}. ${summaryOf(dependants, depth, walk)}; ${plural(tests.length, 'test file')}.`);
+  }
+  const notes = [
+    ...given.problems,
+    ...(diff?.problems ?? []),
+    ...caveatsOf(
+      engine,
+      dependants.map(({ edge }) => edge),
+    ),
+  ];
+  for (const note of [...notes, ...(keys.length > 0 ? limitsOf(engine, walk, unproved, dependants.length === 0) : [])])
+    writer.footer(note);
+  if (diff && changes.length > 0 && unfinished.length + findings.length === 0) {
+    writer.add(
+      'No use of a lost name, misfitting call or outdated implementation was found. Argument types are not checked.',
+    );
+  }
+
+  const rowLimit = Math.ceil(writer.budget / tokensPerRow);
+  const listed = <Item>(items: Item[], render: (item: Item) => string) => ({
+    rows: items.slice(0, rowLimit).map(render),
+    total: items.length,
+  });
+  const unfinishedRow = (one: Unfinished): string =>
+    `${one.file.key}:${one.line} ${one.message}: ${siteText(engine, one)}`;
+  const [certain, doubtful] = [true, false].map((wanted) => unfinished.filter(({ isCertain }) => isCertain === wanted));
+  const reached = [...changed, ...dependants.map(({ symbol }) => symbol)];
+  const sections: Section[] = [
+    { title: `## Unfinished (${certain.length})`, ...listed(certain, unfinishedRow), share: 12 },
+    {
+      title: '## Broken contracts',
+      ...listed(findings, ({ site, message }) => `${site.key}:${site.line} ${message}`),
+      more: 'contracts check',
+      share: 6,
+    },
+    {
+      title: '## Broken rules',
+      ...listed(violations, (one) => `${one.repo}/${one.path}:${one.line} ${one.message}`),
+      more: 'rules check',
+      share: 3,
+    },
+    { title: `## Possibly unfinished (${doubtful.length})`, ...listed(doubtful, unfinishedRow), share: 3 },
+    {
+      title: '## Changed',
+      ...listed(
+        changes.toSorted((a, b) => gravityOf(b) - gravityOf(a)),
+        changeRow,
+      ),
+      share: 1.5,
+    },
+    ...[...groupBy(dependants, ({ distance }) => distance)].map(([distance, some]) =>
+      dependantSection(engine, distance, some, rowLimit),
+    ),
+    { title: '## Contracts reached', rows: contractRowsOf(graph, report, reached), more: 'contracts', share: 2 },
+    { title: '## Tests to run', ...listed(tests, testRow), share: 3 },
+    {
+      title: '## Often changed together',
+      rows: coChanges.map(
+        (one) =>
+          `${one.repo}/${one.path} (in ${one.together} of ${one.outOf} commits to ${one.follows.split('/').at(-1)})`,
+      ),
+      share: 1.2,
+    },
+    {
+      title: '## Memories',
+      rows: (await notesFor(engine, { symbols: [...given.symbols, ...edited] })).map(noteLine),
+      more: 'surface_memories',
+      share: 1.5,
+    },
+  ];
+  for (const block of fitSections(sections, writer.remaining)) writer.add(block);
+
+  const data = {
+    changes: changes.map(changeRecord),
+    unfinished: unfinished.map((one) => ({
+      type: one.type,
+      ...placeOf(one),
+      message: one.message,
+      certain: one.isCertain,
+    })),
+    dependants: dependants.map(({ symbol, distance, edge }) => ({
+      ...symbolRecord(graph, symbol),
+      distance,
+      confidence: edge.confidence,
+      via: edge.via,
+    })),
+    tests: tests.map(({ file, distance, cases }) => ({ repo: file.repo, path: file.path, distance, cases })),
+    changedTogether: coChanges,
+    brokenContracts: findings.map(({ id, site, message }) => ({
+      id,
+      repo: site.repo,
+      path: site.path,
+      line: site.line,
+      message,
+    })),
+    violations,
+    complete: walk.complete,
+    problems: notes,
+  };
+  return { text: writer.toString(), data };
+});
+
+/** Whether the base had this line too. */
+function isUntouched(engine: Engine, { oldTexts }: Diff, key: string, line: number): boolean {
+  return oldTexts.get(key)?.includes(sourceOf(engine, key).line(line).trim()) ?? true;
+}
+
+function unfinishedIn(engine: Engine, diff: Diff): Unfinished[] {
+  const uses = staleUses(engine, diff.changes, ({ file, line }) => isUntouched(engine, diff, file.key, line));
+  const all = [...uses, ...staleImplementations(engine, diff.changes)];
+  all.sort(
+    (a, b) => compareText(a.file.key, b.file.key) || a.line - b.line || Number(b.isCertain) - Number(a.isCertain),
+  );
+  return [...groupBy(all, ({ file, line, message }) => `${file.key}:${line}:${message}`).values()].map(
+    ([first]) => first,
+  );
+}
+
+const createHistories = (): Map<string, History> => new Map();
+
+async function coChangesOf(engine: Engine, keys: string[]) {
+  const histories = engine.service(createHistories);
+  const found = await Promise.all(
+    engine.repositories.map(async ({ name, root }) => {
+      const paths = keys.filter((key) => key.startsWith(`${name}/`)).map((key) => key.slice(name.length + 1));
+      if (paths.length === 0) return [];
+      const history = histories.get(root) ?? new History(root);
+      histories.set(root, history);
+      const partners = await history.changedWith(paths).catch((error: unknown) => {
+        if (error instanceof GitError) return [];
+        throw error;
+      });
+      return partners.filter(({ path }) => engine.files.has(`${name}/${path}`)).map((one) => ({ repo: name, ...one }));
+    }),
+  );
+  return found.flat().slice(0, maxCoChanges);
+}
+
+function summaryOf(dependants: Dependant[], depth: number, { complete, found }: Dependants): string {
+  if (dependants.length === 0) return 'No proved dependant outside tests';
+  const files = new Set(dependants.map(({ edge }) => edge.file));
+  const repositories = new Set([...files].map(({ repo }) => repo));
+  const across = repositories.size > 1 ? ` of ${plural(repositories.size, 'repository', 'repositories')}` : '';
+  const isCut = !complete && (found.at(-1)?.distance ?? 0) <= depth;
+  return `${isCut ? 'At least ' : ''}${plural(dependants.length, 'dependant')} in ${plural(files.size, 'file')}${across} within ${plural(depth, 'step')}`;
+}
+
+function limitsOf(engine: Engine, { complete, unfollowed }: Dependants, unproved: Edge[], isEmpty: boolean): string[] {
+  const some = (texts: string[]): string =>
+    [...new Set(texts)].slice(0, 3).join(', ') + (new Set(texts).size > 3 ? ', …' : '');
+  return [
+    unproved.length > 0 &&
+      `Not counted: ${plural(unproved.length, 'unproved site')} named ${some(unproved.map(({ name }) => name))}; find_usages lists them.`,
+    unfollowed.length > 0 &&
+      `Not followed: calls of ${some(unfollowed.map((base) => engine.graph.qualifiedName(base)))}, which many types implement.`,
+    !complete && `The walk stopped at ${plural(maxDependants, 'symbol')}, so further tests may be affected.`,
+    isEmpty && coverageNote(engine),
+  ].filter((line) => line !== false);
+}
+
+const gravityOf = ({ type }: SymbolChange): number =>
+  ['added', 'body', 'moved', 'signature', 'renamed', 'removed'].indexOf(type);
+
+function changeRecord({ type, before, after }: SymbolChange) {
+  const { key, decl, qualifiedName } = after ?? before;
+  const [repo, ...path] = key.split('/');
+  const was = type === 'renamed' ? before.qualifiedName : type === 'moved' ? before.key : undefined;
+  return { change: type, name: qualifiedName, kind: decl.kind, repo, path: path.join('/'), line: decl.line, was };
+}
+
+function changeRow(change: SymbolChange): string {
+  const { name, kind, repo, path, line, was } = changeRecord(change);
+  const what = {
+    added: 'added',
+    removed: 'removed',
+    renamed: `renamed from ${was}`,
+    moved: `moved from ${was}`,
+    signature: 'new signature',
+    body: 'edited',
+  };
+  const place = `${repo}/${path}${change.after && kind !== 'module' ? `:${line}` : ''}`;
+  return `${place} ${kind === 'module' ? 'top-level code' : name} (${what[change.type]})`;
+}
+
+/** The nearest with their lines of code, the others by file. Other repositories come first, being easiest to forget. */
+function dependantSection(engine: Engine, distance: number, dependants: Dependant[], rowLimit: number): Section {
+  const { graph } = engine;
+  const crosses = ({ edge }: Dependant): number =>
+    Number(edge.via === 'contract' || graph.fileOf(edge.to).repo !== edge.file.repo);
+  const ordered = dependants.toSorted((a, b) => crosses(b) - crosses(a));
+  const title = `## ${distance === 1 ? 'Direct dependants' : `At ${distance} steps`} (${dependants.length})`;
+  if (distance === 1 && dependants.length <= rowLimit / 8)
+    return { title, rows: ordered.map(({ edge }) => siteRow(engine, edge)), share: 5 };
+  const nameOf = ({ symbol, edge }: Dependant): string =>
+    `${graph.kindOf(symbol) === 'module' ? '' : graph.qualifiedName(symbol)}:${edge.line}${edge.via === 'contract' ? hopMarks(graph, edge) : ''}`;
+  const files = [...groupBy(ordered, ({ edge }) => edge.file)];
+  const rows = files.slice(0, rowLimit).map(([file, held]) => {
+    return `${file.key} ${held.slice(0, 4).map(nameOf).join(', ')}${held.length > 4 ? ` +${held.length - 4}` : ''}`;
+  });
+  return { title, rows, total: files.length, more: 'these are files; raise budget', share: 5 / distance ** 1.5 };
+}
