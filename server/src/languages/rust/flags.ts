@@ -1,0 +1,17 @@
+import { Flag } from '../../facts/facts';
+
+export const RustFlag = {
+  /** Under a `cfg` that a Linux build with all features leaves out. */
+  Unusual: Flag.FirstOfLanguage,
+  /** `mod name;`, which is read as an import of the module's file. */
+  FileModule: Flag.FirstOfLanguage << 1,
+  /** A method that takes `&self` or `&mut self`. */
+  Borrows: Flag.FirstOfLanguage << 2,
+  /** A struct or variant whose fields have no names. */
+  Positional: Flag.FirstOfLanguage << 3,
+} as const;
+
+/** The name of a type parameter that stands for one predicate of a `where` clause: its `type` has its `bases`. */
+export const wherePredicate = 'where';
+/** The name of an impl for a type parameter. */
+export const blanket = '_';
