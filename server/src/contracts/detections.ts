@@ -1,0 +1,118 @@
+import type { SymbolRef } from '../graph/model';
+import type { ContractKind, Origin, Role, Site } from './model';
+
+// What one file says about contracts, as plain data. Addresses are strings with `{name}` for what is unknown.
+
+export interface Located {
+  site: Site;
+  symbol?: SymbolRef;
+  handler?: SymbolRef;
+  /** By default it follows from the file's path. */
+  origin?: Origin;
+}
+
+export interface Route extends Located {
+  type: 'route';
+  method: string;
+  path: string;
+  /** What `Mount.child` may name. */
+  router: string;
+  /** The prefix that the router was made with, which a mount may replace. */
+  ownPrefix?: string;
+}
+
+export interface Mount {
+  type: 'mount';
+  child: string;
+  parent: string;
+  prefix: string;
+  replacesOwnPrefix?: boolean;
+  /** Paths that are left out. */
+  except?: string[];
+}
+
+export interface Request extends Located {
+  type: 'request';
+  /** `ANY` if it cannot be worked out. */
+  method: string;
+  url: string;
+  /** What `BaseAddress.client` may name. */
+  clients?: string[];
+}
+
+/** A base address that is set far from the requests, as by an interceptor. */
+export interface BaseAddress {
+  type: 'base';
+  key: string;
+  client: string;
+  url: string;
+}
+
+/** A contract that is matched by its id. */
+export interface Named extends Located {
+  type: 'named';
+  id: string;
+  role: Role;
+  /** The end of a socket that the code runs at. */
+  side?: 'server' | 'client';
+  /** The name is an AMQP queue's, which bindings turn into routing keys. */
+  isQueue?: boolean;
+  /** The AMQP exchange that is published to. */
+  exchange?: string;
+  /** Nothing breaks without the other side, as for a variable with a default. */
+  isOptional?: boolean;
+  /** It counts only if something certain has the same id. */
+  isTentative?: boolean;
+  /** The host that an RPC goes to, or the deployed unit that a variable is set for. */
+  unit?: string;
+}
+
+export interface Binding {
+  type: 'binding';
+  queue: string;
+  exchange: string;
+  routingKey: string;
+}
+
+export interface Unresolved extends Located {
+  type: 'unresolved';
+  kind: ContractKind;
+  role: Role;
+  /** What is known of the target. */
+  written: string;
+}
+
+/** A fault that shows at one site, such as a field that the schema lacks. */
+export interface Mismatch extends Located {
+  type: 'mismatch';
+  id: string;
+  message: string;
+  related?: Site;
+}
+
+/** Requests whose path starts with `when` lose `drop` segments and go on to `target`, which may add a prefix. */
+export interface GatewayRule {
+  type: 'gateway';
+  site: Site;
+  when: string;
+  drop: number;
+  target: string;
+}
+
+export type Detection = Route | Mount | Request | BaseAddress | Named | Binding | Unresolved | Mismatch | GatewayRule;
+export type DetectionOf<Type extends Detection['type']> = Extract<Detection, { type: Type }>;
+
+export const ofType = <Type extends Detection['type']>(all: readonly Detection[], type: Type): DetectionOf<Type>[] =>
+  all.filter((one): one is DetectionOf<Type> => one.type === type);
+
+/** The router that stands for a whole application, so that a prefix set at start-up reaches all its controllers. */
+export const applicationRouter = (service: string): string => `application:${service}`;
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,130 @@
+import { baseNameOf, folderOf, foldersUp, isInside, repoOf } from '../languages/kit/paths';
+import { isLoopback } from './addresses';
+import { groupBy } from './detections';
+import type { Unit } from './specs/spec';
+
+const manifest =
+  /^(package\.json|go\.mod|pom\.xml|build\.(gradle(\.kts)?|sbt)|Cargo\.toml|pyproject\.toml|requirements\.txt|manage\.py|composer\.json|Gemfile|mix\.exs|pubspec\.yaml|Package\.swift|deno\.json|.*\.[cf]sproj)$/;
+const dockerfile = /^(Docker|Container)file($|\.)/;
+
+export const marksService = (key: string): boolean =>
+  manifest.test(baseNameOf(key)) || dockerfile.test(baseNameOf(key));
+
+const filler = new Set(
+  `service services svc srv server api app ms microservice deployment depl clusterip cluster ip url uri host hostname
+   addr address endpoint base root port client http https grpc public next vite react env internal default`.split(
+    /\s+/,
+  ),
+);
+
+/** What tells one service from another in a name: `cart` for `CART_SERVICE_ADDR`, `cartservice` and `Carts.API`. */
+export function stemOf(name: string): string {
+  const words = name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
+  const telling = words.filter((word) => word !== '' && !filler.has(word));
+  return telling.map((word) => word.replace(/(?<=...)(service|svc|server)$/, '').replace(/(?<=...)s$/, '')).join('');
+}
+
+/** The deployable units of a workspace, each a folder, and the host names that lead to them. */
+export class Services {
+  private readonly roots: Set<string>;
+  /** The services that are known to run by themselves, as opposed to libraries. */
+  private readonly deployed = new Set<string>();
+  private readonly byStem: Map<string, string[]>;
+  private readonly byName = new Map<string, string[]>();
+  private readonly byPort = new Map<string, string[]>();
+  /** The names of units that run somebody else's image. */
+  private readonly foreign = new Set<string>();
+
+  /** `hosts` is the user's map from a host to a service's name or folder, or to `external`. */
+  constructor(
+    markers: readonly string[],
+    repositories: readonly string[],
+    units: readonly Unit[],
+    private readonly hosts: ReadonlyMap<string, string>,
+  ) {
+    this.roots = new Set([...repositories, ...markers.map(folderOf)]);
+    for (const key of markers) if (dockerfile.test(baseNameOf(key))) this.deployed.add(folderOf(key));
+    this.byStem = groupBy(this.roots, (root) => stemOf(this.nameOf(root)));
+    const folders = new Map(units.map((unit) => [unit, this.foldersOf(unit)]));
+    for (const unit of units) {
+      const { selector = [] } = unit;
+      const selected =
+        selector.length > 0 ? units.filter(({ labels }) => selector.every((label) => labels?.includes(label))) : [];
+      const own = [...new Set([unit, ...selected].flatMap((one) => folders.get(one) ?? []))];
+      for (const folder of own) this.deployed.add(folder);
+      if (own.length === 0 && unit.image) for (const name of unit.names) this.foreign.add(name.toLowerCase());
+      const add = (index: Map<string, string[]>, name: string): void =>
+        void index.set(name, [...new Set([...(index.get(name) ?? []), ...own])]);
+      for (const name of unit.names) add(this.byName, name.toLowerCase());
+      for (const port of unit.ports ?? []) add(this.byPort, port);
+    }
+  }
+
+  /** The service that holds a file. */
+  of(key: string): string {
+    return foldersUp(folderOf(key)).find((folder) => this.roots.has(folder)) ?? repoOf(key);
+  }
+
+  /** What the user's setting says of a host. */
+  mapped(host: string, port: string): string | undefined {
+    return this.hosts.get(`${host}:${port}`) ?? this.hosts.get(host);
+  }
+
+  /** The folders of the services that a host name leads to; empty if it is not known. */
+  at(host: string, port = ''): string[] {
+    const mapped = this.mapped(host, port);
+    if (mapped !== undefined)
+      return mapped.includes('/') || this.roots.has(mapped) ? [mapped.replace(/\/$/, '')] : this.named(mapped);
+    if (isLoopback(host)) return this.byPort.get(port) ?? [];
+    return host.includes('{') ? [] : this.named(host);
+  }
+
+  /** Whether the host is deployed from an image whose code is not here, as a database is. */
+  isForeign(host: string): boolean {
+    return this.foreign.has(host.split('.')[0]) && this.named(host).length === 0;
+  }
+
+  named(host: string): string[] {
+    const first = host.split('.')[0];
+    const declared = [host, first]
+      .map((name) => this.byName.get(name.toLowerCase()))
+      .find((folders) => folders?.length);
+    return declared ?? this.resembling(host) ?? this.resembling(first) ?? [];
+  }
+
+  /** Whether code in this file may run as part of one of these services, as a shared library's does. */
+  mayRunIn(key: string, folders: readonly string[]): boolean {
+    const own = this.of(key);
+    return folders.some(
+      (folder) =>
+        isInside(folder, own) ||
+        (repoOf(folder) === repoOf(key) && !this.deployed.has(own) && this.deployed.has(folder)),
+    );
+  }
+
+  /** A folder called `src` goes by its parent's name. */
+  private nameOf(root: string): string {
+    return root.split('/').findLast((name) => !/^(src|html|docker|deploy|main)$/.test(name)) ?? root;
+  }
+
+  private resembling(name: string): string[] | undefined {
+    const exact = [...this.roots].filter((root) => this.nameOf(root).toLowerCase() === name.toLowerCase());
+    const stem = stemOf(name);
+    return exact.length > 0 ? exact : stem ? this.byStem.get(stem) : undefined;
+  }
+
+  private foldersOf({ key, folder, image, names }: Unit): string[] {
+    const isBuilt = folder !== undefined && folder !== folderOf(key);
+    if (isBuilt) return [folder];
+    if (folder !== undefined && !/compose/.test(baseNameOf(key))) return [this.of(key)];
+    const imageName = image && baseNameOf(image).replace(/[:@].*/s, '');
+    const found = [...names, imageName, imageName?.replace(/^[^-]*-/, '')].flatMap(
+      (name) => (name && this.resembling(name)) || [],
+    );
+    const near = found.filter((root) => repoOf(root) === repoOf(key));
+    return near.length > 0 ? near : folder !== undefined ? [folder] : found;
+  }
+}

@@ -1,0 +1,87 @@
+import { baseNameOf } from '../../languages/kit/paths';
+import { literalPrefix, segmentsOf } from '../addresses';
+import { siteAt } from '../model';
+import { isApplicationConfig, readApplication } from './application';
+import { readCompose, readKubernetes } from './deployment';
+import { readDockerfile, readDotEnv } from './environment';
+import { readHtml } from './html';
+import { readCaddyfile, readNginx } from './nginx';
+import { readOpenApi } from './openapi';
+import { readProto } from './proto';
+import { emptySpec, type Spec } from './spec';
+import { at, fieldsAt, flatten, itemsAt, jsonTree, readProperties, textAt, yamlTrees, type Tree } from './tree';
+
+type Reader = (key: string, text: string) => Spec | undefined;
+
+const when =
+  (sign: RegExp, read: Reader): Reader =>
+  (key, text) =>
+    sign.test(text) ? read(key, text) : undefined;
+
+/** By the file's name. A sign in the text spares parsing the many files of these names that hold nothing for us. */
+const readers: [RegExp, Reader][] = [
+  [/\.proto$/, readProto],
+  [/\.(graphqls?|gql)$/, (_, graphql) => ({ ...emptySpec(), graphql })],
+  [/^\.env($|\.(?![cm]?[jt]s$))|\.env$/, readDotEnv],
+  [/^(Docker|Container)file($|[.-])|\.dockerfile$/i, readDockerfile],
+  [/^Caddyfile/, readCaddyfile],
+  [/\.ya?ml$|\.properties$/, readStructured],
+  [
+    /(openapi|swagger|api|appsettings|launchSettings|ocelot|proxy|^package|^vercel)[\w.-]*(?<!-lock)\.json$/i,
+    readStructured,
+  ],
+  [
+    /\.(html?|gohtml|tmpl|tpl|hbs|handlebars|ejs|erb|twig|jinja2?|j2|njk|jsp|cshtml|vue|svelte|blade\.php)$/,
+    when(/<form\b|\bhx-/i, readHtml),
+  ],
+  [/\.conf($|\.)|nginx[^.]*$|\.nginx$|\.template$/, when(/proxy_pass/, readNginx)],
+];
+
+export const specReaderFor = (key: string): Reader | undefined => {
+  const name = baseNameOf(key);
+  return readers.find(([pattern]) => pattern.test(name))?.[1];
+};
+
+function readStructured(key: string, text: string): Spec | undefined {
+  const spec = emptySpec();
+  const isApplication = isApplicationConfig(key) || /^spring:|^zuul:|UpstreamPathTemplate/m.test(text);
+  if (key.endsWith('.properties')) {
+    if (isApplication) readApplication(spec, key, readProperties(text));
+    return spec;
+  }
+  const isJson = key.endsWith('.json');
+  const sign = isJson ? /"(openapi|swagger|proxy|target|rewrites)"\s*:/ : /^(services|kind|openapi|swagger):/m;
+  if (!isApplication && !sign.test(text)) return undefined;
+  for (const tree of isJson ? [jsonTree(text)] : yamlTrees(text)) {
+    if (at(tree, 'openapi') ?? at(tree, 'swagger')) readOpenApi(spec, key, tree);
+    else if (at(tree, 'kind') && at(tree, 'apiVersion')) readKubernetes(spec, key, tree);
+    else if (isApplication) readApplication(spec, key, flatten(tree));
+    else if (isJson) readDevProxy(spec, key, tree);
+    else readCompose(spec, key, tree);
+  }
+  return spec;
+}
+
+/** The `proxy` of a package, Angular's proxy file, and Vercel's rewrites. */
+function readDevProxy(spec: Spec, key: string, tree: Tree): void {
+  const add = (line: number, when: string, dropped: string, target: string | undefined, added = ''): void => {
+    if (!target?.includes('://')) return;
+    const drop = segmentsOf(literalPrefix(dropped)).length;
+    spec.detections.push({
+      type: 'gateway',
+      site: siteAt(key, line),
+      when: literalPrefix(when),
+      drop,
+      target: target.replace(/\/\/.*@/, '//') + added,
+    });
+  };
+  add(at(tree, 'proxy')?.line ?? 1, '/', '', textAt(tree, 'proxy'));
+  for (const [path, rule] of fieldsAt(tree)) {
+    const [from = '', to] = fieldsAt(rule, 'pathRewrite')[0] ?? [];
+    if (path.startsWith('/')) add(rule.line, path, from, textAt(rule, 'target'), to?.text);
+  }
+  for (const rule of itemsAt(tree, 'rewrites')) {
+    const source = textAt(rule, 'source') ?? '';
+    add(rule.line, source, source, textAt(rule, 'destination')?.replace(/\/[:$].*/, ''));
+  }
+}

@@ -1,0 +1,54 @@
+import type { Detection } from '../detections';
+import type { ProtoFile } from './proto';
+
+/** Something that is deployed under a name: a Compose service, a Kubernetes workload or service, an application. */
+export interface Unit {
+  /** The file that declares it. */
+  key: string;
+  names: string[];
+  /** Where its code is, if the file says so. */
+  folder?: string;
+  image?: string;
+  /** The ports at which it is reached on localhost. */
+  ports?: string[];
+  /** A workload's labels, as `name=value`. */
+  labels?: string[];
+  /** The labels of the workloads that a Kubernetes service stands for. */
+  selector?: string[];
+}
+
+/** An address or a topic's name that the configuration gives a variable or property. Other values are never kept. */
+export interface Setting {
+  key: string;
+  name: string;
+  value: string;
+  /** The unit that it is set for; otherwise it holds in the service around the file. */
+  unit?: string;
+}
+
+/** What a file that is not source code says. */
+export interface Spec {
+  detections: Detection[];
+  units: Unit[];
+  settings: Setting[];
+  proto?: ProtoFile;
+  /** The text of a GraphQL file. */
+  graphql?: string;
+}
+
+export const emptySpec = (): Spec => ({ detections: [], units: [], settings: [] });
+
+/** Gives the 1-based line of each offset in a text. */
+export function lineFinder(text: string): (offset: number) => number {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return (offset) => {
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (starts[middle] <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  };
+}
