@@ -1,7 +1,9 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import { contractsOf } from '../../tools/contracts/service';
+import { ruleProblemsOf, violationsOf } from '../../tools/rules/service';
 import { writtenAt } from './contract-features';
 import { groupBy } from './group-by';
+import { keyOfSpot } from './places';
 import type { Session } from './session';
 
 interface Problem {
@@ -29,13 +31,30 @@ function contractProblems(session: Session): Problem[] {
   });
 }
 
+async function ruleProblems(session: Session): Promise<Problem[]> {
+  const { engine, places } = session;
+  if (!session.isOn('diagnostics.rules')) return [];
+  const violations = (await violationsOf(engine)).map((violation): Problem => {
+    const { at, length, message, severity, rule } = violation;
+    const key = keyOfSpot(violation);
+    const relatedInformation = [{ location: places.locationOf(rule), message: 'The rule' }];
+    const range = places.range(key, at, at + length);
+    return { key, diagnostic: { range, message, severity: severities[severity], code: 'rule', relatedInformation } };
+  });
+  const faults = (await ruleProblemsOf(engine)).map(({ message, severity, ...place }): Problem => ({
+    key: keyOfSpot(place),
+    diagnostic: { range: places.rangeOf(place), message, severity: severities[severity], code: 'rule-file' },
+  }));
+  return [...violations, ...faults];
+}
+
 /** Returns a function that brings the editor's diagnostics up to date, for all files, open or not. */
 export function diagnosticsPublisher(session: Session): () => Promise<void> {
   const { connection, places } = session;
   let published = new Map<string, string>();
   return () =>
-    session.read(undefined, () => {
-      const problems = contractProblems(session);
+    session.read(undefined, async () => {
+      const problems = [...contractProblems(session), ...(await ruleProblems(session))];
       const current = new Map<string, string>();
       for (const [uri, inFile] of groupBy(problems, ({ key }) => places.uriOf(key))) {
         const diagnostics = inFile.map(({ diagnostic }) => ({ ...diagnostic, source: 'Clew' }));

@@ -1,0 +1,36 @@
+// Runs the editor suite against the packaged extension. An argument limits it to the tests whose titles match.
+import fs from 'node:fs';
+import path from 'node:path';
+import Mocha from 'mocha';
+import { actionsFor } from './support/actions.mjs';
+import { openEditor, root, temporaryFolder } from './support/editor.mjs';
+import { writeShop } from './support/shop.mjs';
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
+const base = temporaryFolder();
+const shop = path.join(base, 'shop');
+writeShop(shop);
+const editor = await openEditor({ base, folders: ['web', 'api'].map((repo) => path.join(shop, repo)), trusted: false });
+globalThis.editor = { ...editor, ...actionsFor(editor), shop };
+
+const failures = path.join(root, '.cache', 'editor-failures');
+const mocha = new Mocha({ timeout: 120_000, slow: 10_000, forbidPending: true, failZero: true, grep: process.argv[2] });
+mocha.rootHooks({
+  async afterEach() {
+    const { state, title } = this.currentTest;
+    if (state === 'failed')
+      await editor.page.screenshot({ path: path.join(failures, `${title.replace(/\W+/g, '-')}.png`) });
+    await globalThis.editor.tidy();
+  },
+});
+const suite = path.join(import.meta.dirname, 'suite');
+for (const file of fs.readdirSync(suite).sort()) mocha.addFile(path.join(suite, file));
+await mocha.loadFilesAsync();
+const failed = await new Promise((resolve) => mocha.run(resolve));
+
+await editor.close();
+if (failed > 0)
+  console.error(`Screenshots are in ${failures}, and the editor's logs in ${path.join(base, 'user', 'logs')}.`);
+else fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 });
+process.exit(failed > 0 ? 1 : 0);

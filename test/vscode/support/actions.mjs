@@ -1,0 +1,133 @@
+// What a user does in the workbench, and what a test asks of the extension host.
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Retries a check until it passes, since the editor follows a change in its own time. */
+export async function eventually(check, timeoutMs = 30_000) {
+  const deadline = Date.now() + timeoutMs;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(150);
+    }
+  }
+}
+
+export function actionsFor({ page, run }) {
+  const quickInput = page.locator('.quick-input-widget');
+  const actions = {
+    quickInput,
+    exec: (command, ...args) => run(async ({ exec }, ...all) => void (await exec(...all)), command, ...args),
+
+    tool: (name, input) =>
+      run(
+        async ({ vscode }, name, input) =>
+          (await vscode.lm.invokeTool(`clew_${name}`, { input, toolInvocationToken: undefined })).content[0].value,
+        name,
+        input,
+      ),
+
+    configure: (name, value) =>
+      run(
+        ({ vscode }, name, value) => vscode.workspace.getConfiguration().update(name, value ?? undefined, true),
+        name,
+        value,
+      ),
+
+    /** Shows `repo/path` with the cursor just inside the first occurrence of a text. */
+    open: (key, text = '') =>
+      run(
+        async ({ vscode, find }, key, text) => {
+          const [uri, at] = await find(key, text);
+          await vscode.window.showTextDocument(uri, { selection: new vscode.Range(at, at), viewColumn: 1 });
+        },
+        key,
+        text,
+      ),
+
+    /** Changes a buffer without saving it. */
+    replace: (key, text, replacement) =>
+      run(
+        async ({ vscode, find }, key, text, replacement) => {
+          const [uri, at] = await find(key, text);
+          const editor = await vscode.window.showTextDocument(uri, { viewColumn: 1, preview: false });
+          const range = new vscode.Range(at.translate(0, -1), at.translate(0, text.length - 1));
+          if (!(await editor.edit((edit) => edit.replace(range, replacement))))
+            throw new Error('The edit was refused.');
+        },
+        key,
+        text,
+        replacement,
+      ),
+
+    /** Where the cursor is, as `repo/path:line`. */
+    cursor: () =>
+      run(({ vscode, placeOf }) => {
+        const editor = vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors[0];
+        return editor && placeOf(editor.document.uri, editor.selection);
+      }),
+
+    shownText: () => run(({ vscode }) => vscode.window.activeTextEditor?.document.getText() ?? ''),
+    clipboard: () => run(({ vscode }) => vscode.env.clipboard.readText()),
+
+    /** Clew's diagnostics, as `repo/path:line`, with their messages and related places. */
+    diagnostics: () =>
+      run(({ vscode, placeOf }) =>
+        vscode.languages.getDiagnostics().flatMap(([uri, all]) =>
+          all
+            .filter(({ source }) => source === 'Clew')
+            .map(({ range, message, relatedInformation = [] }) => ({
+              place: placeOf(uri, range),
+              message,
+              related: relatedInformation.map(({ location }) => placeOf(location.uri, location.range)),
+            })),
+        ),
+      ),
+
+    async palette(title) {
+      await actions.exec('workbench.action.quickOpen', `>${title}`);
+      await quickInput.locator('.monaco-list-row.focused', { hasText: title }).waitFor();
+      await page.keyboard.press('Enter');
+    },
+
+    /** Types into the input box with this placeholder or title, and accepts. */
+    async answer(prompt, text) {
+      await quickInput.getByPlaceholder(prompt).or(quickInput.getByText(prompt)).first().waitFor();
+      await quickInput.locator('.quick-input-box input').fill(text);
+      await page.keyboard.press('Enter');
+    },
+
+    pick: (label) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click(),
+    notification: (text) => page.locator('.notification-toast', { hasText: text }).first().waitFor(),
+
+    /** The page of the graph explorer, in the `sidebar` or in the `editor`. */
+    explorer: (place = 'sidebar') =>
+      eventually(async () => {
+        for (const frame of page.frames())
+          if (
+            await frame
+              .locator(`body[data-place="${place}"]`)
+              .isVisible()
+              .catch(() => false)
+          )
+            return frame;
+        throw new Error(`No explorer is open in the ${place}.`);
+      }),
+
+    /** Drops unsaved edits, and closes editors, pickers and notifications. */
+    tidy: () =>
+      run(async ({ vscode, exec }) => {
+        await exec('workbench.action.closeQuickOpen');
+        for (const document of vscode.workspace.textDocuments.filter(
+          ({ isDirty, uri }) => isDirty && uri.scheme === 'file',
+        )) {
+          await vscode.window.showTextDocument(document);
+          await exec('workbench.action.files.revert');
+        }
+        await exec('workbench.action.closeAllEditors');
+        await exec('notifications.clearAll');
+      }),
+  };
+  return actions;
+}
