@@ -1,6 +1,5 @@
-/** FNV-1a over UTF-16 units. */
-export function hashText(text: string): number {
-  let hash = 0x811c9dc5;
+/** FNV-1a over UTF-16 units. Given the hash of an earlier text, it gives that of the two joined. */
+export function hashText(text: string, hash = 0x811c9dc5): number {
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return hash >>> 0;
 }

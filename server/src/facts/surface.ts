@@ -6,16 +6,17 @@ import { isSymbol } from './outline';
 const maxHashDepth = 300;
 
 /** Changes when the file's wildcards or package do, which can affect any lookup that passes through it. */
-export const wholeFileKey = '*';
+export const wholeFileKey = hashText('*');
 
 /** The key under which a lookup of a member is recorded, and a change to it is announced. */
-export function memberKey(holder: Decl, name: string): string {
-  return holder.kind === 'module' || holder.kind === 'namespace' ? name : `${holder.name}.${name}`;
+export function memberKey(holder: Decl, name: string): number {
+  if (holder.kind === 'module' || holder.kind === 'namespace' || name === '*') return hashText(name);
+  return hashText(name, hashText('.', hashText(holder.name)));
 }
 
 /** Stands for the list of a type's members. */
-export const memberListKey = (holder: Decl): string => `${holder.name}{}`;
-export const extensionKey = (typeName: string): string => `+${typeName}`;
+export const memberListKey = (holder: Decl): number => hashText('{}', hashText(holder.name));
+export const extensionKey = (typeName: string): number => hashText(typeName, hashText('+'));
 
 /** Other files reach the members of these by name; anything else is reached only through the expression that holds it. */
 const holdsNames = (decl: Decl): boolean =>
@@ -25,10 +26,7 @@ const holdsNames = (decl: Decl): boolean =>
 export function surfaceOf(facts: FileFacts): Uint32Array {
   const hasher = new Hasher(facts);
   const entries = new Map<number, number>();
-  const add = (key: string, hash: number): void => {
-    const keyHash = hashText(key);
-    entries.set(keyHash, mix(entries.get(keyHash) ?? 0, hash));
-  };
+  const add = (key: number, hash: number): void => void entries.set(key, mix(entries.get(key) ?? 0, hash));
   const visit = (holder: Decl): void => {
     for (const decl of holder.children) {
       if (has(decl, Flag.Local) || decl.name === '') continue;

@@ -46,8 +46,8 @@ export interface Evaluation {
   allMembers(holder: Decl): readonly Decl[];
   /** What the files of a package declare under a name, in a stable order. */
   packageMembers(language: Language, packageName: string, name: string): readonly Decl[];
-  /** The extensions whose subject is written with this name, wherever they are. */
-  extensionsNamed(language: Language, name: string): readonly Decl[];
+  /** The extensions whose subject is written with this name; in one package if the language keeps them there. */
+  extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[];
   typeOfFound(found: Found | undefined): Type;
   typeOfDecl(decl: Decl): Type;
   /** Turns a class into its instances, and a package that was never found into something external. */

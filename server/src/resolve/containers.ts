@@ -1,0 +1,35 @@
+import type { Decl } from '../facts/facts';
+import type { Outline } from '../facts/outline';
+import { familyOf, languageNamed } from '../languages';
+import type { Language } from '../languages/kit/language';
+
+// A container is the string under which the symbol table files a symbol that other files find without importing it.
+
+export const joinPackage = (outer: string, name: string): string => (outer && name ? `${outer}.${name}` : outer || name);
+export const outerPackage = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf('.')));
+export const packageContainer = (language: Language, name: string): string => `${familyOf(language)}:${name}`;
+
+export const extensionContainer = (language: Language, packageName = ''): string =>
+  `+${packageContainer(language, language.extensions === 'package' ? packageName : '')}`;
+
+/** The container of each symbol of an outline. */
+export function containersOf(key: string, outline: Outline): (string | undefined)[] {
+  const language = languageNamed(outline.language);
+  const filePackage = language.packageOf?.(key, outline.namespace);
+  if (filePackage === undefined && !language.extensions) return [];
+  const packages: (string | undefined)[] = [filePackage];
+  return outline.symbols.map(({ kind, name, parent }, i) => {
+    if (kind === 'extension') return extensionContainer(language, filePackage);
+    const holder = parent < 0 ? undefined : packages[parent];
+    if (holder === undefined) return undefined;
+    if (kind === 'namespace') packages[i] = joinPackage(holder, name);
+    return packageContainer(language, holder);
+  });
+}
+
+/** The package that a module's or namespace's declarations are members of. */
+export function packageInside(holder: Decl, language: Language): string | undefined {
+  if (!holder.parent) return language.packageOf?.(holder.file.path, holder.file.namespace);
+  const outer = holder.kind === 'namespace' ? packageInside(holder.parent, language) : undefined;
+  return outer === undefined ? undefined : joinPackage(outer, holder.name);
+}

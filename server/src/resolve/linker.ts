@@ -1,0 +1,111 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Outline } from '../facts/outline';
+import { wholeFileKey } from '../facts/surface';
+import type { FileHeader, Graph } from '../graph/graph';
+import type { SourceFile } from '../graph/model';
+import { folderOf, foldersUp } from '../languages/kit/paths';
+import { containersOf } from './containers';
+import { edgeRowsOf } from './edges';
+import { Evaluator } from './evaluator';
+import { changedKeys, goneFolderKey, intersects, listKey, namedKey, namesOf, newFolderKey, pathKey, textKey } from './lookups';
+import { Program, type Sources } from './program';
+import { RecordedProject } from './project';
+
+/** How long the event loop is kept from serving requests. */
+const sliceMs = 15;
+const noSurface = new Uint32Array(0);
+
+/** Enters files into the graph, and resolves again exactly those whose lookups a change has outdated. */
+export class Linker {
+  readonly program: Program;
+  /** How many files the last `link` resolved. */
+  resolved = 0;
+  private readonly unresolved = new Set<string>();
+  private readonly changed = new Set<number>();
+  private readonly vacatedFolders = new Set<string>();
+  /** Until something is resolved, no change needs remembering. */
+  private isBlank: boolean;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly sources: Sources,
+  ) {
+    this.program = new Program(graph, sources);
+    this.isBlank = graph.slots.length === 0;
+  }
+
+  /** Without an outline the file is listed as skipped. */
+  setFile(header: FileHeader, outline?: Outline): void {
+    const key = `${header.repo}/${header.path}`;
+    const old = this.graph.file(key);
+    const file = this.graph.setFile(header, outline, outline && containersOf(key, outline));
+    this.unresolved.add(key);
+    this.announce(key, !old, old?.surface, file.surface);
+  }
+
+  removeFile(key: string): void {
+    this.announce(key, true, this.graph.file(key)?.surface);
+    this.graph.removeFile(key);
+    this.unresolved.delete(key);
+  }
+
+  /** A file that is not source, such as a manifest, was added, changed or removed. */
+  touchOtherFile(key: string): void {
+    this.announce(key, true);
+  }
+
+  async link({ onProgress }: { onProgress?(done: number, total: number): void } = {}): Promise<void> {
+    this.findOutdated();
+    const files = this.graph.files().filter(({ key }) => this.unresolved.has(key));
+    this.resolved = 0;
+    let sliceEnd = performance.now() + sliceMs;
+    for (const file of files) {
+      this.isBlank = false;
+      this.resolve(file);
+      this.unresolved.delete(file.key);
+      this.resolved++;
+      if (performance.now() < sliceEnd) continue;
+      onProgress?.(this.resolved, files.length);
+      await nextTurn();
+      sliceEnd = performance.now() + sliceMs;
+    }
+  }
+
+  private announce(key: string, mayComeOrGo: boolean, before: Uint32Array = noSurface, after: Uint32Array = noSurface): void {
+    if (mayComeOrGo) this.program.noticeFile(key);
+    if (this.isBlank) return;
+    const { changed } = this;
+    for (const name of [key, ...namesOf(key)]) changed.add(textKey(name));
+    const names = changedKeys(before, after);
+    for (const name of names) changed.add(name);
+    if (mayComeOrGo || names.includes(wholeFileKey)) {
+      changed.add(pathKey(key));
+      for (const surface of [before, after]) for (let i = 0; i < surface.length; i += 2) changed.add(surface[i]);
+    }
+    if (!mayComeOrGo) return;
+    changed.add(listKey(folderOf(key)));
+    for (const name of namesOf(key)) changed.add(namedKey(name));
+    for (const folder of foldersUp(folderOf(key))) {
+      if (this.sources.files.has(key)) changed.add(newFolderKey(folder));
+      else this.vacatedFolders.add(folder);
+    }
+  }
+
+  private findOutdated(): void {
+    const { changed, program } = this;
+    for (const folder of this.vacatedFolders) if (!program.tree.hasFolder(folder)) changed.add(goneFolderKey(folder));
+    this.vacatedFolders.clear();
+    program.forgetAnswers(this.isBlank ? undefined : changed);
+    if (changed.size === 0) return;
+    for (const file of this.graph.slots) if (file && intersects(file.lookups, changed)) this.unresolved.add(file.key);
+    changed.clear();
+  }
+
+  private resolve(file: SourceFile): void {
+    const facts = this.program.factsOf(file);
+    if (!facts) return;
+    const project = new RecordedProject(this.program, facts);
+    const rows = edgeRowsOf(facts, new Evaluator(project));
+    this.graph.setEdges(file, rows, project.lookups(), project.notes);
+  }
+}

@@ -1,0 +1,56 @@
+import { hashText } from '../facts/hash';
+import { baseNameOf } from '../languages/kit/paths';
+
+// The questions that resolving asks about files, as hashes. `facts/surface.ts` has those about names.
+
+const keyOf = (question: string): ((text: string) => number) => {
+  const seed = hashText(question);
+  return (text) => hashText(text, seed);
+};
+const stemKey = keyOf('path ');
+
+function extensionStart(key: string): number {
+  const dot = key.lastIndexOf('.');
+  return dot > key.lastIndexOf('/') ? dot : key.length;
+}
+
+/** Whether a file exists, and its wildcards. One key covers every extension, since imports try several. */
+export const pathKey = (key: string): number => stemKey(key.slice(0, extensionStart(key)));
+/** The whole text of a file by its key, or of all files that match a name. */
+export const textKey = keyOf('text ');
+/** Which files match a name. */
+export const namedKey = keyOf('named ');
+export const listKey = keyOf('list ');
+/** Recorded when a folder is missing, and when it is there. */
+export const newFolderKey = keyOf('new ');
+export const goneFolderKey = keyOf('gone ');
+
+/** The names that match a file: its base name, and `*.ext`. */
+export const namesOf = (key: string): string[] => [baseNameOf(key), `*${key.slice(extensionStart(key))}`];
+
+/** Whether a sorted list holds any of the keys. */
+export function intersects(lookups: Uint32Array, keys: ReadonlySet<number>): boolean {
+  if (keys.size * 8 > lookups.length) return lookups.some((lookup) => keys.has(lookup));
+  for (const key of keys) {
+    let [low, high] = [0, lookups.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (lookups[middle] < key) low = middle + 1;
+      else high = middle;
+    }
+    if (lookups[low] === key) return true;
+  }
+  return false;
+}
+
+/** The keys whose hashes differ between two surfaces. */
+export function changedKeys(before: Uint32Array, after: Uint32Array): number[] {
+  const changed: number[] = [];
+  for (let i = 0, j = 0; i < before.length || j < after.length; ) {
+    const [old, now] = [before[i] ?? Infinity, after[j] ?? Infinity];
+    if (old !== now || before[i + 1] !== after[j + 1]) changed.push(Math.min(old, now));
+    if (old <= now) i += 2;
+    if (now <= old) j += 2;
+  }
+  return changed;
+}

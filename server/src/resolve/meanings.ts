@@ -1,0 +1,41 @@
+import { Flag, has, isCallable, isClassLike, type Decl } from '../facts/facts';
+import type { Space } from '../languages/kit/evaluation';
+import type { Language } from '../languages/kit/language';
+import { foundType, noEnv, unknown, type Env, type Found, type Member } from '../languages/kit/types';
+import type { Evaluator } from './evaluator';
+
+export const isTypeDecl = ({ kind }: Decl): boolean => isClassLike(kind) || kind === 'type' || kind === 'typeParameter';
+export const isVariable = ({ kind }: Decl): boolean => kind === 'variable' || kind === 'constant' || kind === 'field';
+const isOnlyType = ({ kind }: Decl): boolean => kind === 'interface' || kind === 'type';
+
+function fits(decl: Decl, space: Space, language: Language): boolean {
+  const { kind } = decl;
+  if (kind === 'extension' || (kind === 'constructor' && decl.name === decl.parent?.name)) return false;
+  if (space === 'type') return isTypeDecl(decl) || kind === 'namespace' || kind === 'module' || kind === 'macro';
+  if (space === 'any' || !language.callsSkipVariables) return true;
+  return space === 'call' ? !isVariable(decl) : !isCallable(kind) || has(decl, Flag.Getter | Flag.Setter);
+}
+
+/** Those of a name's declarations that it can mean in this space, with imports followed. */
+export function meaningOf(ev: Evaluator, decls: readonly Decl[], space: Space, env: Env = noEnv): Found | undefined {
+  if (decls.length === 0) return undefined;
+  const language = ev.languageOf(decls[0].file);
+  let members: Member[] = [];
+  let other: Found | undefined;
+  for (const decl of decls) {
+    if (decl.kind !== 'import' && decl.kind !== 'export') {
+      if (fits(decl, space, language)) members.push({ decl, env });
+      continue;
+    }
+    const imported = ev.importedBy(decl);
+    if (imported && imported.members.length > 0) {
+      for (const member of imported.members) if (fits(member.decl, space, language)) members.push(member);
+    } else if (imported) other ??= imported.assumed ? { ...imported, assumed: false } : imported;
+    // An import that leads nowhere still hides what lies further out, unless it is being followed right now.
+    else if (!ev.isFollowing(decl)) other ??= foundType(unknown);
+  }
+  if (members.length > 1 && (space === 'value' || space === 'call') && !members.every(({ decl }) => isOnlyType(decl))) {
+    members = members.filter(({ decl }) => !isOnlyType(decl));
+  }
+  return members.length > 0 ? { members } : other;
+}

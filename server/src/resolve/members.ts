@@ -1,0 +1,111 @@
+import { Flag, has, isCallable, type Decl, type Expr } from '../facts/facts';
+import type { Space } from '../languages/kit/evaluation';
+import { externalStep, foundType, instance, substitute, union } from '../languages/kit/types';
+import type { Found, Instance, Member, Type } from '../languages/kit/types';
+import { asInstance } from './annotations';
+import { mayHoldOwnValues } from './contents';
+import type { Evaluator } from './evaluator';
+import { meaningOf } from './meanings';
+import { moduleMember, packageMember, whileSearching } from './modules';
+
+export function memberOf(ev: Evaluator, type: Type, name: string, space: Space, site?: Expr, receiver = type): Found | undefined {
+  const missing = (language = site && ev.languageOf(site.owner.file)): Found | undefined =>
+    language?.missingMember?.(type, name, ev, site);
+  switch (type.is) {
+    case 'instance':
+    case 'static': {
+      const { decl } = type;
+      const isModule = decl.kind === 'module' || decl.kind === 'namespace';
+      const found = isModule ? moduleMember(ev, decl, name, space) : typeMember(ev, type, name, space, receiver, site);
+      if (found && !found.assumed) return found;
+      return missing(ev.languageOf((site?.owner ?? decl).file)) ?? found;
+    }
+    case 'variable':
+      return memberOf(ev, ev.bound(type), name, space, site, receiver);
+    case 'external': {
+      const open = type.open || (type.args?.some((argument) => mayHoldOwnValues(ev, argument)) ?? false);
+      // The member itself is the external type's; only what it gives may be the workspace's own.
+      return missing() ?? { members: [], type: externalStep(type, name, open), receiver: type };
+    }
+    case 'package':
+      return site && packageMember(ev, type, name, space, site.owner, site);
+    case 'union':
+      return unionMember(type.of.map((part) => memberOf(ev, part, name, space, site)), type.of);
+    case 'both': {
+      let weaker: Found | undefined;
+      let isOpen = false;
+      for (const part of type.of) {
+        const found = memberOf(ev, part, name, space, site, part.is === 'instance' ? receiver : part);
+        if (found && found.members.length > 0) return found;
+        weaker ??= found;
+        isOpen ||= part.is === 'unknown';
+      }
+      return isOpen ? undefined : weaker;
+    }
+    case 'tuple': {
+      const language = site && ev.languageOf(site.owner.file);
+      const list = language?.standard.list && ev.standard(language, language.standard.list, [union(type.of)]);
+      return missing() ?? (list ? memberOf(ev, list, name, space, site) : undefined);
+    }
+    default:
+      return missing();
+  }
+}
+
+/** The first meaning that is declared, with the rest as `others`; an unknown alternative is one without members. */
+function unionMember(meanings: (Found | undefined)[], parts: readonly Type[]): Found | undefined {
+  const all = meanings.flatMap((found, i) => found ?? (parts[i].is === 'unknown' ? foundType(parts[i]) : []));
+  const first = all.find((found) => found.members.length > 0) ?? all.find((found) => found.type?.is !== 'unknown');
+  return first && (all.length === 1 ? first : { ...first, others: all.filter((found) => found !== first) });
+}
+
+function typeMember(ev: Evaluator, type: Type & Member, name: string, space: Space, receiver: Type, site?: Expr): Found | undefined {
+  const language = ev.languageOf(type.decl.file);
+  const isStatic = type.is === 'static';
+  const self = isStatic ? asInstance(receiver) : receiver;
+  let members: Member[] | undefined;
+  let outside: Type | undefined;
+  let isOpen = false;
+  const lineage = ev.lineage(type.decl);
+  for (let i = -1; i < lineage.length; i++) {
+    const ancestor = i < 0 ? type : lineage[i];
+    if (ancestor.is === 'instance' || ancestor.is === 'static') {
+      const { decl } = ancestor;
+      if (ev.isStandard(decl) && decl.name !== language.standard.root?.split('.').at(-1)) outside ??= ancestor;
+      const named = ev.ownMembers(decl, name);
+      if (named.length === 0) continue;
+      const seen = i < 0 ? instance(decl, type.env) : (substitute(ancestor, type.env) as Instance);
+      const env = new Map(seen.env).set(decl, self);
+      const found = meaningOf(ev, onSide(named, isStatic, language.structuralTypes === true, language.overloads), space, env);
+      if (!found) continue;
+      const isOverloaded = language.overloads && found.members.some((member) => isCallable(member.decl.kind));
+      if (!members && (!isOverloaded || space === 'type')) return { ...found, receiver };
+      if (isOverloaded) members = [...(members ?? []), ...found.members];
+    } else if (ancestor.is === 'external') outside ??= ancestor;
+    else if (ancestor.is === 'unknown') isOpen = true;
+    else if (!members && ancestor.is !== 'function') {
+      // A base that is a type parameter or a union may lead back here.
+      if (ev.searching.get(type.decl) === name) return undefined;
+      const base = substitute(ancestor, type.env);
+      const found = whileSearching(ev, type.decl, name, () => memberOf(ev, base, name, space, site, receiver));
+      if (found && found.members.length > 0) return found;
+      isOpen ||= !found;
+    }
+  }
+  if (members) return { members, receiver };
+  if (isOpen || !outside) return undefined;
+  const base = outside.is === 'external' ? outside : ev.asExternal((outside as Instance).decl);
+  const isOwn = !ev.isStandard(type.decl);
+  const open = isOwn || mayHoldOwnValues(ev, type);
+  // In a dynamic language a subclass or a mixin may supply what a class lacks.
+  const owner = { ...base, open: isOwn && !language.staticallyTyped };
+  return { members: [], type: externalStep(base, name, open), receiver: owner, assumed: true };
+}
+
+/** The static members of a name or the others, where that tells them apart. */
+function onSide(named: readonly Decl[], isStatic: boolean, isStrict: boolean, overloads?: boolean): readonly Decl[] {
+  const members = named.filter((decl) => !has(decl, Flag.Local) && decl.kind !== 'typeParameter' && decl.kind !== 'parameter');
+  if (overloads || (members.length < 2 && !isStrict)) return members;
+  const matching = members.filter((decl) => has(decl, Flag.Static) === isStatic);
+  return matching.length > 0 || isStrict ? matching : members;
+}

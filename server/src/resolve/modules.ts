@@ -1,0 +1,89 @@
+import { Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
+import type { Space } from '../languages/kit/evaluation';
+import { foundType, type Found, type Type } from '../languages/kit/types';
+import { partsOf } from './ancestry';
+import { joinPackage, outerPackage, packageInside } from './containers';
+import type { Evaluator } from './evaluator';
+import { meaningOf } from './meanings';
+
+// The members of modules, namespaces and packages.
+
+/** The export that stands for a whole module, as `module.exports = x` makes. */
+const wholeExport = '=';
+
+const isOffered = (decl: Decl, explicitExports: boolean | undefined): boolean =>
+  decl.kind === 'export' || (explicitExports ? has(decl, Flag.Exported) : !has(decl, Flag.Local));
+
+export function moduleMember(ev: Evaluator, module: Decl, name: string, space: Space): Found | undefined {
+  const { explicitExports } = ev.languageOf(module.file);
+  let assumed: Found | undefined;
+  for (const part of partsOf(ev, module)) {
+    const named = ev.ownMembers(part, name);
+    const offered = named.length > 0 ? named.filter((decl) => isOffered(decl, explicitExports)) : named;
+    const found = meaningOf(ev, offered, space) ?? throughWildcards(ev, part, name, space, 'outside');
+    if (found && !found.assumed) return found;
+    assumed ??= found;
+  }
+  const whole = explicitExports ? wholeExportOf(ev, module) : undefined;
+  if (!whole || ev.searching.get(module) === name) return assumed;
+  return whileSearching(ev, module, name, () => ev.memberOf(ev.typeOfFound(whole), name, space)) ?? assumed;
+}
+
+export function wholeExportOf(ev: Evaluator, module: Decl): Found | undefined {
+  return meaningOf(ev, ev.ownMembers(module, wholeExport), 'any');
+}
+
+/** Searches a holder's `*` imports, or from outside those that it passes on. */
+export function throughWildcards(ev: Evaluator, holder: Decl, name: string, space: Space, side: 'inside' | 'outside'): Found | undefined {
+  const wildcards = ev.ownMembers(holder, '*');
+  if (wildcards.length === 0 || ev.searching.get(holder) === name) return undefined;
+  const language = ev.languageOf(holder.file);
+  return whileSearching(ev, holder, name, () => {
+    let assumed: Found | undefined;
+    for (const wildcard of wildcards) {
+      if (side === 'inside' ? wildcard.kind !== 'import' : !isOffered(wildcard, language.explicitExports)) continue;
+      if (wildcard.kind !== 'import' && wildcard.kind !== 'export') continue;
+      const source = ev.typeOfFound(ev.importedBy(wildcard));
+      if (source.is === 'static' && language.wildcardBrings?.(source.decl, name, ev) === false) continue;
+      const found =
+        source.is === 'package' ? packageMember(ev, source, name, space, holder) : ev.memberOf(source, name, space);
+      if (found && !found.assumed && source.is !== 'external') return found;
+      if (found && source.is !== 'package') assumed ??= { ...found, assumed: true };
+    }
+    return assumed;
+  });
+}
+
+/** Modules may import each other's wildcards, so each is entered once for a name. */
+export function whileSearching<Result>(ev: Evaluator, holder: Decl, name: string, search: () => Result): Result {
+  const before = ev.searching.get(holder);
+  ev.searching.set(holder, name);
+  const result = search();
+  if (before === undefined) ev.searching.delete(holder);
+  else ev.searching.set(holder, before);
+  return result;
+}
+
+export function inPackage(ev: Evaluator, packageName: string, name: string, space: Space, from: FileFacts): Found | undefined {
+  const language = ev.languageOf(from);
+  const candidates = ev.packageMembers(language, packageName, name);
+  if (candidates.length === 0) return undefined;
+  const chosen =
+    language.choosePackageMembers?.(candidates, from, ev) ??
+    candidates.filter((decl) => decl.file === from || !has(decl, Flag.Private));
+  return meaningOf(ev, chosen, space);
+}
+
+/** A member that nobody declares is taken for a deeper package. */
+export function packageMember(ev: Evaluator, type: Type & { is: 'package' }, name: string, space: Space, from: Decl, site?: Expr): Found {
+  const language = ev.languageOf(from.file);
+  let found = inPackage(ev, type.name, name, space, from.file);
+  // The package's name may be written relative to one around it.
+  for (let holder: Decl | undefined = from; !found && language.nestedPackages && holder; holder = holder.parent) {
+    for (let outer = packageInside(holder, language); !found && outer; outer = outerPackage(outer)) {
+      found = inPackage(ev, joinPackage(outer, type.name), name, space, from.file);
+    }
+  }
+  found ??= language.missingMember?.(type, name, ev, site);
+  return found ?? foundType({ is: 'package', name: joinPackage(type.name, name) }, true);
+}

@@ -1,0 +1,100 @@
+import type { Decl, FileFacts } from '../facts/facts';
+import { unpackFacts } from '../facts/pack';
+import type { Graph } from '../graph/graph';
+import type { SourceFile, SymbolRef } from '../graph/model';
+import { Column } from '../graph/symbol-table';
+import type { Evaluation } from '../languages/kit/evaluation';
+import { Evaluator } from './evaluator';
+import { FileTree } from './file-tree';
+import { intersects } from './lookups';
+import { RecordedProject, type SharedAnswer } from './project';
+
+export interface Sources {
+  /** Every file of the workspace, source or not, by key. */
+  files: ReadonlyMap<string, unknown>;
+  readText(key: string): string | undefined;
+  packedFacts(file: SourceFile): Uint8Array | undefined;
+}
+
+/** Declarations and expressions in each of the two generations of unpacked facts. */
+const generationSize = 400_000;
+
+/** The workspace's facts, unpacked on demand and tied to the graph's symbols. */
+export class Program {
+  readonly sharedAnswers = new Map<string, SharedAnswer>();
+  private recent = new Map<SourceFile, FileFacts>();
+  private older = new Map<SourceFile, FileFacts>();
+  private recentSize = 0;
+  private readonly symbolsByDecl = new WeakMap<FileFacts, Int32Array>();
+  private fileTree: FileTree | undefined;
+
+  constructor(
+    readonly graph: Graph,
+    readonly sources: Sources,
+  ) {}
+
+  get tree(): FileTree {
+    return (this.fileTree ??= new FileTree(this.sources.files.keys()));
+  }
+
+  /** Undefined for a skipped file. */
+  factsOf(file: SourceFile): FileFacts | undefined {
+    const known = this.recent.get(file);
+    if (known) return known;
+    const facts = this.older.get(file) ?? this.unpack(file);
+    if (!facts) return undefined;
+    if (this.recentSize > generationSize) [this.older, this.recent, this.recentSize] = [this.recent, new Map(), 0];
+    this.recent.set(file, facts);
+    this.recentSize += facts.decls.length + facts.exprs.length;
+    return facts;
+  }
+
+  declOf(symbol: SymbolRef): Decl | undefined {
+    return this.factsOf(this.graph.fileOf(symbol))?.decls[this.graph.symbols.get(symbol, Column.Decl)];
+  }
+
+  /** -1 for a local, an import, a lambda or anything in a prelude. */
+  symbolOf(decl: Decl): SymbolRef {
+    return this.symbolsByDecl.get(decl.file)?.[decl.index] ?? -1;
+  }
+
+  /** The declaration's own symbol, or else the nearest one around it. */
+  symbolAround(decl: Decl): SymbolRef {
+    const symbols = this.symbolsByDecl.get(decl.file);
+    while (symbols?.[decl.index] === -1 && decl.parent) decl = decl.parent;
+    return symbols?.[decl.index] ?? -1;
+  }
+
+  /** Valid until the graph changes. It keeps the facts that it touches, so take a new one for each file. */
+  evaluator(home?: FileFacts): Evaluation {
+    return new Evaluator(new RecordedProject(this, home));
+  }
+
+  /** A file may have been added or removed. */
+  noticeFile(key: string): void {
+    if (this.fileTree?.hasFile(key) !== this.sources.files.has(key)) this.fileTree = undefined;
+  }
+
+  /** Drops the shared answers that rest on any of these lookups, or all of them. */
+  forgetAnswers(changed?: ReadonlySet<number>): void {
+    for (const [question, { lookups }] of this.sharedAnswers) {
+      if (!changed || intersects(lookups, changed)) this.sharedAnswers.delete(question);
+    }
+  }
+
+  /** Frees the memory of all unpacked facts. */
+  dropFacts(): void {
+    [this.older, this.recent, this.recentSize] = [new Map(), new Map(), 0];
+  }
+
+  private unpack(file: SourceFile): FileFacts | undefined {
+    const packed = this.sources.packedFacts(file);
+    if (!packed) return undefined;
+    const facts = unpackFacts(packed);
+    facts.path = file.key;
+    const symbols = new Int32Array(facts.decls.length).fill(-1);
+    for (const symbol of file.symbols) symbols[this.graph.symbols.get(symbol, Column.Decl)] = symbol;
+    this.symbolsByDecl.set(facts, symbols);
+    return facts;
+  }
+}

@@ -1,0 +1,140 @@
+import { childrenNamed, none, type Decl, type FileFacts } from '../facts/facts';
+import { memberKey, memberListKey } from '../facts/surface';
+import type { ResolutionNote, SourceFile } from '../graph/model';
+import { Column } from '../graph/symbol-table';
+import type { Project } from '../languages/kit/evaluation';
+import { goneFolderKey, listKey, namedKey, newFolderKey, pathKey, textKey } from './lookups';
+import { isPrelude, preludeFacts } from './preludes';
+import type { Program } from './program';
+
+export interface SharedAnswer {
+  value: unknown;
+  lookups: Uint32Array;
+}
+
+const sorted = (keys: Set<number>): Uint32Array => Uint32Array.from(keys).sort();
+
+/** The workspace as seen while resolving one file, which notes every question that depends on another. */
+export class RecordedProject implements Project {
+  readonly notes: ResolutionNote[] = [];
+  private recorded = new Set<number>();
+  /** A file's declarations keep their identity for as long as this lives, whatever the program evicts. */
+  private readonly pinned = new Map<SourceFile, FileFacts | undefined>();
+  private readonly replayed = new Set<SharedAnswer>();
+  private sharing = 0;
+
+  constructor(
+    readonly program: Program,
+    private readonly home?: FileFacts,
+  ) {
+    const file = home && program.graph.file(home.path);
+    if (file) this.pinned.set(file, home);
+  }
+
+  lookups(): Uint32Array {
+    return sorted(this.recorded);
+  }
+
+  facts(key: string): FileFacts | undefined {
+    this.record(pathKey(key));
+    const file = this.program.graph.file(key);
+    return file && this.load(file);
+  }
+
+  hasFile(key: string): boolean {
+    this.record(pathKey(key));
+    return this.program.sources.files.has(key);
+  }
+
+  hasFolder(key: string): boolean {
+    const exists = this.program.tree.hasFolder(key);
+    this.record(exists ? goneFolderKey(key) : newFolderKey(key));
+    return exists;
+  }
+
+  readText(key: string): string | undefined {
+    this.record(textKey(key));
+    return this.program.sources.files.has(key) ? this.program.sources.readText(key) : undefined;
+  }
+
+  filesIn(folder: string): readonly string[] {
+    this.record(listKey(folder));
+    return this.program.tree.filesIn(folder);
+  }
+
+  filesNamed(baseName: string): readonly string[] {
+    this.record(namedKey(baseName));
+    return this.program.tree.filesNamed(baseName);
+  }
+
+  manifests(baseName: string): { key: string; text: string }[] {
+    this.record(textKey(baseName));
+    return this.program.tree.filesNamed(baseName).map((key) => ({ key, text: this.program.sources.readText(key) ?? '' }));
+  }
+
+  prelude = preludeFacts;
+
+  cached<Value>(key: string, compute: () => Value): Value {
+    let answer = this.program.sharedAnswers.get(key);
+    if (!answer) {
+      const outer = this.recorded;
+      this.recorded = new Set();
+      this.sharing++;
+      try {
+        answer = { value: compute(), lookups: sorted(this.recorded) };
+      } finally {
+        this.sharing--;
+        this.recorded = outer;
+      }
+      this.program.sharedAnswers.set(key, answer);
+    }
+    if (this.sharing > 0 || !this.replayed.has(answer)) for (const lookup of answer.lookups) this.record(lookup);
+    if (this.sharing === 0) this.replayed.add(answer);
+    return answer.value as Value;
+  }
+
+  note(from: FileFacts, about: string, text: string): void {
+    const isKnown = this.notes.some((note) => note.about === about && note.text === text);
+    if (from === this.home && !isKnown) this.notes.push({ about, text });
+  }
+
+  ownMembers(holder: Decl, name: string): readonly Decl[] {
+    if (this.isForeign(holder)) this.record(name === '*' ? pathKey(holder.file.path) : memberKey(holder, name));
+    return childrenNamed(holder, name);
+  }
+
+  allMembers(holder: Decl): readonly Decl[] {
+    if (!this.isForeign(holder)) return holder.children;
+    this.record(holder.parent ? memberListKey(holder) : textKey(holder.file.path));
+    if (holder.parent) for (const { name } of holder.children) if (name !== '*') this.record(memberKey(holder, name));
+    return holder.children;
+  }
+
+  /** The declarations filed under a container and a name, ordered by file and position. */
+  filed(container: string, name: string, key: number): readonly Decl[] {
+    this.record(key);
+    const { graph } = this.program;
+    const containerId = graph.strings.find(container);
+    const symbols = containerId < 0 ? [] : graph.symbols.withName(graph.strings.find(name), containerId);
+    if (symbols.length === 0) return none;
+    return graph
+      .sorted(symbols)
+      .flatMap((symbol) => this.load(graph.fileOf(symbol))?.decls[graph.symbols.get(symbol, Column.Decl)] ?? []);
+  }
+
+  /** A file's own changes resolve it again anyway, but a shared answer outlives that. */
+  private isForeign({ file }: Decl): boolean {
+    return (file !== this.home || this.sharing > 0) && !isPrelude(file);
+  }
+
+  private record(key: number): void {
+    // Signed, so that the set holds small integers rather than boxed numbers.
+    this.recorded.add(key | 0);
+  }
+
+  private load(file: SourceFile): FileFacts | undefined {
+    let facts = this.pinned.get(file);
+    if (!facts) this.pinned.set(file, (facts = this.program.factsOf(file)));
+    return facts;
+  }
+}
