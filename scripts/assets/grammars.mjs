@@ -7,7 +7,7 @@ function copyIfChanged(from, to) {
   fs.copyFileSync(from, to);
 }
 
-/** Copies the WebAssembly runtimes, and each language's grammars and prelude, as its grammar.json names them. */
+/** Copies the WebAssembly runtimes, and each language's grammars as its grammar.json names them. */
 export default function gatherGrammars({ root, dist }) {
   const installed = (file) => path.join(root, 'node_modules', file);
   copyIfChanged(installed('web-tree-sitter/web-tree-sitter.wasm'), path.join(dist, 'web-tree-sitter.wasm'));
@@ -18,9 +18,5 @@ export default function gatherGrammars({ root, dist }) {
     for (const [name, source] of Object.entries(grammars)) {
       copyIfChanged(installed(`${source.package}/${source.file}`), path.join(dist, 'grammars', `${name}.wasm`));
     }
-    const prelude = path.join(dist, 'preludes', language);
-    fs.rmSync(prelude, { recursive: true, force: true });
-    if (fs.existsSync(path.join(folder, 'prelude')))
-      fs.cpSync(path.join(folder, 'prelude'), prelude, { recursive: true });
   }
 }

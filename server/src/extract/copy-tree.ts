@@ -56,7 +56,10 @@ export function copyTree(memory: ArrayBuffer, grammar: GrammarTables, rootAddres
       const child = head >>> 2;
       const flags = inline ? head >>> 1 : words[child + HeapAt.flags];
       const extra = (flags & 4) !== 0;
-      const alias = extra || production === 0 || position >= aliasLength ? 0 : halves[aliases + production * aliasLength + position];
+      const alias =
+        extra || production === 0 || position >= aliasLength
+          ? 0
+          : halves[aliases + production * aliasLength + position];
       const field = extra ? '' : fieldOf(production, position++, outerField);
       const hasChildren = !inline && words[child + HeapAt.childCount] > 0;
       const tail = words[slot + 1];
@@ -72,7 +75,8 @@ export function copyTree(memory: ArrayBuffer, grammar: GrammarTables, rootAddres
         const symbol = alias || (inline ? (head >>> 8) & 255 : words[child + HeapAt.symbol] & 0xffff);
         const type = symbol === errorSymbol ? 'ERROR' : grammar.typeNames[symbol];
         const named = alias === 0 ? (flags & 2) !== 0 : bytes[metadata + 3 * alias + 1] !== 0;
-        if (symbol === errorSymbol || (flags & (inline ? 16 : 512)) !== 0) problem ||= `syntax error at line ${startRow + 1}`;
+        if (symbol === errorSymbol || (flags & (inline ? 16 : 512)) !== 0)
+          problem ||= `syntax error at line ${startRow + 1}`;
         if (named || field !== '') {
           const node = new SyntaxNode(source, type, field, parent, start >>> 1, end >>> 1, startRow + 1, endRow + 1);
           if (extra && type.includes('comment')) comments.push(node);

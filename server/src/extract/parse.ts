@@ -19,7 +19,9 @@ const grammars = new Map<string, Promise<Grammar>>();
 
 async function startRuntime(): Promise<WebAssembly.Memory> {
   const wasmMemory = new WebAssembly.Memory({ initial: 2 ** 25 / wasmPageBytes, maximum: 2 ** 31 / wasmPageBytes });
-  await Parser.init({ wasmMemory, locateFile: () => assetPath('web-tree-sitter.wasm') } as Parameters<typeof Parser.init>[0]);
+  await Parser.init({ wasmMemory, locateFile: () => assetPath('web-tree-sitter.wasm') } as Parameters<
+    typeof Parser.init
+  >[0]);
   return wasmMemory;
 }
 
@@ -49,7 +51,9 @@ async function load(name: string): Promise<[WebAssembly.Memory, Grammar]> {
 function lend<Result>(memory: WebAssembly.Memory, grammar: Grammar, text: string, use: TreeUse<Result>): Result {
   const deadline = cpuSeconds() + maxParseSeconds;
   let steps = 0;
-  const tree = grammar.parser.parse(text, null, { progressCallback: () => ++steps % 64 === 0 && cpuSeconds() > deadline });
+  const tree = grammar.parser.parse(text, null, {
+    progressCallback: () => ++steps % 64 === 0 && cpuSeconds() > deadline,
+  });
   if (!tree) {
     grammar.parser.reset();
     throw new Unparsable(`parsing took more than ${maxParseSeconds} seconds`);

@@ -8,8 +8,27 @@ export function createFacts(language: string): FileFacts {
 
 export function addDecl(file: FileFacts, kind: DeclKind, name: string, flags: number, parent: Decl | undefined): Decl {
   const decl: Decl = {
-    file, index: file.decls.length, kind, name, flags, parent, children: [], line: 1, at: 0, docStart: 0, start: 0, bodyStart: 0, end: 0,
-    startLine: 1, endLine: 1, type: undefined, values: none, bases: none, decorators: none, expr: undefined, byName: undefined,
+    file,
+    index: file.decls.length,
+    kind,
+    name,
+    flags,
+    parent,
+    children: [],
+    line: 1,
+    at: 0,
+    docStart: 0,
+    start: 0,
+    bodyStart: 0,
+    end: 0,
+    startLine: 1,
+    endLine: 1,
+    type: undefined,
+    values: none,
+    bases: none,
+    decorators: none,
+    expr: undefined,
+    byName: undefined,
   };
   file.decls.push(decl);
   if (parent) {
@@ -22,8 +41,19 @@ export function addDecl(file: FileFacts, kind: DeclKind, name: string, flags: nu
 export function addExpr(owner: Decl, kind: ExprKind, name: string, line: number, at: number): Expr {
   const { exprs } = owner.file;
   const expr: Expr = {
-    index: exprs.length, kind, use: 'none', name, line, at, owner, target: undefined, args: none, decl: undefined, flow: undefined,
-    parent: undefined, holder: undefined,
+    index: exprs.length,
+    kind,
+    use: 'none',
+    name,
+    line,
+    at,
+    owner,
+    target: undefined,
+    args: none,
+    decl: undefined,
+    flow: undefined,
+    parent: undefined,
+    holder: undefined,
   };
   exprs.push(expr);
   return expr;

@@ -49,7 +49,22 @@ export function readOutline(packed: Uint8Array): Outline {
     if (!isSymbol(decl)) continue;
     const { name, kind, flags, line, at, docStart, start, bodyStart, end, startLine, endLine } = decl;
     const shape = shapes.get(decl) ?? 0;
-    symbols.push({ name, kind, flags, parent, decl: decl.index, line, at, docStart, start, bodyStart, end, startLine, endLine, shape });
+    symbols.push({
+      name,
+      kind,
+      flags,
+      parent,
+      decl: decl.index,
+      line,
+      at,
+      docStart,
+      start,
+      bodyStart,
+      end,
+      startLine,
+      endLine,
+      shape,
+    });
   }
   const { language, namespace, problem } = facts;
   return { language, namespace, problem, symbols, surface: new Uint32Array(Uint8Array.from(surface).buffer) };
@@ -100,7 +115,13 @@ function readDecls(input: ByteReader) {
   let start = 0;
   let startLine = 0;
   for (let index = 0, count = input.uint(); index < count; index++) {
-    const decl = addDecl(facts, declKinds[input.uint()], strings[input.uint()], input.uint(), facts.decls.at(index - input.uint()));
+    const decl = addDecl(
+      facts,
+      declKinds[input.uint()],
+      strings[input.uint()],
+      input.uint(),
+      facts.decls.at(index - input.uint()),
+    );
     decl.start = start += input.int();
     decl.startLine = startLine += input.int();
     decl.at = start + input.int();
@@ -122,8 +143,13 @@ function writeExprs(out: ByteWriter, exprs: Expr[], text: (value: string) => voi
   for (const expr of exprs) {
     out.uint(exprCodes.get(expr.kind) ?? 0);
     out.uint(
-      (expr.name ? Has.Name : 0) | (expr.target ? Has.Target : 0) | (expr.args.length > 0 ? Has.Args : 0) | (expr.decl ? Has.Decl : 0) |
-        (expr.flow ? Has.Flow : 0) | (expr.owner.index === owner ? 0 : Has.NewOwner) | (expr.line === line ? 0 : Has.NewLine),
+      (expr.name ? Has.Name : 0) |
+        (expr.target ? Has.Target : 0) |
+        (expr.args.length > 0 ? Has.Args : 0) |
+        (expr.decl ? Has.Decl : 0) |
+        (expr.flow ? Has.Flow : 0) |
+        (expr.owner.index === owner ? 0 : Has.NewOwner) |
+        (expr.line === line ? 0 : Has.NewLine),
     );
     if (expr.owner.index !== owner) out.uint((owner = expr.owner.index));
     if (expr.line !== line) out.int(expr.line - line);

@@ -20,7 +20,9 @@ export const extensionKey = (typeName: string): number => hashText(typeName, has
 
 /** Other files reach the members of these by name; anything else is reached only through the expression that holds it. */
 const holdsNames = (decl: Decl): boolean =>
-  !has(decl, Flag.Local) && decl.name !== '' && (isClassLike(decl.kind) || decl.kind === 'namespace' || decl.kind === 'extension');
+  !has(decl, Flag.Local) &&
+  decl.name !== '' &&
+  (isClassLike(decl.kind) || decl.kind === 'namespace' || decl.kind === 'extension');
 
 /** For each key, a hash of all that other files can learn by looking it up. Positions play no part. */
 export function surfaceOf(facts: FileFacts): Uint32Array {
@@ -112,7 +114,10 @@ class Hasher {
     if (!expr) return 0;
     if (this.exprHashes[expr.index] !== 0) return this.exprHashes[expr.index];
     if (this.depth > maxHashDepth) {
-      return (this.wholeFile ??= this.facts.exprs.reduce((hash, other) => mix(mix(hash, hashText(other.name)), other.at), 0));
+      return (this.wholeFile ??= this.facts.exprs.reduce(
+        (hash, other) => mix(mix(hash, hashText(other.name)), other.at),
+        0,
+      ));
     }
     this.depth++;
     let hash = mix(mix(hashText(expr.kind), hashText(expr.name)), hashText(expr.use));

@@ -5,7 +5,8 @@ import type { Language } from '../languages/kit/language';
 
 // A container is the string under which the symbol table files a symbol that other files find without importing it.
 
-export const joinPackage = (outer: string, name: string): string => (outer && name ? `${outer}.${name}` : outer || name);
+export const joinPackage = (outer: string, name: string): string =>
+  outer && name ? `${outer}.${name}` : outer || name;
 export const outerPackage = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf('.')));
 export const packageContainer = (language: Language, name: string): string => `${familyOf(language)}:${name}`;
 

@@ -1,4 +1,12 @@
-import { childrenNamed, isClassLike, none, typeParametersOf, type Decl, type Expr, type FileFacts } from '../facts/facts';
+import {
+  childrenNamed,
+  isClassLike,
+  none,
+  typeParametersOf,
+  type Decl,
+  type Expr,
+  type FileFacts,
+} from '../facts/facts';
 import { hashText } from '../facts/hash';
 import { extensionKey } from '../facts/surface';
 import { languageNamed } from '../languages';
@@ -89,7 +97,10 @@ export class Evaluator implements Evaluation {
     let members = this.packages.get(question);
     if (!members) {
       members = this.project.filed(container, name, hashText(name));
-      this.packages.set(question, members.length > 0 ? members : (members = this.preludeMembers(language, packageName, name)));
+      this.packages.set(
+        question,
+        members.length > 0 ? members : (members = this.preludeMembers(language, packageName, name)),
+      );
     }
     return members;
   }
@@ -98,7 +109,9 @@ export class Evaluator implements Evaluation {
     for (const owner of language.preludes ?? [language.name]) {
       const facts = this.project.prelude(owner, preludeName);
       const members = facts ? childrenNamed(facts.decls[0], name) : none;
-      const declared = members.filter(({ kind }) => kind !== 'extension' && (kind !== 'import' || preludeName === 'global'));
+      const declared = members.filter(
+        ({ kind }) => kind !== 'extension' && (kind !== 'import' || preludeName === 'global'),
+      );
       if (declared.length > 0) return declared;
     }
     return none;

@@ -7,7 +7,17 @@ import { folderOf, foldersUp } from '../languages/kit/paths';
 import { containersOf } from './containers';
 import { edgeRowsOf } from './edges';
 import { Evaluator } from './evaluator';
-import { changedKeys, goneFolderKey, intersects, listKey, namedKey, namesOf, newFolderKey, pathKey, textKey } from './lookups';
+import {
+  changedKeys,
+  goneFolderKey,
+  intersects,
+  listKey,
+  namedKey,
+  namesOf,
+  newFolderKey,
+  pathKey,
+  textKey,
+} from './lookups';
 import { Program, type Sources } from './program';
 import { RecordedProject } from './project';
 
@@ -71,7 +81,12 @@ export class Linker {
     }
   }
 
-  private announce(key: string, mayComeOrGo: boolean, before: Uint32Array = noSurface, after: Uint32Array = noSurface): void {
+  private announce(
+    key: string,
+    mayComeOrGo: boolean,
+    before: Uint32Array = noSurface,
+    after: Uint32Array = noSurface,
+  ): void {
     if (mayComeOrGo) this.program.noticeFile(key);
     if (this.isBlank) return;
     const { changed } = this;

@@ -46,7 +46,7 @@ export function intersects(lookups: Uint32Array, keys: ReadonlySet<number>): boo
 /** The keys whose hashes differ between two surfaces. */
 export function changedKeys(before: Uint32Array, after: Uint32Array): number[] {
   const changed: number[] = [];
-  for (let i = 0, j = 0; i < before.length || j < after.length; ) {
+  for (let i = 0, j = 0; i < before.length || j < after.length;) {
     const [old, now] = [before[i] ?? Infinity, after[j] ?? Infinity];
     if (old !== now || before[i + 1] !== after[j + 1]) changed.push(Math.min(old, now));
     if (old <= now) i += 2;

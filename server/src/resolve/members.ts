@@ -8,7 +8,14 @@ import type { Evaluator } from './evaluator';
 import { meaningOf } from './meanings';
 import { moduleMember, packageMember, whileSearching } from './modules';
 
-export function memberOf(ev: Evaluator, type: Type, name: string, space: Space, site?: Expr, receiver = type): Found | undefined {
+export function memberOf(
+  ev: Evaluator,
+  type: Type,
+  name: string,
+  space: Space,
+  site?: Expr,
+  receiver = type,
+): Found | undefined {
   const missing = (language = site && ev.languageOf(site.owner.file)): Found | undefined =>
     language?.missingMember?.(type, name, ev, site);
   switch (type.is) {
@@ -30,7 +37,10 @@ export function memberOf(ev: Evaluator, type: Type, name: string, space: Space, 
     case 'package':
       return site && packageMember(ev, type, name, space, site.owner, site);
     case 'union':
-      return unionMember(type.of.map((part) => memberOf(ev, part, name, space, site)), type.of);
+      return unionMember(
+        type.of.map((part) => memberOf(ev, part, name, space, site)),
+        type.of,
+      );
     case 'both': {
       let weaker: Found | undefined;
       let isOpen = false;
@@ -59,7 +69,14 @@ function unionMember(meanings: (Found | undefined)[], parts: readonly Type[]): F
   return first && (all.length === 1 ? first : { ...first, others: all.filter((found) => found !== first) });
 }
 
-function typeMember(ev: Evaluator, type: Type & Member, name: string, space: Space, receiver: Type, site?: Expr): Found | undefined {
+function typeMember(
+  ev: Evaluator,
+  type: Type & Member,
+  name: string,
+  space: Space,
+  receiver: Type,
+  site?: Expr,
+): Found | undefined {
   const language = ev.languageOf(type.decl.file);
   const isStatic = type.is === 'static';
   const self = isStatic ? asInstance(receiver) : receiver;
@@ -76,7 +93,12 @@ function typeMember(ev: Evaluator, type: Type & Member, name: string, space: Spa
       if (named.length === 0) continue;
       const seen = i < 0 ? instance(decl, type.env) : (substitute(ancestor, type.env) as Instance);
       const env = new Map(seen.env).set(decl, self);
-      const found = meaningOf(ev, onSide(named, isStatic, language.structuralTypes === true, language.overloads), space, env);
+      const found = meaningOf(
+        ev,
+        onSide(named, isStatic, language.structuralTypes === true, language.overloads),
+        space,
+        env,
+      );
       if (!found) continue;
       const isOverloaded = language.overloads && found.members.some((member) => isCallable(member.decl.kind));
       if (!members && (!isOverloaded || space === 'type')) return { ...found, receiver };
@@ -104,7 +126,9 @@ function typeMember(ev: Evaluator, type: Type & Member, name: string, space: Spa
 
 /** The static members of a name or the others, where that tells them apart. */
 function onSide(named: readonly Decl[], isStatic: boolean, isStrict: boolean, overloads?: boolean): readonly Decl[] {
-  const members = named.filter((decl) => !has(decl, Flag.Local) && decl.kind !== 'typeParameter' && decl.kind !== 'parameter');
+  const members = named.filter(
+    (decl) => !has(decl, Flag.Local) && decl.kind !== 'typeParameter' && decl.kind !== 'parameter',
+  );
   if (overloads || (members.length < 2 && !isStrict)) return members;
   const matching = members.filter((decl) => has(decl, Flag.Static) === isStatic);
   return matching.length > 0 || isStrict ? matching : members;

@@ -34,7 +34,13 @@ export function wholeExportOf(ev: Evaluator, module: Decl): Found | undefined {
 }
 
 /** Searches a holder's `*` imports, or from outside those that it passes on. */
-export function throughWildcards(ev: Evaluator, holder: Decl, name: string, space: Space, side: 'inside' | 'outside'): Found | undefined {
+export function throughWildcards(
+  ev: Evaluator,
+  holder: Decl,
+  name: string,
+  space: Space,
+  side: 'inside' | 'outside',
+): Found | undefined {
   const wildcards = ev.ownMembers(holder, '*');
   if (wildcards.length === 0 || ev.searching.get(holder) === name) return undefined;
   const language = ev.languageOf(holder.file);
@@ -64,7 +70,13 @@ export function whileSearching<Result>(ev: Evaluator, holder: Decl, name: string
   return result;
 }
 
-export function inPackage(ev: Evaluator, packageName: string, name: string, space: Space, from: FileFacts): Found | undefined {
+export function inPackage(
+  ev: Evaluator,
+  packageName: string,
+  name: string,
+  space: Space,
+  from: FileFacts,
+): Found | undefined {
   const language = ev.languageOf(from);
   const candidates = ev.packageMembers(language, packageName, name);
   if (candidates.length === 0) return undefined;
@@ -75,7 +87,14 @@ export function inPackage(ev: Evaluator, packageName: string, name: string, spac
 }
 
 /** A member that nobody declares is taken for a deeper package. */
-export function packageMember(ev: Evaluator, type: Type & { is: 'package' }, name: string, space: Space, from: Decl, site?: Expr): Found {
+export function packageMember(
+  ev: Evaluator,
+  type: Type & { is: 'package' },
+  name: string,
+  space: Space,
+  from: Decl,
+  site?: Expr,
+): Found {
   const language = ev.languageOf(from.file);
   let found = inPackage(ev, type.name, name, space, from.file);
   // The package's name may be written relative to one around it.

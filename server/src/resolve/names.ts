@@ -51,7 +51,8 @@ function spaceOf(expr: Expr, language: Language): Space {
 function inSpaces(expr: Expr, language: Language, find: (space: Space) => Found | undefined): Found | undefined {
   const space = spaceOf(expr, language);
   const found = find(space);
-  if ((found && !found.assumed) || !language.callsSkipVariables || (space !== 'value' && space !== 'call')) return found;
+  if ((found && !found.assumed) || !language.callsSkipVariables || (space !== 'value' && space !== 'call'))
+    return found;
   const other = find('any');
   return other && !other.assumed && (space === 'value' || !found) ? other : found;
 }
@@ -109,7 +110,9 @@ function isInHeading(site: Expr, holder: Decl): boolean {
 }
 
 function inClassBody(ev: Evaluator, holder: Decl, name: string, space: Space, site?: Expr): Found | undefined {
-  const earlier = ev.ownMembers(holder, name).filter((member) => !site || member.end <= site.at || member.at === site.at);
+  const earlier = ev
+    .ownMembers(holder, name)
+    .filter((member) => !site || member.end <= site.at || member.at === site.at);
   return meaningOf(ev, earlier, space);
 }
 
@@ -127,7 +130,7 @@ function inNamespace(ev: Evaluator, holder: Decl, name: string, space: Space, la
   }
   const imported = throughWildcards(ev, holder, name, space, 'inside');
   if (imported && !imported.assumed) return imported;
-  for (let outer = language.nestedPackages ? packageName : undefined; outer; ) {
+  for (let outer = language.nestedPackages ? packageName : undefined; outer;) {
     const inOuter = inPackage(ev, (outer = outerPackage(outer)), name, space, holder.file);
     if (inOuter) return inOuter;
   }

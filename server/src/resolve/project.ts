@@ -69,7 +69,9 @@ export class RecordedProject implements Project {
 
   manifests(baseName: string): { key: string; text: string }[] {
     this.record(textKey(baseName));
-    return this.program.tree.filesNamed(baseName).map((key) => ({ key, text: this.program.sources.readText(key) ?? '' }));
+    return this.program.tree
+      .filesNamed(baseName)
+      .map((key) => ({ key, text: this.program.sources.readText(key) ?? '' }));
   }
 
   prelude = preludeFacts;

@@ -1,7 +1,8 @@
 import type { Expr, FileFacts } from '../../facts/facts';
 
 const isSite = (expr: Expr): boolean => expr.use !== 'none' && (expr.decl?.kind !== 'parameter' || expr.use === 'call');
-const hasEffect = ({ kind }: Expr): boolean => kind === 'call' || kind === 'new' || kind === 'decl' || kind === 'assign' || kind === 'index';
+const hasEffect = ({ kind }: Expr): boolean =>
+  kind === 'call' || kind === 'new' || kind === 'decl' || kind === 'assign' || kind === 'index';
 
 /** Drops the expressions that nothing can ask about, and links the rest to what holds them. */
 export function pruneExprs(facts: FileFacts): void {

@@ -147,7 +147,13 @@ export class Reader {
 
   /** A number that keeps its digits, for indexing a tuple. */
   number(node: SyntaxNode, typeName: string): Expr {
-    return this.expr('literal', node, node.end - node.start <= 2 ? this.string(node, node.text) : undefined, none, typeName);
+    return this.expr(
+      'literal',
+      node,
+      node.end - node.start <= 2 ? this.string(node, node.text) : undefined,
+      none,
+      typeName,
+    );
   }
 
   /** A standard type, with type arguments if any. */
@@ -198,7 +204,8 @@ export class Reader {
     decl.endLine = node.endLine;
     decl.bodyStart = options.body?.start ?? node.end;
     decl.docStart = has(decl, Flag.Hidden) ? node.start : this.docStartOf(node.start);
-    if (text !== '' && (local || (kind === 'typeParameter' && decl.parent?.parent))) scope.bind(decl, this.facts.exprs.length);
+    if (text !== '' && (local || (kind === 'typeParameter' && decl.parent?.parent)))
+      scope.bind(decl, this.facts.exprs.length);
     if (local) this.flows.assign(text, undefined);
     return decl;
   }
@@ -302,7 +309,8 @@ export class Reader {
   /** A named declaration in an initialiser is a sibling of the variable; an anonymous one is its child. */
   private holderFor(kind: DeclKind, local: boolean): Decl {
     if (local || kind === 'object' || isCallable(kind)) return this.owner;
-    const holdsMembers = (decl: Decl): boolean => decl.kind !== 'variable' && decl.kind !== 'field' && decl.kind !== 'constant';
+    const holdsMembers = (decl: Decl): boolean =>
+      decl.kind !== 'variable' && decl.kind !== 'field' && decl.kind !== 'constant';
     return enclosing(this.owner, holdsMembers) ?? this.owner;
   }
 

@@ -8,8 +8,10 @@ interface Binding {
   earlier: Binding | undefined;
 }
 
-const holdsValue = (decl: Decl): boolean => decl.kind === 'variable' || decl.kind === 'parameter' || decl.kind === 'constant';
-export const namesType = (expr: Expr): boolean => expr.use === 'type' || expr.use === 'extends' || expr.use === 'implements';
+const holdsValue = (decl: Decl): boolean =>
+  decl.kind === 'variable' || decl.kind === 'parameter' || decl.kind === 'constant';
+export const namesType = (expr: Expr): boolean =>
+  expr.use === 'type' || expr.use === 'extends' || expr.use === 'implements';
 
 /** Locals, parameters and type parameters. Members and a file's top-level names are looked up when resolving. */
 export class Scope {
@@ -42,7 +44,8 @@ export class Scope {
   /** What a name means, once the whole file has been read. */
   lookUp(expr: Expr, semantics: Semantics): Decl | undefined {
     const wantsType = namesType(expr) && !semantics.typesAreValues;
-    const skipsValues = wantsType || (semantics.callsSkipVariables === true && (expr.use === 'call' || expr.use === 'new'));
+    const skipsValues =
+      wantsType || (semantics.callsSkipVariables === true && (expr.use === 'call' || expr.use === 'new'));
     let hoisted: Decl | undefined;
     for (let binding = this.bindings?.get(expr.name); binding; binding = binding.earlier) {
       const { decl } = binding;

@@ -94,9 +94,14 @@ export function sameType(a: Type, b: Type, depth = 0): boolean {
   if (a === b) return true;
   if (a.is !== b.is || depth > 4) return false;
   if ('env' in a && 'env' in b) {
-    return a.decl === b.decl && a.env.size === b.env.size && [...a.env].every(([key, value]) => sameType(value, b.env.get(key) ?? unknown, depth + 1));
+    return (
+      a.decl === b.decl &&
+      a.env.size === b.env.size &&
+      [...a.env].every(([key, value]) => sameType(value, b.env.get(key) ?? unknown, depth + 1))
+    );
   }
-  if ('of' in a && 'of' in b) return a.of.length === b.of.length && a.of.every((part, i) => sameType(part, b.of[i], depth + 1));
+  if ('of' in a && 'of' in b)
+    return a.of.length === b.of.length && a.of.every((part, i) => sameType(part, b.of[i], depth + 1));
   if (a.is === 'variable' && b.is === 'variable') return a.decl === b.decl;
   if (a.is === 'external' && b.is === 'external') return a.path === b.path;
   if (a.is === 'package' && b.is === 'package') return a.name === b.name;
@@ -118,7 +123,13 @@ export function substitute(type: Type, env: Env, depth = 0): Type {
       if (type.decl.name === '') return { ...type, env: closeOver(type.env, env, depth) };
       return type.env.size === 0 ? type : { ...type, env: substituteEnv(type.env, env, depth) };
     case 'function':
-      return { ...type, overloads: type.overloads.map((overload) => ({ decl: overload.decl, env: closeOver(overload.env, env, depth) })) };
+      return {
+        ...type,
+        overloads: type.overloads.map((overload) => ({
+          decl: overload.decl,
+          env: closeOver(overload.env, env, depth),
+        })),
+      };
     case 'union':
       return union(type.of.map((part) => substitute(part, env, depth + 1)));
     case 'both':

@@ -1,0 +1,124 @@
+import { isCallable, isClassLike, none, type Decl, type Expr } from '../facts/facts';
+import { external, instance, noEnv, nullType, staticOf, substitute, union, unknown } from '../languages/kit/types';
+import type { Env, Found, Type } from '../languages/kit/types';
+import type { Evaluator } from './evaluator';
+import { isTypeDecl } from './meanings';
+
+// The types that annotations name.
+
+export function typeNamedBy(ev: Evaluator, expr: Expr): Type {
+  const language = ev.languageOf(expr.owner.file);
+  const special = language.typeNamedBy?.(expr, ev);
+  if (special) return special;
+  const parts = (): Type[] => expr.args.map((part) => ev.typeNamedBy(part));
+  switch (expr.kind) {
+    case 'name':
+    case 'member':
+    case 'module':
+      return typeMeant(ev, ev.resolve(expr), none);
+    case 'apply': {
+      const { target } = expr;
+      const isNamed = target?.kind === 'name' || target?.kind === 'member';
+      const chosen = isNamed && language.typeNamedBy?.(target, ev);
+      if (isNamed && !chosen) return typeMeant(ev, ev.resolve(target), parts());
+      return applyArguments(ev, chosen || ev.typeNamedBy(target), parts());
+    }
+    case 'builtin':
+    case 'literal':
+      return ev.standard(language, expr.name);
+    case 'string':
+    case 'template':
+      return ev.standard(language, language.standard.string);
+    case 'null':
+      return nullType;
+    case 'either':
+      return union(parts());
+    case 'both':
+    case 'tuple':
+      return { is: expr.kind, of: parts() };
+    case 'this':
+      return asInstance(ev.selfType(expr.owner));
+    case 'typeof':
+      return expr.target ? ev.typeOf(expr.target) : unknown;
+    case 'decl':
+      if (!expr.decl) return unknown;
+      return isCallable(expr.decl.kind) ? ev.typeOfDecl(expr.decl) : instance(expr.decl);
+    case 'call':
+    case 'cast':
+      // A base class that is computed, as a mixin is.
+      return constructed(ev, ev.typeOf(expr));
+    default:
+      return unknown;
+  }
+}
+
+function typeMeant(ev: Evaluator, found: Found | undefined, typeArguments: readonly Type[]): Type {
+  if (!found) return unknown;
+  const types = found.members.filter(({ decl }) => isTypeDecl(decl));
+  // Some languages allow namesakes that differ in their number of type parameters.
+  const byArity =
+    types.length > 1 && types.find(({ decl }) => ev.typeParametersOf(decl).length === typeArguments.length);
+  const member = byArity || types.at(0);
+  if (!member) return applyArguments(ev, constructed(ev, ev.typeOfFound(found)), typeArguments);
+  const { decl } = member;
+  if (decl.kind === 'typeParameter') return { is: 'variable', decl };
+  const env = bindArguments(ev, decl, typeArguments, member.env);
+  if (decl.kind !== 'type') return instance(decl, env);
+  return substitute(ev.typeNamedBy(decl.type), new Map([...member.env, ...env]));
+}
+
+/** The instances of a class that is given as a value. */
+function constructed(ev: Evaluator, type: Type): Type {
+  if (type.is === 'both') return { is: 'both', of: type.of.map((part) => constructed(ev, part)) };
+  if (type.is === 'union') return union(type.of.map((part) => constructed(ev, part)));
+  if (type.is === 'static' || type.is === 'external' || type.is === 'package') return asInstance(type);
+  const signature = ev.signaturesOf(type).find(({ decl }) => decl.kind === 'constructor');
+  return signature ? ev.returnTypeOf(signature) : unknown;
+}
+
+export function asInstance(type: Type): Type {
+  if (type.is === 'package') return external(`#${type.name}`);
+  if (type.is === 'union') return union(type.of.map(asInstance));
+  return type.is === 'static' && isClassLike(type.decl.kind) ? instance(type.decl, type.env) : type;
+}
+
+export const asStatic = (type: Type): Type => (type.is === 'instance' ? staticOf(type.decl, type.env) : type);
+
+/** A declaration's type parameters bound to the arguments given, or to their defaults. */
+export function bindArguments(ev: Evaluator, decl: Decl, typeArguments: readonly Type[], outer: Env = noEnv): Env {
+  const parameters = ev.typeParametersOf(decl);
+  // A nested type may use the type parameters of the one around it.
+  const inherited = outer.size > 0 ? [...outer].filter(([key]) => key.kind === 'typeParameter') : none;
+  if (parameters.length === 0 && inherited.length === 0) return noEnv;
+  const env = new Map<Decl, Type>(inherited);
+  parameters.forEach((parameter, i) => {
+    const fallback = parameter.kind === 'typeParameter' ? parameter.values.at(0) : undefined;
+    if (i < typeArguments.length) env.set(parameter, typeArguments[i]);
+    else if (fallback) env.set(parameter, substitute(ev.typeNamedBy(fallback), env));
+  });
+  return env;
+}
+
+export function applyArguments(ev: Evaluator, type: Type, typeArguments: readonly Type[]): Type {
+  if (typeArguments.length === 0) return type;
+  switch (type.is) {
+    case 'instance':
+    case 'static':
+      return { ...type, env: bindArguments(ev, type.decl, typeArguments, type.env) };
+    case 'function': {
+      const bind = ({ decl, env }: { decl: Decl; env: Env }) => ({
+        decl,
+        env: new Map([...env, ...bindArguments(ev, decl, typeArguments)]),
+      });
+      return { ...type, overloads: type.overloads.map(bind) };
+    }
+    case 'package':
+      return { ...external(`#${type.name}`), args: typeArguments };
+    case 'external':
+      return { ...type, args: typeArguments };
+    case 'both':
+      return { is: 'both', of: type.of.map((part) => applyArguments(ev, part, typeArguments)) };
+    default:
+      return type;
+  }
+}

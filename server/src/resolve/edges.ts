@@ -1,0 +1,127 @@
+import { Flag, has, isClassLike, type Decl, type Expr, type FileFacts, type Use } from '../facts/facts';
+import { edgeWidth, EdgeColumn, externalTarget, packEdge, unprovedTarget } from '../graph/edge-rows';
+import type { Confidence, EdgeKind } from '../graph/model';
+import type { Found } from '../languages/kit/types';
+import type { Evaluator } from './evaluator';
+import { canOverride, overriddenIn, overriddenTypes } from './overrides';
+import { targetOf, throughAliases } from './targets';
+
+const kindOfUse: Record<Use, EdgeKind> = {
+  none: 'references',
+  read: 'references',
+  write: 'references',
+  type: 'references',
+  call: 'calls',
+  new: 'instantiates',
+  import: 'imports',
+  extends: 'extends',
+  implements: 'implements',
+};
+
+/** A file's edges as the graph stores them, in source order. */
+export function edgeRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Array {
+  const writer = new EdgeWriter(evaluator);
+  for (const expr of facts.exprs) if (expr.use !== 'none') writer.addSite(expr);
+  for (const decl of facts.decls)
+    if (decl.children.length > 0 || decl.kind === 'extension') writer.addInheritance(decl);
+  return writer.finish();
+}
+
+class EdgeWriter {
+  private readonly rows: number[] = [];
+
+  constructor(private readonly ev: Evaluator) {}
+
+  addSite(site: Expr): void {
+    const { ev } = this;
+    const invokes = site.use === 'call' || site.use === 'new';
+    if (site.decl && !invokes && site.decl.kind !== 'import' && has(site.decl, Flag.Hidden)) return;
+    ev.memos.inferred = false;
+    const named = ev.resolve(site);
+    if (!named) return this.add(site, unprovedTarget, 'possible');
+    const found = invokes ? throughAliases(ev, named) : named;
+    const meant = targetOf(ev, site, found);
+    const target = meant && (ev.languageOf(site.owner.file).edgeTarget?.(meant, site, ev) ?? meant);
+    const symbol = target ? ev.project.program.symbolOf(target) : -1;
+    // One of several alternatives is a likely target, and the site stays possible for its namesakes.
+    const isAmbiguous = named.others?.some(
+      (other) => other.members.at(0)?.decl !== named.members.at(0)?.decl || other.type?.is === 'unknown',
+    );
+    if (target && symbol >= 0) {
+      const isOwnName = target.at === site.at && target.file === site.owner.file;
+      const kind =
+        site.use === 'call' && (isClassLike(target.kind) || this.constructs(site, target))
+          ? 'instantiates'
+          : kindOfUse[site.use];
+      const isDirect =
+        site.target?.kind === 'super' || (found.receiver?.is === 'static' && !has(target, Flag.Abstract | Flag.Static));
+      if (!isOwnName) this.add(site, symbol, ev.memos.inferred || isAmbiguous ? 'inferred' : 'exact', kind, isDirect);
+    } else if (invokes || site.use === 'import') this.addExternal(site, found, target);
+    const isOpen = named.receiver?.is === 'external' ? named.receiver.open : named.type?.is === 'unknown';
+    if (isAmbiguous || isOpen) this.add(site, unprovedTarget, 'possible');
+  }
+
+  addInheritance(holder: Decl): void {
+    const { ev } = this;
+    ev.memos.inferred = false;
+    if (holder.kind === 'extension') {
+      const subject = ev.typeNamedBy(holder.type);
+      if (subject.is === 'instance') this.addBetween(holder, subject.decl, 'belongs');
+    }
+    const bases = overriddenTypes(ev, holder);
+    if (bases.length === 0) return;
+    for (const member of holder.children.filter(canOverride)) {
+      for (const overridden of new Set(bases.map((base) => overriddenIn(ev, base, member)))) {
+        if (overridden) this.addBetween(member, overridden, 'overrides');
+      }
+    }
+  }
+
+  finish(): Int32Array {
+    const { rows } = this;
+    const starts = Array.from({ length: rows.length / edgeWidth }, (_, i) => i * edgeWidth);
+    starts.sort((a, b) => rows[a + EdgeColumn.At] - rows[b + EdgeColumn.At]);
+    const sorted = new Int32Array(rows.length);
+    let size = 0;
+    let previous = -1;
+    for (const start of starts) {
+      // A token that is read twice, as in `a ||= b`, is still one site.
+      const repeats =
+        previous >= 0 &&
+        [EdgeColumn.At, EdgeColumn.To, EdgeColumn.Packed].every(
+          (column) => rows[start + column] === rows[previous + column],
+        );
+      if (!repeats) for (let column = 0; column < edgeWidth; column++) sorted[size++] = rows[start + column];
+      previous = start;
+    }
+    return size === sorted.length ? sorted : sorted.slice(0, size);
+  }
+
+  /** `Cart()` makes a cart, while `super.__init__()` only calls. */
+  private constructs(site: Expr, target: Decl): boolean {
+    return target.kind === 'constructor' && site.name === target.parent?.name;
+  }
+
+  private addExternal(site: Expr, { type }: Found, target: Decl | undefined): void {
+    const { ev } = this;
+    const isPackage = type?.is === 'package' && site.kind !== 'module';
+    const outside = target && ev.isStandard(target) ? ev.asExternal(target) : isPackage ? ev.asInstance(type) : type;
+    if (outside?.is === 'external')
+      this.add(site, externalTarget(ev.project.program.graph.strings.intern(outside.path)), 'exact');
+  }
+
+  private add(site: Expr, to: number, confidence: Confidence, kind = kindOfUse[site.use], isDirect = false): void {
+    const { program } = this.ev.project;
+    const marked = kind === 'calls' ? isDirect : site.use === 'write';
+    const name = program.graph.strings.intern(site.name);
+    this.rows.push(program.symbolAround(site.owner), to, name, site.at, packEdge(site.line, kind, confidence, marked));
+  }
+
+  private addBetween(from: Decl, to: Decl, kind: EdgeKind): void {
+    const { program } = this.ev.project;
+    const target = program.symbolOf(to);
+    const packed = packEdge(from.line, kind, this.ev.memos.inferred ? 'inferred' : 'exact', false);
+    if (target >= 0)
+      this.rows.push(program.symbolAround(from), target, program.graph.strings.intern(from.name), from.at, packed);
+  }
+}

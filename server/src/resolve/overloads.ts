@@ -1,0 +1,102 @@
+import { Flag, has, parametersOf, type Decl, type Expr } from '../facts/facts';
+import { substitute, unknown, type Signature, type Type } from '../languages/kit/types';
+import { doubtfulCost } from './conversions';
+import type { Evaluator } from './evaluator';
+import { calleeOf } from './value-types';
+
+/** A function that takes any number of arguments loses to one that takes exactly these. */
+const restCost = 100;
+
+export const parameterType = (ev: Evaluator, parameter: Decl): Type =>
+  parameter.type ? ev.typeNamedBy(parameter.type) : unknown;
+
+export function overloadOf(ev: Evaluator, call: Expr): Signature | undefined {
+  return chooseOverload(ev, ev.signaturesOf(calleeOf(ev, call)), call);
+}
+
+/** The parameters that a call's arguments fill. A method that is called on its class takes its receiver first. */
+function openParameters({ decl, receiver }: Signature): Decl[] {
+  const isUnbound = receiver?.is === 'static' && decl.kind !== 'constructor';
+  return parametersOf(decl).filter(
+    (parameter) => !has(parameter, Flag.Receiver) || (isUnbound && !has(parameter, Flag.Static)),
+  );
+}
+
+/** The parameter of each argument. If `strictly`, undefined when there are too many or too few. */
+export function matchArguments(signature: Signature, call: Expr, strictly = false): (Decl | undefined)[] | undefined {
+  const parameters = openParameters(signature);
+  const positional = parameters.filter((parameter) => !has(parameter, Flag.Keyword));
+  let next = 0;
+  const matched = call.args.map((argument) => {
+    if (argument.kind === 'keyword') {
+      const named = parameters.find((parameter) => parameter.name === argument.name && !has(parameter, Flag.Rest));
+      return named ?? parameters.find((parameter) => has(parameter, Flag.Keyword) && has(parameter, Flag.Rest));
+    }
+    const parameter = positional.at(next);
+    if (parameter && !has(parameter, Flag.Rest)) next++;
+    return parameter;
+  });
+  if (!strictly || call.args.some(({ kind }) => kind === 'spread')) return matched;
+  const isRequired = (parameter: Decl): boolean => !has(parameter, Flag.Optional | Flag.Rest);
+  const isComplete = parameters.every((parameter) => !isRequired(parameter) || matched.includes(parameter));
+  return isComplete && !matched.includes(undefined) ? matched : undefined;
+}
+
+interface Candidate {
+  signature: Signature;
+  types: Type[];
+  cost: number;
+  isDoubtful: boolean;
+}
+
+export function chooseOverload(ev: Evaluator, signatures: readonly Signature[], call: Expr): Signature | undefined {
+  if (signatures.length < 2) return signatures.at(0);
+  const language = ev.languageOf(call.owner.file);
+  const special = language.chooseOverload?.(signatures, call, ev);
+  if (special) return special;
+  const fitting = signatures.filter((signature) => matchArguments(signature, call, true));
+  if (fitting.length < 2) {
+    if (fitting.length === 0 && language.overloads) ev.markInferred();
+    return fitting.at(0) ?? signatures[0];
+  }
+  const rate = (): Candidate[] => fitting.map((signature) => rated(ev, signature, call));
+  if (!language.overloads)
+    return (ev.memos.aside(rate).find(({ cost }) => cost < Infinity) ?? { signature: fitting[0] }).signature;
+  const candidates = rate();
+  const possible = candidates.filter(({ cost }) => cost < Infinity);
+  const fits = (a: Candidate, b: Candidate): boolean =>
+    a.types.every((type, i) => ev.conversionCost(type, b.types[i], language) < doubtfulCost);
+  const isMoreSpecific = (a: Candidate, b: Candidate): boolean => fits(a, b) && !fits(b, a);
+  const best = possible.reduce(
+    (a, b) => (b.cost < a.cost || (b.cost === a.cost && isMoreSpecific(b, a)) ? b : a),
+    possible[0] ?? candidates[0],
+  );
+  // An override has the parameters of what it overrides, and is no rival.
+  const hasRival = possible.some(
+    (other) => other !== best && !(other.signature.decl.parent !== best.signature.decl.parent && fits(other, best)),
+  );
+  if (best.cost === Infinity || (best.isDoubtful && hasRival)) ev.markInferred();
+  return best.signature;
+}
+
+function rated(ev: Evaluator, signature: Signature, call: Expr): Candidate {
+  const language = ev.languageOf(call.owner.file);
+  const parameters = matchArguments(signature, call) ?? [];
+  const candidate: Candidate = { signature, types: [], cost: 0, isDoubtful: false };
+  if (language.overloads && parametersOf(signature.decl).some((parameter) => has(parameter, Flag.Rest)))
+    candidate.cost = restCost;
+  call.args.forEach((argument, i) => {
+    const parameter = parameters[i];
+    const wanted = parameter ? substitute(parameterType(ev, parameter), signature.env) : unknown;
+    const given = argument.kind === 'spread' ? unknown : ev.typeOf(argument);
+    let cost = ev.conversionCost(given, wanted, language);
+    if (cost === Infinity && parameter && has(parameter, Flag.Rest) && language.overloads) {
+      cost = ev.conversionCost(ev.elementOf(given, language), wanted, language);
+      if (language.standard.list === undefined || !ev.argumentsAs(given, language.standard.list)) cost = Infinity;
+    }
+    candidate.types.push(wanted);
+    candidate.cost += cost;
+    candidate.isDoubtful ||= given.is === 'unknown' || given.is === 'external' || wanted.is === 'unknown';
+  });
+  return candidate;
+}

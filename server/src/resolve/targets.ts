@@ -1,0 +1,72 @@
+import { Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../facts/facts';
+import type { Found } from '../languages/kit/types';
+import type { Evaluator } from './evaluator';
+import { isTypeDecl, isVariable } from './meanings';
+import { wholeExportOf } from './modules';
+
+// Which of a name's declarations a site's edge ends at.
+
+const maxAliases = 8;
+
+/** The call or `new` that invokes this site. */
+export function callOf(site: Expr): Expr | undefined {
+  const callee = site.parent?.kind === 'apply' && site.parent.target === site ? site.parent : site;
+  const { parent } = callee;
+  return (parent?.kind === 'call' || parent?.kind === 'new') && parent.target === callee ? parent : undefined;
+}
+
+/** Looks through `const f = g` and `{ f: g }`, and through a module that is one function. */
+export function throughAliases(ev: Evaluator, found: Found): Found {
+  for (let step = 0; step < maxAliases; step++) {
+    const next = aliased(ev, found);
+    if (!next) break;
+    found = next;
+  }
+  return found;
+}
+
+function aliased(ev: Evaluator, found: Found): Found | undefined {
+  if (found.type?.is === 'static' && found.type.decl.kind === 'module') return wholeExportOf(ev, found.type.decl);
+  const decl = found.members.find((member) => isVariable(member.decl))?.decl;
+  if (!decl || decl.type || decl.values.length !== 1 || (decl.kind === 'field' && decl.parent?.kind !== 'object'))
+    return undefined;
+  const [value] = decl.values;
+  const isNamed = value.kind === 'name' || value.kind === 'member' || value.kind === 'module' || value.kind === 'decl';
+  const next = isNamed ? ev.resolve(value) : undefined;
+  if (!next || has(decl, Flag.Hidden)) return next;
+  // A listed variable is the best target there is, unless it stands for another listed declaration.
+  const isListed = ({ decl: other }: { decl: Decl }): boolean => !has(other, Flag.Hidden) && !ev.isStandard(other);
+  return next.members.some(isListed) || next.type?.is === 'static' ? next : undefined;
+}
+
+export function targetOf(ev: Evaluator, site: Expr, found: Found): Decl | undefined {
+  const { members } = found;
+  if (members.length === 0) return found.type?.is === 'static' ? found.type.decl : undefined;
+  const call = site.use === 'call' || site.use === 'new' ? callOf(site) : undefined;
+  const first = members[0].decl;
+  const { overloads } = ev.languageOf(site.owner.file);
+  if (call && overloads && (members.length > 1 || isTypeDecl(first))) {
+    const chosen = ev.overloadOf(call)?.decl;
+    const isMeant = chosen && (chosen.kind === 'constructor' || members.some(({ decl }) => decl === chosen));
+    if (isMeant && !has(chosen, Flag.Hidden)) return chosen;
+  }
+  if (members.length === 1) return first;
+  const prefer = (test: (decl: Decl) => boolean): Decl | undefined => members.find(({ decl }) => test(decl))?.decl;
+  if (has(first, Flag.Getter | Flag.Setter))
+    return prefer((decl) => has(decl, site.use === 'write' ? Flag.Setter : Flag.Getter)) ?? first;
+  // Signatures of one function stand for its implementation.
+  if (isCallable(first.kind) && !overloads)
+    return prefer((decl) => isCallable(decl.kind) && !has(decl, Flag.Abstract | Flag.Prototype)) ?? first;
+  if (site.parent?.kind === 'member' && site.parent.target === site) {
+    const holder = ev.memos.aside(() => site.parent && ev.resolve(site.parent))?.members.at(0)?.decl.parent;
+    const owner = prefer((decl) => decl === holder);
+    if (owner) return owner;
+  }
+  const named = site.use === 'type' && site.parent?.kind === 'apply' ? ev.typeNamedBy(site.parent) : undefined;
+  return (
+    prefer((decl) => named?.is === 'instance' && decl === named.decl) ??
+    prefer((decl) => isClassLike(decl.kind)) ??
+    prefer((decl) => decl.kind !== 'namespace') ??
+    first
+  );
+}
