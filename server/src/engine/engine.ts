@@ -39,6 +39,8 @@ export interface EngineOptions {
 }
 
 const progressIntervalMs = 100;
+/** Counting a large graph takes a while, so reports are spaced to take at most this share of the time. */
+const progressShare = 0.02;
 const keepParserWarmMs = 30 * 60_000;
 
 /** Keeps the graph of a set of repositories current. */
@@ -66,7 +68,7 @@ export class Engine implements Codebase {
   private readonly changeListeners = new Listeners<string[]>();
   private readonly progressListeners = new Listeners<EngineStatus>();
   private progress: Progress = { phase: 'scanning', done: 0, total: 0 };
-  private progressAt = 0;
+  private nextReportAt = 0;
   private unread: Record<string, number> | undefined;
   private failure: string | undefined;
   private isReconfigured = true;
@@ -322,9 +324,10 @@ export class Engine implements Codebase {
   private report(progress: Progress): void {
     const isNewPhase = progress.phase !== this.progress.phase;
     this.progress = progress;
-    if (!isNewPhase && progress.phase !== 'ready' && performance.now() < this.progressAt + progressIntervalMs) return;
+    const start = performance.now();
+    if (!isNewPhase && progress.phase !== 'ready' && start < this.nextReportAt) return;
     this.progressListeners.emit(() => this.status());
-    this.progressAt = performance.now();
+    this.nextReportAt = start + Math.max(progressIntervalMs, (performance.now() - start) / progressShare);
   }
 
   private save(): void {
