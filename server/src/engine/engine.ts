@@ -2,12 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ParserPool } from '../extract/pool';
 import type { Parser } from '../extract/pool-jobs';
+import type { FileFacts } from '../facts/facts';
+import { unpackFacts } from '../facts/pack';
 import { Calls } from '../graph/calls';
 import { Graph } from '../graph/graph';
 import { InputError } from '../protocol/input-error';
 import type { Codebase, Repository, WorkspaceFile } from '../resolve/codebase';
 import type { Program } from '../resolve/program';
-import { pruneCache, workspaceFolder } from '../store/cache-folders';
+import { embeddingsFolder, pruneCache, workspaceFolder } from '../store/cache-folders';
 import { attempt, messageOf } from '../workspace/errors';
 import { homesOf, type Homes } from '../workspace/homes';
 import { Inventory } from '../workspace/inventory';
@@ -139,12 +141,28 @@ export class Engine implements Codebase {
     return workspaceFolder(this.homes.cache, roots);
   }
 
+  /** Its folders outlast a build, and are deleted once they have not been touched for 30 days. */
+  get embeddingsFolder(): string {
+    return embeddingsFolder(this.homes.cache);
+  }
+
   get dataFolder(): string {
     return this.homes.data;
   }
 
   readText(key: string): string | undefined {
     return this.texts.read(key, this.indexSettings.maxFileBytes);
+  }
+
+  /** The facts of texts outside the graph, such as old versions of files; undefined for one that would be skipped. */
+  async parseTexts(texts: readonly { key: string; text: string }[]): Promise<(FileFacts | undefined)[]> {
+    const { maxFileBytes: maxBytes } = this.indexSettings;
+    const facts = texts.map((): FileFacts | undefined => undefined);
+    await this.parser.parseAll(
+      texts.map(({ key, text }) => ({ file: key, maxBytes, unsaved: text })),
+      (i, result) => (facts[i] = 'packed' in result ? unpackFacts(result.packed) : undefined),
+    );
+    return facts;
   }
 
   /** Whether an editor holds text for this file that differs from the disk's. */

@@ -38,6 +38,8 @@ export function factsFolder(cache: string, root: string): string {
   return path.join(buildFolder(cache), 'facts', digestOf(gitFoldersOf(root).common));
 }
 
+export const embeddingsFolder = (cache: string): string => path.join(cache, 'embeddings');
+
 /** Marks the folders in use, then deletes old builds' caches, long unused ones, and what killed processes left. */
 export function pruneCache(cache: string, inUse: string[], now = Date.now()): void {
   const current = buildFolder(cache);
@@ -51,8 +53,8 @@ export function pruneCache(cache: string, inUse: string[], now = Date.now()): vo
     ...entriesOf(cache)
       .filter(({ file }) => /^build-[\da-f]{16}$/.test(path.basename(file)) && file !== current)
       .filter(({ age }, i) => i + 1 >= keptBuilds || age > maxUnusedMs),
-    ...['workspaces', 'facts']
-      .flatMap((name) => entriesOf(path.join(current, name)))
+    ...[path.join(current, 'workspaces'), path.join(current, 'facts'), embeddingsFolder(cache)]
+      .flatMap(entriesOf)
       .filter(({ age }) => age > maxUnusedMs),
     ...inUse.flatMap(entriesOf).filter(({ file, age }) => file.endsWith(temporarySuffix) && age > hourMs / 6),
   ];
