@@ -45,7 +45,7 @@ export function answerWithPath(
     const searched = `${plural(forward.reached.size, 'symbol')} searched`;
     writer.write(`No proved path from ${fromName} to ${toName}${limit} (${searched}).`);
     writer.footer(coverageNote(codebase));
-    const possible = possibleCalls(graph, to.symbol).filter((edge) => forward.reached.has(edge.from));
+    const possible = possibleCalls(codebase, to).filter((edge) => forward.reached.has(edge.from));
     writer.add(`It reaches ${plural(possible.length, 'unproved call')} named ${graph.nameOf(to.symbol)}.`);
     const callers = path.length > 0 ? [] : to.symbols.flatMap((symbol) => callsInto(codebase, symbol));
     writeSiteLists(writer, codebase, [

@@ -95,11 +95,11 @@ class Tree {
 
   private heading(): string {
     const { graph } = this.codebase;
-    const { symbol, symbols } = this.found;
+    const { symbols } = this.found;
     const size = `${this.complete ? '' : 'over '}${plural(new Set(this.nodes.map((node) => node.symbol)).size, 'symbol')}`;
     const reach = `${size} within ${plural(this.maxDepth, 'hop')}`;
     if (this.direction === 'up') {
-      const unproved = plural(possibleCalls(graph, symbol).length, 'unproved call');
+      const unproved = plural(possibleCalls(this.codebase, this.found).length, 'unproved call');
       return `${this.nodes.length > 0 ? `Called by ${reach}` : 'No proved caller'}; ${unproved} with its name.`;
     }
     const unlinked = symbols.flatMap((part) => graph.edgesFrom(part)).filter((edge) => edge.to < 0 && isCall(edge));

@@ -30,7 +30,7 @@ export const findUsagesTool = implementTool(findUsages, (engine, { symbol, kinds
     inPath(edge.file.key) && (!kinds?.length || kinds.includes(edge.kind as never));
   const all = orderSites(found.symbols.flatMap((part) => usesOf(engine, part)));
   const proved = all.filter(wanted);
-  const possible = orderSites(possibleSites(graph, found.symbol).filter(wanted));
+  const possible = orderSites(possibleSites(graph, found.symbol, all).filter(wanted));
 
   const writer = new AnswerWriter(budget);
   const counts = [...new Set(proved.map((edge) => edge.kind))]

@@ -24,7 +24,7 @@ export const getCallersTool = implementTool(getCallers, (engine, { symbol, depth
   const edgesAt = (level: number): Edge[] => tree.nodes.flatMap((node) => (node.depth === level ? node.edges : []));
   const levels = Array.from({ length: depth }, (_, i) => select(edgesAt(i + 1)));
   const [direct, ...indirect] = levels;
-  const possible = select(possibleCalls(graph, found.symbol));
+  const possible = select(possibleCalls(engine, found));
   const asValue = select(found.symbols.flatMap((part) => valueUsesOf(engine, part)));
 
   const writer = new AnswerWriter(budget);

@@ -1,8 +1,10 @@
 import { compareEdges, compareText, type Graph } from '../../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
+import { callsInto } from '../../graph/traversal';
 import type { Codebase } from '../../resolve/codebase';
 import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import { plural, type AnswerWriter } from '../shared/answer-writer';
+import type { FoundSymbol } from '../shared/find-symbol';
 import { siteText } from '../shared/source';
 
 /** No site with its text is shorter, so a list that is sure not to fit is folded without being rendered. */
@@ -16,13 +18,19 @@ const families = [
 ];
 const familyOf = (language: string): string => families.find((family) => family.includes(language))?.[0] ?? language;
 
-/** The sites with a symbol's name that were neither proved nor ruled out. */
-export function possibleSites(graph: Graph, symbol: SymbolRef): Edge[] {
+const siteKey = ({ file, at }: Edge): string => `${file.slot}:${at}`;
+
+/**
+ * The sites with a symbol's name that were neither proved nor ruled out. A site whose receiver is only partly known has
+ * an unproved row beside its inferred one, so those among `proved` are left out.
+ */
+export function possibleSites(graph: Graph, symbol: SymbolRef, proved: Edge[]): Edge[] {
+  const known = new Set(proved.map(siteKey));
   const named = graph.kindOf(symbol) === 'constructor' ? [symbol, graph.parentOf(symbol)] : [symbol];
   const family = familyOf(graph.fileOf(symbol).language);
   return [...new Set(named.map((part) => graph.nameOf(part)))]
     .flatMap((name) => graph.unprovedSites(name))
-    .filter((edge) => edge.kind !== 'belongs' && familyOf(edge.file.language) === family)
+    .filter((edge) => edge.kind !== 'belongs' && !known.has(siteKey(edge)) && familyOf(edge.file.language) === family)
     .map((edge) => ({ ...edge, confidence: 'possible' }));
 }
 
@@ -136,4 +144,9 @@ export function edgeRecord(edge: Edge) {
   return { confidence, via, contract };
 }
 
-export const possibleCalls = (graph: Graph, symbol: SymbolRef): Edge[] => possibleSites(graph, symbol).filter(isCall);
+export const possibleCalls = (codebase: Codebase, { symbol, symbols }: FoundSymbol): Edge[] =>
+  possibleSites(
+    codebase.graph,
+    symbol,
+    symbols.flatMap((part) => callsInto(codebase, part)),
+  ).filter(isCall);
