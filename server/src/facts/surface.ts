@@ -16,6 +16,8 @@ export function memberKey(holder: Decl, name: string): number {
 
 /** Stands for the list of a type's members. */
 export const memberListKey = (holder: Decl): number => hashText('{}', hashText(holder.name));
+/** Stands for the members of this name in any type. */
+export const anyMemberKey = (name: string): number => hashText(name, hashText('.'));
 export const extensionKey = (typeName: string): number => hashText(typeName, hashText('+'));
 
 /** Other files reach the members of these by name; anything else is reached only through the expression that holds it. */
@@ -34,6 +36,8 @@ export function surfaceOf(facts: FileFacts): Uint32Array {
       if (has(decl, Flag.Local) || decl.name === '') continue;
       add(decl.kind === 'extension' ? extensionKey(decl.name) : memberKey(holder, decl.name), hasher.decl(decl));
       if (holder.parent) add(memberListKey(holder), mix(hashText(decl.name), decl.flags));
+      if (holder.parent && isCallable(decl.kind))
+        add(anyMemberKey(decl.name), mix(hashText(holder.name), hasher.decl(decl)));
       if (holdsNames(decl)) visit(decl);
     }
   };

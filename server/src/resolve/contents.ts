@@ -52,7 +52,7 @@ export function elementOf(ev: Evaluator, container: Type, language: Language): T
   }
   const steps = language.protocols?.iterate;
   if (!steps || type.is === 'unknown') return unknown;
-  let current = type;
+  let current: Type = type;
   for (const [i, step] of steps.entries()) {
     const method = ev.memberOf(current, step, 'call');
     if (!method || method.assumed) return unknown;

@@ -10,7 +10,7 @@ import {
 import { hashText } from '../facts/hash';
 import { extensionKey } from '../facts/surface';
 import { languageNamed } from '../languages';
-import type { Evaluation, Space } from '../languages/kit/evaluation';
+import type { Evaluation, NamedSymbol, Space } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
 import { external, instance, substitute, unknown } from '../languages/kit/types';
 import type { External, Found, Instance, Member, Signature, Type } from '../languages/kit/types';
@@ -119,6 +119,10 @@ export class Evaluator implements Evaluation {
 
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[] {
     return this.project.filed(extensionContainer(language, packageName), name, extensionKey(name));
+  }
+
+  symbolsNamed(language: Language, name: string): readonly NamedSymbol[] {
+    return this.project.symbolsNamed(language, name);
   }
 
   typeOfFound(found: Found | undefined): Type {

@@ -1,8 +1,11 @@
-import { childrenNamed, none, type Decl, type FileFacts } from '../facts/facts';
-import { memberKey, memberListKey } from '../facts/surface';
-import type { ResolutionNote, SourceFile } from '../graph/model';
+import { childrenNamed, Flag, isCallable, isClassLike, none, type Decl, type FileFacts } from '../facts/facts';
+import { hashText } from '../facts/hash';
+import { anyMemberKey, memberKey, memberListKey } from '../facts/surface';
+import type { ResolutionNote, SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
-import type { Project } from '../languages/kit/evaluation';
+import { familyOf, languageNamed } from '../languages';
+import type { NamedSymbol, Project } from '../languages/kit/evaluation';
+import type { Language } from '../languages/kit/language';
 import { goneFolderKey, listKey, namedKey, newFolderKey, pathKey, textKey } from './lookups';
 import { isPrelude, preludeFacts } from './preludes';
 import type { Program } from './program';
@@ -119,9 +122,34 @@ export class RecordedProject implements Project {
     const containerId = graph.strings.find(container);
     const symbols = containerId < 0 ? [] : graph.symbols.withName(graph.strings.find(name), containerId);
     if (symbols.length === 0) return none;
-    return graph
-      .sorted(symbols)
-      .flatMap((symbol) => this.load(graph.fileOf(symbol))?.decls[graph.symbols.get(symbol, Column.Decl)] ?? []);
+    return graph.sorted(symbols).flatMap((symbol) => this.declOf(symbol) ?? []);
+  }
+
+  symbolsNamed(language: Language, name: string): NamedSymbol[] {
+    this.record(hashText(name));
+    this.record(anyMemberKey(name));
+    const { graph } = this.program;
+    return graph.named(name).flatMap((symbol) => {
+      const [file, kind, parent] = [graph.fileOf(symbol), graph.kindOf(symbol), graph.parentOf(symbol)];
+      const holderKind = graph.kindOf(parent);
+      const isOfType = isCallable(kind) && (isClassLike(holderKind) || holderKind === 'extension');
+      if (!isOfType && holderKind !== 'module' && holderKind !== 'namespace') return [];
+      if (graph.hasFlag(symbol, Flag.Local) || graph.hasFlag(parent, Flag.Local)) return [];
+      if (familyOf(languageNamed(file.language)) !== familyOf(language)) return [];
+      const holder = holderKind === 'module' ? '' : graph.nameOf(parent);
+      return {
+        key: file.key,
+        kind,
+        flags: graph.symbols.get(symbol, Column.Flags),
+        holder,
+        load: () => this.declOf(symbol),
+      };
+    });
+  }
+
+  private declOf(symbol: SymbolRef): Decl | undefined {
+    const { graph } = this.program;
+    return this.load(graph.fileOf(symbol))?.decls[graph.symbols.get(symbol, Column.Decl)];
   }
 
   /** A file's own changes resolve it again anyway, but a shared answer outlives that. */

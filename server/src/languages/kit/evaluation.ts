@@ -1,4 +1,4 @@
-import type { Decl, Expr, FileFacts } from '../../facts/facts';
+import type { Decl, DeclKind, Expr, FileFacts } from '../../facts/facts';
 import type { Language } from './language';
 import type { Found, Instance, Member, Signature, Type } from './types';
 
@@ -25,6 +25,16 @@ export interface Project {
   note(from: FileFacts, about: string, text: string): void;
 }
 
+/** A listed declaration whose file has not been loaded yet. */
+export interface NamedSymbol {
+  key: string;
+  kind: DeclKind;
+  flags: number;
+  /** The name of the type or namespace around it; empty at the top level. */
+  holder: string;
+  load(): Decl | undefined;
+}
+
 /** What a name may mean. */
 export type Space = 'type' | 'value' | 'call' | 'any';
 
@@ -48,6 +58,8 @@ export interface Evaluation {
   packageMembers(language: Language, packageName: string, name: string): readonly Decl[];
   /** The extensions whose subject is written with this name; in one package if the language keeps them there. */
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[];
+  /** The members of modules and namespaces, and the methods of types, that have this name in a language's family. */
+  symbolsNamed(language: Language, name: string): readonly NamedSymbol[];
   typeOfFound(found: Found | undefined): Type;
   typeOfDecl(decl: Decl): Type;
   /** Turns a class into its instances, and a package that was never found into something external. */
