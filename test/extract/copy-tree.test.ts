@@ -14,7 +14,8 @@ const grammars = fs.readdirSync(folder).flatMap((language) => {
   const names = Object.keys(JSON.parse(fs.readFileSync(path.join(folder, language, 'grammar.json'), 'utf8')));
   return names.map((name) => [name, samples[language]]);
 });
-const punctuation = /^[(){},;"']?$/;
+/** The cursor calls a token without a name ERROR. */
+const punctuation = /^([(){},;"']|ERROR)$/;
 
 const copied = (node: SyntaxNode) =>
   `${node.field}:${node.type} ${node.start}-${node.end} lines ${node.line}-${node.endLine}`;
