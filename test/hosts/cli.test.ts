@@ -3,7 +3,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { queryVerbs, verbGroups } from '../../server/src/hosts/cli/verbs';
 import { toolDefinitions } from '../../server/src/protocol/tools';
 import { sandbox } from '../support/clew-process';
-import { git } from '../support/workspace';
+import { git } from '../support/folders';
 
 const clew = sandbox();
 afterAll(() => clew.close());

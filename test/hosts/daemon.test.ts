@@ -9,7 +9,8 @@ import { shareEngine } from '../../server/src/hosts/daemon/share';
 import { WarmEngine } from '../../server/src/hosts/daemon/warm-engine';
 import { getCallers, indexStatus, trackRepository } from '../../server/src/protocol/tools/graph';
 import { sandbox } from '../support/clew-process';
-import { git, inProcessParser } from '../support/workspace';
+import { git } from '../support/folders';
+import { inProcessParser } from '../support/workspace';
 
 let clew: ReturnType<typeof sandbox>;
 let cleanUps: (() => unknown)[];

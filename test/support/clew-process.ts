@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { commitAll, temporaryFolder, writeFiles, type Files } from './workspace';
+import { commitAll, temporaryFolder, writeFiles, type Files } from './folders';
 
 export const program = path.resolve(import.meta.dirname, '../../dist/clew.js');
 
