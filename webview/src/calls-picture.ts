@@ -1,4 +1,10 @@
-import type { CallEdge, CallGraph, CallNode, Side } from '../../server/src/protocol/messages-explorer';
+import {
+  contractLabel,
+  type CallEdge,
+  type CallGraph,
+  type CallNode,
+  type Side,
+} from '../../server/src/protocol/messages-explorer';
 import { symbolIcon } from '../../server/src/protocol/messages-icons';
 import { button, counted, html, type Child } from './dom';
 import { edgeId, type Handle, type SceneEdge, type SceneNode } from './scene';
@@ -67,7 +73,7 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
       from,
       to,
       style,
-      label: contract,
+      label: contract && contractLabel(contract),
       description: `${nameOf(from)} calls ${nameOf(to)}${styleWords[style]}: ${counted(count, 'call site')}`,
       activate() {
         actions.select(idOf(edge));

@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { eventually } from '../support/actions.mjs';
+
+const { page, run, exec, open, cursor, palette, answer, pick, replace, tool } = globalThis.editor;
+const { shownText, clipboard, notification, quickInput, shop, env } = globalThis.editor;
+
+const reportSays = (pattern) => eventually(async () => assert.match(await shownText(), pattern));
+
+describe('Commands', () => {
+  it('searches symbols as one types, misspelt too', async () => {
+    await palette('Clew: Search Symbols');
+    await answer('Search symbols by name', 'roundCnets');
+    await eventually(async () => assert.equal(await cursor(), 'web/src/money.ts:1'));
+  });
+
+  it('shows callers from the context menu', async () => {
+    await open('api/store.py');
+    await page.locator('.editor-instance .view-line').getByText('save_order').click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Clew' }).hover();
+    await eventually(async () => {
+      await page.getByRole('menuitem', { name: 'Show Callers' }).click({ timeout: 2000 });
+      await page.locator('.peekview-widget').getByText('app.py').first().waitFor({ timeout: 5000 });
+    });
+  });
+
+  it('explains a symbol without callers', async () => {
+    await open('web/src/checkout.ts', 'checkout(');
+    await palette('Clew: Show Callers');
+    await notification('checkout has no proved callers');
+  });
+
+  it('checks contracts in a report whose places are links', async () => {
+    await palette('Clew: Check Contracts');
+    await reportSays(/web\/src\/client.ts:6/);
+    await page
+      .locator('.detected-link', { hasText: 'client.ts:6' })
+      .first()
+      .click({ modifiers: ['ControlOrMeta'] });
+    await eventually(async () => assert.equal(await cursor(), 'web/src/client.ts:6'));
+  });
+
+  it('checks rules', async () => {
+    await replace('web/src/checkout.ts', 'placeOrder(cart.total())', "fetch('/api/orders')");
+    await palette('Clew: Check Rules');
+    await reportSays(/web\/src\/checkout.ts:5/);
+  });
+
+  it('shows the impact of unsaved changes', async () => {
+    await replace('web/src/money.ts', 'withTax(amount: number)', 'withTax(amount: number, rate: number)');
+    await palette('Clew: Show Impact of My Changes');
+    await reportSays(/withTax[^]*web\/src\/cart.ts:7/);
+  });
+
+  it('copies context for a task', async () => {
+    await palette('Clew: Copy Context for a Task');
+    await answer('What is to be done?', 'Change the tax rate');
+    await notification('on the clipboard');
+    assert.match(await clipboard(), /^Task: Change the tax rate[^]*amount \* 1\.2/);
+  });
+
+  it('tracks a repository that is not open, and stops', async () => {
+    await palette('Clew: Track a Repository');
+    await quickInput.getByText('Track a Repository', { exact: true }).waitFor();
+    await eventually(async () =>
+      assert.match(await quickInput.locator('.quick-input-box input').inputValue(), /[\\/]$/),
+    );
+    await quickInput.locator('.quick-input-box input').fill(path.join(shop, 'jobs'));
+    await quickInput.getByRole('button', { name: 'Track', exact: true }).click();
+    await notification('Now tracking');
+    assert.match(await tool('search_symbols', { query: 'rotate_ledgers' }), /jobs\/nightly.py/);
+    await palette('Clew: Stop Tracking a Repository');
+    await pick('jobs');
+    await notification('No longer tracking');
+    assert.doesNotMatch(await tool('search_symbols', { query: 'rotate_ledgers' }), /nightly/);
+  });
+
+  it('copies an MCP configuration that starts Clew', async () => {
+    await palette('Clew: Copy MCP Configuration');
+    await pick('Cursor');
+    await notification('Copied the configuration');
+    const server = JSON.parse(await clipboard()).mcpServers.clew;
+    const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
+    const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`;
+    const options = { input, cwd: path.join(shop, 'jobs'), env: { ...env, ...server.env }, encoding: 'utf8' };
+    assert.match(spawnSync(server.command, server.args, options).stdout, /"serverInfo":\{"name":"clew"/i);
+  });
+
+  it('shows the status from the status bar, rebuilds, and shows the log', async () => {
+    await page.locator('.statusbar-item[id="clew.clew.clew.status"]').click();
+    await pick('Show Index Status');
+    await reportSays(/\bapi\b[^]*\bweb\b/);
+    await palette('Clew: Rebuild Index');
+    await page.locator('.statusbar').getByText('Rebuilt').waitFor();
+    await palette('Clew: Show Log');
+    await page.locator('.output-view', { hasText: /runs\sas\sprocess/ }).waitFor();
+    await exec('workbench.action.closePanel');
+  });
+
+  it('has a walkthrough, and registers every command that it declares', async () => {
+    await exec('workbench.action.openWalkthrough', 'clew.clew#start');
+    await page.getByText('See who calls what', { exact: true }).waitFor();
+    const missing = await run(async ({ vscode }) => {
+      const known = await vscode.commands.getCommands();
+      const { commands } = vscode.extensions.getExtension('clew.clew').packageJSON.contributes;
+      return commands.filter(({ command }) => !known.includes(command));
+    });
+    assert.deepEqual(missing, []);
+  });
+});

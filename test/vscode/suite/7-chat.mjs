@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { eventually } from '../support/actions.mjs';
+
+const { page, run, exec, open, cursor, replace, tool } = globalThis.editor;
+
+const response = () => page.locator('.interactive-response').last();
+const says = (pattern) =>
+  eventually(async () => assert.match((await response().innerText()).replace(/\s+/g, ' '), pattern));
+const modelRequests = () => run(({ requests }) => requests);
+
+async function say(text) {
+  await exec('workbench.action.chat.newChat');
+  await page.locator('.interactive-input-part .monaco-editor').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
+  await page.keyboard.press('Enter');
+}
+
+describe('Chat', () => {
+  before(() =>
+    exec('workbench.action.chat.open', { mode: 'ask', modelSelector: { vendor: 'scripted', id: 'script' } }),
+  );
+  after(() => exec('workbench.action.closeAuxiliaryBar'));
+
+  it('answers /callers with references that open the code', async () => {
+    await say('@clew /callers Cart.total');
+    await says(/2 calls/);
+    await response().locator('.chat-inline-anchor-widget', { hasText: 'checkout.ts' }).click();
+    await eventually(async () => assert.equal(await cursor(), 'web/src/checkout.ts:5'));
+  });
+
+  it('answers the other commands without a model', async () => {
+    await say('@clew /chain checkout to save_order');
+    await says(/placeOrder.*create_order.*save_order/);
+    await say('@clew /impact withTax');
+    await says(/Cart.total/);
+    await say('@clew /contracts');
+    await says(/\/api\/invoice\//);
+    await replace('web/src/checkout.ts', 'placeOrder(cart.total())', "fetch('/api/orders')");
+    await say('@clew /rules');
+    await says(/Send every request through the client module/);
+    await open('web/src/money.ts', 'roundCents');
+    await say('@clew /remember Halves round up');
+    await says(/Stored.*roundCents/);
+    assert.deepEqual(await modelRequests(), []);
+  });
+
+  it("lets the user's model answer a free question with the tools", async () => {
+    await say('@clew use clew_get_callers {"symbol":"save_order"}');
+    await says(/The tool said.*api\/app.py:10/);
+    assert.ok((await modelRequests())[0].tools.includes('clew_smart_context'));
+  });
+
+  it('asks before a tool writes', async () => {
+    await say('@clew use clew_store_memory {"text":"Invoices are immutable"}');
+    const allow = response()
+      .locator('.monaco-button', { hasText: /^Allow/ })
+      .first();
+    await allow.waitFor();
+    assert.doesNotMatch(await tool('query_memories', {}), /immutable/);
+    await allow.click();
+    await says(/The tool said: Stored/);
+    assert.match(await tool('query_memories', {}), /immutable/);
+  });
+});
