@@ -9,33 +9,46 @@ export interface Concern {
   cause: string;
 }
 
+/** A rule that shares words with the task, and so tells what those words mean to this team. */
+export interface Echo {
+  about: Map<string, number>;
+  score: number;
+  word: string;
+}
+
 /** How far each sign is trusted. The task says what changes; the code only says what is around. */
-const weights = { named: 1, cued: 0.6, role: 0.6, used: 0.3, needs: 0.75, often: 0.4 };
+const weights = { named: 1, cued: 0.6, role: 0.6, used: 0.3, echo: 0.7, needs: 0.75, often: 0.4 };
+/** A doubtful concern passes on less than its share. */
+const doubtExponent = 1.5;
 const spreadRounds = 2;
 
-export function concernsOf(task: string, touched: Touched[]): Map<string, Concern> {
+export function concernsOf(task: string, touched: Touched[], echoes: Echo[]): Map<string, Concern> {
   const signs = new Map<string, Concern[]>();
   const add = (concept: string, weight: number, cause: string): void =>
     void signs.set(concept, [...(signs.get(concept) ?? []).filter((sign) => sign.cause !== cause), { weight, cause }]);
 
-  for (const { concept, phrase, isCue } of mentionsIn(task)) {
-    add(concept, isCue ? weights.cued : weights.named, `"${phrase}" in the task`);
+  for (const { concept, phrase, isCue, sureness } of mentionsIn(task)) {
+    add(concept, sureness * (isCue ? weights.cued : weights.named), `"${phrase}" in the task`);
   }
-  const fromCode = new Map<string, Concern>();
+  const indirect = new Map<string, Concern>();
   const keepBest = (concept: string, weight: number, cause: string): void => {
-    if (weight > (fromCode.get(concept)?.weight ?? 0)) fromCode.set(concept, { weight, cause });
+    if (weight > (indirect.get(concept)?.weight ?? 0)) indirect.set(concept, { weight, cause });
   };
   for (const { name, role, uses, certainty } of touched) {
     for (const { concept, isCue } of mentionsIn(role)) {
       keepBest(concept, certainty * weights.role * (isCue ? weights.cued : 1), `what ${name} is`);
     }
     for (const use of uses) {
-      for (const { concept, isCue } of mentionsIn(use)) {
-        if (!isCue) keepBest(concept, certainty * weights.used, `${name} uses ${use}`);
+      for (const { concept, isCue, sureness } of mentionsIn(use)) {
+        if (!isCue) keepBest(concept, certainty * sureness * weights.used, `${name} uses ${use}`);
       }
     }
   }
-  for (const [concept, { weight, cause }] of fromCode) add(concept, weight, cause);
+  for (const { about, score, word } of echoes) {
+    for (const [concept, strength] of about)
+      keepBest(concept, weights.echo * strength * Math.min(1, score), `"${word}" in the task`);
+  }
+  for (const [concept, { weight, cause }] of indirect) add(concept, weight, cause);
 
   const direct = new Map([...signs].map(([concept, own]) => [concept, combined(own)]));
   let concerns = direct;
@@ -48,7 +61,7 @@ function spread(direct: Map<string, Concern>, known: Map<string, Concern>): Map<
   for (const [concept, { weight }] of known) {
     for (const link of ['needs', 'often'] as const) {
       for (const other of itemsOf(concepts[concept][link])) {
-        const passed = weight * weights[link];
+        const passed = weight ** doubtExponent * weights[link];
         if (passed > (implied.get(other)?.weight ?? 0))
           implied.set(other, { weight: passed, cause: `comes with ${concept}` });
       }

@@ -23,7 +23,8 @@ export interface Choice {
   why: string;
 }
 
-const weights = { words: 0.6, uses: 0.2, scope: 0.2 };
+const weights = { words: 0.6, uses: 0.2, scope: 0.2, section: 0.3 };
+const maxEchoes = 3;
 /** A rule for other files than the given ones, where the task speaks of such files; and one whose files are unknown. */
 const elsewhere = 0.75;
 const unknownPlace = 0.8;
@@ -33,7 +34,7 @@ const leftAfterChoice = 0.75;
 /** A rule's further concerns count for less than its best one. */
 const furtherConcern = 0.4;
 /** Rules below this are no better than silence. */
-const minScore = 0.12;
+const minScore = 0.15;
 
 interface Candidate {
   profile: RuleProfile;
@@ -56,13 +57,18 @@ export function matchRules(codebase: Codebase, work: Work, limit: number): { cho
   const given = touchedAt(codebase, work.paths ?? [], work.symbols ?? []);
   const likely = work.likelyPaths ?? (given.length > 0 ? [] : guessFiles(codebase, task));
   const touched = [...given, ...touchedAt(codebase, likely, [], guessCertainty)];
-  const concerns = concernsOf(task, touched);
   const wordMatches = index.wordMatches(task);
   const taskTerms = new Set(termsOf(task));
   const candidates = index.profiles.flatMap((profile, i): Candidate[] => {
     const fit = fitOf(profile.rule, touched, taskTerms);
     return fit > 0 ? [{ profile, fit, fixed: fixedSigns(profile, wordMatches[i], touched) }] : [];
   });
+  const echoes = wordMatches
+    .map(({ score, words }, i) => ({ about: index.profiles[i].about, score, word: words[0] }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, maxEchoes);
+  const concerns = concernsOf(task, touched, echoes);
   return { chosen: choose(candidates, concerns, limit), applicable: candidates.map(({ profile }) => profile.rule) };
 }
 
@@ -119,7 +125,7 @@ function isUseOf(use: string, name: string): boolean {
 
 function choose(candidates: Candidate[], concerns: Map<string, Concern>, limit: number): Choice[] {
   const left = new Map([...concerns].map(([concept, { weight }]) => [concept, weight]));
-  const waiting = new Set(candidates);
+  const waiting = new Set(withSectionSigns(candidates, left));
   const chosen: Choice[] = [];
   while (chosen.length < limit) {
     let best: ReturnType<typeof weigh> | undefined;
@@ -137,10 +143,30 @@ function choose(candidates: Candidate[], concerns: Map<string, Concern>, limit: 
     const reasons = met
       .slice(0, 1)
       .map(({ concept, score }) => ({ score, why: `${concept}: ${concerns.get(concept)?.cause}` }));
-    const strongest = [...reasons, ...candidate.fixed].sort((a, b) => b.score - a.score).slice(0, 2);
+    const strongest = [...reasons, ...candidate.fixed]
+      .sort((a, b) => b.score - a.score)
+      .filter(({ score }, i) => i === 0 || (i === 1 && score >= minScore));
     chosen.push({ rule: candidate.profile.rule, why: strongest.map(({ why }) => why).join('; ') });
   }
   return chosen;
+}
+
+/** A rule whose neighbours under one heading bear on the task probably does too. */
+function withSectionSigns(candidates: Candidate[], concerns: Map<string, number>): Candidate[] {
+  const sections = new Map<string, { sum: number; count: number }>();
+  const own = candidates.map((candidate) => {
+    const { key, headings } = candidate.profile.rule;
+    const name = [key, ...headings].join('\n');
+    const section = sections.get(name) ?? { sum: 0, count: 0 };
+    sections.set(name, section);
+    section.sum += weigh(candidate, concerns).score;
+    section.count++;
+    return section;
+  });
+  return candidates.map((candidate, i) => {
+    const score = (weights.section * own[i].sum) / (own[i].count + 1);
+    return { ...candidate, fixed: [...candidate.fixed, { score, why: 'its section bears on the task' }] };
+  });
 }
 
 function weigh(candidate: Candidate, left: Map<string, number>) {

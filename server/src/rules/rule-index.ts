@@ -4,9 +4,15 @@ import { relatedTerms } from '../search/thesaurus';
 import { contentWords, stem, termsOf } from '../search/words';
 import { mentionsIn } from './concepts';
 import type { Rule } from './rule';
+import { roleOf } from './touched';
+import { wordVectors } from '../search/word-vectors';
 
 /** How much a concern counts for a rule by where it is named. */
 const places = { prose: 1, heading: 0.55, examples: 0.3, topic: 0.3 };
+/** Few rules make every word look rare, so a word of this rank in English at large counts half. */
+const halfWeightRank = 600;
+/** One mention leaves this much doubt that a rule is about a concern. */
+const doubtPerMention = 0.3;
 const maxQueryWords = 80;
 /** Verbs with which any task starts. */
 const taskVerbs = new Set(
@@ -35,18 +41,20 @@ function profileOf(rule: Rule): RuleProfile {
     prose: rule.prose,
     heading: rule.headings.slice(rule.headings.length > 1 ? 1 : 0).join(', '),
     examples: rule.text.slice(rule.prose.length),
-    topic: rule.topic,
+    topic: [rule.topic, rule.scope.folder, ...rule.scope.globs.map(roleOf)].join(', '),
   };
   for (const place of Object.keys(places) as (keyof typeof places)[]) {
-    const counts = new Map<string, number>();
-    for (const { concept, isCue } of mentionsIn(texts[place])) {
-      if (!isCue) counts.set(concept, (counts.get(concept) ?? 0) + 1);
-    }
-    for (const [concept, count] of counts) {
-      const [known, strength] = [about.get(concept) ?? 0, places[place] * (1 - 0.3 ** count)];
-      about.set(concept, known + (1 - known) * strength);
+    for (const { concept, isCue, sureness } of mentionsIn(texts[place])) {
+      const known = about.get(concept) ?? 0;
+      if (!isCue) about.set(concept, known + (1 - known) * places[place] * sureness * (1 - doubtPerMention));
     }
   }
+  // A rule that mentions many things is less about each.
+  const breadth = Math.max(
+    1,
+    [...about.values()].reduce((sum, strength) => sum + strength * strength, 0),
+  );
+  for (const [concept, strength] of about) about.set(concept, strength / breadth ** 0.25);
   const names = codeSpansOf(rule.prose).flatMap(
     (span) => /^[@<]?[\w$./-]{3,}/.exec(span)?.[0].replace(/^<|[./]$/, '') ?? [],
   );
@@ -81,8 +89,10 @@ export class RuleIndex {
           best.set(id, Math.max(best.get(id) ?? 0, score * weight * weight));
         }
       }
+      const row = wordVectors().rowOf(word);
+      const rarity = row < 0 ? 1 : row / (row + halfWeightRank);
       for (const [id, score] of best) {
-        matches[id].score += score / (3 * rarest);
+        matches[id].score += (rarity * score) / (3 * rarest);
         matches[id].words.push(word);
       }
     }

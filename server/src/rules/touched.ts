@@ -50,7 +50,7 @@ export function touchedAt({ graph }: Codebase, keys: string[], symbols: SymbolRe
   });
 }
 
-function roleOf(file: string): string {
+export function roleOf(file: string): string {
   if (isTestPath(file)) return 'test';
   // Upper folders name the product's parts, such as `services`, more than they say what a file does.
   const nearest = file

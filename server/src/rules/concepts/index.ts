@@ -8,14 +8,34 @@ import { serviceConcepts } from './services';
 
 export const concepts: Concepts = { ...serviceConcepts, ...dataConcepts, ...interfaceConcepts, ...practiceConcepts };
 
+export const itemsOf = (list = ''): string[] => list.split(/\s*,\s*/).filter(Boolean);
+
 export interface Mention {
   concept: string;
   /** As the table writes it. */
   phrase: string;
   isCue: boolean;
+  /** Below 1 for a word that may mean something else here. */
+  sureness: number;
 }
 
-export const itemsOf = (list = ''): string[] => list.split(/\s*,\s*/).filter(Boolean);
+/** Everyday words, and words that are a product's own nouns as often as an engineer's terms. */
+const ambiguous = new Set(
+  itemsOf(`actor, amount, archive, attempt, batch, branch, buffer, builder, callback, caption, capture, card, cast,
+    channel, charge, child, close, collection, column, comment, commit, completion, constant, container,
+    counter, date, digest, document, download, event, exists, explain, extension, extra, factory, failure,
+    flag, flash, focus, form, fragment, gateway, generate, guard, heavy, hook, image, includes, index, input,
+    instant, integration, isolation, job, join, label, layer, ledger, library, limit, lock, manifest, mask,
+    material, memo, merge, minor, mutation, offset, optional, partial, partition, permit, pin, pipeline,
+    placeholder, pod, policy, port, print, processor, profile, prompt, provider, publish, push, puts, query,
+    raw, recorded, reserved, response, responses, rest, review, role, room, round, route, runner, screen,
+    segment, select, selector, session, setting, signature, skip, span, spec, story, stream, strict,
+    subscribe, subscriber, supplier, template, theme, thin, toggle, token, topic, trace, tracking, train,
+    training, transaction, vendor, warehouse, worker, workflow`),
+);
+const ambiguousSureness = 0.55;
+/** For a word inside a longer phrase of another concept: "time" in "at the same time". */
+const shadowedSureness = 0.4;
 
 /** Phrases run together, so that `HttpClient`, `httpclient` and "HTTP client" are one. */
 let byPhrase: Map<string, Mention[]> | undefined;
@@ -30,7 +50,10 @@ function buildTable(): Map<string, Mention[]> {
     ] as const) {
       for (const phrase of itemsOf(list)) {
         const key = splitWords(phrase).join('');
-        table.set(key, [...(table.get(key) ?? []), { concept, phrase, isCue }]);
+        table.set(key, [
+          ...(table.get(key) ?? []),
+          { concept, phrase, isCue, sureness: ambiguous.has(phrase) ? ambiguousSureness : 1 },
+        ]);
       }
     }
   }
@@ -48,13 +71,22 @@ function baseForms(word: string): string[] {
 export function mentionsIn(text: string): Mention[] {
   const table = (byPhrase ??= buildTable());
   const words = splitWords(text).filter((word) => !/^(?:a|an|the|s)$/.test(word));
-  const found = new Set<Mention>();
-  words.forEach((_, start) => {
+  const found = words.flatMap((_, start) => {
     let heads = [''];
-    for (const word of words.slice(start, start + maxPhraseWords)) {
+    return words.slice(start, start + maxPhraseWords).flatMap((word, i) => {
       heads = heads.flatMap((head) => baseForms(word).map((form) => head + form));
-      for (const phrase of heads) for (const mention of table.get(phrase) ?? []) found.add(mention);
-    }
+      return heads.flatMap((phrase) => table.get(phrase) ?? []).map((mention) => ({ mention, start, end: start + i }));
+    });
   });
-  return [...found];
+  const distinct = new Map<Mention, Mention>();
+  for (const { mention, start, end } of found) {
+    const longer = found.filter(
+      (other) => other.start <= start && other.end >= end && other.end - other.start > end - start,
+    );
+    const isShadowed = longer.length > 0 && longer.every((other) => other.mention.concept !== mention.concept);
+    if (!isShadowed) distinct.set(mention, mention);
+    else if (!distinct.has(mention))
+      distinct.set(mention, { ...mention, sureness: mention.sureness * shadowedSureness });
+  }
+  return [...distinct.values()];
 }
