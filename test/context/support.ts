@@ -1,21 +1,13 @@
-import { afterEach } from 'vitest';
-import { runTool } from '../../server/src/tools/run-tool';
-import { openWorkspace, type Files, type TestWorkspace, type WorkspaceOptions } from '../support/workspace';
+import { sessions } from '../memory/support';
 
 /** Opens workspaces that are closed after each test. */
 export function workspaces() {
-  const opened: TestWorkspace[] = [];
-  afterEach(async () => {
-    for (const workspace of opened.splice(0)) await workspace.close();
-  });
-  return async (files: Files, options?: WorkspaceOptions) => {
-    const workspace = await openWorkspace(files, options);
-    opened.push(workspace);
-    const call = (tool: string, input = {}): Promise<{ text: string; data: any }> =>
-      runTool(workspace.engine, tool, input);
+  const open = sessions();
+  return async (...args: Parameters<typeof open>) => {
+    const workspace = await open(...args);
     const search = async (query: string, input = {}): Promise<string[]> =>
-      (await call('search_symbols', { query, ...input })).data.results.map(({ id }) => id);
-    return Object.assign(workspace, { call, search });
+      (await workspace.call('search_symbols', { query, ...input })).data.results.map(({ id }) => id);
+    return Object.assign(workspace, { search });
   };
 }
 

@@ -1,7 +1,9 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { Flag, isCallable, isClassLike } from '../../facts/facts';
 import type { Graph } from '../../graph/graph';
 import type { SourceFile, SymbolRef } from '../../graph/model';
+import { attempt } from '../../workspace/errors';
 import { digestOf } from '../../workspace/homes';
 import { roleOf } from '../file-role';
 import { bestHits } from '../ranking';
@@ -60,6 +62,8 @@ export class EmbeddedSearch {
         this.store = new VectorStore(path.join(this.folder, name), wanted.length);
       }
       const { store } = this;
+      // The cache drops folders that have not been touched for a long time.
+      attempt(() => fs.utimesSync(this.folder, new Date(), new Date()));
       await this.fill(store, entries, signal).finally(() => store.save(() => entries.map(({ hash }) => hash)));
       const scores = new Map<SymbolRef, number>();
       for (const { symbol, hash } of entries) {

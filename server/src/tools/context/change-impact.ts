@@ -1,5 +1,5 @@
 import { History } from '../../context/co-change';
-import { dependantsOf, withMembers, type Dependant, type Dependants } from '../../context/dependants';
+import { dependantsOf, usesOf, withMembers, type Dependant, type Dependants } from '../../context/dependants';
 import { groupBy } from '../../context/group-by';
 import { staleImplementations } from '../../context/stale-implementations';
 import { staleUses } from '../../context/stale-uses';
@@ -64,7 +64,7 @@ export const changeImpactTool = implementTool(changeImpact, async (engine, input
     return diff !== undefined && !isUntouched(engine, diff, `${repo}/${path}`, line);
   });
   const unproved = [...given.symbols, ...edited].flatMap((symbol) =>
-    graph.isListed(symbol) ? possibleSites(graph, symbol) : [],
+    graph.isListed(symbol) ? possibleSites(graph, symbol, usesOf(engine, symbol)) : [],
   );
 
   if (keys.length === 0) {

@@ -1,8 +1,5 @@
 import { changesBetween, type SymbolChange, type Version } from '../../context/symbol-changes';
 import type { Engine } from '../../engine/engine';
-import { ParserPool } from '../../extract/pool';
-import type { FileFacts } from '../../facts/facts';
-import { unpackFacts } from '../../facts/pack';
 import { languageOfPath } from '../../languages';
 import { InputError } from '../../protocol/input-error';
 import type { Repository } from '../../resolve/codebase';
@@ -56,10 +53,7 @@ export async function diffSince(engine: Engine, base: string): Promise<Diff> {
   for (let i = 0; i < compared.length; i += concurrentReads) {
     texts.push(...(await Promise.all(compared.slice(i, i + concurrentReads).map(({ oldText }) => oldText()))));
   }
-  const oldFacts = await parseTexts(
-    engine,
-    compared.map(({ oldKey }, i) => ({ key: oldKey, text: texts[i] ?? '' })),
-  );
+  const oldFacts = await engine.parseTexts(compared.map(({ oldKey }, i) => ({ key: oldKey, text: texts[i] ?? '' })));
   const oldTexts = new Map<string, string>();
   const pairs = compared.flatMap(({ key, oldKey }, i) => {
     const [text, facts, after] = [texts[i], oldFacts[i], currentVersion(engine, key)];
@@ -96,13 +90,4 @@ function currentVersion(engine: Engine, key: string): Version | undefined {
   const file = engine.graph.file(key);
   const [facts, text] = [file && engine.program.factsOf(file), engine.readText(key)];
   return facts && text !== undefined ? { key, text, facts } : undefined;
-}
-
-async function parseTexts(engine: Engine, texts: { key: string; text: string }[]): Promise<(FileFacts | undefined)[]> {
-  const pool = new ParserPool();
-  const facts: (FileFacts | undefined)[] = [];
-  const jobs = texts.map(({ key, text }) => ({ file: engine.absolutePath(key), maxBytes: 2 ** 20, unsaved: text }));
-  await pool.parseAll(jobs, (i, result) => (facts[i] = 'packed' in result ? unpackFacts(result.packed) : undefined));
-  await pool.close();
-  return facts;
 }

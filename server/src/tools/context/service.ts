@@ -32,7 +32,7 @@ export async function rankByProvider(
   if (provider === undefined) return {};
   if (typeof provider === 'string') return { note: fallbackNote(provider) };
   const current = engine.service(createEmbeddings);
-  const folder = path.join(engine.cacheFolder, 'embeddings');
+  const folder = path.join(engine.embeddingsFolder, path.basename(engine.cacheFolder));
   const choice = JSON.stringify([provider, folder]);
   if (!current.search || current.choice !== choice) {
     current.search = new EmbeddedSearch(provider, engine.graph, (key) => engine.readText(key), folder);

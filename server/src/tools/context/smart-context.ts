@@ -209,7 +209,7 @@ function surroundings(engine: Engine, search: SymbolSearch, shown: Shown[], writ
 function usersSection(engine: Engine, symbol: SymbolRef, uses: Edge[], share: number): Section {
   const { graph } = engine;
   const isCalled = isCallable(graph.kindOf(symbol));
-  const unproved = isCalled ? possibleCalls(graph, symbol).length : 0;
+  const unproved = isCalled ? possibleCalls(engine, { symbol, symbols: [symbol] }).length : 0;
   const more = isCalled ? 'get_callers' : 'find_usages';
   const doubt = unproved > 0 ? `${plural(unproved, 'more call')} of that name unproved: ${more}` : '';
   const ordered = uses.toSorted((a, b) => Number(isCall(b)) - Number(isCall(a)));
