@@ -9,6 +9,8 @@ import { readSettings } from './settings';
 const mostCrashes = 4;
 const crashWindowMs = 3 * 60_000;
 const debugPort = 6009;
+/** The client would send a missing token as a second parameter. */
+const neverCancelled = new vscode.CancellationTokenSource().token;
 
 const idleStatus = (phase: ServerStatus['phase'], message: string): ServerStatus => ({
   phase,
@@ -50,14 +52,14 @@ export class Server {
   async ask<Name extends keyof ServerRequests>(
     name: Name,
     params: ServerRequests[Name][0],
-    { token, repeatable = true }: { token?: vscode.CancellationToken; repeatable?: boolean } = {},
+    { token = neverCancelled, repeatable = true }: { token?: vscode.CancellationToken; repeatable?: boolean } = {},
   ): Promise<ServerRequests[Name][1]> {
     const running = this.running;
     const send = async (): Promise<ServerRequests[Name][1]> => (await this.running).sendRequest(name, params, token);
     try {
       return await send();
     } catch (error) {
-      if (token?.isCancellationRequested) throw new vscode.CancellationError();
+      if (token.isCancellationRequested) throw new vscode.CancellationError();
       if (!(await this.wasReplaced(running, error))) throw error;
       if (repeatable) return send();
       throw new Error('Clew restarted during this change. Check whether it was made before trying again.', {
