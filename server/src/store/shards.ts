@@ -5,6 +5,7 @@ import { readSealed, writeSealed } from './sealed-file';
 
 /** Shards held in memory. Resolving jumps between files, and each miss reads and checks a whole shard. */
 const defaultOpenBytes = 512 * 2 ** 20;
+const pageBytes = 16384;
 
 interface OpenShard {
   database: Database;
@@ -26,6 +27,7 @@ export class Shards {
   /** The least recently used first. */
   private readonly open = new Map<string, OpenShard>();
   private openBytes = 0;
+  private empty: Uint8Array | undefined;
 
   constructor(private readonly maxOpenBytes = defaultOpenBytes) {}
 
@@ -52,15 +54,18 @@ export class Shards {
 
   /** Returns the file's size. */
   write(file: string, rows: [key: string, packed: Uint8Array][]): number {
-    const database = this.database();
+    // sql.js copies a file each time it grows by an eighth, so it starts out with room to spare.
+    const room = Buffer.alloc(rows.reduce((sum, [, packed]) => sum + packed.length + pageBytes / 4, 4 * pageBytes));
+    room.set(this.emptyShard());
+    const database = this.database(room);
     try {
-      database.run('PRAGMA page_size = 16384; PRAGMA journal_mode = OFF');
-      database.run('BEGIN; CREATE TABLE facts (key TEXT PRIMARY KEY, packed BLOB NOT NULL)');
+      database.run('PRAGMA journal_mode = OFF; BEGIN');
       const insert = database.prepare('INSERT INTO facts VALUES (?, ?)');
       for (const row of rows) insert.run(row);
       database.run('COMMIT');
       const keys = rows.map(([key]) => key);
-      return writeSealed(file, keys, [[database.export()]]);
+      const pages = Number(database.exec('PRAGMA page_count')[0].values[0][0]);
+      return writeSealed(file, keys, [[database.export().subarray(0, pages * pageBytes)]]);
     } finally {
       database.close();
     }
@@ -77,6 +82,15 @@ export class Shards {
   /** Closes the least recently used shards until the rest fit. */
   trim(maxBytes: number): void {
     for (const file of this.open.keys()) if (this.openBytes > maxBytes) this.close(file);
+  }
+
+  private emptyShard(): Uint8Array {
+    if (this.empty) return this.empty;
+    const database = this.database();
+    database.run(`PRAGMA page_size = ${pageBytes}; CREATE TABLE facts (key TEXT PRIMARY KEY, packed BLOB NOT NULL)`);
+    this.empty = database.export();
+    database.close();
+    return this.empty;
   }
 
   private openShard(file: string): OpenShard {

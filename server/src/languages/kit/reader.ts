@@ -288,12 +288,10 @@ export class Reader {
 
   /** The comment that ends just above or before this offset. */
   commentBefore(offset: number): SyntaxNode | undefined {
-    const end = this.skipSpaceBack(offset);
-    const comment = this.commentsByEnd.get(end);
+    const comment = this.commentsByEnd.get(this.skipSpaceBack(offset, 1));
     if (!comment) return undefined;
-    const gap = this.source.slice(end, offset);
     const startsLine = /(^|\n)[ \t]*$/.test(this.source.slice(Math.max(0, comment.start - 200), comment.start));
-    return startsLine && gap.indexOf('\n') === gap.lastIndexOf('\n') ? comment : undefined;
+    return startsLine ? comment : undefined;
   }
 
   private docStartOf(start: number): number {
@@ -301,8 +299,10 @@ export class Reader {
     return start;
   }
 
-  private skipSpaceBack(offset: number): number {
-    while (offset > 0 && this.source.charCodeAt(offset - 1) <= 32) offset--;
+  private skipSpaceBack(offset: number, maxLineEnds = Infinity): number {
+    for (let code; (code = this.source.charCodeAt(offset - 1)) <= 32; offset--) {
+      if (code === 10 && maxLineEnds-- === 0) break;
+    }
     return offset;
   }
 
