@@ -39,6 +39,7 @@ export interface TaskRanking {
   files: RankedFile[];
   /** Those of the best files. A module stands for its file's top-level code. */
   symbols: RankedSymbol[];
+  /** The most telling first, each weighted by its rarity. */
   concepts: Concept[];
 }
 
@@ -107,7 +108,9 @@ export function rankTask(
     signals.centrality = Math.log1p(file.symbols.reduce((sum, one) => sum + search.centrality.usingFiles(one), 0));
   }
   const files = board.ranked(candidateCount);
-  return { files, symbols: symbolsOf(files.slice(0, filesWithSymbols)), concepts };
+  const telling = concepts.map((concept, i) => ({ ...concept, weight: concept.weight * matches.rarities[i] }));
+  telling.sort((a, b) => b.weight - a.weight);
+  return { files, symbols: symbolsOf(files.slice(0, filesWithSymbols)), concepts: telling };
 }
 
 /** Returns the best score of any symbol. */

@@ -46,6 +46,8 @@ export interface Matches {
   files: Scores;
   /** By file slot, for the words of its path alone. */
   paths: Scores;
+  /** By concept: how rare its own term is among symbols; 0 if none has it. */
+  rarities: number[];
 }
 
 const rarityOf = (holders: number, total: number): number => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
@@ -56,6 +58,7 @@ export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWe
   const symbols = new Scores(index.graph.symbols.limit);
   const files = new Scores(index.graph.slots.length);
   const paths = new Scores(index.graph.slots.length);
+  const rarities = concepts.map(() => 0);
   concepts.forEach((concept, position) => {
     // A rare stand-in must not outweigh the word that was asked for.
     let [maxSymbolRarity, maxFileRarity] = [Infinity, Infinity];
@@ -65,7 +68,7 @@ export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWe
       const inFiles = countByFile(index, postings);
       const symbolRarity = Math.min(maxSymbolRarity, rarityOf(postings.length, index.symbolCount));
       const fileRarity = Math.min(maxFileRarity, rarityOf(inFiles.length / 2, index.fileCount));
-      if (term === concept.term) [maxSymbolRarity, maxFileRarity] = [symbolRarity, fileRarity];
+      if (term === concept.term) [maxSymbolRarity, maxFileRarity, rarities[position]] = [symbolRarity, fileRarity, symbolRarity];
       for (let i = 0; i < postings.length; i++) {
         const count = weightedCount(index, postings.symbols[i], postings.counts[i], weights);
         const score = (concept.weight * fit * symbolRarity * count) / (count + weights.saturation);
@@ -81,7 +84,7 @@ export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWe
       }
     }
   });
-  return { symbols, files, paths };
+  return { symbols, files, paths, rarities };
 }
 
 function weightedCount(index: SymbolIndex, symbol: SymbolRef, counts: number, weights: SearchWeights): number {

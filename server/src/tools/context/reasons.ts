@@ -17,8 +17,8 @@ export function reasonFor(codebase: Codebase, { symbol, evidence }: RankedSymbol
   const { file, docStart, end } = codebase.graph.info(symbol);
   const text = sourceOf(codebase, file.key).text.slice(docStart, Math.min(end, docStart + maxScannedLength));
   const words = new Map(splitWords(`${text} ${file.path}`).map((word) => [wordTerm(word), word]));
-  const matched = concepts.flatMap(({ word, term, standIns }) => {
-    return words.has(term) ? word : (words.get([...standIns.keys()].find((other) => words.has(other)) ?? -1) ?? []);
-  });
+  const same = concepts.filter(({ term }) => words.has(term)).map(({ word }) => word);
+  const related = concepts.flatMap(({ standIns }) => [...standIns.keys()].flatMap((term) => words.get(term) ?? []));
+  const matched = same.length > 0 ? same : related;
   return matched.length > 0 ? `matches ${[...new Set(matched)].slice(0, maxNamedWords).join(', ')}` : 'related';
 }

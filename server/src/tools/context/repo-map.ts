@@ -170,11 +170,12 @@ function writeKeySymbols(
   for (; count < symbols.length; count++) {
     const { symbol, members } = symbols[count];
     const { file, line, kind, name } = graph.info(symbol);
+    const owner = graph.qualifiedName(symbol).slice(0, -name.length);
     const signature = isCallable(kind) ? signatureOf(engine, symbol) : '';
     const fromName = signature.slice(Math.max(0, signature.indexOf(name)));
     const head = !signature ? `${kind} ${name}` : fromName.length > maxSignatureLength ? `${name}(…)` : fromName;
     const names = [...new Set(members.map((member) => graph.nameOf(member)))];
-    const text = ` ${line} ${head}${names.length > 0 ? `: ${names.join(', ')}` : ''}`;
+    const text = ` ${line} ${signature && owner}${head}${names.length > 0 ? `: ${names.join(', ')}` : ''}`;
     left -= countTokens(`${text}\n`) + (rows.has(file) ? 0 : countTokens(`${short(file.key)}\n`));
     if (left < 0) break;
     rows.set(file, [...(rows.get(file) ?? []), { line, text }]);
