@@ -71,6 +71,7 @@ function typeMeant(ev: Evaluator, found: Found | undefined, typeArguments: reado
 function constructed(ev: Evaluator, type: Type): Type {
   if (type.is === 'both') return { is: 'both', of: type.of.map((part) => constructed(ev, part)) };
   if (type.is === 'union') return union(type.of.map((part) => constructed(ev, part)));
+  if (type.is === 'static' && type.decl.kind === 'module') return ev.resultOf(type);
   if (type.is === 'static' || type.is === 'external' || type.is === 'package') return asInstance(type);
   const signature = ev.signaturesOf(type).find(({ decl }) => decl.kind === 'constructor');
   return signature ? ev.returnTypeOf(signature) : unknown;

@@ -125,7 +125,8 @@ export function withInferredArguments(ev: Evaluator, signature: Signature, call:
   const bindings = new Map<Decl, Type>();
   for (const parameter of generics) {
     const fallback = parameter.kind === 'typeParameter' ? parameter.values.at(0) : undefined;
-    const type = env.get(parameter) ?? (fallback && ev.typeNamedBy(fallback));
+    const type =
+      env.get(parameter) ?? (fallback && substitute(substitute(ev.typeNamedBy(fallback), bindings), signature.env));
     if (type) bindings.set(parameter, type);
   }
   const inherited = [...signature.env].map(
@@ -137,6 +138,10 @@ export function withInferredArguments(ev: Evaluator, signature: Signature, call:
 export function resultOf(ev: Evaluator, callee: Type, call?: Expr): Type {
   const type = ev.bound(callee);
   if (type.is === 'union') return union(type.of.map((part) => resultOf(ev, part, call)));
+  if (type.is === 'static' && type.decl.kind === 'module') {
+    const whole = ev.typeOfFound(wholeExportOf(ev, type.decl));
+    return whole.is === 'static' && whole.decl.kind === 'module' ? unknown : resultOf(ev, whole, call);
+  }
   if (type.is === 'package' || type.is === 'external') return externalResult(ev, asInstance(type) as External, call);
   const made = (type.is === 'both' ? type.of : [type]).find(
     (part) => part.is === 'static' && isClassLike(part.decl.kind),

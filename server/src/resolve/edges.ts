@@ -1,4 +1,4 @@
-import { Flag, has, isClassLike, type Decl, type Expr, type FileFacts, type Use } from '../facts/facts';
+import { Flag, has, isCallable, isClassLike, type Decl, type Expr, type FileFacts, type Use } from '../facts/facts';
 import { edgeWidth, EdgeColumn, externalTarget, packEdge, unprovedTarget } from '../graph/edge-rows';
 import type { Confidence, EdgeKind } from '../graph/model';
 import type { Found } from '../languages/kit/types';
@@ -39,7 +39,8 @@ class EdgeWriter {
     ev.memos.inferred = false;
     const named = ev.resolve(site);
     if (!named) return this.add(site, unprovedTarget, 'possible');
-    const found = invokes ? throughAliases(ev, named) : named;
+    const isUnlisted = named.members.length > 0 && has(named.members[0].decl, Flag.Hidden);
+    const found = invokes || isUnlisted || site.use === 'extends' ? throughAliases(ev, named) : named;
     const meant = targetOf(ev, site, found);
     const target = meant && (ev.languageOf(site.owner.file).edgeTarget?.(meant, site, ev) ?? meant);
     const symbol = target ? ev.project.program.symbolOf(target) : -1;
@@ -49,10 +50,7 @@ class EdgeWriter {
     );
     if (target && symbol >= 0) {
       const isOwnName = target.at === site.at && target.file === site.owner.file;
-      const kind =
-        site.use === 'call' && (isClassLike(target.kind) || this.constructs(site, target))
-          ? 'instantiates'
-          : kindOfUse[site.use];
+      const kind = this.kindOf(site, target);
       const isDirect =
         site.target?.kind === 'super' || (found.receiver?.is === 'static' && !has(target, Flag.Abstract | Flag.Static));
       if (!isOwnName) this.add(site, symbol, ev.memos.inferred || isAmbiguous ? 'inferred' : 'exact', kind, isDirect);
@@ -97,9 +95,12 @@ class EdgeWriter {
     return size === sorted.length ? sorted : sorted.slice(0, size);
   }
 
-  /** `Cart()` makes a cart, while `super.__init__()` only calls. */
-  private constructs(site: Expr, target: Decl): boolean {
-    return target.kind === 'constructor' && site.name === target.parent?.name;
+  private kindOf(site: Expr, target: Decl): EdgeKind {
+    if (site.use === 'read' && isCallable(target.kind) && this.ev.languageOf(site.owner.file).invokes?.(site))
+      return 'calls';
+    // `Cart()` makes a cart, while `super().__init__()` only calls.
+    const constructs = isClassLike(target.kind) || (target.kind === 'constructor' && site.name === target.parent?.name);
+    return site.use === 'call' && constructs ? 'instantiates' : kindOfUse[site.use];
   }
 
   private addExternal(site: Expr, { type }: Found, target: Decl | undefined): void {

@@ -85,6 +85,8 @@ export interface Hooks {
   conversionCost?(argument: Type, parameter: Type, evaluation: Evaluation): number | undefined;
   /** Chooses among overloads in place of the shared rules. */
   chooseOverload?(overloads: readonly Member[], call: Expr, evaluation: Evaluation): Member | undefined;
+  /** Whether naming a function here calls it, as in `f.call(self)`. */
+  invokes?(site: Expr): boolean;
   /** The declaration that an edge ends at, such as a prototype's definition. */
   edgeTarget?(decl: Decl, site: Expr, evaluation: Evaluation): Decl | undefined;
 }

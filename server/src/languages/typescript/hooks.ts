@@ -1,0 +1,175 @@
+import {
+  enclosing,
+  Flag,
+  has,
+  isCallable,
+  isClassLike,
+  lastName,
+  parametersOf,
+  type Decl,
+  type Expr,
+} from '../../facts/facts';
+import type { Evaluation } from '../kit/evaluation';
+import type { Hooks } from '../kit/language';
+import { baseNameOf, nearest, repoOf } from '../kit/paths';
+import {
+  alternativesOf,
+  external,
+  externalStep,
+  foundDecls,
+  foundType,
+  instance,
+  noEnv,
+  staticOf,
+  substitute,
+  union,
+  unknown,
+} from '../kit/types';
+import type { Found, Type } from '../kit/types';
+import { Expanded, indexName, OwnThis } from './flags';
+import { scriptNamespace } from './statements';
+import { narrowByTag, typeNamedBy } from './type-operators';
+
+/** Methods by which dependency containers give an instance of the class or token that they are asked for. */
+const providers = new Set(['get', 'getNamed', 'getAsync', 'resolve', 'inject', 'createInstance']);
+
+function typeOfCall(call: Expr, ev: Evaluation): Type | undefined {
+  const callee = call.target?.kind === 'apply' ? call.target.target : call.target;
+  const name = lastName(callee);
+  const receiver = callee?.kind === 'member' ? callee.target : undefined;
+  const language = ev.languageOf(call.owner.file);
+  if (receiver && (name === 'bind' || name === 'call' || name === 'apply')) {
+    const type = ev.typeOf(receiver);
+    if (type.is === 'function') return name === 'bind' ? type : ev.resultOf(type);
+  }
+  const [first] = call.args;
+  if (
+    name === 'all' &&
+    receiver?.name === 'Promise' &&
+    first?.kind === 'literal' &&
+    !first.args.some(({ kind }) => kind === 'spread')
+  ) {
+    return ev.standard(language, 'Promise', [
+      { is: 'tuple', of: first.args.map((item) => ev.awaited(ev.typeOf(item), language)) },
+    ]);
+  }
+  if (
+    !callee ||
+    !providers.has(name) ||
+    (first?.kind !== 'name' && first?.kind !== 'member') ||
+    !/^[A-Z]/.test(first.name)
+  )
+    return undefined;
+  if ((ev.resolve(callee)?.members.length ?? 0) > 0) return undefined;
+  const asked = call.target?.kind === 'apply' ? ev.typeNamedBy(call.target.args[0]) : namesakeType(first, ev);
+  if (asked.is !== 'instance') return undefined;
+  ev.markInferred();
+  return asked;
+}
+
+/** A token is often a constant with the name of its interface. */
+function namesakeType(token: Expr, ev: Evaluation): Type {
+  const found = token.kind === 'name' && !token.decl ? ev.lookUp(token.name, token.owner, 'type') : ev.resolve(token);
+  const decl = found?.members.find((member) => isClassLike(member.decl.kind))?.decl;
+  return decl ? instance(decl) : unknown;
+}
+
+function typeOfThis(expr: Expr, ev: Evaluation): Type | undefined {
+  const method = enclosing(expr.owner, (decl) => has(decl, OwnThis) || decl.kind === 'method' || decl.kind === 'class');
+  if (!method || method.kind === 'class') return undefined;
+  const receiverOf = (decl: Decl): Decl | undefined =>
+    parametersOf(decl).find((parameter) => has(parameter, Flag.Receiver));
+  const declared = receiverOf(method);
+  if (declared) return ev.typeOfDecl(declared);
+  if (method.parent && has(method.parent, Expanded) && method.kind === 'method') return ev.typeOfDecl(method.parent);
+  if (!has(method, OwnThis)) return undefined;
+  const expected = method.expr && ev.signaturesOf(ev.expectedType(method.expr)).at(0);
+  const given = expected && receiverOf(expected.decl);
+  if (given) return substitute(ev.typeOfDecl(given), expected.env);
+  const user = method.expr?.parent;
+  const binder = user?.kind === 'member' && user.name === 'bind' ? user.parent?.args.at(0) : undefined;
+  return binder ? ev.typeOf(binder) : unknown;
+}
+
+function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
+  const { target } = expr;
+  switch (expr.kind) {
+    case 'call':
+      return typeOfCall(expr, ev);
+    case 'this':
+      return typeOfThis(expr, ev);
+    case 'narrow':
+      return narrowByTag(expr, ev);
+    case 'index': {
+      const found =
+        target && expr.args[0]?.kind === 'string'
+          ? ev.memberOf(ev.typeOf(target), expr.args[0].name, 'value')
+          : undefined;
+      return found && found.members.length > 0 ? ev.typeOfFound(found) : undefined;
+    }
+    case 'special':
+      return expr.name === 'exports' ? staticOf(expr.owner.file.decls[0]) : target && ev.typeOf(target);
+    default:
+      return undefined;
+  }
+}
+
+function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): Found | undefined {
+  const isModule = type.is === 'static' && type.decl.kind === 'module';
+  // A default import of a CommonJS module is the module.
+  if (name === 'default' && (isModule || (type.is === 'external' && !type.path.includes('#')))) return foundType(type);
+  if (isModule)
+    return ev.isStandard(type.decl) ? foundType(external(`${baseNameOf(type.decl.file.path)}#${name}`)) : undefined;
+  if (type.is === 'function' || (type.is === 'static' && type.decl.kind === 'class')) {
+    if (name === 'prototype') return type.is === 'static' ? foundType(instance(type.decl)) : undefined;
+    return functionMembers.has(name) ? foundType(externalStep(external('#Function', true), name)) : undefined;
+  }
+  if (type.is !== 'instance' || !site || name === indexName) return undefined;
+  if (functionMembers.has(name) && ev.signaturesOf(type).length > 0)
+    return foundType(external(`#Function.${name}`, true));
+  const isDictionary = !ev.isStandard(type.decl) || type.decl.name === 'Record';
+  const index = isDictionary ? ev.memberOf(type, indexName, 'call') : undefined;
+  const isOwn = index?.members.some(({ decl }) => !ev.isStandard(decl) || decl.parent?.name === 'Record');
+  // The value may still be an object's method of that name.
+  return isOwn ? { members: [], type: ev.resultOf(ev.typeOfFound(index)), receiver: external('', true) } : undefined;
+}
+
+const functionMembers = new Set(['call', 'apply', 'bind', 'name', 'length', 'toString']);
+
+/** Globals that scripts declare, without those that add to the standard ones. */
+function globalsFor(candidates: readonly Decl[], from: string, ev: Evaluation): Decl[] {
+  const prelude = ev.project.prelude('typescript', 'global')?.decls[0];
+  if (candidates.length === 0 || (prelude && ev.ownMembers(prelude, candidates[0].name).length > 0)) return [];
+  return nearest(candidates, from, ({ file }) => file.path);
+}
+
+export const hooks: Hooks = {
+  typeOf,
+  typeNamedBy,
+  missingMember,
+  packageOf: (key, namespace) => (namespace === scriptNamespace && repoOf(key) !== '' ? repoOf(key) : undefined),
+  choosePackageMembers(candidates, from, ev) {
+    const own = candidates.filter(({ file }) => file === from);
+    if (own.length > 0 && own[0].kind !== 'namespace') return own;
+    ev.markInferred();
+    return globalsFor(candidates, from.path, ev);
+  },
+  missingName({ name, owner: { file } }, ev) {
+    const declared = ev
+      .packageMembers(ev.languageOf(file), repoOf(file.path), name)
+      .filter((decl) => decl.file.path.endsWith('.d.ts'));
+    return foundDecls(globalsFor(declared, file.path, ev));
+  },
+  wildcardBrings: (_, name) => name !== 'default',
+  typeOfDecl(decl, ev) {
+    if (!has(decl, Expanded)) return undefined;
+    const own: Type = isCallable(decl.kind)
+      ? { is: 'function', overloads: [{ decl, env: noEnv }] }
+      : union(decl.values.map((value) => ev.typeOf(value)));
+    return { is: 'both', of: [instance(decl), ...alternativesOf(own)] };
+  },
+  expectedType: ({ parent }, ev) =>
+    parent?.kind === 'special' && parent.name === 'satisfies' ? ev.typeNamedBy(parent.args[0]) : undefined,
+  invokes: ({ parent }) =>
+    parent?.kind === 'member' && parent.use === 'call' && (parent.name === 'call' || parent.name === 'apply'),
+};
