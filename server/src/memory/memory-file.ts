@@ -1,6 +1,6 @@
 /** One memory as Markdown with YAML front matter. docs/memories.md specifies the format. */
 import { Document, isMap, parseDocument } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const memoryFormat = 1;
 

@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MemoryProblem } from '../protocol/tools/memory';
 import { isMissing, namesIn, writeDurably } from './durable-file';
 import { isSameProject, type Project } from './project';

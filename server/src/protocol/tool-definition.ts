@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What every host knows of a tool before the engine runs. */
 export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {

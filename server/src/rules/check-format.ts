@@ -1,6 +1,6 @@
 /** The `clew` code block under a rule. docs/rules.md specifies the format. */
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const rulesFormat = 1;
 

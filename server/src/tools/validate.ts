@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../protocol/input-error';
 import type { ToolDefinition } from '../protocol/tool-definition';
 import { toolDefinitions } from '../protocol/tools';

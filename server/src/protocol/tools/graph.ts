@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { budgetArgument, defineTool, type ToolDefinition } from '../tool-definition';
 
 const text = z.string().min(1).max(2000);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ToolDefinition } from '../tool-definition';
 import { toolDefinitions } from './index';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { budgetArgument, defineTool, type ToolDefinition } from '../tool-definition';
 
 export const memoryKinds = ['decision', 'convention', 'gotcha', 'preference', 'checkpoint'] as const;

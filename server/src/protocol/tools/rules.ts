@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { budgetArgument, defineTool, type Place, type ToolDefinition } from '../tool-definition';
 
 export interface ListedRule extends Place {

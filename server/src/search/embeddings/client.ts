@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toUnit } from '../word-vectors';
 import type { Provider } from './settings';
 
