@@ -68,7 +68,8 @@ export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWe
       const inFiles = countByFile(index, postings);
       const symbolRarity = Math.min(maxSymbolRarity, rarityOf(postings.length, index.symbolCount));
       const fileRarity = Math.min(maxFileRarity, rarityOf(inFiles.length / 2, index.fileCount));
-      if (term === concept.term) [maxSymbolRarity, maxFileRarity, rarities[position]] = [symbolRarity, fileRarity, symbolRarity];
+      if (term === concept.term)
+        [maxSymbolRarity, maxFileRarity, rarities[position]] = [symbolRarity, fileRarity, symbolRarity];
       for (let i = 0; i < postings.length; i++) {
         const count = weightedCount(index, postings.symbols[i], postings.counts[i], weights);
         const score = (concept.weight * fit * symbolRarity * count) / (count + weights.saturation);

@@ -184,7 +184,7 @@ function isUntouched(engine: Engine, { oldTexts }: Diff, key: string, line: numb
 }
 
 function unfinishedIn(engine: Engine, diff: Diff): Unfinished[] {
-  const uses = staleUses(engine, diff.changes, ({ file, line }) => isUntouched(engine, diff, file.key, line));
+  const uses = staleUses(engine, diff.changes, (key, line) => isUntouched(engine, diff, key, line));
   const all = [...uses, ...staleImplementations(engine, diff.changes)];
   all.sort(
     (a, b) => compareText(a.file.key, b.file.key) || a.line - b.line || Number(b.isCertain) - Number(a.isCertain),
