@@ -1,0 +1,245 @@
+import { dottedName, enclosing, isClassLike, lastName, type Expr } from '../../facts/facts';
+import { spell, type Text } from '../../resolve/values-model';
+import { asTexts } from '../../resolve/values-text';
+import { methodNamedBy, underBase } from '../addresses';
+import type { Detection } from '../detections';
+import { Call } from './call';
+import { routerId } from './routers';
+import type { Detector, Scan } from './scan';
+
+const clients = new RegExp(
+  [
+    /^(axios|redaxios|superagent[\w-]*|ky|ky-universal|got|needle|request|request-promise[\w-]*|node-fetch|cross-fetch|isomorphic-\w*fetch|undici|ofetch|wretch|jquery|umi-request|openapi-fetch|k6\/http|@nestjs\/axios|apollo-datasource-rest|@apollo\/datasource-rest|(node:)?https?)(#|$)/,
+    /^#((window|globalThis|self)\.)?(\$?fetch|useFetch|axios|\$|jQuery|XMLHttpRequest|EventSource|Request|navigator\.sendBeacon)\b|@angular\/(common\/)?http#Http(Client)?\b|@nestjs\/common#HttpService/,
+    /^(requests|httpx|aiohttp#Client|aiohttp#request|urllib3|urllib[#.]request|locust)/,
+    /^net\/http#(Get|Post|Head|NewRequest|Client|DefaultClient)|go-resty\/resty|retryablehttp|otelhttp#(Get|Post)/,
+    /RestTemplate|RestOperations|WebClient|RestClient|RequestEntity|HttpClient|HttpRequest\b|HttpRequestMessage|RestRequest|okhttp3|Unirest|ws\.rs\.client|apache\.(http|hc)\b/,
+    /^(reqwest|ureq|awc)\b|io\.ktor\.client|GuzzleHttp|Facades\W+Http\b|#curl_(init|setopt)|Faraday|HTTParty|Net\W+HTTP|HTTPoison|package:(http|dio)\b|\bcpr\b/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+/** Members of those libraries that are maps, not clients. */
+const notClient =
+  /\b(headers?|params|cookies|data|json\(\)|defaults|interceptors|callback\d|\w*Headers|Content|Query|environment|body)\b|(get|post|put|delete|send|request)\w*\(\)\.(?!uri|url)/i;
+const clientName =
+  /(^|\s)_?(\$http|\$axios|\w*[hH]ttp(_?[cC]lient)?|\w*[cC]lient|\w*[aA]pi|axios\w*|requests?|session|agent|\w*[rR]estTemplate|conn(ection)?)(\s|$)/;
+
+const verbCall =
+  /^(get|post|put|patch|delete|del|head|options)(For(Object|Entity|Location)|(FromJson|AsJson|String|Stream|ByteArray)?Async|_?Form|_?JSON|_response)?$/i;
+const requestCall =
+  /^(\$?fetch|useFetch|ofetch|axios|ky|got|needle|superagent|wretch|request|Request|requestAsync|ajax|\$http|urlopen|stream|open|NewRequest(WithContext)?|exchange|execute|HttpRequestMessage|RestRequest|Http(Get|Post|Put|Patch|Delete|Head)|EventSource|sendBeacon|curl_init|curl_setopt|uri|url|newBuilder|)$/;
+const baseOptions = ['baseURL', 'baseUrl', 'base_url', 'prefixUrl', 'base_uri', 'BaseAddress', 'BaseURL'];
+const urlOptions = ['url', 'uri', 'URL', 'requestUri'];
+
+export const httpClients: Detector = {
+  libraries: clients,
+  sign: /\$http\b|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w*[(<]|(\.|->)(get|post|put|patch|delete)\w*(<.*>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{/i,
+  calls: /./,
+  inCall(call) {
+    const written = lastName(call.expr);
+    const isBare = call.expr.target?.kind !== 'member';
+    const isTelling = verbCall.test(written) || requestCall.test(written);
+    if (written === 'clone') return interceptedBase(call);
+    if (!isTelling && !isBare) return [];
+    const request = clients.test(call.path)
+      ? notClient.test(call.path.replace(/^[^#]*#/, ''))
+        ? undefined
+        : requestIn(call)
+      : byShape(call);
+    if (!request) return [];
+    const { scan } = call;
+    const base = baseOf(call);
+    const type = enclosing(call.expr.owner, (decl) => isClassLike(decl.kind));
+    const library = /^@angular|^axios/.exec(call.path)?.[0];
+    const keys = [
+      call.callee && routerId(call.callee),
+      `file:${scan.key}`,
+      type && `${scan.service}:${type.name}`,
+      library && `${scan.service}:${library}`,
+    ];
+    return request.urls.flatMap((text) => {
+      const url = underBase(base, spell(text));
+      const shared = {
+        url,
+        clients: base === '' ? keys.filter((key): key is string => Boolean(key)) : undefined,
+        ...scan.supplierOf(text, call.expr),
+      };
+      return request.methods.map((method): Detection => ({ type: 'request', method, ...shared }));
+    });
+  },
+  inFile: (scan) => scan.facts.exprs.flatMap((expr) => (expr.kind === 'assign' ? assignedBase(scan, expr) : [])),
+};
+
+interface Requested {
+  methods: string[];
+  urls: Text[];
+}
+
+function requestIn(call: Call): Requested | undefined {
+  const { name, positional, path } = call;
+  if (verbCall.test(name)) {
+    // In a builder, the verb takes the body and another step takes the address.
+    const builder = [...call.earlier, ...call.later].some((step) => /^(uri|url|newBuilder|Builder)$/.test(step.name));
+    const target = call.earlier
+      .filter((step) => /^(target|path|wretch)$/.test(step.name))
+      .map((step) => step.texts(0).map(spell)[0]);
+    const methods = [methodNamedBy(name) as string];
+    if (target.length > 0) return { methods, urls: [{ is: 'text', parts: [{ text: target.join('/') }] }] };
+    const position = path.includes('otelhttp') ? 1 : 0;
+    return builder ? undefined : withUrls(methods, nodeUrls(call) ?? call.texts(position, ...urlOptions));
+  }
+  if (!requestCall.test(name) && !/(create|extend|defaults)\(\)$|#(default)?$|^[^#]*$/.test(path)) return undefined;
+  if (/^(uri|url|newBuilder)$/.test(name)) {
+    const steps = [...call.earlier, ...call.later];
+    const methods = steps.flatMap((step) =>
+      step.name === 'method'
+        ? step.methodsIn(step.valuesAt(0))
+        : /^[a-z]+$/i.test(step.name) && verbCall.test(step.name)
+          ? (methodNamedBy(step.name) ?? [])
+          : [],
+    );
+    return withUrls(methods.length > 0 ? methods.slice(0, 1) : ['GET'], builtUris(call) ?? call.texts(0));
+  }
+  if (name.startsWith('curl_')) return curlRequest(call);
+  // The request was seen where it was made.
+  if (call.valuesAt(0).some((value) => value.is === 'outside' && value.call && clients.test(value.path)))
+    return undefined;
+  if (name === 'open' && !path.includes('XMLHttpRequest')) return undefined;
+  const first = name.endsWith('WithContext') ? 1 : 0;
+  const startsWithMethod =
+    positional.length > first + 1 &&
+    (/^(NewRequest|HttpRequestMessage|open|stream)/.test(name) ||
+      /^(requests|httpx|aiohttp|urllib3|locust|reqwest)|Guzzle|Symfony|@angular/.test(path) ||
+      call.methodsIn(call.valuesAt(0)).length > 0);
+  const urls = nodeUrls(call) ?? call.texts(startsWithMethod ? first + 1 : 0, ...urlOptions);
+  const given = startsWithMethod
+    ? call.valuesAt(first)
+    : /^(exchange|execute|RestRequest)$/.test(name)
+      ? call.valuesAt(1)
+      : [...call.optionAt(0, 'method', 'type'), ...call.optionAt(1, 'method', 'type')];
+  const methods = call.methodsIn(given);
+  if (methods.length > 0) return withUrls(methods, urls);
+  const hasUnknownOptions = /fetch|axios|ky/i.test(name) && call.valuesAt(1).some((value) => value.is === 'outside');
+  const sends = name === 'sendBeacon' || (path.startsWith('urllib') && call.option('data').length > 0);
+  return withUrls(
+    [methodNamedBy(name) ?? (sends ? 'POST' : given.length > 0 || hasUnknownOptions ? 'ANY' : 'GET')],
+    urls,
+  );
+}
+
+const withUrls = (methods: string[], urls: Text[]): Requested | undefined =>
+  urls.length > 0 ? { methods, urls } : undefined;
+
+/** Node's `{ host, path }`. */
+function nodeUrls(call: Call): Text[] | undefined {
+  const paths = /^(node:)?https?#/.test(call.path) ? call.optionAt(0, 'path') : [];
+  if (paths.length === 0) return undefined;
+  const [host] = asTexts(call.optionAt(0, 'host', 'hostname'), 'host');
+  return asTexts(paths, 'path').map((path) => ({
+    is: 'text',
+    parts: [{ text: 'http://' }, ...host.parts, ...path.parts],
+  }));
+}
+
+/** Spring's `uri(builder -> builder.path("/boats").build())`. */
+function builtUris(call: Call): Text[] | undefined {
+  const lambda = call.positional[0]?.decl;
+  if (call.positional[0]?.kind !== 'decl') return undefined;
+  const step = call.scan.facts.exprs.find(
+    (expr) => expr.kind === 'call' && expr.owner === lambda && lastName(expr) === 'path',
+  );
+  return step && new Call(call.scan, step).texts(0);
+}
+
+/** The options are separate calls on the handle, in the same function. */
+function curlRequest(call: Call): Requested | undefined {
+  const isUrlOption = call.name === 'curl_setopt' && lastName(call.positional[1]) === 'CURLOPT_URL';
+  if (call.name !== 'curl_init' && !isUrlOption) return undefined;
+  const nearby = call.scan.facts.exprs.filter((expr) => expr.owner === call.expr.owner);
+  const custom = nearby.find((expr) => expr.name === 'CURLOPT_CUSTOMREQUEST')?.parent;
+  const methods = call.methodsIn(call.scan.values.of(custom?.kind === 'call' ? custom.args[2] : custom));
+  const posts = nearby.some((expr) => /^CURLOPT_POST(FIELDS)?$/.test(expr.name));
+  return withUrls(
+    methods.length > 0 ? methods : [custom ? 'ANY' : posts ? 'POST' : 'GET'],
+    call.texts(isUrlOption ? 2 : 0),
+  );
+}
+
+const looksLikeUrl = (text: Text): boolean => /^(https?:\/\/|(\{\w*\})?\/|\.?\/?api\/)\S*$/.test(spell(text));
+
+/** A client that cannot be traced to its library, such as an injected or a generated one. */
+function byShape(call: Call): Requested | undefined {
+  const name = lastName(call.expr);
+  if (call.decorated || (call.callee && !call.isUntraced && !/^#\w|inject|use[A-Z]/.test(call.path))) return undefined;
+  const isAngularJs =
+    /(^|\s)\$http\b/.test(`${name} ${call.receiverNames}`) ||
+    (call.callee !== undefined && /^(fetch|axios)$/.test(name));
+  if (isAngularJs && call.callee) return requestIn(call);
+  const verb = verbCall.test(name) ? methodNamedBy(name) : undefined;
+  const described = call.expr.args.some((arg) => arg.kind === 'decl' && arg.decl?.kind === 'object')
+    ? call.texts(undefined, 'url').filter(looksLikeUrl)
+    : [];
+  if (
+    described.length > 0 &&
+    call.option('handler', 'response').length === 0 &&
+    (verb || /request|query/i.test(name))
+  ) {
+    const methods = verb ? [verb] : call.methodsIn(call.option('method'));
+    return methods.length > 0 ? { methods, urls: described } : undefined;
+  }
+  if (!verb || !call.callee || !clientName.test(call.receiverNames) || call.scan.functionIn(call.valuesAt(-1)))
+    return undefined;
+  const isCertain = name !== 'Get' && /Async$|For[A-Z]/.test(name) && /http|rest/i.test(call.receiverNames);
+  return withUrls(
+    [verb],
+    call.texts(0, 'url').filter((text) => isCertain || looksLikeUrl(text)),
+  );
+}
+
+/** The base address that the client was made with. */
+function baseOf(call: Call): string {
+  const own = /axios|ky|ofetch/.test(call.path) ? call.optionAt(-1, ...baseOptions) : [];
+  if (own.length > 0) return spell(asTexts(own, 'baseUrl')[0]);
+  for (const step of call.earlier.toReversed()) {
+    const isPositional =
+      /^(baseUrl|SetBaseURL|SetHostURL|rootUri|ClientSession|RestClient)$/.test(step.name) ||
+      /(WebClient|RestClient)\.create$|Faraday\.new$/.test(step.path);
+    const isMaker = /^(create|extend|defaults|new|\w*Client|\w*Session|default|)$/.test(step.name);
+    const [base] = isPositional
+      ? step.texts(0, ...baseOptions, 'url')
+      : isMaker
+        ? step.texts(undefined, ...baseOptions)
+        : [];
+    if (base) return spell(base);
+  }
+  return '';
+}
+
+/** `axios.defaults.baseURL = …`, `this.baseURL = …` and `client.BaseAddress = …`. */
+function assignedBase(scan: Scan, assignment: Expr): Detection[] {
+  const { target } = assignment;
+  if (target?.kind !== 'member' || !baseOptions.includes(target.name)) return [];
+  if (scan.values.evaluation.resolve(target)?.members.length && !/RESTDataSource/.test(scan.textOf())) return [];
+  const [value] = assignment.args;
+  const url = spell(scan.values.texts(value.kind === 'new' && value.args.length === 1 ? value.args[0] : value)[0]);
+  const [holder] = scan.values.of(target.target);
+  const registration = assignment.owner.expr?.parent;
+  let keys = [`file:${scan.key}`];
+  if (dottedName(target).endsWith('defaults.baseURL')) keys = [(holder && routerId(holder)) ?? `${scan.service}:axios`];
+  else if (registration && lastName(registration) === 'AddHttpClient')
+    keys = (registration.target?.args ?? []).map((type) => `${scan.service}:${lastName(type)}`);
+  return keys.map((client) => ({ type: 'base', key: scan.key, client, url }));
+}
+
+/** An Angular interceptor's `request.clone({ url: base + request.url })`. */
+function interceptedBase(call: Call): Detection[] {
+  const { key, service } = call.scan;
+  const urls = call
+    .texts(undefined, 'url')
+    .map(spell)
+    .filter((url) => /.\{url\}$/.test(url));
+  return urls
+    .slice(0, 1)
+    .map((url) => ({ type: 'base', key, client: `${service}:@angular`, url: url.replace(/\{url\}$/, '') }));
+}

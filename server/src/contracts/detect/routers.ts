@@ -1,0 +1,70 @@
+import { enclosing } from '../../facts/facts';
+import { isHole, stepsOf, type Outside, type Text, type Value } from '../../resolve/values-model';
+import { joinPaths } from '../addresses';
+import { Call } from './call';
+import { declId, exprId, type Scan } from './scan';
+
+/** A router as one expression sees it: which one it is, and the prefix that groups have added on the way. */
+export interface RouterView {
+  id: string;
+  ownPrefix: string;
+  prefix: string;
+}
+
+const groupers = /^(group|PathPrefix|Path|basePath|MapGroup|scope|resource|prefix|Party|route|namespace)$/i;
+
+/** A route's path. An unknown start is a deployment's prefix, which is empty unless somebody sets it. */
+export function routePath(text: Text): string | undefined {
+  const start = text.parts.findIndex((part) => !isHole(part));
+  if (start < 0) return undefined;
+  const parts = text.parts.slice(start);
+  return parts.some(isHole) && !parts[0].text
+    ? undefined
+    : parts.map((part) => (isHole(part) ? `{${part.hole}}` : part.text)).join('');
+}
+
+export const prefixIn = (texts: readonly Text[]): string => texts.map(routePath).find((path) => path) ?? '';
+
+/**
+ * A router is named by the call that made it, followed by the calls that led there. So the one that a factory makes
+ * has an id that starts the same inside the factory and at each of its callers.
+ */
+export function routerId(value: Value): string | undefined {
+  if (value.is === 'decl') return declId(value.decl);
+  if (value.is !== 'outside') return undefined;
+  const steps = stepsOf(value);
+  if (steps[0].parameterOf) return declId(steps[0].parameterOf);
+  const made = steps.find((step) => step.call);
+  if (!made?.call) return undefined;
+  let [id, inner] = [exprId(made.call), made.call];
+  for (
+    let frame = made.frame;
+    frame && enclosing(inner.owner, (decl) => decl === frame?.callee);
+    frame = frame.caller
+  ) {
+    inner = frame.call;
+    id += exprId(inner);
+  }
+  return id;
+}
+
+export function viewOf(scan: Scan, router: Outside): RouterView {
+  const steps = stepsOf(router);
+  const view = { id: routerId(router) ?? '', ownPrefix: '', prefix: '' };
+  steps.forEach((step, i) => {
+    if (!step.call) return;
+    const call = new Call(scan, step.call, step.frame);
+    const isEntered = steps[i + 1]?.name.startsWith('callback');
+    if (
+      /^(APIRouter|Blueprint|Router|Elysia|Api|Namespace|default|)$/.test(step.name) ||
+      (step.call.kind === 'new' && i <= 2)
+    ) {
+      view.ownPrefix ||= prefixIn(call.texts(undefined, 'prefix', 'url_prefix', 'path'));
+    } else if (step.name === 'register' && isEntered) {
+      view.prefix = joinPaths(view.prefix, prefixIn(call.texts(undefined, 'prefix')));
+    } else if (groupers.test(step.name) && (!/^route$/i.test(step.name) || call.positional.length === 1 || isEntered)) {
+      view.prefix = joinPaths(view.prefix, prefixIn(call.texts(0, 'prefix')));
+    }
+  });
+  return view;
+}

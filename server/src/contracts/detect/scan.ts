@@ -1,0 +1,128 @@
+import { enclosing, isCallable, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import type { SymbolRef } from '../../graph/model';
+import type { Codebase } from '../../resolve/codebase';
+import type { Values } from '../../resolve/values';
+import { isHole, isKnown, spell, type Text, type Value } from '../../resolve/values-model';
+import { calleeOf } from '../../resolve/values-usage';
+import type { Detection, Located, Named } from '../detections';
+import { siteAt, type ContractKind, type Role } from '../model';
+import type { Services } from '../services';
+import type { ProtoIndex } from '../specs/proto-index';
+import type { Call } from './call';
+
+/** Finds one family of contracts in a file's facts. */
+export interface Detector {
+  /** A file is read if it imports or calls something outside the workspace whose path matches… */
+  libraries?: RegExp;
+  /** …or if its text or its path does. */
+  sign?: RegExp;
+  paths?: RegExp;
+  /** The names of the calls that `inCall` is given, once for each chain of wrappers that matters. */
+  calls?: RegExp;
+  inCall?(call: Call): Detection[];
+  inFile?(scan: Scan): Detection[];
+}
+
+/** What detectors know of the whole workspace. */
+export interface Surroundings {
+  codebase: Codebase;
+  services: Services;
+  protos: ProtoIndex;
+  /** Whether the manifest of a service, or of a folder above it, matches. */
+  dependsOn(service: string, library: RegExp): boolean;
+}
+
+/** One file being searched. */
+export class Scan {
+  readonly key: string;
+  readonly service: string;
+
+  constructor(
+    readonly facts: FileFacts,
+    readonly values: Values,
+    readonly world: Surroundings,
+  ) {
+    this.key = facts.path;
+    this.service = world.services.of(this.key);
+  }
+
+  textOf(facts = this.facts): string {
+    return this.world.codebase.readText(facts.path) ?? '';
+  }
+
+  /** A call is placed at its name. */
+  at(expr: Expr): Located {
+    const { line, at } = ((expr.kind === 'call' || expr.kind === 'new') && calleeOf(expr)) || expr;
+    const decorated = expr.holder?.decorators.includes(expr) ? expr.holder : undefined;
+    this.values.reads.files.add(expr.owner.file.path);
+    return { site: siteAt(expr.owner.file.path, line, at), symbol: this.symbolAround(decorated ?? expr.owner) };
+  }
+
+  atDecl(decl: Decl): Located {
+    const symbol = this.symbolAround(decl);
+    return { site: siteAt(decl.file.path, decl.line, decl.at), symbol, handler: symbol };
+  }
+
+  /** Where the telling part of a path or name was written: at the call, or at a call of a wrapper around it. */
+  supplierOf(text: Text, call: Expr): Located {
+    const query = text.parts.findIndex((part) => part.text.includes('?'));
+    const parts = query < 0 ? text.parts : text.parts.slice(0, query + 1);
+    const telling = parts.findLast((part) => /^[^?]*[a-z]/i.test(part.text)) ?? parts.findLast(isHole) ?? parts.at(-1);
+    const from = telling?.from;
+    // A constructor's argument is a base address, unless it is all there is.
+    const isBase = from && this.values.isAssumedConstruction(from) && parts.some((part) => part.from !== from);
+    return this.at(from && !isBase ? from : call);
+  }
+
+  /** A contract for each name that is known, and an unresolved one for each that is not. */
+  named(kind: ContractKind, role: Role, names: readonly Text[], call: Expr, extra: Partial<Named> = {}): Detection[] {
+    return names.flatMap((name): Detection[] => {
+      const [located, written] = [this.supplierOf(name, call), spell(name)];
+      if (written === '') return [];
+      const isPattern = kind !== 'env' && /^[^{]*[a-z]{2}[.:/_-]\{/i.test(written);
+      if (!isKnown(name) && !isPattern)
+        return extra.isTentative ? [] : [{ type: 'unresolved', kind, role, written, ...located }];
+      return [{ type: 'named', id: `${kind}::${written}`, role, ...located, ...extra }];
+    });
+  }
+
+  symbolAround(decl: Decl): SymbolRef {
+    this.values.reads.files.add(decl.file.path);
+    return this.world.codebase.program.symbolAround(decl);
+  }
+
+  /** The function among these values, looking through wrappers such as `authenticated(handler)`. */
+  functionIn(values: readonly Value[], depth = 0): Decl | undefined {
+    for (const value of values) {
+      if (value.is === 'decl' && isCallable(value.decl.kind)) return value.decl;
+      const wrapped = value.is === 'outside' && depth < 3 ? value.call?.args.toReversed() : undefined;
+      const inner =
+        wrapped &&
+        this.functionIn(
+          wrapped.flatMap((arg) => this.values.of(arg, value.is === 'outside' ? value.frame : undefined)),
+          depth + 1,
+        );
+      if (inner) return inner;
+    }
+    return undefined;
+  }
+
+  /** The symbol of the function that an argument names or wraps. */
+  handlerIn(expr: Expr | undefined): SymbolRef | undefined {
+    // The workspace's own middleware returns a closure, which says less than the function it was given.
+    const inner =
+      expr?.kind === 'call' ? this.functionIn(expr.args.toReversed().flatMap((arg) => this.values.of(arg))) : undefined;
+    const handler = inner ?? this.functionIn(this.values.of(expr));
+    return handler && this.symbolAround(handler);
+  }
+}
+
+export const decoratorNamed = (decl: Decl | undefined, name: RegExp): Expr | undefined =>
+  decl?.decorators.find((decorator) => name.test(lastName(decorator)));
+
+/** Names an expression or a declaration across files, for as long as its file stays the same. */
+export const exprId = (expr: Expr): string => `${expr.owner.file.path}:${expr.index};`;
+export const declId = (decl: Decl): string => `${decl.file.path}#${decl.index};`;
+
+export const namedFunctionAround = (decl: Decl): Decl | undefined =>
+  enclosing(decl, (one) => isCallable(one.kind) && one.name !== '');
