@@ -99,7 +99,14 @@ export interface GatewayRule {
   target: string;
 }
 
-export type Detection = Route | Mount | Request | BaseAddress | Named | Binding | Unresolved | Mismatch | GatewayRule;
+/** Operations or a schema, which are read once all schemas are known. The site is that of the text's start. */
+export interface GraphqlDocument extends Located {
+  type: 'graphql';
+  text: string;
+}
+
+export type Detection =
+  GraphqlDocument | Route | Mount | Request | BaseAddress | Named | Binding | Unresolved | Mismatch | GatewayRule;
 export type DetectionOf<Type extends Detection['type']> = Extract<Detection, { type: Type }>;
 
 export const ofType = <Type extends Detection['type']>(all: readonly Detection[], type: Type): DetectionOf<Type>[] =>

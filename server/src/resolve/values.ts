@@ -380,7 +380,7 @@ export class Values {
     return overrides.length > 0 ? overrides : held;
   }
 
-  private isLibrary(decl: Decl): boolean {
+  isLibrary(decl: Decl): boolean {
     return this.evaluation.isStandard(decl) || this.options.isOpaque(decl.file.path);
   }
 

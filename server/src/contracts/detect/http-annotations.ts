@@ -129,17 +129,15 @@ function rustRoutes(scan: Scan, decl: Decl): Detection[] {
     const call = new Call(scan, attribute);
     const listed = attribute.args.filter((arg) => arg.name === 'method').flatMap((arg) => scan.values.strings(arg));
     const located = { ...scan.at(attribute), handler: scan.symbolAround(decl) };
-    return call
-      .strings(0)
-      .flatMap((path) =>
-        (name === 'route' ? listed : [name.toUpperCase()]).map((method): Detection => ({
-          type: 'route',
-          method,
-          path,
-          router: declId(decl),
-          ...located,
-        })),
-      );
+    return call.strings(0).flatMap((path) =>
+      (name === 'route' ? listed : [name.toUpperCase()]).map((method): Detection => ({
+        type: 'route',
+        method,
+        path,
+        router: declId(decl),
+        ...located,
+      })),
+    );
   });
 }
 

@@ -21,7 +21,10 @@ const when =
 /** By the file's name. A sign in the text spares parsing the many files of these names that hold nothing for us. */
 const readers: [RegExp, Reader][] = [
   [/\.proto$/, readProto],
-  [/\.(graphqls?|gql)$/, (_, graphql) => ({ ...emptySpec(), graphql })],
+  [
+    /\.(graphqls?|gql)$/,
+    (key, text) => ({ ...emptySpec(), detections: [{ type: 'graphql', text, site: siteAt(key, 1) }] }),
+  ],
   [/^\.env($|\.(?![cm]?[jt]s$))|\.env$/, readDotEnv],
   [/^(Docker|Container)file($|[.-])|\.dockerfile$/i, readDockerfile],
   [/^Caddyfile/, readCaddyfile],

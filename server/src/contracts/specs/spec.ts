@@ -32,8 +32,6 @@ export interface Spec {
   units: Unit[];
   settings: Setting[];
   proto?: ProtoFile;
-  /** The text of a GraphQL file. */
-  graphql?: string;
 }
 
 export const emptySpec = (): Spec => ({ detections: [], units: [], settings: [] });
