@@ -1,16 +1,12 @@
-import { Flag, type Expr } from '../../facts/facts';
+import type { Expr } from '../../facts/facts';
 import { unescape } from '../kit/escapes';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import * as rule from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { readAnonymousClass } from './declarations';
-import { primitive, Standard } from './standard';
+import { ReturnsNothing, ReturnsValue } from '../jvm/flags';
+import { primitive, Standard } from '../jvm/standard';
 import { arrayOf, countDimensions, readParameters, typeChildOf } from './syntax';
-
-/** A lambda whose body is a block with no `return` of a value and does not end by throwing. */
-export const ReturnsNothing = Flag.FirstOfLanguage << 1;
-/** A lambda that only a function with a result can take. */
-export const ReturnsValue = Flag.FirstOfLanguage << 2;
 
 /** `Outer.this` and `Base.super` keep the named type as their target. */
 function readReceiver(node: SyntaxNode, reader: Reader): Expr | undefined {

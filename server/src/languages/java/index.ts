@@ -1,8 +1,8 @@
 import type { Language } from '../kit/language';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
-import { originOf } from './generated';
-import { primitive, Standard } from './standard';
+import { originOf } from '../jvm/generated';
+import { primitive, Standard } from '../jvm/standard';
 import { statementRules } from './statements';
 
 export const java: Language = {

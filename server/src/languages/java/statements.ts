@@ -2,7 +2,7 @@ import type { Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { block, each, skip } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
-import { primitive } from './standard';
+import { primitive } from '../jvm/standard';
 import { readDeclaredType, typeChildOf, withDimensions } from './syntax';
 
 const forEach: Rule = (node, reader) =>

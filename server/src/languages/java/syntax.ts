@@ -1,10 +1,8 @@
 import { Flag, type Decl, type Expr } from '../../facts/facts';
 import type { Reader } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
-import { Standard } from './standard';
-
-/** Reachable from subclasses. A member that is not `Exported`, `Protected` or `Private` belongs to its package. */
-export const Protected = Flag.FirstOfLanguage;
+import { Protected } from '../jvm/flags';
+import { Standard } from '../jvm/standard';
 
 const modifierFlags: Partial<Record<string, number>> = {
   public: Flag.Exported,

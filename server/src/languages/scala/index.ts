@@ -1,3 +1,2 @@
 import type { Language } from '../kit/language';
-
-export const scala: Language = { name: 'scala', dialects: [], rules: {}, standard: { string: 'string' } };
+export const scala: Language = { name: 'scala', dialects: [{name:'scala',grammar:'scala',extensions:['.scala']}], rules: {}, standard: { string: 'string' } };
