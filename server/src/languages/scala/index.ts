@@ -1,2 +1,11 @@
 import type { Language } from '../kit/language';
-export const scala: Language = { name: 'scala', dialects: [{name:'scala',grammar:'scala',extensions:['.scala']}], rules: {}, standard: { string: 'string' } };
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
+import { typeRules } from './syntax';
+
+export const scala: Language = {
+  name: 'scala',
+  dialects: [{ name: 'scala', grammar: 'scala', extensions: ['.scala', '.sc'] }],
+  rules: { ...declarationRules, ...typeRules, ...expressionRules },
+  standard: { string: 'string' },
+};
