@@ -144,7 +144,7 @@ class Drawing {
 
   private noteUnproved(root: SymbolRef, callers: number): void {
     const { engine } = this;
-    const possible = possibleCalls(engine.graph, root).length;
+    const possible = possibleCalls(engine, { symbol: root, symbols: [root] }).length;
     const asValue = valueUsesOf(engine, root).length;
     if (possible > 0) this.notes.add(`Not drawn: ${plural(possible, 'unproved call')} with this name.`);
     if (asValue > 0) this.notes.add(`Also passed as a value in ${plural(asValue, 'place')}.`);

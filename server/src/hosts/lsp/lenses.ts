@@ -16,7 +16,7 @@ function callersTitle(engine: Engine, symbol: SymbolRef): string {
   const calls = callsInto(engine, symbol);
   const count = new Set(calls.map((call) => call.from)).size;
   const repos = new Set(calls.map((call) => call.file.repo));
-  const possible = possibleCalls(engine.graph, symbol).length;
+  const possible = possibleCalls(engine, { symbol, symbols: [symbol] }).length;
   const where = repos.size > 1 ? ` in ${repos.size} repos` : '';
   const unproved = possible > 0 ? `, ${possible} possible` : '';
   if (count > 0) return `${plural(count, 'caller')}${where}${unproved}`;

@@ -72,7 +72,8 @@ export function serveRequests(session: Session): void {
       contractsOf(engine);
       const symbol = symbolWithId(engine, id);
       const proved = callsInto(engine, symbol);
-      const others = proved.length > 0 ? [] : [valueUsesOf(engine, symbol), possibleCalls(engine.graph, symbol)];
+      const others =
+        proved.length > 0 ? [] : [valueUsesOf(engine, symbol), possibleCalls(engine, { symbol, symbols: [symbol] })];
       const [asValue = [], possible = []] = others;
       const note = [
         proved.length === 0 && `${engine.graph.qualifiedName(symbol)} has no proved callers.`,

@@ -8,6 +8,7 @@ import {
 import type { Engine } from '../../engine/engine';
 import { InputError } from '../../protocol/input-error';
 import type { ServerNotifications, ServerRequests } from '../../protocol/messages';
+import { messageOf } from '../../workspace/errors';
 import { Places } from './places';
 
 /** The editor waits for all providers of a feature, so Clew gives up on an update that takes longer than this. */
@@ -52,7 +53,7 @@ export class Session {
         if (signal.aborted) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled');
         if (error instanceof InputError) throw new ResponseError(ErrorCodes.InvalidParams, error.message);
         this.logError(error);
-        throw error;
+        throw new ResponseError(ErrorCodes.InternalError, messageOf(error));
       }
     });
   }
