@@ -127,16 +127,22 @@ class Tree {
     const shown = new Set(this.nodes.slice(0, count));
     const lines: string[] = [];
     const visit = (parent: CallNode | undefined): void => {
+      let previous: Edge | undefined;
       for (const node of this.children.get(parent) ?? []) {
         if (!shown.has(node)) continue;
+        const [edge] = node.edges;
+        const isNewLine = edge.file !== previous?.file || edge.line !== previous.line;
+        previous = edge;
         const hidden = this.children.get(node)?.filter((child) => !shown.has(child)).length ?? 0;
-        lines.push(this.line(node, hidden, withCode));
+        lines.push(this.line(node, hidden, withCode && isNewLine));
         visit(node);
       }
     };
     visit(undefined);
     const left = this.nodes.length - count;
-    if (left > 0) lines.push(`… ${left} more, counted as (+n): call again from that symbol, or raise budget`);
+    const direct = (this.children.get(undefined)?.length ?? 0) - count;
+    const which = direct > 0 ? `, ${direct} of them direct` : '';
+    if (left > 0) lines.push(`… ${left} more${which}; raise budget, or call again from a symbol marked (+n)`);
     return lines.join('\n');
   }
 

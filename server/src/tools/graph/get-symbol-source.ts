@@ -67,7 +67,13 @@ function sectionsFor(codebase: Codebase, query: string, compress: boolean | unde
     return [{ heading: `${file.key}:${range[2]}-${range[3]}${remark}`, lines, file }];
   }
   const found = findSymbol(codebase, query, candidatesBudget);
-  if (found.answer) return [{ heading: found.answer.text, lines: [], candidates: found.answer.data.candidates }];
+  if (found.answer) {
+    const { text, data } = found.answer;
+    // Reading the likeliest one does no harm, and usually saves a call.
+    const likeliest =
+      data.outcome === 'ambiguous' ? [symbolSection(codebase, found.candidates[0], compress ?? false)] : [];
+    return [{ heading: text, lines: [], candidates: data.candidates }, ...likeliest];
+  }
   const { graph } = codebase;
   if (graph.kindOf(found.symbol) === 'module') {
     const line = Number(/:(\d+)$/.exec(query)?.[1]);

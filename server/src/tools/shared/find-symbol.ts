@@ -47,8 +47,10 @@ export function findSymbol(codebase: Codebase, query: string, budget?: number): 
   const shown = candidates.slice(0, maxShownCandidates);
   const more = (left: number): string =>
     `… ${left + candidates.length - shown.length} more; qualify the name (Type.name, path#name) or use search_symbols`;
+  const countUses = (symbol: SymbolRef): number =>
+    graph.edgesTo(symbol).length + codebase.calls.callersOf(symbol).filter((edge) => edge.via).length;
   const render = (symbol: SymbolRef): string =>
-    `${graph.idOf(symbol)} (${graph.kindOf(symbol)}, line ${graph.info(symbol).line}, ${plural(graph.edgesTo(symbol).length, 'use')})`;
+    `${graph.idOf(symbol)} (${graph.kindOf(symbol)}, line ${graph.info(symbol).line}, ${plural(countUses(symbol), 'proved use')})`;
   if (writer.list(shown, render, more) === shown.length && candidates.length > shown.length) writer.add(more(0));
   const data = {
     outcome: ambiguous ? 'ambiguous' : 'unknown',
