@@ -33,7 +33,7 @@ declare class JSON {
   static parse(text: string, reviver?: any): any;
   static stringify(value: any, replacer?: any, indent?: any): string;
 }
-declare class Function {
+interface Function {
   (...values: any[]): any;
 }
 

@@ -52,7 +52,8 @@ class EdgeWriter {
       const isOwnName = target.at === site.at && target.file === site.owner.file;
       const kind = this.kindOf(site, target);
       const isDirect =
-        site.target?.kind === 'super' || (found.receiver?.is === 'static' && !has(target, Flag.Abstract | Flag.Static));
+        site.target?.kind === 'super' ||
+        (found.receiver?.is === 'static' && !site.target?.decl && !has(target, Flag.Abstract | Flag.Static));
       if (!isOwnName) this.add(site, symbol, ev.memos.inferred || isAmbiguous ? 'inferred' : 'exact', kind, isDirect);
     } else if (invokes || site.use === 'import') this.addExternal(site, found, target);
     const isOpen = named.receiver?.is === 'external' ? named.receiver.open : named.type?.is === 'unknown';

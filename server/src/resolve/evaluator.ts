@@ -31,6 +31,9 @@ import type { RecordedProject } from './project';
 import { unify } from './unify';
 import { typeOf } from './value-types';
 
+const genericsOf = (ev: Evaluator, decl: Decl): readonly Decl[] =>
+  ev.languageOf(decl.file).typeParametersOf?.(decl, ev) ?? typeParametersOf(decl);
+
 /** Answers questions about names and types in any language. The rules are in the modules that it calls. */
 export class Evaluator implements Evaluation {
   readonly memos = new Memos();
@@ -46,6 +49,7 @@ export class Evaluator implements Evaluation {
   private readonly lineages: MemoTable<Decl, readonly Type[] | undefined> = new Map();
   private readonly overloads: MemoTable<Expr, Signature | undefined> = new Map();
   private readonly signatures: MemoTable<Expr, Signature | undefined> = new Map();
+  private readonly typeParameters: MemoTable<Decl, readonly Decl[]> = new Map();
   private readonly packages = new Map<string, readonly Decl[]>();
 
   constructor(readonly project: RecordedProject) {}
@@ -155,7 +159,10 @@ export class Evaluator implements Evaluation {
   }
 
   typeParametersOf(decl: Decl): readonly Decl[] {
-    return this.languageOf(decl.file).typeParametersOf?.(decl, this) ?? typeParametersOf(decl);
+    const { inferred } = this.memos;
+    const parameters = this.memos.get(this.typeParameters, decl, none, genericsOf, this);
+    this.memos.inferred = inferred;
+    return parameters;
   }
 
   argumentsAs(type: Type, standardName: string): readonly Type[] | undefined {

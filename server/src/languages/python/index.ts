@@ -1,3 +1,28 @@
 import type { Language } from '../kit/language';
+import { assignmentRules } from './assignments';
+import { definitionRules } from './definitions';
+import { expressionRules } from './expressions';
+import { hooks } from './hooks';
+import { resolveModule } from './modules';
+import { statementRules } from './statements';
 
-export const python: Language = { name: 'python', dialects: [], rules: {}, standard: { string: 'string' } };
+export const python: Language = {
+  name: 'python',
+  dialects: [{ name: 'python', grammar: 'python', extensions: ['.py', '.pyi', '.pyw'] }],
+  rules: { ...definitionRules, ...assignmentRules, ...statementRules, ...expressionRules },
+  hoistsVariables: true,
+  typesAreValues: true,
+  classBodyScope: true,
+  assignmentNarrows: true,
+  standard: {
+    string: 'str',
+    boolean: 'bool',
+    root: 'object',
+    list: 'list',
+    promise: 'Awaitable',
+    iterables: ['Iterable'],
+  },
+  protocols: { call: '__call__', index: '__getitem__', iterate: ['__iter__', '__next__'] },
+  resolveModule,
+  ...hooks,
+};

@@ -67,7 +67,7 @@ export function unwrapped(node: SyntaxNode | undefined): SyntaxNode | undefined 
   return node;
 }
 
-export const isFunctionNode = (node: SyntaxNode | undefined): node is SyntaxNode =>
+export const isFunctionNode = (node: SyntaxNode | undefined): node is SyntaxNode & { isFunction: true } =>
   node?.type === 'arrow_function' || node?.type === 'function_expression' || node?.type === 'generator_function';
 
 /** The text of a property's name, without quotes. */

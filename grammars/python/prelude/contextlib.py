@@ -1,0 +1,3 @@
+AbstractContextManager = ContextManager
+
+def closing[T](value: T) -> ContextManager[T]: ...
