@@ -9,7 +9,7 @@ import { symbolIcon } from '../../server/src/protocol/messages-icons';
 import { button, counted, html, type Child } from './dom';
 import { edgeId, type Handle, type SceneEdge, type SceneNode } from './scene';
 import type { Visit } from './state';
-import { fileName, open, placeRow, placeText, type Picture } from './view';
+import { open, placeRow, placeText, type Picture } from './view';
 
 export interface CallActions {
   select(id: string): void;
@@ -38,8 +38,11 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
     const { id, name, spot, layer, parent } = node;
     const common = { id, layer, parent, label: name, icon: symbolIcon(node.kind), group: node.repo || undefined };
     if (!spot) {
-      const detail = counted(node.folded ?? 0, layer < 0 ? 'caller' : 'callee');
-      const description = `${name}: ${detail} of ${nameOf(parent ?? '')}, folded. Activate to unfold.`;
+      const detail = counted(
+        node.folded ?? 0,
+        node.kind === 'implementations' ? 'implementation' : nounOf(layer < 0 ? 'callers' : 'callees'),
+      );
+      const description = `${name}: ${detail}, folded, ${layer < 0 ? 'calling' : 'called by'} ${nameOf(parent ?? '')}. Activate to unfold.`;
       return { ...common, detail, description, tone: 'fold', handles: [], activate: () => actions.unfold(node) };
     }
     const handles = sidesOf(node).map(({ side, count, open, title }): Handle => ({
@@ -54,7 +57,8 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
     );
     return {
       ...common,
-      detail: node.kind === 'module' ? 'top level' : `${fileName(spot.path)}:${spot.line}`,
+      shortLabel: node.kind === 'module' ? undefined : name.slice(name.lastIndexOf('.') + 1),
+      detail: node.kind === 'module' ? 'top level' : `${spot.path.split('/').slice(-2).join('/')}:${spot.line}`,
       description: `${name}, ${node.kind} at ${placeText(spot)}${relation}${closed.join('')}`,
       tone: id === visit.root || id === visit.to ? 'root' : undefined,
       handles,

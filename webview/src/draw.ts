@@ -48,6 +48,11 @@ function drawBadge({ severity, text }: NonNullable<SceneNode['badge']>, right: n
   );
 }
 
+function fittedLabel({ label, shortLabel }: SceneNode, room: number): string {
+  if (shortLabel === undefined || textWidth(label, 'label') <= room) return shortened(label, 'label', room);
+  return shortened(shortLabel, 'label', room, 'end');
+}
+
 function drawNode(node: SceneNode, { x, y, width, height }: Box, outline: boolean): SVGElement {
   let textEnd = width - (outline ? 6 : 14);
   const handles = [...node.handles].reverse().map((handle) => {
@@ -73,7 +78,7 @@ function drawNode(node: SceneNode, { x, y, width, height }: Box, outline: boolea
     svg('title', {}, node.description),
     svg('rect', { class: 'card', width, height, rx: 4 }),
     svg('text', { class: `glyph icon-${node.icon}`, x: 10, y: 28, 'aria-hidden': true }, glyphOf(node.icon)),
-    svg('text', { class: 'label', x: textStart, y: 17 }, shortened(node.label, 'label', room)),
+    svg('text', { class: 'label', x: textStart, y: 17 }, fittedLabel(node, room)),
     svg('text', { class: 'detail', x: textStart, y: 32 }, shortened(node.detail, 'detail', room)),
     ...handles,
     node.badge && drawBadge(node.badge, width),

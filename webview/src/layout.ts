@@ -1,6 +1,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import type { Scene, SceneNode } from './scene';
 import { textWidth } from './text-metrics';
+import { tighten, type Joint } from './tighten';
 
 export interface Point {
   x: number;
@@ -24,9 +25,10 @@ export interface Layout {
 
 export const nodeHeight = 40;
 export const textStart = 32;
-const widestNode = 280;
+const widestNode = 260;
 const groupTitleHeight = 16;
 const margin = 24;
+const rowGap = 12;
 
 function widthOf(node: SceneNode): number {
   const text = Math.max(textWidth(node.label, 'label'), textWidth(node.detail, 'detail'));
@@ -49,10 +51,33 @@ function loop({ x, y, width }: Box): string {
   return `M${start},${y}C${start},${y - 16} ${start + 24},${y - 16} ${start + 24},${y}`;
 }
 
+/** Puts siblings in their order of calls from the top, where the library mirrored it, and closes the gaps. */
+function arrange(graph: Graph, scene: Scene, keyOf: (id: string) => string): void {
+  const jointOf = (key: string): Joint => graph.node(key) as Joint;
+  const chains = graph.edges().map((edge) => {
+    const { points, height = 0 } = graph.edge(edge) as { points: Point[]; height?: number };
+    const bends = points.slice(1, -1).map((point) => Object.assign(point, { width: 0, height }));
+    return [jointOf(edge.v), ...bends, jointOf(edge.w)];
+  });
+  const joints = [...new Set([...scene.nodes.map(({ id }) => jointOf(keyOf(id))), ...chains.flat()])];
+  const downwards = scene.nodes.slice(1).reduce((sum, node, i) => {
+    const isSibling = node.parent === scene.nodes[i].parent && node.layer === scene.nodes[i].layer;
+    return isSibling ? sum + Math.sign(jointOf(keyOf(node.id)).y - jointOf(keyOf(scene.nodes[i].id)).y) : sum;
+  }, 0);
+  const { height = 0 } = graph.graph() as Partial<Box>;
+  if (downwards < 0) for (const joint of joints) joint.y = height - joint.y;
+  tighten(joints, chains, rowGap);
+  const top = Math.min(...joints.map(({ y }) => y)) - nodeHeight / 2 - groupTitleHeight - margin;
+  for (const joint of joints) joint.y -= top;
+  Object.assign(graph.graph() as Box, { height: Math.max(...joints.map(({ y }) => y)) + nodeHeight / 2 + margin });
+}
+
 /** Layers from left to right, or from top to bottom, with each group in its own box. */
 export function layeredLayout(scene: Scene, across: boolean): Layout {
   const graph = new Graph({ compound: true, multigraph: true });
-  const spacing = { nodesep: across ? 12 : 20, edgesep: 14, ranksep: across ? 44 : 40 };
+  // Many edges between two layers need room to be told apart.
+  const ranksep = across ? Math.min(120, 40 + 1.5 * scene.edges.length) : 40;
+  const spacing = { nodesep: across ? rowGap : 20, edgesep: 14, ranksep };
   graph.setGraph({ rankdir: across ? 'LR' : 'TB', marginx: margin, marginy: margin, ...spacing });
   // The library keeps ids as property names, which a symbol such as `constructor` would collide with.
   const keys = new Map(scene.nodes.map((node, i) => [node.id, `n${i}`]));
@@ -63,7 +88,11 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
   for (const node of scene.nodes)
     layerWidths.set(node.layer, Math.max(layerWidths.get(node.layer) ?? 0, widthOf(node)));
   for (const node of scene.nodes) {
-    graph.setNode(keyOf(node.id), { width: across ? layerWidths.get(node.layer) : widthOf(node), height: nodeHeight });
+    graph.setNode(keyOf(node.id), {
+      width: across ? layerWidths.get(node.layer) : widthOf(node),
+      height: nodeHeight,
+      group: node.group,
+    });
     if (node.group !== undefined) graph.setParent(keyOf(node.id), `g${groups.indexOf(node.group)}`);
   }
   scene.edges.forEach(({ from, to, label }, i) => {
@@ -71,6 +100,7 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
     if (from !== to) graph.setEdge(keyOf(from), keyOf(to), room, `e${i}`);
   });
   layout(graph);
+  if (across && scene.rooted) arrange(graph, scene, keyOf);
 
   const boxOf = (key: string): Box => {
     const { x, y, width, height } = graph.node(key) as Box;
@@ -86,11 +116,11 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
   scene.edges.forEach((edge, i) => {
     const [from, to] = [keyOf(edge.from), keyOf(edge.to)];
     if (from === to) return void edges.set(edge.id, { path: loop(boxOf(from)) });
-    const routed = graph.edge(from, to, `e${i}`) as Point & { points: Point[] };
+    const routed = graph.edge(from, to, `e${i}`) as { points: Point[] };
     const bends = routed.points.slice(1, -1);
     const [start, end] = [port(from, bends[0]), port(to, bends[bends.length - 1])];
     const points = [start, ...(bends.length === 1 && !edge.label ? [] : bends), end];
-    const label = edge.label ? { x: routed.x, y: routed.y } : undefined;
+    const label = edge.label ? bends[Math.floor(bends.length / 2)] : undefined;
     edges.set(edge.id, { path: curve(withLeadIn(points, across), across), label });
   });
   const { width = 0, height = 0 } = graph.graph() as Partial<Box>;
@@ -98,9 +128,9 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
     outline: false,
     nodes: new Map(scene.nodes.map((node) => [node.id, boxOf(keyOf(node.id))])),
     edges,
-    groups: groups.map((name, i) => {
+    groups: groups.map((name) => {
       const members = scene.nodes.filter((node) => node.group === name).map((node) => boxOf(keyOf(node.id)));
-      return { name, ...titledBox(members, boxOf(`g${i}`)) };
+      return { name, ...titledBox(members) };
     }),
     width,
     height,
@@ -117,10 +147,10 @@ function withLeadIn(points: Point[], across: boolean): Point[] {
   return [...points.slice(0, -1), back(8), back(1)];
 }
 
-/** The box around a group's nodes with room for its name, kept close to the space that the layout reserved. */
-function titledBox(members: Box[], reserved: Box): Box {
+/** The box around a group's nodes with room for its name. */
+function titledBox(members: Box[]): Box {
   const x = Math.min(...members.map((box) => box.x)) - 18;
-  const y = Math.max(reserved.y - 6, Math.min(...members.map((box) => box.y)) - groupTitleHeight - 10);
+  const y = Math.min(...members.map((box) => box.y)) - groupTitleHeight - 8;
   const right = Math.max(...members.map((box) => box.x + box.width)) + 18;
   const bottom = Math.max(...members.map((box) => box.y + box.height)) + 10;
   return { x, y, width: right - x, height: bottom - y };

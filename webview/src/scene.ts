@@ -13,6 +13,8 @@ export interface Handle {
 export interface SceneNode {
   id: string;
   label: string;
+  /** Stands in for a label that does not fit. */
+  shortLabel?: string;
   detail: string;
   icon: string;
   /** Nodes with the same group are boxed together. */

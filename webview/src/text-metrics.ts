@@ -14,12 +14,15 @@ export function textWidth(text: string, font: Font): number {
   return context.measureText(text).width;
 }
 
-/** Cuts the start of the text, since a qualified name or a path ends with what matters most. */
-export function shortened(text: string, font: Font, width: number): string {
+/** A path ends with what matters most, so its start is cut; a name loses its end. */
+export function shortened(text: string, font: Font, width: number, cut: 'start' | 'end' = 'start'): string {
   if (textWidth(text, font) <= width) return text;
-  let kept = [...text].slice(-120);
-  while (kept.length > 1 && textWidth(`…${kept.join('')}`, font) > width) kept = kept.slice(1);
-  return `…${kept.join('')}`;
+  const signs = [...text];
+  const keeping = (count: number): string =>
+    cut === 'start' ? `…${signs.slice(-count).join('')}` : `${signs.slice(0, count).join('')}…`;
+  let count = Math.min(signs.length, 80);
+  while (count > 1 && textWidth(keeping(count), font) > width) count--;
+  return keeping(count);
 }
 
 /** The character of a codicon, for use in SVG text. */

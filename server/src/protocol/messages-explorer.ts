@@ -34,7 +34,7 @@ export const sideKey = (side: Side, id: string): string => `${side} ${id}`;
 export interface CallNode {
   id: string;
   name: string;
-  /** A symbol's kind, or what a fold gathers: `repository`, `folder`, `file` or `more`. */
+  /** A symbol's kind, or what a fold gathers: `repository`, `folder`, `file`, `implementations` or `more`. */
   kind: string;
   /** Empty for a fold that spans repositories. */
   repo: string;

@@ -18,6 +18,7 @@ const symbolIcons: Record<string, string | undefined> = {
   repository: 'repo',
   folder: 'folder',
   file: 'file-code',
+  implementations: 'type-hierarchy-sub',
   more: 'ellipsis',
 };
 

@@ -27,6 +27,8 @@ interface Neighbour {
   /** Of its file's key. */
   steps: string[];
   sites: Edge[];
+  /** For a callee that is reached only by dispatch: the method's name. */
+  implemented?: string;
 }
 
 /** The picture around a symbol, or the path between two. */
@@ -136,7 +138,10 @@ class Drawing {
     const edges = side === 'callers' ? orderSites(callsInto(engine, symbol)) : callsOutOf(engine, symbol);
     return [...groupBy(edges, (edge) => (side === 'callers' ? edge.from : edge.to))].flatMap(([other, sites]) => {
       const file = engine.graph.fileOf(other);
-      if (!this.query.hideTests || !isTestPath(file.path)) return { symbol: other, steps: file.key.split('/'), sites };
+      const implemented =
+        side === 'callees' && sites.every(({ via }) => via === 'dispatch') ? sites[0].name : undefined;
+      if (!this.query.hideTests || !isTestPath(file.path))
+        return { symbol: other, steps: file.key.split('/'), sites, implemented };
       this.hiddenTests.add(other);
       return [];
     });

@@ -2,11 +2,13 @@ import { groupBy } from './group-by';
 
 /** More neighbours than this on one side of a symbol are gathered into folds. */
 const mostShown = 12;
+/** So are more implementations than this of one called method. */
+const mostImplementations = 2;
 
 export interface Fold<Member> {
   id: string;
   name: string;
-  kind: 'repository' | 'folder' | 'file' | 'more';
+  kind: 'repository' | 'folder' | 'file' | 'implementations' | 'more';
   /** Empty if the members are in several repositories. */
   repo: string;
   members: Member[];
@@ -18,7 +20,7 @@ export interface Folded<Member> {
 }
 
 /** Gathers members by repository, folder or file until few are left. The ids of the folds start with `prefix`. */
-export function fold<Member extends { steps: string[] }>(
+export function fold<Member extends { steps: string[]; implemented?: string }>(
   members: Member[],
   prefix: string,
   unfolded: ReadonlySet<string>,
@@ -31,30 +33,41 @@ export function fold<Member extends { steps: string[] }>(
     result.folds.push({ ...made, repo: sharedSteps(made.members).at(0) ?? '' });
   }
 
-  function place(some: Member[]): void {
+  function place(some: Member[], prefix: string): void {
     if (some.length <= mostShown) return void result.shown.push(...some);
     const shared = sharedSteps(some);
     const inOneFile = shared.length === some[0].steps.length;
     const groups = inOneFile
       ? some.map((member) => [member])
       : [...groupBy(some, (member) => member.steps[shared.length]).values()].sort((a, b) => b.length - a.length);
-    placePage(groups, shared, 0);
+    placePage(groups, shared, 0, prefix);
   }
 
-  function placePage(groups: Member[][], shared: string[], start: number): void {
+  function placePage(groups: Member[][], shared: string[], start: number, prefix: string): void {
     const end = groups.length - start <= mostShown ? groups.length : start + mostShown - 1;
     for (const group of groups.slice(start, end)) {
       const steps = sharedSteps(group);
       const kind = steps.length === group[0].steps.length ? 'file' : shared.length === 0 ? 'repository' : 'folder';
       const name = kind === 'repository' ? steps[0] : steps.slice(Math.max(1, shared.length)).join('/');
-      offer({ id: `${prefix} ${steps.join('/')}`, name, kind, members: group }, () => place(group));
+      offer({ id: `${prefix} ${steps.join('/')}`, name, kind, members: group }, () => place(group, prefix));
     }
     if (end === groups.length) return;
     const id = `${prefix} ${shared.join('/')} from ${end}`;
-    offer({ id, name: 'More', kind: 'more', members: groups.slice(end).flat() }, () => placePage(groups, shared, end));
+    offer({ id, name: 'More', kind: 'more', members: groups.slice(end).flat() }, () =>
+      placePage(groups, shared, end, prefix),
+    );
   }
 
-  place(members);
+  const byMethod = [...groupBy(members, (member) => member.implemented)];
+  const crowds = byMethod.filter(([name, some]) => name !== undefined && some.length > mostImplementations);
+  place(
+    members.filter((member) => !crowds.some(([name]) => name === member.implemented)),
+    prefix,
+  );
+  for (const [name = '', some] of crowds) {
+    const id = `${prefix} implementing ${name}`;
+    offer({ id, name, kind: 'implementations', members: some }, () => place(some, id));
+  }
   return result;
 }
 
