@@ -110,7 +110,12 @@ export function withInferredArguments(ev: Evaluator, signature: Signature, call:
         return;
       const given = ev.typeOf(argument);
       const pattern = substitute(parameterType(ev, parameter), signature.env);
-      ev.unify(pattern, argument.kind === 'spread' ? ev.elementOf(given, language) : given, env);
+      // Where functions are overloaded, an array may stand for all the remaining arguments.
+      const isAll =
+        language.overloads && has(parameter, Flag.Rest) && parameters.indexOf(parameter) === call.args.length - 1;
+      const content =
+        isAll && language.standard.list ? ev.argumentsAs(given, language.standard.list)?.at(0) : undefined;
+      ev.unify(pattern, argument.kind === 'spread' ? ev.elementOf(given, language) : (content ?? given), env);
     });
   }
   if (before && !isDone()) {

@@ -1,4 +1,5 @@
 import { Flag, has, parametersOf, type Decl, type Expr } from '../facts/facts';
+import { languageNamed } from '../languages';
 import { substitute, unknown, type Signature, type Type } from '../languages/kit/types';
 import { doubtfulCost } from './conversions';
 import type { Evaluator } from './evaluator';
@@ -27,15 +28,18 @@ export function matchArguments(signature: Signature, call: Expr, strictly = fals
   const parameters = openParameters(signature);
   const positional = parameters.filter((parameter) => !has(parameter, Flag.Keyword));
   let next = 0;
-  const matched = call.args.map((argument) => {
-    if (argument.kind === 'keyword') {
-      const named = parameters.find((parameter) => parameter.name === argument.name && !has(parameter, Flag.Rest));
-      return named ?? parameters.find((parameter) => has(parameter, Flag.Keyword) && has(parameter, Flag.Rest));
-    }
-    const parameter = positional.at(next);
-    if (parameter && !has(parameter, Flag.Rest)) next++;
-    return parameter;
-  });
+  const placed = languageNamed(call.owner.file.language).placeArguments?.(parameters, call);
+  const matched =
+    placed ??
+    call.args.map((argument) => {
+      if (argument.kind === 'keyword') {
+        const named = parameters.find((parameter) => parameter.name === argument.name && !has(parameter, Flag.Rest));
+        return named ?? parameters.find((parameter) => has(parameter, Flag.Keyword) && has(parameter, Flag.Rest));
+      }
+      const parameter = positional.at(next);
+      if (parameter && !has(parameter, Flag.Rest)) next++;
+      return parameter;
+    });
   if (!strictly || call.args.some(({ kind }) => kind === 'spread')) return matched;
   const isRequired = (parameter: Decl): boolean => !has(parameter, Flag.Optional | Flag.Rest);
   const isComplete = parameters.every((parameter) => !isRequired(parameter) || matched.includes(parameter));

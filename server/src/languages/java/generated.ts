@@ -1,14 +1,7 @@
-import {
-  childrenNamed,
-  Flag,
-  has,
-  lastName,
-  parametersOf,
-  type Decl,
-  type Expr,
-} from '../../facts/facts';
+import { childrenNamed, Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Reader } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { Component } from '../jvm/flags';
 import { capitalised, generate, type Generated } from '../jvm/generated';
 import { primitive } from '../jvm/standard';
 import { arrayOf, readAnnotations, typeChildOf } from './syntax';
@@ -30,7 +23,7 @@ export function declareRecordMembers(node: SyntaxNode, reader: Reader): void {
     );
     const rest = component.type === 'spread_parameter' ? Flag.Rest : 0;
     const field = reader.declare('field', name, component, {
-      flags: Flag.Private | rest | (hasAccessor ? 0 : Flag.Hidden),
+      flags: Flag.Private | Component | rest | (hasAccessor ? 0 : Flag.Hidden),
     });
     const listed = hasAccessor ? field : reader.declare('method', name, component, { flags: Flag.Exported });
     reader.within(listed, () => {

@@ -72,8 +72,9 @@ function readLabel(label: SyntaxNode, subject: Expr, reader: Reader): void {
     if (choice.type === 'pattern') readPattern(choice, subject, reader);
     else {
       // A bare name may be a constant of the subject's enum, which no scope holds.
+      const context = reader.expr('special', choice, subject, undefined, 'case');
       const value = reader.read(choice);
-      if (value.kind === 'name') value.flow = reader.expr('special', choice, subject, undefined, 'case');
+      if (value.kind === 'name') value.flow = context;
       else if (value.kind === 'string') reader.expr('operator', choice, undefined, [subject, value], '==');
     }
   }

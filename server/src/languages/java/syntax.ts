@@ -64,6 +64,9 @@ export function readTypeParameters(node: SyntaxNode, reader: Reader): void {
   for (const parameter of node.child('type_parameters')?.children ?? []) {
     const decl = reader.declare('typeParameter', parameter.ofType('type_identifier'), parameter);
     const bounds = reader.readTypes(parameter.ofType('type_bound')?.children);
-    decl.type = bounds.length > 1 ? reader.expr('both', parameter, undefined, bounds) : bounds.at(0);
+    decl.type =
+      bounds.length > 1
+        ? reader.expr('both', parameter, undefined, bounds)
+        : (bounds.at(0) ?? reader.builtin(parameter, Standard.object));
   }
 }

@@ -47,7 +47,12 @@ export function declareEnumMembers(node: SyntaxNode, reader: Reader): void {
   const origin = reader.owner;
   const self = reader.declExpr(node, origin);
   const parameters = [{ name: 'name', type: reader.builtin(node, Standard.string) }];
-  generate(node, reader, { name: 'values', origin, type: reader.builtin(node, Standard.array, [self]), flags: Flag.Static });
+  generate(node, reader, {
+    name: 'values',
+    origin,
+    type: reader.builtin(node, Standard.array, [self]),
+    flags: Flag.Static,
+  });
   generate(node, reader, { name: 'valueOf', origin, type: self, parameters, flags: Flag.Static });
 }
 

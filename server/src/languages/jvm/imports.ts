@@ -13,4 +13,3 @@ export function readQualified(steps: readonly SyntaxNode[], members: number, rea
     .slice(split)
     .reduce((target, step) => reader.member(target, step, step.text.replaceAll('`', '')), module);
 }
-

@@ -83,6 +83,8 @@ export interface Hooks {
   typeParametersOf?(decl: Decl, evaluation: Evaluation): readonly Decl[] | undefined;
   /** The cost of passing an argument for a parameter: 0 for the same type, Infinity if it cannot be done. */
   conversionCost?(argument: Type, parameter: Type, evaluation: Evaluation): number | undefined;
+  /** The parameter that each argument of a call fills, where that is not by position or name alone. */
+  placeArguments?(parameters: readonly Decl[], call: Expr): (Decl | undefined)[];
   /** Chooses among overloads in place of the shared rules. */
   chooseOverload?(overloads: readonly Member[], call: Expr, evaluation: Evaluation): Member | undefined;
   /** Whether naming a function here calls it, as in `f.call(self)`. */

@@ -22,12 +22,19 @@ import {
 } from './syntax';
 
 /** The declaration starts at its first annotation, below its comment. */
-function declare(kind: DeclKind, name: SyntaxNode | undefined, node: SyntaxNode, reader: Reader, options: DeclOptions): Decl {
+function declare(
+  kind: DeclKind,
+  name: SyntaxNode | undefined,
+  node: SyntaxNode,
+  reader: Reader,
+  options: DeclOptions,
+): Decl {
   const decl = named(reader.declare(kind, nameOf(name), annotationsBefore(node, reader).at(0) ?? node, options), name);
   return Object.assign(decl, { end: node.end, endLine: node.endLine, bodyStart: options.body?.start ?? node.end });
 }
 
-const readArguments = (node: SyntaxNode, reader: Reader): readonly Expr[] => reader.readAll(node.ofType('value_arguments')?.children);
+const readArguments = (node: SyntaxNode, reader: Reader): readonly Expr[] =>
+  reader.readAll(node.ofType('value_arguments')?.children);
 
 function readBases(node: SyntaxNode, decl: Decl, reader: Reader): Expr[] {
   return (node.ofType('delegation_specifiers')?.children ?? []).flatMap((specifier) => {
@@ -60,7 +67,11 @@ function readPrimaryConstructor(node: SyntaxNode, reader: Reader): void {
       field.type = type && isRest ? reader.builtin(parameter, Standard.array, [type]) : type;
       if (parameter.hasToken('=')) field.values = [reader.block(() => reader.read(parameter.last))];
     });
-    return { name: field.name, type: field.type, flags: (isRest ? Flag.Rest : 0) | (field.values.length > 0 ? Flag.Optional : 0) };
+    return {
+      name: field.name,
+      type: field.type,
+      flags: (isRest ? Flag.Rest : 0) | (field.values.length > 0 ? Flag.Optional : 0),
+    };
   });
   generate(node, reader, { kind: 'constructor', name: holder.name, origin: holder, parameters });
   if (!isData) return;
@@ -75,9 +86,15 @@ function readClass(node: SyntaxNode, reader: Reader): Decl {
   const isCompanion = node.type === 'companion_object';
   const isNested = reader.scope.kind === 'members' && reader.owner.parent !== undefined && !modifiers.includes('inner');
   const flags =
-    flagsOf(node) | (isNested ? Flag.Static : 0) | (isCompanion ? Companion : 0) | (isCompanion || node.type === 'object_declaration' ? Flag.Singleton : 0);
+    flagsOf(node) |
+    (isNested ? Flag.Static : 0) |
+    (isCompanion ? Companion : 0) |
+    (isCompanion || node.type === 'object_declaration' ? Flag.Singleton : 0);
   const name = node.child('name');
-  const decl = isCompanion && !name ? reader.declare(kind, 'Companion', node, { flags, body }) : declare(kind, name, node, reader, { flags, body });
+  const decl =
+    isCompanion && !name
+      ? reader.declare(kind, 'Companion', node, { flags, body })
+      : declare(kind, name, node, reader, { flags, body });
   reader.within(decl, () => {
     decl.decorators = readAnnotations(node, reader);
     readTypeParameters(node, reader);
@@ -101,7 +118,8 @@ const enumEntry: Rule = (node, reader) => {
   decl.type = self;
   reader.within(decl, () =>
     reader.block(() => {
-      if (name && node.ofType('value_arguments')) decl.values = [reader.construct(node, reader.name(name, 'this'), readArguments(node, reader))];
+      if (name && node.ofType('value_arguments'))
+        decl.values = [reader.construct(node, reader.name(name, 'this'), readArguments(node, reader))];
       if (!body) return;
       const subclass = reader.declare('class', undefined, body);
       subclass.bases = [self];
@@ -119,7 +137,8 @@ function readBody(body: SyntaxNode | undefined, reader: Reader): Expr | undefine
 
 function readFunction(node: SyntaxNode, reader: Reader): Decl {
   const body = node.ofType('function_body');
-  const isMember = reader.scope.kind === 'members' && reader.owner.parent !== undefined && node.type === 'function_declaration';
+  const isMember =
+    reader.scope.kind === 'members' && reader.owner.parent !== undefined && node.type === 'function_declaration';
   const flags = flagsOf(node) | (!body && reader.owner.kind === 'interface' ? Flag.Abstract : 0);
   const decl = declare(isMember ? 'method' : 'function', node.child('name'), node, reader, { flags, body });
   const parameters = node.ofType('function_value_parameters');
@@ -128,7 +147,10 @@ function readFunction(node: SyntaxNode, reader: Reader): Decl {
   reader.within(decl, () => {
     decl.decorators = readAnnotations(node, reader);
     readTypeParameters(node, reader);
-    readReceiver(types.find((type) => type.start < boundary), reader);
+    readReceiver(
+      types.find((type) => type.start < boundary),
+      reader,
+    );
     readParameters(parameters, reader);
     decl.type = reader.readType(types.find((type) => type.start > boundary));
     if (!body?.hasToken('=')) decl.type ??= reader.builtin(node, primitive('void'));
@@ -145,7 +167,8 @@ const secondaryConstructor: Rule = (node, reader) => {
     decl.decorators = readAnnotations(node, reader);
     readParameters(node.ofType('function_value_parameters'), reader);
     const delegation = node.ofType('constructor_delegation_call');
-    if (delegation) reader.construct(delegation, reader.name(delegation, delegation.tokens.at(0)), readArguments(delegation, reader));
+    if (delegation)
+      reader.construct(delegation, reader.name(delegation, delegation.tokens.at(0)), readArguments(delegation, reader));
     reader.visitChildren(body);
   });
 };
@@ -197,7 +220,8 @@ const property: Rule = (node, reader) => {
 const importHeader: Rule = (node, reader) => {
   const steps = node.ofType('qualified_identifier')?.children ?? [];
   const name = node.hasToken('*') ? undefined : (node.ofType('identifier') ?? steps.at(-1));
-  if (steps.length > 0) named(reader.import(name ? nameOf(name) : '*', node, readQualified(steps, name ? 1 : 0, reader)), name);
+  if (steps.length > 0)
+    named(reader.import(name ? nameOf(name) : '*', node, readQualified(steps, name ? 1 : 0, reader)), name);
 };
 
 export const declarationRules: Rules = {
@@ -208,7 +232,15 @@ export const declarationRules: Rules = {
   import: importHeader,
   file_annotation: skip,
   ...each('class_declaration object_declaration companion_object', (node, reader) => void readClass(node, reader)),
-  object_literal: (node, reader) => reader.expr('instance', node, reader.declExpr(node, reader.block(() => readClass(node, reader)))),
+  object_literal: (node, reader) =>
+    reader.expr(
+      'instance',
+      node,
+      reader.declExpr(
+        node,
+        reader.block(() => readClass(node, reader)),
+      ),
+    ),
   enum_entry: enumEntry,
   function_declaration: (node, reader) => void readFunction(node, reader),
   anonymous_function: (node, reader) => reader.declExpr(node, readFunction(node, reader)),

@@ -49,13 +49,18 @@ function readCallee(node: SyntaxNode, reader: Reader): Expr {
 /** The grammar makes a second call of the lambda after `f(x)`. It is the last argument of the first. */
 const call: Rule = (node, reader) => {
   const lambda = node.ofType('annotated_lambda');
-  const continues = lambda && !node.ofType('value_arguments') && node.first?.type === 'call_expression' && !node.first.ofType('annotated_lambda');
+  const continues =
+    lambda &&
+    !node.ofType('value_arguments') &&
+    node.first?.type === 'call_expression' &&
+    !node.first.ofType('annotated_lambda');
   const head = continues && node.first ? node.first : node;
   const callee = readCallee(head, reader);
   const args = reader.readAll(head.ofType('value_arguments')?.children);
   const result = reader.call(node, callee, lambda ? [...args, reader.read(lambda.last)] : args);
   if (lambda) result.name = 'trailing';
-  if (callee.name === 'require' || callee.name === 'check') assume(head.ofType('value_arguments')?.first?.first, true, reader);
+  if (callee.name === 'require' || callee.name === 'check')
+    assume(head.ofType('value_arguments')?.first?.first, true, reader);
   return result;
 };
 
@@ -77,7 +82,10 @@ const lambda: Rule = (node, reader) => {
       whole.decl = declared;
       declareVariables(parameter, whole, reader);
     }
-    const result = readStatements(node.children.filter((child) => child !== list), reader);
+    const result = readStatements(
+      node.children.filter((child) => child !== list),
+      reader,
+    );
     if (result) reader.returns(result);
   });
   return reader.declExpr(node, decl);
@@ -115,7 +123,11 @@ const binary: Rule = (node, reader) => {
   const [leftNode, rightNode] = [node.child('left'), node.child('right')];
   // `Box<Shop>(shop)` comes as two comparisons.
   if (operator === '>' && leftNode?.child('operator')?.text === '<' && rightNode?.type === 'parenthesized_expression') {
-    const callee = reader.apply(node, reader.read(leftNode.child('left')), reader.readTypes(leftNode.childrenIn('right')));
+    const callee = reader.apply(
+      node,
+      reader.read(leftNode.child('left')),
+      reader.readTypes(leftNode.childrenIn('right')),
+    );
     return reader.call(node, callee, [reader.read(rightNode)]);
   }
   const left = reader.read(leftNode);
@@ -144,7 +156,11 @@ const assignment: Rule = (node, reader) => {
   const value = reader.read(node.child('right'));
   const target = reader.read(node.child('left'));
   const operator = node.child('operator')?.text.slice(0, -1);
-  return reader.assign(node, target, operator ? reader.expr('operator', node, undefined, [target, value], operator) : value);
+  return reader.assign(
+    node,
+    target,
+    operator ? reader.expr('operator', node, undefined, [target, value], operator) : value,
+  );
 };
 
 const infix: Rule = (node, reader) => {
@@ -163,13 +179,17 @@ const resultOf =
 export const expressionRules: Rules = {
   identifier,
   navigation_expression: navigation,
-  callable_reference: (node, reader) => node.last && reference(node, reader.readType(node.children.find(isType)), node.last, reader),
+  callable_reference: (node, reader) =>
+    node.last && reference(node, reader.readType(node.children.find(isType)), node.last, reader),
   call_expression: call,
   value_argument: (node, reader) =>
-    node.hasToken('=') ? reader.expr('keyword', node, reader.read(node.last), undefined, nameOf(node.first)) : reader.read(node.last),
+    node.hasToken('=')
+      ? reader.expr('keyword', node, reader.read(node.last), undefined, nameOf(node.first))
+      : reader.read(node.last),
   lambda_literal: lambda,
   infix_expression: infix,
-  index_expression: (node, reader) => reader.expr('index', node, reader.read(node.first), reader.readAll(node.children.slice(1))),
+  index_expression: (node, reader) =>
+    reader.expr('index', node, reader.read(node.first), reader.readAll(node.children.slice(1))),
   binary_expression: binary,
   unary_expression: unary,
   as_expression: cast,

@@ -11,7 +11,10 @@ const oneAnnotation = new RegExp(`(${annotation})( ?)`, 'g');
 /** At the top level, `@Service class Shop {}` would be read as an annotated infix call. */
 const annotationsAsStatements = (text: string): string =>
   text.replace(topLevelAnnotations, (run) =>
-    run.replace(oneAnnotation, (_, written: string, space: string) => annotationMark + written.slice(1) + (space && ';')),
+    run.replace(
+      oneAnnotation,
+      (_, written: string, space: string) => annotationMark + written.slice(1) + (space && ';'),
+    ),
   );
 
 /** `load<Shop>(id)` would be read as two comparisons; `load[Shop](id)` has one reading. */
@@ -22,9 +25,13 @@ const typeArgumentsAsIndexes = (text: string): string =>
 
 /** After `by delegate`, a class's body would be read as the delegate's lambda. */
 const withoutDelegation = (text: string): string =>
-  text.replace(/(?<=[:,]\s{1,20}[A-Z][\w.]{0,80}(?:<[\w<>?*,. ]{1,80}>)?) by [\w.]+(?=,| \{)/g, (written, at: number) => {
-    const line = text.slice(text.lastIndexOf('\n', at) + 1, at);
-    return /^[^(]*\bva[lr] /.test(line) ? written : ' '.repeat(written.length);
-  });
+  text.replace(
+    /(?<=[:,]\s{1,20}[A-Z][\w.]{0,80}(?:<[\w<>?*,. ]{1,80}>)?) by [\w.]+(?=,| \{)/g,
+    (written, at: number) => {
+      const line = text.slice(text.lastIndexOf('\n', at) + 1, at);
+      return /^[^(]*\bva[lr] /.test(line) ? written : ' '.repeat(written.length);
+    },
+  );
 
-export const prepare = (text: string): string => withoutDelegation(typeArgumentsAsIndexes(annotationsAsStatements(text)));
+export const prepare = (text: string): string =>
+  withoutDelegation(typeArgumentsAsIndexes(annotationsAsStatements(text)));

@@ -8,11 +8,19 @@ import { isType, named, nameOf } from './syntax';
 /** Declares one local, or those that a value is taken apart into. */
 export function declareVariables(node: SyntaxNode, value: Expr | undefined, reader: Reader, whole = node): void {
   if (node.type === 'multi_variable_declaration') {
-    node.children.forEach((part, i) => declareVariables(part, value && reader.expr('part', part, value, undefined, String(i)), reader, whole));
+    node.children.forEach((part, i) =>
+      declareVariables(part, value && reader.expr('part', part, value, undefined, String(i)), reader, whole),
+    );
     return;
   }
   const name = node.ofType('identifier');
-  named(reader.variable('variable', nameOf(name), whole, () => ({ type: reader.readType(node.children.find(isType)), value })), name);
+  named(
+    reader.variable('variable', nameOf(name), whole, () => ({
+      type: reader.readType(node.children.find(isType)),
+      value,
+    })),
+    name,
+  );
 }
 
 /** Reads statements, and gives the value of the last. */
@@ -38,7 +46,9 @@ export function assume(condition: SyntaxNode | undefined, outcome: boolean, read
 }
 
 const leaves = (node: SyntaxNode | undefined): boolean =>
-  node?.type === 'block' ? leaves(node.last) : /^(return|throw|break|continue|error\()/.test(node?.text.slice(0, 8) ?? '');
+  node?.type === 'block'
+    ? leaves(node.last)
+    : /^(return|throw|break|continue|error\()/.test(node?.text.slice(0, 8) ?? '');
 
 const isExpression: Rule = (node, reader) => {
   const subject = reader.read(node.child('left'));
@@ -85,7 +95,8 @@ const whenExpression: Rule = (node, reader) =>
         for (const condition of conditions) {
           const type = condition.type === 'type_test' ? reader.readType(condition.first) : undefined;
           const value = type ?? reader.visit(condition);
-          if (subject && value?.kind === 'string') reader.expr('operator', condition, undefined, [subject, value], '==');
+          if (subject && value?.kind === 'string')
+            reader.expr('operator', condition, undefined, [subject, value], '==');
           if (conditions.length > 1) continue;
           if (subject && type && condition.hasToken('is')) reader.narrow(condition, subject, type);
           else if (!subject) assume(condition, true, reader);
@@ -98,7 +109,9 @@ const whenExpression: Rule = (node, reader) =>
 
 const forStatement: Rule = (node, reader) =>
   reader.block(() => {
-    const [variable, subject, body] = node.children.filter((child) => child.type !== 'label' && child.type !== 'annotation') as (SyntaxNode | undefined)[];
+    const [variable, subject, body] = node.children.filter(
+      (child) => child.type !== 'label' && child.type !== 'annotation',
+    ) as (SyntaxNode | undefined)[];
     if (variable) declareVariables(variable, reader.expr('element', node, reader.read(subject)), reader);
     reader.visit(body);
   });
@@ -120,7 +133,10 @@ const tryExpression: Rule = (node, reader) => {
 const returnExpression: Rule = (node, reader) => {
   const value = node.children.find((child) => child.field !== 'label');
   const result = value && reader.read(value);
-  const callable = enclosing(reader.owner, (decl) => isCallable(decl.kind) && (decl.name !== '' || node.child('label') !== undefined));
+  const callable = enclosing(
+    reader.owner,
+    (decl) => isCallable(decl.kind) && (decl.name !== '' || node.child('label') !== undefined),
+  );
   if (result && callable) reader.addValue(callable, result);
   return reader.expr('null', node);
 };

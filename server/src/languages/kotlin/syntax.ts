@@ -1,5 +1,6 @@
 import { Flag, type Decl, type Expr } from '../../facts/facts';
 import { Protected } from '../jvm/flags';
+import { Standard } from '../jvm/standard';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import * as rule from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -18,17 +19,28 @@ export function named(decl: Decl, name: SyntaxNode | undefined): Decl {
 }
 
 export const modifiersOf = (node: SyntaxNode): string[] =>
-  (node.ofType('modifiers')?.children ?? []).flatMap((modifier) => (modifier.type === 'annotation' ? [] : modifier.text));
+  (node.ofType('modifiers')?.children ?? []).flatMap((modifier) =>
+    modifier.type === 'annotation' ? [] : modifier.text,
+  );
 
-const modifierFlags: Partial<Record<string, number>> = { abstract: Flag.Abstract, expect: Flag.Prototype, suspend: Flag.Async };
+const modifierFlags: Partial<Record<string, number>> = {
+  abstract: Flag.Abstract,
+  expect: Flag.Prototype,
+  suspend: Flag.Async,
+};
 
 export function flagsOf(node: SyntaxNode): number {
   const modifiers = modifiersOf(node);
-  const visibility = modifiers.includes('private') ? Flag.Private : modifiers.includes('protected') ? Protected : Flag.Exported;
+  const visibility = modifiers.includes('private')
+    ? Flag.Private
+    : modifiers.includes('protected')
+      ? Protected
+      : Flag.Exported;
   return modifiers.reduce((flags, modifier) => flags | (modifierFlags[modifier] ?? 0), visibility);
 }
 
-export const isMarkedAnnotation = (node: SyntaxNode, reader: Reader): boolean => reader.source[node.start] === annotationMark;
+export const isMarkedAnnotation = (node: SyntaxNode, reader: Reader): boolean =>
+  reader.source[node.start] === annotationMark;
 
 /** The annotations in front of a top-level declaration, which `prepare` made statements of. */
 export function annotationsBefore(node: SyntaxNode, reader: Reader): SyntaxNode[] {
@@ -51,9 +63,13 @@ export function readAnnotations(node: SyntaxNode, reader: Reader): Expr[] {
 export function readTypeParameters(node: SyntaxNode, reader: Reader): void {
   for (const parameter of node.ofType('type_parameters')?.children ?? []) {
     const decl = reader.declare('typeParameter', parameter.ofType('identifier'), parameter);
-    const constraints = node.ofType('type_constraints')?.children.filter((other) => other.first?.text === decl.name) ?? [];
+    const constraints =
+      node.ofType('type_constraints')?.children.filter((other) => other.first?.text === decl.name) ?? [];
     const bounds = reader.readTypes([parameter, ...constraints].flatMap((holder) => holder.children.filter(isType)));
-    decl.type = bounds.length > 1 ? reader.expr('both', parameter, undefined, bounds) : bounds.at(0);
+    decl.type =
+      bounds.length > 1
+        ? reader.expr('both', parameter, undefined, bounds)
+        : (bounds.at(0) ?? reader.builtin(parameter, Standard.object));
   }
 }
 
@@ -86,7 +102,8 @@ export function readParameters(list: SyntaxNode | undefined, reader: Reader): vo
 const userType: Rule = (node, reader) => {
   let type: Expr | undefined;
   for (const part of node.children) {
-    if (part.type === 'identifier') type = type ? reader.member(type, part, nameOf(part)) : reader.name(part, nameOf(part));
+    if (part.type === 'identifier')
+      type = type ? reader.member(type, part, nameOf(part)) : reader.name(part, nameOf(part));
     else if (part.type === 'type_arguments' && type) type = reader.apply(node, type, reader.readTypes(part.children));
   }
   return type;
@@ -107,7 +124,8 @@ export const typeRules: Rules = {
   function_type: functionType,
   ...rule.each('nullable_type parenthesized_type', rule.lastChild),
   non_nullable_type: (node, reader) => reader.read(node.children.find(isType)),
-  type_projection: (node, reader) => (node.last ? reader.read(node.last) : reader.expr('special', node, undefined, undefined, '?')),
+  type_projection: (node, reader) =>
+    node.last ? reader.read(node.last) : reader.expr('special', node, undefined, undefined, '?'),
   annotation: (node, reader) => {
     const invocation = node.ofType('constructor_invocation');
     const type = reader.readType((invocation ?? node).children.find(isType));

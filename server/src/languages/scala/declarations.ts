@@ -7,7 +7,17 @@ import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { readArgument } from './expressions';
 import { readPattern } from './patterns';
-import { flagsOf, hasModifier, isNamed, nameOf, parametersIn, partsIn, readAnnotations, readParameters, readTypeParameters } from './syntax';
+import {
+  flagsOf,
+  hasModifier,
+  isNamed,
+  nameOf,
+  parametersIn,
+  partsIn,
+  readAnnotations,
+  readParameters,
+  readTypeParameters,
+} from './syntax';
 
 /** The subject of an extension of every type. */
 export const anySubject = '*';
@@ -24,7 +34,8 @@ function readConstructor(node: SyntaxNode, isCase: boolean, reader: Reader): voi
     const isMember = isComponent || parameter.hasToken('val') || parameter.hasToken('var');
     const read = () => {
       const type = reader.readType(parameter.child('type'));
-      const value = parameter.child('default_value') && reader.block(() => reader.read(parameter.child('default_value')));
+      const value =
+        parameter.child('default_value') && reader.block(() => reader.read(parameter.child('default_value')));
       return { type: type && flags & Flag.Rest ? reader.builtin(parameter, Standard.array, [type]) : type, value };
     };
     const own = (isMember ? flagsOf(parameter) : Flag.Private) | (isComponent ? Component : 0);
@@ -35,7 +46,12 @@ function readConstructor(node: SyntaxNode, isCase: boolean, reader: Reader): voi
   if (lists.length > 0) generate(node, reader, { kind: 'constructor', name: holder.name, origin: holder, parameters });
   if (!isCase || lists.length === 0) return;
   const optional = parameters.map((parameter) => ({ ...parameter, flags: Flag.Optional }));
-  generate(node, reader, { name: 'copy', origin: holder, type: reader.expr('typeof', node, reader.expr('this', node)), parameters: optional });
+  generate(node, reader, {
+    name: 'copy',
+    origin: holder,
+    type: reader.expr('typeof', node, reader.expr('this', node)),
+    parameters: optional,
+  });
 }
 
 function readBases(clause: SyntaxNode | undefined, reader: Reader): Expr[] {
@@ -43,7 +59,14 @@ function readBases(clause: SyntaxNode | undefined, reader: Reader): Expr[] {
   const parts = types.flatMap((type) => (type.type === 'compound_type' ? type.children.filter(isNamed) : type));
   const bases = reader.readTypes(parts).map((base, i) => reader.mark(base, i === 0 ? 'extends' : 'implements'));
   const args = clause?.allOfType('arguments').flatMap((list) => list.children) ?? [];
-  if (args.length > 0) reader.block(() => reader.construct(args[0], reader.name(args[0], 'super'), args.map((argument) => readArgument(argument, reader))));
+  if (args.length > 0)
+    reader.block(() =>
+      reader.construct(
+        args[0],
+        reader.name(args[0], 'super'),
+        args.map((argument) => readArgument(argument, reader)),
+      ),
+    );
   return bases;
 }
 
@@ -58,7 +81,11 @@ export function readTemplate(body: SyntaxNode | undefined, reader: Reader): void
 /** Gives the members of a type to the values of another. */
 function declareExtension(subject: Expr | undefined, node: SyntaxNode, reader: Reader): Decl {
   const name = lastName(subject);
-  return reader.declare('extension', reader.scope.visible(name)?.kind === 'typeParameter' || name.length < 2 ? anySubject : name, node);
+  return reader.declare(
+    'extension',
+    reader.scope.visible(name)?.kind === 'typeParameter' || name.length < 2 ? anySubject : name,
+    node,
+  );
 }
 
 const typeKinds: Record<string, DeclKind> = {
@@ -73,7 +100,10 @@ const typeDefinition: Rule = (node, reader) => {
   const holder = reader.owner;
   const body = node.child('body');
   const isCase = node.type === 'full_enum_case';
-  const flags = flagsOf(node) | (node.type === 'object_definition' ? Flag.Singleton : 0) | (hasModifier(node, 'abstract') ? Flag.Abstract : 0);
+  const flags =
+    flagsOf(node) |
+    (node.type === 'object_definition' ? Flag.Singleton : 0) |
+    (hasModifier(node, 'abstract') ? Flag.Abstract : 0);
   const decl = reader.declare(typeKinds[node.type], node.child('name'), node, { flags, body });
   reader.within(decl, () => {
     decl.decorators = readAnnotations(node, reader);
@@ -92,13 +122,18 @@ const typeDefinition: Rule = (node, reader) => {
 const extensionDefinition: Rule = (node, reader) => {
   const receiver = partsIn(node, 'parameters').find((list) => !list.hasToken('using'))?.first;
   const subject = receiver?.child('type');
-  const name = /^[\w.]+/.exec(subject?.text ?? '')?.[0].split('.').at(-1) ?? '';
+  const name =
+    /^[\w.]+/
+      .exec(subject?.text ?? '')?.[0]
+      .split('.')
+      .at(-1) ?? '';
   const decl = reader.declare('extension', name.length < 2 ? anySubject : name, node);
   reader.within(decl, () => {
     readTypeParameters(node.child('type_parameters'), reader);
     decl.type = reader.readType(subject);
     for (const member of partsIn(node, 'body')) {
-      if (member.type === 'function_definition' || member.type === 'function_declaration') readFunction(member, reader, receiver);
+      if (member.type === 'function_definition' || member.type === 'function_declaration')
+        readFunction(member, reader, receiver);
     }
   });
 };
@@ -116,7 +151,8 @@ function readFunction(node: SyntaxNode, reader: Reader, receiver?: SyntaxNode): 
   reader.within(decl, () => {
     decl.decorators = readAnnotations(node, reader);
     readTypeParameters(node.ofType('type_parameters'), reader);
-    if (receiver) reader.declare('parameter', receiver.child('name'), receiver, { flags: Flag.Receiver }).type = subject;
+    if (receiver)
+      reader.declare('parameter', receiver.child('name'), receiver, { flags: Flag.Receiver }).type = subject;
     readParameters(lists, reader);
     decl.type = reader.readType(node.child('return_type'));
     const value = body && readArgument(body, reader);
@@ -129,12 +165,18 @@ const valueDefinition: Rule = (node, reader) => {
   const valueNode = node.child('value');
   const isLocal = reader.scope.kind !== 'members';
   const kind = isLocal ? 'variable' : inType(reader) ? 'field' : 'variable';
-  const read = () => ({ type: reader.readType(node.child('type')), value: valueNode && reader.block(() => readArgument(valueNode, reader)) });
-  if (pattern && pattern.type !== 'identifier' && pattern.type !== 'identifiers') return readPattern(pattern, read().value, reader, kind);
+  const read = () => ({
+    type: reader.readType(node.child('type')),
+    value: valueNode && reader.block(() => readArgument(valueNode, reader)),
+  });
+  if (pattern && pattern.type !== 'identifier' && pattern.type !== 'identifiers')
+    return readPattern(pattern, read().value, reader, kind);
   const names = pattern?.type === 'identifiers' ? pattern.children : pattern ? [pattern] : partsIn(node, 'name');
   let shared: ReturnType<typeof read> | undefined;
   for (const name of names) {
-    const decl = reader.variable(kind, name, node, () => (shared ??= read()), { flags: flagsOf(node) | (valueNode ? 0 : Flag.Abstract) });
+    const decl = reader.variable(kind, name, node, () => (shared ??= read()), {
+      flags: flagsOf(node) | (valueNode ? 0 : Flag.Abstract),
+    });
     if (!isLocal && name === names[0]) decl.decorators = reader.within(decl, () => readAnnotations(node, reader));
   }
 };
@@ -180,13 +222,17 @@ function readSelector(selector: SyntaxNode, path: () => Expr, node: SyntaxNode, 
   }
   const name = selector.child('name') ?? selector;
   const alias = selector.child('alias') ?? name;
-  if (alias.type !== 'wildcard' && name.type.endsWith('identifier')) reader.import(alias, node, reader.member(path(), name, nameOf(name)), flags);
+  if (alias.type !== 'wildcard' && name.type.endsWith('identifier'))
+    reader.import(alias, node, reader.member(path(), name, nameOf(name)), flags);
 }
 
 /** A path starts at any name in scope, which may be a package. One clause may hold several paths. */
 const importDeclaration: Rule = (node, reader) => {
   let steps: SyntaxNode[] = [];
-  const path = (): Expr => steps.slice(1).reduce((target, step) => reader.member(target, step, nameOf(step)), reader.name(steps[0], nameOf(steps[0])));
+  const path = (): Expr =>
+    steps
+      .slice(1)
+      .reduce((target, step) => reader.member(target, step, nameOf(step)), reader.name(steps[0], nameOf(steps[0])));
   const parts = node.children.filter(isNamed);
   parts.forEach((part, i) => {
     const continues = i + 1 < parts.length && !reader.source.slice(part.end, parts[i + 1].start).includes(',');
@@ -234,6 +280,8 @@ export const declarationRules: Rules = {
     const type = node.children.length > 1 ? reader.readType(node.last) : undefined;
     if (type) reader.owner.values = type.kind === 'both' ? type.args : [type];
     if (node.first?.type !== 'identifier' || node.first.text === 'this') return;
-    reader.variable('field', node.first, node, () => ({ value: reader.expr('this', node) }), { flags: Flag.Hidden | Flag.Private });
+    reader.variable('field', node.first, node, () => ({ value: reader.expr('this', node) }), {
+      flags: Flag.Hidden | Flag.Private,
+    });
   },
 };

@@ -25,7 +25,10 @@ function useOf(parameter: Decl, node: SyntaxNode, reader: Reader): Expr {
 }
 
 const isPlaceholder = (node: SyntaxNode | undefined): boolean =>
-  node?.type === 'wildcard' || (node?.type === 'parenthesized_expression' && isPlaceholder(node.first?.first) && node.first?.type === 'ascription_expression');
+  node?.type === 'wildcard' ||
+  (node?.type === 'parenthesized_expression' &&
+    isPlaceholder(node.first?.first) &&
+    node.first?.type === 'ascription_expression');
 
 /** Whether a `_` in this expression makes a function of it, as in `_.price + 1` and `total(_)`. */
 function hasPlaceholder(node: SyntaxNode): boolean {
@@ -36,7 +39,12 @@ function hasPlaceholder(node: SyntaxNode): boolean {
 
 /** Reads a whole expression, the smallest unit that placeholders can make a function of. */
 export function readArgument(node: SyntaxNode, reader: Reader): Expr {
-  if (node.type === 'assignment_expression' && node.parent?.type === 'arguments' && node.first?.type === 'identifier' && node.last) {
+  if (
+    node.type === 'assignment_expression' &&
+    node.parent?.type === 'arguments' &&
+    node.first?.type === 'identifier' &&
+    node.last
+  ) {
     return reader.expr('keyword', node, readArgument(node.last, reader), undefined, nameOf(node.first));
   }
   return hasPlaceholder(node) ? readLambda(node, reader, () => reader.read(node)) : reader.read(node);
@@ -44,7 +52,8 @@ export function readArgument(node: SyntaxNode, reader: Reader): Expr {
 
 function readStatements(nodes: readonly SyntaxNode[], reader: Reader): Expr | undefined {
   // In `{ x => a; b }` the grammar may end the lambda after `a`.
-  if (nodes.at(0)?.type === 'lambda_expression' && nodes.length > 1) return readNamedLambda(nodes[0], 'parameters', nodes.slice(1), reader);
+  if (nodes.at(0)?.type === 'lambda_expression' && nodes.length > 1)
+    return readNamedLambda(nodes[0], 'parameters', nodes.slice(1), reader);
   return nodes.map((node) => (hasPlaceholder(node) ? readArgument(node, reader) : reader.visit(node))).at(-1);
 }
 
@@ -62,7 +71,12 @@ function readNamedLambda(node: SyntaxNode, field: string, more: readonly SyntaxN
 
 /** Cases without a `match` are a function of one value, or of several taken as a tuple. */
 const casesAsFunction: Rule = (node, reader) =>
-  readLambda(node, reader, () => readCases(node.children, useOf(reader.declare('parameter', undefined, node), node, reader), node, reader), AnyArity);
+  readLambda(
+    node,
+    reader,
+    () => readCases(node.children, useOf(reader.declare('parameter', undefined, node), node, reader), node, reader),
+    AnyArity,
+  );
 
 function readArguments(list: SyntaxNode | undefined, reader: Reader): Expr[] {
   if (list?.type === 'arguments') return list.children.map((argument) => readArgument(argument, reader));
@@ -86,7 +100,9 @@ const call: Rule = (node, reader) => {
 
 const creation: Rule = (node, reader) => {
   const written = node.children.find((child) => child.type !== 'arguments' && child.type !== 'template_body');
-  const types = reader.readTypes(written?.type === 'compound_type' ? written.children.filter(isNamed) : written && [written]);
+  const types = reader.readTypes(
+    written?.type === 'compound_type' ? written.children.filter(isNamed) : written && [written],
+  );
   const args = node.allOfType('arguments').flatMap((list) => readArguments(list, reader));
   const created = types.length > 0 ? reader.construct(node, types[0], args) : undefined;
   const body = node.ofType('template_body');
@@ -108,8 +124,10 @@ const genericFunction: Rule = (node, reader) => {
   const callee = node.child('function');
   const readTypes = () => reader.readTypes(node.child('type_arguments')?.children);
   if (callee?.text === 'super') return reader.expr('special', node, readTypes().at(0), undefined, 'super');
-  if (callee?.text === 'classOf') return reader.expr('instance', node, reader.builtin(node, Standard.class, readTypes()));
-  if (callee?.child('field')?.text === 'asInstanceOf') return reader.expr('cast', node, reader.read(callee.child('value')), readTypes());
+  if (callee?.text === 'classOf')
+    return reader.expr('instance', node, reader.builtin(node, Standard.class, readTypes()));
+  if (callee?.child('field')?.text === 'asInstanceOf')
+    return reader.expr('cast', node, reader.read(callee.child('value')), readTypes());
   return reader.apply(node, reader.read(callee), readTypes());
 };
 
@@ -122,8 +140,14 @@ const infix: Rule = (node, reader) => {
   if (!operator || !rightNode) return undefined;
   const name = operator.text;
   const isList = rightNode.type === 'tuple_expression' && operator.type === 'identifier';
-  const right = isList ? rightNode.children.map((part) => readArgument(part, reader)) : rightNode.type === 'colon_argument' ? readArguments(rightNode, reader) : [reader.read(rightNode)];
-  const joinsText = name === '+' && [left, ...right].some((side) => side.kind === 'string' || side.kind === 'template' || side.kind === 'operator');
+  const right = isList
+    ? rightNode.children.map((part) => readArgument(part, reader))
+    : rightNode.type === 'colon_argument'
+      ? readArguments(rightNode, reader)
+      : [reader.read(rightNode)];
+  const joinsText =
+    name === '+' &&
+    [left, ...right].some((side) => side.kind === 'string' || side.kind === 'template' || side.kind === 'operator');
   if (plainOperators.has(name) || joinsText) return reader.expr('operator', node, undefined, [left, ...right], name);
   if (name === '->') return reader.expr('tuple', node, undefined, [left, ...right]);
   if (name === 'with') return left;
@@ -154,7 +178,10 @@ const interpolated: Rule = (node, reader) => {
   const parts: Expr[] = [];
   let start = text.start + quote;
   for (const interpolation of text.allOfType('interpolation')) {
-    parts.push(reader.string(text, unescape(reader.source.slice(start, interpolation.start))), reader.read(interpolation.first));
+    parts.push(
+      reader.string(text, unescape(reader.source.slice(start, interpolation.start))),
+      reader.read(interpolation.first),
+    );
     start = interpolation.end;
   }
   parts.push(reader.string(text, unescape(reader.source.slice(start, text.end - quote))));
@@ -189,30 +216,41 @@ export const expressionRules: Rules = {
     return node.last.text === '*' ? reader.expr('spread', node, receiver) : reader.member(receiver, node.last);
   },
   prefix_expression: rule.firstChild,
-  parenthesized_expression: (node, reader) => node.first && (isPlaceholder(node) ? reader.read(node.first) : readArgument(node.first, reader)),
+  parenthesized_expression: (node, reader) =>
+    node.first && (isPlaceholder(node) ? reader.read(node.first) : readArgument(node.first, reader)),
   ascription_expression: (node, reader) => {
     const value = reader.read(node.first);
     if (node.last?.type === 'repeated_parameter_type') return reader.expr('spread', node, value);
-    return node.last?.type === 'annotation' ? value : reader.expr('cast', node, value, reader.readTypes(node.children.slice(1)));
+    return node.last?.type === 'annotation'
+      ? value
+      : reader.expr('cast', node, value, reader.readTypes(node.children.slice(1)));
   },
   assignment_expression: rule.assignment('left', 'right'),
   tuple_expression: rule.list('tuple'),
   lambda_expression: (node, reader) => readNamedLambda(node, 'parameters', [], reader),
   ...rule.each('case_block indented_cases', casesAsFunction),
   ...rule.each('block indented_block', (node, reader) => reader.block(() => readStatements(node.children, reader))),
-  match_expression: (node, reader) => readCases(node.child('body')?.children ?? [], reader.read(node.child('value')), node, reader),
+  match_expression: (node, reader) =>
+    readCases(node.child('body')?.children ?? [], reader.read(node.child('value')), node, reader),
   if_expression: (node, reader) => {
     for (const condition of partsIn(node, 'condition')) reader.visit(condition);
-    return reader.expr('either', node, undefined, reader.readAll([...partsIn(node, 'consequence'), ...partsIn(node, 'alternative')]));
+    return reader.expr(
+      'either',
+      node,
+      undefined,
+      reader.readAll([...partsIn(node, 'consequence'), ...partsIn(node, 'alternative')]),
+    );
   },
   for_expression: forExpression,
   try_expression: (node, reader) => {
     const [value] = reader.readAll(node.children);
     return value;
   },
-  catch_clause: (node, reader) => (node.child('pattern') ? readCases([node], undefined, node, reader) : reader.read(node.first)),
+  catch_clause: (node, reader) =>
+    node.child('pattern') ? readCases([node], undefined, node, reader) : reader.read(node.first),
   ...rule.each('throw_expression return_expression', leavesWith),
-  string: (node, reader) => reader.string(node, node.text.startsWith('"""') ? node.text.slice(3, -3) : unescape(node.text.slice(1, -1))),
+  string: (node, reader) =>
+    reader.string(node, node.text.startsWith('"""') ? node.text.slice(3, -3) : unescape(node.text.slice(1, -1))),
   interpolated_string_expression: interpolated,
   integer_literal: (node, reader) => reader.literal(node, primitive(/l$/i.test(node.text) ? 'long' : 'int')),
   floating_point_literal: (node, reader) => reader.literal(node, primitive(/f$/i.test(node.text) ? 'float' : 'double')),

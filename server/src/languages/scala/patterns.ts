@@ -4,8 +4,14 @@ import type { SyntaxNode } from '../kit/syntax-node';
 import { partsIn } from './syntax';
 
 /** Declares the variables of a pattern that `value` is matched against, and gives what the pattern is known to match. */
-export function readPattern(node: SyntaxNode | undefined, value: Expr | undefined, reader: Reader, kind: DeclKind = 'variable'): void {
-  const inner = (part: SyntaxNode | undefined, matched: Expr | undefined): void => readPattern(part, matched, reader, kind);
+export function readPattern(
+  node: SyntaxNode | undefined,
+  value: Expr | undefined,
+  reader: Reader,
+  kind: DeclKind = 'variable',
+): void {
+  const inner = (part: SyntaxNode | undefined, matched: Expr | undefined): void =>
+    readPattern(part, matched, reader, kind);
   switch (node?.type) {
     case undefined:
     case 'wildcard':
@@ -18,14 +24,19 @@ export function readPattern(node: SyntaxNode | undefined, value: Expr | undefine
       return inner(node.child('pattern'), reader.expr('instance', node, reader.readType(node.child('type'))));
     case 'capture_pattern': {
       const pattern = node.child('pattern');
-      const whole = pattern?.type === 'case_class_pattern' ? readExtractor(pattern, value, reader, kind) : (inner(pattern, value), value);
+      const whole =
+        pattern?.type === 'case_class_pattern'
+          ? readExtractor(pattern, value, reader, kind)
+          : (inner(pattern, value), value);
       return inner(node.child('name'), whole);
     }
     case 'case_class_pattern':
       return void readExtractor(node, value, reader, kind);
     case 'tuple_pattern':
       if (node.children.length === 1) return inner(node.first, value);
-      return node.children.forEach((part, i) => inner(part, value && reader.expr('part', part, value, undefined, String(i))));
+      return node.children.forEach((part, i) =>
+        inner(part, value && reader.expr('part', part, value, undefined, String(i))),
+      );
     case 'infix_pattern': {
       const isCons = ['::', '+:', '#::'].includes(node.child('operator')?.text ?? '');
       inner(node.child('left'), isCons && value ? reader.expr('element', node, value) : undefined);
@@ -49,12 +60,21 @@ function readExtractor(node: SyntaxNode, value: Expr | undefined, reader: Reader
 }
 
 /** Reads `case` clauses, and gives the value of whichever matches. */
-export function readCases(clauses: readonly SyntaxNode[], subject: Expr | undefined, node: SyntaxNode, reader: Reader): Expr {
+export function readCases(
+  clauses: readonly SyntaxNode[],
+  subject: Expr | undefined,
+  node: SyntaxNode,
+  reader: Reader,
+): Expr {
   const results = clauses.flatMap((clause) =>
     reader.block(() => {
       readPattern(clause.child('pattern'), subject, reader);
       reader.visit(clause.ofType('guard'));
-      return partsIn(clause, 'body').map((statement) => reader.visit(statement)).at(-1) ?? [];
+      return (
+        partsIn(clause, 'body')
+          .map((statement) => reader.visit(statement))
+          .at(-1) ?? []
+      );
     }),
   );
   return reader.expr('either', node, undefined, results);

@@ -1,5 +1,6 @@
 import { Flag, type Decl, type Expr } from '../../facts/facts';
 import { OpensList, Protected } from '../jvm/flags';
+import { Standard } from '../jvm/standard';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import * as rule from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -7,10 +8,13 @@ import type { SyntaxNode } from '../kit/syntax-node';
 export const nameOf = (node: SyntaxNode | undefined): string => node?.text.replaceAll('`', '') ?? '';
 
 /** The grammar puts separators and brackets into the fields of what they separate. */
-export const isNamed = (node: SyntaxNode): boolean => node.type.length > 2 && node.type !== 'with' && node.type !== 'ERROR';
-export const partsIn = (node: SyntaxNode | undefined, field: string): SyntaxNode[] => node?.childrenIn(field).filter(isNamed) ?? [];
+export const isNamed = (node: SyntaxNode): boolean =>
+  node.type.length > 2 && node.type !== 'with' && node.type !== 'ERROR';
+export const partsIn = (node: SyntaxNode | undefined, field: string): SyntaxNode[] =>
+  node?.childrenIn(field).filter(isNamed) ?? [];
 
-export const hasModifier = (node: SyntaxNode, modifier: string): boolean => node.ofType('modifiers')?.hasToken(modifier) === true;
+export const hasModifier = (node: SyntaxNode, modifier: string): boolean =>
+  node.ofType('modifiers')?.hasToken(modifier) === true;
 
 /** `private[shop]` is open to a whole package, so it counts as no restriction. */
 export function flagsOf(node: SyntaxNode): number {
@@ -19,13 +23,15 @@ export function flagsOf(node: SyntaxNode): number {
   return access?.startsWith('protected') ? Protected : Flag.Exported;
 }
 
-export const readAnnotations = (node: SyntaxNode, reader: Reader): readonly Expr[] => reader.readAll(node.allOfType('annotation'));
+export const readAnnotations = (node: SyntaxNode, reader: Reader): readonly Expr[] =>
+  reader.readAll(node.allOfType('annotation'));
 
 export function readTypeParameters(list: SyntaxNode | undefined, reader: Reader): void {
   let decl: Decl | undefined;
   for (const part of list?.children ?? []) {
     if (part.type.endsWith('variant_type_parameter')) readTypeParameters(part, reader);
-    else if (part.field === 'name') decl = reader.declare('typeParameter', part, part);
+    else if (part.field === 'name')
+      (decl = reader.declare('typeParameter', part, part)).type = reader.builtin(part, Standard.object);
     else if (part.type === 'upper_bound' && decl) decl.type = reader.readType(part.child('type'));
     else if (part.field === 'bound') reader.readType(part.child('type'));
   }
@@ -72,7 +78,8 @@ const stableName: Rule = (node, reader) => {
 const infixType: Rule = (node, reader) => {
   const sides = reader.readTypes([...node.childrenIn('left'), ...node.childrenIn('right')]);
   const operator = node.child('operator');
-  if (operator?.text === '|' || operator?.text === '&') return reader.expr(operator.text === '|' ? 'either' : 'both', node, undefined, sides);
+  if (operator?.text === '|' || operator?.text === '&')
+    return reader.expr(operator.text === '|' ? 'either' : 'both', node, undefined, sides);
   return operator && reader.apply(node, reader.name(operator), sides);
 };
 
@@ -80,14 +87,22 @@ export const typeRules: Rules = {
   type_identifier: (node, reader) => (node.text === '?' ? undefined : reader.name(node, nameOf(node))),
   ...rule.each('stable_type_identifier stable_identifier', stableName),
   projected_type: rule.member('type', 'selector'),
-  generic_type: (node, reader) => reader.apply(node, reader.read(node.child('type')), reader.readTypes(node.child('type_arguments')?.children)),
+  generic_type: (node, reader) =>
+    reader.apply(node, reader.read(node.child('type')), reader.readTypes(node.child('type_arguments')?.children)),
   function_type: functionType,
   infix_type: infixType,
-  compound_type: (node, reader) => reader.expr('both', node, undefined, reader.readTypes([...partsIn(node, 'base'), ...partsIn(node, 'extra')])),
-  tuple_type: (node, reader) => (node.children.length === 1 ? reader.read(node.first) : rule.list('tuple')(node, reader)),
+  compound_type: (node, reader) =>
+    reader.expr('both', node, undefined, reader.readTypes([...partsIn(node, 'base'), ...partsIn(node, 'extra')])),
+  tuple_type: (node, reader) =>
+    node.children.length === 1 ? reader.read(node.first) : rule.list('tuple')(node, reader),
   singleton_type: (node, reader) => reader.expr('typeof', node, reader.readValue(node.first)),
   ...rule.each('annotated_type lazy_parameter_type repeated_parameter_type', rule.firstChild),
   ...rule.each('structural_type type_lambda match_type', rule.skip),
   annotation: (node, reader) =>
-    reader.expr('call', node, reader.readType(node.child('name')), (node.child('arguments')?.children ?? []).map((argument) => reader.readValue(argument))),
+    reader.expr(
+      'call',
+      node,
+      reader.readType(node.child('name')),
+      (node.child('arguments')?.children ?? []).map((argument) => reader.readValue(argument)),
+    ),
 };
