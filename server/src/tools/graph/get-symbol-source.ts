@@ -5,13 +5,15 @@ import type { Codebase } from '../../resolve/codebase';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { describeSymbol, symbolRecord } from '../shared/describe';
 import { findFiles } from '../shared/find-file';
-import { findSymbol } from '../shared/find-symbol';
+import { findSymbol, matchSymbols } from '../shared/find-symbol';
 import { compressedSource, numberedSource, sourceOf } from '../shared/source';
 import { countTokens } from '../shared/tokens';
 import { implementTool } from '../tool';
 
 const sourceBudget = 4000;
 const candidatesBudget = 400;
+/** Room for the line that says how to get the rest. */
+const leastTokensToCut = 30;
 const maxListedFiles = 10;
 
 /** One part of the answer. Each of its lines starts with a line number of `file`. */
@@ -110,7 +112,7 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
   const { graph } = engine;
   // With both, the path says where to look for the symbols.
   const locate = (query: string): string =>
-    path !== undefined && !findSymbol(engine, `${path}#${query}`).answer ? `${path}#${query}` : query;
+    path !== undefined && matchSymbols(engine, `${path}#${query}`).length > 0 ? `${path}#${query}` : query;
   const located = [...new Set(symbols)].map(locate);
   const sections = located.flatMap((query) => sectionsFor(engine, query, compress));
   if (path !== undefined && located.every((query) => symbols.includes(query)))
@@ -122,7 +124,7 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
     sections.length > 1 ? countTokens([heading, ...lines].join('\n')) + 2 : 0,
   );
   for (const [i, section] of sections.entries()) {
-    if (i > 0 && !writer.fits(section.heading.split('\n', 1)[0], 30)) {
+    if (i > 0 && sizes[i] > writer.remaining && !writer.fits(section.heading.split('\n', 1)[0], leastTokensToCut)) {
       writer.add(`… ${sections.length - i} more; ask for them in another call`);
       break;
     }
