@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git } from '../support/workspace';
 import { sessions } from '../memory/support';
@@ -143,4 +145,23 @@ test('rules that name what is gone are flagged, and no others', async () => {
     '3 The rule names formatPrice(), which the code does not have.',
   ]);
   expect(failed).toBe(false);
+});
+
+// The fixture was written for the first release. Never change it: every later release must read it.
+test('checks of format 1 still run', async () => {
+  const { call } = await open({
+    'team/.clew/rules/checks.md': fs.readFileSync(path.join(import.meta.dirname, 'format-1/checks.md')),
+    'r/src/client.ts': 'fetch("/");',
+    'r/src/core/a.ts': `import 'lodash';\nimport '../features/x/b';`,
+    'r/src/features/x/b.ts': `fetch("/");\nimport '../y/c';`,
+    'r/src/features/y/c.ts': `import 'lodash';`,
+  });
+  const { violations, problems } = (await call('rules', { action: 'check' })).data;
+  expect(problems).toEqual([]);
+  expect(violations.map(({ path, line, severity, rule }) => `${path}:${line} ${severity} ${rule.line}`)).toEqual([
+    'src/core/a.ts:1 warning 15',
+    'src/core/a.ts:2 error 21',
+    'src/features/x/b.ts:1 error 9',
+    'src/features/x/b.ts:2 error 21',
+  ]);
 });

@@ -25,7 +25,7 @@ test('a task gets the rules that its words do not name, with reasons and what wa
     'Go through the internal client.',
     'Retry with backoff.',
   ]);
-  expect(answer.text).toContain('[shop/AGENTS.md:4, Between services] Why: timeouts: comes with remote calls');
+  expect(answer.text).toContain('[shop/AGENTS.md:5, Between services] Why: retries: comes with remote calls');
   expect(answer.text).toContain('Style (2), Stock (1)');
   expect(textsOf(await call('rules', { section: 'style' }))).toEqual([
     'Indent with tabs.',
@@ -91,10 +91,12 @@ test('an edit of a rule file counts at once', async () => {
 });
 
 test('every concept that another needs exists, and each phrase finds its concept', () => {
-  for (const [concept, { words, needs, often }] of Object.entries(concepts)) {
+  for (const [concept, { words, cues, needs, often }] of Object.entries(concepts)) {
     expect([...itemsOf(needs), ...itemsOf(often)].filter((other) => !concepts[other])).toEqual([]);
-    expect(itemsOf(words).filter((phrase) => !mentionsIn(phrase).some((found) => found.concept === concept))).toEqual(
-      [],
-    );
+    expect(
+      [...itemsOf(words), ...itemsOf(cues)].filter(
+        (phrase) => !mentionsIn(phrase).some((found) => found.concept === concept),
+      ),
+    ).toEqual([]);
   }
 });

@@ -28,7 +28,7 @@ export function relevanceOf(texts: string[], query: string): Relevance[] {
       .search(term, {
         tokenize: (whole) => [whole],
         prefix: loose && term.length > 3,
-        fuzzy: loose && term.length > 4 && 1,
+        fuzzy: loose && term.length > 3 && 1,
       })
       .map(({ id }) => id as number);
   const vectors = wordVectors();

@@ -3,7 +3,7 @@ import type { Graph } from '../graph/graph';
 import { isCall, type Edge, type SourceFile } from '../graph/model';
 import type { Violation } from '../protocol/tools/rules';
 import type { Check } from './check-format';
-import { callTest, importTest, lastSteps, partFinder } from './forbidden';
+import { callTest, importTest, lastSteps, partFinder, type Linked } from './forbidden';
 import type { Rule } from './rule';
 import { appliesTo, globTest } from './scope';
 
@@ -40,9 +40,10 @@ export const covers = (rule: Rule, check: Check, file: Place): boolean =>
   (!check.in || isAmong(rule, check.in, file)) &&
   !(check.allowIn && isAmong(rule, check.allowIn, file));
 
-export function enforce(graph: Graph, rules: Rule[], files: readonly SourceFile[]): Findings {
+export function enforce(linked: Linked, rules: Rule[], files: readonly SourceFile[]): Findings {
+  const { graph } = linked;
   const checkers = rules.flatMap((rule) =>
-    rule.checks.map((check) => ({ rule, check, run: checker(graph, rule, check) })),
+    rule.checks.map((check) => ({ rule, check, run: checker(linked, rule, check) })),
   );
   const findings: Findings = { violations: [], unproved: [], covered: [] };
   for (const file of checkers.length > 0 ? files : []) {
@@ -68,8 +69,9 @@ interface Breach {
   what: string;
 }
 
-function checker(graph: Graph, rule: Rule, check: Check): (edges: Edge[]) => Breach[] {
-  const isForbiddenCall = callTest(graph, check.forbidCalls ?? []);
+function checker(linked: Linked, rule: Rule, check: Check): (edges: Edge[]) => Breach[] {
+  const { graph } = linked;
+  const isForbiddenCall = callTest(linked, check.forbidCalls ?? []);
   const isForbiddenImport = check.forbidImports && importTest(graph, check.forbidImports);
   const boundaries = [
     check.layers && layerBoundary(rule, check.layers),

@@ -1,10 +1,13 @@
 /** Whether a call or an import is one that a check names. */
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { dottedName } from '../facts/facts';
 import type { Graph } from '../graph/graph';
 import type { Edge, SymbolRef } from '../graph/model';
+import type { Codebase } from '../resolve/codebase';
 import { globTest } from './scope';
 
+export type Linked = Pick<Codebase, 'graph' | 'program'>;
 export type EdgeTest = (edge: Edge) => boolean;
 
 /** One spelling for `net/http#Get`, `net/http.Get`, `std::env::var` and `App\Db::query`. */
@@ -52,11 +55,24 @@ export function symbolTest(graph: Graph, pattern: string): (symbol: SymbolRef) =
   };
 }
 
-export function callTest(graph: Graph, patterns: string[]): EdgeTest {
+/** After `const load = fetch`, the graph ends a call of `load` at that variable. This is what it stands for. */
+function externalBehind({ graph, program }: Linked, symbol: SymbolRef): string | undefined {
+  const decl = /^(?:variable|constant)$/.test(graph.kindOf(symbol)) ? program.declOf(symbol) : undefined;
+  const written = decl?.values.length === 1 ? dottedName(decl.values[0]) : '';
+  if (!decl || !written) return undefined;
+  const evaluation = program.evaluator();
+  const found = evaluation.resolve(decl.values[0]);
+  if (found?.type?.is === 'external') return found.type.path;
+  return found?.members.some((member) => evaluation.isStandard(member.decl)) ? `#${written}` : undefined;
+}
+
+export function callTest(linked: Linked, patterns: string[]): EdgeTest {
+  const { graph } = linked;
   const outside = patterns.map((pattern) => nameTest(pattern, false));
   const inside = patterns.map((pattern) => symbolTest(graph, pattern));
-  return ({ external, to, file }) => {
-    if (external !== undefined) return outside.some((test) => test(withoutGlobalObject(external)));
+  return ({ external: direct, to, file }) => {
+    const external = direct ?? (to >= 0 ? externalBehind(linked, to) : undefined);
+    if (external !== undefined && outside.some((test) => test(withoutGlobalObject(external)))) return true;
     // A file may always use what it declares.
     return to >= 0 && graph.fileOf(to) !== file && inside.some((test) => test(to));
   };

@@ -18,6 +18,8 @@ const maxSearchedCharacters = 40_000_000;
 /** The sentence holds the name up as an example, or as something that should not exist. */
 const isHypothetical =
   /\b(?:e\.g|for example|example|such as|like|never|not|no|don.t|avoid|instead of|rather than|removed?|deprecated|legacy|old|create|named?|generate[sd]?|output)\b/i;
+const fileEnding =
+  /^(?:[cm]?[jt]sx?|py|go|rs|rb|kt|cs|java|php|[ch]|cpp|sh|md|json|ya?ml|toml|xml|lock|txt|sql|s?css|html|env|ini|cfg|log|com|org|io)$/;
 const placeholder =
   /(?:^|[/_.-])(?:foo|bar|baz|my|your|some|example|name|path|to|x{2,})(?:$|[/_.-])|^[Mm]y[A-Z]|Foo|Xxx/;
 
@@ -121,7 +123,7 @@ class Territory {
     const [, owner, name, call] = /^(?:([A-Za-z_]\w*)(?:\.|::|#))?([A-Za-z_]\w*)(\(.*\))?$/.exec(span) ?? [];
     if (!name || this.codebase.graph.named(name).length > 0 || this.paths.includes(`/${span}/`)) return false;
     const isOurs = owner
-      ? this.isOwner(owner) && !/^[a-z]{1,4}$/.test(name)
+      ? this.isOwner(owner) && !fileEnding.test(name)
       : call !== undefined || /^[A-Za-z][a-z]+[A-Z][a-z]\w*$/.test(name);
     return isOurs && !this.isWritten(name);
   }

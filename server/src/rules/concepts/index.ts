@@ -41,6 +41,8 @@ const shadowedSureness = 0.4;
 let byPhrase: Map<string, Mention[]> | undefined;
 const maxPhraseWords = 4;
 
+const withoutArticles = (text: string): string[] => splitWords(text).filter((word) => !/^(?:a|an|the)$/.test(word));
+
 function buildTable(): Map<string, Mention[]> {
   const table = new Map<string, Mention[]>();
   for (const [concept, { words, cues }] of Object.entries(concepts)) {
@@ -49,7 +51,7 @@ function buildTable(): Map<string, Mention[]> {
       [cues, true],
     ] as const) {
       for (const phrase of itemsOf(list)) {
-        const key = splitWords(phrase).join('');
+        const key = withoutArticles(phrase).join('');
         table.set(key, [
           ...(table.get(key) ?? []),
           { concept, phrase, isCue, sureness: ambiguous.has(phrase) ? ambiguousSureness : 1 },
@@ -70,7 +72,7 @@ function baseForms(word: string): string[] {
 
 export function mentionsIn(text: string): Mention[] {
   const table = (byPhrase ??= buildTable());
-  const words = splitWords(text).filter((word) => !/^(?:a|an|the|s)$/.test(word));
+  const words = withoutArticles(text);
   const found = words.flatMap((_, start) => {
     let heads = [''];
     return words.slice(start, start + maxPhraseWords).flatMap((word, i) => {

@@ -62,7 +62,7 @@ export const interfaceConcepts: Concepts = {
   },
   'UI state': {
     words: `state management, global state, local state, redux, zustand, pinia, vuex, mobx, usestate, viewmodel,
-      view model, stateflow, bloc, local storage, localstorage, search param, hook, query string, in the url,
+      view model, stateflow, bloc, local storage, localstorage, search param, hook, query string, in url,
       url state, rotation, savedstatehandle`,
     cues: 'remember, selection, selected, across pages, filter, sort, search box, tab, dropdown',
   },
@@ -79,7 +79,7 @@ export const interfaceConcepts: Concepts = {
     words: `ios, android, mobile, app store, main thread, ui thread, mainactor, offline, deep link, battery,
       runtime permission, react native, source of truth, room, core data, system permission, coroutine`,
     often: 'components, API compatibility',
-    cues: 'phone, tablet, device, in the app, no signal, no connection, camera, location',
+    cues: 'phone, tablet, device, in app, no signal, no connection, camera, location',
   },
   analytics: {
     words: 'analytics, tracking, track event, segment, amplitude, mixpanel, funnel, telemetry',

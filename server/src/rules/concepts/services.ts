@@ -61,7 +61,7 @@ export const serviceConcepts: Concepts = {
       service to service, inter service, cross service, remote call, network call, external call, http call,
       external service, external api, fetch, axios, net http, httpx, aiohttp, urllib, okhttp, resttemplate,
       webclient, feign, faraday, guzzle, reqwest, retrofit, alamofire, urlsession, base url,
-      service discovery, other system, another system, outside system, call out, over the network, refit,
+      service discovery, other system, another system, outside system, call out, over network, refit,
       restsharp, httparty, superagent, ky`,
     cues: `call, service, client, ask, pull, sync, remote, check with, verify with, get from, send to, forward to,
       query the`,

@@ -25,7 +25,7 @@ export async function checkRules(codebase: Codebase, { base, paths, limit, budge
     return hunks === 'whole' || hunks.some(({ newStart, newLines }) => line >= newStart && line < newStart + newLines);
   };
   const found = enforce(
-    graph,
+    codebase,
     rules,
     graph.files().filter(({ key }) => isAsked(key)),
   );

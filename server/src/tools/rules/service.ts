@@ -44,7 +44,7 @@ export async function violationsOf(codebase: Codebase, keys?: Iterable<string>):
   ]);
   const { graph } = codebase;
   const files = keys ? [...new Set(keys)].flatMap((key) => graph.file(key) ?? []) : graph.files();
-  return enforce(graph, rulebookOf(codebase).rules, files).violations;
+  return enforce(codebase, rulebookOf(codebase).rules, files).violations;
 }
 
 /** What is wrong in the rule files themselves. It may read all source, so an editor should ask only after a pause. */
