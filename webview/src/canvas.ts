@@ -9,6 +9,7 @@ import { Viewport, type Camera } from './viewport';
 const narrowWidth = 520;
 /** A new picture is not shrunk further than this, so that its text can be read. */
 const readableScale = 0.7;
+const doubleClickMs = 220;
 const directions: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -38,6 +39,7 @@ export class Canvas {
   private current: string | undefined;
   private selected: string | undefined;
   private sought = '';
+  private pendingClick: number | undefined;
   private restoredCamera: Camera | undefined;
 
   constructor(onMoved: () => void) {
@@ -136,14 +138,22 @@ export class Canvas {
 
   private onResize(): void {
     const { width } = this.viewport.size;
-    if (width > 0 && (!this.layout || width !== this.laidOutWidth)) this.draw(true);
+    if (width === 0) return;
+    const changesLayout = width !== this.laidOutWidth && Math.min(width, this.laidOutWidth) < narrowWidth;
+    if (!this.layout || changesLayout) this.draw(true);
+    else if (!this.layout.outline) this.viewport.followResize();
     const selected = this.layout?.nodes.get(this.selected ?? '');
-    if (selected && width > 0) this.viewport.reveal(selected);
+    if (selected) this.viewport.reveal(selected);
   }
 
   private onClick(event: MouseEvent): void {
     const id = this.idAt(event);
-    if (event.detail < 2) (this.nodeOf(id) ?? this.scene?.edges.find((edge) => edge.id === id))?.activate();
+    const node = this.nodeOf(id);
+    clearTimeout(this.pendingClick);
+    if (event.detail > 1) return;
+    // The details that a click opens move the picture, which must not happen within a double click.
+    if (node?.centre) this.pendingClick = window.setTimeout(node.activate, doubleClickMs);
+    else (node ?? this.scene?.edges.find((edge) => edge.id === id))?.activate();
   }
 
   private onKey(event: KeyboardEvent): void {

@@ -1,5 +1,5 @@
 import { svg } from './dom';
-import { nodeHeight, textStart, type Box, type Layout } from './layout';
+import { labelWidth, nodeHeight, textStart, type Box, type Layout } from './layout';
 import { legendTexts, type EdgeStyle, type Handle, type Scene, type SceneEdge, type SceneNode } from './scene';
 import { glyphOf, shortened, textWidth } from './text-metrics';
 
@@ -87,7 +87,7 @@ function drawNode(node: SceneNode, { x, y, width, height }: Box, outline: boolea
 
 function drawEdge(edge: SceneEdge, layout: Layout): SVGElement {
   const { path, label } = layout.edges.get(edge.id) ?? { path: '' };
-  const width = textWidth(edge.label ?? '', 'detail') + 12;
+  const width = labelWidth(edge.label);
   return svg(
     'g',
     { class: `edge ${edge.style}`, role: 'img', 'aria-label': edge.description, 'data-id': edge.id },

@@ -30,6 +30,8 @@ const groupTitleHeight = 16;
 const margin = 24;
 const rowGap = 12;
 
+export const labelWidth = (label = ''): number => textWidth(label, 'detail') + 12;
+
 function widthOf(node: SceneNode): number {
   const text = Math.max(textWidth(node.label, 'label'), textWidth(node.detail, 'detail'));
   return Math.min(widestNode, Math.ceil(text) + textStart + 20);
@@ -96,7 +98,7 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
     if (node.group !== undefined) graph.setParent(keyOf(node.id), `g${groups.indexOf(node.group)}`);
   }
   scene.edges.forEach(({ from, to, label }, i) => {
-    const room = label ? { width: textWidth(label, 'detail') + 12, height: 18, labelpos: 'c' } : {};
+    const room = label ? { width: labelWidth(label), height: 18, labelpos: 'c' } : {};
     if (from !== to) graph.setEdge(keyOf(from), keyOf(to), room, `e${i}`);
   });
   layout(graph);
@@ -112,6 +114,9 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
     const spread = Math.max(-width / 3, Math.min(width / 3, (towards.x - x) / 3));
     return { x: x + spread, y: y + (Math.sign(towards.y - y) * height) / 2 };
   };
+  const columnWidths = new Map<number, number>();
+  for (const { x, width } of scene.nodes.map(({ id }) => graph.node(keyOf(id)) as Box))
+    columnWidths.set(Math.round(x), Math.max(width, columnWidths.get(Math.round(x)) ?? 0));
   const edges: Layout['edges'] = new Map();
   scene.edges.forEach((edge, i) => {
     const [from, to] = [keyOf(edge.from), keyOf(edge.to)];
@@ -119,8 +124,17 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
     const routed = graph.edge(from, to, `e${i}`) as { points: Point[] };
     const bends = routed.points.slice(1, -1);
     const [start, end] = [port(from, bends[0]), port(to, bends[bends.length - 1])];
-    const points = [start, ...(bends.length === 1 && !edge.label ? [] : bends), end];
     const label = edge.label ? bends[Math.floor(bends.length / 2)] : undefined;
+    const heading = Math.sign(end.x - start.x);
+    // An edge runs level past a column of nodes and under its label, and needs no other bend.
+    const passes = bends.flatMap((bend) => {
+      const width = columnWidths.get(Math.round(bend.x)) ?? (bend === label ? labelWidth(edge.label) : undefined);
+      if (!across) return bends.length > 1 || label ? [bend] : [];
+      return width === undefined
+        ? []
+        : [-1, 1].map((side) => ({ x: bend.x + (side * heading * width) / 2, y: bend.y }));
+    });
+    const points = [start, ...passes, end];
     edges.set(edge.id, { path: curve(withLeadIn(points, across), across), label });
   });
   const { width = 0, height = 0 } = graph.graph() as Partial<Box>;

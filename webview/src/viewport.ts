@@ -14,13 +14,20 @@ export class Viewport {
     .filter((event: MouseEvent) => (event.type === 'wheel' ? event.ctrlKey || event.metaKey : !event.button))
     .wheelDelta((event) => -Math.max(-40, Math.min(40, event.deltaY)) * 0.008);
   private content = { width: 0, height: 0 };
+  /** Fits the picture again, until it is moved in any other way. */
+  private refit: (() => void) | undefined;
+  private lastSize = { width: 0, height: 0 };
 
   constructor(
     private readonly surface: SVGSVGElement,
     picture: SVGGElement,
     onMoved: () => void,
   ) {
-    this.behaviour.on('zoom', () => picture.setAttribute('transform', zoomTransform(surface).toString()));
+    this.behaviour.on('zoom', () => {
+      this.refit = undefined;
+      this.lastSize = this.size;
+      picture.setAttribute('transform', zoomTransform(surface).toString());
+    });
     this.behaviour.on('end', onMoved);
     select(surface).call(this.behaviour).on('dblclick.zoom', null);
     surface.addEventListener('wheel', (event) => this.scroll(event), { passive: false });
@@ -50,7 +57,7 @@ export class Viewport {
 
   panBy(dx: number, dy: number): void {
     const { x, y, k } = this.camera;
-    this.camera = { x: x + dx, y: y + dy, k };
+    if (dx !== 0 || dy !== 0) this.camera = { x: x + dx, y: y + dy, k };
   }
 
   /** Shows all of the picture, or if that needs a scale below `smallest`, as much as fits around `focus`. */
@@ -65,6 +72,14 @@ export class Viewport {
       x: place(width, this.content.width, focus && focus.x + focus.width / 2),
       y: fromTop ? Math.min(0, y) : y,
     };
+    this.refit = () => this.fit(smallest, focus, fromTop);
+  }
+
+  /** Keeps a fitted picture fitted, and the middle of any other in the middle. */
+  followResize(): void {
+    const { width, height } = this.size;
+    if (this.refit) this.refit();
+    else this.panBy((width - this.lastSize.width) / 2, (height - this.lastSize.height) / 2);
   }
 
   /** Pans as little as it takes. */
