@@ -6,7 +6,7 @@ import { familyOf, languageNamed } from '../languages';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { alternativesOf } from '../languages/kit/types';
 import type { Codebase } from '../resolve/codebase';
-import { intersects } from '../resolve/lookups';
+import { intersects, pathKey } from '../resolve/lookups';
 import { moduleNameOf } from '../search/segment-builder';
 import { groupBy } from './group-by';
 import { folderOf } from './packages';
@@ -26,6 +26,7 @@ export function lostSites(codebase: Codebase, olds: Declared[]): Map<Declared, L
   const byName = groupBy(olds, ({ decl }) => decl.name);
   // Resolving records its failed lookups, so these are the files that asked for one of the names.
   const lookups = new Set(olds.flatMap(({ decl }) => (decl.parent ? memberKey(decl.parent, decl.name) : [])));
+  for (const { key } of olds) if (!graph.file(key)) lookups.add(pathKey(key));
   const files = new Set(olds.length > 0 ? graph.files().filter((file) => intersects(file.lookups, lookups)) : []);
   for (const { key } of olds) for (const own of [graph.file(key) ?? []].flat()) files.add(own);
   for (const name of byName.keys()) for (const { file } of graph.unprovedSites(name)) files.add(file);

@@ -16,10 +16,16 @@ export class Scores {
   readonly totals: Float32Array;
   /** The items whose total is above zero. */
   readonly items: number[] = [];
+  /** By item: how many concepts it matches. */
+  readonly matched: Uint16Array;
   private readonly best: Float32Array;
   private readonly conceptOfBest: Uint16Array;
 
-  constructor(size: number) {
+  constructor(
+    size: number,
+    private readonly furtherShare = 0,
+  ) {
+    this.matched = new Uint16Array(size);
     this.totals = new Float32Array(size);
     this.best = new Float32Array(size);
     this.conceptOfBest = new Uint16Array(size);
@@ -27,10 +33,10 @@ export class Scores {
 
   offer(item: number, concept: number, score: number): void {
     const previous = this.conceptOfBest[item] === concept ? this.best[item] : 0;
-    if (score <= previous) return;
-    if (this.totals[item] === 0) this.items.push(item);
-    this.totals[item] += score - previous;
-    this.best[item] = score;
+    if (score <= 0) return;
+    if (previous === 0 && this.matched[item]++ === 0) this.items.push(item);
+    this.totals[item] += Math.max(0, score - previous) + this.furtherShare * Math.min(score, previous);
+    this.best[item] = Math.max(score, previous);
     this.conceptOfBest[item] = concept;
   }
 
@@ -55,7 +61,7 @@ const lengthFactor = (length: number, typical: number, share: number): number =>
 
 /** BM25F over symbols, and BM25 over whole files from the same postings. */
 export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWeights): Matches {
-  const symbols = new Scores(index.graph.symbols.limit);
+  const symbols = new Scores(index.graph.symbols.limit, weights.furtherWords);
   const files = new Scores(index.graph.slots.length);
   const paths = new Scores(index.graph.slots.length);
   const rarities = concepts.map(() => 0);
@@ -91,7 +97,7 @@ export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWe
 function weightedCount(index: SymbolIndex, symbol: SymbolRef, counts: number, weights: SearchWeights): number {
   const lengths = index.lengths[symbol];
   const typicalBodyLength = index.totalLength / index.symbolCount || 1;
-  let count = bodyCount(counts) / lengthFactor(bodyLength(lengths), typicalBodyLength, 0.6);
+  let count = bodyCount(counts) / lengthFactor(bodyLength(lengths), typicalBodyLength, weights.length);
   if (counts & Field.Name) count += weights.name / lengthFactor(nameLength(lengths), typicalNameLength, 0.5);
   if (counts & Field.Owner) count += weights.owner;
   const inSummary = summaryCount(counts);

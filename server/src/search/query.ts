@@ -31,6 +31,8 @@ const standInsOfEachSort = 6;
 /** Each repeat of a word adds less: its weight grows as this power of its count. */
 const repeatPower = 0.6;
 
+const commonRank = 1000;
+
 export interface Lexicon {
   index: SymbolIndex;
   vocabulary: Vocabulary;
@@ -51,7 +53,7 @@ export function conceptsOf(passages: Passage[], lexicon: Lexicon, weights: Searc
     for (const words of identifiers) {
       if (words.length > 1) add(words.join(''), weight);
       for (const word of words.filter(isIndexed)) {
-        const concept = add(word, weight / Math.sqrt(words.length));
+        const concept = add(word, (weight * (1 - weights.commonWords * commonnessOf(word))) / Math.sqrt(words.length));
         if (!expand || expanded.has(concept) || expanded.size >= maxExpandedWords) continue;
         expanded.add(concept);
         addStandIns(concept, lexicon, weights);
@@ -69,6 +71,12 @@ export function conceptsOf(passages: Passage[], lexicon: Lexicon, weights: Searc
   }
   const weighted = [...concepts.values()].filter((concept) => concept.weight > 0);
   return weighted.sort((a, b) => b.weight - a.weight).slice(0, maxConcepts);
+}
+
+/** From 1 for the commonest English words down to 0. */
+function commonnessOf(word: string): number {
+  const rank = wordVectors().rowOf(word);
+  return rank < 0 ? 0 : commonRank / (commonRank + rank);
 }
 
 function offer({ term, standIns }: Concept, other: Term, weight: number): void {

@@ -1,7 +1,7 @@
 import { isCallable, isClassLike, type DeclKind } from '../facts/facts';
 import { Centrality } from '../graph/centrality';
 import type { Graph } from '../graph/graph';
-import type { SourceFile, SymbolRef } from '../graph/model';
+import { isCall, type SourceFile, type SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
 import { match } from './bm25';
 import { roleOf } from './file-role';
@@ -10,7 +10,7 @@ import { conceptsOf, type Concept } from './query';
 import { bestHits, fuseRankings, sortHits, type Hit } from './ranking';
 import type { SymbolIndex } from './symbol-index';
 import { isIndexed } from './term-scanner';
-import { wordTerm } from './terms';
+import { summaryLength, wordTerm } from './terms';
 import { Vocabulary } from './vocabulary';
 import { searchWeights, type SearchWeights } from './weights';
 import { dot, wordVectors } from './word-vectors';
@@ -61,9 +61,9 @@ export class SymbolSearch {
     const priorOf = (symbol: SymbolRef): number => this.priorOf(symbol, wantsTests, weights);
     const lexicalScore = (symbol: SymbolRef): number => {
       const ofFile = files.totals[graph.symbols.get(symbol, Column.File)] / bestFile;
-      return isWanted(symbol)
-        ? (symbols.totals[symbol] / bestSymbol) * (1 + weights.file * ofFile) * priorOf(symbol)
-        : 0;
+      if (!isWanted(symbol)) return 0;
+      const words = (symbols.totals[symbol] / bestSymbol) * symbols.matched[symbol] ** weights.breadth;
+      return words * (1 + weights.file * ofFile) * priorOf(symbol) * this.substanceOf(symbol, weights);
     };
 
     const fits = nameMatches(index, query);
@@ -104,6 +104,13 @@ export class SymbolSearch {
     return ofKind * ofRole * (1 + weights.centrality * Math.log1p(this.centrality.usingFiles(symbol)));
   }
 
+  private substanceOf(symbol: SymbolRef, weights: SearchWeights): number {
+    const { graph, index } = this;
+    const lines = graph.symbols.get(symbol, Column.EndLine) - graph.symbols.get(symbol, Column.StartLine);
+    const isDocumented = summaryLength(index.lengths[symbol]) > 0;
+    return (1 + weights.substance * Math.log1p(Math.min(lines, 30))) * (isDocumented ? 1 + weights.documented : 1);
+  }
+
   private rerank(hits: Hit[], query: string, concepts: Concept[], weights: SearchWeights): Hit[] {
     const fitOfTerm = new Map(concepts.flatMap((concept) => [...concept.standIns]));
     for (const { term } of concepts) fitOfTerm.set(term, 1);
@@ -117,6 +124,17 @@ export class SymbolSearch {
       hit.score *= 1 + weights.coverage * covered + (ofName ? weights.meaning * dot(meaning, ofName) : 0);
       if (foldName(name).startsWith(folded)) hit.score *= prefixBoost;
     }
+    const scores = new Map(hits.map(({ symbol, score }) => [symbol, score]));
+    const near = new Map<SymbolRef, number>();
+    for (const { symbol, score } of hits) {
+      for (const edge of this.graph.edgesFrom(symbol)) {
+        const other = edge.to === symbol || !isCall(edge) ? undefined : scores.get(edge.to);
+        if (other === undefined) continue;
+        near.set(symbol, Math.max(near.get(symbol) ?? 0, other));
+        near.set(edge.to, Math.max(near.get(edge.to) ?? 0, score));
+      }
+    }
+    for (const hit of hits) hit.score += weights.proximity * (near.get(hit.symbol) ?? 0);
     return sortHits(this.graph, hits);
   }
 }

@@ -112,4 +112,62 @@ shortcut keybinding hotkey; tooltip hover hint; color theme style; icon image pi
 highlight mark decorate; suggest complete autocomplete; terminal console shell tty; navigate go-to jump; chart plot figure
 translate locale localization language; email mail smtp; money price amount currency; pay charge bill invoice checkout
 buy purchase order; cart basket; discount coupon promotion; ship deliver; stock inventory; refund reimburse
+give return provide supply yield; take accept receive; use apply employ; try attempt; tell report notify inform
+keep retain preserve maintain hold; lose drop miss leak; change mutation diff delta patch; fix repair correct heal
+prepend unshift; pop dequeue take shift; peek look-ahead; seek jump skip; rewind reset; fill populate seed hydrate
+share multicast broadcast; gather collect accumulate reduce fold; interleave zip alternate; chain concatenate sequence
+nest embed inline; extract pull-out pluck parse; inject insert splice; strip remove drop; clamp limit bound restrict
+round floor ceil truncate; estimate approximate guess heuristic; measure size width length; sample random pick
+simplify reduce minify optimize fold; shorten minify mangle abbreviate; lower downlevel transpile desugar polyfill
+indent dedent whitespace; wrap fold break; uppercase upper capitalize case; lowercase lower case; plural singular inflect
+typo misspell spelling suggest did-you-mean levenshtein; hint suggestion advice tip; usage help manual
+ask prompt question input; print output write echo; read scan consume; say print log message
+upload put send; download fetch get remote; sync mirror replicate; offline disconnected; online connected reachable
+forget evict invalidate clear; remember store cache; lazy deferred on-demand; eager preload prefetch warm
+once single one-time; twice duplicate double; each every all; many multiple bulk batch several; whole full entire complete
+part partial portion segment piece fragment chunk; rest remaining remainder left-over; extra additional spare
+both pair; between range; before pre prior; after post; again re-run repeat redo; until while; never disable; always force
+inner nested internal; outer external enclosing; local private; global shared; top-level root; built-in native standard
+optional nullable maybe; required mandatory; read-only immutable frozen constant; mutable writable
+safe secure trusted; unsafe dangerous insecure untrusted; strict exact; lenient loose tolerant relaxed
+broken corrupt damaged invalid; dead unused unreachable orphan dangling; dirty modified changed unsaved; pending waiting queued outstanding
+ready available; success ok succeed pass; failure fail unsuccessful; progress status state; final last terminal
+conflict clash collision overlap incompatible exclusive; ambiguous unclear; compatible supported; unsupported not-implemented
+condition predicate test criterion filter; rule policy constraint; strategy algorithm method; step stage phase pass
+hook callback listener handler; middleware interceptor filter; wrapper decorator proxy; factory builder; registry catalog
+event signal notification; subscriber listener observer consumer; publisher producer emitter source; sink destination target
+promise future task deferred; asynchronous non-blocking background; synchronous blocking; coroutine fiber goroutine generator
+thread worker process; child-process subprocess spawn fork exec; race deadlock contention; barrier latch wait-group
+cancel abort interrupt unsubscribe; leak dispose; clean-up finalize finally tear-down; backpressure flow-control demand
+memory heap allocate; garbage-collect prune sweep reclaim collect; grow resize reserve enlarge capacity; overflow exceed
+pointer reference handle; address offset; bit flag mask; endian byte-order; integer number; decimal float double; digit numeric
+character letter rune code-point glyph; word token term; sentence paragraph; substring slice; quote string literal
+statement instruction; expression formula; variable identifier binding symbol; scope namespace environment; keyword reserved
+import require include; operator operand; bracket parenthesis paren brace; separator delimiter comma; asterisk star
+bold strong emphasis italic; heading title header section; link hyperlink anchor reference; entity escape; tag element markup
+page document; table-of-contents toc outline; caption label legend; font typeface; layout arrange position
+width column wide; height tall; visible shown; focus active select; scroll pan; drag move; mouse pointer cursor; keyboard key
+button control; menu dropdown; form input field; tab page; window screen display; animation transition; notification toast alert
+language locale translation; day date calendar; now current today; future later schedule; age elapsed; second duration
+machine host computer server; hostname host domain dns; port address; network socket tcp; packet frame datagram message
+handshake negotiate hello; upgrade switch; header metadata; status code; query-string parameter search-params
+content-type mime media-type; attachment multipart upload; cross-origin cors origin; forgery csrf xsrf; certificate tls x509
+authenticate verify identity credential; token jwt bearer oauth; key secret; salt nonce; tamper integrity verify signature
+cluster topology replica-set; shard partition; balance distribute spread; failover fallback; elect vote leader; lag staleness behind
+cloud aws azure gcp; google gcp; amazon aws; microsoft azure windows; apple macos darwin; unix posix linux; serverless lambda faas
+container docker pod; environment variable env; home user-directory; executable binary program command; script shell
+query select find; insert create; upsert merge; join relation association; index key; commit transaction; cursor iterator
+foreign-key relation reference; aggregate group summarize; dump export backup; restore import recover
+branch ref; merge rebase; ancestor history reachable; diverge fork split; stage index add; checkout switch; blame annotate author
+untracked ignored; clone copy; tag label; sha hash oid; archive tar zip; extension suffix ending; glob pattern match
+graph network; tree forest; leaf terminal; depth level; degree neighbor; component cluster community; connected reachable
+shortest-path dijkstra route; topological dependency order; isolated disconnected alone; important central rank; cut separate disconnect
+directed oriented; clique complete; flow capacity; match pair assign; isomorphic equivalent; subgraph subset; color label
+intersection overlap common shared; union combine; difference subtract minus; product multiply; quotient divide; remainder modulo
+power exponent; square-root sqrt; absolute magnitude norm; matrix array tensor; transpose flip; axis dimension; shape size
+distance metric length; angle rotation; point coordinate; rectangle box bounds; area region; circle radius; scale factor
+median middle center; variance deviation spread; probability likelihood chance; frequency count histogram; cumulative running total
+interpolate fill blend; smooth average rolling; missing nan null; normalize scale; threshold cutoff; precision accuracy tolerance
+train fit learn; predict infer classify; model estimator; feature attribute; loss error cost; score rank rating
+assert expect; skip ignore; flaky unstable; coverage instrument; debug inspect trace; stack-trace traceback backtrace
 `;

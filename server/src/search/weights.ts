@@ -1,27 +1,40 @@
 /** What each signal counts for in a search. docs/search.md has what each adds; zero turns one off. */
 export const searchWeights = {
   /** A term in these fields, against one in the body. */
-  name: 6,
+  name: 3,
   owner: 1.5,
-  summary: 3,
+  summary: 2,
   /** BM25's k1: how soon repeats stop counting. */
-  saturation: 2,
+  saturation: 1.5,
+  /** BM25's b for the body: how much a long one is held against a symbol. */
+  length: 0.35,
+  /** A second and third related word for one word of the query. */
+  furtherWords: 0.3,
+  /** How much less the commonest English words count. */
+  commonWords: 0.2,
+  /** Matching many words of the query rather than one word well. */
+  breadth: 0.5,
+  /** A description is more often of a long or documented function. */
+  substance: 0.05,
+  documented: 0.1,
+  /** The best match among a symbol's callers and callees. */
+  proximity: 0.2,
   /** Two neighbouring words of the query found as one name. */
   phrase: 0.4,
-  thesaurus: 1,
+  thesaurus: 1.3,
   /** Longer, shorter and respelled forms of a word. */
   spelling: 0.6,
   /** A word's nearest neighbours by vector. */
-  neighbours: 0.6,
+  neighbours: 0.4,
   /** The query's vector against that of a name. */
-  meaning: 0.2,
+  meaning: 0.05,
   /** How well the rest of the symbol's file matches. */
-  file: 0.2,
+  file: 0.3,
   /** How much of a symbol's name the query accounts for. */
-  coverage: 0.2,
+  coverage: 0.1,
   centrality: 0.04,
   /** Fields and variables rank below functions and types. */
-  kind: 0.3,
+  kind: 0.5,
   /** Tests and generated code rank below implementations. */
   role: 0.5,
 };

@@ -86,7 +86,9 @@ export const smartContextTool = implementTool(smartContext, async (engine, input
   const fuller = shown.every(({ excerpt }) => excerpt.isWhole)
     ? shown
     : withExcerpts(engine, shown, ranking.concepts, spare);
-  for (const one of fuller) writer.add(sourceBlock(graph, one));
+  for (const one of fuller) {
+    if (!writer.add(sourceBlock(graph, one)) && one === fuller[0]) writer.write(describeSymbol(graph, one.symbol));
+  }
   for (const block of blocks) writer.add(block);
 
   const data = {
