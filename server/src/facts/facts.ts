@@ -60,6 +60,8 @@ export const Flag = {
   Generator: 1 << 16,
   /** A type whose name is also its only instance, such as a Scala object. */
   Singleton: 1 << 17,
+  /** An anonymous type that its language works out from its `values` once its type parameters are known. */
+  Deferred: 1 << 19,
   /** Bits from here up to 1 << 29 mean what the file's language says they mean. */
   FirstOfLanguage: 1 << 20,
 } as const;

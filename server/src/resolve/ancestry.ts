@@ -1,5 +1,14 @@
 import { Flag, has, isClassLike, type Decl } from '../facts/facts';
-import { instance, substitute, union, unknown, type Env, type Instance, type Type } from '../languages/kit/types';
+import {
+  instance,
+  isDeferred,
+  substitute,
+  union,
+  unknown,
+  type Env,
+  type Instance,
+  type Type,
+} from '../languages/kit/types';
 import { packageInside } from './containers';
 import type { Evaluator } from './evaluator';
 
@@ -49,7 +58,8 @@ function extensionsOf(ev: Evaluator, self: Instance): Instance[] {
 
 /** The types that a declaration names as its bases, with intersections taken apart. */
 export function basesOf(ev: Evaluator, decl: Decl): Type[] {
-  const flatten = (type: Type): readonly Type[] => (type.is === 'both' ? type.of.flatMap(flatten) : [type]);
+  const flatten = (type: Type): readonly Type[] =>
+    type.is === 'both' ? type.of.flatMap(flatten) : isDeferred(type) ? [{ is: 'both', of: [type] }] : [type];
   const written = decl.kind !== 'extension' && decl.type ? [...decl.bases, decl.type] : decl.bases;
   return written.flatMap((base) => flatten(ev.typeNamedBy(base))).filter((base) => base.is !== 'null');
 }

@@ -59,6 +59,7 @@ function typeMeant(ev: Evaluator, found: Found | undefined, typeArguments: reado
   const byArity =
     types.length > 1 && types.find(({ decl }) => ev.typeParametersOf(decl).length === typeArguments.length);
   const member = byArity || types.at(0);
+  if (!member && found.members.at(0)?.decl.parent?.kind === 'enum') return ev.typeOfFound(found);
   if (!member) return applyArguments(ev, constructed(ev, ev.typeOfFound(found)), typeArguments);
   const { decl } = member;
   if (decl.kind === 'typeParameter') return { is: 'variable', decl };

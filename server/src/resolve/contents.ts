@@ -1,6 +1,15 @@
 import type { Expr } from '../facts/facts';
 import type { Language } from '../languages/kit/language';
-import { external, externalStep, substitute, union, unknown, type External, type Type } from '../languages/kit/types';
+import {
+  external,
+  externalStep,
+  isDeferred,
+  substitute,
+  union,
+  unknown,
+  type External,
+  type Type,
+} from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 
 // What containers, tuples and promises hold.
@@ -92,6 +101,7 @@ export function indexed(ev: Evaluator, container: Type, index: Expr, language: L
 export function awaited(ev: Evaluator, type: Type, language: Language, depth = 0): Type {
   const { promise } = language.standard;
   if (!promise || depth > maxNesting) return type;
+  if (isDeferred(type)) return awaited(ev, ev.bound(type), language, depth + 1);
   if (type.is === 'union') return union(type.of.map((part) => awaited(ev, part, language, depth + 1)));
   const content = ev.argumentsAs(type, promise)?.at(0);
   return content ? awaited(ev, content, language, depth + 1) : type;

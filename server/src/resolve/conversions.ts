@@ -1,12 +1,11 @@
 import { Flag, has, parametersOf, type Decl } from '../facts/facts';
+import { doubtfulCost } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
-import type { Instance, Type } from '../languages/kit/types';
+import { isDeferred, type Instance, type Type } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 
 // What it costs to pass an argument for a parameter. A subtype costs its distance in the ancestry.
 
-/** Costs from here up mean that a conversion is not ruled out, rather than that it is known. */
-export const doubtfulCost = 40;
 const Cost = {
   null: 1,
   lambda: 1,
@@ -22,6 +21,8 @@ export function conversionCost(ev: Evaluator, argument: Type, parameter: Type, l
   const special = language.conversionCost?.(argument, parameter, ev);
   if (special !== undefined) return special;
   const cost = (given: Type, wanted: Type): number => conversionCost(ev, given, wanted, language);
+  if (isDeferred(argument)) return cost(ev.bound(argument), parameter);
+  if (isDeferred(parameter)) return Cost.unknown;
   if (argument.is === 'unknown' || parameter.is === 'unknown') return Cost.unknown;
   if (argument.is === 'null') return Cost.null;
   if (argument.is === 'variable' && parameter.is === 'variable' && argument.decl === parameter.decl) return 0;
@@ -68,6 +69,9 @@ function instanceCost(
       ? parameter.is === 'external' && parameter.path === ancestor.path
       : ancestor.is === 'instance' && parameter.is === 'instance' && ancestor.decl === parameter.decl,
   );
+  if (distance === 0 && parameter.is === 'instance' && parameter.literal !== undefined) {
+    return argument.literal === parameter.literal ? 0 : Infinity;
+  }
   if (distance === 0 && parameter.is === 'instance' && !language.structuralTypes)
     return contentCost(ev, argument, parameter, language);
   if (distance >= 0) return Math.min(distance, maxDistance);

@@ -1,6 +1,7 @@
 import { enclosing, Flag, has, isCallable, isClassLike, parametersOf, type Decl } from '../facts/facts';
 import {
   instance,
+  isDeferred,
   nullType,
   staticOf,
   substitute,
@@ -143,9 +144,13 @@ export function typeOfThis(ev: Evaluator, from: Decl): Type {
 const maxBoundSteps = 8;
 
 export function bound(ev: Evaluator, type: Type): Type {
-  for (let step = 0; type.is === 'variable'; step++) {
+  for (let step = 0; type.is === 'variable' || isDeferred(type); step++) {
     if (isClassLike(type.decl.kind)) return instance(type.decl);
     if (step === maxBoundSteps) return unknown;
+    if (type.is === 'instance') {
+      type = ev.reduced(type);
+      continue;
+    }
     type = ev.typeNamedBy(type.decl.type);
     if ('of' in type) type = { is: type.is, of: type.of.map((part) => (part.is === 'variable' ? unknown : part)) };
   }

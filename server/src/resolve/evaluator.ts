@@ -12,7 +12,7 @@ import { extensionKey } from '../facts/surface';
 import { languageNamed } from '../languages';
 import type { Evaluation, NamedSymbol, Space } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
-import { external, instance, substitute, unknown } from '../languages/kit/types';
+import { alternativesOf, external, instance, isDeferred, substitute, union, unknown } from '../languages/kit/types';
 import type { External, Found, Instance, Member, Signature, Type } from '../languages/kit/types';
 import { argumentsAs, linearize } from './ancestry';
 import { applyArguments, asInstance, typeNamedBy } from './annotations';
@@ -34,6 +34,11 @@ import { typeOf } from './value-types';
 const genericsOf = (ev: Evaluator, decl: Decl): readonly Decl[] =>
   ev.languageOf(decl.file).typeParametersOf?.(decl, ev) ?? typeParametersOf(decl);
 
+function reduce(ev: Evaluator, type: Instance): Type {
+  const result = ev.languageOf(type.decl.file).reduce?.(type, ev) ?? unknown;
+  return union(alternativesOf(result).map((part) => (isDeferred(part) ? ev.reduced(part) : part)));
+}
+
 /** Answers questions about names and types in any language. The rules are in the modules that it calls. */
 export class Evaluator implements Evaluation {
   readonly memos = new Memos();
@@ -50,6 +55,7 @@ export class Evaluator implements Evaluation {
   private readonly overloads: MemoTable<Expr, Signature | undefined> = new Map();
   private readonly signatures: MemoTable<Expr, Signature | undefined> = new Map();
   private readonly typeParameters: MemoTable<Decl, readonly Decl[]> = new Map();
+  private readonly reductions: MemoTable<Instance, Type> = new Map();
   private readonly packages = new Map<string, readonly Decl[]>();
 
   constructor(readonly project: RecordedProject) {}
@@ -147,6 +153,10 @@ export class Evaluator implements Evaluation {
 
   bound(type: Type): Type {
     return bound(this, type);
+  }
+
+  reduced(type: Instance): Type {
+    return this.memos.get(this.reductions, type, unknown, reduce, this);
   }
 
   /** A type's ancestry after the type itself, in terms of its own type parameters. */

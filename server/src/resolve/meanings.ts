@@ -11,7 +11,14 @@ const isOnlyType = ({ kind }: Decl): boolean => kind === 'interface' || kind ===
 function fits(decl: Decl, space: Space, language: Language): boolean {
   const { kind } = decl;
   if (kind === 'extension' || (kind === 'constructor' && decl.name === decl.parent?.name)) return false;
-  if (space === 'type') return isTypeDecl(decl) || kind === 'namespace' || kind === 'module' || kind === 'macro';
+  if (space === 'type')
+    return (
+      isTypeDecl(decl) ||
+      kind === 'namespace' ||
+      kind === 'module' ||
+      kind === 'macro' ||
+      (language.structuralTypes === true && decl.parent?.kind === 'enum')
+    );
   if (space === 'any' || !language.callsSkipVariables) return true;
   return space === 'call' ? !isVariable(decl) : !isCallable(kind) || has(decl, Flag.Getter | Flag.Setter);
 }
@@ -37,5 +44,7 @@ export function meaningOf(ev: Evaluator, decls: readonly Decl[], space: Space, e
   if (members.length > 1 && (space === 'value' || space === 'call') && !members.every(({ decl }) => isOnlyType(decl))) {
     members = members.filter(({ decl }) => !isOnlyType(decl));
   }
+  // One branch imports the name from outside, and another defines it.
+  if (members.length > 0 && other?.type?.is === 'external') ev.markInferred();
   return members.length > 0 ? { members } : other;
 }

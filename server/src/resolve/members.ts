@@ -22,6 +22,7 @@ export function memberOf(
     case 'instance':
     case 'static': {
       const { decl } = type;
+      if (has(decl, Flag.Deferred)) return memberOf(ev, ev.bound(type), name, space, site);
       const isModule = decl.kind === 'module' || decl.kind === 'namespace';
       const found = isModule ? moduleMember(ev, decl, name, space) : typeMember(ev, type, name, space, receiver, site);
       if (found && !found.assumed) return found;

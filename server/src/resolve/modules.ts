@@ -46,7 +46,7 @@ export function throughWildcards(
   const language = ev.languageOf(holder.file);
   return whileSearching(ev, holder, name, () => {
     let assumed: Found | undefined;
-    for (const wildcard of wildcards) {
+    for (const wildcard of language.laterImportWins ? wildcards.toReversed() : wildcards) {
       if (side === 'inside' ? wildcard.kind !== 'import' : !isOffered(wildcard, language.explicitExports)) continue;
       if (wildcard.kind !== 'import' && wildcard.kind !== 'export') continue;
       const source = ev.typeOfFound(ev.importedBy(wildcard));

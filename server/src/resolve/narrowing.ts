@@ -1,5 +1,5 @@
 import type { Expr } from '../facts/facts';
-import { alternativesOf, sameType, substitute, union, unknown, type Type } from '../languages/kit/types';
+import { alternativesOf, isDeferred, sameType, substitute, union, unknown, type Type } from '../languages/kit/types';
 import { ancestorOf } from './ancestry';
 import type { Evaluator } from './evaluator';
 
@@ -33,7 +33,8 @@ const isTest = (flow: Expr): boolean =>
   flow.kind === 'narrow' || flow.kind === 'guard' || (flow.kind === 'either' && flow.args.some(isTest));
 
 export function narrowed(ev: Evaluator, test: Expr): Type {
-  const original = test.target ? ev.typeOf(test.target) : unknown;
+  const written = test.target ? ev.typeOf(test.target) : unknown;
+  const original = isDeferred(written) ? ev.bound(written) : written;
   const tested = test.kind === 'narrow' ? ev.typeNamedBy(test.args[0]) : testedBy(ev, test.args[0]);
   if (!tested) return original;
   const passes = (part: Type): boolean => alternativesOf(tested).some((wanted) => isSubtype(ev, part, wanted));
@@ -46,7 +47,9 @@ export function narrowed(ev: Evaluator, test: Expr): Type {
   if (kept.length > 0) return union(kept);
   const known = ev.bound(original);
   const isUnrelated = known.is === 'instance' && !alternativesOf(tested).every((part) => isSubtype(ev, part, known));
-  return isUnrelated && !ev.isStandard(known.decl) ? { is: 'both', of: [tested, known] } : tested;
+  if (!isUnrelated || ev.isStandard(known.decl)) return tested;
+  // An anonymous type only adds to what is known.
+  return { is: 'both', of: tested.is === 'instance' && tested.decl.name === '' ? [known, tested] : [tested, known] };
 }
 
 function testedBy(ev: Evaluator, call: Expr): Type | undefined {

@@ -1,7 +1,7 @@
 import { Flag, has, parametersOf, type Decl, type Expr } from '../facts/facts';
 import { languageNamed } from '../languages';
+import { doubtfulCost } from '../languages/kit/evaluation';
 import { substitute, unknown, type Signature, type Type } from '../languages/kit/types';
-import { doubtfulCost } from './conversions';
 import type { Evaluator } from './evaluator';
 import { calleeOf } from './value-types';
 

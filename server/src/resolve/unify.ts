@@ -1,5 +1,5 @@
 import { Flag, has, isClassLike, parametersOf, type Decl } from '../facts/facts';
-import { substitute, union, type Instance, type Signature, type Type } from '../languages/kit/types';
+import { isDeferred, substitute, union, type Instance, type Signature, type Type } from '../languages/kit/types';
 import { ancestorOf } from './ancestry';
 import { asInstance } from './annotations';
 import type { Evaluator } from './evaluator';
@@ -17,6 +17,7 @@ export function unify(ev: Evaluator, pattern: Type, actual: Type, env: Map<Decl,
     if (!env.has(pattern.decl) && !isClassLike(pattern.decl.kind)) env.set(pattern.decl, actual);
     return;
   }
+  if (isDeferred(pattern)) return;
   if (pattern.is === 'union' || pattern.is === 'both') {
     // In `T | Promise<T>`, the bare parameter takes only what the others do not.
     for (const part of pattern.of) if (part.is !== 'variable') deeper(part, actual);

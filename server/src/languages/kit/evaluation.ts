@@ -35,6 +35,9 @@ export interface NamedSymbol {
   load(): Decl | undefined;
 }
 
+/** Conversion costs from here up mean that it is not ruled out, rather than that it is known. */
+export const doubtfulCost = 40;
+
 /** What a name may mean. */
 export type Space = 'type' | 'value' | 'call' | 'any';
 

@@ -1,7 +1,7 @@
 import type { Decl, Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation, Project } from './evaluation';
 import type { Rules } from './reader';
-import type { Found, Member, Type } from './types';
+import type { Found, Instance, Member, Type } from './types';
 
 /** A kind of file that a language reads. */
 export interface Dialect {
@@ -49,6 +49,8 @@ export interface Semantics {
   staticallyTyped?: boolean;
   /** Whether a type fits another does not depend on declared inheritance. */
   structuralTypes?: boolean;
+  /** Of two wildcard imports that bring in one name, the later wins. */
+  laterImportWins?: boolean;
   /** A lambda fits an interface with one abstract method. */
   functionalInterfaces?: boolean;
 
@@ -77,6 +79,8 @@ export interface Hooks {
   typeOf?(expr: Expr, evaluation: Evaluation): Type | undefined;
   /** The type that an expression in a type's position names. */
   typeNamedBy?(expr: Expr, evaluation: Evaluation): Type | undefined;
+  /** Works out a type that is flagged `Deferred`. */
+  reduce?(type: Instance, evaluation: Evaluation): Type;
   typeOfDecl?(decl: Decl, evaluation: Evaluation): Type | undefined;
   /** What is expected where an expression stands, which gives a lambda's parameters their types. */
   expectedType?(expr: Expr, evaluation: Evaluation): Type | undefined;

@@ -1,4 +1,4 @@
-import type { Decl } from '../../facts/facts';
+import { Flag, has, type Decl } from '../../facts/facts';
 
 /** Values for type parameters. A class or trait as the key stands for the type of `this`. */
 export type Env = ReadonlyMap<Decl, Type>;
@@ -25,6 +25,8 @@ export type Type =
 
 export interface Instance extends Member {
   is: 'instance';
+  /** The one value that it can have, in a language with literal types. */
+  literal?: string;
 }
 
 /** Declared outside the workspace. */
@@ -84,15 +86,25 @@ export function union(types: readonly Type[]): Type {
   for (const type of types.flatMap(alternativesOf)) {
     if (type.is !== 'null' && of.length < maxAlternatives && !of.some((other) => sameType(type, other))) of.push(type);
   }
+  // With values left out, the literals that were kept would claim too much.
+  if (of.length === maxAlternatives && of.some((type) => type.is === 'instance' && type.literal !== undefined)) {
+    return union(types.flatMap(alternativesOf).map(widened));
+  }
   if (of.length === 0) return types.length > 0 ? nullType : unknown;
   return of.length === 1 ? of[0] : { is: 'union', of };
 }
 
+export const isDeferred = (type: Type): type is Instance & { isDeferred: true } =>
+  type.is === 'instance' && has(type.decl, Flag.Deferred);
+
+export const widened = (type: Type): Type =>
+  type.is === 'instance' && type.literal !== undefined ? instance(type.decl, type.env) : type;
 export const alternativesOf = (type: Type): readonly Type[] => (type.is === 'union' ? type.of : [type]);
 
 export function sameType(a: Type, b: Type, depth = 0): boolean {
   if (a === b) return true;
   if (a.is !== b.is || depth > 4) return false;
+  if (a.is === 'instance' && b.is === 'instance' && a.literal !== b.literal) return false;
   if ('env' in a && 'env' in b) {
     return (
       a.decl === b.decl &&

@@ -118,7 +118,11 @@ function resolve(expr: Expr, ev: Evaluation): Found | undefined {
   const base = ev
     .ancestry(instance(holder))
     .slice(1)
-    .find((type) => type.is === 'instance' && ev.ownMembers(type.decl, expr.name).length > 0);
+    .find(
+      (type) =>
+        (type.is === 'external' && expr.name === '__init__') ||
+        (type.is === 'instance' && ev.ownMembers(type.decl, expr.name).length > 0),
+    );
   return base && ev.memberOf(base, expr.name);
 }
 

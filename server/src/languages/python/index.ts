@@ -12,6 +12,7 @@ export const python: Language = {
   rules: { ...definitionRules, ...assignmentRules, ...statementRules, ...expressionRules },
   hoistsVariables: true,
   typesAreValues: true,
+  laterImportWins: true,
   classBodyScope: true,
   assignmentNarrows: true,
   standard: {

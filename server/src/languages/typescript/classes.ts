@@ -65,7 +65,8 @@ function readMember(
   listsAll: boolean,
 ): void {
   const name = node.child('name') ?? node.child('property');
-  if (name?.type === 'computed_property_name') reader.readValue(name.first);
+  const isField = node.type.endsWith('field_definition') || node.type === 'property_signature';
+  if (name?.type === 'computed_property_name' && !isField) reader.readValue(name.first);
   switch (node.type) {
     case 'method_definition':
     case 'method_signature':
@@ -115,6 +116,8 @@ function readField(
     return void readFunction(reader, 'method', name, value, { extent: node, flags, declaredAs: type, decorators });
   const decl = declareNamed(reader, 'field', name, node, { flags, body: value });
   reader.within(decl, () => {
+    // A field has no bases, so they hold its computed key.
+    if (name?.type === 'computed_property_name') decl.bases = [reader.readValue(name.first)];
     decl.decorators = readDecorators(reader, decorators);
     decl.type = reader.readType(type) ?? (isUntyped(reader) ? docOf(reader, node)?.typeOf('type') : undefined);
     if (value) decl.values = [reader.read(value)];

@@ -2,7 +2,7 @@ import { childrenNamed, lastName, none, type Expr } from '../../facts/facts';
 import { assume } from '../kit/conditions';
 import { unescape } from '../kit/escapes';
 import type { Reader, Rule, Rules } from '../kit/reader';
-import { each, firstChild, lastChild, leaf, literal, number, skip, wrap } from '../kit/rules';
+import { each, lastChild, leaf, literal, number, skip, wrap } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { isUntyped } from './flags';
 import { readCommonExport, readOwnExports, readSpecifier } from './imports';
@@ -151,7 +151,13 @@ export const expressionRules: Rules = {
     const type = isUntyped(reader) ? docOf(reader, node, 'inline')?.typeOf('type') : undefined;
     return type ? reader.expr('cast', node, value, [type]) : value;
   },
-  non_null_expression: firstChild,
+  non_null_expression: (node, reader) => {
+    // The grammar reads `a - b!` as `(a - b)!`.
+    let value = reader.read(node.first);
+    for (let inner = node.first; inner?.type === 'binary_expression'; inner = inner.child('right'))
+      value = value.args[1] ?? value;
+    return value;
+  },
   sequence_expression: lastChild,
   await_expression: wrap('await'),
   spread_element: wrap('spread'),
@@ -166,7 +172,9 @@ export const expressionRules: Rules = {
   this: leaf('this'),
   super: leaf('super'),
   ...each('null undefined', leaf('null')),
-  ...each('true false', literal('Boolean')),
+  ...each('true false', (node, reader) =>
+    reader.expr('literal', node, reader.string(node, node.type), none, 'Boolean'),
+  ),
   number: number('Number'),
   regex: literal('RegExp'),
   string: (node, reader) => reader.string(node, unescape(reader.source.slice(node.start + 1, node.end - 1))),

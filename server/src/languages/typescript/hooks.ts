@@ -28,7 +28,7 @@ import {
 import type { Found, Type } from '../kit/types';
 import { Expanded, indexName, OwnThis } from './flags';
 import { scriptNamespace } from './statements';
-import { narrowByTag, typeNamedBy } from './type-operators';
+import { narrowByTag, propertyType, reduce, typeNamedBy } from './type-operators';
 
 /** Methods by which dependency containers give an instance of the class or token that they are asked for. */
 const providers = new Set(['get', 'getNamed', 'getAsync', 'resolve', 'inject', 'createInstance']);
@@ -91,6 +91,16 @@ function typeOfThis(expr: Expr, ev: Evaluation): Type | undefined {
   return binder ? ev.typeOf(binder) : unknown;
 }
 
+/** Strings, small numbers and booleans are types of their own. */
+function literalType(expr: Expr, ev: Evaluation): Type | undefined {
+  const literal = expr.kind === 'string' ? expr.name : expr.target?.name;
+  const type =
+    literal === undefined
+      ? undefined
+      : ev.standard(ev.languageOf(expr.owner.file), expr.kind === 'string' ? 'String' : expr.name);
+  return type?.is === 'instance' ? { ...type, literal } : undefined;
+}
+
 function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
   const { target } = expr;
   switch (expr.kind) {
@@ -101,12 +111,12 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
     case 'narrow':
       return narrowByTag(expr, ev);
     case 'index': {
-      const found =
-        target && expr.args[0]?.kind === 'string'
-          ? ev.memberOf(ev.typeOf(target), expr.args[0].name, 'value')
-          : undefined;
-      return found && found.members.length > 0 ? ev.typeOfFound(found) : undefined;
+      const holder = target ? ev.typeOf(target) : unknown;
+      return holder.is === 'external' ? undefined : propertyType(holder, ev.typeOf(expr.args[0]), ev);
     }
+    case 'string':
+    case 'literal':
+      return literalType(expr, ev);
     case 'special':
       return expr.name === 'exports' ? staticOf(expr.owner.file.decls[0]) : target && ev.typeOf(target);
     default:
@@ -131,7 +141,9 @@ function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): F
   const index = isDictionary ? ev.memberOf(type, indexName, 'call') : undefined;
   const isOwn = index?.members.some(({ decl }) => !ev.isStandard(decl) || decl.parent?.name === 'Record');
   // The value may still be an object's method of that name.
-  return isOwn ? { members: [], type: ev.resultOf(ev.typeOfFound(index)), receiver: external('', true) } : undefined;
+  const key = ev.standard(ev.languageOf(site.owner.file), 'String');
+  if (!isOwn || key.is !== 'instance') return undefined;
+  return { members: [], type: propertyType(type, { ...key, literal: name }, ev), receiver: external('', true) };
 }
 
 const functionMembers = new Set(['call', 'apply', 'bind', 'name', 'length', 'toString']);
@@ -145,7 +157,9 @@ function globalsFor(candidates: readonly Decl[], from: string, ev: Evaluation): 
 
 export const hooks: Hooks = {
   typeOf,
-  typeNamedBy,
+  typeNamedBy: (expr, ev) =>
+    expr.kind === 'string' || expr.kind === 'literal' ? literalType(expr, ev) : typeNamedBy(expr, ev),
+  reduce,
   missingMember,
   packageOf: (key, namespace) => (namespace === scriptNamespace && repoOf(key) !== '' ? repoOf(key) : undefined),
   choosePackageMembers(candidates, from, ev) {
@@ -162,6 +176,8 @@ export const hooks: Hooks = {
   },
   wildcardBrings: (_, name) => name !== 'default',
   typeOfDecl(decl, ev) {
+    if (decl.parent?.kind === 'enum')
+      return { ...instance(decl.parent), literal: decl.values[0]?.kind === 'string' ? decl.values[0].name : decl.name };
     if (!has(decl, Expanded)) return undefined;
     const own: Type = isCallable(decl.kind)
       ? { is: 'function', overloads: [{ decl, env: noEnv }] }

@@ -23,7 +23,7 @@ function discriminate(reader: Reader, node: SyntaxNode, tag: Expr, value: Expr, 
     tag.kind !== 'member' ||
     !tag.target ||
     !dottedName(tag.target) ||
-    (value.kind !== 'string' && value.kind !== 'member')
+    !['string', 'member', 'literal'].includes(value.kind)
   )
     return;
   reader.flows.narrow(

@@ -1,6 +1,7 @@
-import { Flag, none, type Expr } from '../../facts/facts';
+import { enclosing, Flag, has, none, type Decl, type Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each, firstChild, leaf } from '../kit/rules';
+import type { Scope } from '../kit/scope';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { readMembers } from './classes';
 
@@ -38,12 +39,29 @@ const readObjectType: Rule = (node, reader) => {
   const isNamed = reader.owner.kind === 'type';
   const object = reader.declare('object', undefined, node);
   reader.within(object, () => {
-    // `{ [K in keyof T]: … }` has the members of T.
-    if (mapped?.type === 'index_type_query') object.bases = reader.readTypes(mapped.children);
+    // `{ [K in keyof T]: T[K] }` has the members of T.
+    if (
+      mapped?.type === 'index_type_query' &&
+      /^\??:\s*(Readonly<|Partial<|Deep\w+<)?\w+\[\w+\]/.test(node.first?.child('type')?.text ?? '')
+    )
+      object.bases = reader.readTypes(mapped.children);
     readMembers(reader, node, isNamed);
   });
   return reader.declExpr(node, object);
 };
+
+const scopes = new WeakMap<Decl, Scope>();
+
+/** The parts of `T[K]` or `T extends U ? A : B`, which are put together when they are known. */
+function readDeferred(reader: Reader, node: SyntaxNode): Expr {
+  const decl = reader.declare('type', undefined, node, { flags: Flag.Deferred });
+  reader.within(decl, () => {
+    scopes.set(decl, reader.scope);
+    decl.values = reader.readAll(node.children);
+  });
+  const isWhole = decl.values.length === (node.type === 'lookup_type' ? 2 : 4);
+  return isWhole ? reader.declExpr(node, decl) : reader.expr('unknown', node);
+}
 
 export const typeRules: Rules = {
   ...each(
@@ -82,20 +100,16 @@ export const typeRules: Rules = {
     reader.visitChildren(node);
     return reader.builtin(node, 'String');
   }),
-  lookup_type: (node, reader) =>
-    reader.expr('special', node, reader.read(node.first), [reader.read(node.last)], 'lookup'),
-  conditional_type: (node, reader) =>
-    reader.block(() => {
-      reader.visit(node.child('left'));
-      reader.visit(node.child('right'));
-      return reader.expr('either', node, undefined, [
-        reader.read(node.child('consequence')),
-        reader.read(node.child('alternative')),
-      ]);
-    }),
+  ...each('lookup_type conditional_type', (node, reader) => readDeferred(reader, node)),
   infer_type: (node, reader) => {
-    // An alias rather than a type parameter, which would count among those of the declaration around it.
-    const inferred = reader.declare('type', node.first, node, { flags: Flag.Hidden });
+    const conditional = enclosing(reader.owner, (decl) => has(decl, Flag.Deferred));
+    if (!conditional || !node.first) return undefined;
+    const { owner, scope } = reader;
+    // It is visible in the whole conditional type, wherever it stands in the test.
+    [reader.owner, reader.scope] = [conditional, scopes.get(conditional) ?? scope];
+    const inferred = reader.declare('typeParameter', node.first, node);
+    [reader.owner, reader.scope] = [owner, scope];
     inferred.type = node.children.length > 1 ? reader.read(node.last) : undefined;
+    return reader.name(node.first);
   },
 };
