@@ -70,7 +70,7 @@ export class Services {
 
   /** What the user's setting says of a host. */
   mapped(host: string, port: string): string | undefined {
-    return this.hosts.get(`${host}:${port}`) ?? this.hosts.get(host);
+    return this.hosts.get(`${host}:${port}`) ?? this.hosts.get(host.toLowerCase());
   }
 
   /** The folders of the services that a host name leads to; empty if it is not known. */
@@ -93,6 +93,13 @@ export class Services {
       .map((name) => this.byName.get(name.toLowerCase()))
       .find((folders) => folders?.length);
     return declared ?? this.resembling(host) ?? this.resembling(first) ?? [];
+  }
+
+  /** The services that a variable's name, such as `CART_URL`, suggests. */
+  hintedBy(name: string): string[] {
+    const stem = stemOf(name);
+    const declared = [...this.byName].flatMap(([unit, folders]) => (stemOf(unit) === stem ? folders : []));
+    return stem === '' ? [] : [...new Set([...declared, ...(this.byStem.get(stem) ?? [])])];
   }
 
   /** Whether code in this file may run as part of one of these services, as a shared library's does. */

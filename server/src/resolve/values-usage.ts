@@ -1,6 +1,7 @@
 import { dottedName, enclosing, isClassLike, lastName } from '../facts/facts';
 import type { Decl, Expr, FileFacts } from '../facts/facts';
 import { isCall, type Edge } from '../graph/model';
+import type { Project } from '../languages/kit/evaluation';
 import type { Codebase } from './codebase';
 
 /** What an evaluation read, so that its result can be kept until one of these changes. */
@@ -60,6 +61,7 @@ export const calleeOf = (call: Expr): Expr | undefined =>
 export class Usage {
   constructor(
     private readonly codebase: Codebase,
+    private readonly project: Project,
     readonly reads: Reads,
     /** Whether uses in this file count. */
     private readonly counts: (key: string) => boolean,
@@ -134,8 +136,8 @@ export class Usage {
   }
 
   private factsOf(key: string): FileFacts | undefined {
-    const file = this.counts(key) ? this.codebase.graph.file(key) : undefined;
-    if (file) this.reads.files.add(key);
-    return file && this.codebase.program.factsOf(file);
+    if (!this.counts(key)) return undefined;
+    this.reads.files.add(key);
+    return this.project.facts(key);
   }
 }

@@ -46,7 +46,7 @@ export class Values {
     readonly evaluation: Evaluation,
     private readonly options: ValuesOptions,
   ) {
-    this.usage = new Usage(codebase, this.reads, options.counts);
+    this.usage = new Usage(codebase, evaluation.project, this.reads, options.counts);
   }
 
   of(expr: Expr | undefined, frame?: Frame): Value[] {

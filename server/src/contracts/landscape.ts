@@ -1,0 +1,136 @@
+import { parse as parseJsonc } from 'jsonc-parser';
+import { baseNameOf, folderOf, foldersUp } from '../languages/kit/paths';
+import type { Codebase } from '../resolve/codebase';
+import { Configuration } from './configuration';
+import type { Surroundings } from './detect/scan';
+import { groupBy } from './detections';
+import { marksService, Services } from './services';
+import { contractSettingsOf, type ContractSettings } from './settings';
+import { servicesInStubs, type ProtoFile } from './specs/proto';
+import { ProtoIndex } from './specs/proto-index';
+import { specReaderFor } from './specs/read-spec';
+import { emptySpec, type Spec } from './specs/spec';
+
+const editorSettings = '.vscode/settings.json';
+const stubFile = /(_grpc\.pb\.go|\.pb\.go|_pb2_grpc\.py|_grpc_(web_)?pb\.js|\.grpc\.pb\.cc)$/;
+
+/** Everything about a workspace that is not in its source code: specifications, deployment and settings. */
+export class Landscape implements Surroundings {
+  readonly services: Services;
+  readonly configuration: Configuration;
+  readonly protos: ProtoIndex;
+  readonly protoFiles: ProtoFile[];
+  readonly settings: ContractSettings;
+  /** Equal for two landscapes in which every source file gives the same detections. */
+  readonly signature: string;
+  private readonly manifests: Map<string, string[]>;
+
+  constructor(
+    readonly codebase: Codebase,
+    readonly specs: readonly Spec[],
+    markers: readonly string[],
+  ) {
+    const repositories = codebase.repositories.map(({ name }) => name).sort();
+    this.settings = contractSettingsOf([...repositories.map((name) => this.settingsIn(name)), codebase.settings]);
+    const [units, values] = [specs.flatMap((spec) => spec.units), specs.flatMap((spec) => spec.settings)];
+    this.services = new Services(markers, repositories, units, this.settings.hosts);
+    this.configuration = new Configuration(values, this.services);
+    this.manifests = groupBy(markers, folderOf);
+    const files = specs.flatMap(({ proto }) => proto ?? []);
+    this.protoFiles = files.filter(({ key }) => !stubFile.test(key));
+    const declared = new Set(this.protoFiles.flatMap(({ services }) => services.map(({ fullName }) => fullName)));
+    const services = files.flatMap(({ key, services }) =>
+      services.filter(({ fullName }) => !stubFile.test(key) || !declared.has(fullName)),
+    );
+    this.protos = new ProtoIndex(services);
+    const stamps = markers.map((key) => [key, codebase.files.get(key)?.stamp]);
+    this.signature = JSON.stringify([repositories, stamps, units, values, services]);
+  }
+
+  dependsOn(service: string, library: RegExp): boolean {
+    const keys = foldersUp(service).flatMap((folder) => this.manifests.get(folder) ?? []);
+    return keys.some((key) => library.test(this.codebase.readText(key) ?? ''));
+  }
+
+  /** A repository's own editor settings count on the command line too, so that a check in CI agrees with the editor. */
+  private settingsIn(repository: string): Record<string, unknown> {
+    const all: unknown = parseJsonc(this.codebase.readText(`${repository}/${editorSettings}`) ?? '{}');
+    return Object.fromEntries(
+      Object.entries(all ?? {}).flatMap(([name, value]) =>
+        name.startsWith('clew.') ? [[name.slice('clew.'.length), value]] : [],
+      ),
+    );
+  }
+}
+
+type Role = { read: ((key: string, text: string) => Spec | undefined) | undefined; isMarker: boolean };
+
+const readStubs = (key: string, text: string): Spec => ({
+  ...emptySpec(),
+  proto: { key, services: servicesInStubs(key, text), fields: [] },
+});
+
+/** Reads the files that are not source code, each once for as long as it stays the same. */
+export class LandscapeReader {
+  private readonly roles = new Map<string, Role>();
+  private specs = new Map<string, { stamp: string; spec: Spec | undefined }>();
+  private last: { stamps: string; landscape: Landscape } | undefined;
+
+  constructor(private readonly codebase: Codebase) {}
+
+  read(): Landscape {
+    const { codebase } = this;
+    const relevant = [...codebase.files.keys()].filter((key) => {
+      const { read, isMarker } = this.roleOf(key);
+      return read !== undefined || isMarker || key.endsWith(editorSettings);
+    });
+    relevant.sort();
+    const stampOf = (key: string): string => codebase.files.get(key)?.stamp ?? '';
+    const stamps = JSON.stringify([
+      codebase.repositories,
+      codebase.settings.contracts,
+      codebase.settings['contracts.hosts'],
+      codebase.settings['contracts.ignore'],
+      relevant,
+      relevant.map(stampOf),
+    ]);
+    if (this.last?.stamps === stamps) return this.last.landscape;
+    const before = this.specs;
+    this.specs = new Map();
+    for (const key of relevant) {
+      const [stamp, known] = [stampOf(key), before.get(key)];
+      this.specs.set(key, known?.stamp === stamp ? known : { stamp, spec: this.readSpec(key) });
+    }
+    const specs = [...this.specs.values()].flatMap(({ spec }) => spec ?? []);
+    const landscape = new Landscape(
+      codebase,
+      specs,
+      relevant.filter((key) => this.roleOf(key).isMarker),
+    );
+    this.last = { stamps, landscape };
+    return landscape;
+  }
+
+  private readSpec(key: string): Spec | undefined {
+    const { read } = this.roleOf(key);
+    const text = read && this.codebase.readText(key);
+    try {
+      return text ? read(key, text) : undefined;
+    } catch (error) {
+      // Nesting that overflows a parser's stack.
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    }
+  }
+
+  private roleOf(key: string): Role {
+    const name = baseNameOf(key);
+    let role = this.roles.get(name);
+    if (!role)
+      this.roles.set(
+        name,
+        (role = { read: stubFile.test(name) ? readStubs : specReaderFor(name), isMarker: marksService(name) }),
+      );
+    return role;
+  }
+}

@@ -1,0 +1,49 @@
+import { groupBy, type Named } from '../detections';
+import { closest, mayServe, type Ledger } from './ledger';
+
+/** Set by the system, a platform or a tool. */
+const ambient =
+  /^env::(NODE_\w+|HOME|PATH|PWD|USER(NAME|PROFILE)?|SHELL|TERM\w*|LANG|LC_\w+|TZ|TE?MP(DIR)?|HOSTNAME|PORT|CI|DEBUG|DEV|PROD|MODE|SSR|BASE_URL|PUBLIC_URL|(LOCAL)?APPDATA|(XDG|GITHUB|npm|KUBERNETES|VERCEL|AWS)_\w+|(HTTPS?|NO)_PROXY)$/i;
+
+export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void {
+  const settings = named
+    .filter(({ role, unit }) => role === 'provider' && !(unit && ledger.services.isForeign(unit)))
+    .map((one) => ({ key: one.site.key, unit: one.unit, contract: ledger.add(one.id, 'provider', one) }));
+  const byId = groupBy(settings, ({ contract }) => contract.id);
+  const readIds = new Set(named.filter(({ role }) => role === 'consumer').map(({ id }) => id));
+  const unread = settings.filter(({ contract }) => !readIds.has(contract.id));
+  for (const read of named.filter(({ role }) => role === 'consumer')) {
+    const consumer = ledger.add(read.id, 'consumer', read);
+    const reachOf = (setting: (typeof settings)[number]): number =>
+      mayServe(setting.contract, consumer) ? ledger.configuration.reach(setting, read.site.key) : 0;
+    const namesakes = byId.get(read.id) ?? [];
+    const reaching = namesakes.filter((setting) => reachOf(setting) > 0);
+    for (const setting of reaching)
+      ledger.link(consumer, setting.contract, reachOf(setting) >= 2 ? 'exact' : 'inferred');
+    if (reaching.length > 0 || ambient.test(read.id)) continue;
+
+    const name = read.id.slice('env::'.length);
+    const nearest = closest(
+      name,
+      unread.filter((setting) => reachOf(setting) > 0),
+      ({ contract }) => contract.id.slice('env::'.length),
+      0.2,
+    );
+    const other = nearest ?? namesakes.at(0);
+    const hint = nearest
+      ? ` The nearest is ${nearest.contract.id.slice('env::'.length)}, which nothing reads.`
+      : other
+        ? ' It is set for another service.'
+        : '';
+    const isConfigured = settings.some((setting) => reachOf(setting) >= 2);
+    const severity = nearest || (isConfigured && !read.isOptional) ? 'warning' : 'info';
+    const related = other ? [{ site: other.contract.site, message: `${other.contract.id} is set here` }] : [];
+    ledger.report(
+      'orphan-consumer',
+      severity,
+      consumer,
+      `Nothing sets ${name} for ${consumer.service}.${hint}`,
+      related,
+    );
+  }
+}

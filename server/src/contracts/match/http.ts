@@ -1,0 +1,290 @@
+import { isInside, repoOf } from '../../languages/kit/paths';
+import { isParameter, parseAddress, pathOf, underBase, type Address } from '../addresses';
+import { groupBy, ofType, type Detection, type Request } from '../detections';
+import { describeSite, httpId, type Contract, type Severity } from '../model';
+import { stemOf } from '../services';
+import { withoutTemplateTags } from '../specs/html';
+import { Targets, type Target } from './http-targets';
+import { closest, mayServe, originOf, type Ledger } from './ledger';
+import { RouteTable, type Fit, type Served } from './route-table';
+
+interface Sent {
+  request: Request;
+  address: Address;
+  service: string;
+  /** A page's own server answers it. */
+  isRelative: boolean;
+}
+
+interface Match {
+  fits: Fit[];
+  target: Target;
+  isExact: boolean;
+}
+
+const pageFile =
+  /\.([cm]?[jt]sx?|vue|svelte|\w*html?|tmpl|tpl|hbs|handlebars|ejs|erb|twig|jinja2?|j2|njk|jsp|blade\.php)$/;
+const staticFile = /\.(json|html?|js|css|svg|png|jpe?g|txt|md|wasm|csv|xml|ico|map|mp\d|pdf)$/;
+/** The end of the address is unknown, and is more than one identifier. */
+const openEnded =
+  /(^|[^/]|^(\w+:\/\/[^/]*|\{[^{}]*\})?(\/(api|v\d+))*\/)\{\w*(path|url|uri|endpoint|route|resource)\}\/?(\?|$)/i;
+
+export function matchHttp(ledger: Ledger, detections: readonly Detection[]): void {
+  new HttpMatcher(ledger, detections).run();
+}
+
+class HttpMatcher {
+  private readonly table: RouteTable;
+  private readonly targets: Targets;
+  /** The services that each client is seen to reach. */
+  private readonly reached = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly detections: readonly Detection[],
+  ) {
+    this.table = new RouteTable(ledger, ofType(detections, 'route'), ofType(detections, 'mount'));
+    this.targets = new Targets(
+      ledger,
+      ofType(detections, 'gateway').filter((rule) => originOf(rule) !== 'test'),
+    );
+  }
+
+  run(): void {
+    const orphans: Sent[] = [];
+    for (const sent of this.requests()) {
+      const { request, address } = sent;
+      if (this.targets.isThirdParty(address)) {
+        this.ledger.add(httpId(request.method, pathOf(address.segments)), 'consumer', request).external = address.host;
+        continue;
+      }
+      const match = this.match(sent, ({ method }) => takes(method, request.method));
+      if (match) this.link(sent, match);
+      else orphans.push(sent);
+    }
+    for (const sent of orphans) this.reportOrphan(sent);
+  }
+
+  private requests(): Sent[] {
+    const bases = groupBy(
+      ofType(this.detections, 'base').filter(({ key }) => !/[./]test|spec\./.test(key)),
+      ({ client }) => client,
+    );
+    const atSites = groupBy(ofType(this.detections, 'request'), ({ site }) => describeSite(site));
+    const all = [...atSites.values()].flatMap((requests) => {
+      const sent = requests.flatMap((request) => {
+        const base = request.clients?.map((client) => bases.get(client)?.[0].url).find(Boolean) ?? '';
+        return { request, url: withoutTemplateTags(underBase(base, request.url)) };
+      });
+      const readable = sent.flatMap(({ request, url }) => this.read(request, url) ?? []);
+      const unread = sent.find(({ url }) => /^(https?:|[{/]|$)/.test(url));
+      if (readable.length === 0 && unread && !requests.every(({ url }) => url === '')) {
+        const about = { ...unread.request, id: httpId(unread.request.method, '?') };
+        this.ledger.report(
+          'unresolved',
+          'info',
+          about,
+          `The address of this request cannot be worked out: ${unread.url.replace(/\?.*|(?<=\/\/).*@/gs, '')}`,
+        );
+      }
+      // A wrapper may be seen both through its body and by its name.
+      const certain = readable.filter(({ request }) => request.method !== 'ANY');
+      return certain.length > 0 ? certain : readable;
+    });
+    return all;
+  }
+
+  private read(request: Request, url: string): Sent | undefined {
+    const address = openEnded.test(url) || url === '' ? undefined : parseAddress(url);
+    if (!address) return undefined;
+    const isPage = pageFile.test(request.site.key);
+    const isVariable =
+      /^[A-Z\d_]+$/.test(address.base ?? '') && stemOf(address.base ?? '') !== '' && address.segments.length > 0;
+    if (address.base !== undefined && address.segments.every(isParameter) && !isVariable) return undefined;
+    if (
+      address.host.includes('{') &&
+      address.segments.length === 0 &&
+      this.targets.direct(address).folders.length === 0
+    )
+      return undefined;
+    const hasNoHost = address.host === '' && address.base === undefined;
+    // Outside a page there is no such thing as a relative request: the client has a base that was not seen.
+    if (hasNoHost && (!isPage || !url.startsWith('/'))) address.base = '';
+    const isRelative = isPage && (hasNoHost || (address.host === '' && !/\.[cm]?[jt]sx?$/.test(request.site.key)));
+    return { request, address, service: this.ledger.services.of(request.site.key), isRelative };
+  }
+
+  /** Tries the ways in which a request may reach a route, from the surest down. */
+  private match(sent: Sent, accepts: (route: Served) => boolean): Match | undefined {
+    const { request, address, service } = sent;
+    const { key } = request.site;
+    const consumer = { origin: originOf(request), service };
+    const find = (target: Target, asSuffix = false): Fit[] =>
+      this.table
+        .fits(target.segments, asSuffix)
+        .filter(({ route }) => accepts(route) && mayServe(route.contract, consumer));
+    const direct = this.targets.direct(address);
+    const attempt = (target: Target, asSuffix = false): Match | undefined => {
+      const fits = best(this.within(find(target, asSuffix), target, sent));
+      const isExact =
+        !asSuffix &&
+        (target.folders.length > 0
+          ? !target.isGuess
+          : sent.isRelative && fits.every(({ route }) => route.contract.service === service));
+      return fits.length > 0 ? { fits, target, isExact } : undefined;
+    };
+    const own = sent.isRelative ? attempt({ ...direct, folders: [service], isGuess: false }) : undefined;
+    if (own?.fits.some(({ route, isLoose }) => route.contract.service === service && !isLoose)) return own;
+    const proxied = this.targets.proxied(key, direct);
+    for (const target of proxied) {
+      const match = attempt(target);
+      if (match) return match;
+    }
+    const first = attempt(direct);
+    if (first && !first.fits[0].isLoose) return first;
+    return (
+      (address.base === undefined ? undefined : attempt(direct, true)) ?? first ?? this.byServiceInPath(direct, attempt)
+    );
+  }
+
+  /** A gateway that is not in the workspace, told by a path such as `/api/orders/…` that starts with a service's name. */
+  private byServiceInPath(direct: Target, attempt: (target: Target) => Match | undefined): Match | undefined {
+    if (direct.folders.length > 0 && !direct.isGuess) return undefined;
+    const at = direct.segments.findIndex((segment) => !/^(api|v\d+|services?)$/.test(segment));
+    const folders =
+      at < 0 || isParameter(direct.segments[at]) ? [] : this.ledger.services.hintedBy(direct.segments[at]);
+    const match =
+      folders.length > 0 ? attempt({ segments: direct.segments.slice(at + 1), folders, isGuess: false }) : undefined;
+    return match?.fits[0].score.startsWith('4') ? { ...match, isExact: false } : undefined;
+  }
+
+  /** The fits in the service that the request goes to, or else in the likeliest ones. */
+  private within(fits: Fit[], target: Target, { service, isRelative }: Sent): Fit[] {
+    const where = (test: (contract: Contract) => boolean, among = fits): Fit[] | undefined => {
+      const found = among.filter(({ route }) => test(route.contract));
+      return found.length > 0 ? found : undefined;
+    };
+    const inTarget = where(({ site }) => target.folders.some((folder) => isInside(site.key, folder)));
+    if (inTarget) return inTarget;
+    if (target.folders.length > 0 && !target.isGuess)
+      return (
+        where(({ site, origin }) => origin === 'spec' || this.ledger.services.mayRunIn(site.key, target.folders)) ?? []
+      );
+    // Any service has `/` and `/{id}`, so those say nothing.
+    const telling = fits.filter(
+      ({ score, route }) =>
+        score.includes('4') || (target.segments.length === 0 && repoOf(route.contract.service) === repoOf(service)),
+    );
+    const isNear = (contract: Contract): boolean => repoOf(contract.service) === repoOf(service);
+    const isOther = (contract: Contract): boolean => isRelative || contract.service !== service;
+    const implemented = where(({ origin }) => origin !== 'spec', telling) ?? telling;
+    return where((one) => isNear(one) && isOther(one), implemented) ?? where(isOther, implemented) ?? implemented;
+  }
+
+  private link(sent: Sent, { fits, target, isExact }: Match): void {
+    const { request, address } = sent;
+    const services = new Set(fits.map(({ route }) => route.contract.service));
+    const isVague =
+      fits[0].isLoose || (new Set(fits.map(({ route }) => route.method)).size > 1 && request.method === 'ANY');
+    const id = isVague ? httpId(request.method, pathOf(target.segments)) : fits[0].route.contract.id;
+    const consumer = this.ledger.add(id, 'consumer', request);
+    for (const { route } of fits) {
+      const isSure = isExact && request.method !== 'ANY' && route.contract.origin !== 'spec';
+      this.ledger.link(
+        consumer,
+        route.contract,
+        isVague || services.size > 1 ? 'possible' : isSure ? 'exact' : 'inferred',
+        target.gateway,
+      );
+    }
+    const client = clientOf(sent.service, address);
+    if (!isVague && fits[0].score.includes('4'))
+      this.reached.set(client, new Set([...(this.reached.get(client) ?? []), ...services]));
+    const [{ contract }] = fits.map(({ route }) => route);
+    if (contract.origin === 'spec' && this.routesIn([contract.service]).length > 0) {
+      const related = [{ site: contract.site, message: `${contract.id} is described here` }];
+      this.ledger.report(
+        'mismatch',
+        'warning',
+        consumer,
+        `${describe(contract.id)} is in the API description, but no route for it was found in ${contract.service}.`,
+        related,
+      );
+    }
+  }
+
+  private routesIn(folders: readonly string[]): Served[] {
+    return this.table.routes.filter(
+      ({ contract }) => contract.origin === 'code' && folders.some((folder) => isInside(contract.site.key, folder)),
+    );
+  }
+
+  private reportOrphan(sent: Sent): void {
+    const { request, address, service } = sent;
+    const otherMethod = this.match(sent, () => true);
+    if (otherMethod && !otherMethod.fits[0].isLoose) {
+      const routes = otherMethod.fits.map(({ route }) => route);
+      const path = pathOf(routes[0].segments);
+      const consumer = this.ledger.add(httpId(request.method, path), 'consumer', request);
+      const related = routes.map(({ contract }) => ({
+        site: contract.site,
+        message: `${describe(contract.id)} is served here`,
+      }));
+      const methods = [...new Set(routes.map(({ method }) => method))].join(', ');
+      const severity = otherMethod.fits[0].score.includes('4') ? 'error' : 'warning';
+      return this.ledger.report(
+        'mismatch',
+        severity,
+        consumer,
+        `${path} is called with ${request.method}, but ${routes[0].contract.service} serves it only with ${methods}.`,
+        related,
+      );
+    }
+    const direct = this.targets.direct(address);
+    const proxied = this.targets.proxied(request.site.key, direct);
+    const target = proxied.find(({ folders }) => this.routesIn(folders).length > 0) ?? direct;
+    const path = pathOf(target.segments);
+    const consumer = this.ledger.add(httpId(request.method, path), 'consumer', request);
+    if (staticFile.test(path) || (path === '/' && target === direct)) return;
+
+    const isAddressed = target.folders.length > 0 && !target.isGuess;
+    const folders =
+      target.folders.length > 0 ? target.folders : [...(this.reached.get(clientOf(service, address)) ?? [])];
+    const known = this.routesIn(folders);
+    const pool = known.length > 0 ? known : this.table.routes.filter(({ contract }) => contract.origin !== 'test');
+    const plain = (text: string): string => text.replace(/\{[^{}]*\}/g, '{}');
+    const tail = (route: Served): string =>
+      plain(pathOf(address.base === undefined ? route.segments : route.segments.slice(-target.segments.length)));
+    const sameMethodFirst = pool.toSorted(
+      (a, b) => Number(b.method === request.method) - Number(a.method === request.method),
+    );
+    const nearest = closest(plain(path), sameMethodFirst, tail, known.length > 0 ? 0.7 : 0.4);
+    const isUnknownHost =
+      address.host !== '' && !address.host.includes('{') && address.host !== 'localhost' && folders.length === 0;
+    let severity: Severity = nearest || isAddressed ? 'warning' : 'info';
+    if (known.length > 0 || (sent.isRelative && nearest))
+      severity = target.segments.some((one) => /\w\{|\}\w/.test(one)) ? 'warning' : 'error';
+    let message = `No route serves ${describe(consumer.id)}${known.length > 0 ? ` in ${folders.join(' or ')}` : ''}.`;
+    if (isAddressed && known.length === 0)
+      message += ` No route at all was found in ${folders.join(' or ')}, so Clew may not know its framework.`;
+    if (isUnknownHost) message += ` The host ${address.host} is not a service of this workspace.`;
+    if (nearest) message += ` The nearest is ${describe(nearest.contract.id)}.`;
+    const related = nearest
+      ? [{ site: nearest.contract.site, message: `${describe(nearest.contract.id)} is served here` }]
+      : [];
+    this.ledger.report('orphan-consumer', severity, consumer, message, related);
+  }
+}
+
+const takes = (served: string, sent: string): boolean =>
+  served === sent || served === 'ANY' || sent === 'ANY' || (sent === 'HEAD' && served === 'GET');
+const describe = (id: string): string => id.replace(/^http::(\w+)::/, '$1 ');
+const clientOf = (service: string, { host, port, base }: Address): string => `${service} ${host}:${port} ${base}`;
+
+/** The most exact fits: code before a description of it, and a named method before any. */
+function best(fits: Fit[]): Fit[] {
+  const rank = ({ route, score, isLoose }: Fit): string =>
+    `${Number(!isLoose)}${Number(route.contract.origin !== 'spec')}${score}${Number(route.method !== 'ANY')}`;
+  const top = fits.map(rank).sort().at(-1);
+  return fits.filter((fit) => rank(fit) === top);
+}

@@ -1,0 +1,120 @@
+import { compareText } from '../../graph/graph';
+import { groupBy, ofType, type Detection, type Named } from '../detections';
+import { describeSite, kindOfId, severities } from '../model';
+import type { ContractKind, ContractReport, Site } from '../model';
+import type { ContractSettings } from '../settings';
+import type { ProtoFile } from '../specs/proto';
+import { matchEnvironment } from './environment';
+import { matchGraphql } from './graphql';
+import { matchGrpc } from './grpc';
+import { matchHttp } from './http';
+import type { Ledger } from './ledger';
+import { matchMessages } from './messages';
+
+const unusedWords: Record<ContractKind, string> = {
+  http: 'calls this route',
+  grpc: 'calls this RPC',
+  graphql: 'asks for this field',
+  topic: 'listens to this topic',
+  ws: 'listens to this event',
+  env: 'reads this variable',
+};
+/** Platforms and browsers call these. */
+const calledFromOutside =
+  /^grpc::grpc\.|^http::(HEAD|OPTIONS)::|^http::.*(\/_?(health\w*|ready\w*|readiness|live\w*|metrics|ping|version)|\*|\.\w+|::\/)$/;
+
+const compareSites = (a: Site, b: Site): number => compareText(a.key, b.key) || a.line - b.line;
+
+/** Joins the two sides of every contract. */
+export function match(
+  ledger: Ledger,
+  detections: readonly Detection[],
+  protos: readonly ProtoFile[],
+  settings: ContractSettings,
+): ContractReport {
+  const named = groupBy(ofType(detections, 'named'), ({ id }) => kindOfId(id));
+  const ofKind = (kind: ContractKind): Named[] => named.get(kind) ?? [];
+  matchHttp(ledger, detections);
+  matchGrpc(ledger, ofKind('grpc'), protos);
+  matchGraphql(ledger, ofKind('graphql'), ofType(detections, 'graphql'));
+  matchMessages(ledger, [...ofKind('topic'), ...ofKind('ws')], ofType(detections, 'binding'));
+  matchEnvironment(ledger, ofKind('env'));
+  reportFaults(ledger, detections);
+  reportUnused(ledger);
+
+  const contracts = [...ledger.contracts.values()].sort(
+    (a, b) => compareText(a.id, b.id) || compareText(b.role, a.role) || compareSites(a.site, b.site),
+  );
+  const links = [...ledger.links.values()].sort(
+    (a, b) =>
+      compareText(a.id, b.id) ||
+      compareSites(a.consumer.site, b.consumer.site) ||
+      compareSites(a.provider.site, b.provider.site),
+  );
+  const findings = [...ledger.findings.values()]
+    .filter(({ id, site }) => !settings.ignores(id) && !settings.ignores(site.key))
+    .sort(
+      (a, b) =>
+        severities.indexOf(a.severity) - severities.indexOf(b.severity) ||
+        compareSites(a.site, b.site) ||
+        compareText(a.id, b.id),
+    );
+  return { contracts, links, findings, problems: settings.problems };
+}
+
+function reportFaults(ledger: Ledger, detections: readonly Detection[]): void {
+  for (const one of ofType(detections, 'mismatch')) {
+    ledger.add(one.id, 'consumer', one);
+    ledger.report(
+      'mismatch',
+      'error',
+      one,
+      one.message,
+      one.related ? [{ site: one.related, message: 'The service is declared here' }] : [],
+    );
+  }
+  const known = new Set([...ledger.contracts.values()].map(({ kind, site }) => `${kind} ${describeSite(site)}`));
+  for (const one of ofType(detections, 'unresolved')) {
+    if (known.has(`${one.kind} ${describeSite(one.site)}`)) continue;
+    const what = {
+      http: 'path of this route',
+      topic: 'topic',
+      ws: 'event',
+      env: 'variable',
+      grpc: 'RPC',
+      graphql: 'field',
+    }[one.kind];
+    ledger.report(
+      'unresolved',
+      'info',
+      { ...one, id: `${one.kind}::?` },
+      `The ${what} cannot be worked out: ${one.written}`,
+    );
+  }
+}
+
+function reportUnused(ledger: Ledger): void {
+  const used = new Set(
+    [...ledger.links.values()].filter(({ consumer }) => consumer.origin !== 'test').map(({ provider }) => provider),
+  );
+  const doubtful = groupBy(
+    [...ledger.findings.values()].filter(({ type }) => type === 'unresolved'),
+    ({ id }) => kindOfId(id),
+  );
+  for (const contract of ledger.contracts.values()) {
+    if (
+      contract.role !== 'provider' ||
+      contract.origin === 'spec' ||
+      used.has(contract) ||
+      calledFromOutside.test(contract.id)
+    )
+      continue;
+    const caveat = doubtful.has(contract.kind) ? ' An unresolved use may.' : '';
+    ledger.report(
+      'orphan-provider',
+      'info',
+      contract,
+      `Nothing in this workspace ${unusedWords[contract.kind]}.${caveat}`,
+    );
+  }
+}

@@ -1,0 +1,91 @@
+import { distance } from 'fastest-levenshtein';
+import type { Confidence } from '../../graph/model';
+import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
+import type { Configuration } from '../configuration';
+import type { Located } from '../detections';
+import { kindOfId } from '../model';
+import type { Contract, Finding, FindingType, Link, Origin, Role, Severity, Site } from '../model';
+import type { Services } from '../services';
+
+export const originOf = ({ origin, site }: Located): Origin =>
+  isTestPath(site.path) ? 'test' : (origin ?? (isGeneratedPath(site.path) ? 'generated' : 'code'));
+
+/** Collects contracts, links and findings, each once. */
+export class Ledger {
+  readonly contracts = new Map<string, Contract>();
+  readonly links = new Map<string, Link>();
+  readonly findings = new Map<string, Finding>();
+
+  constructor(
+    readonly services: Services,
+    readonly configuration: Configuration,
+  ) {}
+
+  add(id: string, role: Role, located: Located): Contract {
+    const { site, symbol = -1, handler = -1 } = located;
+    const key = `${id} ${role} ${site.key}:${site.line}`;
+    const known = this.contracts.get(key);
+    if (known) return known;
+    const service = this.services.of(site.key);
+    const contract: Contract = {
+      id,
+      kind: kindOfId(id),
+      role,
+      origin: originOf(located),
+      site,
+      service,
+      symbol,
+      handler,
+    };
+    this.contracts.set(key, contract);
+    return contract;
+  }
+
+  link(consumer: Contract, provider: Contract, confidence: Confidence, gateway?: Site): void {
+    const key = [consumer, provider].map(({ id, site }) => `${id} ${site.key}:${site.line}`).join(' ');
+    if (!this.links.has(key)) this.links.set(key, { id: provider.id, consumer, provider, confidence, gateway });
+  }
+
+  /** Tests and generated code raise no alarm. */
+  report(
+    type: FindingType,
+    severity: Severity,
+    about: Located & { id: string },
+    message: string,
+    related: Finding['related'] = [],
+  ): void {
+    const { id, site } = about;
+    const origin = originOf(about);
+    if (origin === 'test' || (origin === 'generated' && severity === 'info')) return;
+    const finding: Finding = {
+      type,
+      severity: origin === 'generated' ? 'warning' : severity,
+      id,
+      site,
+      message,
+      related,
+    };
+    this.findings.set(`${type} ${id} ${site.key}:${site.line}`, finding);
+  }
+}
+
+/** A test's server answers only tests of the same service. */
+export const mayServe = (provider: Contract, consumer: { origin: Origin; service: string }): boolean =>
+  provider.origin !== 'test' || (consumer.origin === 'test' && consumer.service === provider.service);
+
+/** The item whose name is closest, if it is close enough to be what was meant. */
+export function closest<Item>(
+  name: string,
+  items: Iterable<Item>,
+  nameOf: (item: Item) => string,
+  share = 0.34,
+): Item | undefined {
+  let [best, least] = [undefined as Item | undefined, Math.max(2, name.length * share) + 0.5];
+  for (const item of items) {
+    const other = nameOf(item);
+    const apart =
+      Math.abs(other.length - name.length) < least ? distance(name.toLowerCase(), other.toLowerCase()) : least;
+    if (apart < least) [best, least] = [item, apart];
+  }
+  return best;
+}

@@ -1,0 +1,98 @@
+import { repoOf } from '../../languages/kit/paths';
+import { groupBy, type Binding, type Named } from '../detections';
+import { namedId, type Contract } from '../model';
+import { closest, mayServe, type Ledger } from './ledger';
+
+// Topics and socket events: the sender provides, and the listener consumes.
+
+interface Side {
+  contract: Contract;
+  named: Named;
+}
+
+const nameOf = (id: string): string => id.slice(id.indexOf('::') + 2);
+const isPattern = (id: string): boolean => /[*#>{]|\/\+/.test(id);
+
+/** Whether a name fits a pattern of any broker, in which `#`, `>` or a last `*` take all the remaining words. */
+function fitsPattern(pattern: string, name: string): boolean {
+  const [wanted, given] = [pattern, name].map((id) => nameOf(id).split(/[./:]/));
+  for (const [i, word] of wanted.entries()) {
+    if (word === '#' || word === '>' || (word === '*' && i === wanted.length - 1 && i < given.length)) return true;
+    const head = word.split(/[*{]/, 1)[0];
+    if (
+      i >= given.length ||
+      !(word === given[i] || word === '+' || given[i].startsWith('{') || (head !== word && given[i].startsWith(head)))
+    )
+      return false;
+  }
+  return wanted.length === given.length;
+}
+
+/** A queue's listener hears the routing keys that the queue is bound with, or a whole exchange. */
+function throughBindings(named: Named, bindings: ReadonlyMap<string, Binding[]>): Named[] {
+  const queue = nameOf(named.id);
+  const bound = named.isQueue ? (bindings.get(queue) ?? []) : [];
+  if (bound.length === 0) return queue.startsWith('amq.gen:') ? [] : [named];
+  return bound.flatMap(({ routingKey, exchange }) => {
+    const takesAll = routingKey === '' || routingKey === '#';
+    const name = takesAll ? exchange : routingKey;
+    return name === '' ? [] : { ...named, id: namedId('topic', name), exchange: takesAll ? exchange : undefined };
+  });
+}
+
+export function matchMessages(ledger: Ledger, all: readonly Named[], bindings: readonly Binding[]): void {
+  const byQueue = groupBy(bindings, ({ queue }) => queue);
+  const sent = new Set(all.filter(({ role }) => role === 'provider').map(({ id }) => id));
+  // A queue also gets what is sent to it by name.
+  const expanded = all.flatMap((named) => [
+    ...throughBindings(named, byQueue),
+    ...(named.isQueue && sent.has(named.id) ? [named] : []),
+  ]);
+  const certain = new Set(expanded.filter(({ isTentative }) => !isTentative).map(({ id }) => id));
+  const sides = expanded
+    .filter(({ id }) => certain.has(id))
+    .map((named): Side => ({ named, contract: ledger.add(named.id, named.role, named) }));
+  const senders = sides.filter(({ named }) => named.role === 'provider');
+  const byId = groupBy(senders, ({ named }) => named.id);
+  const patterns = senders.filter(({ named }) => isPattern(named.id));
+
+  for (const { named, contract } of sides.filter((side) => side.named.role === 'consumer')) {
+    const isWide = isPattern(named.id) || named.exchange !== undefined;
+    const fitting = (isWide ? senders : [...(byId.get(named.id) ?? []), ...patterns]).filter((sender) => {
+      const hears =
+        sender.named.id === named.id ||
+        (named.exchange !== undefined && sender.named.exchange === named.exchange) ||
+        fitsPattern(named.id, sender.named.id);
+      const isSameEnd = named.side !== undefined && named.side === sender.named.side;
+      return hears && !isSameEnd && sender.contract.kind === contract.kind && mayServe(sender.contract, contract);
+    });
+    // A broker is shared between repositories, but a page usually talks to its own server.
+    const near =
+      contract.kind === 'ws'
+        ? fitting.filter((sender) => repoOf(sender.contract.service) === repoOf(contract.service))
+        : [];
+    for (const sender of near.length > 0 ? near : fitting)
+      ledger.link(
+        contract,
+        sender.contract,
+        sender.named.id === named.id ? 'exact' : sender.named.id.includes('{') ? 'possible' : 'inferred',
+      );
+    if (fitting.length > 0) continue;
+
+    const others = senders.filter(
+      (sender) =>
+        sender.contract.kind === contract.kind && sender.contract.origin !== 'test' && sender.named.id !== named.id,
+    );
+    const nearest = closest(nameOf(named.id), others, (sender) => nameOf(sender.named.id), 0.2)?.contract;
+    const isUnheard = nearest && !sides.some((side) => side.named.role === 'consumer' && side.named.id === nearest.id);
+    const message = `Nothing in this workspace sends ${nameOf(named.id)}.${nearest ? ` The nearest is ${nameOf(nearest.id)}.` : ''}`;
+    const related = nearest ? [{ site: nearest.site, message: `${nameOf(nearest.id)} is sent here` }] : [];
+    ledger.report(
+      'orphan-consumer',
+      isUnheard ? 'error' : others.length > 0 ? 'warning' : 'info',
+      contract,
+      message,
+      related,
+    );
+  }
+}
