@@ -2,6 +2,7 @@ import { compareEdges } from '../graph/graph';
 import type { Edge, SourceFile } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
 import { Values } from '../resolve/values';
+import { messageOf } from '../workspace/errors';
 import { isTestPath } from '../workspace/file-roles';
 import { Candidates } from './candidates';
 import { detect } from './detect';
@@ -18,6 +19,7 @@ interface Scanned {
   detections: readonly Detection[];
   reads: [key: string, edges: Int32Array | undefined][];
   usersOf: number[];
+  failure?: string;
 }
 
 /** Stubs mention every method and are neither side. */
@@ -55,6 +57,8 @@ export class ContractAnalysis {
         landscape.settings,
       );
     }
+    const failures = [...this.scanned.values()].flatMap(({ failure }) => failure ?? []);
+    report = { ...report, problems: [...landscape.settings.problems, ...failures] };
     codebase.calls.setLinks(this.edgesOf(report.links));
     this.last = { version, landscape, report };
     return report;
@@ -100,9 +104,14 @@ export class ContractAnalysis {
       counts: (key) => key === file.key || isTest === isTestPath(pathIn(key)),
       isOpaque: (key) => stubs.test(key),
     });
-    const detections = detect(new Scan(facts, values, landscape), chosen);
+    let [detections, failure] = [[] as Detection[], undefined as string | undefined];
+    try {
+      detections = detect(new Scan(facts, values, landscape), chosen);
+    } catch (error) {
+      failure = `${file.key} could not be searched for contracts: ${messageOf(error)}`;
+    }
     const reads = [...values.reads.files].map((key): Scanned['reads'][number] => [key, graph.file(key)?.edges]);
-    return { edges: file.edges, detections, reads, usersOf: [...values.reads.usersOf] };
+    return { edges: file.edges, detections, reads, usersOf: [...values.reads.usersOf], failure };
   }
 
   /** Control passes from a caller to a server, but from a sender to a listener. */

@@ -62,7 +62,7 @@ export interface ContractReport {
   contracts: readonly Contract[];
   links: readonly Link[];
   findings: readonly Finding[];
-  /** Settings that could not be used, in words for the user. */
+  /** Settings that could not be used and files that could not be searched, in words for the user. */
   problems: readonly string[];
 }
 

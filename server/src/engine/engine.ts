@@ -38,6 +38,8 @@ export interface EngineOptions {
   tracked?: boolean;
   /** In place of the pool of processes. */
   parser?: Parser;
+  /** Texts by key in place of the disk's, or undefined for no file. An engine with these saves no snapshot. */
+  overlay?: ReadonlyMap<string, string | undefined>;
 }
 
 const progressIntervalMs = 100;
@@ -101,6 +103,7 @@ export class Engine implements Codebase {
     const ownFolders = [path.join(this.homes.cache, 'markers'), this.homes.cache, this.homes.data];
     const inventory = (this.inventory = new Inventory({
       ownFolders,
+      overlay: options.overlay,
       onEvent: options.watch ? () => this.schedule.updateSoon() : undefined,
     }));
     this.configure();
@@ -272,6 +275,12 @@ export class Engine implements Codebase {
     await this.catchUp();
   }
 
+  /** Another engine on the same repositories and cache, which sees some files differently. The caller closes it. */
+  withOverlay(overlay: ReadonlyMap<string, string | undefined>): Engine {
+    const roots = [...this.roots, ...this.trackedRoots];
+    return new Engine({ ...this.options, roots, settings: this.settings, watch: false, tracked: false, overlay });
+  }
+
   /** Calls the factory once for this engine and keeps its result. */
   service<Service>(factory: (engine: Engine) => Service): Service {
     if (!this.services.has(factory)) this.services.set(factory, factory(this));
@@ -349,6 +358,7 @@ export class Engine implements Codebase {
   }
 
   private save(): void {
+    if (this.options.overlay) return;
     this.facts.flush();
     if (this.progress.phase !== 'ready' || this.indexer.hasWork || this.repositories.length === 0) return;
     this.saved.saveIfDue(this.cacheFolder, this.graph, this.inventory, this.indexer.maxFileBytes);
