@@ -44,6 +44,20 @@ export function unused() {}
 export function ping(): void { pong(); }
 export function pong(): void { ping(); }
 `,
+  'shop/src/saver.ts': `import { writeOut } from './store';
+export class Saver {
+  flush?: (text: string) => void;
+  size = 0;
+  open() {
+    this.flush = writeOut;
+    this.size = measure(writeOut);
+  }
+  close() {
+    this.flush?.('');
+  }
+}
+declare function measure(task: unknown): number;
+`,
   'shop/src/label.ts': 'export function label(text: string) {\n  return text;\n}\n',
   'shop/src/long.ts': `export function long() {\n${'  console.log("one more line of the body");\n'.repeat(300)}}\n`,
   'shop/src/binary.ts': new Uint8Array([0, 1, 2, 0, 0, 0, 3]),
@@ -137,6 +151,12 @@ describe('get_call_chain', () => {
     expect((await ask('get_call_chain', { symbol: 'untyped', to: 'commit' })).text).toContain('thing.commit();');
   });
 
+  test('follows a function that is assigned to a field, and no other value', async () => {
+    const { text } = await ask('get_call_chain', { symbol: 'Saver.close', to: 'writeOut' });
+    expect(text).toContain('6\tthis.flush = writeOut;\n→ writeOut shop/src/store.ts:10 [assigned to flush]');
+    expect((await ask('get_call_chain', { symbol: 'Saver.size' })).data.down).toEqual([]);
+  });
+
   test('says that the depth was the limit', async () => {
     const { text } = await ask('get_call_chain', { symbol: 'onKey', to: 'writeOut', depth: 2 });
     expect(text).toContain('No proved path from onKey to writeOut within 2 hops');
@@ -183,7 +203,7 @@ describe('get_symbol_source', () => {
 test('index_status names a skipped file and why', async () => {
   const { text, data } = await ask('index_status', {});
   expect(text).toMatch(/shop\/src\/binary\.ts: .*binary/);
-  expect(data).toMatchObject({ files: 65, skipped: 1 });
+  expect(data).toMatchObject({ files: 66, skipped: 1 });
 });
 
 test.each([20, 45, 110, 400, 1500])('every graph tool keeps to a budget of %i', async (budget) => {

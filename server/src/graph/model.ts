@@ -85,8 +85,11 @@ export interface Edge {
   direct: boolean;
   /** For a target outside the workspace: its module and the steps from there, such as `axios#create().get`. */
   external?: string;
-  /** `dispatch`: from a call of a base method to an implementation. `contract`: across an API. */
-  via?: 'dispatch' | 'contract';
+  /**
+   * `dispatch`: from a call of a base method to an implementation. `contract`: across an API.
+   * `assignment`: from a field or variable to a function that it holds.
+   */
+  via?: 'dispatch' | 'contract' | 'assignment';
   /** The contract's id, with `via: 'contract'`. */
   contract?: string;
 }

@@ -2,6 +2,7 @@ import { isCallable, isClassLike } from '../facts/facts';
 import { isTestPath } from '../workspace/file-roles';
 import type { Calls } from './calls';
 import type { Graph } from './graph';
+import { functionsHeldBy, type FactSource } from './held-functions';
 import { isCall, type Edge, type SymbolRef } from './model';
 
 /** Symbols that one search for a path may visit; each costs a scan of its file's edges. */
@@ -14,6 +15,7 @@ const testHopCost = 50;
 export interface CallGraph {
   graph: Graph;
   calls: Calls;
+  program: FactSource;
 }
 
 export type Direction = 'up' | 'down';
@@ -27,6 +29,11 @@ export function callsInto({ graph, calls }: CallGraph, symbol: SymbolRef): Edge[
 /** The calls that running a symbol makes. For a class, those of its initialisers and constructors. */
 export function callsOutOf({ calls }: CallGraph, symbol: SymbolRef): Edge[] {
   return calls.dispatch.sameCallee(symbol).flatMap((part) => calls.calleesOf(part));
+}
+
+/** Where a call of a symbol goes on: to the calls it makes, or for a field or variable, to the functions it holds. */
+export function hopsOutOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
+  return [...callsOutOf(callGraph, symbol), ...functionsHeldBy(callGraph.graph, callGraph.program, symbol)];
 }
 
 /** Where a function is handed over, as a callback or to a variable, rather than called. */
@@ -153,7 +160,7 @@ function search(
         complete = false;
         continue;
       }
-      const edges = [...callsOutOf(callGraph, route.symbol), ...valueUsesIn(callGraph, route.symbol)];
+      const edges = [...hopsOutOf(callGraph, route.symbol), ...valueUsesIn(callGraph, route.symbol)];
       const choices = new Map<number, number>();
       for (const { at } of edges) choices.set(at, (choices.get(at) ?? 0) + 1);
       for (const edge of edges) {

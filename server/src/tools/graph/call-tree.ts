@@ -1,5 +1,5 @@
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
-import { callsInto, callsOutOf, valueUsesOf, walkCalls, type CallNode, type Direction } from '../../graph/traversal';
+import { callsInto, hopsOutOf, valueUsesOf, walkCalls, type CallNode, type Direction } from '../../graph/traversal';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import type { Codebase } from '../../resolve/codebase';
 import { isTestPath } from '../../workspace/file-roles';
@@ -66,14 +66,17 @@ class Tree {
   }
 
   private below(symbol: SymbolRef): Edge[] {
-    const edges = callsOutOf(this.codebase, symbol);
+    const edges = hopsOutOf(this.codebase, symbol);
     const choices = new Map<number, Edge[]>();
     for (const edge of edges) {
       if (edge.via === 'dispatch' && !choices.get(edge.at)?.push(edge)) choices.set(edge.at, [edge]);
     }
-    const isTest = (edge: Edge): number => Number(isTestPath(this.codebase.graph.fileOf(edge.to).path));
+    const isTest = (edge: Edge): boolean => isTestPath(this.codebase.graph.fileOf(edge.to).path);
     const followed = new Set(
-      [...choices.values()].flatMap((all) => all.sort((a, b) => isTest(a) - isTest(b)).slice(0, maxImplementations)),
+      [...choices.values()].flatMap((all) => {
+        const real = all.filter((edge) => !isTest(edge) || isTestPath(edge.file.path));
+        return (real.length > 0 ? real : all).slice(0, maxImplementations);
+      }),
     );
     return edges.filter((edge) => edge.via !== 'dispatch' || followed.has(edge));
   }
@@ -153,9 +156,13 @@ class Tree {
     const { file, line } = up ? edge : graph.info(symbol);
     const place = `${parent && graph.fileOf(parent.symbol) === file ? '' : file.key}:${line}`;
     const implementations = up || edge.via ? 0 : calls.dispatchedFrom(edge).length;
+    const followed = (node: CallNode): boolean =>
+      node.edges.some(({ at, via }) => via === 'dispatch' && at === edge.at);
+    const siblings = this.children.get(depth > 1 ? parent : undefined) ?? [];
+    const omitsSome = implementations > 0 && implementations > siblings.filter(followed).length;
     const marks = [
       ...(isCall(edge) ? [] : ['passed as a value']),
-      ...(implementations > maxImplementations ? [`${implementations} implementations: find_usages lists all`] : []),
+      ...(omitsSome ? [`${implementations} implementations: find_usages lists all`] : []),
       ...(repeated && depth < this.maxDepth ? ['also elsewhere in the tree'] : []),
     ];
     const showsCode = withCode && (up || edge.via === undefined);

@@ -2,6 +2,7 @@ import type { SourceFile, SymbolRef } from '../../graph/model';
 import { InputError } from '../../protocol/input-error';
 import { getSymbolSource } from '../../protocol/tools/graph';
 import type { Codebase } from '../../resolve/codebase';
+import { noteLine, notesFor } from '../memory/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { describeSymbol, symbolRecord } from '../shared/describe';
 import { findFiles } from '../shared/find-file';
@@ -22,16 +23,13 @@ interface Section {
   lines: string[];
   file?: SourceFile;
   symbol?: SymbolRef;
-  /** The signatures, which say more than the first lines when the source is far too long. */
-  outline?: () => string[];
   candidates?: unknown;
 }
 
 function symbolSection(codebase: Codebase, symbol: SymbolRef, compress: boolean): Section {
   const { graph } = codebase;
-  const outline = (): string[] => compressedSource(codebase, symbol, { doc: true });
   const lines = compress ? compressedSource(codebase, symbol) : numberedSource(codebase, symbol);
-  return { heading: describeSymbol(graph, symbol), lines, file: graph.fileOf(symbol), symbol, outline };
+  return { heading: describeSymbol(graph, symbol), lines, file: graph.fileOf(symbol), symbol };
 }
 
 function fileSection(codebase: Codebase, path: string, compress: boolean | undefined): Section {
@@ -87,17 +85,28 @@ function sectionsFor(codebase: Codebase, query: string, compress: boolean | unde
   return graph.sorted([...found.symbols]).map((symbol) => symbolSection(codebase, symbol, compress ?? false));
 }
 
-function writeSection(writer: AnswerWriter, { heading, lines, file, outline }: Section, spare: number): void {
+/** Ever shorter outlines, which say more than the first lines do when a type or a file is too long. */
+const outlineForms = [
+  { remark: 'signatures only', options: { doc: true } },
+  { remark: 'signatures only', options: {} },
+  { remark: 'signatures only, without fields', options: { fields: false } },
+];
+
+function writeSection(writer: AnswerWriter, codebase: Codebase, section: Section, spare: number): void {
+  const { heading, lines, file, symbol } = section;
   if (writer.add([heading, ...lines].join('\n'), spare)) return;
   if (!file) {
     writer.list(heading.split('\n'), String, undefined, spare);
     return;
   }
-  const signatures = outline?.() ?? [];
-  const asOutline = signatures.length > 2;
-  const shown = asOutline ? signatures : lines;
-  const remark = ` (${plural(lines.length, 'line')}, over budget: signatures only; ask for a member or path:from-to)`;
-  writer.write(heading + (asOutline ? remark : ''));
+  let [title, shown] = [heading, lines];
+  for (const { remark, options } of outlineForms) {
+    const outline = symbol === undefined ? [] : compressedSource(codebase, symbol, options);
+    if (outline.length <= 2) break;
+    [title, shown] = [`${heading} (over budget: ${remark}; ask for a member or path:from-to)`, outline];
+    if (writer.add([title, ...shown].join('\n'), spare)) return;
+  }
+  writer.write(title);
   const rest = (left: number): string => {
     const numbers = /^(\d+)(?:-(\d+))?/.exec(lines[lines.length - 1]);
     const range = `${file.key}:${parseInt(shown[shown.length - left])}-${numbers?.[2] ?? numbers?.[1]}`;
@@ -120,6 +129,15 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
 
   const writer = new AnswerWriter(budget);
   const shownSymbols = sections.flatMap(({ symbol }) => symbol ?? []);
+  const isFile = (symbol: SymbolRef): boolean => graph.kindOf(symbol) === 'module';
+  const memories =
+    shownSymbols.length === 0
+      ? []
+      : await notesFor(engine, {
+          symbols: shownSymbols.filter((symbol) => !isFile(symbol)),
+          paths: shownSymbols.filter(isFile).map((symbol) => graph.fileOf(symbol).key),
+        });
+  for (const note of memories) writer.footer(noteLine(note));
   const sizes = sections.map(({ heading, lines }) =>
     sections.length > 1 ? countTokens([heading, ...lines].join('\n')) + 2 : 0,
   );
@@ -131,7 +149,7 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
     // A long symbol must not take the room of those after it: each keeps its size or an even share.
     const share = (): number => Math.floor(writer.remaining / (sections.length - i));
     const spare = sizes.slice(i + 1).reduce((sum, size) => sum + Math.min(size, share()), 0);
-    writeSection(writer, section, spare);
+    writeSection(writer, engine, section, spare);
   }
   const data = {
     symbols: shownSymbols.map((symbol) => {
@@ -142,6 +160,7 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
       file ? [{ repo: file.repo, path: file.path, text: lines.join('\n') }] : [],
     ),
     candidates: sections.flatMap(({ candidates }) => candidates ?? []),
+    memories,
   };
   return { text: writer.toString(), data };
 });

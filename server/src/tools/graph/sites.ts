@@ -66,6 +66,7 @@ export function hopMarks(graph: Graph, edge: Edge, ...others: string[]): string 
   const marks = [...others];
   if (edge.via === 'contract')
     marks.push(`contract ${edge.contract}${edge.confidence === 'possible' ? ', possible' : ''}`);
+  if (edge.via === 'assignment') marks.push(`assigned to ${graph.nameOf(edge.from)}`);
   if (edge.via === 'dispatch') {
     const base = dispatchBase(graph, edge);
     marks.push(base === undefined ? 'dispatch' : `dispatch via ${graph.qualifiedName(base)}`);

@@ -123,9 +123,9 @@ export function numberedSource(codebase: Codebase, symbol: SymbolRef, { doc = tr
 
 /**
  * A symbol or a file's module with its bodies left out: for it and each member, the lines it spans and its signature.
- * With `doc`, the first sentence of each comment follows.
+ * With `doc`, the first sentence of each comment follows. Without `fields`, those are left out.
  */
-export function compressedSource(codebase: Codebase, symbol: SymbolRef, { doc = false } = {}): string[] {
+export function compressedSource(codebase: Codebase, symbol: SymbolRef, { doc = false, fields = true } = {}): string[] {
   const { graph } = codebase;
   const depths = new Map([[symbol, 0]]);
   const lines: string[] = [];
@@ -139,6 +139,7 @@ export function compressedSource(codebase: Codebase, symbol: SymbolRef, { doc = 
     const depth = member === symbol ? 0 : depths.get(parent);
     if (depth === undefined) continue;
     if (member !== symbol && (graph.hasFlag(member, Flag.Local) || isCallable(graph.kindOf(parent)))) continue;
+    if (!fields && member !== symbol && graph.kindOf(member) === 'field') continue;
     const listed = graph.isListed(member);
     if (listed) lines.push(describe(graph.info(member), depth));
     depths.set(member, depth + (listed ? 1 : 0));

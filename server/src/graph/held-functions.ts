@@ -1,0 +1,33 @@
+import { isCallable, type Expr, type FileFacts } from '../facts/facts';
+import type { Graph } from './graph';
+import type { Edge, SourceFile, SymbolRef } from './model';
+import { Column } from './symbol-table';
+
+export interface FactSource {
+  factsOf(file: SourceFile): FileFacts | undefined;
+}
+
+/**
+ * The named functions that a field or variable is given, as in `this.save = this.write`: a call of it may run them.
+ * Each edge goes from the holder, and sits at the function's name in the assignment.
+ */
+export function functionsHeldBy(graph: Graph, program: FactSource, holder: SymbolRef): Edge[] {
+  if (!['field', 'variable', 'constant'].includes(graph.kindOf(holder))) return [];
+  const home = graph.fileOf(holder);
+  const writes = graph.edgesTo(holder).filter((edge) => edge.writes);
+  return [...new Set([home, ...writes.map((edge) => edge.file)])].flatMap((file) => {
+    const facts = program.factsOf(file);
+    if (!facts) return [];
+    const written = new Set(writes.flatMap((edge) => (edge.file === file ? [edge.at] : [])));
+    const assignments = facts.exprs.filter(({ kind, target }) => kind === 'assign' && target && written.has(target.at));
+    const values: Expr[] = [
+      ...(file === home ? facts.decls[graph.symbols.get(holder, Column.Decl)].values : []),
+      ...assignments.flatMap(({ args }) => args),
+    ];
+    const offsets = new Set(values.flatMap(({ kind, at }) => (kind === 'name' || kind === 'member' ? [at] : [])));
+    return graph
+      .edgesIn(file)
+      .filter(({ kind, at, to }) => kind === 'references' && offsets.has(at) && to >= 0 && isCallable(graph.kindOf(to)))
+      .map((edge): Edge => ({ ...edge, from: holder, kind: 'calls', via: 'assignment', confidence: 'inferred' }));
+  });
+}
