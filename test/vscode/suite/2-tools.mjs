@@ -50,7 +50,11 @@ describe('Language-model tools', () => {
       ({ vscode }, folder) => vscode.workspace.updateWorkspaceFolders(2, 0, { uri: vscode.Uri.file(folder) }),
       path.join(shop, 'jobs'),
     );
-    await eventually(async () => assert.match(await search(), /jobs\/nightly.py:1/));
+    await eventually(async () => {
+      const trust = page.locator('.monaco-dialog-box').getByRole('button', { name: 'Yes' });
+      if (await trust.isVisible()) await trust.click();
+      assert.match(await search(), /jobs\/nightly.py:1/);
+    });
     await eventually(async () => assert.ok(await run(({ vscode }) => vscode.workspace.updateWorkspaceFolders(2, 1))));
     await eventually(async () => assert.doesNotMatch(await search(), /nightly/));
   });
@@ -66,28 +70,5 @@ describe('Language-model tools', () => {
 
   it('refuses bad input with the reason', async () => {
     await assert.rejects(tool('get_callers', {}), /symbol/);
-  });
-
-  it('lists each tool once, from the extension or over MCP', async () => {
-    const names = () =>
-      run(({ vscode }) => vscode.lm.tools.map(({ name }) => name).filter((name) => name.endsWith('get_callers')));
-    assert.deepEqual(await names(), ['clew_get_callers']);
-    await configure('clew.agentTools', 'mcp');
-    try {
-      const name = await eventually(async () => {
-        await run(({ exec }) => exec('workbench.mcp.startServer', '*', { waitForLiveTools: true }));
-        const listed = await names();
-        assert.match(listed.join(), /^mcp_\w+$/);
-        return listed[0];
-      }, 60_000);
-      await replace('web/src/money.ts', 'amount * 1.2', 'roundCents(amount * 1.2)');
-      const ask = async ({ vscode }, name) =>
-        (await vscode.lm.invokeTool(name, { input: { symbol: 'roundCents' } })).content[0].value;
-      // Only the editor's own engine knows of the unsaved edit.
-      await eventually(async () => assert.match(await run(ask, name), /money.ts:6/));
-    } finally {
-      await configure('clew.agentTools', null);
-    }
-    await eventually(async () => assert.deepEqual(await names(), ['clew_get_callers']));
   });
 });

@@ -1,18 +1,22 @@
 import assert from 'node:assert/strict';
 import { eventually } from '../support/actions.mjs';
 
-const { page, run, exec, open, cursor, replace, tool } = globalThis.editor;
+const { page, run, exec, open, cursor, replace, tool, configure } = globalThis.editor;
 
 const response = () => page.locator('.interactive-response').last();
 const says = (pattern) =>
   eventually(async () => assert.match((await response().innerText()).replace(/\s+/g, ' '), pattern));
 const modelRequests = () => run(({ requests }) => requests);
 
-async function say(text) {
-  await exec('workbench.action.chat.newChat');
+async function draft(text) {
   await page.locator('.interactive-input-part .monaco-editor').click();
   await page.keyboard.press('ControlOrMeta+a');
   await page.keyboard.insertText(text);
+}
+
+async function say(text) {
+  await exec('workbench.action.chat.newChat');
+  await draft(text);
   await page.keyboard.press('Enter');
 }
 
@@ -61,5 +65,29 @@ describe('Chat', () => {
     await allow.click();
     await says(/The tool said: Stored/);
     assert.match(await tool('query_memories', {}), /immutable/);
+  });
+
+  it('offers each tool once by #name, from the extension or over MCP', async () => {
+    async function offered() {
+      await page.keyboard.press('Escape');
+      await draft('#get_caller');
+      await page.keyboard.type('s');
+      const rows = page.locator('.suggest-widget.visible .monaco-list-row', { hasText: '#get_callers' });
+      await rows.first().waitFor({ timeout: 5000 });
+      return rows.evaluateAll((all) => all.map((row) => row.getAttribute('aria-label')));
+    }
+    await exec('workbench.action.chat.newChat');
+    await exec('workbench.action.chat.open', { mode: 'agent' });
+    assert.equal((await eventually(offered)).length, 1);
+    await configure('clew.agentTools', 'mcp');
+    await replace('web/src/money.ts', 'amount * 1.2', 'roundCents(amount * 1.2)');
+    const overMcp = async ({ vscode, exec }) => {
+      await exec('workbench.mcp.startServer', '*', { waitForLiveTools: true });
+      return (await vscode.lm.invokeTool('mcp_clew_get_callers', { input: { symbol: 'roundCents' } })).content[0].value;
+    };
+    // Only the editor's own engine knows of the unsaved edit.
+    await eventually(async () => assert.match(await run(overMcp), /money.ts:6/), 60_000);
+    assert.equal((await eventually(offered)).length, 1);
+    await configure('clew.agentTools', null);
   });
 });
