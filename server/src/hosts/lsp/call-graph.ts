@@ -50,7 +50,8 @@ export function callGraphOf(engine: Engine, query: CallGraphQuery): CallGraph {
 }
 
 function styleOf(edge: Edge): CallStyle {
-  return edge.via ?? (edge.confidence === 'exact' && isCall(edge) ? 'exact' : 'inferred');
+  if (edge.via === 'dispatch' || edge.via === 'contract') return edge.via;
+  return edge.confidence === 'exact' && isCall(edge) ? 'exact' : 'inferred';
 }
 
 class Drawing {
