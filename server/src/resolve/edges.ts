@@ -37,6 +37,8 @@ class EdgeWriter {
     const invokes = site.use === 'call' || site.use === 'new';
     if (site.decl && !invokes && site.decl.kind !== 'import' && has(site.decl, Flag.Hidden)) return;
     ev.memos.inferred = false;
+    const listed = ev.languageOf(site.owner.file).listedTarget?.(site, ev);
+    if (listed) return this.add(site, listed.ref, ev.memos.inferred ? 'inferred' : 'exact');
     const named = ev.resolve(site);
     if (!named) return this.add(site, unprovedTarget, 'possible');
     const isUnlisted = named.members.length > 0 && has(named.members[0].decl, Flag.Hidden);
@@ -66,6 +68,14 @@ class EdgeWriter {
     if (holder.kind === 'extension') {
       const subject = ev.typeNamedBy(holder.type);
       if (subject.is === 'instance') this.addBetween(holder, subject.decl, 'belongs');
+    }
+    const { overridden: ownRule } = ev.languageOf(holder.file);
+    if (ownRule) {
+      for (const member of holder.children) {
+        ev.memos.inferred = false;
+        for (const overridden of ownRule(member, ev)) this.addBetween(member, overridden, 'overrides');
+      }
+      return;
     }
     const bases = overriddenTypes(ev, holder);
     if (bases.length === 0) return;

@@ -56,6 +56,7 @@ export class Evaluator implements Evaluation {
   private readonly signatures: MemoTable<Expr, Signature | undefined> = new Map();
   private readonly typeParameters: MemoTable<Decl, readonly Decl[]> = new Map();
   private readonly reductions: MemoTable<Instance, Type> = new Map();
+  private readonly ownQuestions = new Map<unknown, MemoTable<unknown, unknown>>();
   private readonly packages = new Map<string, readonly Decl[]>();
 
   constructor(readonly project: RecordedProject) {}
@@ -133,6 +134,12 @@ export class Evaluator implements Evaluation {
 
   symbolsNamed(language: Language, name: string): readonly NamedSymbol[] {
     return this.project.symbolsNamed(language, name);
+  }
+
+  remember<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
+    let table = this.ownQuestions.get(question);
+    if (!table) this.ownQuestions.set(question, (table = new Map()));
+    return this.memos.get(table as MemoTable<Key, Value>, key, fallback, question, this);
   }
 
   typeOfFound(found: Found | undefined): Type {

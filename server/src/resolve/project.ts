@@ -129,20 +129,29 @@ export class RecordedProject implements Project {
     this.record(hashText(name));
     this.record(anyMemberKey(name));
     const { graph } = this.program;
-    return graph.named(name).flatMap((symbol) => {
-      const [file, kind, parent] = [graph.fileOf(symbol), graph.kindOf(symbol), graph.parentOf(symbol)];
+    const family = familyOf(language);
+    // Thousands of fields may share a name, so they are dropped before sorting.
+    const symbols = graph.symbols.withName(graph.strings.find(name)).filter((symbol) => {
+      const kind = graph.kindOf(symbol);
+      if (kind === 'field' || kind === 'module' || kind === 'extension') return false;
+      const parent = graph.parentOf(symbol);
       const holderKind = graph.kindOf(parent);
       const isOfType = isCallable(kind) && (isClassLike(holderKind) || holderKind === 'extension');
-      if (!isOfType && holderKind !== 'module' && holderKind !== 'namespace') return [];
-      if (graph.hasFlag(symbol, Flag.Local) || graph.hasFlag(parent, Flag.Local)) return [];
-      if (familyOf(languageNamed(file.language)) !== familyOf(language)) return [];
-      const holder = holderKind === 'module' ? '' : graph.nameOf(parent);
+      if (!isOfType && holderKind !== 'module' && holderKind !== 'namespace') return false;
+      if (graph.hasFlag(symbol, Flag.Local) || graph.hasFlag(parent, Flag.Local)) return false;
+      return familyOf(languageNamed(graph.fileOf(symbol).language)) === family;
+    });
+    return graph.sorted(symbols).map((ref) => {
+      const parent = graph.parentOf(ref);
+      const isNested = graph.kindOf(parent) !== 'module';
       return {
-        key: file.key,
-        kind,
-        flags: graph.symbols.get(symbol, Column.Flags),
-        holder,
-        load: () => this.declOf(symbol),
+        ref,
+        key: graph.fileOf(ref).key,
+        kind: graph.kindOf(ref),
+        flags: graph.symbols.get(ref, Column.Flags),
+        holder: isNested ? graph.nameOf(parent) : '',
+        container: isNested ? graph.qualifiedName(parent) : '',
+        load: () => this.declOf(ref),
       };
     });
   }

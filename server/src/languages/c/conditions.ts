@@ -11,10 +11,15 @@ const usualMacros = new Map<string, number>([
   ['__GLIBC__', 2],
   ['__STDC_VERSION__', 201710],
 ]);
-const featureSwitch = /^(CONFIG_|(\w+_)?HAVE_|IS_ENABLED$|IS_REACHABLE$|IS_BUILTIN$)/;
-const debugSwitch = /DEBUG|KASAN|KCSAN|KMSAN|LOCKDEP|PREEMPT_RT|TINY|_32$|SLOB|BIG_ENDIAN/;
+const featureSwitch = /^(CONFIG_|(\w+_)?(HAVE|ENABLE)_|IS_ENABLED$|IS_REACHABLE$|IS_BUILTIN$)|THREAD(S|ED)?$/;
+const debugSwitch =
+  /(^|_)(NO|DISABLE|SINGLE|WIN32)_|DEBUG|KASAN|KCSAN|KMSAN|LOCKDEP|PREEMPT_RT|TINY|_32$|SLOB|BIG_ENDIAN/;
 const levels = [['||'], ['&&'], ['==', '!='], ['<', '>', '<=', '>=']];
 const maxConditionLength = 2000;
+
+/** Whether a condition asks about the compiler or the platform, rather than about a project's own options. */
+export const isAboutPlatform = (condition: string): boolean =>
+  /^[\s(!]*(defined[\s(]*)?(_[A-Z_][A-Za-z]|WIN32)/.test(condition) && !condition.includes('||');
 
 /** The macros that the usual build has defined at some point of a file. */
 export class Conditions {

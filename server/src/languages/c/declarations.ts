@@ -4,16 +4,25 @@ import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { hasSpecifier, unwrap, type Declarator } from './declarators';
 import { readInitializer } from './expressions';
+import { CFlag } from './flags';
 import { macroFunctionAt } from './macros';
 
 export const isCpp = (reader: Reader): boolean => reader.facts.language === 'cpp';
 
+/** What is written before a declaration's name, macros included. */
+function prefixOf(node: SyntaxNode, name: SyntaxNode, { original }: Reader): string {
+  let start = node.start;
+  while (start > 0 && start > node.start - 80 && !'\n;{}/'.includes(original[start - 1])) start--;
+  return original.slice(start, Math.min(name.start, start + 200));
+}
+
 /** `static`, also when a macro such as `MEM_STATIC` or `local` says it. */
-export function isStatic(node: SyntaxNode, name: SyntaxNode, reader: Reader): boolean {
-  if (hasSpecifier(node, 'static')) return true;
-  const lineStart =
-    node.start - (/[^\n;{}/]*$/.exec(reader.original.slice(Math.max(0, node.start - 80), node.start))?.[0].length ?? 0);
-  return /STATIC\w*\s|^local\s/.test(reader.original.slice(lineStart, name.start));
+export const isStatic = (node: SyntaxNode, name: SyntaxNode, reader: Reader): boolean =>
+  hasSpecifier(node, 'static') || /STATIC\s|^local\s/.test(prefixOf(node, name, reader));
+
+function linkageOf(node: SyntaxNode, name: SyntaxNode, reader: Reader): number {
+  if (isStatic(node, name, reader)) return Flag.Private;
+  return Flag.Exported | (/weak\b/i.test(prefixOf(node, name, reader)) ? CFlag.Weak : 0);
 }
 
 /** Declares a function or variable whose type is read inside it, unless the type is a definition of its own. */
@@ -36,7 +45,7 @@ const functionDefinition: Rule = (node, reader) => {
   const readType = typeReader(node, reader);
   const decl = reader.declare('function', name, node, {
     body,
-    flags: isStatic(node, name, reader) ? Flag.Private : Flag.Exported,
+    flags: linkageOf(node, name, reader),
   });
   reader.within(decl, () => {
     decl.type = readType();

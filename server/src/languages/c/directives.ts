@@ -1,4 +1,4 @@
-import { Conditions } from './conditions';
+import { Conditions, isAboutPlatform } from './conditions';
 import { scan, Tokens } from './tokens';
 
 export interface Span {
@@ -29,11 +29,14 @@ export interface Directives {
   unparsed: Span[];
   /** Branches that the usual build leaves out, in source order and none inside another. */
   unusual: Span[];
+  /** Likewise, those among them that are for another compiler or platform. */
+  foreign: Span[];
 }
 
 interface Branch extends Span {
   firstToken: number;
   usual: boolean;
+  aboutPlatform: boolean;
   /** `#if 0`, or C++ in a C file. */
   dead: boolean;
   /** Closes all that it opens and ends where a statement or list item does, so it can stand beside the others. */
@@ -49,7 +52,15 @@ const continuations = new Set(['else', '&&', '||', '|', '+', '-', ',', '"']);
 const maxNesting = 100;
 
 export function readDirectives(text: string, cplusplus: boolean): Directives {
-  const found: Directives = { tokens: new Tokens(), includes: [], defines: [], blanks: [], unparsed: [], unusual: [] };
+  const found: Directives = {
+    tokens: new Tokens(),
+    includes: [],
+    defines: [],
+    blanks: [],
+    unparsed: [],
+    unusual: [],
+    foreign: [],
+  };
   const { tokens } = found;
   const conditions = new Conditions(cplusplus);
   const open: Branch[][] = [];
@@ -65,7 +76,15 @@ export function readDirectives(text: string, cplusplus: boolean): Directives {
     const onlyCpp = !cplusplus && !holds && /^(defined\s*\(?\s*)?__cplusplus/.test(condition);
     const dead = onlyCpp || /^0\s*($|\/[/*])/.test(condition);
     const usual = holds && !branches.some((branch) => branch.usual);
-    branches.push({ start, end: text.length, firstToken: tokens.texts.length, usual, dead, whole: true });
+    branches.push({
+      start,
+      end: text.length,
+      firstToken: tokens.texts.length,
+      usual,
+      aboutPlatform: isAboutPlatform(condition),
+      dead,
+      whole: true,
+    });
   }
 
   function endBranch(end: number): void {
@@ -74,8 +93,11 @@ export function readDirectives(text: string, cplusplus: boolean): Directives {
     branch.end = end;
     branch.whole = isWhole(tokens.texts, branch.firstToken);
     if (branch.usual) return;
-    while ((found.unusual.at(-1)?.start ?? -1) >= branch.start) found.unusual.pop();
-    found.unusual.push(branch);
+    const isForeign = (branches.find((earlier) => earlier.usual) ?? branch).aboutPlatform;
+    for (const spans of isForeign ? [found.unusual, found.foreign] : [found.unusual]) {
+      while ((spans.at(-1)?.start ?? -1) >= branch.start) spans.pop();
+      spans.push(branch);
+    }
   }
 
   function endConditional(branches: Branch[]): void {

@@ -10,4 +10,8 @@ export const CFlag = {
   Virtual: Flag.FirstOfLanguage << 4,
   /** A template's specialisation, which has the name of the template itself. */
   Specialised: Flag.FirstOfLanguage << 5,
+  /** A definition that any other replaces. */
+  Weak: Flag.FirstOfLanguage << 6,
+  /** Unusual because it is for another compiler or platform. */
+  Foreign: Flag.FirstOfLanguage << 7,
 } as const;

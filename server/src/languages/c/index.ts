@@ -1,7 +1,12 @@
+import type { Expr, FileFacts } from '../../facts/facts';
+import type { Evaluation, Project } from '../kit/evaluation';
 import type { Language } from '../kit/language';
+import { external, staticOf, unknown, type Type } from '../kit/types';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
+import { includedFiles } from './includes';
 import { translationUnit } from './macros';
+import { fieldsHolding, listedTarget, resolveName } from './names';
 import { preprocess } from './preprocess';
 
 const cppOnly =
@@ -12,6 +17,22 @@ function isCppHeader(text: string): boolean {
   if (!cppOnly.test(text)) return false;
   const code = preprocess(text, false).source.replace(/\/\*[^]*?(\*\/|$)|\/\/.*/g, '');
   return cppOnly.test(code) || (!text.includes('__cplusplus') && /^#\s*include\s*<[a-z_]+>/m.test(text));
+}
+
+function resolveModule(specifier: string, from: FileFacts, project: Project): Type {
+  const files = includedFiles(specifier, from.path, project);
+  if (files.length === 0) return external(specifier.replace(/^</, ''));
+  const module = files.length === 1 ? project.facts(files[0])?.decls[0] : undefined;
+  return module ? staticOf(module) : unknown;
+}
+
+/** A pointer to a function has the type of its result. */
+function typeOfCall({ kind, target }: Expr, evaluation: Evaluation): Type | undefined {
+  if (kind !== 'call' || !target) return undefined;
+  const callee = evaluation.typeOf(target);
+  if (callee.is !== 'function') return callee.is === 'external' ? undefined : callee;
+  const { type, values } = callee.overloads[0].decl;
+  return !type && values[0]?.kind === 'call' ? evaluation.typeOf(values[0]) : evaluation.typeNamedBy(type);
 }
 
 export const c: Language = {
@@ -28,4 +49,9 @@ export const c: Language = {
   rules: { ...declarationRules, ...expressionRules, translation_unit: translationUnit, ERROR: translationUnit },
   standard: { string: 'string' },
   staticallyTyped: true,
+  resolveModule,
+  resolve: resolveName,
+  listedTarget,
+  overridden: fieldsHolding,
+  typeOf: typeOfCall,
 };

@@ -4,6 +4,7 @@ import type { Reader, Rule } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
 import type { Define, Span } from './directives';
 import { CFlag } from './flags';
+import { functionsMadeBy } from './made-functions';
 import type { MacroUse } from './macro-uses';
 import { preprocess } from './preprocess';
 import { closersOf, tokensOf } from './tokens';
@@ -13,6 +14,8 @@ import { isUpperCase, kindOf, typeOperators } from './words';
 const maxNumberMacros = 500;
 const plainNumber = /^[\s(]*-?\d\w*(\s*<<\s*\d\w*)?[\s)]*(\/\*.*|\/\/.*)?$/s;
 const plainString = /^\s*"([^"\n]*)"\s*(\/\*.*|\/\/.*)?$/s;
+const resultPattern =
+  /^[\s\\(]*(?:\((?:const |struct )*(\w+) ?\*\)(?![^]*->)|container_of\([^,]*, *(?:struct )?(\w+)|(\w+)\((?![^]*(?:->|;)))/;
 /** Macros that declare the variable named by their first argument, by a widespread convention. */
 const declaresVariable = /^DEFINE_(?!PER_CPU|EVENT|SHOW)|_HEAD$|^DECLARE_(BITMAP|RWSEM|COMPLETION|\w*WORK)$/;
 
@@ -25,12 +28,15 @@ const states = new WeakMap<Reader, FileState>();
 /** Reads a file's tree together with the preprocessor lines that were taken out of it. */
 export const translationUnit: Rule = (root, reader) => {
   if (root !== reader.tree.root) return reader.visitChildren(root);
-  const { includes, defines, uses, unparsed, unusual } = preprocess(reader.original, reader.facts.language === 'cpp');
+  const { includes, defines, uses, unparsed, unusual, foreign } = preprocess(
+    reader.original,
+    reader.facts.language === 'cpp',
+  );
   const fragments = new Fragments(reader.original);
   states.set(reader, { fragments, usesByBody: new Map(uses.flatMap((use) => (use.body ? [[use.body, use]] : []))) });
   for (const { specifier, start, end } of includes) {
     const node = fragments.node(start, end);
-    reader.import('#include', node, reader.module(node, specifier));
+    reader.import('*', node, reader.module(node, specifier));
   }
   const macros = withoutRegisterTables(defines, reader);
   let next = 0;
@@ -42,7 +48,7 @@ export const translationUnit: Rule = (root, reader) => {
     reader.visit(child);
   }
   defineUpTo(Infinity);
-  readMacroUses(uses, reader, fragments);
+  readMacroUses(uses, macros, reader, fragments);
   const functions = reader.facts.decls.filter((decl) => isCallable(decl.kind) && decl.bodyStart < decl.end);
   for (const span of unparsed) {
     reader.owner =
@@ -57,7 +63,7 @@ export const translationUnit: Rule = (root, reader) => {
       );
   }
   reader.owner = reader.facts.decls[0];
-  markAlternatives(reader.facts.decls, unusual);
+  markAlternatives(reader.facts.decls, unusual, foreign);
 };
 
 function withoutRegisterTables(defines: Define[], reader: Reader): Define[] {
@@ -87,8 +93,24 @@ function declareMacro(define: Define, reader: Reader, fragments: Fragments): voi
   reader.within(decl, () => {
     const string = parameters ? undefined : plainString.exec(text)?.[1];
     if (string !== undefined) decl.values = [reader.string(body, string)];
-    else readLoosely({ start: bodyStart, end }, [name, ...(parameters ?? none)], false, reader, fragments);
+    else {
+      readLoosely({ start: bodyStart, end }, [name, ...(parameters ?? none)], false, reader, fragments);
+      describeResult(decl, text, parameters ?? none, reader);
+    }
   });
+}
+
+/** A macro that is a cast, a `container_of` or one call gives a value whose fields can be followed. */
+function describeResult(macro: Decl, body: string, parameters: readonly string[], reader: Reader): void {
+  const [, cast, contained, called] = resultPattern.exec(body) ?? [];
+  const name = cast ?? contained ?? called;
+  if (!name || parameters.includes(name)) return;
+  const { exprs } = reader.facts;
+  for (let i = exprs.length - 1; i >= 0 && exprs[i].owner === macro; i--) {
+    const expr = exprs[i];
+    if (called && expr.kind === 'call' && expr.target?.name === name) macro.values = [expr];
+    else if (!called && expr.kind === 'name' && expr.name === name) macro.type = reader.mark(expr, 'type');
+  }
 }
 
 /** Finds the calls and names in tokens that need not be valid code. A member's receiver stays unknown. */
@@ -123,7 +145,8 @@ function readLoosely(span: Span, bound: string[], callsOnly: boolean, reader: Re
   }
 }
 
-function readMacroUses(uses: MacroUse[], reader: Reader, fragments: Fragments): void {
+function readMacroUses(uses: MacroUse[], macros: Define[], reader: Reader, fragments: Fragments): void {
+  const makers = new Map(uses.length > 0 ? macros.map((macro) => [macro.name, macro]) : []);
   const types = reader.facts.decls.filter(
     (decl) => decl.kind === 'struct' || decl.kind === 'class' || decl.kind === 'namespace',
   );
@@ -142,7 +165,20 @@ function readMacroUses(uses: MacroUse[], reader: Reader, fragments: Fragments): 
         { flags },
       );
     }
-    readLoosely(use, use.body === undefined ? [declared ?? ''] : use.words, false, reader, fragments);
+    const maker = inType || use.body !== undefined ? undefined : makers.get(use.name);
+    const made = maker ? functionsMadeBy(maker, use, reader.original) : [];
+    for (const { name, isStatic } of made) {
+      reader.declare('function', name, fragments.node(use.start, use.end), {
+        flags: isStatic ? Flag.Private : Flag.Exported,
+      });
+    }
+    readLoosely(
+      use,
+      use.body === undefined ? [declared ?? '', ...made.map(({ name }) => name)] : use.words,
+      false,
+      reader,
+      fragments,
+    );
   }
 }
 
@@ -178,11 +214,11 @@ const isTypeArgument = (word: string, use: MacroUse): boolean =>
   use.name.includes('SYSCALL') && /_t$|^[us]\d+$/.test(word);
 
 /** Flags what the usual build leaves out, and joins a file's alternative definitions so that they share their callers. */
-function markAlternatives(decls: Decl[], unusual: Span[]): void {
+function markAlternatives(decls: Decl[], unusual: Span[], foreign: Span[]): void {
   const definitions = new Map<string, Decl>();
   for (const decl of decls) {
     if (has(decl, Flag.Local) || !decl.parent) continue;
-    if (isWithin(decl.at, unusual)) decl.flags |= CFlag.Unusual;
+    if (isWithin(decl.at, unusual)) decl.flags |= CFlag.Unusual | (isWithin(decl.at, foreign) ? CFlag.Foreign : 0);
     if (!isCallable(decl.kind) || decl.parent.parent || (decl.kind !== 'macro' && decl.file.language === 'cpp'))
       continue;
     const earlier = definitions.get(decl.name);

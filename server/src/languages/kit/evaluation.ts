@@ -32,6 +32,10 @@ export interface NamedSymbol {
   flags: number;
   /** The name of the type or namespace around it; empty at the top level. */
   holder: string;
+  /** The names of all that are around it, joined by dots. */
+  container: string;
+  /** Its row in the symbol table. */
+  ref: number;
   load(): Decl | undefined;
 }
 
@@ -63,6 +67,8 @@ export interface Evaluation {
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[];
   /** The members of modules and namespaces, and the methods of types, that have this name in a language's family. */
   symbolsNamed(language: Language, name: string): readonly NamedSymbol[];
+  /** Answers a language's own question once for each key. A question that leads back to itself gets the fallback. */
+  remember<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
   typeOfFound(found: Found | undefined): Type;
   typeOfDecl(decl: Decl): Type;
   /** Turns a class into its instances, and a package that was never found into something external. */

@@ -1,5 +1,5 @@
 import type { Decl, Expr, FileFacts } from '../../facts/facts';
-import type { Evaluation, Project } from './evaluation';
+import type { Evaluation, NamedSymbol, Project } from './evaluation';
 import type { Rules } from './reader';
 import type { Found, Instance, Member, Type } from './types';
 
@@ -93,6 +93,10 @@ export interface Hooks {
   chooseOverload?(overloads: readonly Member[], call: Expr, evaluation: Evaluation): Member | undefined;
   /** Whether naming a function here calls it, as in `f.call(self)`. */
   invokes?(site: Expr): boolean;
+  /** A site's target when the symbol table is enough to tell, which spares loading the target's file. */
+  listedTarget?(site: Expr, evaluation: Evaluation): NamedSymbol | undefined;
+  /** What a file's declaration overrides or implements, in place of the shared rules. */
+  overridden?(decl: Decl, evaluation: Evaluation): readonly Decl[];
   /** The declaration that an edge ends at, such as a prototype's definition. */
   edgeTarget?(decl: Decl, site: Expr, evaluation: Evaluation): Decl | undefined;
 }

@@ -84,6 +84,7 @@ const functionItem: Rule = (node, reader) => {
   const isMethod = reader.owner.kind === 'extension' || reader.owner.kind === 'trait';
   const flags =
     (isMethod ? Flag.Static : 0) |
+    (reader.owner.kind === 'extension' ? RustFlag.InImpl : 0) |
     (body ? 0 : Flag.Abstract) |
     (node.ofType('function_modifiers')?.hasToken('async') ? Flag.Async : 0);
   const read = (decl: Decl): void => {

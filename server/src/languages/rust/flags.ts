@@ -9,6 +9,7 @@ export const RustFlag = {
   Borrows: Flag.FirstOfLanguage << 2,
   /** A struct or variant whose fields have no names. */
   Positional: Flag.FirstOfLanguage << 3,
+  InImpl: Flag.FirstOfLanguage << 4,
 } as const;
 
 /** The name of a type parameter that stands for one predicate of a `where` clause: its `type` has its `bases`. */

@@ -1,8 +1,12 @@
 import type { Language } from '../kit/language';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
+import { expectedType } from './inference';
 import { macroRules } from './macros';
+import { overridden, resolve } from './meanings';
 import { pathRules } from './paths';
+import { genericsOf, typeNamedBy } from './types';
+import { typeOf, typeOfDecl } from './values';
 
 export const rust: Language = {
   name: 'rust',
@@ -11,4 +15,11 @@ export const rust: Language = {
   staticallyTyped: true,
   extensions: 'anywhere',
   standard: { string: 'str' },
+  resolve,
+  typeOf,
+  typeNamedBy,
+  typeOfDecl,
+  expectedType,
+  typeParametersOf: genericsOf,
+  overridden,
 };

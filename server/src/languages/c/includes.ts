@@ -1,0 +1,104 @@
+import type { FileFacts } from '../../facts/facts';
+import type { Evaluation, Project } from '../kit/evaluation';
+import { baseNameOf, folderOf, isInside, joinKey, nearest, repoOf } from '../kit/paths';
+
+/**
+ * Headers followed from one file, the nearest first. Each becomes something that the file depends on, and a kernel's
+ * file reaches a thousand.
+ */
+const maxHeaders = 64;
+const systemHeaders =
+  /^(sys\/|netinet\/|arpa\/|(assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|memory|poll|pthread|sched|setjmp|signal|std\w+|strings?|time|unistd|wchar|windows)\.h$)|^\w+$/;
+const sideFolders = /\/(tools?|tests?|testing|samples?|examples?|scripts|fuzz\w*|mocks?|stubs?|bench\w*|contrib)\//;
+
+export const isHeader = (key: string): boolean => !/\.(c|cc|cpp|cxx|c\+\+)$/i.test(key);
+
+/** The folder whose code a header serves: its own, or the one that holds its `include` folder. */
+export function audienceOf(header: string): string {
+  const at = header.lastIndexOf('/include/');
+  return at < 0 ? folderOf(header) : header.slice(0, at);
+}
+
+/** Keeps those that pass the test, unless none does. */
+export function preferring<Item>(items: readonly Item[], test: (item: Item) => boolean): readonly Item[] {
+  const passing = items.length > 1 ? items.filter(test) : items;
+  return passing.length > 0 ? passing : items;
+}
+
+/** Tests and tools have their own copies of things, which the rest of the code never uses. */
+export const isAside = (key: string, from: string): boolean => {
+  const folder = sideFolders.exec(key);
+  return folder !== null && !from.startsWith(key.slice(0, folder.index + folder[0].length));
+};
+
+/** Of several headers, those that a file most likely uses, going by folders alone. */
+export function likeliestHeaders(headers: readonly string[], from: string): readonly string[] {
+  const serving = preferring(headers, (header) => isInside(from, audienceOf(header)));
+  return nearest(
+    preferring(serving, (header) => !isAside(header, from)),
+    from,
+    audienceOf,
+  );
+}
+
+/** The files that an `#include` may mean. The search path is unknown, so any path that ends alike counts. */
+export function includedFiles(specifier: string, from: string, project: Project): readonly string[] {
+  const isAngled = specifier.startsWith('<');
+  const path = specifier.slice(isAngled ? 1 : 0).replaceAll('\\', '/');
+  const beside = joinKey(folderOf(from), path);
+  if (!isAngled && beside !== from && project.hasFile(beside)) return [beside];
+  const ending = `/${path.replace(/^(\.\.?\/)+/, '')}`;
+  const isSystem = isAngled && systemHeaders.test(path);
+  const matches = project.filesNamed(baseNameOf(path)).filter((key) => {
+    if (key === from || !key.endsWith(ending)) return false;
+    const root = key.slice(0, -ending.length);
+    const isPublic = root.endsWith('/include');
+    if (isSystem) return isPublic && isInside(from, folderOf(root));
+    return (
+      repoOf(key) === repoOf(from) ||
+      isPublic ||
+      ending.lastIndexOf('/') > 0 ||
+      root === repoOf(key) ||
+      !/^\/(config|common|util\w*|version|types)\./.test(ending)
+    );
+  });
+  const rootOf = (key: string): string => key.slice(0, -ending.length).replace(/\/include$/, '');
+  const onPath = preferring(matches, (key) => isInside(from, rootOf(key)));
+  return nearest(
+    preferring(onPath, (key) => !isAside(key, from)),
+    from,
+    rootOf,
+  );
+}
+
+function directIncludes(key: string, evaluation: Evaluation): readonly string[] {
+  const { project } = evaluation;
+  return project.cached(`c includes ${key}`, () => {
+    const module = project.facts(key)?.decls[0];
+    const specifiers = module ? evaluation.ownMembers(module, '*').map(({ values }) => values[0]) : [];
+    return specifiers.flatMap(({ kind, name }) => {
+      const files = kind === 'module' ? includedFiles(name, key, project) : [];
+      return files.length === 1 ? files : [];
+    });
+  });
+}
+
+export interface Reach {
+  /** How many `#include`s away each header is. */
+  distances: Map<string, number>;
+  isComplete: boolean;
+}
+
+function reach(evaluation: Evaluation, file: FileFacts): Reach {
+  const distances = new Map([[file.path, 0]]);
+  let followed = 0;
+  for (const [key, distance] of distances) {
+    if (followed++ === maxHeaders) return { distances, isComplete: false };
+    for (const header of directIncludes(key, evaluation))
+      if (!distances.has(header)) distances.set(header, distance + 1);
+  }
+  return { distances, isComplete: true };
+}
+
+export const reachOf = (file: FileFacts, evaluation: Evaluation): Reach =>
+  evaluation.remember(reach, file, { distances: new Map(), isComplete: false });

@@ -1,0 +1,96 @@
+import { Flag, has, type DeclKind, type FileFacts } from '../../facts/facts';
+import type { Evaluation, NamedSymbol } from '../kit/evaluation';
+import { baseNameOf, isInside, nearest, repoOf } from '../kit/paths';
+import { CFlag } from './flags';
+import { audienceOf, isAside, isHeader, likeliestHeaders, preferring, reachOf } from './includes';
+import { standardNames } from './standard-names';
+
+// Which of a name's declarations in other files a file means. Only the symbol table is asked, never their facts.
+
+const otherPlatforms =
+  /[/_.-](win(32|64|dows)?|msvc|mingw|darwin|macos|osx|apple|\w*bsd|solaris|sunos|aix|os390|vms|wasi|wasm|nommu|dummy|stub|none)[/_.-]/i;
+
+const keysOf = (symbols: readonly NamedSymbol[]): string[] => [...new Set(symbols.map(({ key }) => key))];
+const stemOf = (key: string): string => baseNameOf(key).replace(/\.\w+$/, '');
+const isUsual = (symbol: { flags: number }): boolean => !has(symbol, CFlag.Unusual);
+
+/** A definition that the linker offers to other files. */
+export const isLinkable = (symbol: { kind: DeclKind; flags: number }): boolean =>
+  ['function', 'method', 'constructor', 'variable'].includes(symbol.kind) &&
+  !has(symbol, Flag.Private | Flag.Prototype);
+
+/** The symbols that a file sees through its headers. */
+export function visibleAmong(
+  candidates: readonly NamedSymbol[],
+  name: string,
+  from: FileFacts,
+  evaluation: Evaluation,
+): readonly NamedSymbol[] {
+  const isStandard = standardNames.has(name);
+  const symbols = isStandard ? candidates.filter(isUsual) : candidates;
+  if (symbols.length === 0) return symbols;
+  const inHeaders = symbols.filter(({ key }) => isHeader(key));
+  const headers = keysOf(inHeaders);
+  if (
+    headers.length === 1 &&
+    !isStandard &&
+    repoOf(headers[0]) === repoOf(from.path) &&
+    !isAside(headers[0], from.path)
+  )
+    return inHeaders;
+  const { distances, isComplete } = reachOf(from, evaluation);
+  const included = symbols.filter(({ key }) => distances.has(key));
+  if (included.length > 0) return included;
+  // A header may rely on what its includer has included, and an include may have been missed.
+  const plausible = headers.filter((header) => {
+    if (repoOf(header) !== repoOf(from.path) || isAside(header, from.path)) return false;
+    const isPublic = header.includes('/include/');
+    return isStandard
+      ? !isComplete && isPublic && isInside(from.path, audienceOf(header))
+      : isPublic || isHeader(from.path) || !isComplete;
+  });
+  const likeliest = likeliestHeaders(plausible, from.path);
+  evaluation.markInferred();
+  return inHeaders.filter(({ key }) => likeliest.includes(key));
+}
+
+/** Of alternatives, those that the usual build has, and what is code rather than a macro or an announcement. */
+export function likeliest<Symbol extends { kind: DeclKind; flags: number }>(
+  symbols: readonly Symbol[],
+): readonly Symbol[] {
+  const native = preferring(symbols, (symbol) => !has(symbol, CFlag.Foreign));
+  const usual = preferring(
+    preferring(native, ({ kind }) => kind !== 'macro'),
+    isUsual,
+  );
+  return preferring(usual, (symbol) => !has(symbol, Flag.Prototype));
+}
+
+/** The definitions that a prototype in `header` may stand for; more than one file means that it cannot be told. */
+export function linkedAmong(
+  definitions: readonly NamedSymbol[],
+  header: string,
+  from: string,
+  evaluation: Evaluation,
+): readonly NamedSymbol[] {
+  const inRepo = definitions.filter(({ key }) => repoOf(key) === repoOf(header));
+  // A header that was copied into another repository has its definitions there, under the header's own name.
+  let left =
+    inRepo.length > 0 ? inRepo : definitions.filter(({ key }) => header !== from && stemOf(key) === stemOf(header));
+  if (left.length < 2)
+    return left.filter(({ key }) => !isAside(key, from) || !isAside(key, header) || stemOf(key) === stemOf(header));
+  evaluation.markInferred();
+  left = [...preferring(left, ({ key }) => !isAside(key, from))];
+  left = [...preferring(left, (symbol) => !has(symbol, CFlag.Weak))];
+  const isOtherPlatform = otherPlatforms.test(from);
+  left = [...preferring(left, ({ key }) => isOtherPlatform || !otherPlatforms.test(key))];
+  left = nearest(preferring(left, isUsual), header, ({ key }) => key);
+  return nearest(
+    preferring(left, ({ key }) => stemOf(key) === stemOf(header)),
+    from,
+    ({ key }) => key,
+  );
+}
+
+export const areInOneFile = (symbols: readonly NamedSymbol[]): boolean =>
+  symbols.every(({ key }) => key === symbols[0].key);

@@ -1,0 +1,129 @@
+import {
+  childrenNamed,
+  Flag,
+  has,
+  isClassLike,
+  type Decl,
+  type DeclKind,
+  type Expr,
+  type FileFacts,
+} from '../../facts/facts';
+import type { Evaluation, NamedSymbol } from '../kit/evaluation';
+import { repoOf } from '../kit/paths';
+import { namesType } from '../kit/scope';
+import { external, foundDecls, foundType, unknown, type Found } from '../kit/types';
+import { CFlag } from './flags';
+import { isHeader, reachOf } from './includes';
+import { areInOneFile, isLinkable, likeliest, linkedAmong, visibleAmong } from './linkage';
+import { standardNames } from './standard-names';
+
+// What a name at the top level means in C.
+
+type Meaning = Decl | NamedSymbol | 'external' | 'unproved';
+type Sought = 'type' | 'value' | 'call';
+
+const isType = (kind: DeclKind): boolean => isClassLike(kind) || kind === 'type';
+
+function fits(symbol: { kind: DeclKind; flags: number }, sought: Sought): boolean {
+  if (symbol.kind === 'macro') return sought === 'call' || !has(symbol, CFlag.TakesArguments);
+  return symbol.kind !== 'import' && symbol.kind !== 'namespace' && isType(symbol.kind) === (sought === 'type');
+}
+
+function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Evaluation): Meaning {
+  const alternatives = evaluation.ownMembers(file.decls[0], name).filter((decl) => fits(decl, sought));
+  const own = likeliest(alternatives).at(0);
+  const isFallback = own && has(own, CFlag.Unusual) && (own.kind === 'macro' || standardNames.has(name));
+  if (own && !has(own, Flag.Prototype) && !isFallback) {
+    if (alternatives.some((other) => other !== own && !has(other, Flag.Prototype) && has(other, CFlag.Unusual)))
+      evaluation.markInferred();
+    return own;
+  }
+  const definition = own && alternatives.find((decl) => decl.kind === own.kind && !has(decl, Flag.Prototype));
+  if (definition && !isFallback) return definition;
+  const named = evaluation.symbolsNamed(evaluation.languageOf(file), name);
+  const symbols = named.filter((symbol) => symbol.container === '' && symbol.key !== file.path && fits(symbol, sought));
+  const isAnnounced = own && !isFallback && sought !== 'type';
+  const visible = isAnnounced ? [] : likeliest(visibleAmong(symbols, name, file, evaluation));
+  const seen = visible.at(0);
+  if (seen && !has(seen, Flag.Prototype)) {
+    if (areInOneFile(visible)) return seen;
+    evaluation.markInferred();
+    const { distances } = reachOf(file, evaluation);
+    const distanceOf = ({ key }: NamedSymbol): number => distances.get(key) ?? Infinity;
+    return distanceOf(seen) === Infinity
+      ? 'unproved'
+      : visible.reduce((a, b) => (distanceOf(b) < distanceOf(a) ? b : a));
+  }
+  if (!seen && !isAnnounced && standardNames.has(name)) return 'external';
+  if (!seen && !own) evaluation.markInferred();
+  const completes = (symbol: NamedSymbol): boolean =>
+    sought === 'type' ? isClassLike(symbol.kind) && Boolean(seen ?? own) : isLinkable(symbol);
+  const linked = linkedAmong(symbols.filter(completes), seen?.key ?? file.path, file.path, evaluation);
+  if (linked.length > 0) return areInOneFile(linked) ? linked[0] : 'unproved';
+  // A file that another includes uses that one's static names.
+  const mayBeShared = symbols.some(
+    ({ key }) => repoOf(key) === repoOf(file.path) && (isHeader(key) || isHeader(file.path) || sought === 'call'),
+  );
+  return seen ?? own ?? (mayBeShared ? 'unproved' : 'external');
+}
+
+interface Question {
+  file: FileFacts;
+  name: string;
+  sought: Sought;
+}
+
+const answer = (evaluation: Evaluation, { file, name, sought }: Question): Meaning =>
+  meaningIn(file, name, sought, evaluation);
+const questionsOf = (): Map<string, Question> => new Map();
+
+function meaningOf(site: Expr, evaluation: Evaluation): Meaning {
+  const { name, owner } = site;
+  const sought = namesType(site) ? 'type' : site.use === 'call' ? 'call' : 'value';
+  if (has(owner, CFlag.Unusual)) {
+    // Code for another build uses that build's helpers.
+    const own = evaluation.ownMembers(owner.file.decls[0], name);
+    const before = own.findLast((decl) => decl.at <= owner.at && fits(decl, sought) && !has(decl, Flag.Prototype));
+    if (before && has(before, CFlag.Unusual)) return before;
+  }
+  const questions = evaluation.remember(questionsOf, owner.file, new Map());
+  let question = questions.get(sought[0] + name);
+  if (!question) questions.set(sought[0] + name, (question = { file: owner.file, name, sought }));
+  return evaluation.remember(answer, question, 'unproved');
+}
+
+export function listedTarget(site: Expr, evaluation: Evaluation): NamedSymbol | undefined {
+  const meaning = site.kind === 'name' && !site.decl ? meaningOf(site, evaluation) : undefined;
+  return typeof meaning === 'object' && 'ref' in meaning ? meaning : undefined;
+}
+
+export function resolveName(site: Expr, evaluation: Evaluation): Found | undefined {
+  if (site.kind !== 'name' || site.decl) return undefined;
+  const meaning = meaningOf(site, evaluation);
+  if (meaning === 'external') return foundType(external(`#${site.name}`));
+  const decl = meaning === 'unproved' ? undefined : 'ref' in meaning ? meaning.load() : meaning;
+  return (decl && foundDecls([decl])) ?? foundType(unknown);
+}
+
+function assignmentsOfFunctions(_: Evaluation, file: FileFacts): Map<string, Expr[]> {
+  const fields = new Map<string, Expr[]>();
+  for (const { kind, target, args } of file.exprs) {
+    const value = kind === 'assign' ? args[0] : undefined;
+    if (
+      value?.kind !== 'name' ||
+      value.decl ||
+      target?.kind !== 'member' ||
+      childrenNamed(file.decls[0], value.name).length === 0
+    )
+      continue;
+    if (!fields.get(value.name)?.push(target)) fields.set(value.name, [target]);
+  }
+  return fields;
+}
+
+/** A function that its file stores in a struct's field runs when that field is called. */
+export function fieldsHolding(decl: Decl, evaluation: Evaluation): readonly Decl[] {
+  if (decl.kind !== 'function' || has(decl, Flag.Prototype)) return [];
+  const targets = evaluation.remember(assignmentsOfFunctions, decl.file, new Map()).get(decl.name) ?? [];
+  return [...new Set(targets.flatMap((target: Expr) => evaluation.resolve(target)?.members.at(0)?.decl ?? []))];
+}
