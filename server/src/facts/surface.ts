@@ -36,7 +36,7 @@ export function surfaceOf(facts: FileFacts): Uint32Array {
       if (has(decl, Flag.Local) || decl.name === '') continue;
       add(decl.kind === 'extension' ? extensionKey(decl.name) : memberKey(holder, decl.name), hasher.decl(decl));
       if (holder.parent) add(memberListKey(holder), mix(hashText(decl.name), decl.flags));
-      if (holder.parent && isCallable(decl.kind))
+      if (holder.parent && decl.kind !== 'field')
         add(anyMemberKey(decl.name), mix(hashText(holder.name), hasher.decl(decl)));
       if (holdsNames(decl)) visit(decl);
     }

@@ -1,4 +1,4 @@
-import type { Decl } from '../facts/facts';
+import { isClassLike, type Decl, type DeclKind } from '../facts/facts';
 import type { Outline } from '../facts/outline';
 import { familyOf, languageNamed } from '../languages';
 import type { Language } from '../languages/kit/language';
@@ -13,6 +13,9 @@ export const packageContainer = (language: Language, name: string): string => `$
 export const extensionContainer = (language: Language, packageName = ''): string =>
   `+${packageContainer(language, language.extensions === 'package' ? packageName : '')}`;
 
+const opensPackage = (kind: DeclKind, language: Language): boolean =>
+  kind === 'namespace' || (language.typesArePackages === true && isClassLike(kind));
+
 /** The container of each symbol of an outline. */
 export function containersOf(key: string, outline: Outline): (string | undefined)[] {
   const language = languageNamed(outline.language);
@@ -23,7 +26,7 @@ export function containersOf(key: string, outline: Outline): (string | undefined
     if (kind === 'extension') return extensionContainer(language, filePackage);
     const holder = parent < 0 ? undefined : packages[parent];
     if (holder === undefined) return undefined;
-    if (kind === 'namespace') packages[i] = joinPackage(holder, name);
+    if (opensPackage(kind, language)) packages[i] = joinPackage(holder, name);
     return packageContainer(language, holder);
   });
 }
@@ -31,6 +34,6 @@ export function containersOf(key: string, outline: Outline): (string | undefined
 /** The package that a module's or namespace's declarations are members of. */
 export function packageInside(holder: Decl, language: Language): string | undefined {
   if (!holder.parent) return language.packageOf?.(holder.file.path, holder.file.namespace);
-  const outer = holder.kind === 'namespace' ? packageInside(holder.parent, language) : undefined;
+  const outer = opensPackage(holder.kind, language) ? packageInside(holder.parent, language) : undefined;
   return outer === undefined ? undefined : joinPackage(outer, holder.name);
 }

@@ -107,7 +107,7 @@ export class Evaluator implements Evaluation {
     const question = `${container} ${name}`;
     let members = this.packages.get(question);
     if (!members) {
-      members = this.project.filed(container, name, hashText(name));
+      members = this.project.filed(container, name, hashText(name), language.typesArePackages);
       this.packages.set(
         question,
         members.length > 0 ? members : (members = this.preludeMembers(language, packageName, name)),

@@ -116,13 +116,18 @@ export class RecordedProject implements Project {
   }
 
   /** The declarations filed under a container and a name, ordered by file and position. */
-  filed(container: string, name: string, key: number): readonly Decl[] {
+  filed(container: string, name: string, key: number, isInTypes = false): readonly Decl[] {
     this.record(key);
+    if (isInTypes) this.record(anyMemberKey(name));
     const { graph } = this.program;
     const containerId = graph.strings.find(container);
     const symbols = containerId < 0 ? [] : graph.symbols.withName(graph.strings.find(name), containerId);
     if (symbols.length === 0) return none;
-    return graph.sorted(symbols).flatMap((symbol) => this.declOf(symbol) ?? []);
+    // Every file of a project may reopen one namespace, and then one part stands for all of a repository's.
+    const repos = new Set<string>();
+    const isWanted = (symbol: SymbolRef): boolean =>
+      !isInTypes || graph.kindOf(symbol) !== 'namespace' || repos.size < repos.add(graph.fileOf(symbol).repo).size;
+    return graph.sorted(symbols).flatMap((symbol) => (isWanted(symbol) && this.declOf(symbol)) || []);
   }
 
   symbolsNamed(language: Language, name: string): NamedSymbol[] {

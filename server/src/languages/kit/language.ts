@@ -33,6 +33,8 @@ export interface Semantics {
   classBodyScope?: boolean;
   /** Code in the package `a.b` also sees the members of `a`. */
   nestedPackages?: boolean;
+  /** What a type declares is also a member of the package with the type's qualified name. */
+  typesArePackages?: boolean;
   /** An unknown name may be the head of a qualified name, such as `java` in `java.util.List`. */
   qualifiedNames?: boolean;
   /** A name that nothing declares may still be the workspace's own, so it is unproved rather than external. */

@@ -1,3 +1,43 @@
 import type { Language } from '../kit/language';
+import { chooseByRepository } from '../kit/repositories';
+import { foundDecls, foundType, unknown } from '../kit/types';
+import { requires } from './composer';
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
 
-export const php: Language = { name: 'php', dialects: [], rules: {}, standard: { string: 'string' } };
+export const php: Language = {
+  name: 'php',
+  dialects: [{ name: 'php', grammar: 'php', extensions: ['.php', '.phtml'] }],
+  rules: { ...declarationRules, ...expressionRules },
+  hoistsVariables: true,
+  callsSkipVariables: true,
+  qualifiedNames: true,
+  standard: { string: 'string', list: '__Array', iterables: ['__Array'] },
+  protocols: { call: '__invoke' },
+  packageOf: (_, namespace) => namespace,
+  resolveModule: (specifier) => ({ is: 'package', name: specifier === '.' ? '' : specifier }),
+  choosePackageMembers: (candidates, from, ev) =>
+    chooseByRepository(candidates, from, ev, (key) => requires(ev.project, from, key)),
+  // A variable's name is no function's, so calling one is never a site.
+  resolve: ({ kind, name, decl, use }) =>
+    kind === 'name' && name.startsWith('$') && !decl && use !== 'none' ? foundType({ is: 'null' }) : undefined,
+  missingName({ name, use, owner: { file } }, ev) {
+    if (name.startsWith('$')) return foundType(unknown);
+    // Functions and constants fall back on the global namespace, and classes do not.
+    const isGlobal = ev
+      .packageMembers(php, '', name)
+      .filter(({ kind }) => kind === (use === 'call' ? 'function' : 'constant'));
+    return foundDecls(php.choosePackageMembers?.(isGlobal, file, ev) ?? []);
+  },
+  // The prelude cannot write a type parameter in PHP, so the class stands for its own items.
+  typeParametersOf: (decl, ev) => (ev.isStandard(decl) && decl.name === '__Array' ? [decl] : undefined),
+  typeOf(expr, ev) {
+    // Containers give an instance of the class that they are asked for.
+    const asked =
+      expr.kind === 'call' && /^(app|resolve|make|get)$/.test(expr.target?.name ?? '') ? expr.args.at(0) : undefined;
+    const type = asked && !asked.name.startsWith('$') ? ev.typeOf(asked) : undefined;
+    if (type?.is !== 'static') return undefined;
+    ev.markInferred();
+    return ev.asInstance(type);
+  },
+};

@@ -1,0 +1,107 @@
+import { enclosing, Flag, has, isCallable, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import type { Evaluation, Project } from '../kit/evaluation';
+import { baseNameOf, folderOf, foldersUp, joinKey, repoOf } from '../kit/paths';
+import { chooseByRepository } from '../kit/repositories';
+import { external, foundDecls, foundType, instance, staticOf, unknown, type Found, type Type } from '../kit/types';
+import { enclosingType } from './definitions';
+
+// Constants are found by their qualified names, as Rails loads them; methods on `self` and then at the top level.
+
+const isConstant = (name: string): boolean => /^[A-Z]/.test(name);
+const holdsConstants = ({ kind }: Decl): boolean => isClassLike(kind) || kind === 'namespace';
+
+function qualifiedName(decl: Decl | undefined): string {
+  const holder = enclosing(decl, holdsConstants);
+  return holder ? [qualifiedName(holder.parent), holder.name].filter(Boolean).join('.') : '';
+}
+
+/** Whether the Gemfile or gemspec of one repository names a gem of another. */
+function usesGem(project: Project, from: string, other: string): boolean {
+  return project.cached(`ruby gems ${from} ${other}`, () => {
+    const manifests = [...project.manifests('*.gemspec'), ...project.manifests('Gemfile')];
+    const gems = manifests
+      .filter(({ key }) => repoOf(key) === other && key.endsWith('.gemspec'))
+      .map(({ key }) => baseNameOf(key).replace('.gemspec', ''));
+    return manifests.some(
+      ({ key, text }) =>
+        repoOf(key) === from && gems.some((gem) => text.includes(`'${gem}'`) || text.includes(`"${gem}"`)),
+    );
+  });
+}
+
+export function choosePackageMembers(candidates: readonly Decl[], from: FileFacts, ev: Evaluation): readonly Decl[] {
+  const chosen = chooseByRepository(candidates, from, ev, (key) => usesGem(ev.project, repoOf(from.path), repoOf(key)));
+  const declared = chosen.filter(({ kind }) => kind !== 'namespace');
+  // The part in the file of its own name is the one that people mean.
+  const isHome = ({ name, file }: Decl): boolean =>
+    baseNameOf(file.path).replaceAll('_', '') === `${name.toLowerCase()}.rb`;
+  return [declared.find(isHome) ?? declared.at(0) ?? chosen.at(0)].filter((decl) => decl !== undefined);
+}
+
+const constantIn = (scope: string, name: string, from: FileFacts, ev: Evaluation): Found | undefined =>
+  foundDecls(choosePackageMembers(ev.packageMembers(ev.languageOf(from), scope, name), from, ev));
+
+function inherited(type: Decl, name: string, from: FileFacts, ev: Evaluation): Found | undefined {
+  for (const ancestor of ev.ancestry(instance(type))) {
+    const found = ancestor.is === 'instance' ? constantIn(qualifiedName(ancestor.decl), name, from, ev) : undefined;
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function resolveConstant(site: Expr, ev: Evaluation): Found {
+  const { name, owner } = site;
+  const isBase = site.use === 'extends' || site.parent?.use === 'extends';
+  for (let holder = enclosing(owner, holdsConstants); holder; holder = enclosing(holder.parent, holdsConstants)) {
+    const found = constantIn(qualifiedName(holder), name, owner.file, ev);
+    // `class Error < Error` means the one further out.
+    if (found && !(isBase && qualifiedName(found.members[0].decl) === qualifiedName(owner) && site.use === 'extends'))
+      return found;
+  }
+  const type = isBase ? undefined : enclosingType(owner);
+  return (
+    (type && inherited(type, name, owner.file, ev)) ??
+    constantIn('', name, owner.file, ev) ??
+    foundType({ is: 'package', name })
+  );
+}
+
+export function resolve(site: Expr, ev: Evaluation): Found | undefined {
+  const { kind, name, owner, target } = site;
+  if (kind === 'member' && target && isConstant(name) && site.use !== 'call') {
+    const holder = ev.typeOf(target);
+    if (holder.is !== 'static') return undefined;
+    return (
+      constantIn(qualifiedName(holder.decl), name, owner.file, ev) ??
+      inherited(holder.decl, name, owner.file, ev) ??
+      foundType({ is: 'package', name: `${qualifiedName(holder.decl)}.${name}` })
+    );
+  }
+  if (kind !== 'name' || site.decl || site.use === 'none') return undefined;
+  if (site.use !== 'call') return resolveConstant(site, ev);
+  const method = enclosing(
+    owner,
+    (decl) => decl.parent !== undefined && isClassLike(decl.parent.kind) && decl.name !== '',
+  );
+  const type = enclosingType(owner);
+  const isOnClass = !method || has(method, Flag.Static) || method.parent !== type;
+  const onSelf = type && ev.memberOf(isOnClass ? staticOf(type) : ev.selfType(owner), name, 'call', site);
+  // A block may be run with another object as `self`.
+  if (owner.name === '' && isCallable(owner.kind) && isOnClass) ev.markInferred();
+  if (onSelf && !onSelf.assumed) return onSelf;
+  const global = constantIn('', name, owner.file, ev);
+  if (global && global.members[0].decl.file !== owner.file) ev.markInferred();
+  const isOwn = global && (global.members[0].decl.file === owner.file || !onSelf);
+  return isOwn ? global : (onSelf ?? foundType(unknown));
+}
+
+export function resolveModule(specifier: string, from: FileFacts, project: Project): Type {
+  if (specifier === '::') return { is: 'package', name: '' };
+  const folder = folderOf(from.path);
+  const roots = specifier.startsWith('.') ? [folder] : foldersUp(folder).map((above) => `${above}/lib`);
+  for (const root of roots) {
+    const facts = project.facts(joinKey(root, specifier.replace(/(\.rb)?$/, '.rb')));
+    if (facts) return staticOf(facts.decls[0]);
+  }
+  return external(specifier);
+}
