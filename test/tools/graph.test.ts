@@ -56,6 +56,9 @@ export class Saver {
     this.flush?.('');
   }
 }
+export function watch() {
+  measure({ onChange() { writeOut(''); } });
+}
 declare function measure(task: unknown): number;
 `,
   'shop/src/label.ts': 'export function label(text: string) {\n  return text;\n}\n',
@@ -155,6 +158,14 @@ describe('get_call_chain', () => {
     const { text } = await ask('get_call_chain', { symbol: 'Saver.close', to: 'writeOut' });
     expect(text).toContain('6\tthis.flush = writeOut;\n→ writeOut shop/src/store.ts:10 [assigned to flush]');
     expect((await ask('get_call_chain', { symbol: 'Saver.size' })).data.down).toEqual([]);
+  });
+
+  test('follows a callback that is written in an object, both ways', async () => {
+    const { text } = await ask('get_call_chain', { symbol: 'watch', to: 'writeOut' });
+    expect(text).toContain('→ watch.onChange :14 [passed as a value, not called here]');
+    expect((await ask('get_call_chain', { symbol: 'onChange', direction: 'up' })).data.up).toMatchObject([
+      { name: 'watch' },
+    ]);
   });
 
   test('says that the depth was the limit', async () => {

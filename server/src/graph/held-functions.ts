@@ -1,10 +1,10 @@
-import { isCallable, type Expr, type FileFacts } from '../facts/facts';
+import { isCallable, type Decl, type Expr, type FileFacts } from '../facts/facts';
 import type { Graph } from './graph';
 import type { Edge, SourceFile, SymbolRef } from './model';
-import { Column } from './symbol-table';
 
 export interface FactSource {
   factsOf(file: SourceFile): FileFacts | undefined;
+  declOf(symbol: SymbolRef): Decl | undefined;
 }
 
 /**
@@ -21,7 +21,7 @@ export function functionsHeldBy(graph: Graph, program: FactSource, holder: Symbo
     const written = new Set(writes.flatMap((edge) => (edge.file === file ? [edge.at] : [])));
     const assignments = facts.exprs.filter(({ kind, target }) => kind === 'assign' && target && written.has(target.at));
     const values: Expr[] = [
-      ...(file === home ? facts.decls[graph.symbols.get(holder, Column.Decl)].values : []),
+      ...(file === home ? (program.declOf(holder)?.values ?? []) : []),
       ...assignments.flatMap(({ args }) => args),
     ];
     const offsets = new Set(values.flatMap(({ kind, at }) => (kind === 'name' || kind === 'member' ? [at] : [])));

@@ -31,9 +31,36 @@ export function callsOutOf({ calls }: CallGraph, symbol: SymbolRef): Edge[] {
   return calls.dispatch.sameCallee(symbol).flatMap((part) => calls.calleesOf(part));
 }
 
-/** Where a call of a symbol goes on: to the calls it makes, or for a field or variable, to the functions it holds. */
+/** A method of an object that a function writes in place, as in `run({ onDone() {} })`, is handed over by that function. */
+export function inlineHandover({ graph, program }: CallGraph, method: SymbolRef): Edge[] {
+  const from = graph.parentOf(method);
+  if (!isCallable(graph.kindOf(method)) || !isCallable(graph.kindOf(from))) return [];
+  if (program.declOf(method)?.parent?.kind !== 'object') return [];
+  const { name, file, line, at } = graph.info(method);
+  return [
+    {
+      kind: 'references',
+      from,
+      to: method,
+      name,
+      file,
+      line,
+      at,
+      confidence: 'inferred',
+      writes: false,
+      direct: false,
+    },
+  ];
+}
+
+/** Where a call of a symbol goes on: to its calls and the callbacks it writes, or to the functions that a field holds. */
 export function hopsOutOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
-  return [...callsOutOf(callGraph, symbol), ...functionsHeldBy(callGraph.graph, callGraph.program, symbol)];
+  const { graph, program } = callGraph;
+  return [
+    ...callsOutOf(callGraph, symbol),
+    ...graph.childrenOf(symbol).flatMap((child) => inlineHandover(callGraph, child)),
+    ...functionsHeldBy(graph, program, symbol),
+  ];
 }
 
 /** Where a function is handed over, as a callback or to a variable, rather than called. */

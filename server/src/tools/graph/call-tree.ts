@@ -1,5 +1,13 @@
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
-import { callsInto, hopsOutOf, valueUsesOf, walkCalls, type CallNode, type Direction } from '../../graph/traversal';
+import {
+  callsInto,
+  hopsOutOf,
+  inlineHandover,
+  valueUsesOf,
+  walkCalls,
+  type CallNode,
+  type Direction,
+} from '../../graph/traversal';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import type { Codebase } from '../../resolve/codebase';
 import { isTestPath } from '../../workspace/file-roles';
@@ -62,7 +70,9 @@ class Tree {
   /** A handler is never called by name, so where nothing calls a function the tree goes on to where it is handed over. */
   private above(symbol: SymbolRef): Edge[] {
     const calls = callsInto(this.codebase, symbol);
-    return orderSites(calls.length > 0 ? calls : valueUsesOf(this.codebase, symbol));
+    return orderSites(
+      calls.length > 0 ? calls : [...valueUsesOf(this.codebase, symbol), ...inlineHandover(this.codebase, symbol)],
+    );
   }
 
   private below(symbol: SymbolRef): Edge[] {
