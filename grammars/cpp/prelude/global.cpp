@@ -1,5 +1,4 @@
 // The standard types that pass a workspace's own types along. All are found under `std::`.
-struct Primitive {};
 namespace std {
 template <class A, class B> struct pair { A first; B second; };
 template <class T> struct iterator { T& operator*(); T* operator->(); };

@@ -20,10 +20,10 @@ delegate R Func<R>(); delegate R Func<A, R>(A a); delegate R Func<A, B, R>(A a, 
 delegate R Func<A, B, C, R>(A a, B b, C c); delegate R Func<A, B, C, D, R>(A a, B b, C c, D d);
 delegate Boolean Predicate<T>(T item); delegate Int32 Comparison<T>(T a, T b); delegate void EventHandler<T>(Object sender, T details);
 
-class Task<T> { T Result; Task<T> ConfigureAwait(Boolean captured); Task<T> AsTask(); Task<T> GetAwaiter(); T GetResult(); Task<T> WaitAsync(params Object[] limits); }
-class Task {
-  static Task<T> FromResult<T>(T value); static Task<T> Run<T>(Func<T> work, params Object[] rest);
-  static Task<T[]> WhenAll<T>(IEnumerable<Task<T>> tasks);
+class Task<T> {
+  T Result; Task<T> ConfigureAwait(Boolean captured); Task<T> AsTask(); Task<T> GetAwaiter(); T GetResult(); Task<T> WaitAsync(params Object[] limits);
+  static Task<R> FromResult<R>(R value); static Task<R> Run<R>(Func<R> work, params Object[] rest);
+  static Task<R[]> WhenAll<R>(IEnumerable<Task<R>> tasks);
 }
 class ValueTask<T> : Task<T> {}
 class TaskCompletionSource<T> { Task<T> Task; }

@@ -5,7 +5,7 @@ import { asInstance } from './annotations';
 import { mayHoldOwnValues } from './contents';
 import type { Evaluator } from './evaluator';
 import { wholeExportOf } from './modules';
-import { chooseOverload, matchArguments, parameterType } from './overloads';
+import { chooseOverload, matchArguments, parameterType, passesReceiver } from './overloads';
 import { calleeOf } from './value-types';
 
 // How values are called, and what calls give.
@@ -99,7 +99,8 @@ export function withInferredArguments(ev: Evaluator, signature: Signature, call:
   const env = new Map<Decl, Type>();
   const isDone = (): boolean => generics.every((parameter) => env.has(parameter));
   const self = parametersOf(signature.decl).find((parameter) => has(parameter, Flag.Receiver));
-  if (self?.type && signature.receiver) ev.unify(ev.typeNamedBy(self.type), signature.receiver, env);
+  if (self?.type && signature.receiver && (has(self, Flag.Static) || !passesReceiver(signature, call)))
+    ev.unify(ev.typeNamedBy(self.type), signature.receiver, env);
   const parameters = matchArguments(signature, call) ?? [];
   const limit = before ? call.args.indexOf(before) : call.args.length;
   const language = ev.languageOf(call.owner.file);

@@ -109,6 +109,7 @@ class EdgeWriter {
   private kindOf(site: Expr, target: Decl): EdgeKind {
     if (site.use === 'read' && isCallable(target.kind) && this.ev.languageOf(site.owner.file).invokes?.(site))
       return 'calls';
+    if (site.use === 'new' && (target.kind === 'enum' || target.kind === 'type')) return 'references';
     // `Cart()` makes a cart, while `super().__init__()` only calls.
     const constructs = isClassLike(target.kind) || (target.kind === 'constructor' && site.name === target.parent?.name);
     return site.use === 'call' && constructs ? 'instantiates' : kindOfUse[site.use];

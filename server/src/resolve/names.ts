@@ -17,9 +17,9 @@ export function resolve(ev: Evaluator, expr: Expr): Found | undefined {
   if (special) return special;
   switch (expr.kind) {
     case 'name':
-      return resolveName(ev, expr, language);
+      return byArity(ev, expr, resolveName(ev, expr, language), language);
     case 'member':
-      return resolveMember(ev, expr, language);
+      return byArity(ev, expr, resolveMember(ev, expr, language), language);
     case 'module': {
       const type = language.resolveModule?.(expr.name, file, ev.project) ?? unknown;
       return type.is === 'unknown' ? undefined : foundType(type);
@@ -31,6 +31,15 @@ export function resolve(ev: Evaluator, expr: Expr): Found | undefined {
     default:
       return undefined;
   }
+}
+
+/** Where `Result` and `Result<T>` are different types, the type arguments tell which is meant. */
+function byArity(ev: Evaluator, expr: Expr, found: Found | undefined, language: Language): Found | undefined {
+  if (!found || found.members.length < 2 || !language.overloads || expr.use === 'import') return found;
+  if (!found.members.every(({ decl }) => isClassLike(decl.kind))) return found;
+  const arity = expr.parent?.kind === 'apply' && expr.parent.target === expr ? expr.parent.args.length : 0;
+  const members = found.members.filter(({ decl }) => ev.typeParametersOf(decl).length === arity);
+  return members.length > 0 ? { ...found, members } : found;
 }
 
 export function importedBy(ev: Evaluator, decl: Decl): Found | undefined {

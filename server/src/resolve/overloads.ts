@@ -15,9 +15,18 @@ export function overloadOf(ev: Evaluator, call: Expr): Signature | undefined {
   return chooseOverload(ev, ev.signaturesOf(calleeOf(ev, call)), call);
 }
 
-/** The parameters that a call's arguments fill. A method that is called on its class takes its receiver first. */
-function openParameters({ decl, receiver }: Signature): Decl[] {
-  const isUnbound = receiver?.is === 'static' && decl.kind !== 'constructor';
+/** A method that is called on its class takes its receiver first, as does an extension method called by its name alone. */
+export function passesReceiver({ decl, receiver }: Signature, call: Expr): boolean {
+  const callee = call.target?.kind === 'apply' ? call.target.target : call.target;
+  return (
+    decl.kind !== 'constructor' && (receiver?.is === 'static' || (has(decl, Flag.Static) && callee?.kind === 'name'))
+  );
+}
+
+/** The parameters that a call's arguments fill. */
+function openParameters(signature: Signature, call: Expr): Decl[] {
+  const { decl } = signature;
+  const isUnbound = passesReceiver(signature, call);
   return parametersOf(decl).filter(
     (parameter) => !has(parameter, Flag.Receiver) || (isUnbound && !has(parameter, Flag.Static)),
   );
@@ -25,7 +34,7 @@ function openParameters({ decl, receiver }: Signature): Decl[] {
 
 /** The parameter of each argument. If `strictly`, undefined when there are too many or too few. */
 export function matchArguments(signature: Signature, call: Expr, strictly = false): (Decl | undefined)[] | undefined {
-  const parameters = openParameters(signature);
+  const parameters = openParameters(signature, call);
   const positional = parameters.filter((parameter) => !has(parameter, Flag.Keyword));
   let next = 0;
   const placed = languageNamed(call.owner.file.language).placeArguments?.(parameters, call);

@@ -141,7 +141,10 @@ export class RecordedProject implements Project {
       if (kind === 'field' || kind === 'module' || kind === 'extension') return false;
       const parent = graph.parentOf(symbol);
       const holderKind = graph.kindOf(parent);
-      const isOfType = isCallable(kind) && (isClassLike(holderKind) || holderKind === 'extension');
+      const isOfType =
+        holderKind === 'extension'
+          ? isCallable(kind) || isClassLike(kind)
+          : isCallable(kind) && isClassLike(holderKind);
       if (!isOfType && holderKind !== 'module' && holderKind !== 'namespace') return false;
       if (graph.hasFlag(symbol, Flag.Local) || graph.hasFlag(parent, Flag.Local)) return false;
       return familyOf(languageNamed(graph.fileOf(symbol).language)) === family;

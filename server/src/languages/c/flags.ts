@@ -14,4 +14,6 @@ export const CFlag = {
   Weak: Flag.FirstOfLanguage << 6,
   /** Unusual because it is for another compiler or platform. */
   Foreign: Flag.FirstOfLanguage << 7,
+  /** Defined outside its class or namespace, under a qualified name. */
+  OutOfLine: Flag.FirstOfLanguage << 8,
 } as const;

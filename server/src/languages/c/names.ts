@@ -124,6 +124,7 @@ function assignmentsOfFunctions(_: Evaluation, file: FileFacts): Map<string, Exp
 /** A function that its file stores in a struct's field runs when that field is called. */
 export function fieldsHolding(decl: Decl, evaluation: Evaluation): readonly Decl[] {
   if (decl.kind !== 'function' || has(decl, Flag.Prototype)) return [];
-  const targets = evaluation.remember(assignmentsOfFunctions, decl.file, new Map()).get(decl.name) ?? [];
-  return [...new Set(targets.flatMap((target: Expr) => evaluation.resolve(target)?.members.at(0)?.decl ?? []))];
+  const targets =
+    evaluation.remember(assignmentsOfFunctions, decl.file, new Map<string, Expr[]>()).get(decl.name) ?? [];
+  return [...new Set(targets.flatMap((target) => evaluation.resolve(target)?.members.at(0)?.decl ?? []))];
 }

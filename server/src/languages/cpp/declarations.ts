@@ -60,7 +60,11 @@ function inScopeOf(
   const templates = templateListsOf(node);
   const scope = scopes.at(-1);
   if (!scope) return read(last, templates);
-  const extension = reader.declare('extension', withoutArguments(scope).text, node);
+  const extension = reader.declare(
+    'extension',
+    scopes.flatMap((part) => (part ? withoutArguments(part).text : [])).join('.'),
+    node,
+  );
   reader.within(extension, () => {
     declareTemplateParameters(
       templates.splice(0, scopes.filter((part) => part?.type === 'template_type').length),
@@ -81,11 +85,12 @@ function readFunction(node: SyntaxNode, name: SyntaxNode, signature: SyntaxNode 
     const inType = isClassLike(owner.kind) || owner.kind === 'extension';
     const kind: DeclKind = !inType
       ? 'function'
-      : nameNode.text === owner.name && !node.child('type')
+      : nameNode.text === owner.name.split('.').at(-1) && !node.child('type')
         ? 'constructor'
         : 'method';
     const flags =
       (isPure ? Flag.Abstract : isDefined ? 0 : Flag.Prototype) |
+      (owner.kind === 'extension' ? CFlag.OutOfLine : 0) |
       (isStatic(node, name, reader) ? (inType ? Flag.Static : Flag.Private) : 0) |
       (!inType && isInUnnamedNamespace(node) ? Flag.Private : 0) |
       (node.hasToken('virtual') || signature?.ofType('virtual_specifier') ? CFlag.Virtual : 0) |
@@ -274,8 +279,11 @@ export const declarationRules: Rules = {
   field_initializer: (node, reader) => {
     const values = reader.readAll(node.last?.children);
     const name = node.first && node.first !== node.last ? readQualified(node.first, undefined, reader) : undefined;
-    if (name) reader.expr('special', node, reader.mark(name, 'write'), values, 'initialize');
-    if (name && values.length === 1) reader.expr('assign', node, name, values);
+    if (!name) return;
+    // Only convention tells a base class from a field.
+    if (name.kind !== 'name' || /^[A-Z]\w*[^_]$/.test(name.name) || name.name === reader.owner.name)
+      reader.call(node, name, values);
+    else reader.expr('assign', node, reader.mark(name, 'write'), values.slice(0, 1));
   },
   ...each('template_instantiation requires_clause requires_expression', skip),
 };

@@ -2,11 +2,13 @@ import { c } from '../c';
 import { preprocess } from '../c/preprocess';
 import type { Language } from '../kit/language';
 import { declarationRules } from './declarations';
+import { definitionOf, overridden } from './definitions';
 import { expressionRules } from './expressions';
 import { nameRules } from './names';
+import { missingMember, resolve } from './scopes';
+import { conversionCost, typeOf } from './values';
 
 export const cpp: Language = {
-  ...c,
   name: 'cpp',
   family: 'c',
   dialects: [
@@ -18,4 +20,16 @@ export const cpp: Language = {
     },
   ],
   rules: { ...c.rules, ...declarationRules, ...expressionRules, ...nameRules },
+  overloads: true,
+  staticallyTyped: true,
+  standard: { string: 'text' },
+  protocols: { call: 'operator()' },
+  resolveModule: c.resolveModule,
+  resolve,
+  missingMember,
+  typeOf,
+  typeNamedBy: ({ kind, target }, evaluation) => (kind === 'special' ? evaluation.typeNamedBy(target) : undefined),
+  conversionCost,
+  edgeTarget: (decl, _, evaluation) => definitionOf(decl, evaluation),
+  overridden,
 };

@@ -1,4 +1,4 @@
-import { Flag, has, none, type Decl, type DeclKind, type Expr } from '../../facts/facts';
+import { Flag, has, none, parametersOf, type Decl, type DeclKind, type Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each, skip } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -54,7 +54,7 @@ export function declareParameters(list: SyntaxNode | undefined, reader: Reader):
     const modifiers = modifiersOf(parameter);
     if (modifiers.includes('params')) declareRest(parameter, reader);
     else declareParameter(parameter, reader);
-    if (modifiers.includes('this')) reader.owner.flags |= CSharpFlag.ExtensionMethod;
+    if (modifiers.includes('this')) markExtensionMethod(reader.owner);
   }
   // The grammar puts a `params` parameter directly into the list.
   if (list?.child('name')) declareRest(list, reader);
@@ -117,7 +117,11 @@ function declarePrimaryConstructor(node: SyntaxNode, bases: readonly SyntaxNode[
   const constructor = reader.declare('constructor', node.child('name'), list, { flags: Flag.Exported });
   reader.within(constructor, () => {
     declareParameters(list, reader);
-    for (const base of bases) reader.visit(base.type === 'argument_list' ? base : base.ofType('argument_list'));
+    for (const base of bases) {
+      const given = base.type === 'argument_list' ? base : base.ofType('argument_list');
+      if (given)
+        reader.call(given, reader.expr('name', given, undefined, none, 'base'), reader.readAll(given.children));
+    }
   });
   const flags = node.type === 'record_declaration' ? Flag.Exported : Flag.Private;
   for (const parameter of list.allOfType('parameter')) {
@@ -161,7 +165,12 @@ function readExtensionReceiver(node: SyntaxNode, reader: Reader): void {
   if (!extension || !receiver || has(reader.owner, Flag.Static)) return;
   declareTypeParameters(extension, reader);
   declareParameter(receiver, reader);
-  reader.owner.flags |= CSharpFlag.ExtensionMethod | Flag.Static;
+  markExtensionMethod(reader.owner);
+}
+
+function markExtensionMethod(method: Decl): void {
+  method.flags |= CSharpFlag.ExtensionMethod | Flag.Static;
+  parametersOf(method)[0].flags |= Flag.Receiver;
 }
 
 function readAccessors(list: SyntaxNode | undefined, property: Decl, reader: Reader): void {
@@ -294,7 +303,7 @@ export const declarationRules: Rules = {
   variable_declaration: variables,
   attribute,
   constructor_initializer: (node, reader) => {
-    const keyword = node.hasToken('base') ? 'super' : 'this';
-    reader.call(node, reader.expr(keyword, node), reader.readAll(node.ofType('argument_list')?.children));
+    const keyword = reader.expr('name', node, undefined, none, node.hasToken('base') ? 'base' : 'this');
+    reader.call(node, keyword, reader.readAll(node.ofType('argument_list')?.children));
   },
 };

@@ -65,7 +65,7 @@ function readInitializer(list: SyntaxNode | undefined, whole: Expr, reader: Read
 
 /** `new T(a) { P = b }` is the `special` form `initializer`, with the `new` as its target. */
 const creation: Rule = (node, reader) => {
-  const type = reader.readType(node.child('type')) ?? reader.expr('special', node, undefined, none, 'expected type');
+  const type = reader.readType(node.child('type')) ?? reader.expr('name', node, undefined, none, 'new');
   const created = reader.construct(node, type, reader.readAll(node.ofType('argument_list')?.children));
   const initializer = node.ofType('initializer_expression');
   return initializer
@@ -163,18 +163,19 @@ const unescaped = (text: string): string =>
 const arrayOf = (node: SyntaxNode, reader: Reader): Expr =>
   reader.literal(node, 'Array', reader.readAll(node.children));
 
-/** `(int Id, string Name)` is a tuple; the `special` form `names` keeps the names of its parts. */
+/** A tuple whose parts have names is read as an object with those fields. */
 function tuple(node: SyntaxNode, parts: readonly Expr[], reader: Reader): Expr {
-  const names = node.children.map((part) => part.child('name')?.text ?? '');
-  const whole = reader.expr('tuple', node, undefined, parts);
-  if (names.every((name) => name === '')) return whole;
-  return reader.expr(
-    'special',
-    node,
-    whole,
-    names.map((name) => reader.string(node, name)),
-    'names',
-  );
+  if (!node.children.some((part) => part.child('name'))) return reader.expr('tuple', node, undefined, parts);
+  const decl = reader.declare('object', undefined, node);
+  node.children.forEach((part, i) => {
+    const field = reader.declare('field', part.child('name') ?? `Item${i + 1}`, part, {
+      flags: Flag.Hidden,
+      memberOf: decl,
+    });
+    if (node.type === 'tuple_type') field.type = parts[i];
+    else field.values = [parts[i]];
+  });
+  return reader.declExpr(node, decl);
 }
 
 export const expressionRules: Rules = {

@@ -1,6 +1,7 @@
 import type { Language } from '../kit/language';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
+import { hooks } from './semantics';
 
 export const csharp: Language = {
   name: 'csharp',
@@ -22,6 +23,5 @@ export const csharp: Language = {
     iterables: ['IEnumerable', 'IAsyncEnumerable'],
   },
   protocols: { call: 'Invoke', index: 'this[]' },
-  packageOf: (_, namespace) => namespace,
-  resolveModule: (name) => ({ is: 'package', name }),
+  ...hooks,
 };

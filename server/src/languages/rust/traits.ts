@@ -49,7 +49,8 @@ function allTraits(evaluation: Evaluation, trait: Decl): readonly Decl[] {
 export const traitsUp = (trait: Decl, evaluation: Evaluation): readonly Decl[] =>
   evaluation.remember(allTraits, trait, none);
 
-const isProjection = (type: Type): type is Instance => type.is === 'instance' && type.decl.kind === 'type';
+const isProjection = (type: Type): type is Instance & { decl: { kind: 'type' } } =>
+  type.is === 'instance' && type.decl.kind === 'type';
 const subjectOf = (projected: Instance): Type =>
   (projected.decl.parent && projected.env.get(projected.decl.parent)) ?? unknown;
 

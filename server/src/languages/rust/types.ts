@@ -44,8 +44,10 @@ export function standard(name: string, evaluation: Evaluation, ...typeArguments:
 export const standardName = (type: Type, evaluation: Evaluation): string =>
   type.is === 'instance' && evaluation.isStandard(type.decl) ? type.decl.name : '';
 
-export const isReference = (type: Type, evaluation: Evaluation): type is Instance =>
-  /^Ref(Mut)?$/.test(standardName(type, evaluation));
+export const isReference = (
+  type: Type,
+  evaluation: Evaluation,
+): type is Instance & { decl: { name: 'Ref' | 'RefMut' } } => /^Ref(Mut)?$/.test(standardName(type, evaluation));
 
 export function withoutReferences(type: Type, evaluation: Evaluation): Type {
   while (isReference(type, evaluation)) type = argumentsOf(type)[0];

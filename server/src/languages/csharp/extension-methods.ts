@@ -1,0 +1,84 @@
+import { childrenNamed, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { doubtfulCost, type Evaluation } from '../kit/evaluation';
+import { noEnv, type Found, type Type } from '../kit/types';
+import { CSharpFlag } from './flags';
+import { canUse, isInScope } from './scopes';
+
+function acceptsCount(method: Decl, call: Expr): boolean {
+  const parameters = parametersOf(method).filter((parameter) => !has(parameter, Flag.Receiver));
+  const required = parameters.filter((parameter) => !has(parameter, Flag.Optional | Flag.Rest)).length;
+  return (
+    call.args.length >= required &&
+    (call.args.length <= parameters.length || parameters.some((parameter) => has(parameter, Flag.Rest)))
+  );
+}
+
+/** Whether a method of the type itself takes the call, which it does before any extension method. */
+function takes({ decl }: { decl: Decl }, call: Expr, evaluation: Evaluation): boolean {
+  if (isCallable(decl.kind)) return acceptsCount(decl, call);
+  const type = evaluation.typeOfDecl(decl);
+  return type.is !== 'instance' || has(type.decl, CSharpFlag.Delegate);
+}
+
+function ownExtensions(site: Expr, evaluation: Evaluation): Decl[] {
+  const { file } = site.owner;
+  return evaluation.symbolsNamed(evaluation.languageOf(file), site.name).flatMap((symbol) => {
+    const method =
+      has(symbol, CSharpFlag.ExtensionMethod) && canUse(file, symbol.key, evaluation) ? symbol.load() : undefined;
+    return method?.parent && isInScope(method.parent, site.owner, evaluation) ? method : [];
+  });
+}
+
+function standardExtensions(name: string, evaluation: Evaluation): readonly Decl[] {
+  const module = evaluation.project.prelude('csharp', 'global')?.decls[0];
+  return module ? childrenNamed(module, 'Enumerable').flatMap((holder) => childrenNamed(holder, name)) : [];
+}
+
+/** `receiver.Name(...)`, if it calls an extension method. */
+export function extensionMethodOf(receiver: Type, site: Expr, call: Expr, evaluation: Evaluation): Found | undefined {
+  if (receiver.is === 'unknown' || receiver.is === 'static' || receiver.is === 'package') return undefined;
+  const standard = receiver.is === 'external' ? [] : standardExtensions(site.name, evaluation);
+  const candidates = [...ownExtensions(site, evaluation), ...standard].filter(
+    (method) => has(method, CSharpFlag.ExtensionMethod) && acceptsCount(method, call),
+  );
+  if (candidates.length === 0) return undefined;
+  if (evaluation.memberOf(receiver, site.name, 'call')?.members.some((member) => takes(member, call, evaluation)))
+    return undefined;
+  const language = evaluation.languageOf(site.owner.file);
+  const rated = candidates.map((decl) => {
+    const wanted = evaluation.typeNamedBy(parametersOf(decl).at(0)?.type);
+    const cost = evaluation.conversionCost(receiver, wanted, language);
+    // No type of the prelude is one that the prelude does not know, and the reverse says nothing of its contents.
+    const isOther =
+      cost >= doubtfulCost &&
+      (evaluation.isStandard(decl) ||
+        (receiver.is === 'instance' &&
+          evaluation.isStandard(receiver.decl) &&
+          wanted.is === 'external' &&
+          !/[#.]I[A-Z]\w*$/.test(wanted.path)));
+    return { decl, cost: isOther || differsInContent(receiver, wanted, evaluation) ? Infinity : cost };
+  });
+  const fitting = rated.filter(({ cost }) => cost < Infinity).sort((a, b) => a.cost - b.cost);
+  if (fitting.length === 0) return undefined;
+  const isSure = fitting[0].cost < doubtfulCost;
+  if (!isSure) evaluation.markInferred();
+  return {
+    members: fitting.filter(({ cost }) => !isSure || cost < doubtfulCost).map(({ decl }) => ({ decl, env: noEnv })),
+    receiver,
+  };
+}
+
+/** `IEnumerable<Order>` is not `IEnumerable<Item>`. */
+function differsInContent(receiver: Type, wanted: Type, evaluation: Evaluation): boolean {
+  if (wanted.is !== 'instance' || receiver.is !== 'instance' || wanted.env.size === 0) return false;
+  const seen = evaluation
+    .ancestry(receiver)
+    .find((ancestor) => ancestor.is === 'instance' && ancestor.decl === wanted.decl);
+  const language = evaluation.languageOf(wanted.decl.file);
+  return [...wanted.env].some(([parameter, part]) => {
+    const given = seen?.is === 'instance' ? seen.env.get(parameter) : undefined;
+    return (
+      given !== undefined && part.is === 'instance' && evaluation.conversionCost(given, part, language) === Infinity
+    );
+  });
+}

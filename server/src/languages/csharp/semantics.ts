@@ -1,0 +1,141 @@
+import { enclosing, isClassLike, parametersOf, type Expr } from '../../facts/facts';
+import type { Evaluation } from '../kit/evaluation';
+import type { Hooks } from '../kit/language';
+import { foundType, unknown, type Found, type Type } from '../kit/types';
+import { extensionMethodOf } from './extension-methods';
+import { choosePackageMembers, throughGlobalUsings } from './scopes';
+
+const numbers = [
+  'Char',
+  'SByte',
+  'Byte',
+  'Int16',
+  'UInt16',
+  'Int32',
+  'UInt32',
+  'Int64',
+  'UInt64',
+  'Single',
+  'Double',
+  'Decimal',
+];
+/** Library methods whose result is their type argument, or a task of it. */
+const givesTypeArgument =
+  /^(Get(Required)?(Keyed)?Service|Resolve|Deserialize\w*|\w+FromJsonAsync|Get|GetValue|GetComponent|CreateInstance|Map|For|Of)$/;
+const Cost = { widening: 2, narrowedLiteral: 15, anonymous: 5, userDefined: 35 } as const;
+
+function callOf(site: Expr): Expr | undefined {
+  const callee = site.parent?.kind === 'apply' && site.parent.target === site ? site.parent : site;
+  return callee.parent?.kind === 'call' && callee.parent.target === callee ? callee.parent : undefined;
+}
+
+const foundClass = (type: Type): Found =>
+  type.is === 'instance'
+    ? { members: [{ decl: type.decl, env: type.env }] }
+    : foundType(type.is === 'external' ? type : unknown);
+
+/** `new(...)`, `base(...)` and `this(...)` name their class by a keyword. */
+function classOfKeyword(site: Expr, evaluation: Evaluation): Found | undefined {
+  if (site.name === 'new') return foundClass(site.parent ? evaluation.expectedType(site.parent) : unknown);
+  const own = enclosing(site.owner, ({ kind }) => isClassLike(kind));
+  if (site.name === 'this') return foundClass(evaluation.bound(evaluation.selfType(site.owner)));
+  return site.name === 'base' ? foundClass(evaluation.typeNamedBy(own?.bases.at(0))) : undefined;
+}
+
+function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
+  const call = callOf(site);
+  if (site.kind === 'member' && site.target && call && site.use === 'call') {
+    return extensionMethodOf(evaluation.typeOf(site.target), site, call, evaluation);
+  }
+  if (site.kind !== 'name' || site.decl) return undefined;
+  if (site.use === 'type' && call) {
+    const name = `${site.name}Attribute`;
+    const attribute = evaluation.lookUp(name, site.owner, 'type');
+    return attribute && attribute.members.length > 0 ? attribute : throughGlobalUsings(name, site, evaluation);
+  }
+  return classOfKeyword(site, evaluation);
+}
+
+function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
+  const { kind, name, target } = expr;
+  if (kind === 'special')
+    return name === 'initializer' && target ? evaluation.typeOf(target) : evaluation.expectedType(expr);
+  if (kind === 'new' && target?.name === 'new') return evaluation.expectedType(expr);
+  if (kind === 'literal' && name === 'IGrouping') {
+    return evaluation.standard(
+      evaluation.languageOf(expr.owner.file),
+      name,
+      expr.args.map((part) => evaluation.typeOf(part)),
+    );
+  }
+  if (kind === 'part' && target) return partOf(evaluation.typeOf(target), Number(name), evaluation);
+  const generic = kind === 'call' && target?.kind === 'apply' && target.args.length === 1 ? target : undefined;
+  if (
+    !generic?.target ||
+    !givesTypeArgument.test(generic.target.name) ||
+    evaluation.resolve(generic.target)?.members.length
+  )
+    return undefined;
+  evaluation.markInferred();
+  return evaluation.typeNamedBy(generic.args[0]);
+}
+
+/** Deconstructs a tuple with names, a pair or a record. */
+function partOf(whole: Type, position: number, evaluation: Evaluation): Type | undefined {
+  if (whole.is !== 'instance') return undefined;
+  const field = evaluation
+    .allMembers(whole.decl)
+    .filter(({ kind }) => kind === 'field')
+    .at(position);
+  const deconstruct = evaluation.ownMembers(whole.decl, 'Deconstruct').at(0);
+  const decl = deconstruct ? parametersOf(deconstruct).at(position) : field;
+  return decl ? evaluation.typeOfFound({ members: [{ decl, env: whole.env }] }) : unknown;
+}
+
+function expectedType(expr: Expr, evaluation: Evaluation): Type | undefined {
+  const { parent } = expr;
+  if (expr.kind === 'new' && parent?.kind === 'member') {
+    // An initialiser's first property took the place of the `new`'s parent.
+    const whole = expr.owner.file.exprs.find(
+      (other) => other.index > expr.index && other.kind === 'special' && other.target === expr,
+    );
+    return whole ? evaluation.expectedType(whole) : undefined;
+  }
+  if (parent?.kind !== 'special' || parent.name !== 'initializer') return undefined;
+  if (parent.target === expr) return evaluation.expectedType(parent);
+  return evaluation.elementOf(evaluation.typeOf(parent), evaluation.languageOf(expr.owner.file));
+}
+
+function conversionCost(argument: Type, parameter: Type, evaluation: Evaluation): number | undefined {
+  const isTuple = (type: Type): boolean => type.is === 'tuple' || (type.is === 'instance' && type.decl.name === '');
+  if (isTuple(argument) && isTuple(parameter)) return Cost.anonymous;
+  if (argument.is !== 'instance' || parameter.is !== 'instance' || argument.decl === parameter.decl) return undefined;
+  const [from, to] = [argument, parameter].map(({ decl }) =>
+    evaluation.isStandard(decl) ? numbers.indexOf(decl.name) : -1,
+  );
+  if (from >= 0 && to > 0)
+    return to > from ? Cost.widening + to - from : argument.decl.name === 'Int32' ? Cost.narrowedLiteral : Infinity;
+  const isRelated = evaluation
+    .ancestry(argument)
+    .some((ancestor) => ancestor.is === 'instance' && ancestor.decl === parameter.decl);
+  const converts = [argument, parameter].some(
+    ({ decl }) => evaluation.ownMembers(decl, 'implicit operator').length > 0,
+  );
+  return converts && !isRelated && parameter.decl.name !== 'Object' ? Cost.userDefined : undefined;
+}
+
+export const hooks: Hooks = {
+  packageOf: (_, namespace) => namespace,
+  resolveModule: (name) => ({ is: 'package', name }),
+  choosePackageMembers,
+  missingName: (site, evaluation) => throughGlobalUsings(site.name, site, evaluation),
+  resolve,
+  typeOf,
+  expectedType,
+  conversionCost,
+  // An expression tree is written like the delegate that it describes.
+  typeNamedBy: ({ kind, target, args }, evaluation) =>
+    kind === 'apply' && target?.name === 'Expression' && args[0].kind === 'apply'
+      ? evaluation.typeNamedBy(args[0])
+      : undefined,
+};
