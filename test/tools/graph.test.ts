@@ -151,7 +151,9 @@ describe('get_call_chain', () => {
     expect((await ask('get_call_chain', { symbol: 'writeOut', to: 'onKey' })).text).toContain(
       'The other way, onKey reaches writeOut in 3 hops',
     );
-    expect((await ask('get_call_chain', { symbol: 'untyped', to: 'commit' })).text).toContain('thing.commit();');
+    expect((await ask('get_call_chain', { symbol: 'untyped', to: 'commit' })).text).toMatch(
+      /1 unproved call on the way, 1 named commit\.\n.*thing\.commit\(\);/,
+    );
   });
 
   test('follows a function that is assigned to a field, and no other value', async () => {

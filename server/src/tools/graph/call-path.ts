@@ -1,4 +1,5 @@
 import { Flag, isCallable } from '../../facts/facts';
+import type { Graph } from '../../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
 import { callsInto, findCallPath } from '../../graph/traversal';
 import type { ToolAnswer } from '../../protocol/tool-definition';
@@ -24,6 +25,13 @@ function endpoints({ graph, calls }: Codebase, { symbols }: FoundSymbol): Symbol
   ];
 }
 
+function countUnprovedCalls(graph: Graph, callers: ReadonlySet<SymbolRef>): number {
+  const isUnproved = (edge: Edge): boolean => edge.to < 0 && edge.external === undefined && isCall(edge);
+  const files = new Set([...callers].map((symbol) => graph.fileOf(symbol)));
+  return [...files].flatMap((file) => graph.edgesIn(file).filter((edge) => callers.has(edge.from) && isUnproved(edge)))
+    .length;
+}
+
 export function answerWithPath(
   codebase: Codebase,
   from: FoundSymbol,
@@ -46,7 +54,10 @@ export function answerWithPath(
     writer.write(`No proved path from ${fromName} to ${toName}${limit} (${searched}).`);
     writer.footer(coverageNote(codebase));
     const possible = possibleCalls(codebase, to).filter((edge) => forward.reached.has(edge.from));
-    writer.add(`It reaches ${plural(possible.length, 'unproved call')} named ${graph.nameOf(to.symbol)}.`);
+    const named = `${possible.length || 'none'} named ${graph.nameOf(to.symbol)}`;
+    writer.add(
+      `Not followed: ${plural(countUnprovedCalls(graph, forward.reached), 'unproved call')} on the way, ${named}.`,
+    );
     const callers = path.length > 0 ? [] : to.symbols.flatMap((symbol) => callsInto(codebase, symbol));
     writeSiteLists(writer, codebase, [
       { edges: orderSites(possible) },
