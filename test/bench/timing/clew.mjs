@@ -30,7 +30,7 @@ export function clewOn(root, home, nodeFlags = []) {
         return { ms: performance.now() - start, output: content[0].text };
       };
       try {
-        return await use(ask, transport.pid);
+        return await use(ask);
       } finally {
         await client.close();
       }

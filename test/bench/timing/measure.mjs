@@ -5,8 +5,11 @@ import os from 'node:os';
 const sampleMs = 100;
 const isLinux = process.platform === 'linux';
 
+/** Processes that are none of ours. Reading them all on every sample would slow what is measured. */
+const strangers = new Set();
+
 function linuxProcesses() {
-  const ids = fs.readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  const ids = fs.readdirSync('/proc').filter((name) => /^\d+$/.test(name) && !strangers.has(Number(name)));
   return ids.flatMap((id) => {
     try {
       const status = fs.readFileSync(`/proc/${id}/status`, 'latin1');
@@ -23,11 +26,12 @@ function otherProcesses() {
 }
 
 /** The resident bytes of a process and all its descendants. Shared pages count once for each process. */
-export function residentBytes(pid) {
+function residentBytes(pid) {
   if (process.platform === 'win32') return NaN;
   const rows = (isLinux ? linuxProcesses() : otherProcesses()).map((row) => row.map(Number));
   const family = new Set([pid]);
   for (const member of family) for (const [id, parent] of rows) if (parent === member) family.add(id);
+  for (const [id] of rows) if (!family.has(id)) strangers.add(id);
   return rows.reduce((sum, [id, , kilobytes]) => sum + (family.has(id) ? kilobytes * 1024 : 0), 0);
 }
 
@@ -41,6 +45,7 @@ function childCpuMs() {
 /** Runs a program to its end, and throws if it fails. */
 export async function measure(command, args, env = {}) {
   const [start, cpuAtStart] = [performance.now(), childCpuMs()];
+  strangers.clear();
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
   let [output, errors, peakBytes] = ['', '', 0];
   child.stdout.on('data', (text) => (output += text));
