@@ -1,7 +1,8 @@
 import { isCallable, isClassLike, type DeclKind } from '../facts/facts';
 import { Centrality } from '../graph/centrality';
+import { EdgeColumn, edgeWidth, kindOfPacked } from '../graph/edge-rows';
 import type { Graph } from '../graph/graph';
-import { isCall, type SourceFile, type SymbolRef } from '../graph/model';
+import type { SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
 import { match } from './bm25';
 import { roleOf } from './file-role';
@@ -124,17 +125,29 @@ export class SymbolSearch {
       hit.score *= 1 + weights.coverage * covered + (ofName ? weights.meaning * dot(meaning, ofName) : 0);
       if (foldName(name).startsWith(folded)) hit.score *= prefixBoost;
     }
-    const scores = new Map(hits.map(({ symbol, score }) => [symbol, score]));
-    const near = new Map<SymbolRef, number>();
-    for (const { symbol, score } of hits) {
-      for (const edge of this.graph.edgesFrom(symbol)) {
-        const other = edge.to === symbol || !isCall(edge) ? undefined : scores.get(edge.to);
-        if (other === undefined) continue;
-        near.set(symbol, Math.max(near.get(symbol) ?? 0, other));
-        near.set(edge.to, Math.max(near.get(edge.to) ?? 0, score));
-      }
-    }
+    const near = bestNeighbours(this.graph, hits);
     for (const hit of hits) hit.score += weights.proximity * (near.get(hit.symbol) ?? 0);
     return sortHits(this.graph, hits);
   }
+}
+
+/** For each hit, the best score among the hits that it calls or that call it. */
+function bestNeighbours(graph: Graph, hits: Hit[]): Map<SymbolRef, number> {
+  const scores = new Map(hits.map(({ symbol, score }) => [symbol, score]));
+  const best = new Map<SymbolRef, number>();
+  for (const { edges } of new Set(hits.map(({ symbol }) => graph.fileOf(symbol)))) {
+    for (let offset = 0; offset < edges.length; offset += edgeWidth) {
+      const [from, to] = [edges[offset + EdgeColumn.From], edges[offset + EdgeColumn.To]];
+      if (
+        kindOfPacked(edges[offset + EdgeColumn.Packed]) !== 'calls' ||
+        from === to ||
+        !scores.has(from) ||
+        !scores.has(to)
+      )
+        continue;
+      best.set(from, Math.max(best.get(from) ?? 0, scores.get(to) ?? 0));
+      best.set(to, Math.max(best.get(to) ?? 0, scores.get(from) ?? 0));
+    }
+  }
+  return best;
 }

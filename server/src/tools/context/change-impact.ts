@@ -60,8 +60,12 @@ export const changeImpactTool = implementTool(changeImpact, async (engine, input
   const findings = report.findings.filter(({ severity, site, related }) => {
     return severity === 'error' && (touches(site) || related.some((other) => touches(other.site)));
   });
-  const violations = (diff ? await violationsOf(engine, diff.keys) : []).filter(({ repo, path, line }) => {
-    return diff !== undefined && !isUntouched(engine, diff, `${repo}/${path}`, line);
+  const violations = (await violationsOf(engine, keys)).filter(({ repo, path, line }) => {
+    const key = `${repo}/${path}`;
+    const isInGiven = given.symbols
+      .map((symbol) => graph.info(symbol))
+      .some(({ file, startLine, endLine }) => file.key === key && startLine <= line && line <= endLine);
+    return isInGiven || (diff !== undefined && !isUntouched(engine, diff, key, line));
   });
   const unproved = [...given.symbols, ...edited].flatMap((symbol) =>
     graph.isListed(symbol) ? possibleSites(graph, symbol, usesOf(engine, symbol)) : [],
