@@ -26,6 +26,8 @@ export function canonicalRoutes(written: string): string[] {
     .replace(/\([^()]*[\\[][^()]*\)/g, '{}')
     .replace(/\{\$\}|(^|\/)\^|\/\?|\$$|\\(?=[./-])/g, '$1');
   const segments = segmentsOf(path.replace(/\?(?!\}).*/s, ''));
+  // A star before the end stands for one segment.
+  for (let i = 0; i < segments.length - 1; i++) if (segments[i] === '*') segments[i] = '{any}';
   const required = segments.filter((segment) => !segment.endsWith('?}'));
   const all = pathOf(segments).replaceAll('?}', '}');
   return required.length < segments.length ? [all, pathOf(required)] : [all];

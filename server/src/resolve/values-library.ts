@@ -84,7 +84,8 @@ export function libraryCall(values: Values, call: Expr, frame: Frame | undefined
   if (listMakers.has(written)) return [{ is: 'list', items: call.args, frame }];
   if (first) {
     if (formatters.has(written)) return format(values, values.texts(first, frame), call.args.slice(1), frame);
-    if (pathJoiners.has(written)) return join(values, call.args, '/', frame);
+    if (pathJoiners.has(written) || /(combine|join)_?(ur[il]|path)s?$/i.test(written))
+      return join(values, call.args, '/', frame);
     if (written === 'strings.Join') return joinList(values, values.of(first, frame), values.strings(second, frame)[0]);
     if (resolvers.has(written) && second && !/Kind$/.test(lastName(second.target))) {
       const [base, reference] =

@@ -42,17 +42,17 @@ export interface Outside {
   parameterOf?: Decl;
   /** The names and declared types of the variables that held it. */
   aliases: readonly string[];
-  from?: Expr;
 }
 
-export type Value =
+export type Value = { /** As in `Part`. */ from?: Expr } & (
   | Text
   | Outside
   /** Items may be `keyword` expressions, as in a PHP array. */
   | { is: 'list'; items: readonly Expr[]; frame: Frame | undefined }
   /** An object literal, a function, a class or a module. */
   | { is: 'decl'; decl: Decl; frame?: Frame; self?: readonly Value[] }
-  | Instance;
+  | Instance
+);
 
 export interface Instance {
   is: 'instance';
@@ -99,8 +99,8 @@ export function stepsOf(value: Outside): Outside[] {
 }
 
 /** Notes who supplied a value, unless someone further out already did. */
-export function suppliedBy(value: Value, from: Expr): Value {
-  if (value.is === 'outside') return value.from ? value : { ...value, from };
-  if (value.is !== 'text') return value;
+export function suppliedBy(value: Value, from: Expr | undefined): Value {
+  if (!from) return value;
+  if (value.is !== 'text') return value.from ? value : { ...value, from };
   return { is: 'text', parts: value.parts.map((part) => (part.from ? part : { ...part, from })) };
 }

@@ -12,6 +12,8 @@ export type Piece = string | Expr | readonly Text[];
 /** Names of things that hold more of an address than one identifier. */
 const addressName = /(path|url|uri|endpoint|route|resource|prefix|base|root|api|version|action|service|suffix)s?$/i;
 
+export const isAddressName = (name: string): boolean => addressName.test(name);
+
 /** Values as strings. A setting's value wins over its default, and a default over nothing. */
 export function asTexts(values: readonly Value[], name: string): Text[] {
   const texts = values.flatMap((value): Text[] => {

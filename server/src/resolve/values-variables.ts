@@ -43,6 +43,9 @@ function argumentsFor(values: Values, parameter: Decl, frame: Frame | undefined)
   let own = frame;
   while (own && own.callee !== callee) own = own.outer;
   if (own) return passedIn(values, parameter, own.call, own.caller);
+  const loop = callee.expr?.parent?.kind === 'call' ? callee.expr.parent.target : undefined;
+  const lists = loop && /^(forEach|map|each|for_each|ForEach)$/.test(loop.name) ? values.of(loop.target, frame) : [];
+  if (loop && lists[0]?.is === 'list' && parametersOf(callee)[0] === parameter) return values.eachOf(loop, lists);
   const handedTo = receiverOfLambda(values, callee, frame);
   if (handedTo) return handedTo.map((call) => memberStep(call, `callback${parametersOf(callee).indexOf(parameter)}`));
   const assumed = values.assumedCallOf(callee);
@@ -92,7 +95,12 @@ function assignedTo(values: Values, decl: Decl, use: Expr, frame: Frame | undefi
   else writes = [...decl.values, ...values.usage.writesOf(decl)];
 
   const instance = self?.is === 'instance' ? self : undefined;
-  const given = instance?.call?.args.find((arg) => arg.kind === 'keyword' && arg.name === decl.name);
+  // Without a constructor, as in a struct or a data class, the arguments are the fields.
+  const position = decl.parent?.children.filter(({ kind }) => kind === 'field').indexOf(decl) ?? -1;
+  const args = instance?.call?.args ?? [];
+  const given = args.find((arg, i) =>
+    arg.kind === 'keyword' ? arg.name === decl.name : i === position && decl.parent === instance?.decl,
+  );
   if (given && !constructorOf(instance?.decl)) return values.of(given, instance?.frame);
   const frameFor = (value: Expr): Frame | undefined => {
     const around = enclosing(value.owner, (one) => isCallable(one.kind));
@@ -127,8 +135,7 @@ function constructionFrame(constructor: Decl, instance: Instance): Frame | undef
 function withDeclaredType(values: Values, decl: Decl, held: Value[]): Value[] {
   const aliases = [decl.name, ...typeNamesIn(decl.type)];
   const isVague = (value: Value): boolean => value.is === 'outside' && hasUnknownOrigin(value);
-  if (held.length === 0 && !decl.type)
-    return decl.kind === 'parameter' || decl.values.length > 0 ? [] : [unknownValue(decl.name)];
+  if (held.length === 0 && (decl.kind === 'parameter' || (!decl.type && decl.values.length > 0))) return [];
   const type = held.length === 0 || held.some(isVague) ? values.declaredType(decl) : undefined;
   return (held.length > 0 ? held : [unknownValue(decl.name)]).map((value) => {
     if (value.is !== 'outside') return value;

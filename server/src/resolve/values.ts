@@ -4,7 +4,7 @@ import type { Evaluation } from '../languages/kit/evaluation';
 import { alternativesOf, instance, staticOf, type Found, type Type } from '../languages/kit/types';
 import type { Codebase } from './codebase';
 import { libraryCall, settingRead } from './values-library';
-import { callStep, isKnown, memberStep, outsideValue, spell, textOf, unknownValue } from './values-model';
+import { callStep, isKnown, memberStep, outsideValue, spell, suppliedBy, textOf, unknownValue } from './values-model';
 import type { Frame, Part, Text, Value } from './values-model';
 import { asTexts, concatenate, format, maxAlternatives, nameOf } from './values-text';
 import { assignmentsIn, calleeOf, spellingOf, Usage, type Reads } from './values-usage';
@@ -36,6 +36,8 @@ export class Values {
   private assumed = new Map<Decl, Expr>();
   /** The functions whose parameters were asked about while no call of them was assumed. */
   private open = new Set<Decl>();
+  private chosen = new Map<Expr, number>();
+  private openLoop: { loop: Expr; length: number } | undefined;
   private parameterReads = 0;
   private readonly active = new Map<Expr, Frame | undefined>();
   private depth = 0;
@@ -79,12 +81,32 @@ export class Values {
   /** The items of the lists among these values, and the other values as they are. */
   items(values: readonly Value[]): Value[] {
     return values.flatMap((value) =>
-      value.is === 'list' ? value.items.flatMap((item) => this.items(this.of(item, value.frame))) : [value],
+      value.is === 'list'
+        ? value.items
+            .flatMap((item) => this.items(this.of(item, value.frame)))
+            .map((item) => suppliedBy(item, value.from))
+        : [value],
     );
+  }
+
+  /** One item of a loop. Records are taken one at a time, so that the fields read from one stay together. */
+  eachOf(loop: Expr, lists: readonly Value[]): Value[] {
+    const items = lists.flatMap((list) =>
+      list.is === 'list' ? list.items.flatMap((item) => this.of(item, list.frame)) : [unknownValue('')],
+    );
+    this.parameterReads++;
+    if (items.length < 2 || items.every(({ is }) => is === 'text')) return items;
+    const chosen = this.chosen.get(loop);
+    if (chosen === undefined) this.openLoop ??= { loop, length: items.length };
+    return chosen === undefined ? items : items.slice(chosen, chosen + 1);
   }
 
   /** What an object, a map or a struct literal has under a key; empty if it has nothing. */
   property(holder: Value, name: string): Value[] {
+    return this.ownProperty(holder, name).map((value) => suppliedBy(value, holder.from));
+  }
+
+  private ownProperty(holder: Value, name: string): Value[] {
     if (holder.is === 'text') return [];
     if (holder.is === 'decl') {
       const own = childrenNamed(holder.decl, name).at(-1);
@@ -92,8 +114,13 @@ export class Values {
         return this.valueOfDecl(own, holder.decl.expr as Expr, holder.frame, holder);
       const spread =
         holder.decl.kind === 'object' ? holder.decl.bases.flatMap((base) => this.of(base, holder.frame)) : [];
-      return spread.flatMap((value) => this.property(value, name));
+      const given = spread.flatMap((value) => this.property(value, name));
+      // Unknown options may hold anything; only the method changes what a request is.
+      return given.length === 0 && name === 'method' && spread.some(({ is }) => is === 'outside')
+        ? [unknownValue(name)]
+        : given;
     }
+    if (holder.is === 'outside' && holder.call?.kind !== 'new' && holder.name !== 'dict') return [];
     const items = holder.is === 'list' ? holder.items : (holder.call?.args ?? []);
     return this.of(
       items.find((item) => item.kind === 'keyword' && item.name === name),
@@ -107,25 +134,30 @@ export class Values {
    */
   acrossCallers<Result>(look: () => Result, worthFollowing: (result: Result) => boolean): Result[] {
     let visited = 0;
-    const visit = (assumed: Map<Decl, Expr>): Result[] => {
-      [this.assumed, this.open] = [assumed, new Set()];
+    const visit = (assumed: Map<Decl, Expr>, chosen: Map<Expr, number>): Result[] => {
+      Object.assign(this, { assumed, chosen, open: new Set(), openLoop: undefined });
       const result = look();
+      const { openLoop } = this;
       const open = [...this.open].sort((a, b) => Number(isConstructor(a)) - Number(isConstructor(b)));
       if (assumed.size >= maxWrapperDepth || ++visited > maxContexts || !worthFollowing(result)) return [result];
+      if (openLoop)
+        return Array.from({ length: openLoop.length }, (_, i) =>
+          visit(assumed, new Map(chosen).set(openLoop.loop, i)),
+        ).flat();
       for (const callee of open) {
         const means = (expr: Expr): boolean =>
           this.of(expr).some((value) => value.is === 'decl' && value.decl === callee);
         const calls = this.usage
           .callsOf(callee, means)
           .filter((call) => !enclosing(call.owner, (decl) => decl === callee));
-        if (calls.length > 0) return calls.flatMap((call) => visit(new Map(assumed).set(callee, call)));
+        if (calls.length > 0) return calls.flatMap((call) => visit(new Map(assumed).set(callee, call), chosen));
       }
       return [result];
     };
     try {
-      return visit(new Map());
+      return visit(new Map(), new Map());
     } finally {
-      this.assumed = new Map();
+      [this.assumed, this.chosen] = [new Map(), new Map()];
     }
   }
 
@@ -175,7 +207,8 @@ export class Values {
     const { decl } = callee;
     if (isClassLike(decl.kind)) return [{ is: 'instance', decl, call, frame }];
     if (decl.kind === 'constructor' && decl.parent) return [{ is: 'instance', decl: decl.parent, call, frame }];
-    if (decl.kind === 'type') return this.of(call.args[0], frame);
+    if (decl.kind === 'type')
+      return call.kind === 'new' ? [{ is: 'list', items: call.args, frame }] : this.of(call.args[0], frame);
     const inner: Frame = { callee: decl, call, caller: frame, outer: callee.frame, self: callee.self };
     const results = isCallable(decl.kind) ? decl.values.flatMap((value) => this.of(value, inner)) : [];
     if (results.length > 0) return results;
@@ -237,9 +270,7 @@ export class Values {
       case 'new':
         return settingRead(this, expr, frame) ?? libraryCall(this, expr, frame) ?? this.call(expr, frame);
       case 'element':
-        return this.of(target, frame).flatMap((value) =>
-          value.is === 'list' ? this.items([value]) : [unknownValue('')],
-        );
+        return this.eachOf(expr, this.of(target, frame));
       case 'part':
         return this.of(target, frame).flatMap((value) => {
           if (value.is === 'list') return this.of(value.items[Number(expr.name)], value.frame);
@@ -288,8 +319,14 @@ export class Values {
 
   private member(expr: Expr, frame: Frame | undefined): Value[] {
     const holders = this.of(expr.target, frame);
-    const found = holders.flatMap((holder) => this.memberOf(holder, expr.name, expr, frame) ?? []);
+    if (holders.length === 0 && expr.target?.decl?.kind === 'parameter') return [];
+    const found = holders.flatMap((holder) =>
+      (this.memberOf(holder, expr.name, expr, frame) ?? []).map((value) => suppliedBy(value, holder.from)),
+    );
     if (found.length > 0) return found;
+    const isLiteral = (holder: Value): boolean => holder.is === 'decl' && holder.decl.kind === 'object';
+    if (expr.use !== 'call' && holders.length > 0 && holders.every(isLiteral))
+      return this.assignedNearby(expr, frame) ?? [];
     const resolved = this.evaluation.resolve(expr);
     return (
       this.valuesOfFound(resolved, expr, undefined) ??
@@ -337,6 +374,9 @@ export class Values {
   }
 
   private call(call: Expr, frame: Frame | undefined): Value[] {
+    // Go writes slices and maps as it writes structs.
+    if (call.kind === 'new' && call.target?.target?.kind === 'builtin')
+      return [{ is: 'list', items: call.args, frame }];
     return this.of(call.target, frame).flatMap((callee) => {
       if (callee.is === 'outside') return [callStep(callee, call, frame)];
       return callee.is === 'decl' ? this.resultOf(callee, call, frame) : [unknownValue(nameOf(call))];
@@ -396,7 +436,11 @@ export class Values {
       if (this.isLibrary(type.decl)) return standardValue(type.decl);
       if (type.decl.kind === 'typeParameter') continue;
       this.reads.files.add(type.decl.file.path);
-      return { is: type.is === 'static' ? 'decl' : 'instance', decl: type.decl };
+      // `module.exports = value`
+      const whole = type.decl.kind === 'module' ? childrenNamed(type.decl, '=').at(-1) : undefined;
+      return (
+        (whole && this.of(whole.values[0]).at(0)) ?? { is: type.is === 'static' ? 'decl' : 'instance', decl: type.decl }
+      );
     }
     return undefined;
   }

@@ -56,9 +56,10 @@ function provided(scan: Scan, service: ProtoService, members: readonly Decl[]): 
 
 /** A type's methods for a service's RPCs, wherever they are declared. */
 function methodsOf(scan: Scan, type: Decl, service: ProtoService): Decl[] {
-  const inherited = service.rpcs.flatMap(
-    ({ name }) => scan.values.evaluation.memberOf(instance(type), name, 'call')?.members[0]?.decl ?? [],
-  );
+  const inherited = scan.world.protos
+    .copiesOf(service.fullName)
+    .flatMap(({ rpcs }) => rpcs)
+    .flatMap(({ name }) => scan.values.evaluation.memberOf(instance(type), name, 'call')?.members[0]?.decl ?? []);
   return [
     ...new Set([...type.children.filter((member) => isCallable(member.kind) || member.kind === 'field'), ...inherited]),
   ];
@@ -120,7 +121,19 @@ function byRegistration(call: Call): Detection[] {
     if (value.decl.kind !== 'interface') return methodsOf(scan, value.decl, service);
     return scan.values.usage.subtypesOf(value.decl).flatMap((type) => methodsOf(scan, type, service));
   };
-  return provided(scan, service, call.valuesAt(/^(add_|New)/.test(name) ? 0 : 1).flatMap(membersOf));
+  const servers = call.valuesAt(/^(add_|New)/.test(name) ? 0 : 1);
+  return [
+    ...provided(scan, service, servers.flatMap(membersOf)),
+    ...servers.flatMap((server) => (server.is === 'instance' ? healthOf(scan, server.decl) : [])),
+  ];
+}
+
+/** A server often answers health checks too, under no base and no registration of their own. */
+function healthOf(scan: Scan, server: Decl): Detection[] {
+  const health = serviceNamed(scan, 'Health');
+  const takesCheck = (method: Decl): boolean =>
+    method.children.some(({ type }) => lastName(type) === 'HealthCheckRequest');
+  return health ? provided(scan, health, methodsOf(scan, server, health).filter(takesCheck)) : [];
 }
 
 function clientCall(call: Call): Detection[] {

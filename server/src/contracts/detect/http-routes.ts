@@ -187,6 +187,10 @@ function byVerb(call: Call, router: Outside): Declared[] {
     return router.previous?.call || hasUnknownOrigin(router) || router.previous?.previous
       ? [{ methods, paths: call.texts(0, 'path', 'rule'), handler: scan.symbolAround(decorated) }]
       : [];
+  // A decorator that is applied by hand.
+  const applied =
+    call.expr.parent?.kind === 'call' && call.expr.parent.target === call.expr ? call.expr.parent : undefined;
+  if (applied) return [{ methods, paths: call.texts(0, 'path'), handler: scan.handlerIn(applied.args[0]) }];
   if (
     /^(axum|actix_web|rocket|poem)\b/.test(router.path) ||
     (scan.facts.language === 'python' && !call.name.startsWith('add_'))

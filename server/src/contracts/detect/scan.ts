@@ -2,7 +2,8 @@ import { enclosing, isCallable, lastName, type Decl, type Expr, type FileFacts }
 import type { SymbolRef } from '../../graph/model';
 import type { Codebase } from '../../resolve/codebase';
 import type { Values } from '../../resolve/values';
-import { isHole, isKnown, spell, type Text, type Value } from '../../resolve/values-model';
+import { isAddressName } from '../../resolve/values-text';
+import { isKnown, spell, type Text, type Value } from '../../resolve/values-model';
 import { calleeOf } from '../../resolve/values-usage';
 import type { Detection, Located, Named } from '../detections';
 import { siteAt, type ContractKind, type Role } from '../model';
@@ -67,7 +68,10 @@ export class Scan {
   supplierOf(text: Text, call: Expr): Located {
     const query = text.parts.findIndex((part) => part.text.includes('?'));
     const parts = query < 0 ? text.parts : text.parts.slice(0, query + 1);
-    const telling = parts.findLast((part) => /^[^?]*[a-z]/i.test(part.text)) ?? parts.findLast(isHole) ?? parts.at(-1);
+    const telling =
+      parts.findLast((part) => /^[^?]*[a-z]/i.test(part.text)) ??
+      parts.findLast((part) => isAddressName(part.hole ?? '')) ??
+      (parts.length === 1 ? parts[0] : undefined);
     const from = telling?.from;
     // A constructor's argument is a base address, unless it is all there is.
     const isBase = from && this.values.isAssumedConstruction(from) && parts.some((part) => part.from !== from);

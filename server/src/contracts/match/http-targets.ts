@@ -12,6 +12,8 @@ export interface Target {
   /** The folders follow from a variable's name, not from an address. */
   isGuess: boolean;
   gateway?: Site;
+  /** How many segments the first gateway's rule matched. */
+  matched?: number;
 }
 
 /** Gateways that one request passes. */
@@ -51,7 +53,7 @@ export class Targets {
   }
 
   /** Where the gateways that may be in front of a request send it, the most specific rule first. */
-  proxied(from: string, target: Target, hops = 0): Target[] {
+  proxied(from: string, target: Target, isAtFront: boolean, hops = 0): Target[] {
     const { services } = this.ledger;
     const applying = this.rules.filter(({ rule: { site }, when }) => {
       if (
@@ -69,16 +71,17 @@ export class Targets {
       const isDevServer = /\.([cm]?[jt]s|json)$/.test(site.key) && /config|proxy|package|vercel/i.test(site.key);
       return isDevServer
         ? services.of(site.key) === services.of(from)
-        : when.length > 0 || repoOf(site.key) === repoOf(from);
+        : when.length > 0 || (isAtFront && repoOf(site.key) === repoOf(from));
     });
     const own = applying.filter(({ rule }) => repoOf(rule.site.key) === repoOf(from));
-    return [...new Set([...own, ...applying])].flatMap(({ rule, to }) => {
+    return [...new Set([...own, ...applying])].flatMap(({ rule, when, to }) => {
       const next = {
         ...this.direct(to),
         segments: [...to.segments, ...target.segments.slice(rule.drop)],
         gateway: rule.site,
+        matched: target.matched ?? when.length,
       };
-      return [next, ...(hops < maxHops && next.folders.length > 0 ? this.proxied(from, next, hops + 1) : [])];
+      return [next, ...(hops < maxHops && next.folders.length > 0 ? this.proxied(from, next, true, hops + 1) : [])];
     });
   }
 

@@ -1,5 +1,5 @@
 import { isInside, repoOf } from '../../languages/kit/paths';
-import { isParameter, parseAddress, pathOf, underBase, type Address } from '../addresses';
+import { isLoopback, isParameter, parseAddress, pathOf, underBase, type Address } from '../addresses';
 import { groupBy, ofType, type Detection, type Request } from '../detections';
 import { describeSite, httpId, type Contract, type Severity } from '../model';
 import { stemOf } from '../services';
@@ -55,7 +55,10 @@ class HttpMatcher {
     for (const sent of this.requests()) {
       const { request, address } = sent;
       if (this.targets.isThirdParty(address)) {
-        this.ledger.add(httpId(request.method, pathOf(address.segments)), 'consumer', request).external = address.host;
+        // A bare host names no route.
+        if (address.segments.length > 0)
+          this.ledger.add(httpId(request.method, pathOf(address.segments)), 'consumer', request).external =
+            address.host;
         continue;
       }
       const match = this.match(sent, ({ method }) => takes(method, request.method));
@@ -95,7 +98,7 @@ class HttpMatcher {
   }
 
   private read(request: Request, url: string): Sent | undefined {
-    const address = openEnded.test(url) || url === '' ? undefined : parseAddress(url);
+    const address = openEnded.test(url.replace(/\?.*/s, '')) || url === '' ? undefined : parseAddress(url);
     if (!address) return undefined;
     const isPage = pageFile.test(request.site.key);
     const isVariable =
@@ -135,7 +138,7 @@ class HttpMatcher {
     };
     const own = sent.isRelative ? attempt({ ...direct, folders: [service], isGuess: false }) : undefined;
     if (own?.fits.some(({ route, isLoose }) => route.contract.service === service && !isLoose)) return own;
-    const proxied = this.targets.proxied(key, direct);
+    const proxied = this.proxied(sent, direct);
     for (const target of proxied) {
       const match = attempt(target);
       if (match) return match;
@@ -145,6 +148,14 @@ class HttpMatcher {
     return (
       (address.base === undefined ? undefined : attempt(direct, true)) ?? first ?? this.byServiceInPath(direct, attempt)
     );
+  }
+
+  /** A rule that takes every path says something only of requests that are known to reach its gateway. */
+  private proxied({ request, address, isRelative }: Sent, direct: Target): Target[] {
+    const isAtFront =
+      isRelative ||
+      (direct.folders.length > 0 ? !direct.isGuess : isLoopback(address.host) || /locust|load/i.test(request.site.key));
+    return this.targets.proxied(request.site.key, direct, isAtFront);
   }
 
   /** A gateway that is not in the workspace, told by a path such as `/api/orders/…` that starts with a service's name. */
@@ -241,15 +252,18 @@ class HttpMatcher {
       );
     }
     const direct = this.targets.direct(address);
-    const proxied = this.targets.proxied(request.site.key, direct);
-    const target = proxied.find(({ folders }) => this.routesIn(folders).length > 0) ?? direct;
+    const proxied = this.proxied(sent, direct);
+    const surest = proxied.filter(({ matched }) => matched === proxied[0].matched);
+    const target = surest.find(({ folders }) => this.routesIn(folders).length > 0) ?? surest.at(0) ?? direct;
     const path = pathOf(target.segments);
     const consumer = this.ledger.add(httpId(request.method, path), 'consumer', request);
-    if (staticFile.test(path) || (path === '/' && target === direct)) return;
+    if (staticFile.test(path) || path === '/') return;
 
     const isAddressed = target.folders.length > 0 && !target.isGuess;
     const folders =
-      target.folders.length > 0 ? target.folders : [...(this.reached.get(clientOf(service, address)) ?? [])];
+      target.folders.length > 0 || target.gateway
+        ? target.folders
+        : [...(this.reached.get(clientOf(service, address)) ?? [])];
     const known = this.routesIn(folders);
     const pool = known.length > 0 ? known : this.table.routes.filter(({ contract }) => contract.origin !== 'test');
     const plain = (text: string): string => text.replace(/\{[^{}]*\}/g, '{}');
@@ -258,11 +272,18 @@ class HttpMatcher {
     const sameMethodFirst = pool.toSorted(
       (a, b) => Number(b.method === request.method) - Number(a.method === request.method),
     );
-    const nearest = closest(plain(path), sameMethodFirst, tail, known.length > 0 ? 0.7 : 0.4);
+    const nearest = closest(plain(path), sameMethodFirst, tail, known.length > 0 ? 0.55 : 0.35);
     const isUnknownHost =
       address.host !== '' && !address.host.includes('{') && address.host !== 'localhost' && folders.length === 0;
     let severity: Severity = nearest || isAddressed ? 'warning' : 'info';
-    if (known.length > 0 || (sent.isRelative && nearest))
+    // A server also has pages and files, which are not routes.
+    const mayBePage =
+      request.method === 'GET' &&
+      !target.matched &&
+      !nearest &&
+      !known.some(({ segments }) => segments[0] === target.segments[0]);
+    if (known.length > 0 && mayBePage && (!isAddressed || target.gateway)) severity = 'warning';
+    else if (known.length > 0 || (sent.isRelative && nearest && !target.gateway))
       severity = target.segments.some((one) => /\w\{|\}\w/.test(one)) ? 'warning' : 'error';
     let message = `No route serves ${describe(consumer.id)}${known.length > 0 ? ` in ${folders.join(' or ')}` : ''}.`;
     if (isAddressed && known.length === 0)

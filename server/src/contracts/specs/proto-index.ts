@@ -21,7 +21,7 @@ export class ProtoIndex {
   private readonly byFullName: Map<string, ProtoService[]>;
 
   constructor(readonly services: readonly ProtoService[]) {
-    const all = services.some(({ fullName }) => fullName === health.fullName) ? services : [...services, health];
+    const all = [...services, health];
     this.byName = groupBy(all, ({ name }) => folded(name));
     this.byFullName = groupBy(all, ({ fullName }) => fullName);
     this.rpcNames = new Set(services.flatMap(({ rpcs }) => rpcs.map(({ name }) => folded(name))));

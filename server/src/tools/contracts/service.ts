@@ -1,6 +1,7 @@
 import { ContractAnalysis } from '../../contracts/analysis';
 import { placeOfSite, type ContractReport } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
+import { compareText } from '../../graph/graph';
 
 const analysisOf = (engine: Engine): ContractAnalysis => new ContractAnalysis(engine);
 
@@ -10,9 +11,13 @@ const analysisOf = (engine: Engine): ContractAnalysis => new ContractAnalysis(en
  */
 export const contractsOf = (engine: Engine): ContractReport => engine.service(analysisOf).report();
 
-/** The `contract` and `link` rows of `clew export`. */
+/** The `contract` and `link` rows of `clew export`, after a `file` row for each file that only they concern. */
 export function* contractRows(engine: Engine): Generator<Record<string, unknown>> {
   const { contracts, links } = contractsOf(engine);
+  const others = new Map(contracts.flatMap(({ site }) => (engine.graph.file(site.key) ? [] : [[site.key, site]])));
+  for (const [, { repo, path }] of [...others].sort(([a], [b]) => compareText(a, b))) {
+    yield { type: 'file', repo, path, language: 'contracts', status: 'indexed' };
+  }
   for (const { id, role, origin, site } of contracts) {
     yield { type: 'contract', id, role, origin, site: placeOfSite(site) };
   }
