@@ -10,8 +10,6 @@ const inert = new Set(
     ' ',
   ),
 );
-const unusualCfg =
-  /^(windows|miri|loom|doc|docsrs|kani|fuzzing|wasi)$|^target_(os|arch|family|env|vendor)="(?!linux|x86_64|unix|gnu)|^feature="(nightly|unstable)/;
 const attributeLists = new WeakMap<SyntaxNode, Map<SyntaxNode, SyntaxNode[]>>();
 
 /** The grammar puts attributes beside their item, not in it. */
@@ -50,17 +48,11 @@ export function readAttributes(item: SyntaxNode, reader: Reader): readonly Expr[
   });
 }
 
-export function isUnusual(item: SyntaxNode): boolean {
-  const condition = attributeNamed(item, 'cfg')?.child('arguments')?.text.replace(/\s+/g, '');
-  const words = condition?.match(/\w+(="[^"]*")?\(?|\)/g)?.slice(0, 200) ?? [];
-  let at = 0;
-  const holds = (): boolean => {
-    const word = words[at++];
-    if (!word.endsWith('(')) return !unusualCfg.test(word);
-    const parts: boolean[] = [];
-    while (at < words.length && words[at] !== ')') parts.push(holds());
-    at++;
-    return word === 'not(' ? !parts[0] : word === 'any(' ? parts.includes(true) : !parts.includes(false);
-  };
-  return words.length > 0 && !holds();
+/** Each `cfg` of an item is the `special` form `cfg` among its decorators, with the condition's text as its target. */
+export function readConditions(item: SyntaxNode, reader: Reader): Expr[] {
+  return attributesOf(item).flatMap(({ first: attribute }) => {
+    const condition =
+      attribute?.first?.text === 'cfg' ? attribute.child('arguments')?.text.replace(/\s+/g, '') : undefined;
+    return condition ? reader.expr('special', item, reader.string(item, condition), none, 'cfg') : [];
+  });
 }

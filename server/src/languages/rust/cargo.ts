@@ -21,6 +21,7 @@ export interface Package {
   library: string;
   /** The root files that the manifest names. */
   roots: string[];
+  defaultFeatures: Set<string>;
   /** By the name in the manifest, with `_` for `-`. */
   dependencies: Map<string, Dependency>;
 }
@@ -61,6 +62,10 @@ function packageIn(folder: string, project: Project): Package | undefined {
       }
     }
   }
+  const defaultFeatures = new Set(['default']);
+  for (const feature of defaultFeatures) {
+    for (const other of Object.values(tableOf(tableOf(manifest.features)[feature]))) defaultFeatures.add(String(other));
+  }
   const library = joinKey(folder, textOf(tableOf(manifest.lib).path) ?? 'src/lib.rs');
   const targets = ['bin', 'test', 'example', 'bench'].flatMap((kind) => Object.values(tableOf(manifest[kind])));
   return {
@@ -69,6 +74,7 @@ function packageIn(folder: string, project: Project): Package | undefined {
     version: textOf(tableOf(manifest.package).version) ?? textOf(tableOf(workspace.package).version),
     crate: identifier(textOf(tableOf(manifest.lib).name) ?? name),
     library,
+    defaultFeatures,
     roots: [
       library,
       ...targets.flatMap((target) => textOf(tableOf(target).path) ?? []).map((path) => joinKey(folder, path)),

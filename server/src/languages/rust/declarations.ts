@@ -1,8 +1,9 @@
-import { Flag, has, lastName, none, type Decl, type DeclKind, type Expr } from '../../facts/facts';
+import { Flag, lastName, none, type Decl, type DeclKind, type Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each, skip } from '../kit/rules';
 import { SyntaxNode } from '../kit/syntax-node';
-import { attributeNamed, attributesOf, isUnusual, readAttributes } from './attributes';
+import { attributeNamed, attributesOf, readAttributes, readConditions } from './attributes';
+import { isConditional } from './conditions';
 import { blanket, RustFlag, wherePredicate } from './flags';
 import { plainName, readBounds, readPath, referenceName } from './paths';
 import { declarePattern } from './patterns';
@@ -11,8 +12,7 @@ function flagsOf(node: SyntaxNode, reader: Reader): number {
   const { owner } = reader;
   const inheritsVisibility =
     owner.kind === 'trait' || owner.kind === 'enum' || (owner.kind === 'extension' && owner.bases.length > 0);
-  const visibility = node.ofType('visibility_modifier') || inheritsVisibility ? Flag.Exported : 0;
-  return visibility | (isUnusual(node) ? RustFlag.Unusual : 0);
+  return node.ofType('visibility_modifier') || inheritsVisibility ? Flag.Exported : 0;
 }
 
 /** Declares an item, from its first attribute on, and reads its inside. */
@@ -30,7 +30,7 @@ function item(
   const decl = reader.declare(kind, name, whole, { body, flags: flags | flagsOf(node, reader) });
   decl.name = decl.name.replace(/^r#/, '');
   reader.within(decl, () => {
-    decl.decorators = readAttributes(node, reader);
+    decl.decorators = [...readAttributes(node, reader), ...readConditions(node, reader)];
     declareGenerics(node, reader);
     read(decl);
   });
@@ -173,7 +173,13 @@ const modItem: Rule = (node, reader) => {
     if (owner.kind === 'namespace') folders.unshift(owner.name);
   const path = attributeNamed(node, 'path')?.child('value')?.text.slice(1, -1);
   const specifier = [...folders, path ?? plainName(name)].join('/');
-  reader.import(plainName(name), node, reader.module(name, specifier), RustFlag.FileModule | flagsOf(node, reader));
+  const decl = reader.import(
+    plainName(name),
+    node,
+    reader.module(name, specifier),
+    RustFlag.FileModule | flagsOf(node, reader),
+  );
+  decl.decorators = readConditions(node, reader);
 };
 
 function readUse(node: SyntaxNode, prefix: Expr | undefined, flags: number, reader: Reader): void {
@@ -187,9 +193,7 @@ function readUse(node: SyntaxNode, prefix: Expr | undefined, flags: number, read
   const imported = isPrefix ? prefix && repeated(prefix, node, reader) : readPath(path, reader, prefix);
   if (!imported) return;
   const name = node.type === 'use_wildcard' ? '*' : (node.child('alias') ?? lastName(imported));
-  const decl = reader.import(name, node, reader.mark(imported, 'import'), flags);
-  // A local import would otherwise find itself.
-  if (has(decl, Flag.Local) && imported.kind === 'name') decl.name = decl.name === imported.name ? '' : decl.name;
+  reader.import(name, node, reader.mark(imported, 'import'), flags);
 }
 
 /** `self` in `a::b::{self, c}`: `b` again, since that one is the head of a path. */
@@ -201,7 +205,7 @@ function repeated(prefix: Expr, node: SyntaxNode, reader: Reader): Expr {
 const sourceFile: Rule = (node, reader) => {
   reader.visitChildren(node);
   for (const decl of reader.facts.decls) {
-    if (!has(decl, RustFlag.Unusual) || (decl.kind !== 'function' && decl.kind !== 'method')) continue;
+    if (!isConditional(decl) || (decl.kind !== 'function' && decl.kind !== 'method')) continue;
     const namesakes =
       decl.parent?.children.filter((other) => other.name === decl.name && other.kind === decl.kind) ?? none;
     if (namesakes.length > 1) for (const namesake of namesakes) namesake.flags |= Flag.Partial;
@@ -220,7 +224,9 @@ export const declarationRules: Rules = {
   trait_item: traitItem,
   mod_item: modItem,
   use_declaration: (node, reader) => {
+    const first = reader.facts.decls.length;
     for (const argument of node.childrenIn('argument')) readUse(argument, undefined, flagsOf(node, reader), reader);
+    for (const decl of reader.facts.decls.slice(first)) decl.decorators = readConditions(node, reader);
   },
   extern_crate_declaration: (node, reader) => {
     const name = node.child('name');

@@ -1,8 +1,8 @@
 import { Flag } from '../../facts/facts';
 
 export const RustFlag = {
-  /** Under a `cfg` that a Linux build with all features leaves out. */
-  Unusual: Flag.FirstOfLanguage,
+  /** A macro that gives the content of an `Option` or a `Result`, as `?` does. */
+  Unwraps: Flag.FirstOfLanguage,
   /** `mod name;`, which is read as an import of the module's file. */
   FileModule: Flag.FirstOfLanguage << 1,
   /** A method that takes `&self` or `&mut self`. */

@@ -2,6 +2,7 @@ import { enclosing, Flag, has, isClassLike, type Decl, type Expr } from '../../f
 import type { Evaluation } from '../kit/evaluation';
 import { external, externalStep, type External } from '../kit/types';
 import { libraryNamed, packageAround } from './cargo';
+import { alternatives, usualFirst } from './conditions';
 import { RustFlag } from './flags';
 import { crateRoot, isModule, moduleFile, moduleOf, modulesUp, parentModule } from './modules';
 import { standardItem } from './standard';
@@ -41,10 +42,6 @@ function importedBy(entry: Decl, namespace: Namespace, evaluation: Evaluation): 
 
 const sourceOfGlob = (evaluation: Evaluation, glob: Decl): Item | undefined => importedBy(glob, 'type', evaluation);
 
-/** Of alternatives under different `cfg`s, the usual one. */
-export const usualFirst = (decls: readonly Decl[]): readonly Decl[] =>
-  decls.length < 2 ? decls : decls.toSorted((a, b) => (a.flags & RustFlag.Unusual) - (b.flags & RustFlag.Unusual));
-
 function declaredIn(
   holder: Decl,
   name: string,
@@ -53,7 +50,7 @@ function declaredIn(
   isVisible: (decl: Decl) => boolean,
 ): Item | undefined {
   let outside: Item | undefined;
-  for (const decl of usualFirst(evaluation.ownMembers(holder, name))) {
+  for (const decl of alternatives(evaluation.ownMembers(holder, name), evaluation)) {
     if (!isVisible(decl)) continue;
     const item =
       decl.kind === 'import' ? importedBy(decl, namespace, evaluation) : isIn(decl, namespace) ? decl : undefined;
@@ -78,7 +75,7 @@ export function itemIn(
     !asker || has(decl, Flag.Exported) || evaluation.remember(modulesAround, asker, []).includes(holder);
   const declared = declaredIn(holder, name, namespace, evaluation, isVisible);
   if (declared) return declared;
-  for (const glob of usualFirst(evaluation.ownMembers(holder, '*'))) {
+  for (const glob of usualFirst(evaluation.ownMembers(holder, '*'), evaluation)) {
     const source =
       isVisible(glob) && !following.has(glob) ? evaluation.remember(sourceOfGlob, glob, undefined) : undefined;
     const item = isDecl(source) ? itemIn(source, name, namespace, evaluation, moduleOf(holder), seen) : undefined;
@@ -107,7 +104,7 @@ function macroNamed(name: string, from: Decl, evaluation: Evaluation): Decl | un
   if (isAmbiguous) evaluation.markInferred();
   const around = isAmbiguous ? evaluation.remember(modulesAround, moduleOf(from), []).map(({ file }) => file.path) : [];
   const nearest = around.map((path) => candidates.find(({ key }) => key === path)).find(Boolean);
-  return (nearest ?? candidates.find((macro) => !has(macro, RustFlag.Unusual)) ?? candidates.at(0))?.load();
+  return (nearest ?? candidates.at(0))?.load();
 }
 
 /** What a bare name means in a declaration, leaving aside its variables. */
@@ -157,12 +154,13 @@ export function itemAt(path: Expr | undefined, namespace: Namespace, evaluation:
   const { owner, name, target, decl } = path;
   if (path.kind === 'apply') return itemAt(target, namespace, evaluation);
   if (path.kind === 'module') {
-    const key = moduleFile(name, owner.file, evaluation.project);
+    const key = namespace === 'type' ? moduleFile(name, owner.file, evaluation.project) : undefined;
     return key === undefined ? undefined : evaluation.project.facts(key)?.decls[0];
   }
   if (path.kind === 'name') {
     if (name === 'Self') return itemAt(enclosing(owner, ({ kind }) => kind === 'extension')?.type, 'type', evaluation);
-    const local = decl?.kind === 'import' ? importedBy(decl, namespace, evaluation) : decl;
+    const local =
+      decl?.kind === 'import' ? importedBy(decl, namespace, evaluation) : decl?.kind === 'extension' ? undefined : decl;
     return local ?? itemNamed(name, owner, namespace, evaluation);
   }
   if (path.kind !== 'member' || !target) return undefined;

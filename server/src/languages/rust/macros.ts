@@ -2,6 +2,7 @@ import { Flag, none, type Expr } from '../../facts/facts';
 import { Fragments } from '../kit/fragments';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { RustFlag } from './flags';
 import { readPath, step } from './paths';
 
 // A macro's arguments are only tokens to the grammar. Most are ordinary code, so they are parsed again as such.
@@ -9,6 +10,7 @@ import { readPath, step } from './paths';
 /** Macros inside macros are parsed once for each level. */
 const maxNesting = 8;
 const opaque = new Set(['cfg', 'stringify', 'quote', 'quote_spanned', 'parse_quote', 'compile_error']);
+const unwraps = /match \$\w+ \{\s*[\w:$]*(?:Some|Ok)\((\w+)\) => \1,/;
 const states = new WeakMap<Reader, { fragments: Fragments; nesting: number }>();
 
 function stateOf(reader: Reader): { fragments: Fragments; nesting: number } {
@@ -62,6 +64,19 @@ function readAsItems(tokens: SyntaxNode, macro: string, reader: Reader): boolean
   if (macro === 'lazy_static') text = text.replace(/\bstatic ref\b/g, 'static    ');
   if (!/[;}]\s*$/.test(text)) return false;
   const root = parseAt(tokens.start + 1, text, reader);
+  if (root) nested(reader, () => reader.visitChildren(root));
+  return root !== undefined;
+}
+
+/** Reads `matches!(value, pattern if guard)` as the `match` that it stands for. */
+function readAsMatch(tokens: SyntaxNode, reader: Reader): boolean {
+  const isInGroup = (at: number): boolean => tokens.children.some(({ start, end }) => start <= at && at < end);
+  let comma = reader.source.indexOf(',', tokens.start);
+  while (comma >= 0 && comma < tokens.end && isInGroup(comma)) comma = reader.source.indexOf(',', comma + 1);
+  if (comma < 0 || comma >= tokens.end) return false;
+  const arm = reader.source.slice(comma + 1, tokens.end - 1).replace(/,\s*$/, '');
+  const text = `match ${reader.source.slice(tokens.start + 1, comma)}{${arm}=>0}`;
+  const root = parseAt(tokens.start + 1 - 'match '.length, text, reader);
   if (root) nested(reader, () => reader.visitChildren(root));
   return root !== undefined;
 }
@@ -129,7 +144,9 @@ const invocation: Rule = (node, reader) => {
   const macro = (path.child('name') ?? path).text;
   const mayHoldItems = tokens.text.startsWith('{') || reader.scope.kind === 'members' || macro === 'thread_local';
   const call = macroName(path, reader, () =>
-    opaque.has(macro) || (mayHoldItems && readAsItems(tokens, macro, reader))
+    opaque.has(macro) ||
+    (macro.endsWith('matches') && readAsMatch(tokens, reader)) ||
+    (mayHoldItems && readAsItems(tokens, macro, reader))
       ? none
       : readMacroArguments(tokens, reader),
   );
@@ -144,7 +161,7 @@ export const macroRules: Rules = {
   macro_definition: (node, reader) => {
     const decl = reader.declare('macro', node.child('name'), node, {
       body: node.ofType('macro_rule'),
-      flags: Flag.Exported,
+      flags: Flag.Exported | (unwraps.test(node.text) ? RustFlag.Unwraps : 0),
     });
     reader.within(decl, () => {
       for (const rule of node.allOfType('macro_rule'))

@@ -1,4 +1,4 @@
-import { enclosing, Flag, has, isCallable, type Decl, type Expr } from '../../facts/facts';
+import { enclosing, Flag, has, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import { namesType } from '../kit/scope';
 import {
@@ -117,7 +117,7 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
       : fieldOf(receiver, name, owner, evaluation);
   }
   if (kind !== 'name' && kind !== 'member' && kind !== 'module') return undefined;
-  if (decl && decl.kind !== 'import' && !(decl.kind === 'macro' || isCallable(decl.kind))) return foundItem(decl);
+  if (decl && decl.kind !== 'import' && decl.kind !== 'extension') return foundItem(decl);
   if (name === 'Self' && enclosing(owner, (holder) => holder.kind === 'extension') === undefined)
     return { members: [] };
   const items = namespacesOf(site).map((namespace) => itemAt(site, namespace, evaluation));

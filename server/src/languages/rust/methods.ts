@@ -2,7 +2,8 @@ import { childrenNamed, Flag, has, parametersOf, type Decl, type Expr } from '..
 import type { Evaluation } from '../kit/evaluation';
 import { externalStep, foundType, unknown, type Found, type Instance, type Member, type Type } from '../kit/types';
 import { RustFlag } from './flags';
-import { isInScope, usualFirst } from './items';
+import { alternatives, isConditional } from './conditions';
+import { isInScope } from './items';
 import { preludeItem } from './standard';
 import {
   blanketImpls,
@@ -58,7 +59,7 @@ export function dereferences(type: Type, from: Decl, evaluation: Evaluation): Ty
 }
 
 function declaredIn(holder: Decl | undefined, { name, isMethodCall, evaluation }: Lookup): Decl | undefined {
-  const members = holder ? usualFirst(evaluation.ownMembers(holder, name)) : [];
+  const members = holder ? alternatives(evaluation.ownMembers(holder, name), evaluation) : [];
   return members.find((decl) =>
     isMethodCall
       ? decl.kind === 'method' && !has(decl, Flag.Static)
@@ -69,7 +70,10 @@ function declaredIn(holder: Decl | undefined, { name, isMethodCall, evaluation }
 /** A trait's function as one type has it: that of the impl, or else the trait's own. */
 export function throughProof(declared: Decl, type: Type, { trait, impl }: Proof, evaluation: Evaluation): Member {
   const own =
-    impl && usualFirst(evaluation.ownMembers(impl.decl, declared.name)).find(({ kind }) => kind === declared.kind);
+    impl &&
+    alternatives(evaluation.ownMembers(impl.decl, declared.name), evaluation).find(
+      ({ kind }) => kind === declared.kind,
+    );
   return own && impl ? { decl: own, env: impl.env } : { decl: declared, env: new Map(trait.env).set(trait.decl, type) };
 }
 
@@ -118,7 +122,7 @@ function amongImpls(impls: readonly Decl[], type: Type, lookup: Lookup, alwaysCh
   const members = chosen.flatMap((impl) => memberOfImpl(impl, type, lookup) ?? []);
   if (members.length === 0) return undefined;
   const isAlternative = ({ decl }: Member): boolean =>
-    decl === members[0].decl || has(decl.parent ?? decl, RustFlag.Unusual);
+    decl === members[0].decl || (isConditional(decl.parent ?? decl) && isConditional(members[0].decl.parent ?? decl));
   if (evaluation.isStandard(members[0].decl) || members.every((member, i) => i === 0 || isAlternative(member)))
     return [members[0]];
   const fitting = fittingArguments(members, lookup.call, Number(lookup.isMethodCall), evaluation);
@@ -128,7 +132,7 @@ function amongImpls(impls: readonly Decl[], type: Type, lookup: Lookup, alwaysCh
 function onType(type: Type, lookup: Lookup): Member[] | undefined {
   const { evaluation, from } = lookup;
   if (type.is === 'unknown') return undefined;
-  for (const trait of isAbstract(type) ? traitsOfBounds(type, from, evaluation) : []) {
+  for (const trait of isAbstract(withoutReferences(type, evaluation)) ? traitsOfBounds(type, from, evaluation) : []) {
     const declared = declaredIn(trait, lookup);
     const proof = declared && proofOf(type, trait, from, evaluation);
     if (declared && proof) return [throughProof(declared, type, proof, evaluation)];
@@ -214,7 +218,7 @@ export function fieldOf(receiver: Type, name: string, from: Decl, evaluation: Ev
     const named = evaluation.isStandard(step.decl)
       ? childrenNamed(step.decl, name)
       : evaluation.ownMembers(step.decl, name);
-    const decl = usualFirst(named).find(({ kind }) => kind === 'field');
+    const decl = alternatives(named, evaluation).find(({ kind }) => kind === 'field');
     if (decl) return { members: [{ decl, env: step.env }] };
   }
   const outer = withoutReferences(receiver, evaluation);

@@ -2,9 +2,19 @@ import { enclosing, Flag, has, none, parametersOf, typeParametersOf, type Decl, 
 import type { Evaluation } from '../kit/evaluation';
 import { instance, sameType, substitute, unknown, type Env, type Instance, type Type } from '../kit/types';
 import { blanket, wherePredicate } from './flags';
-import { isDecl, itemAt, usualFirst } from './items';
+import { usualFirst } from './conditions';
+import { isDecl, itemAt } from './items';
 import { preludeItem, preludeNamed } from './standard';
-import { argumentsOf, isReference, merged, openEnv, standard, standardName, variableOf } from './types';
+import {
+  argumentsOf,
+  isReference,
+  merged,
+  openEnv,
+  standard,
+  standardName,
+  variableOf,
+  withoutReferences,
+} from './types';
 
 // Which traits a type has, and through which impl. `from` is the declaration whose `where` clauses hold.
 
@@ -91,7 +101,10 @@ function boundsOf(type: Type, from: Decl, evaluation: Evaluation): Bound[] {
   } else add(decl.bases, type.is === 'instance' ? type.env : undefined);
   const isAbout = (left: Expr): boolean => {
     if (type.is === 'variable') return left.decl === decl || (decl.kind === 'trait' && isSelf(left));
-    return left.kind === 'member' && left.name === decl.name && sameType(evaluation.typeNamedBy(left), type);
+    return (
+      (left.target?.kind === 'builtin' ? left.target : left).name === decl.name &&
+      sameType(evaluation.typeNamedBy(left), type)
+    );
   };
   for (let holder: Decl | undefined = from; holder?.parent; holder = holder.parent) {
     for (const { type: left, bases } of evaluation.ownMembers(holder, wherePredicate))
@@ -143,7 +156,7 @@ function implsNamed(evaluation: Evaluation, name: string): readonly Decl[] {
   const language = preludeItem('Option', evaluation)?.file;
   return [
     ...prelude,
-    ...usualFirst(language ? evaluation.extensionsNamed(evaluation.languageOf(language), name) : none),
+    ...usualFirst(language ? evaluation.extensionsNamed(evaluation.languageOf(language), name) : none, evaluation),
   ];
 }
 
@@ -286,7 +299,7 @@ export function proofsOf(type: Type, trait: Decl, from: Decl, evaluation: Evalua
   if (type.is === 'unknown' || solveDepth >= maxSolveDepth || ++solveSteps > maxSolveSteps) return [];
   solveDepth++;
   try {
-    const bound = isAbstract(type) ? boundTo(type, trait, from, evaluation) : undefined;
+    const bound = isAbstract(withoutReferences(type, evaluation)) ? boundTo(type, trait, from, evaluation) : undefined;
     if (bound) return [{ trait: bound }];
     const through = (impls: readonly Decl[], alwaysCheck: boolean): Proof[] => {
       const matching = impls.flatMap(
@@ -336,11 +349,13 @@ function builtInProof(type: Type, trait: Decl, from: Decl, evaluation: Evaluatio
 }
 
 /** A trait's associated type for one type. */
-export function projection(type: Type, associated: Decl, from: Decl, evaluation: Evaluation): Type {
+export function projection(type: Type, associated: Decl, from: Decl, evaluation: Evaluation, through?: Proof): Type {
   const trait = associated.parent;
   if (trait?.kind !== 'trait') return evaluation.typeNamedBy(associated.type);
-  const proof = proofOf(type, trait, from, evaluation);
-  const open = isAbstract(type) ? instance(associated, new Map([[trait, type]])) : unknown;
+  const proof = through ?? proofOf(type, trait, from, evaluation);
+  const open = isAbstract(withoutReferences(type, evaluation))
+    ? instance(associated, new Map([[trait, type]]))
+    : unknown;
   if (!proof || solveDepth >= maxSolveDepth) return open;
   solveDepth++;
   try {

@@ -1,10 +1,12 @@
 import { enclosing, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import { instance, unknown, type Found, type Type } from '../kit/types';
+import { RustFlag } from './flags';
 import { expectedType, inputsOf, resultOf, typeOfField } from './inference';
 import { structAt } from './meanings';
 import { dereferenced, dereferences } from './methods';
-import { instantiated, standardProjection } from './traits';
+import { preludeItem } from './standard';
+import { fits, instantiated, projection, proofsOf, standardProjection, type Proof } from './traits';
 import {
   argumentsOf,
   futureOf,
@@ -65,22 +67,32 @@ function typeOfPatternField({ args: [path, name], owner }: Expr, subject: Type, 
   return borrowedLike(subject, instantiated(evaluation.typeNamedBy(field?.type), env, owner, evaluation), evaluation);
 }
 
+function unwrapped(type: Type, evaluation: Evaluation): Type {
+  const name = standardName(type, evaluation);
+  const [content] = argumentsOf(type);
+  if (name === 'Poll') return standard(name, evaluation, unwrapped(content, evaluation));
+  return name === 'Result' || name === 'Option' ? content : type.is === 'external' ? type : unknown;
+}
+
+function typeOfMacro(macro: Expr, values: readonly Expr[], evaluation: Evaluation): Type {
+  if (macro.name === 'matches') return standard('bool', evaluation);
+  const decl = evaluation.resolve(macro)?.members.at(0)?.decl;
+  const passesOn = /^(dbg|pin|ready|r#try)$/.test(macro.name) || (decl && has(decl, RustFlag.Unwraps));
+  const given = passesOn && values.length > 0 ? evaluation.typeOf(values[0]) : unknown;
+  if (macro.name === 'ready') return standardName(given, evaluation) === 'Poll' ? argumentsOf(given)[0] : unknown;
+  return macro.name === 'dbg' || macro.name === 'pin' ? given : unwrapped(given, evaluation);
+}
+
 function typeOfSpecial(expr: Expr, evaluation: Evaluation): Type {
   const { name, target, owner } = expr;
   if (!target) return unknown;
   if (name === 'fields') return structAt(target, evaluation);
-  if (name === 'macro')
-    return target.name === 'matches'
-      ? standard('bool', evaluation)
-      : /^(dbg|pin)$/.test(target.name)
-        ? mergedTypes(expr.args, evaluation)
-        : unknown;
+  if (name === 'macro') return typeOfMacro(target, expr.args, evaluation);
   const operand = evaluation.typeOf(target);
   if (name === 'field') return typeOfPatternField(expr, operand, evaluation);
   if (name === '&' || name === '&mut') return standard(name === '&' ? 'Ref' : 'RefMut', evaluation, operand);
   if (operand.is === 'external') return operand.args?.length === 1 && name === '*' ? operand.args[0] : operand;
-  if (name === '?')
-    return /^(Result|Option)$/.test(standardName(operand, evaluation)) ? argumentsOf(operand)[0] : unknown;
+  if (name === '?') return unwrapped(operand, evaluation);
   const inner = dereferenced(operand, owner, evaluation);
   // `ref x` and `as_deref` lose track of a reference, never of what is behind it.
   return inner.is === 'unknown' && !isReference(operand, evaluation) && argumentsOf(operand).length === 0
@@ -89,11 +101,16 @@ function typeOfSpecial(expr: Expr, evaluation: Evaluation): Type {
 }
 
 function typeOfIndex({ target, args, owner }: Expr, evaluation: Evaluation): Type {
+  const trait = preludeItem('Index', evaluation);
   const isRange = args[0]?.kind === 'literal' && args[0].name.startsWith('Range');
   for (const step of target ? dereferences(evaluation.typeOf(target), owner, evaluation) : []) {
     if (isRange && /^(slice|str)$/.test(standardName(step, evaluation))) return step;
-    const output = standardProjection(step, 'Index', owner, evaluation);
-    if (output.is !== 'unknown') return output;
+    const proofs = trait ? proofsOf(step, trait, owner, evaluation) : [];
+    const takesKey = (proof: Proof): boolean =>
+      fits(argumentsOf(proof.trait)[0], evaluation.typeOf(args[0]), new Map(), evaluation);
+    const fitting = proofs.length > 1 ? proofs.filter(takesKey) : proofs;
+    if (trait && proofs.length > 0)
+      return fitting.length === 1 ? projection(step, trait.children[1], owner, evaluation, fitting[0]) : unknown;
   }
   return unknown;
 }
