@@ -111,6 +111,7 @@ class Objects {
 class Arrays {
   static <T> List<T> asList(T... items); static <T> Stream<T> stream(T[] items); static <T> Stream<T> stream(T[] items, int from, int to);
   static IntStream stream(int[] items); static <A> A copyOf(A items, int size); static <A> A copyOfRange(A items, int from, int to);
+  static <T> int binarySearch(T[] items, T item, Comparator<T> order); static <T> int binarySearch(T[] items, int from, int to, T item, Comparator<T> order);
   static <T> void sort(T[] items, Comparator<T> order); static String toString(Object items); static boolean equals(Object a, Object b); static int hashCode(Object items);
 }
 class Collections {

@@ -47,9 +47,11 @@ class EdgeWriter {
     const target = meant && (ev.languageOf(site.owner.file).edgeTarget?.(meant, site, ev) ?? meant);
     const symbol = target ? ev.project.program.symbolOf(target) : -1;
     // One of several alternatives is a likely target, and the site stays possible for its namesakes.
-    const isAmbiguous = named.others?.some(
-      (other) => other.members.at(0)?.decl !== named.members.at(0)?.decl || other.type?.is === 'unknown',
-    );
+    const isAmbiguous =
+      (meant && ev.languageOf(site.owner.file).hasRivals?.(meant, site, ev)) ||
+      named.others?.some(
+        (other) => other.members.at(0)?.decl !== named.members.at(0)?.decl || other.type?.is === 'unknown',
+      );
     if (target && symbol >= 0) {
       const isOwnName = target.at === site.at && target.file === site.owner.file;
       const kind = this.kindOf(site, target);

@@ -1,7 +1,8 @@
-import { Flag, type Decl, type DeclKind, type Expr } from '../../facts/facts';
+import { Flag, has, type Decl, type DeclKind, type Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { markLeftOut } from './builds';
 import { stringValue, valuesFor } from './expressions';
 import { usualPackageName } from './modules';
 
@@ -104,6 +105,7 @@ const sourceFile: Rule = ({ children }, reader) => {
     while (subjectOf(children[next])?.text === subject.text) next++;
     readMethods(children.slice(first, next), subject, reader);
   }
+  markLeftOut(reader);
 };
 
 function readField(node: SyntaxNode, holder: Decl, reader: Reader): void {
@@ -117,8 +119,10 @@ function readField(node: SyntaxNode, holder: Decl, reader: Reader): void {
     reader.declare('field', typeName(typeNode), node, { flags: Flag.Hidden }).type = type;
   }
   const tag = node.child('tag');
+  // The columns of a table of test cases would crowd every search, so only those that are called are listed.
+  const isListed = holder.kind !== 'object' || holder.parent?.kind === 'field' || typeNode?.type === 'function_type';
   for (const name of names) {
-    const flags = exported(name) | (holder.kind === 'object' && holder.parent?.kind !== 'field' ? Flag.Hidden : 0);
+    const flags = exported(name) | (isListed ? 0 : Flag.Hidden);
     const field = reader.variable('field', name, node, () => ({ type: (type ??= reader.readType(typeNode)) }), {
       flags,
     });
@@ -174,7 +178,11 @@ function readSpec(spec: SyntaxNode, kind: DeclKind, reader: Reader, repeated?: I
   names.forEach((name, i) => {
     if (name.text === '_') return void initialiser();
     const own = () => ({ type: initialiser().type, value: initialiser().values.at(i) });
-    reader.variable(kind, name, wholeOf(spec), own, { flags: exported(name) });
+    const decl = reader.variable(kind, name, wholeOf(spec), own, { flags: exported(name) });
+    // `var now = clock.Now` can be set to another function, so it is a target of its own and not an alias.
+    const isNamed = decl.values.at(0)?.kind === 'name' || decl.values.at(0)?.kind === 'member';
+    if (isNamed && kind === 'variable' && !has(decl, Flag.Local))
+      decl.type ??= reader.expr('typeof', name, decl.values[0]);
   });
   return read;
 }

@@ -2,7 +2,7 @@ import type { Language } from '../kit/language';
 import { declarationRules } from './declarations';
 import { Container, expressionRules } from './expressions';
 import { packageOf, resolveModule } from './modules';
-import { choosePackageMembers, missingName } from './packages';
+import { choosePackageMembers, missingName, versionsOf } from './packages';
 import { statementRules } from './statements';
 import { resolve, typeNamedBy, typeOf } from './types';
 
@@ -24,7 +24,15 @@ export const go: Language = {
   resolveModule,
   choosePackageMembers,
   missingName,
+  // `Type.Method` is the method as a function of its receiver.
+  missingMember: (type, name, evaluation) => {
+    const found =
+      type.is === 'static' && type.decl.parent ? evaluation.memberOf(evaluation.asInstance(type), name) : undefined;
+    return found && { ...found, receiver: type };
+  },
   resolve,
   typeOf,
   typeNamedBy,
+  edgeTarget: (decl, site, evaluation) => (decl.kind === 'method' ? versionsOf(decl, site, evaluation).at(0) : decl),
+  hasRivals: (decl, site, evaluation) => versionsOf(decl, site, evaluation).length > 1,
 };

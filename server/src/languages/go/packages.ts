@@ -1,20 +1,12 @@
 import { has, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
-import { baseNameOf, folderOf } from '../kit/paths';
+import { folderOf } from '../kit/paths';
 import { foundType, type Found, type Type } from '../kit/types';
+import { byBuild } from './builds';
 import { GuessedName } from './declarations';
+import { packageOf } from './modules';
 
 const isTest = (file: FileFacts): boolean => file.path.endsWith('_test.go');
-const suffixesOf = (file: FileFacts): string[] => baseNameOf(file.path).slice(0, -'.go'.length).split('_').slice(1);
-
-/** Of one name's versions for several platforms, the user's own comes first, and then the most general. */
-function rank(decl: Decl, from: FileFacts): number {
-  if (decl.file === from) return 0;
-  const suffixes = suffixesOf(decl.file);
-  if (suffixes.some((suffix) => suffix !== 'test' && suffixesOf(from).includes(suffix))) return 1;
-  return suffixes.length === 0 ? 2 : suffixes.includes('linux') || suffixes.includes('unix') ? 3 : 4;
-}
-
 /** A folder may also hold tests, and programs that its build leaves out. */
 export function choosePackageMembers(candidates: readonly Decl[], from: FileFacts): readonly Decl[] {
   const visible = candidates.filter(({ file }) => {
@@ -23,7 +15,28 @@ export function choosePackageMembers(candidates: readonly Decl[], from: FileFact
     return file.namespace === from.namespace || file.namespace !== 'main';
   });
   const own = visible.filter(({ file }) => file === from);
-  return own.length > 0 ? own : visible.sort((a, b) => rank(a, from) - rank(b, from));
+  return own.length > 0 ? own : byBuild(visible, from);
+}
+
+/** The declarations of a function or method for all platforms and build tags, the likeliest first. */
+export function versionsOf(decl: Decl, site: Expr, evaluation: Evaluation): readonly Decl[] {
+  const { parent, file, name } = decl;
+  const from = site.owner.file;
+  if (!parent || file === from || evaluation.isStandard(decl)) return [decl];
+  const language = evaluation.languageOf(file);
+  const packageName = packageOf(file.path, file.namespace);
+  if (parent.kind === 'module')
+    return choosePackageMembers(evaluation.packageMembers(language, packageName, name), from);
+  if (parent.kind !== 'extension') return [decl];
+  const methods = evaluation
+    .extensionsNamed(language, parent.name, packageName)
+    .flatMap((holder) => evaluation.ownMembers(holder, name));
+  return methods.length > 1
+    ? byBuild(
+        methods.filter((method) => method.file.namespace === file.namespace),
+        from,
+      )
+    : [decl];
 }
 
 function declaresName(imported: Type, name: string, { project }: Evaluation): boolean {

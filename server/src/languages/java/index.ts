@@ -7,10 +7,13 @@ import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { statementRules } from './statements';
 
+/** The grammar rejects an annotation in front of `...`. */
+const prepare = (text: string): string => text.replace(/@\w+(?= *\.\.\.)/g, (written) => ' '.repeat(written.length));
+
 export const java: Language = {
   ...family,
   name: 'java',
-  dialects: [{ name: 'java', grammar: 'java', extensions: ['.java'] }],
+  dialects: [{ name: 'java', grammar: 'java', extensions: ['.java'], prepare }],
   rules: { ...declarationRules, ...statementRules, ...expressionRules },
   protocols: { iterate: ['iterator', 'next'] },
   resolve: (site, evaluation) => resolveSite(site, {}, evaluation),

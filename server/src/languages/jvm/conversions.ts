@@ -13,6 +13,7 @@ import {
   isVoid,
   nameOfType,
   primitiveOf,
+  typeOfParameter,
   unboxed,
   widens,
 } from './types';
@@ -154,6 +155,16 @@ function functionFit(given: Decl, wanted: Type, evaluation: Evaluation): number 
   const count = givenParameters(signature.decl).length;
   if (has(given, AnyArity)) return count < 2 || given.file.language === 'scala' ? Fit.yes : Fit.no;
   if (givenParameters(given).length !== count) return given.name === '' ? Fit.no : Fit.maybe;
+  const offered = givenParameters(signature.decl);
+  const disagrees = (parameter: Decl, i: number): boolean => {
+    const [own, theirs] = [evaluation.typeNamedBy(parameter.type), typeOfParameter(offered[i], signature, evaluation)];
+    const passing = { evaluation, from: given, boxes: true };
+    return (
+      theirs.is === 'instance' && !isObject(theirs) && fit(own, theirs, passing) + fit(theirs, own, passing) === Fit.no
+    );
+  };
+  // A lambda's written parameter types must be those of the function. Wildcards are not kept, so related types pass.
+  if (given.name === '' && givenParameters(given).some(disagrees)) return Fit.no;
   return has(given, isVoid(evaluation.returnTypeOf(signature)) ? ReturnsValue : ReturnsNothing) ? Fit.no : Fit.yes;
 }
 

@@ -2,6 +2,7 @@ import type { Language } from '../kit/language';
 import { originOf } from './generated';
 import { chooseOverload, placeArguments } from './overloads';
 import { choosePackageMembers } from './packages';
+import { isGuessedConstructor } from './sites';
 import { primitive, Standard } from './standard';
 import { typeNamedBy } from './values';
 
@@ -27,5 +28,6 @@ export const family = {
   typeNamedBy,
   chooseOverload,
   placeArguments,
-  edgeTarget: originOf,
+  edgeTarget: (decl, site, evaluation) => (isGuessedConstructor(decl, site, evaluation) ? decl.parent : originOf(decl)),
+  hasRivals: isGuessedConstructor,
 } satisfies Partial<Language>;

@@ -14,3 +14,5 @@ export const Companion = Flag.FirstOfLanguage << 4;
 export const Component = Flag.FirstOfLanguage << 5;
 /** A parameter that opens a further list, as `b` does in `f(a)(b)`. */
 export const OpensList = Flag.FirstOfLanguage << 6;
+/** A method that other types' values have too, through an extension or an implicit class. */
+export const Extends = Flag.FirstOfLanguage << 7;

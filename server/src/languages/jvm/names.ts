@@ -131,7 +131,9 @@ class Search {
     for (const space of this.spaces) {
       const found = evaluation.memberOf(receiver, site.name, space, site);
       if (found && found.members.length > 0) {
-        const members = found.members.filter((member) => isAccessible(member, site, evaluation));
+        const members = found.members.filter(
+          (member) => isAccessible(member, site, evaluation) && isInherited(member.decl, receiver),
+        );
         const accepted = members.length > 0 ? this.accept({ ...found, members }) : undefined;
         if (accepted) return accepted;
         const outside =
@@ -177,6 +179,13 @@ class Search {
     return { members: [first], receiver };
   }
 }
+
+/** An interface keeps its static methods to itself. */
+const isInherited = (decl: Decl, receiver: Type): boolean =>
+  decl.kind !== 'method' ||
+  !has(decl, Flag.Static) ||
+  decl.parent?.kind !== 'interface' ||
+  ('decl' in receiver && receiver.decl === decl.parent);
 
 const isKnown = (type: Type, evaluation: Evaluation): boolean => {
   const isOpen = type.is === 'variable' && !isClassLike(type.decl.kind);

@@ -4,7 +4,7 @@ import type { Member, Type } from '../kit/types';
 import { argumentFit, fit, Fit, givenParameters, isReference, type Passing } from './conversions';
 import { OpensList } from './flags';
 import { Standard } from './standard';
-import { isVoid, primitiveOf, typeOfParameter } from './types';
+import { ancestorsOf, isVoid, primitiveOf, typeOfParameter } from './types';
 
 /** The parameter of each argument, given named arguments, a trailing lambda and several argument lists. */
 export function placeArguments(parameters: readonly Decl[], call: Expr): (Decl | undefined)[] {
@@ -149,13 +149,18 @@ function amongEquals(equals: readonly Candidate[], evaluation: Evaluation): Cand
   const siblings = plain.filter(({ member }) => member.decl.parent === first.member.decl.parent);
   if (siblings.length > 1) return siblings.find((candidate) => !isGeneric(candidate)) ?? first;
   if (!has(first.member.decl, Flag.Abstract)) return first;
-  // Of several abstract methods, the one with the narrowest result counts.
+  // Of abstract methods from unrelated types, the one with the narrowest result counts, and else the last.
   const passing: Passing = { evaluation, from: first.member.decl, boxes: false };
   return plain.reduce((best, next) => {
     const [a, b] = [evaluation.returnTypeOf(best.member), evaluation.returnTypeOf(next.member)];
-    return a.is === 'instance' && b.is === 'instance' && fit(b, a, passing) === Fit.yes && fit(a, b, passing) === Fit.no
-      ? next
-      : best;
+    const isInherited = (by: Candidate): boolean =>
+      by !== next &&
+      ancestorsOf({ is: 'variable', decl: by.member.decl.parent ?? by.member.decl }, evaluation).some(
+        (type) => type.is === 'instance' && type.decl === next.member.decl.parent,
+      );
+    return plain.some(isInherited) || !has(next.member.decl, Flag.Abstract) || fit(b, a, passing) < Fit.yes
+      ? best
+      : next;
   });
 }
 

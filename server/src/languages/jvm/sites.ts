@@ -2,7 +2,7 @@ import { enclosing, Flag, has, isCallable, isClassLike, type Decl, type Expr } f
 import type { Evaluation, Space } from '../kit/evaluation';
 import { namesType } from '../kit/scope';
 import { external, type Found, type Member, type Type } from '../kit/types';
-import { givenParameters, isReference, takes } from './conversions';
+import { Fit, givenParameters, isReference, takes } from './conversions';
 import { Protected } from './flags';
 import { choose, withArity, type Choice } from './overloads';
 import { ancestorsOf, hasUnlistedMembers, isMethod, isObject, typeOfParameter } from './types';
@@ -86,6 +86,14 @@ export function applicable(found: Found, call: Expr, evaluation: Evaluation): Fo
   if (methods.length === 1 && !(receiver && hasUnlistedMembers(receiver, evaluation)))
     return { members: methods, receiver };
   const choice = choose(methods, call, evaluation);
+  // A base outside the workspace may have an overload that fits better.
+  if (
+    choice &&
+    choice.fit < Fit.yes &&
+    receiver &&
+    ancestorsOf(receiver, evaluation).some(({ is }) => is === 'external')
+  )
+    evaluation.markInferred();
   if (choice) return foundBy(choice, methods, receiver, evaluation);
   const others = found.members.filter((member) => !isMethod(member));
   return others.length > 0 && call.owner.file.language !== 'java' ? { members: others, receiver } : undefined;
@@ -124,4 +132,12 @@ export function referenced(found: Found, reference: Expr, evaluation: Evaluation
   const onValue =
     needsReceiver && given.length > 0 ? evaluation.memberOf(given[0], chosen.decl.name, 'call') : undefined;
   return { members: [onValue?.members.find(({ decl }) => decl === chosen.decl) ?? chosen], receiver };
+}
+
+/** Whether the arguments leave open which of a class's constructors is meant. */
+export function isGuessedConstructor(decl: Decl, site: Expr, evaluation: Evaluation): boolean {
+  const callee = site.parent?.kind === 'apply' ? site.parent : site;
+  if (decl.kind !== 'constructor' || !callee.parent) return false;
+  const constructors = withArity(evaluation.signaturesOf(evaluation.typeOf(callee)), callee.parent);
+  return constructors.length > 1 && (choose(constructors, callee.parent, evaluation)?.basis ?? 'guess') === 'guess';
 }

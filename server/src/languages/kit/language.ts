@@ -99,6 +99,8 @@ export interface Hooks {
   listedTarget?(site: Expr, evaluation: Evaluation): NamedSymbol | undefined;
   /** What a file's declaration overrides or implements, in place of the shared rules. */
   overridden?(decl: Decl, evaluation: Evaluation): readonly Decl[];
+  /** Whether the site may mean a namesake of its target instead, such as the version for another platform. */
+  hasRivals?(decl: Decl, site: Expr, evaluation: Evaluation): boolean;
   /** The declaration that an edge ends at, such as a prototype's definition. */
   edgeTarget?(decl: Decl, site: Expr, evaluation: Evaluation): Decl | undefined;
 }

@@ -43,7 +43,10 @@ function readCallee(node: SyntaxNode, reader: Reader): Expr {
   if (indexes.length === 1 && /^[A-Z](?![A-Z_]+$)/.test(indexes[0].text)) {
     return reader.apply(node, reader.read(callee?.first), [readIndexedType(indexes[0], reader)]);
   }
-  return reader.apply(node, reader.read(callee), reader.readTypes(node.ofType('type_arguments')?.children));
+  const named = reader.read(callee);
+  // A local may hold a function.
+  if (named.kind === 'name') named.decl = reader.scope.visible(named.name);
+  return reader.apply(node, named, reader.readTypes(node.ofType('type_arguments')?.children));
 }
 
 /** The grammar makes a second call of the lambda after `f(x)`. It is the last argument of the first. */
@@ -93,7 +96,7 @@ const lambda: Rule = (node, reader) => {
 
 /** The grammar leaves `$name` in a string as text. */
 function readText(start: number, end: number, part: SyntaxNode, isRaw: boolean, reader: Reader): Expr[] {
-  const pieces = reader.source.slice(start, end).split(/(?<!\\)\$([\p{L}_][\p{L}\d_]*)/u);
+  const pieces = reader.original.slice(start, end).split(/(?<!\\)\$([\p{L}_][\p{L}\d_]*)/u);
   let at = start;
   return pieces.flatMap((piece, i) => {
     const from = at;

@@ -9,8 +9,9 @@ import { annotationMark } from './prepare';
 const typeNodes = new Set(['user_type', 'nullable_type', 'non_nullable_type', 'function_type', 'parenthesized_type']);
 export const isType = (node: SyntaxNode): boolean => typeNodes.has(node.type);
 
-/** A name without its backticks. */
-export const nameOf = (node: SyntaxNode | undefined): string => node?.text.replace(/^[`ª]|`$/g, '') ?? '';
+/** A name without its backticks, as it was before `prepare`. */
+export const nameOf = (node: SyntaxNode | undefined): string =>
+  node?.text.replace(/^[`ª]|`$/g, '').replace(/^[ａ-ｚ]/, (letter) => letter.normalize('NFKC')) ?? '';
 
 /** Declares under the name without backticks, at the name's place. */
 export function named(decl: Decl, name: SyntaxNode | undefined): Decl {

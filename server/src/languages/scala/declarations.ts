@@ -1,7 +1,7 @@
-import { Flag, lastName, type Decl, type DeclKind, type Expr } from '../../facts/facts';
-import { Component } from '../jvm/flags';
+import { Flag, type Decl, type DeclKind, type Expr } from '../../facts/facts';
+import { Component, Extends } from '../jvm/flags';
 import { declareEnumMembers, generate } from '../jvm/generated';
-import { Standard } from '../jvm/standard';
+
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -19,9 +19,6 @@ import {
   readTypeParameters,
 } from './syntax';
 
-/** The subject of an extension of every type. */
-export const anySubject = '*';
-
 const inType = (reader: Reader): boolean =>
   reader.scope.kind === 'members' && reader.owner.kind !== 'module' && reader.owner.kind !== 'namespace';
 
@@ -36,7 +33,7 @@ function readConstructor(node: SyntaxNode, isCase: boolean, reader: Reader): voi
       const type = reader.readType(parameter.child('type'));
       const value =
         parameter.child('default_value') && reader.block(() => reader.read(parameter.child('default_value')));
-      return { type: type && flags & Flag.Rest ? reader.builtin(parameter, Standard.array, [type]) : type, value };
+      return { type: type && flags & Flag.Rest ? reader.builtin(parameter, 'Seq', [type]) : type, value };
     };
     const own = (isMember ? flagsOf(parameter) : Flag.Private) | (isComponent ? Component : 0);
     const field = reader.variable('field', parameter.child('name'), parameter, read, { flags: own });
@@ -78,16 +75,6 @@ export function readTemplate(body: SyntaxNode | undefined, reader: Reader): void
   }
 }
 
-/** Gives the members of a type to the values of another. */
-function declareExtension(subject: Expr | undefined, node: SyntaxNode, reader: Reader): Decl {
-  const name = lastName(subject);
-  return reader.declare(
-    'extension',
-    reader.scope.visible(name)?.kind === 'typeParameter' || name.length < 2 ? anySubject : name,
-    node,
-  );
-}
-
 const typeKinds: Record<string, DeclKind> = {
   class_definition: 'class',
   object_definition: 'class',
@@ -115,8 +102,7 @@ const typeDefinition: Rule = (node, reader) => {
     if (decl.kind === 'enum') declareEnumMembers(node, reader);
   });
   if (!hasModifier(node, 'implicit') || node.type !== 'class_definition') return;
-  const subject = decl.children.find((child) => child.kind === 'field')?.type;
-  declareExtension(subject, node, reader).values = [reader.declExpr(node, decl)];
+  for (const member of decl.children) if (member.kind === 'method') member.flags |= Extends;
 };
 
 const extensionDefinition: Rule = (node, reader) => {
@@ -127,7 +113,7 @@ const extensionDefinition: Rule = (node, reader) => {
       .exec(subject?.text ?? '')?.[0]
       .split('.')
       .at(-1) ?? '';
-  const decl = reader.declare('extension', name.length < 2 ? anySubject : name, node);
+  const decl = reader.declare('extension', name || 'Any', node);
   reader.within(decl, () => {
     readTypeParameters(node.child('type_parameters'), reader);
     decl.type = reader.readType(subject);
@@ -144,7 +130,7 @@ function readFunction(node: SyntaxNode, reader: Reader, receiver?: SyntaxNode): 
   const lists = node.allOfType('parameters');
   const isConstructor = name?.text === 'this';
   const isRead = lists.every((list) => list.hasToken('implicit') || list.hasToken('using'));
-  const flags = flagsOf(node) | (body ? 0 : Flag.Abstract) | (isRead ? Flag.Getter : 0);
+  const flags = flagsOf(node) | (body ? 0 : Flag.Abstract) | (isRead ? Flag.Getter : 0) | (receiver ? Extends : 0);
   const kind = isConstructor ? 'constructor' : inType(reader) ? 'method' : 'function';
   const decl = reader.declare(kind, isConstructor ? reader.owner.name : name, node, { flags, body });
   const subject = reader.owner.type;

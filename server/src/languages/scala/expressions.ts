@@ -91,6 +91,8 @@ const call: Rule = (node, reader) => {
   for (; head?.type === 'call_expression'; head = head.child('function')) lists.unshift(head.child('arguments'));
   const delegates = head?.text === 'this';
   const callee = head && delegates ? reader.name(head) : reader.read(head);
+  // A local may hold a function.
+  if (callee.kind === 'name') callee.decl ??= reader.scope.visible(callee.name);
   const args = lists.map((list) => readArguments(list, reader));
   if (callee.kind === 'new') return callee;
   const result = delegates ? reader.construct(node, callee, args.flat()) : reader.call(node, callee, args.flat());

@@ -1,0 +1,98 @@
+import { Flag, has, isClassLike, type Decl, type Expr } from '../../facts/facts';
+import { fit, Fit } from '../jvm/conversions';
+import { chooseExtension } from '../jvm/extensions';
+import { Extends } from '../jvm/flags';
+import { missingMember as missingInFamily } from '../jvm/members';
+import type { Lookup } from '../jvm/names';
+import { choose, withArity } from '../jvm/overloads';
+import { choosePackageMembers } from '../jvm/packages';
+import { applicable, callAt, fitsSpace, foundBy, spacesOf } from '../jvm/sites';
+import { isMethod } from '../jvm/types';
+import type { Evaluation } from '../kit/evaluation';
+import { nearest } from '../kit/paths';
+import { foundDecls, foundType, instance, noEnv, staticOf, unknown, type Found, type Type } from '../kit/types';
+
+/** The types that `self: Store =>` asks for. */
+const receiversIn = (holder: Decl, evaluation: Evaluation): Type[] =>
+  isClassLike(holder.kind) ? holder.values.map((type) => evaluation.typeNamedBy(type)) : [];
+
+/** The member of an implicit class that wraps this receiver. */
+function inWrapper(wrapper: Decl, receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
+  const wrapped = evaluation.typeNamedBy(wrapper.children.find(({ kind }) => kind === 'field')?.type);
+  if (fit(receiver, wrapped, { evaluation, from: site.owner, boxes: true }) < Fit.likely) return undefined;
+  const env = new Map<Decl, Type>();
+  evaluation.unify(wrapped, receiver, env);
+  const found = evaluation.memberOf(instance(wrapper, env), site.name);
+  const call = callAt(site);
+  return call && found?.members.some(isMethod) ? applicable(found, call, evaluation) : found;
+}
+
+/** Extension methods and implicit classes are matched by the receiver's type, wherever they are imported from. */
+function extension(receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
+  if (!site.target || evaluation.bound(receiver).is === 'unknown') return undefined;
+  const language = evaluation.languageOf(site.owner.file);
+  const named = evaluation
+    .symbolsNamed(language, site.name)
+    .filter(({ key, holder }) => holder !== '' && key.endsWith('.scala'));
+  const methods = named.flatMap((symbol) => (has(symbol, Extends) ? (symbol.load() ?? []) : []));
+  const meanings = methods.flatMap((decl) => {
+    if (!decl.parent) return [];
+    const isWrapped = decl.parent.kind !== 'extension';
+    return (
+      (isWrapped
+        ? inWrapper(decl.parent, receiver, site, evaluation)
+        : chooseExtension([{ decl, env: noEnv }], receiver, site, evaluation)) ?? []
+    );
+  });
+  const declared = meanings.filter(({ members }) => members.length > 0);
+  const closest = nearest(declared, site.owner.file.path, ({ members }) => members[0].decl.file.path);
+  if (closest.length === 0) return undefined;
+  evaluation.markInferred();
+  return closest.every(({ members }) => members[0].decl === closest[0].members[0].decl)
+    ? closest[0]
+    : foundType(unknown);
+}
+
+/** A class and its companion share a name. As a value it is the companion, and called it is `apply` or the class. */
+function settle(found: Found, site: Expr, evaluation: Evaluation): Found {
+  if (!found.members.some(({ decl }) => isClassLike(decl.kind) || decl.kind === 'type')) return found;
+  const isValue = ({ decl }: { decl: Decl }): boolean => has(decl, Flag.Singleton) || !fitsSpace(decl, 'type');
+  const [values, types] = [found.members.filter(isValue), found.members.filter((member) => !isValue(member))];
+  const only = (members: typeof values): Found => (members.length > 0 ? { ...found, members } : found);
+  if (spacesOf(site, evaluation)[0] === 'type') return only(types);
+  const call = callAt(site);
+  if (!call || values.length === 0) return only(values);
+  const holder = evaluation.typeOfFound(only(values));
+  const factories = withArity(evaluation.memberOf(holder, 'apply', 'call')?.members ?? [], call);
+  if (factories.length === 0) return only(types);
+  const constructors = types.flatMap(({ decl }) =>
+    isClassLike(decl.kind) ? evaluation.signaturesOf(staticOf(decl)) : [],
+  );
+  const isCase = types.some(({ decl }) => evaluation.ownMembers(decl, 'copy').length > 0);
+  const rivals = [...factories, ...(isCase ? withArity(constructors, call) : [])];
+  if (rivals.length === 1) return { members: factories, receiver: holder };
+  const choice = choose(rivals, call, evaluation);
+  if (!choice) return foundType(unknown);
+  return choice.member.decl.kind === 'constructor' ? only(types) : foundBy(choice, rivals, holder, evaluation);
+}
+
+export const lookup: Lookup = { receiversIn, extension, settle };
+
+/** A package may be named from inside the file's own, or from one that an earlier `package` line opened. */
+function inRelativePackage(packageName: string, name: string, site: Expr, evaluation: Evaluation): Found | undefined {
+  const { file } = site.owner;
+  const opened = evaluation
+    .ownMembers(file.decls[0], '*')
+    .flatMap(({ values: [value] }) => (value.kind === 'module' ? value.name : []));
+  for (const outer of [file.namespace, ...opened, 'scala']) {
+    const qualified = `${outer}.${packageName}`.replace(/^.*_root_\./, '');
+    const candidates = evaluation.packageMembers(evaluation.languageOf(file), qualified, name);
+    if (candidates.length > 0) return foundDecls(choosePackageMembers(candidates, file, evaluation));
+  }
+  return undefined;
+}
+
+export function missingMember(type: Type, name: string, evaluation: Evaluation, site?: Expr): Found | undefined {
+  const relative = type.is === 'package' && site ? inRelativePackage(type.name, name, site, evaluation) : undefined;
+  return relative ?? missingInFamily(type, name, evaluation, site);
+}
