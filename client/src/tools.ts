@@ -17,8 +17,7 @@ export function assertTrusted(): void {
     throw new Error('Clew changes nothing in Restricted Mode. Trust this workspace first.');
 }
 
-/** Runs a tool on a model's input. */
-export function runForAgent(
+function runForAgent(
   server: Server,
   definition: ToolDefinition,
   input: Input,

@@ -73,7 +73,7 @@ export function registerParticipant(context: vscode.ExtensionContext, server: Se
   const participant = vscode.chat.createChatParticipant('clew.chat', async (request, history, stream, token) => {
     try {
       if (request.command) return await answerCommand(server, request, stream, token);
-      if (request.prompt.trim()) await runToolLoop(server, request, history, stream, token);
+      if (request.prompt.trim()) await runToolLoop(request, history, stream, token);
       else stream.markdown(usage);
       return {};
     } catch (error) {

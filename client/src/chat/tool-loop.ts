@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { editorToolName, runForAgent } from '../tools';
 import { toolDefinitions } from '../../../server/src/protocol/tools';
-import type { Server } from '../server';
+import { editorToolName } from '../tools';
 
 const { User, Assistant } = vscode.LanguageModelChatMessage;
 
@@ -31,35 +30,22 @@ function questionOf({ prompt, references }: vscode.ChatRequest): string {
 
 /** Lets the user's chosen model answer with Clew's tools. */
 export async function runToolLoop(
-  server: Server,
   request: vscode.ChatRequest,
   context: vscode.ChatContext,
   stream: vscode.ChatResponseStream,
   token: vscode.CancellationToken,
 ): Promise<void> {
-  const declared = (vscode.extensions.getExtension('clew.clew')?.packageJSON.contributes.languageModelTools ?? []) as {
-    name: string;
-    modelDescription: string;
-    inputSchema: object;
-  }[];
-  // While the tools are served over MCP the editor cannot ask for confirmation here, so only those that read are offered.
-  const isInEditor = (name: string): boolean => vscode.lm.tools.some((tool) => tool.name === name);
-  const definitions = new Map(toolDefinitions.map((definition) => [editorToolName(definition), definition]));
-  const tools = declared
-    .filter(({ name }) => isInEditor(name) || definitions.get(name)?.effect === 'reads')
-    .map(({ name, modelDescription, inputSchema }) => ({ name, description: modelDescription, inputSchema }));
+  const names = toolDefinitions.map(editorToolName);
+  const tools = vscode.lm.tools.filter(({ name }) => names.includes(name));
 
   async function resultOf({ name, input }: vscode.LanguageModelToolCallPart): Promise<unknown[]> {
-    const text = (value: string): unknown[] => [new vscode.LanguageModelTextPart(value)];
-    const definition = definitions.get(name);
-    if (!definition || !tools.some((tool) => tool.name === name)) return text(`There is no tool called ${name}.`);
+    const { toolInvocationToken } = request;
     try {
-      if (!isInEditor(name)) return text((await runForAgent(server, definition, { ...input }, token)).text);
-      return (await vscode.lm.invokeTool(name, { input, toolInvocationToken: request.toolInvocationToken }, token))
-        .content;
+      if (!names.includes(name)) throw new Error(`There is no tool called ${name}.`);
+      return (await vscode.lm.invokeTool(name, { input, toolInvocationToken }, token)).content;
     } catch (error) {
       if (token.isCancellationRequested) throw error;
-      return text(`The call failed: ${(error as Error).message}`);
+      return [new vscode.LanguageModelTextPart(`The call failed: ${(error as Error).message}`)];
     }
   }
 
