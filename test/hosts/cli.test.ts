@@ -47,12 +47,13 @@ test('remembers a tracked repository until it is removed, and leaves it out of n
   expect(clew.json(['track', '../billing']).changed).toBe(true);
   expect(names()).toEqual(['billing', 'shop']);
   expect(names('--root', '.')).toEqual(['shop']);
-  expect(clew.json(['track', '../billing', '--remove'])).toMatchObject({ changed: true, tracked: [] });
+  expect(clew.json(['track', 'billing', '--remove'])).toMatchObject({ changed: true, tracked: [] });
 });
 
 describe('exits with 2 and names the cause', () => {
   test.each([
     [['calers', 'x'], 'Did you mean callers?'],
+    [['rules', 'chekc'], 'list, match, check'],
     [['call', 'get_callers', '{symbol'], 'not JSON'],
     [['callers', 'x', '--depth', 'two'], 'whole number'],
     [['callers', 'x', '--depth', '99'], 'depth: Too big'],

@@ -206,6 +206,10 @@ describe('get_symbol_source', () => {
     expect(await source({ symbols: [rest] })).toContain(`\n${from}\t`);
   });
 
+  test('says that a line is past the end', async () => {
+    expect(await source({ symbols: ['label.ts:99'] })).toContain('the file has 3 lines');
+  });
+
   test('shows no file that is not indexed source', async () => {
     expect(await source({ path: '.env' })).toContain('is not source code');
     expect(await source({ symbols: ['.env:1-1'] })).not.toContain('swordfish');

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { realPath } from '../../workspace/repositories';
+import { InputError } from '../../protocol/input-error';
 import { readText } from '../read-input';
 import { ask } from './ask';
-import { typedNewFile, typedPath, typedSymbol } from './typed-paths';
+import { typedFolder, typedNewFile, typedPath, typedSymbol } from './typed-paths';
 import { collect, wholeNumber, withQueryOptions, type WorkspaceOptions } from './workspace-options';
 
 /** How what was typed becomes a tool's argument. `words` joins them, and reads standard input for `-`. */
@@ -38,7 +38,7 @@ export interface Verb {
   isDefault?: boolean;
 }
 
-const pathReaders = { path: typedPath, newFile: typedNewFile, folder: realPath, symbol: typedSymbol };
+const pathReaders = { path: typedPath, newFile: typedNewFile, folder: typedFolder, symbol: typedSymbol };
 
 async function read(value: unknown, reading: Reading, options: WorkspaceOptions): Promise<unknown> {
   if (value === undefined || (Array.isArray(value) && value.length === 0)) return undefined;
@@ -54,6 +54,8 @@ async function read(value: unknown, reading: Reading, options: WorkspaceOptions)
 /** Adds a command that fronts a tool. */
 export function addVerb(parent: Command, { name, help, tool, parameters, fixed, isDefault }: Verb): void {
   const command = parent.command(name, { isDefault }).description(help);
+  // A default verb gets the words that name no other verb.
+  command.allowExcessArguments(isDefault ?? false);
   const getters = parameters.map(({ usage, help, reading, repeats }) => {
     if (!usage.startsWith('-')) {
       const position = command.argument(usage, help).registeredArguments.length - 1;
@@ -66,6 +68,12 @@ export function addVerb(parent: Command, { name, help, tool, parameters, fixed, 
     return (): unknown => command.getOptionValue(option.attributeName());
   });
   withQueryOptions(command).action(async () => {
+    if (isDefault && command.args.length > 0) {
+      const verbs = parent.commands.map((verb) => verb.name()).join(', ');
+      throw new InputError(
+        `${JSON.stringify(command.args[0])} is unknown here. One of ${verbs} comes right after "${parent.name()}".`,
+      );
+    }
     const options = command.opts<WorkspaceOptions>();
     const input = { ...fixed };
     for (const [i, { sets, reading }] of parameters.entries())

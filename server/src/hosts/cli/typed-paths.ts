@@ -27,3 +27,7 @@ export function typedSymbol(typed: string, options: WorkspaceOptions): string {
   const [, file = '', rest = ''] = /^(.+?\.\w+)(:[\d:-]+|#.+)?$/.exec(typed) ?? [];
   return attempt(() => fs.statSync(file).isFile()) ? typedPath(file, options) + rest : typed;
 }
+
+/** A repository's folder, which may lie anywhere, or else its name. */
+export const typedFolder = (typed: string): string =>
+  /[\\/]/.test(typed) || fs.existsSync(typed) ? realPath(typed) : typed;

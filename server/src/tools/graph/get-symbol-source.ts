@@ -15,6 +15,8 @@ const sourceBudget = 4000;
 const candidatesBudget = 400;
 /** Room for the line that says how to get the rest. */
 const leastTokensToCut = 30;
+/** What is shown around a line that lies in no symbol. */
+const [linesBefore, linesAfter] = [5, 15];
 const maxListedFiles = 10;
 
 /** One part of the answer. Each of its lines starts with a line number of `file`. */
@@ -67,6 +69,17 @@ function sectionsFor(codebase: Codebase, query: string, compress: boolean | unde
     return [{ heading: `${file.key}:${range[2]}-${range[3]}${remark}`, lines, file }];
   }
   const found = findSymbol(codebase, query, candidatesBudget);
+  const [, path, line] = /^(.*?)(?::(\d{1,9})(?::\d+)?)?$/s.exec(query) ?? [];
+  const isFile = found.answer
+    ? found.answer.data.outcome === 'unknown' && findFiles(codebase, path).length > 0
+    : codebase.graph.kindOf(found.symbol) === 'module';
+  if (isFile && !line) return [fileSection(codebase, path, compress)];
+  if (isFile)
+    return sectionsFor(
+      codebase,
+      `${path}:${Math.max(1, Number(line) - linesBefore)}-${Number(line) + linesAfter}`,
+      compress,
+    );
   if (found.answer) {
     const { text, data } = found.answer;
     // Reading the likeliest one does no harm, and usually saves a call.
@@ -74,15 +87,7 @@ function sectionsFor(codebase: Codebase, query: string, compress: boolean | unde
       data.outcome === 'ambiguous' ? [symbolSection(codebase, found.candidates[0], compress ?? false)] : [];
     return [{ heading: text, lines: [], candidates: data.candidates }, ...likeliest];
   }
-  const { graph } = codebase;
-  if (graph.kindOf(found.symbol) === 'module') {
-    const line = Number(/:(\d+)$/.exec(query)?.[1]);
-    const { key } = graph.fileOf(found.symbol);
-    return line
-      ? sectionsFor(codebase, `${key}:${Math.max(1, line - 5)}-${line + 15}`, compress)
-      : [fileSection(codebase, key, compress)];
-  }
-  return graph.sorted([...found.symbols]).map((symbol) => symbolSection(codebase, symbol, compress ?? false));
+  return codebase.graph.sorted([...found.symbols]).map((symbol) => symbolSection(codebase, symbol, compress ?? false));
 }
 
 /** Ever shorter outlines, which say more than the first lines do when a type or a file is too long. */
