@@ -1,3 +1,4 @@
+import { EdgeColumn, edgeWidth } from '../graph/edge-rows';
 import { compareEdges } from '../graph/graph';
 import type { Edge, SourceFile } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
@@ -12,15 +13,7 @@ import { LandscapeReader, type Landscape } from './landscape';
 import { match } from './match';
 import { Ledger } from './match/ledger';
 import type { ContractReport, Link } from './model';
-
-/** What was found from one file, and what that rests on. A file's edges are replaced whenever it is resolved again. */
-interface Scanned {
-  edges: Int32Array;
-  detections: readonly Detection[];
-  reads: [key: string, edges: Int32Array | undefined][];
-  usersOf: number[];
-  failure?: string;
-}
+import { loadScans, saveMsPerFile, saveScans, type Scanned } from './saved-scans';
 
 /** Stubs mention every method and are neither side. */
 const stubs =
@@ -35,6 +28,8 @@ export class ContractAnalysis {
   private scanned = new Map<string, Scanned>();
   private candidates: Candidates | undefined;
   private signature = '';
+  /** Scanning that a new process would have to repeat. */
+  private unsavedMs = 0;
   private last: { version: string; landscape: Landscape; report: ContractReport } | undefined;
 
   constructor(private readonly codebase: Codebase) {
@@ -66,28 +61,36 @@ export class ContractAnalysis {
 
   /** Looks again at the files that changed and at those that read them. True if any detection may differ. */
   private scanChanges(landscape: Landscape): boolean {
-    const { graph } = this.codebase;
+    const { graph, cacheFolder } = this.codebase;
     if (!this.candidates || landscape.signature !== this.signature) {
       this.candidates = new Candidates(this.codebase, landscape.protos, this.signs);
-      [this.signature, this.scanned] = [landscape.signature, new Map()];
+      [this.signature, this.scanned] = [landscape.signature, loadScans(cacheFolder, landscape.signature)];
     }
     const before = this.scanned;
-    const changed = graph.files().filter((file) => before.get(file.key)?.edges !== file.edges);
-    const newlyUsed = new Set(
-      before.size === 0 ? [] : changed.flatMap((file) => graph.edgesIn(file).map(({ to }) => to)),
-    );
+    const changed = graph.files().filter((file) => before.get(file.key)?.revision !== file.revision);
+    const newlyUsed = new Set<number>();
+    if (changed.length < graph.files().length) {
+      for (const { edges } of changed)
+        for (let at = EdgeColumn.To; at < edges.length; at += edgeWidth) newlyUsed.add(edges[at]);
+    }
     const isCurrent = (known: Scanned, file: SourceFile): boolean =>
-      known.edges === file.edges &&
-      known.reads.every(([key, edges]) => graph.file(key)?.edges === edges) &&
+      known.revision === file.revision &&
+      known.reads.every(([key, revision]) => (graph.file(key)?.revision ?? 0) === revision) &&
       !known.usersOf.some((symbol) => newlyUsed.has(symbol));
     let hasChanged = false;
     this.scanned = new Map();
     for (const file of graph.files()) {
       const known = before.get(file.key);
+      const start = performance.now();
       const scanned = known && isCurrent(known, file) ? known : this.scan(file, landscape, this.candidates);
+      if (scanned !== known) this.unsavedMs += performance.now() - start;
       hasChanged ||= scanned !== known && scanned.detections.length + (known?.detections.length ?? 0) > 0;
       this.scanned.set(file.key, scanned);
       before.delete(file.key);
+    }
+    if (this.unsavedMs > this.scanned.size * saveMsPerFile) {
+      saveScans(cacheFolder, this.signature, this.scanned);
+      this.unsavedMs = 0;
     }
     return hasChanged || [...before.values()].some(({ detections }) => detections.length > 0);
   }
@@ -97,7 +100,7 @@ export class ContractAnalysis {
     const isRead = file.status !== 'skipped' && !stubs.test(file.key) && !foreignCode.test(file.path);
     const chosen = isRead ? candidates.detectorsFor(file) : [];
     const facts = chosen.length > 0 ? program.factsOf(file) : undefined;
-    if (!facts) return { edges: file.edges, detections: [], reads: [], usersOf: [] };
+    if (!facts) return { revision: file.revision, detections: [], reads: [], usersOf: [] };
     const isTest = isTestPath(file.path);
     const values = new Values(this.codebase, program.evaluator(facts), {
       setting: (name, key) => landscape.configuration.valueOf(name, key),
@@ -110,8 +113,8 @@ export class ContractAnalysis {
     } catch (error) {
       failure = `${file.key} could not be searched for contracts: ${messageOf(error)}`;
     }
-    const reads = [...values.reads.files].map((key): Scanned['reads'][number] => [key, graph.file(key)?.edges]);
-    return { edges: file.edges, detections, reads, usersOf: [...values.reads.usersOf], failure };
+    const reads = [...values.reads.files].map((key): Scanned['reads'][number] => [key, graph.file(key)?.revision ?? 0]);
+    return { revision: file.revision, detections, reads, usersOf: [...values.reads.usersOf], failure };
   }
 
   /** Control passes from a caller to a server, but from a sender to a listener. */

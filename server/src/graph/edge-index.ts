@@ -1,10 +1,16 @@
-import { edgeWidth } from './edge-rows';
+import { EdgeColumn, edgeWidth, unprovedTarget } from './edge-rows';
 import type { SourceFile } from './model';
 
 /** Edges of changed files that are scanned on every query before the index is rebuilt. */
 const maxDeltaEdges = 100_000;
 
-/** Finds edges by a key such as their target: an immutable base of the files that hold each key, and a small delta. */
+/** A negative key leaves the edge out. */
+function keyAt(edges: Int32Array, offset: number, isByName: boolean): number {
+  const to = edges[offset + EdgeColumn.To];
+  return !isByName ? to : to === unprovedTarget ? edges[offset + EdgeColumn.Name] : -1;
+}
+
+/** Finds edges by a key: an immutable base of the files that hold each key, and a small delta. */
 export class EdgeIndex {
   private starts: Int32Array | undefined;
   private slots = new Int32Array(0);
@@ -13,8 +19,8 @@ export class EdgeIndex {
 
   constructor(
     private readonly files: (SourceFile | undefined)[],
-    /** A negative key leaves the edge out. */
-    private readonly keyOf: (edges: Int32Array, offset: number) => number,
+    /** Unproved edges by their name, instead of proved ones by their target. */
+    private readonly isByName: boolean,
     private readonly keyCount: () => number,
   ) {}
 
@@ -30,8 +36,9 @@ export class EdgeIndex {
     const scan = (slot: number): void => {
       const file = this.files[slot];
       if (!file) return;
-      for (let offset = 0; offset < file.edges.length; offset += edgeWidth) {
-        if (this.keyOf(file.edges, offset) === key) visit(file, offset);
+      const { edges } = file;
+      for (let offset = 0; offset < edges.length; offset += edgeWidth) {
+        if (keyAt(edges, offset, this.isByName) === key) visit(file, offset);
       }
     };
     if (key + 1 < starts.length) {
@@ -40,29 +47,51 @@ export class EdgeIndex {
     for (const slot of this.changed) scan(slot);
   }
 
+  /** Every new process pays for this on its first query, so the loops are small functions that compile early. */
   private rebuild(): Int32Array {
-    const count = this.keyCount();
-    const starts = new Int32Array(count + 1);
-    this.forEachPair(count, (key) => starts[key + 1]++);
-    for (let key = 0; key < count; key++) starts[key + 1] += starts[key];
-    const next = starts.slice();
-    this.slots = new Int32Array(starts[count]);
-    this.forEachPair(count, (key, slot) => (this.slots[next[key]++] = slot));
+    const files = this.files.filter((file) => file !== undefined);
+    const ends = new Int32Array(this.keyCount() + 1);
+    const lastSlot = new Int32Array(ends.length).fill(-1);
+    const keys = new Int32Array(files.reduce((sum, { edges }) => sum + edges.length / edgeWidth, 0));
+    const firstKeys = [0];
+    for (const { edges, slot } of files) {
+      firstKeys.push(listKeys(edges, this.isByName, slot, lastSlot, keys, firstKeys[firstKeys.length - 1]));
+    }
+    const count = firstKeys[files.length];
+    countUp(keys.subarray(0, count), ends);
+    this.slots = new Int32Array(count);
+    files.forEach(({ slot }, i) => place(keys.subarray(firstKeys[i], firstKeys[i + 1]), slot, ends, this.slots));
     this.changed.clear();
     this.deltaEdges = 0;
-    return (this.starts = starts);
+    return (this.starts = ends);
   }
+}
 
-  private forEachPair(count: number, visit: (key: number, slot: number) => void): void {
-    const lastSlot = new Int32Array(count).fill(-1);
-    for (const file of this.files) {
-      if (!file) continue;
-      for (let offset = 0; offset < file.edges.length; offset += edgeWidth) {
-        const key = this.keyOf(file.edges, offset);
-        if (key < 0 || lastSlot[key] === file.slot) continue;
-        lastSlot[key] = file.slot;
-        visit(key, file.slot);
-      }
-    }
+/** Appends each of a file's keys once, and returns the new length. */
+function listKeys(
+  edges: Int32Array,
+  isByName: boolean,
+  slot: number,
+  lastSlot: Int32Array,
+  keys: Int32Array,
+  length: number,
+): number {
+  for (let offset = 0; offset < edges.length; offset += edgeWidth) {
+    const key = keyAt(edges, offset, isByName);
+    if (key < 0 || lastSlot[key] === slot) continue;
+    lastSlot[key] = slot;
+    keys[length++] = key;
   }
+  return length;
+}
+
+/** Sets where each key's run of slots ends. */
+function countUp(keys: Int32Array, ends: Int32Array): void {
+  for (let i = 0; i < keys.length; i++) ends[keys[i]]++;
+  for (let key = 1; key < ends.length; key++) ends[key] += ends[key - 1];
+}
+
+/** Fills each run from its end, which leaves `ends` holding the starts. */
+function place(keys: Int32Array, slot: number, ends: Int32Array, slots: Int32Array): void {
+  for (let i = 0; i < keys.length; i++) slots[--ends[keys[i]]] = slot;
 }

@@ -1,7 +1,7 @@
 import { declKinds, Flag, type DeclKind } from '../facts/facts';
 import type { Outline } from '../facts/outline';
 import { EdgeIndex } from './edge-index';
-import { EdgeColumn, edgeWidth, readEdge, unprovedTarget } from './edge-rows';
+import { EdgeColumn, edgeWidth, readEdge } from './edge-rows';
 import type { Edge, ResolutionNote, SourceFile, SymbolInfo, SymbolRef } from './model';
 import { StringTable } from './string-table';
 import { Column, SymbolTable } from './symbol-table';
@@ -26,16 +26,8 @@ export class Graph {
     readonly slots: (SourceFile | undefined)[] = [],
   ) {
     for (const file of slots) if (file) this.byKey.set(file.key, file);
-    this.byTarget = new EdgeIndex(
-      slots,
-      (edges, offset) => edges[offset + EdgeColumn.To],
-      () => symbols.limit,
-    );
-    this.unprovedByName = new EdgeIndex(
-      slots,
-      (edges, offset) => (edges[offset + EdgeColumn.To] === unprovedTarget ? edges[offset + EdgeColumn.Name] : -1),
-      () => strings.size,
-    );
+    this.byTarget = new EdgeIndex(slots, false, () => symbols.limit);
+    this.unprovedByName = new EdgeIndex(slots, true, () => strings.size);
   }
 
   /** Sorted by key. */
@@ -193,6 +185,7 @@ export class Graph {
       surface: outline?.surface ?? new Uint32Array(0),
       lookups: new Uint32Array(0),
       notes: [],
+      revision: Math.random(),
     };
     const qualifiedNames: string[] = [];
     const counts = new Map<string, number>();
@@ -245,7 +238,7 @@ export class Graph {
   }
 
   setEdges(file: SourceFile, edges: Int32Array, lookups: Uint32Array, notes: ResolutionNote[]): void {
-    Object.assign(file, { edges, lookups, notes });
+    Object.assign(file, { edges, lookups, notes, revision: Math.random() });
     this.byTarget.markChanged(file);
     this.unprovedByName.markChanged(file);
     this.version++;

@@ -24,6 +24,8 @@ export interface SourceFile {
   lookups: Uint32Array;
   /** Caveats from resolving, such as a dependency's version that the checkout does not satisfy. */
   notes: ResolutionNote[];
+  /** Drawn afresh whenever the file is entered or resolved, so that it names one state in every process. */
+  revision: number;
 }
 
 export interface ResolutionNote {
