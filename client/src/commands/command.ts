@@ -28,12 +28,14 @@ export function registerCommands(commands: Commands): vscode.Disposable[] {
   );
 }
 
-/** A notification turns `[text](link)` into a link, which a name or a memory must not become. */
+/** A notification or prompt turns `[text](link)` into a link, which a name or a memory must not become. */
+const withoutLinks = (text: string): string => text.replaceAll('](', ']\u200b(');
+
 export function tell(
   message: string,
   how: 'showInformationMessage' | 'showErrorMessage' = 'showInformationMessage',
 ): void {
-  void vscode.window[how](message.replaceAll('](', ']\u200b('));
+  void vscode.window[how](withoutLinks(message));
 }
 
 /** A picker turns `$(name)` into an icon. */
@@ -54,4 +56,20 @@ export async function whileWorking<Result>(
     });
   }, 700);
   return working.finally(() => clearTimeout(timer));
+}
+
+/** Asks again with the reason when a text is refused, so that what was typed is not lost. */
+export async function askUntilAccepted<Result>(
+  options: vscode.InputBoxOptions,
+  use: (text: string) => Promise<Result>,
+): Promise<Result | undefined> {
+  const text = await vscode.window.showInputBox({ ...options, ignoreFocusOut: true });
+  if (!text?.trim()) return undefined;
+  try {
+    return await use(text.trim());
+  } catch (error) {
+    if (error instanceof vscode.CancellationError) throw error;
+    const prompt = withoutLinks((error as Error).message);
+    return askUntilAccepted({ ...options, value: text, valueSelection: undefined, prompt }, use);
+  }
 }

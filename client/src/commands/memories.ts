@@ -3,7 +3,7 @@ import type { MemoryKind, Note } from '../../../server/src/protocol/tools/memory
 import { currentEditor, symbolAtCursor } from '../places';
 import type { Server } from '../server';
 import { assertTrusted } from '../tools';
-import { tell, whileWorking, type Commands, type Workbench } from './command';
+import { askUntilAccepted, tell, whileWorking, type Commands, type Workbench } from './command';
 
 const kinds: (vscode.QuickPickItem & { value: MemoryKind })[] = [
   { value: 'gotcha', label: 'Gotcha', description: 'A trap that the code does not show' },
@@ -31,21 +31,6 @@ export function memoryCommands({ server }: Workbench): Commands {
     return data as { memory: Note };
   }
 
-  /** Asks again with the reason when a text is refused, so that what was typed is not lost. */
-  async function askUntilStored(options: vscode.InputBoxOptions, save: (text: string) => Promise<void>): Promise<void> {
-    const text = await vscode.window.showInputBox({ ...options, ignoreFocusOut: true });
-    if (!text?.trim()) return;
-    try {
-      await save(text);
-    } catch (error) {
-      const validateInput = (typed: string) =>
-        typed === text
-          ? { message: (error as Error).message, severity: vscode.InputBoxValidationSeverity.Warning }
-          : null;
-      await askUntilStored({ ...options, value: text, validateInput }, save);
-    }
-  }
-
   const openFile = async ({ file }: Note) => void (await vscode.window.showTextDocument(vscode.Uri.file(file)));
 
   return {
@@ -53,7 +38,7 @@ export function memoryCommands({ server }: Workbench): Commands {
       assertTrusted();
       const anchor = await whileWorking('Waiting for the index', (token) => anchorAtCursor(server, token));
       const title = anchor ? `Remember About ${anchor.split(/[#\\/]/).at(-1)}` : 'Remember';
-      await askUntilStored({ title, placeHolder: 'One fact, in a sentence or two' }, async (text) => {
+      await askUntilAccepted({ title, placeHolder: 'One fact, in a sentence or two' }, async (text) => {
         const kind = await vscode.window.showQuickPick(kinds, { title, placeHolder: 'What kind of memory is it?' });
         const scope = kind && (await vscode.window.showQuickPick(scopes, { title, placeHolder: 'Who is it for?' }));
         if (!kind || !scope) return;
@@ -70,7 +55,7 @@ export function memoryCommands({ server }: Workbench): Commands {
     editMemory({ note }: { note: Note }) {
       if (note.text.includes('\n')) return openFile(note);
       const save = async (text: string) => void (await store({ action: 'edit', id: note.id, text }));
-      return askUntilStored({ title: 'Edit Memory', value: note.text }, save);
+      return askUntilAccepted({ title: 'Edit Memory', value: note.text }, save);
     },
     openMemory: ({ note }: { note: Note }) => openFile(note),
     confirmMemory: ({ note }: { note: Note }) => store({ action: 'confirm', id: note.id }),

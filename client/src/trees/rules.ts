@@ -44,6 +44,13 @@ export async function ruleRows(server: Server): Promise<Row[]> {
   }
   return [...sections.values()].map((section) => {
     const broken = section.children.find((row) => row.children?.length);
-    return { ...section, iconPath: broken?.iconPath ?? new vscode.ThemeIcon('book'), startsOpen: broken !== undefined };
+    // A row opens only when it is new.
+    const key = broken ? `broken ${section.key}` : section.key;
+    return {
+      ...section,
+      key,
+      iconPath: broken?.iconPath ?? new vscode.ThemeIcon('book'),
+      startsOpen: broken !== undefined,
+    };
   });
 }

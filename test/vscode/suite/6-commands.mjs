@@ -37,7 +37,7 @@ describe('Commands', () => {
     await page
       .locator('.detected-link', { hasText: 'client.ts:6' })
       .first()
-      .click({ modifiers: ['ControlOrMeta'] });
+      .click({ modifiers: ['ControlOrMeta'], force: true });
     await eventually(async () => assert.equal(await cursor(), 'web/src/client.ts:6'));
   });
 
@@ -99,8 +99,11 @@ describe('Commands', () => {
   });
 
   it('has a walkthrough, and registers every command that it declares', async () => {
-    await exec('workbench.action.openWalkthrough', 'clew.clew#start');
-    await page.getByText('See who calls what', { exact: true }).waitFor();
+    // On a first run, the editor shows its own instead.
+    await eventually(async () => {
+      await exec('workbench.action.openWalkthrough', 'clew.clew#start');
+      await page.getByText('See who calls what', { exact: true }).waitFor({ timeout: 3000 });
+    });
     const missing = await run(async ({ vscode }) => {
       const known = await vscode.commands.getCommands();
       const { commands } = vscode.extensions.getExtension('clew.clew').packageJSON.contributes;

@@ -70,8 +70,8 @@ describe('Chat', () => {
   it('offers each tool once by #name, from the extension or over MCP', async () => {
     async function offered() {
       await page.keyboard.press('Escape');
-      await draft('#get_caller');
-      await page.keyboard.type('s');
+      await draft('#get_call');
+      await page.keyboard.type('e');
       const rows = page.locator('.suggest-widget.visible .monaco-list-row', { hasText: '#get_callers' });
       await rows.first().waitFor({ timeout: 5000 });
       return rows.evaluateAll((all) => all.map((row) => row.getAttribute('aria-label')));

@@ -87,8 +87,7 @@ export function actionsFor({ page, run }) {
 
     async palette(title) {
       await actions.exec('workbench.action.quickOpen', `>${title}`);
-      await quickInput.locator('.monaco-list-row.focused', { hasText: title }).waitFor();
-      await page.keyboard.press('Enter');
+      await actions.pick(title);
     },
 
     /** Types into the input box with this placeholder or title, and accepts. */
