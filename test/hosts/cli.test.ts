@@ -50,6 +50,13 @@ test('remembers a tracked repository until it is removed, and leaves it out of n
   expect(clew.json(['track', 'billing', '--remove'])).toMatchObject({ changed: true, tracked: [] });
 });
 
+test('indexes without a writable cache, and says so', () => {
+  const { status, stdout, stderr } = clew.run(['index'], { variables: { CLEW_HOME: clew.at('billing/invoice.ts') } });
+  expect(status).toBe(0);
+  expect(stdout).toContain('Indexed 2 files');
+  expect(stderr).toContain('cannot be written');
+});
+
 describe('exits with 2 and names the cause', () => {
   test.each([
     [['calers', 'x'], 'Did you mean callers?'],

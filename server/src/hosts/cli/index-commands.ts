@@ -14,6 +14,8 @@ export function addIndexCommands(program: Command): void {
     .action((options: WorkspaceOptions & { rebuild?: boolean }) =>
       withEngine(options, async (engine) => {
         await (options.rebuild ? engine.rebuild() : engine.catchUp());
+        // Closing writes the cache, and a failure to do so is one of the warnings.
+        await engine.close();
         const status = engine.status();
         for (const warning of status.warnings) console.error(`clew: ${warning}`);
         const gaps = status.skipped + status.partial;
