@@ -109,7 +109,8 @@ function rated(ev: Evaluator, signature: Signature, call: Expr): Candidate {
     }
     candidate.types.push(wanted);
     candidate.cost += cost;
-    candidate.isDoubtful ||= given.is === 'unknown' || given.is === 'external' || wanted.is === 'unknown';
+    candidate.isDoubtful ||=
+      given.is === 'unknown' || (given.is === 'external' && cost >= doubtfulCost) || wanted.is === 'unknown';
   });
   return candidate;
 }

@@ -269,7 +269,7 @@ class Finder implements MacroUses {
         return false;
       const afterName = kinds[call - 1] === 'name' && macroLikeness(texts[call - 1]) === 0;
       const afterType =
-        ['name', 'type'].includes(kinds[call - 2]) || pointers.has(texts[call - 2]) || texts[call - 2] === '>';
+        ['name', 'type'].includes(kinds[call - 2]) || ['*', '&', '>', 'const'].includes(texts[call - 2]);
       const typeIsMacro = kinds[call - 2] === 'name' && macroLikeness(texts[call - 2]) > 0;
       if (afterName && call - 2 >= start && afterType && !typeIsMacro) return false;
       const takesValues = texts[call + 2] === '0' || texts[call + 2] === '"' || texts[call + 2] === '(';

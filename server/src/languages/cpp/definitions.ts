@@ -3,23 +3,11 @@ import { CFlag } from '../c/flags';
 import { preferring } from '../c/includes';
 import { linkedAmong } from '../c/linkage';
 import type { Evaluation } from '../kit/evaluation';
-import { instance } from '../kit/types';
+import { instance, type Type } from '../kit/types';
 import { containerOf } from './scopes';
+import { signatureOf } from './signatures';
 
 // Prototypes and their definitions, and virtual methods and their overrides.
-
-/** A type by its last names, so that `ns::Item` equals `Item`. */
-function spelling(type: Expr | undefined): string {
-  if (!type) return '';
-  if (type.kind === 'apply') return `${spelling(type.target)}<${type.args.map(spelling).join()}>`;
-  return type.kind === 'special' ? (type.args[0]?.name ?? '') : type.decl?.kind === 'typeParameter' ? '?' : type.name;
-}
-
-const signatureOf = (decl: Decl): string =>
-  parametersOf(decl)
-    .map((parameter) => `${spelling(parameter.type)} ${parameter.flags & (CFlag.Const | CFlag.Pointer)}`)
-    .join() +
-  (decl.flags & CFlag.Const);
 
 /** The same parameters may be spelt differently, so their number decides if nothing else does. */
 function withSignatureOf(decl: Decl, candidates: readonly Decl[], overloads: readonly Decl[]): readonly Decl[] {
@@ -74,7 +62,7 @@ function findDefinition(evaluation: Evaluation, prototype: Decl): Decl | undefin
 }
 
 /** The definition that a prototype announces; the declaration itself if there is none, or no telling which. */
-export function definitionOf(decl: Decl, evaluation: Evaluation): Decl {
+function definitionOf(decl: Decl, evaluation: Evaluation): Decl {
   if (!has(decl, Flag.Prototype) || decl.kind === 'type' || evaluation.isStandard(decl)) return decl;
   return evaluation.remember(findDefinition, decl, undefined) ?? decl;
 }
@@ -101,4 +89,19 @@ export function overridden(method: Decl, evaluation: Evaluation): readonly Decl[
         : [];
     return line.some((decl) => has(decl, CFlag.Virtual | Flag.Abstract)) ? definitionOf(line[0], evaluation) : [];
   });
+}
+
+/** Where an edge ends: at a definition, or at the class if it is the compiler that writes the constructor. */
+export function edgeTarget(decl: Decl, site: Expr, evaluation: Evaluation): Decl {
+  const call = site.parent?.kind === 'apply' ? site.parent.parent : site.parent;
+  if (decl.kind === 'constructor' && decl.parent && call?.args.length === 1) {
+    const isOwnClass = (type: Type): boolean => type.is === 'instance' && type.decl === decl.parent;
+    const first = parametersOf(decl).at(0);
+    if (
+      !first ||
+      (isOwnClass(evaluation.bound(evaluation.typeOf(call.args[0]))) && !isOwnClass(evaluation.typeNamedBy(first.type)))
+    )
+      return decl.parent;
+  }
+  return definitionOf(decl, evaluation);
 }

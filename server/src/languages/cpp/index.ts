@@ -2,7 +2,7 @@ import { c } from '../c';
 import { preprocess } from '../c/preprocess';
 import type { Language } from '../kit/language';
 import { declarationRules } from './declarations';
-import { definitionOf, overridden } from './definitions';
+import { edgeTarget, overridden } from './definitions';
 import { expressionRules } from './expressions';
 import { nameRules } from './names';
 import { missingMember, resolve } from './scopes';
@@ -30,6 +30,6 @@ export const cpp: Language = {
   typeOf,
   typeNamedBy: ({ kind, target }, evaluation) => (kind === 'special' ? evaluation.typeNamedBy(target) : undefined),
   conversionCost,
-  edgeTarget: (decl, _, evaluation) => definitionOf(decl, evaluation),
+  edgeTarget,
   overridden,
 };

@@ -16,6 +16,7 @@ import type { Evaluation, NamedSymbol } from '../kit/evaluation';
 import { repoOf } from '../kit/paths';
 import { namesType } from '../kit/scope';
 import { external, foundDecls, foundType, instance, unknown, type Found, type Type } from '../kit/types';
+import { signatureOf } from './signatures';
 
 // What a name means in C++. A namespace is a package, whose members are looked for in the symbol table.
 
@@ -78,7 +79,16 @@ function foundAmong(
   ];
   visible.sort((a, b) => (a.flags & CFlag.Unusual) - (b.flags & CFlag.Unusual));
   const isOverloaded = visible.length > 0 && visible[0].kind === 'function';
-  return foundDecls((isOverloaded ? visible : visible.slice(0, 1)).flatMap((symbol) => symbol.load() ?? []));
+  const decls = (isOverloaded ? visible : visible.slice(0, 1)).flatMap((symbol) => symbol.load() ?? []);
+  // A function's first declaration has its default arguments, and stands for the others.
+  const signatures = decls.map(signatureOf);
+  const isStaticHere = (decl: Decl, i: number): boolean =>
+    decl.file === file && has(decl, Flag.Private) && signatures.indexOf(signatures[i]) === i;
+  const standsFor = (i: number): number => {
+    const announced = decls.findIndex((other, j) => signatures[j] === signatures[i] && has(other, Flag.Prototype));
+    return announced < 0 ? signatures.indexOf(signatures[i]) : announced;
+  };
+  return foundDecls(decls.filter((decl, i) => isStaticHere(decl, i) || standsFor(i) === i));
 }
 
 function inNamespace(namespace: string, site: Expr, sought: Sought, evaluation: Evaluation): Found | undefined {
@@ -238,7 +248,10 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
     if (site.use === 'call' && !standardNames.has(name) && mayInherit(site, evaluation)) return foundType(unknown);
     const isScope = site.parent?.kind === 'member' && namesType(site);
     const guessed = name === 'std' ? undefined : inAnyIncluded(site, sought, () => true, evaluation);
-    return guessed ?? foundType(isScope || site.use === 'import' ? { is: 'package', name } : external(`#${name}`));
+    return (
+      guessed ??
+      foundType(isScope || site.use === 'import' ? { is: 'package', name } : external(`#${name}`, site.use === 'read'))
+    );
   }
   const scope = kind === 'member' && target ? evaluation.typeOf(target) : undefined;
   if (scope?.is !== 'package') return undefined;

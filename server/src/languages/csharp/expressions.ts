@@ -184,7 +184,8 @@ export const expressionRules: Rules = {
     simpleName(node.child('name'), reader.read(node.child('expression')), reader),
   qualified_name: (node, reader) => simpleName(node.child('name'), reader.read(node.child('qualifier')), reader),
   alias_qualified_name: (node, reader) => {
-    const root = reader.expr('module', node);
+    const alias = node.child('alias');
+    const root = alias && alias.text !== 'global' ? reader.name(alias) : reader.expr('module', node);
     return simpleName(node.child('name'), root, reader);
   },
   conditional_access_expression: (node, reader) => {
@@ -308,9 +309,6 @@ export const expressionRules: Rules = {
   return_statement: common.returns,
   labeled_statement: (node, reader) => void reader.visit(node.last),
   ...each('goto_statement preproc_pragma attribute_target_specifier', skip),
-  ...each('preproc_if preproc_elif', (node, reader) => {
-    for (const child of node.children) if (child.field !== 'condition') reader.visit(child);
-  }),
   string_literal: (node, reader) => reader.string(node, unescaped(node.text.replace(/u8$/i, '').slice(1, -1))),
   verbatim_string_literal: (node, reader) => reader.string(node, node.text.slice(2, -1).replaceAll('""', '"')),
   raw_string_literal: (node, reader) => reader.string(node, node.ofType('raw_string_content')?.text ?? ''),

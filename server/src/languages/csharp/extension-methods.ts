@@ -4,7 +4,7 @@ import { noEnv, type Found, type Type } from '../kit/types';
 import { CSharpFlag } from './flags';
 import { canUse, isInScope } from './scopes';
 
-function acceptsCount(method: Decl, call: Expr): boolean {
+export function acceptsCount(method: Decl, call: Expr): boolean {
   const parameters = parametersOf(method).filter((parameter) => !has(parameter, Flag.Receiver));
   const required = parameters.filter((parameter) => !has(parameter, Flag.Optional | Flag.Rest)).length;
   return (
@@ -35,8 +35,10 @@ function standardExtensions(name: string, evaluation: Evaluation): readonly Decl
 }
 
 /** `receiver.Name(...)`, if it calls an extension method. */
-export function extensionMethodOf(receiver: Type, site: Expr, call: Expr, evaluation: Evaluation): Found | undefined {
-  if (receiver.is === 'unknown' || receiver.is === 'static' || receiver.is === 'package') return undefined;
+export function extensionMethodOf(written: Type, site: Expr, call: Expr, evaluation: Evaluation): Found | undefined {
+  if (written.is === 'unknown' || written.is === 'static') return undefined;
+  // What looks like a namespace may be a property of a base class out of view.
+  const receiver = written.is === 'package' ? evaluation.asInstance(written) : written;
   const standard = receiver.is === 'external' ? [] : standardExtensions(site.name, evaluation);
   const candidates = [...ownExtensions(site, evaluation), ...standard].filter(
     (method) => has(method, CSharpFlag.ExtensionMethod) && acceptsCount(method, call),
@@ -64,7 +66,7 @@ export function extensionMethodOf(receiver: Type, site: Expr, call: Expr, evalua
   if (!isSure) evaluation.markInferred();
   return {
     members: fitting.filter(({ cost }) => !isSure || cost < doubtfulCost).map(({ decl }) => ({ decl, env: noEnv })),
-    receiver,
+    receiver: receiver.is === 'external' ? { ...receiver, open: false } : receiver,
   };
 }
 

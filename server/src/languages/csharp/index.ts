@@ -1,11 +1,12 @@
 import type { Language } from '../kit/language';
+import { withoutConditionals } from './conditionals';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { hooks } from './semantics';
 
 export const csharp: Language = {
   name: 'csharp',
-  dialects: [{ name: 'csharp', grammar: 'csharp', extensions: ['.cs', '.csx'] }],
+  dialects: [{ name: 'csharp', grammar: 'csharp', extensions: ['.cs', '.csx'], prepare: withoutConditionals }],
   rules: { ...declarationRules, ...expressionRules },
   implicitThis: true,
   classBodyScope: true,

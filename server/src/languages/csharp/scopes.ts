@@ -8,6 +8,15 @@ import { projectFile, projectOf, projectsUsedBy } from './projects';
 
 // What a file can see: the projects that its own refers to, and the namespaces that it uses.
 
+/** What the SDKs bring in. Projects put their own extension methods into these namespaces for that very reason. */
+const implicitUsings = [
+  ...['', '.Collections.Generic', '.IO', '.Linq', '.Net.Http', '.Net.Http.Json', '.Threading', '.Threading.Tasks'].map(
+    (name) => `System${name}`,
+  ),
+  ...['Builder', 'Hosting', 'Http', 'Routing'].map((name) => `Microsoft.AspNetCore.${name}`),
+  ...['Configuration', 'DependencyInjection', 'Hosting', 'Logging'].map((name) => `Microsoft.Extensions.${name}`),
+];
+
 export function canUse(from: FileFacts, key: string, { project }: Evaluation): boolean {
   const [own, other] = [projectOf(from.path, project), projectOf(key, project)];
   if (!own || !other) return !own || repoOf(key) === repoOf(from.path);
@@ -46,7 +55,7 @@ function globalNamespaces(evaluation: Evaluation, file: FileFacts): readonly str
   const own = projectOf(file.path, evaluation.project);
   return [
     ...namespacesIn(evaluation.remember(globalImports, file, [])),
-    ...(own ? projectFile(own, evaluation.project).usings : []),
+    ...(own ? [...projectFile(own, evaluation.project).usings, ...implicitUsings] : []),
   ];
 }
 

@@ -1,8 +1,10 @@
-import { enclosing, isClassLike, parametersOf, type Expr } from '../../facts/facts';
+import { enclosing, has, isClassLike, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import type { Hooks } from '../kit/language';
-import { foundType, unknown, type Found, type Type } from '../kit/types';
-import { extensionMethodOf } from './extension-methods';
+import { namesType } from '../kit/scope';
+import { external, externalStep, foundType, unknown, type Found, type Type } from '../kit/types';
+import { acceptsCount, extensionMethodOf } from './extension-methods';
+import { CSharpFlag } from './flags';
 import { choosePackageMembers, throughGlobalUsings } from './scopes';
 
 const numbers = [
@@ -45,7 +47,11 @@ function classOfKeyword(site: Expr, evaluation: Evaluation): Found | undefined {
 function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
   const call = callOf(site);
   if (site.kind === 'member' && site.target && call && site.use === 'call') {
-    return extensionMethodOf(evaluation.typeOf(site.target), site, call, evaluation);
+    const receiver = evaluation.typeOf(site.target);
+    return (
+      extensionMethodOf(receiver, site, call, evaluation) ??
+      unlessUnfit(evaluation.memberOf(receiver, site.name, 'call', site), call)
+    );
   }
   if (site.kind !== 'name' || site.decl) return undefined;
   if (site.use === 'type' && call) {
@@ -53,7 +59,35 @@ function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
     const attribute = evaluation.lookUp(name, site.owner, 'type');
     return attribute && attribute.members.length > 0 ? attribute : throughGlobalUsings(name, site, evaluation);
   }
-  return classOfKeyword(site, evaluation);
+  return (
+    classOfKeyword(site, evaluation) ?? (call && unlessUnfit(evaluation.lookUp(site.name, site.owner, 'call'), call))
+  );
+}
+
+/** A type or the head of a qualified name is far more often a library's than a member of a base class out of view. */
+function missingName(site: Expr, evaluation: Evaluation): Found | undefined {
+  const isTypeOrHead = namesType(site) || site.use === 'new' || site.parent?.kind === 'member';
+  return (
+    throughGlobalUsings(site.name, site, evaluation) ??
+    (isTypeOrHead ? foundType({ is: 'package', name: site.name }, true) : undefined)
+  );
+}
+
+/** A library hands its callbacks its own objects, or the workspace's. */
+function typeOfDecl(decl: Decl, evaluation: Evaluation): Type | undefined {
+  const call = decl.kind === 'parameter' && !decl.type ? decl.parent?.expr?.parent : undefined;
+  const callee =
+    call?.kind === 'call' && call.target ? evaluation.asInstance(evaluation.typeOf(call.target)) : undefined;
+  return callee?.is === 'external' ? externalStep({ ...callee, args: undefined }, decl.name, true) : undefined;
+}
+
+/** A method that cannot take the call is not the one that is meant: a base class out of view has another. */
+function unlessUnfit(found: Found | undefined, call: Expr): Found | undefined {
+  const isUnfit = ({ decl }: { decl: Decl }): boolean =>
+    decl.kind === 'method' && !has(decl, CSharpFlag.ExtensionMethod) && !acceptsCount(decl, call);
+  return found && found.members.length > 0 && found.members.every(isUnfit)
+    ? foundType(external(`#${found.members[0].decl.name}`, true))
+    : undefined;
 }
 
 function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
@@ -128,7 +162,8 @@ export const hooks: Hooks = {
   packageOf: (_, namespace) => namespace,
   resolveModule: (name) => ({ is: 'package', name }),
   choosePackageMembers,
-  missingName: (site, evaluation) => throughGlobalUsings(site.name, site, evaluation),
+  missingName,
+  typeOfDecl,
   resolve,
   typeOf,
   expectedType,
