@@ -6,13 +6,19 @@ import { parserFor, Unparsable } from './parse';
 
 export { Unparsable };
 
+const lineOf = (problem: string): number => Number(/line (\d+)/.exec(problem)?.[1] ?? Infinity);
+
 /** A file's facts. They depend on the text and the path's extension alone. */
 export async function extractFacts(path: string, text: string): Promise<FileFacts> {
   const dialect = languageOfText(path, text);
   if (!dialect) throw new Unparsable('Clew has no grammar for this kind of file');
-  const source = dialect.prepare?.(text) ?? text;
+  let source = dialect.prepare?.(text) ?? text;
   const parse = await parserFor(dialect.grammar);
-  return new Reader(dialect.language, dialect.name, parse(source), source, text, parse).readFile();
+  let tree = parse(source);
+  const repaired = tree.problem ? (dialect.repair?.(source) ?? source) : source;
+  const second = repaired === source ? undefined : parse(repaired);
+  if (second && lineOf(second.problem) > lineOf(tree.problem)) [tree, source] = [second, repaired];
+  return new Reader(dialect.language, dialect.name, tree, source, text, parse).readFile();
 }
 
 export async function extractPacked(path: string, text: string): Promise<Uint8Array> {

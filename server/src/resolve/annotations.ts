@@ -1,4 +1,4 @@
-import { isCallable, isClassLike, none, type Decl, type Expr } from '../facts/facts';
+import { Flag, has, isCallable, isClassLike, none, type Decl, type Expr } from '../facts/facts';
 import { external, instance, noEnv, nullType, staticOf, substitute, union, unknown } from '../languages/kit/types';
 import type { Env, Found, Type } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
@@ -84,7 +84,8 @@ export function asInstance(type: Type): Type {
   return type.is === 'static' && isClassLike(type.decl.kind) ? instance(type.decl, type.env) : type;
 }
 
-export const asStatic = (type: Type): Type => (type.is === 'instance' ? staticOf(type.decl, type.env) : type);
+export const asStatic = (type: Type): Type =>
+  type.is === 'instance' && !has(type.decl, Flag.Deferred) ? staticOf(type.decl, type.env) : type;
 
 /** A declaration's type parameters bound to the arguments given, or to their defaults. */
 export function bindArguments(ev: Evaluator, decl: Decl, typeArguments: readonly Type[], outer: Env = noEnv): Env {

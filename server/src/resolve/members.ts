@@ -1,6 +1,6 @@
 import { Flag, has, isCallable, type Decl, type Expr } from '../facts/facts';
 import type { Space } from '../languages/kit/evaluation';
-import { externalStep, foundType, instance, substitute, union } from '../languages/kit/types';
+import { externalStep, foundType, instance, isDeferred, substitute, union } from '../languages/kit/types';
 import type { Found, Instance, Member, Type } from '../languages/kit/types';
 import { asInstance } from './annotations';
 import { mayHoldOwnValues } from './contents';
@@ -22,7 +22,7 @@ export function memberOf(
     case 'instance':
     case 'static': {
       const { decl } = type;
-      if (has(decl, Flag.Deferred)) return memberOf(ev, ev.bound(type), name, space, site);
+      if (isDeferred(type)) return memberOf(ev, ev.bound(type), name, space, site);
       const isModule = decl.kind === 'module' || decl.kind === 'namespace';
       const found = isModule ? moduleMember(ev, decl, name, space) : typeMember(ev, type, name, space, receiver, site);
       if (found && !found.assumed) return found;

@@ -1,3 +1,32 @@
+import { Flag, has, parametersOf } from '../../facts/facts';
 import type { Language } from '../kit/language';
+import { repoOf } from '../kit/paths';
+import { external } from '../kit/types';
+import { rules } from './rules';
 
-export const elixir: Language = { name: 'elixir', dialects: [], rules: {}, standard: { string: 'string' } };
+export const elixir: Language = {
+  name: 'elixir',
+  dialects: [{ name: 'elixir', grammar: 'elixir', extensions: ['.ex', '.exs'] }],
+  rules,
+  overloads: true,
+  // Macros bring in functions that no file declares.
+  openGlobals: true,
+  standard: { string: 'String' },
+  packageOf: () => '',
+  resolveModule: (specifier) => (specifier === '.' ? { is: 'package', name: '' } : external(specifier)),
+  choosePackageMembers(candidates, from, ev) {
+    const visible = candidates.filter((decl) => decl.file === from || !has(decl, Flag.Private));
+    const own = visible.filter(({ file }) => repoOf(file.path) === repoOf(from.path));
+    if (own.length === 0) ev.markInferred();
+    return own.length > 0 ? own : visible;
+  },
+  // A function is known by its name and its number of arguments.
+  chooseOverload: (overloads, { args }) =>
+    overloads.find(({ decl }) => {
+      const parameters = parametersOf(decl);
+      return (
+        args.length <= parameters.length &&
+        args.length >= parameters.filter((parameter) => !has(parameter, Flag.Optional)).length
+      );
+    }),
+};

@@ -13,6 +13,8 @@ export interface Dialect {
   extensions: string[];
   /** Rewrites the text before parsing. It must keep every offset and line. */
   prepare?(text: string): string;
+  /** Rewrites, in the same way, valid code that the grammar cannot read. It is tried after a syntax error. */
+  repair?(text: string): string;
   /** The name of another dialect that this text is really in, as for a C++ header that ends in `.h`. */
   redirect?(text: string): string | undefined;
 }

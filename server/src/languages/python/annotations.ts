@@ -9,8 +9,11 @@ import { alternativesOf, instance, staticOf, union, unknown, type Type } from '.
 const maxQuotedLength = 400;
 
 /** A forward reference such as `"Optional[shop.Cart]"`. */
-export function readQuotedType(reader: Reader, node: SyntaxNode): Expr | undefined {
-  const content = node.ofType('string_content');
+export function readQuotedType(
+  reader: Reader,
+  node: SyntaxNode,
+  content = node.ofType('string_content'),
+): Expr | undefined {
   if (!content || content.end - content.start > maxQuotedLength) return undefined;
   const tokens = [...content.text.matchAll(/[\p{L}\p{N}_]+|\.\.\.|\S/gu)];
   let next = 0;
@@ -52,6 +55,20 @@ export function readQuotedType(reader: Reader, node: SyntaxNode): Expr | undefin
     return parts.length === 1 ? parts[0] : reader.expr('either', node, undefined, parts);
   };
   return either();
+}
+
+/** The type in a `# type: Cart` comment after a statement. */
+export function readTypeComment(reader: Reader, node: SyntaxNode): Expr | undefined {
+  if (reader.source[node.end] !== ' ') return undefined;
+  const [, lead, text] =
+    /^( +# *type: *)(?!ignore)([^#\r\n]+)/.exec(reader.source.slice(node.end, node.end + maxQuotedLength)) ?? [];
+  if (!text) return undefined;
+  const start = node.end + lead.length;
+  const content = new SyntaxNode(reader.source, '', '', node, start, start + text.length, node.endLine, node.endLine);
+  reader.inType = true;
+  const type = readQuotedType(reader, node, content);
+  reader.inType = false;
+  return type;
 }
 
 const wrappers = new Set([

@@ -2,6 +2,7 @@ import { childrenNamed, enclosing, Flag, has, isCallable, none, type Decl, type 
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { readTypeComment } from './annotations';
 import { visibility } from './definitions';
 
 /** The names that a function has declared `global` or `nonlocal`. */
@@ -111,7 +112,7 @@ const readAssignment: Rule = (node, reader) => {
   const read = (): { type?: Expr; value?: Expr } =>
     isAlias
       ? { value: reader.readType(right) }
-      : { type: reader.readType(annotation), value: right && reader.read(right) };
+      : { type: reader.readType(annotation) ?? readTypeComment(reader, node), value: right && reader.read(right) };
   if (isNew && right?.type !== 'assignment') {
     // The uses in a member's first value are that member's.
     assignTo(reader, left, undefined, undefined, node);

@@ -19,6 +19,13 @@ const readMember: Rule = (node, reader) => {
 const withTypeArguments = (reader: Reader, node: SyntaxNode, callee: Expr): Expr =>
   reader.apply(node, callee, reader.readTypes(node.child('type_arguments')?.children));
 
+/** The grammar reads `a - b!` as `(a - b)!`, and `!f<T>()` as `(!f)<T>()`. */
+function readOperand(reader: Reader, node: SyntaxNode | undefined): Expr {
+  if (node?.type !== 'binary_expression' && node?.type !== 'unary_expression') return reader.read(node);
+  reader.visit(node.child('left'));
+  return readOperand(reader, node.last);
+}
+
 const readCall: Rule = (node, reader) => {
   const [callee, list] = [node.child('function'), node.child('arguments')];
   if (
@@ -30,7 +37,10 @@ const readCall: Rule = (node, reader) => {
   }
   // The grammar reads `await f<T>()` as a call of `await f`.
   const isAwaited = callee?.type === 'await_expression';
-  const target = withTypeArguments(reader, node, reader.read(isAwaited ? callee.first : callee));
+  const written = readOperand(reader, isAwaited ? callee.first : callee);
+  let named = written;
+  while (named.kind === 'cast' && named.target) named = reader.mark(named.target, 'call');
+  const target = withTypeArguments(reader, node, written);
   const args = list?.type === 'template_string' ? [reader.read(list)] : reader.readAll(list?.children);
   if (list && isUntyped(reader)) noteInheritance(reader, list, lastName(target), args);
   const call = reader.call(node, target, args);
@@ -151,13 +161,7 @@ export const expressionRules: Rules = {
     const type = isUntyped(reader) ? docOf(reader, node, 'inline')?.typeOf('type') : undefined;
     return type ? reader.expr('cast', node, value, [type]) : value;
   },
-  non_null_expression: (node, reader) => {
-    // The grammar reads `a - b!` as `(a - b)!`.
-    let value = reader.read(node.first);
-    for (let inner = node.first; inner?.type === 'binary_expression'; inner = inner.child('right'))
-      value = value.args[1] ?? value;
-    return value;
-  },
+  non_null_expression: (node, reader) => readOperand(reader, node.first),
   sequence_expression: lastChild,
   await_expression: wrap('await'),
   spread_element: wrap('spread'),

@@ -8,6 +8,7 @@ import {
   parametersOf,
   type Decl,
   type Expr,
+  type FileFacts,
 } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import type { Hooks } from '../kit/language';
@@ -155,6 +156,17 @@ function globalsFor(candidates: readonly Decl[], from: string, ev: Evaluation): 
   return nearest(candidates, from, ({ file }) => file.path);
 }
 
+/** What a repository's declaration files and `declare global` blocks say is global. */
+function ambient(name: string, from: FileFacts, ev: Evaluation): Decl[] {
+  return ev.symbolsNamed(ev.languageOf(from), name).flatMap((symbol) => {
+    const { key, holder } = symbol;
+    const isCandidate =
+      repoOf(key) === repoOf(from.path) && (holder === 'global' || (holder === '' && key.endsWith('.d.ts')));
+    const decl = isCandidate ? symbol.load() : undefined;
+    return decl && (holder !== '' || ev.project.facts(key)?.namespace === scriptNamespace) ? [decl] : [];
+  });
+}
+
 export const hooks: Hooks = {
   typeOf,
   typeNamedBy: (expr, ev) =>
@@ -168,11 +180,14 @@ export const hooks: Hooks = {
     ev.markInferred();
     return globalsFor(candidates, from.path, ev);
   },
-  missingName({ name, owner: { file } }, ev) {
-    const declared = ev
-      .packageMembers(ev.languageOf(file), repoOf(file.path), name)
-      .filter((decl) => decl.file.path.endsWith('.d.ts'));
-    return foundDecls(globalsFor(declared, file.path, ev));
+  missingName({ name, use, owner: { file } }, ev) {
+    const isValue = use === 'read' || use === 'call' || use === 'new';
+    const fits = ({ kind }: Decl): boolean => !isValue || (kind !== 'interface' && kind !== 'type');
+    if (name !== 'window') return foundDecls(globalsFor(ambient(name, file, ev).filter(fits), file.path, ev));
+    const additions = ambient('Window', file, ev).filter(({ kind }) => kind === 'interface');
+    return additions.length > 0
+      ? foundType({ is: 'both', of: [...additions.map((decl) => instance(decl)), external('#window')] })
+      : undefined;
   },
   wildcardBrings: (_, name) => name !== 'default',
   typeOfDecl(decl, ev) {

@@ -8,6 +8,7 @@ import { hooks } from './hooks';
 import { importRules } from './imports';
 import { resolveModule } from './modules';
 import { objectRules } from './objects';
+import { repair } from './repair';
 import { statementRules } from './statements';
 import { typeRules } from './types';
 import { variableRules } from './variables';
@@ -15,8 +16,8 @@ import { variableRules } from './variables';
 export const typescript: Language = {
   name: 'typescript',
   dialects: [
-    { name: 'typescript', grammar: 'typescript', extensions: ['.ts', '.mts', '.cts'] },
-    { name: 'tsx', grammar: 'tsx', extensions: ['.tsx'] },
+    { name: 'typescript', grammar: 'typescript', extensions: ['.ts', '.mts', '.cts'], repair },
+    { name: 'tsx', grammar: 'tsx', extensions: ['.tsx'], repair },
     { name: 'javascript', grammar: 'javascript', extensions: ['.js', '.jsx', '.mjs', '.cjs'] },
     { name: 'vue', grammar: 'typescript', extensions: ['.vue'], prepare: scriptsOnly },
     { name: 'svelte', grammar: 'typescript', extensions: ['.svelte'], prepare: scriptsOnly },

@@ -1,0 +1,187 @@
+import { Flag, isClassLike, none, type Decl, type DeclKind, type Expr } from '../../facts/facts';
+import type { Reader, Rule, Rules } from '../kit/reader';
+import { each, skip } from '../kit/rules';
+import { SyntaxNode } from '../kit/syntax-node';
+import { readTypeList, readValues, siblingsAfter } from './expressions';
+
+/** The import by which a part reaches its library. */
+export const libraryName = 'part of';
+
+const typeIn = (reader: Reader, nodes: readonly SyntaxNode[]): Expr | undefined => readTypeList(reader, nodes).at(0);
+
+function readParameters(reader: Reader, list: SyntaxNode | undefined, flags = 0): void {
+  for (const node of list?.children ?? none) {
+    if (node.type === 'optional_formal_parameters') readParameters(reader, node, Flag.Optional);
+    else if (node.type !== 'formal_parameter') reader.visit(node);
+    else {
+      const field = node.ofType('constructor_param') ?? node.ofType('super_formal_parameter');
+      const name = (field ?? node).ofType('identifier');
+      const decl = reader.declare('parameter', name, node, { flags });
+      decl.type =
+        field && name
+          ? reader.expr('typeof', node, reader.mark(reader.member(reader.expr('this', node), name), 'write'))
+          : typeIn(reader, node.children);
+    }
+  }
+}
+
+function readBody(reader: Reader, body: SyntaxNode | undefined): void {
+  if (body?.hasToken('=>')) reader.returns(reader.read(body.first));
+  else reader.visitChildren(body);
+}
+
+const readSignature: Rule = (node, reader) => {
+  const outer = node.parent?.type === 'method_signature' || node.parent?.type === 'declaration' ? node.parent : node;
+  const [body] = siblingsAfter(outer, ({ type }) => type === 'function_body');
+  const names = node.allOfType('identifier');
+  const isConstructor = node.type.endsWith('constructor_signature') && node.type !== 'function_signature';
+  const isMember = isClassLike(reader.owner.kind) || reader.owner.kind === 'extension';
+  const kind = isConstructor && names.length === 1 ? 'constructor' : isMember ? 'method' : 'function';
+  const accessor = node.type === 'getter_signature' ? Flag.Getter : node.type === 'setter_signature' ? Flag.Setter : 0;
+  const isStatic = outer.hasToken('static') || (isConstructor && names.length > 1);
+  const flags = Flag.Exported | accessor | (isStatic ? Flag.Static : 0) | (body || isConstructor ? 0 : Flag.Abstract);
+  const extent = new SyntaxNode(
+    reader.source,
+    '',
+    '',
+    undefined,
+    outer.start,
+    (body ?? outer).end,
+    outer.line,
+    (body ?? outer).endLine,
+  );
+  const decl = reader.declare(kind, (isConstructor ? names.at(-1) : names.at(0)) ?? 'operator', extent, {
+    flags,
+    body,
+  });
+  reader.within(decl, () => {
+    reader.visit(node.ofType('type_parameters'));
+    decl.type = isConstructor
+      ? kind === 'method'
+        ? reader.expr('this', node)
+        : undefined
+      : typeIn(reader, node.children);
+    readParameters(reader, node.ofType('formal_parameter_list'));
+    for (const entry of outer.ofType('initializers')?.children ?? none) {
+      const values =
+        entry.first?.type === 'field_initializer' ? entry.first.children.slice(entry.first.ofType('this') ? 2 : 1) : [];
+      for (const value of values) reader.visit(value);
+      readValues(reader, entry.ofType('arguments'));
+    }
+    readBody(reader, body);
+  });
+};
+
+function readTypeDeclaration(kind: DeclKind): Rule {
+  return (node, reader) => {
+    const body = node.child('body') ?? node.ofType('class_body');
+    const subject =
+      kind === 'extension'
+        ? node.childrenIn('class').findLast(({ type }) => type === 'type_identifier')
+        : node.ofType('identifier');
+    const decl = reader.declare(kind, subject, node, { flags: Flag.Exported, body });
+    const marked = (list: SyntaxNode | undefined, use: 'extends' | 'implements'): Expr[] =>
+      readTypeList(reader, list?.children ?? none).map((type) => reader.mark(type, use));
+    reader.within(decl, () => {
+      reader.visit(node.ofType('type_parameters'));
+      const superclass = node.child('superclass');
+      if (kind === 'extension') decl.type = typeIn(reader, node.children);
+      else
+        decl.bases = [
+          ...marked(superclass?.ofType('mixins'), 'extends').reverse(),
+          ...marked(superclass ?? node, 'extends'),
+          ...marked(node.ofType('interfaces'), 'implements'),
+        ];
+      reader.visitChildren(body);
+    });
+  };
+}
+
+/** The type of a list of variables stands before it. */
+const readVariables: Rule = (node, reader) => {
+  const before: SyntaxNode[] = [];
+  const siblings = node.parent?.children ?? none;
+  for (
+    let i = siblings.indexOf(node) - 1;
+    i >= 0 && /type|builtin/.test(siblings[i].type) && siblings[i].type !== 'type_alias';
+    i--
+  )
+    before.unshift(siblings[i]);
+  for (const item of node.children) {
+    const read = () => ({
+      type: typeIn(reader, before),
+      value: item.children.length > 1 ? reader.read(item.children[1]) : undefined,
+    });
+    const flags = Flag.Exported | (node.parent?.hasToken('static') ? Flag.Static : 0);
+    reader.variable(reader.owner.parent ? 'field' : 'variable', item.first ?? item, item, read, {
+      flags,
+      body: item.children[1],
+    });
+  }
+};
+
+const readDirective: Rule = (node, reader) => {
+  const uri = node.ofType('uri') ?? node.ofType('configurable_uri')?.first;
+  if (!uri) return;
+  const module = reader.module(uri, uri.text.slice(1, -1));
+  const bind = (name: SyntaxNode | string, value: Expr): Decl =>
+    reader.import(name, node, value, node.type === 'import_specification' ? 0 : Flag.Exported);
+  const shown = node.allOfType('combinator').flatMap((list) => (list.hasToken('show') ? list.children : none));
+  const prefix = node.ofType('identifier');
+  if (node.type === 'part_of_directive') reader.import(libraryName, node, module);
+  else if (prefix || shown.length === 0) bind(prefix ?? '*', module);
+  else for (const name of shown) bind(name, reader.member(module, name));
+};
+
+export const declarationRules: Rules = {
+  class_definition: readTypeDeclaration('class'),
+  mixin_declaration: readTypeDeclaration('trait'),
+  enum_declaration: readTypeDeclaration('enum'),
+  extension_declaration: readTypeDeclaration('extension'),
+  enum_constant: (node, reader) =>
+    void (reader.declare('constant', node.child('name'), node, { flags: Flag.Static }).type = reader.expr(
+      'this',
+      node,
+    )),
+  type_alias: (node, reader) => {
+    const decl = reader.declare('type', node.ofType('type_identifier'), node, { flags: Flag.Exported });
+    decl.type = reader.within(decl, () => typeIn(reader, node.children.slice(1)));
+  },
+  type_parameter: (node, reader) =>
+    void (reader.declare('typeParameter', node.first, node).type = typeIn(
+      reader,
+      node.ofType('type_bound')?.children ?? none,
+    )),
+  ...each(
+    'function_signature getter_signature setter_signature operator_signature constructor_signature',
+    readSignature,
+  ),
+  ...each(
+    'factory_constructor_signature constant_constructor_signature redirecting_factory_constructor_signature',
+    readSignature,
+  ),
+  ...each('function_body initializers library_name', skip),
+  ...each('static_final_declaration_list initialized_identifier_list', readVariables),
+  ...each('initialized_variable_definition for_loop_parts', (node, reader) => {
+    const [name, written] = [node.child('name'), node.child('value')];
+    if (!name) return reader.visitChildren(node);
+    const read = () => {
+      const value = written && reader.read(written);
+      return {
+        type: typeIn(reader, node.children),
+        value: value && node.type === 'for_loop_parts' ? reader.expr('element', node, value) : value,
+      };
+    };
+    reader.variable('variable', name, node, read);
+  }),
+  catch_parameters: (node, reader) => node.children.forEach((name) => reader.declare('variable', name, name)),
+  function_expression: (node, reader) => {
+    const decl = reader.declare('function', undefined, node);
+    reader.within(decl, () => {
+      readParameters(reader, node.ofType('formal_parameter_list'));
+      readBody(reader, node.child('body'));
+    });
+    return reader.declExpr(node, decl);
+  },
+  ...each('import_specification library_export part_directive part_of_directive', readDirective),
+};
