@@ -58,7 +58,9 @@ function meaningsOf(index: SymbolIndex, name: string, qualifiers: string[]): [Sy
   const { graph } = index;
   if (name.length < 3) return [];
   const isCompound = splitWords(name).length > 1;
-  const modules = filesCalled(graph, name).map((file) => file.symbols[0]);
+  // A bare word counts through the words of the path, and a package's name says little about its index file.
+  const files = isCompound || qualifiers.length > 0 ? filesCalled(graph, name) : [];
+  const modules = files.filter(({ path }) => path.includes(`${name}.`)).map((file) => file.symbols[0]);
   const exact = graph.symbols.withName(graph.strings.find(name)).filter((symbol) => graph.isListed(symbol));
   const declared = exact.length > 0 || !isCompound ? exact : symbolsNamed(index, name);
   const all = [...declared, ...modules];

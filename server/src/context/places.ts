@@ -13,7 +13,9 @@ const frameDecay = 0.75;
 
 /** A path, then its line as Python, Node, the JVM, Go, Rust, .NET, PHP, Ruby, compilers and code hosts write it. */
 const place = /(?<![\w.@+/\\-])([\w.@+/\\-]*[\w-]\.[a-zA-Z]{1,6})\b(?:(", line |, line |:line |:|\(|#L)(\d{1,7}))?/g;
-const frameLine = /^\s*(E\s+)?(at |File |from |#\d+ |\d+: |\S+:\d+:? ?(in |\+0x|$))|\.\w+ in [\w<]/;
+/** A log may put anything before a frame. */
+const frameLine =
+  /\.\w+", line \d|:\d+:? ?(in |\+0x)|\bat [^ ]+ ?\(.*:\d+\)|:line \d|\.\w+ in [\w<]+\(|^\W*(at |#\d+ |\S+:\d+:?$)/;
 
 interface Place {
   files: SourceFile[];
@@ -27,6 +29,8 @@ interface Place {
 export function placesIn(graph: Graph, task: string): { frames: Evidence[]; paths: Evidence[] } {
   const places = findPlaces(graph, task);
   const framed = places.filter(({ isFrame }) => isFrame);
+  const given = places.filter(({ isFrame }) => !isFrame);
+  const givenFiles = new Set(given.map(({ files }) => files[0]));
   // Python lists the failing frame last, and the others list it first.
   if (framed[0]?.files[0].language === 'python') framed.reverse();
   const weigh = (found: Place, strength: number, why: string): Evidence[] =>
@@ -35,7 +39,7 @@ export function placesIn(graph: Graph, task: string): { frames: Evidence[]; path
     frames: framed.flatMap((found, depth) =>
       weigh(found, frameDecay ** depth, depth === 0 ? 'innermost frame of the stack trace' : 'in the stack trace'),
     ),
-    paths: places.filter(({ isFrame }) => !isFrame).flatMap((found) => weigh(found, 1, 'the task gives this place')),
+    paths: given.flatMap((found) => weigh(found, givenFiles.size ** -0.5, 'the task gives this place')),
   };
 }
 

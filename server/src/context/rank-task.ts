@@ -53,6 +53,8 @@ const matchedSymbolCount = 600;
 /** The best symbols whose calls are followed. */
 const seedCount = 12;
 const filesWithSymbols = 12;
+/** A large file gathers weak signs by chance. */
+const furtherSignShare = 0.3;
 const givenBoost = 2;
 const alsoRankedWeight = 0.6;
 
@@ -200,12 +202,12 @@ class Scoreboard {
     return signals;
   }
 
-  /** Signs add up as independent chances do, so that no signal passes 1. */
+  /** A file's strongest sign counts in full, and no number of signs passes 1. */
   addEvidence(signal: (typeof pointers)[number], found: Evidence[]): void {
-    for (const evidence of found) {
+    for (const evidence of found.toSorted((a, b) => b.strength - a.strength)) {
       const strength = Math.min(1, evidence.strength);
       const signals = this.signalsOf(this.graph.fileOf(evidence.symbol));
-      signals[signal] += (1 - signals[signal]) * strength;
+      signals[signal] += (1 - signals[signal]) * strength * (signals[signal] > 0 ? furtherSignShare : 1);
       this.note({ ...evidence, strength: strength * this.weights[signal] });
     }
   }

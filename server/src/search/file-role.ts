@@ -7,7 +7,7 @@ export type FileRole = 'source' | 'test' | 'generated' | 'aside';
 /** Java packages such as `com/example` lie below `src`, where these names mean something else. */
 const asideFolder =
   /^(?!(.*\/)?src\/.*\b(examples?|samples?|demos?|docs?)\/)(.*\/)?_?(examples?|samples?|demos?|docs?|tutorials?|bench|benchmarks?)\//i;
-const copiedFolder = /(^|\/)_?(vendor|vendored|third[-_]?party|node_modules)\//;
+const copiedFolder = /(^|\/)_?(vendor|vendored|third[-_]?party|node_modules)\/|-\d+\.\d+\.\d+\.js$/;
 
 const roles = new WeakMap<SourceFile, FileRole>();
 
