@@ -30,6 +30,13 @@ export interface Stored {
   similar: Note[];
 }
 
+export interface Move {
+  from: string;
+  to: string;
+  /** The fingerprints of the code just before it moved. */
+  prints?: string[];
+}
+
 export interface Found {
   memories: Note[];
   /** How many there are in all, retired ones apart. */
@@ -135,7 +142,7 @@ export class Notebook {
     return note;
   }
 
-  async reanchor(moves: { from: string; to: string }[]): Promise<number> {
+  async reanchor(moves: Move[]): Promise<number> {
     const { memories } = await this.store.load();
     if (memories.length === 0) return 0;
     const around = await this.surroundings(memories, []);
@@ -145,8 +152,9 @@ export class Notebook {
       const move = moves.find(({ from }) => was === from || was.startsWith(`${from}.`));
       const symbol = move && this.engine.graph.byId(move.to + was.slice(move.from.length));
       if (symbol === undefined) return anchor;
-      // The old hash stays, so that a stale memory is still stale.
-      return { ...anchor, twins: undefined, ...anchorTo(around, { symbol }, home), hash: anchor.hash };
+      const now = { ...anchor, twins: undefined, ...anchorTo(around, { symbol }, home) };
+      // Moving may respell names. A memory that was fresh stays so, and one that was stale keeps its old hash.
+      return move?.prints?.includes(anchor.hash ?? '') ? now : { ...now, hash: anchor.hash };
     };
     const affected = memories.filter(
       ({ content, repo, retired }) => !retired && content.anchors.some((anchor) => moved(anchor, repo) !== anchor),

@@ -2,7 +2,7 @@
 import type { Engine } from '../../engine/engine';
 import type { Focus } from '../../memory/recall';
 import type { MemoryProblem, Note } from '../../protocol/tools/memory';
-import type { Changes, NewMemory, Notebook, Stored } from './notebook';
+import type { Changes, Move, NewMemory, Notebook, Stored } from './notebook';
 
 export type { MemoryProblem, Note } from '../../protocol/tools/memory';
 export { noteLine } from './render';
@@ -43,6 +43,6 @@ export async function forgetMemory(engine: Engine, id: string): Promise<Note> {
 }
 
 /** Points anchors at the new ids of moved symbols, their members included. Returns how many memories changed. */
-export async function reanchorMemories(engine: Engine, moves: { from: string; to: string }[]): Promise<number> {
+export async function reanchorMemories(engine: Engine, moves: Move[]): Promise<number> {
   return (await notebookOf(engine)).reanchor(moves);
 }

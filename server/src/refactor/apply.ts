@@ -1,0 +1,62 @@
+/** Writes a plan: all of its files, or none. */
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Codebase } from '../resolve/codebase';
+import { writeAtomically } from '../workspace/atomic-write';
+import { decode, encode } from '../workspace/decode';
+import { attempt, messageOf } from '../workspace/errors';
+import { realPath } from '../workspace/repositories';
+import { Refusal, type FileChange, type Plan } from './plan';
+
+interface Write {
+  key: string;
+  file: string;
+  /** Undefined for a new file. */
+  old: Buffer | undefined;
+  bytes: Buffer;
+}
+
+function prepared(codebase: Codebase, { key, before, after }: FileChange): Write {
+  const file = codebase.absolutePath(key);
+  const refuse = (reason: string): never => {
+    throw new Refusal(key, 1, reason);
+  };
+  const stats = attempt(() => fs.lstatSync(file));
+  let existing = path.dirname(file);
+  while (!fs.existsSync(existing)) existing = path.dirname(existing);
+  if (realPath(existing) !== existing || (stats && !stats.isFile()))
+    refuse('the path leads through a symbolic link, or is not a file');
+  if (before === undefined)
+    return stats
+      ? refuse('the file exists, but is ignored or was made meanwhile')
+      : { key, file, old: undefined, bytes: Buffer.from(after) };
+  const old = attempt(() => fs.readFileSync(file));
+  const decoded = old && decode(old);
+  if (!decoded || decoded.text !== before)
+    return refuse('the file has changed meanwhile, or has unsaved changes in the editor');
+  const bytes = encode({ ...decoded, text: after });
+  if (decoded.lossy || (decoded.encoding === 'latin1' && bytes.length !== after.length))
+    refuse("the file's encoding could not be kept");
+  if (attempt(() => fs.accessSync(file, fs.constants.W_OK) ?? true) !== true) refuse('the file is read-only');
+  return { key, file, old, bytes };
+}
+
+/** Returns the absolute paths of the files. */
+export function applyPlan(codebase: Codebase, plan: Plan): string[] {
+  const writes = plan.files.map((change) => prepared(codebase, change));
+  // Files that gain code go first, so that a crash midway leaves a declaration twice rather than nowhere.
+  const growth = ({ bytes, old }: Write): number => bytes.length - (old?.length ?? 0);
+  const undos: (() => void)[] = [];
+  for (const { key, file, old, bytes } of writes.sort((a, b) => growth(b) - growth(a))) {
+    try {
+      const madeFolder = fs.mkdirSync(path.dirname(file), { recursive: true });
+      if (madeFolder) undos.push(() => fs.rmSync(madeFolder, { recursive: true }));
+      writeAtomically(file, bytes);
+      undos.push(() => (old ? writeAtomically(file, old) : fs.rmSync(file)));
+    } catch (error) {
+      for (const undo of undos.reverse()) undo();
+      throw new Refusal(key, 1, `the file could not be written (${messageOf(error)})`);
+    }
+  }
+  return writes.map(({ file }) => file);
+}

@@ -1,0 +1,48 @@
+import { InputError } from '../protocol/input-error';
+
+/** UTF-16 offsets into the text before the change. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface FileChange {
+  /** `repo/path` */
+  key: string;
+  /** Undefined for a new file. */
+  before: string | undefined;
+  after: string;
+  /** In order, without overlaps. */
+  edits: Edit[];
+}
+
+/** A whole refactoring, worked out but not yet written. */
+export interface Plan {
+  title: string;
+  files: FileChange[];
+  /** For anchored memories: the ids of symbols before and after, and the fingerprints that they and their members had. */
+  moves: { from: string; to: string; prints?: string[] }[];
+  /** What the user should know, such as a use that stays as it is. */
+  notes: string[];
+}
+
+/** The result could be wrong. The message names the place and the reason. */
+export class Refusal extends InputError {
+  constructor(
+    readonly key: string,
+    readonly line: number,
+    readonly reason: string,
+  ) {
+    super(`${key}:${line}: ${reason}.`);
+  }
+}
+
+export function applyEdits(text: string, edits: readonly Edit[], offset = 0): string {
+  let [result, done] = ['', 0];
+  for (const edit of [...edits].sort((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(done, Math.max(done, edit.start - offset)) + edit.text;
+    done = Math.max(done, edit.end - offset);
+  }
+  return result + text.slice(done);
+}

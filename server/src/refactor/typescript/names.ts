@@ -1,0 +1,155 @@
+/** Which names in a TypeScript or JavaScript file are its own locals, and which reach the top level. */
+import type { SyntaxNode } from '../../languages/kit/syntax-node';
+import { descendants, lineage, remembered, withoutParentheses, words, type Reference } from '../syntax';
+
+export const functionTypes = words(`function_declaration generator_function_declaration function_expression
+  generator_function arrow_function method_definition`);
+export const typeDeclarations = words('interface_declaration type_alias_declaration');
+export const variableDeclarations = words('lexical_declaration variable_declaration');
+const valueDeclarations = words('function_declaration generator_function_declaration function_signature');
+const dualDeclarations = words('class_declaration abstract_class_declaration enum_declaration internal_module module');
+const nameTypes = words(
+  'identifier type_identifier shorthand_property_identifier shorthand_property_identifier_pattern',
+);
+const patternParts =
+  words(`object_pattern array_pattern rest_pattern pair_pattern assignment_pattern object_assignment_pattern
+  required_parameter optional_parameter formal_parameters`);
+const typeContexts =
+  words(`type_annotation type_arguments type_parameters type_query implements_clause interface_declaration
+  type_alias_declaration function_signature method_signature abstract_method_signature`);
+
+/** The names that a pattern or a parameter list binds. */
+export function boundBy(pattern: SyntaxNode | undefined): SyntaxNode[] {
+  if (!pattern || nameTypes.has(pattern.type)) return pattern ? [pattern] : [];
+  if (!patternParts.has(pattern.type)) return [];
+  const part =
+    pattern.child('pattern') ??
+    pattern.child('left') ??
+    (pattern.type === 'pair_pattern' ? pattern.child('value') : undefined);
+  return part ? boundBy(part) : pattern.children.flatMap(boundBy);
+}
+
+/** Looks through `export` and `declare`. */
+export function declarationIn(statement: SyntaxNode): SyntaxNode {
+  const isWrapper = /^(?:ambient_declaration|expression_statement)$/.test(statement.type);
+  const inner =
+    statement.type === 'export_statement' ? statement.child('declaration') : isWrapper ? statement.first : undefined;
+  return inner && (statement.type !== 'expression_statement' || inner.type === 'internal_module')
+    ? declarationIn(inner)
+    : statement;
+}
+
+export function declaredBy(statement: SyntaxNode): SyntaxNode[] {
+  const declaration = declarationIn(statement);
+  if (variableDeclarations.has(declaration.type))
+    return declaration.allOfType('variable_declarator').flatMap((one) => boundBy(one.child('name')));
+  const isNamed = [typeDeclarations, valueDeclarations, dualDeclarations].some((types) => types.has(declaration.type));
+  return isNamed ? boundBy(declaration.child('name')) : [];
+}
+
+/** Types and values have separate names; a type's is kept here with a colon before it. */
+const bindersOf = remembered((scope): Set<string> => {
+  const names = new Set<string>();
+  const values = (nodes: SyntaxNode[]): void => nodes.forEach(({ text }) => names.add(text));
+  const types = (nodes: (SyntaxNode | undefined)[]): void =>
+    nodes.forEach((node) => node && names.add(`:${node.text}`));
+  const statements = (nodes: readonly SyntaxNode[]): void => {
+    for (const statement of nodes) {
+      const { type } = declarationIn(statement);
+      if (!typeDeclarations.has(type)) values(declaredBy(statement));
+      if (typeDeclarations.has(type) || dualDeclarations.has(type)) types(declaredBy(statement));
+    }
+  };
+  const { type } = scope;
+  values(boundBy(scope.child('parameters') ?? scope.child('parameter')));
+  types(scope.child('type_parameters')?.children.map((parameter) => parameter.child('name')) ?? []);
+  if (/^(?:function_expression|generator_function|class|index_signature)$/.test(type))
+    values(boundBy(scope.child('name')));
+  if (type === 'class') types([scope.child('name')]);
+  if (type === 'statement_block' || type === 'for_statement') statements(scope.children);
+  if (type === 'switch_body') statements(scope.children.flatMap(({ children }) => children));
+  if (type === 'for_in_statement' && scope.child('kind')) values(boundBy(scope.child('left')));
+  if (type === 'index_signature') types([scope.ofType('mapped_type_clause')?.child('name')]);
+  if (type === 'conditional_type')
+    types(descendants(scope).flatMap((node) => (node.type === 'infer_type' ? [node.first] : [])));
+  if (type === 'enum_body') values(scope.children.map((member) => member.child('name') ?? member));
+  if (functionTypes.has(type)) {
+    if (type !== 'arrow_function') names.add('arguments');
+    const inside = descendants(scope, (node) => !functionTypes.has(node.type));
+    statements(inside.filter((node) => node.type === 'variable_declaration'));
+    values(inside.flatMap((node) => (node.child('kind')?.text === 'var' ? boundBy(node.child('left')) : [])));
+  }
+  return names;
+});
+
+/** The function or block that binds a name, if any does. */
+export const binderOf = (at: SyntaxNode, name: string): SyntaxNode | undefined =>
+  lineage(at).find((scope) => scope.parent !== undefined && bindersOf(scope).has(name));
+
+export const isShadowed = (at: SyntaxNode, name: string): boolean =>
+  binderOf(at, name) !== undefined || binderOf(at, `:${name}`) !== undefined;
+
+/** Every use of a name, locals included. */
+export function namesIn(root: SyntaxNode): SyntaxNode[] {
+  const isImport = (node: SyntaxNode): boolean =>
+    node.type === 'import_statement' || (node.type === 'export_statement' && node.child('source') !== undefined);
+  return [root, ...descendants(root, (node) => !isImport(node))].filter((node) => {
+    const { type, field, parent } = node;
+    if (!nameTypes.has(type) || !parent) return false;
+    if (
+      field === 'alias' ||
+      (field === 'name' && (parent.type === 'nested_type_identifier' || /_parameter$/.test(parent.type)))
+    )
+      return false;
+    if (field === 'name' && parent.type.startsWith('jsx_')) return !/^[a-z]/.test(node.text);
+    return parent.type !== 'jsx_namespace_name' && parent.parent?.type !== 'tuple_type' ? true : field !== 'name';
+  });
+}
+
+export function isWrite(node: SyntaxNode): boolean {
+  while (
+    node.parent &&
+    (node.parent.type === 'parenthesized_expression' || boundBy(node.parent).length > 0) &&
+    !/^(?:right|key|value|type)$/.test(node.parent.type === 'pair_pattern' && node.field === 'value' ? '' : node.field)
+  )
+    node = node.parent;
+  const { parent, field } = node;
+  if (parent?.type === 'update_expression') return true;
+  return (
+    field === 'left' &&
+    (/assignment_expression$/.test(parent?.type ?? '') ||
+      (parent?.type === 'for_in_statement' && !parent.child('kind')))
+  );
+}
+
+/** A function that is called, or handed to a call, where it stands may run at once. */
+function runsLater(node: SyntaxNode): boolean {
+  if (/field_definition$/.test(node.type)) return !node.hasToken('static');
+  if (!functionTypes.has(node.type)) return false;
+  let outer = node;
+  while (outer.parent && withoutParentheses(outer.parent) === node) outer = outer.parent;
+  return outer.field !== 'function' && outer.parent?.type !== 'arguments';
+}
+
+export function referencesIn(root: SyntaxNode): Reference[] {
+  const own = new Set(root.children.flatMap(declaredBy));
+  return namesIn(root).flatMap((node): Reference[] => {
+    const { text: name, start, end } = node;
+    const around = lineage(node);
+    const isBound =
+      node.type === 'type_identifier'
+        ? binderOf(node, `:${name}`)
+        : node.field === 'module'
+          ? undefined
+          : binderOf(node, name);
+    if (own.has(node) || isBound) return [];
+    const isType =
+      node.type === 'type_identifier' || node.field === 'module' || around.some(({ type }) => typeContexts.has(type));
+    // A member's decorators and computed name are evaluated with its class.
+    const withClass = around.findIndex(({ type }) => type === 'decorator' || type === 'computed_property_name');
+    const member =
+      withClass < 0 ? -1 : around.findIndex((outer, i) => i > withClass && outer.parent?.type === 'class_body');
+    const isEager = !isType && !around.some((outer, i) => i !== member && runsLater(outer));
+    return [{ name, node, start, end, isType, isWrite: isWrite(node), isEager }];
+  });
+}

@@ -1,0 +1,143 @@
+// Applies seeded random moves and inlines to a copy of a repository, and asks its checker for new errors.
+// Usage, after a build: node test/bench/refactor.mjs FOLDER --ending .go --check 'go vet ./...' [--seed 1] [--count 50]
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    ending: { type: 'string' },
+    check: { type: 'string' },
+    seed: { type: 'string', default: '1' },
+    count: { type: 'string', default: '50' },
+    keep: { type: 'boolean' },
+  },
+});
+const { ending, check } = values;
+const count = Number(values.count);
+const clew = path.join(import.meta.dirname, '../../dist/clew.js');
+const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'clew-refactor-')));
+const root = path.join(folder, path.basename(positionals[0]));
+const options = {
+  cwd: root,
+  env: { ...process.env, CLEW_HOME: path.join(folder, 'home') },
+  encoding: 'utf8',
+  maxBuffer: 2 ** 30,
+};
+/** No way of writing such a move would compile or load. */
+const forbidden = /import cycle|is taken|cannot be imported|which is internal|only in the tests|belongs to its package/;
+
+let state = Number(values.seed);
+const random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+const pick = (items) => items[Math.floor(random() * items.length)];
+const shuffled = (items) =>
+  items
+    .map((item) => [random(), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item);
+const git = (...args) =>
+  execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], options);
+
+/** Without places, since an old error moves with its code. */
+function errors() {
+  const { stdout, stderr } = spawnSync(check, { ...options, shell: true });
+  const lines = `${stdout}\n${stderr}`.split('\n');
+  return lines.flatMap(
+    (line) =>
+      /^\s*\S+?[:(]\d+[:,]\d+\)?:? (.*)/
+        .exec(line)
+        ?.slice(1)
+        .map((message) => ({ line, message })) ?? [],
+  );
+}
+
+function newErrors(old) {
+  const left = old.map(({ message }) => message);
+  return errors()
+    .filter(({ message }) => !left.includes(message) || !left.splice(left.indexOf(message), 1))
+    .map(({ line }) => line.trim());
+}
+
+function attempt(tool, input) {
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    [clew, 'call', tool, JSON.stringify({ ...input, apply: true }), '--json'],
+    options,
+  );
+  const { outcome = 'crashed', refusal } = stdout ? JSON.parse(stdout) : {};
+  console.error(
+    outcome,
+    ...Object.values(input),
+    refusal ? `(${refusal.path}:${refusal.line}: ${refusal.reason})` : stderr,
+  );
+  if (outcome === 'applied') {
+    git('add', '-A');
+    git('commit', '-qm', Object.values(input).join(' '));
+  }
+  return outcome === 'refused' && forbidden.test(refusal.reason) ? 'forbidden' : outcome;
+}
+
+/** A quarter each: a new file beside it, a file beside it, any file, and a new file in any folder or a new Go package. */
+function destinationFor(file, files, i) {
+  const suffix = file.endsWith('_test.go') ? '_test.go' : ending;
+  const alike = files.filter((other) => other !== file && other.endsWith('_test.go') === file.endsWith('_test.go'));
+  const beside = alike.filter((other) => path.dirname(other) === path.dirname(file));
+  const elsewhere = path.dirname(pick(alike)) + (ending === '.go' ? `/moved${i}` : '');
+  return (
+    [undefined, pick(beside), pick(alike), `${elsewhere}/moved${i}${suffix}`][i % 4] ??
+    `${path.dirname(file)}/moved${i}${suffix}`
+  );
+}
+
+fs.cpSync(positionals[0], root, { recursive: true });
+git('init', '-q');
+git('add', '-A');
+git('commit', '-qm', 'Start');
+const start = git('rev-parse', 'HEAD').trim();
+const rows = execFileSync(process.execPath, [clew, 'export'], options)
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line));
+const files = rows.filter((row) => row.type === 'file' && row.path.endsWith(ending)).map((row) => row.path);
+const symbols = rows.filter(
+  (row) =>
+    row.type === 'symbol' && files.includes(row.path) && row.id.endsWith(`#${row.name}`) && row.kind !== 'module',
+);
+const used = new Set(rows.filter((row) => row.type === 'edge').map((row) => row.to));
+const old = errors();
+// The commands attach to this engine instead of each starting their own.
+const engine = spawn(process.execPath, [clew, 'mcp'], { ...options, stdio: ['pipe', 'ignore', 'inherit'] });
+const tally = (outcomes) =>
+  Object.fromEntries(
+    [...new Set(outcomes)].sort().map((one) => [one, outcomes.filter((other) => other === one).length]),
+  );
+try {
+  const moves = shuffled(symbols)
+    .slice(0, count)
+    .map((symbol, i) => attempt('move_symbol', { symbol: symbol.id, to: destinationFor(symbol.path, files, i) }));
+  const afterMoves = newErrors(old);
+  git('tag', 'moved');
+  git('reset', '-q', '--hard', start);
+  const inlines = [];
+  for (const { id, kind } of shuffled(symbols)) {
+    if (inlines.filter((outcome) => outcome === 'applied').length === count) break;
+    if (used.has(id) && /^(?:function|constant|variable)$/.test(kind))
+      inlines.push(attempt('inline_symbol', { symbol: id }));
+  }
+  const afterInlines = newErrors(old);
+  for (const line of [...afterMoves, ...afterInlines]) console.error(`New: ${line}`);
+  console.log(
+    JSON.stringify({
+      oldErrors: old.length,
+      moves: { ...tally(moves), newErrors: afterMoves.length },
+      inlines: { ...tally(inlines), newErrors: afterInlines.length },
+    }),
+  );
+} finally {
+  engine.stdin.end();
+  if (values.keep) console.error(`Kept in ${root}`);
+  else fs.rmSync(folder, { recursive: true, force: true });
+}
