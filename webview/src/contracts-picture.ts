@@ -96,7 +96,11 @@ export function contractsPicture(entries: ContractEntry[], select: (id: string) 
     entries.flatMap((entry) => [...entry.providers, ...entry.consumers, ...entry.problems].map((end) => end.service)),
   );
 
-  const nodes = [...services].sort().map((name): SceneNode => {
+  // The layout breaks a cycle where it meets it first, so the services that answer no request lead.
+  const isAsked = (name: string): boolean =>
+    [...flows.values()].some(({ to, style }) => style === 'request' && to === serviceId(name));
+  const ordered = [...services].sort().sort((a, b) => Number(isAsked(a)) - Number(isAsked(b)));
+  const nodes = ordered.map((name): SceneNode => {
     const id = serviceId(name);
     const has = (ends: { service: string }[]): boolean => ends.some((end) => end.service === name);
     const provided = entries.filter((entry) => has(entry.providers)).length;

@@ -78,8 +78,8 @@ function arrange(graph: Graph, scene: Scene, keyOf: (id: string) => string): voi
 export function layeredLayout(scene: Scene, across: boolean): Layout {
   const graph = new Graph({ compound: true, multigraph: true });
   // Many edges between two layers need room to be told apart.
-  const ranksep = across ? Math.min(120, 40 + 1.5 * scene.edges.length) : 40;
-  const spacing = { nodesep: across ? rowGap : 20, edgesep: 14, ranksep };
+  const ranksep = across ? Math.min(130, (scene.rooted ? 44 : 90) + 1.5 * scene.edges.length) : 48;
+  const spacing = { nodesep: !across ? 20 : scene.rooted ? rowGap : 40, edgesep: scene.rooted ? 14 : 24, ranksep };
   graph.setGraph({ rankdir: across ? 'LR' : 'TB', marginx: margin, marginy: margin, ...spacing });
   // The library keeps ids as property names, which a symbol such as `constructor` would collide with.
   const keys = new Map(scene.nodes.map((node, i) => [node.id, `n${i}`]));
@@ -108,11 +108,24 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
     const { x, y, width, height } = graph.node(key) as Box;
     return { x: x - width / 2, y: y - height / 2, width, height };
   };
+  const nearestBends = new Map(graph.nodes().map((key) => [key, [] as Point[]]));
+  for (const edge of graph.edges()) {
+    const { points } = graph.edge(edge) as { points: Point[] };
+    nearestBends.get(edge.v)?.push(points[1]);
+    nearestBends.get(edge.w)?.push(points[points.length - 2]);
+  }
   const port = (key: string, towards: Point): Point => {
     const { x, y, width, height } = graph.node(key) as Box;
-    if (across) return { x: x + (Math.sign(towards.x - x) * width) / 2, y };
-    const spread = Math.max(-width / 3, Math.min(width / 3, (towards.x - x) / 3));
-    return { x: x + spread, y: y + (Math.sign(towards.y - y) * height) / 2 };
+    const [along, beside] = across ? (['x', 'y'] as const) : (['y', 'x'] as const);
+    const side = Math.sign(towards[along] - { x, y }[along]);
+    // Calls meet at a node's handle. On the map each edge has its own place, or one coming in would seem to go out too.
+    const sharing = (scene.rooted ? [towards] : (nearestBends.get(key) ?? []))
+      .filter((bend) => Math.sign(bend[along] - { x, y }[along]) === side)
+      .sort((a, b) => a[beside] - b[beside]);
+    const share = (sharing.indexOf(towards) + 1) / (sharing.length + 1) - 0.5;
+    return across
+      ? { x: x + (side * width) / 2, y: y + share * height }
+      : { x: x + share * width, y: y + (side * height) / 2 };
   };
   const columnWidths = new Map<number, number>();
   for (const { x, width } of scene.nodes.map(({ id }) => graph.node(keyOf(id)) as Box))
