@@ -5,6 +5,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { afterEach, expect, test, vi } from 'vitest';
 import { ParserPool } from '../../server/src/extract/pool';
+import { typescript } from '../../server/src/languages/typescript';
 import { runTool } from '../../server/src/tools/run-tool';
 import { assetPath } from '../../server/src/workspace/assets';
 import { callersOf, graphLines, rebuiltLines } from '../support/graph-lines';
@@ -173,6 +174,24 @@ test('code nested 200,000 deep is read as far as the limit', async () => {
     expect(graph.file(key)).toMatchObject({ status: 'partial', reason: expect.stringContaining('nested deeper') });
     expect(graph.byId(`${key}#after`)).toBeDefined();
   }
+});
+
+test('a file that the resolver fails on keeps its sites as possible, and costs no other file', async () => {
+  await open();
+  const failing = vi.spyOn(typescript, 'resolveModule').mockImplementationOnce(() => {
+    throw new Error('odd');
+  });
+  vi.spyOn(console, 'error').mockReturnValue();
+  await workspace.write({ 'app/dock.ts': dock('Raft') });
+  const { graph } = workspace.engine;
+  const reason = 'its names could not be resolved: odd';
+  expect(graph.file('app/part0/user0.ts')).toMatchObject({ status: 'partial', reason });
+  expect([graph.unprovedSites('sail').length, callersOf(workspace.engine, 'app/dock.ts#Raft.sail').length]).toEqual([
+    1, 3,
+  ]);
+  failing.mockRestore();
+  await workspace.write(users(1, 'mended'));
+  await expectUnharmed();
 });
 
 test('cyclic imports, aliases and inheritance', async () => {

@@ -27,6 +27,13 @@ export function edgeRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Array {
   return writer.finish();
 }
 
+/** Every site of a file as a possible use of its name. */
+export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Array {
+  const writer = new EdgeWriter(evaluator);
+  for (const expr of facts.exprs) if (expr.use !== 'none') writer.add(expr, unprovedTarget, 'possible');
+  return writer.finish();
+}
+
 class EdgeWriter {
   private readonly rows: number[] = [];
 
@@ -125,7 +132,7 @@ class EdgeWriter {
       this.add(site, externalTarget(ev.project.program.graph.strings.intern(outside.path)), 'exact');
   }
 
-  private add(site: Expr, to: number, confidence: Confidence, kind = kindOfUse[site.use], isDirect = false): void {
+  add(site: Expr, to: number, confidence: Confidence, kind = kindOfUse[site.use], isDirect = false): void {
     const { program } = this.ev.project;
     const marked = kind === 'calls' ? isDirect : site.use === 'write';
     const name = program.graph.strings.intern(site.name);

@@ -4,8 +4,9 @@ import { wholeFileKey } from '../facts/surface';
 import type { FileHeader, Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { folderOf, foldersUp } from '../languages/kit/paths';
+import { messageOf } from '../workspace/errors';
 import { containersOf } from './containers';
-import { edgeRowsOf } from './edges';
+import { edgeRowsOf, unprovedRowsOf } from './edges';
 import { Evaluator } from './evaluator';
 import {
   changedKeys,
@@ -120,7 +121,17 @@ export class Linker {
     const facts = this.program.factsOf(file);
     if (!facts) return;
     const project = new RecordedProject(this.program, facts);
-    const rows = edgeRowsOf(facts, new Evaluator(project));
+    let rows: Int32Array;
+    try {
+      rows = edgeRowsOf(facts, new Evaluator(project));
+      file.reason = facts.problem;
+    } catch (error) {
+      // One odd file must not cost the whole index.
+      console.error(`${file.key}:`, error);
+      rows = unprovedRowsOf(facts, new Evaluator(project));
+      file.reason = `its names could not be resolved: ${messageOf(error)}`;
+    }
+    file.status = file.reason ? 'partial' : 'indexed';
     this.graph.setEdges(file, rows, project.lookups(), project.notes);
   }
 }
