@@ -150,6 +150,7 @@ impl<T> slice<T> {
     fn first(&self) -> Option<&T>; fn first_mut(&mut self) -> Option<&mut T>;
     fn last(&self) -> Option<&T>; fn last_mut(&mut self) -> Option<&mut T>;
     fn split_first(&self) -> Option<(&T, &[T])>; fn split_last(&self) -> Option<(&T, &[T])>;
+    fn split_first_mut(&mut self) -> Option<(&mut T, &mut [T])>; fn split_last_mut(&mut self) -> Option<(&mut T, &mut [T])>;
     fn split_at(&self, at: usize) -> (&[T], &[T]); fn split_at_mut(&mut self, at: usize) -> (&mut [T], &mut [T]);
     fn chunks(&self, n: usize) -> impl Iterator<Item = &[T]>; fn chunks_mut(&mut self, n: usize) -> impl Iterator<Item = &mut [T]>;
     fn chunks_exact(&self, n: usize) -> impl Iterator<Item = &[T]>; fn windows(&self, n: usize) -> impl Iterator<Item = &[T]>;

@@ -67,6 +67,11 @@ const declaration: Rule = (node, reader) => {
     const declarator = unwrap(child);
     const { name, signature, value } = declarator;
     if (!name || (isLocal && (signature || isExtern))) continue;
+    // `MACRO(x) = value` has no name that can be told.
+    if (reader.original[name.start] !== reader.source[name.start]) {
+      reader.visit(value);
+      continue;
+    }
     const visibility = isLocal ? 0 : isStatic(node, name, reader) ? Flag.Private : Flag.Exported;
     const flags = visibility | (signature || (isExtern && !value) ? Flag.Prototype : 0);
     const decl = reader.declare(signature ? 'function' : 'variable', name, node, { flags, body: value });

@@ -10,12 +10,12 @@ import { fieldsHolding, listedTarget, resolveName } from './names';
 import { preprocess } from './preprocess';
 
 const cppOnly =
-  /^[ \t]*(namespace(\s+[\w:]+)?\s*\{|template\s*<|class\s+\w[\w \t]*\s*[:{]|(public|private|protected):\s|using\s+[\w :]+[;=]|#\s*include\s*<[a-z_]+>)|\bstd::\w/m;
+  /^[ \t]*(namespace(\s+[\w:]+)?\s*\{|template\s*<|class\s+\w[\w \t]*\s*[:{]|(public|private|protected):\s|using\s+[\w :]+[;=]|#\s*include\s*<[a-z_]+>)|\w::[a-zA-Z_]|\bconst \w+(& | &)\w+[,)]|^[ \t]*(virtual|enum class|constexpr) \w|^struct \w+ : (public )?\w/m;
 
 /** A header that only has a part for C++ users is still C. */
 function isCppHeader(text: string): boolean {
   if (!cppOnly.test(text)) return false;
-  const code = preprocess(text, false).source.replace(/\/\*[^]*?(\*\/|$)|\/\/.*/g, '');
+  const code = preprocess(text, false).source.replace(/\/\*[^]*?(\*\/|$)|\/\/.*|"(?:[^"\\\n]|\\.)*"/g, '');
   return cppOnly.test(code) || (!text.includes('__cplusplus') && /^#\s*include\s*<[a-z_]+>/m.test(text));
 }
 

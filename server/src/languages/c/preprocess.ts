@@ -1,5 +1,7 @@
 import { readDirectives, type Directives } from './directives';
-import { findMacroUses, type Edit, type MacroUse } from './macro-uses';
+import { findMacroUses, type MacroUse } from './macro-uses';
+import { dropSurplusWords, simplifyCpp } from './macros-in-code';
+import { Rewriter, type Edit } from './rewriter';
 
 /** A file as the parser is to see it, and what was taken out of it. */
 export interface Preprocessed extends Omit<Directives, 'tokens' | 'blanks'> {
@@ -13,8 +15,11 @@ let latest: { text: string; cplusplus: boolean; result: Preprocessed } | undefin
 export function preprocess(text: string, cplusplus: boolean): Preprocessed {
   if (latest?.text === text && latest.cplusplus === cplusplus) return latest.result;
   const { tokens, blanks, ...directives } = readDirectives(text, cplusplus);
-  const { edits, uses } = findMacroUses(text, tokens, cplusplus);
-  const result = { ...directives, uses, source: applyEdits(text, [...blanks, ...edits]) };
+  const code = new Rewriter(text, tokens, cplusplus);
+  const uses = findMacroUses(code);
+  dropSurplusWords(code);
+  if (cplusplus) simplifyCpp(code);
+  const result = { ...directives, uses, source: applyEdits(text, [...blanks, ...code.edits]) };
   latest = { text, cplusplus, result };
   return result;
 }

@@ -23,7 +23,7 @@ export const annotations = set(
     '__maybe_unused __always_unused __must_check __extension__ _Nullable _Nonnull',
 );
 const lowerCaseMacros = set(
-  'asmlinkage noinline notrace noinstr noinline_for_stack nokprobe_inline local far emit alignas',
+  'asmlinkage noinline notrace noinstr noinline_for_stack nokprobe_inline forceinline local far emit alignas',
 );
 const callingConventions =
   /^(WINAPI|APIENTRY|CALLBACK|CDECL|STDCALL|FAR|NEAR)$|(API|CALL|EXPORT|INLINE|STATIC|EXTERN)$/;

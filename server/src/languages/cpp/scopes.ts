@@ -3,6 +3,7 @@ import {
   has,
   isCallable,
   isClassLike,
+  parametersOf,
   type Decl,
   type DeclKind,
   type Expr,
@@ -238,7 +239,27 @@ function mayInherit(site: Expr, evaluation: Evaluation): boolean {
   return evaluation.ancestry(self).some((ancestor) => ancestor.is === 'unknown' || ancestor.is === 'variable');
 }
 
+function acceptsCount(decl: Decl, { args }: Expr): boolean {
+  const parameters = parametersOf(decl);
+  if (decl.file.language === 'c' || args.some(({ kind }) => kind === 'spread')) return true;
+  const required = parameters.filter((parameter) => !has(parameter, Flag.Optional | Flag.Rest)).length;
+  return (
+    args.length >= required &&
+    (args.length <= parameters.length || parameters.some((parameter) => has(parameter, Flag.Rest)))
+  );
+}
+
 export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
+  const found = meaningOf(site, evaluation);
+  const call = site.parent?.kind === 'apply' ? site.parent.parent : site.parent;
+  if (site.use !== 'call' || call?.kind !== 'call' || !found?.members.length) return found;
+  // A function that cannot take the call has an overload out of view.
+  const isUnfit = ({ decl }: { decl: Decl }): boolean =>
+    (decl.kind === 'function' || decl.kind === 'method') && !evaluation.isStandard(decl) && !acceptsCount(decl, call);
+  return found.members.every(isUnfit) ? foundType(unknown) : found;
+}
+
+function meaningOf(site: Expr, evaluation: Evaluation): Found | undefined {
   const { kind, name, target, owner } = site;
   const sought = namesType(site) || site.use === 'new' ? 'type' : 'any';
   if (kind === 'module' && name === '') return foundType({ is: 'package', name });
@@ -254,17 +275,28 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
     );
   }
   const scope = kind === 'member' && target ? evaluation.typeOf(target) : undefined;
-  if (scope?.is !== 'package') return undefined;
+  if (scope?.is !== 'package')
+    return scope && site.use === 'call' ? evaluation.memberOf(scope, name, 'call', site) : undefined;
   const head = scope.name.split('.')[0];
   const isOwn = ({ key, container }: NamedSymbol): boolean =>
     head !== 'std' &&
-    (container.startsWith(`${scope.name}.`) ||
+    (container === head ||
+      container.startsWith(`${scope.name}.`) ||
       container.endsWith(`.${scope.name}`) ||
       (`.${scope.name}`.endsWith(container) && key.toLowerCase().includes(`/${head.toLowerCase()}`)));
   const found =
     inNamespace(scope.name, site, sought, evaluation) ??
     (head === '' ? undefined : inAnyIncluded(site, sought, isOwn, evaluation));
-  return found ?? foundType({ is: 'package', name: join(scope.name, name) });
+  if (found) return found;
+  // The workspace's own namespace may get the name in a way that Clew does not follow.
+  const isListed = (word: string, test: (symbol: NamedSymbol) => boolean): boolean =>
+    symbolsNamed(word, owner.file, evaluation).some(test);
+  const isDoubtful =
+    head !== 'std' &&
+    !namesType(site) &&
+    isListed(head, ({ kind }) => kind === 'namespace') &&
+    isListed(name, ({ kind }) => kind !== 'method');
+  return foundType(isDoubtful ? unknown : { is: 'package', name: join(scope.name, name) });
 }
 
 /** An enumerator of a plain enum, or a nested class that is defined outside its holder, as `class A::B { ... }` is. */

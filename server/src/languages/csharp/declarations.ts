@@ -270,6 +270,8 @@ const compilationUnit: Rule = (node, reader) => {
     else if (child === statements[0]) reader.block(() => reader.readAll(statements));
     else if (child.type !== 'global_statement') reader.visit(child);
   }
+  // `@event` is how a keyword is used as a name.
+  for (const decl of reader.facts.decls) if (decl.name.startsWith('@')) decl.name = decl.name.slice(1);
 };
 
 export const declarationRules: Rules = {

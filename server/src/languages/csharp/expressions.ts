@@ -27,7 +27,9 @@ const plainName = (node: SyntaxNode): string => node.text.replace(/^@/, '');
 function simpleName(node: SyntaxNode | undefined, target: Expr | undefined, reader: Reader): Expr | undefined {
   const name = node?.type === 'generic_name' ? node.first : node;
   if (!node || !name) return undefined;
-  const named = target ? reader.member(target, name, plainName(name)) : reader.name(name, plainName(name));
+  const named = target
+    ? reader.member(target, name, plainName(name))
+    : reader.name(name, reader.scope.visible(name.text) ? name.text : plainName(name));
   return reader.apply(node, named, reader.readTypes(node.ofType('type_argument_list')?.children));
 }
 

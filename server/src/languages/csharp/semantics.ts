@@ -102,6 +102,10 @@ function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
       expr.args.map((part) => evaluation.typeOf(part)),
     );
   }
+  if (kind === 'operator' && /^[-+|&^]$/.test(name)) {
+    const left = evaluation.typeOf(expr.args[0]);
+    return left.is === 'instance' && left.decl.kind === 'enum' ? left : undefined;
+  }
   if (kind === 'part' && target) return partOf(evaluation.typeOf(target), Number(name), evaluation);
   const generic = kind === 'call' && target?.kind === 'apply' && target.args.length === 1 ? target : undefined;
   if (

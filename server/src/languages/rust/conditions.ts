@@ -1,4 +1,4 @@
-import type { Decl } from '../../facts/facts';
+import { dottedName, type Decl } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import { packageAround } from './cargo';
 
@@ -43,6 +43,9 @@ export function usualFirst(decls: readonly Decl[], evaluation: Evaluation): read
 
 /** The declarations of one name, the usual first. That another build would choose differently makes an edge `inferred`. */
 export function alternatives(decls: readonly Decl[], evaluation: Evaluation): readonly Decl[] {
-  if (decls.length > 1 && decls.filter(isConditional).length > 1) evaluation.markInferred();
+  const conditional = decls.length > 1 ? decls.filter(isConditional) : [];
+  const identityOf = (decl: Decl): unknown =>
+    decl.kind === 'import' ? dottedName(decl.values[0]) || decl.values[0].name : decl;
+  if (new Set(conditional.map(identityOf)).size > 1) evaluation.markInferred();
   return usualFirst(decls, evaluation);
 }

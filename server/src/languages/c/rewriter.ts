@@ -1,0 +1,58 @@
+import type { Span } from './directives';
+import { closersOf, type Tokens } from './tokens';
+import { kindOf, type WordKind } from './words';
+
+/** Replaces a span with `text`, padded with spaces. */
+export interface Edit extends Span {
+  text?: string;
+}
+
+/** A file's tokens, and the edits that turn them into code that a parser knows. */
+export class Rewriter {
+  readonly edits: Edit[] = [];
+  readonly texts: readonly string[];
+  readonly kinds: (WordKind | 'gone')[];
+  readonly closers: Int32Array;
+
+  constructor(
+    readonly text: string,
+    readonly tokens: Tokens,
+    readonly cplusplus: boolean,
+  ) {
+    this.texts = tokens.texts;
+    this.kinds = tokens.texts.map((token) => kindOf(token, cplusplus));
+    this.closers = closersOf(tokens.texts);
+  }
+
+  /** The token after this one, or after the group that it opens. */
+  after(token: number): number {
+    return (this.closers[token] || token) + 1;
+  }
+
+  endsLine(token: number): boolean {
+    return this.text.slice(this.tokens.ends[token], this.tokens.starts[token + 1]).includes('\n');
+  }
+
+  blank(first: number, last = first): void {
+    this.edits.push({ start: this.tokens.starts[first], end: this.tokens.ends[last] });
+    this.kinds.fill('gone', first, last + 1);
+  }
+
+  /** Blanks tokens and writes something shorter where they start, if their first line has room. */
+  replace(first: number, last: number, text: string): void {
+    this.blank(first, last);
+    const start = this.tokens.starts[first];
+    const end = start + text.length;
+    if (end <= this.tokens.ends[last] && !this.text.slice(start, end).includes('\n'))
+      this.edits.push({ start, end, text });
+  }
+
+  /** Puts a semicolon into the space after a token. */
+  endStatement(token: number): void {
+    const { starts, ends } = this.tokens;
+    const at = [ends[token], starts[token + 1] - 1].find(
+      (offset) => this.text[offset] === ' ' || this.text[offset] === '\t',
+    );
+    if (at !== undefined) this.edits.push({ start: at, end: at + 1, text: ';' });
+  }
+}
