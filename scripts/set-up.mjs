@@ -21,9 +21,15 @@ export function ensureInstalled() {
     fs.existsSync(path.join(root, 'node_modules', name, 'package.json')) &&
     readJson('node_modules', name, 'package.json').version === version;
   if (Object.entries(readJson('package.json').devDependencies).every(isInstalled)) return;
+  if (fs.lstatSync(path.join(root, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) {
+    console.error(
+      'node_modules is out of date, and is a link that other checkouts may share. Install where it points.',
+    );
+    process.exit(1);
+  }
   // No install script is needed: the grammars' would compile native parsers, and only their WebAssembly is used.
   // The other flags undo what a global install from git, or NODE_ENV=production, passes down.
-  const command = 'npm ci --ignore-scripts --include=dev --global=false --no-audit --no-fund';
+  const command = 'npm ci --ignore-scripts --include=dev --global=false --no-audit --no-fund --loglevel=error';
   runStep('Installing the dependencies', command, [], { shell: true });
 }
 
