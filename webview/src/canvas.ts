@@ -9,6 +9,7 @@ import { Viewport, type Camera } from './viewport';
 const narrowWidth = 520;
 /** A new picture is not shrunk further than this, so that its text can be read. */
 const readableScale = 0.7;
+const comfortableScale = 0.8;
 const doubleClickMs = 220;
 const directions: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0],
@@ -35,6 +36,7 @@ export class Canvas {
   layout: Layout | undefined;
   private subject: string | undefined;
   private laidOutWidth = 0;
+  private runsAcross = true;
   /** The node that the keys act on, and that stays in place when the picture changes around it. */
   private current: string | undefined;
   private selected: string | undefined;
@@ -105,8 +107,7 @@ export class Canvas {
     if (!scene || width === 0) return void (this.layout = undefined);
     const hadFocus = document.hasFocus() && this.surface.contains(document.activeElement);
     const before = this.layout;
-    const narrow = width < narrowWidth;
-    const layout = (this.layout = narrow && scene.rooted ? outlineLayout(scene, width) : layeredLayout(scene, !narrow));
+    const layout = (this.layout = this.layOut(scene, fresh));
     this.laidOutWidth = width;
     this.picture.replaceChildren(...drawScene(scene, layout));
     this.surface.setAttribute('aria-label', scene.title);
@@ -126,6 +127,19 @@ export class Canvas {
     this.select(this.selected);
     this.seek(this.sought);
     if (hadFocus) this.focus();
+  }
+
+  /** A long, thin picture runs downwards if it is too small to read across. It does not turn while it is explored. */
+  private layOut(scene: Scene, fresh: boolean): Layout {
+    const { width, height } = this.viewport.size;
+    if (width < narrowWidth) return scene.rooted ? outlineLayout(scene, width) : layeredLayout(scene, false);
+    if (!fresh) return layeredLayout(scene, this.runsAcross);
+    const scaleOf = (layout: Layout): number => Math.min(width / layout.width, height / layout.height);
+    const across = layeredLayout(scene, true);
+    const isTooWide = width / across.width < comfortableScale && across.height < height;
+    const down = isTooWide ? layeredLayout(scene, false) : across;
+    this.runsAcross = scaleOf(down) <= scaleOf(across) || scaleOf(down) < readableScale;
+    return this.runsAcross ? across : down;
   }
 
   private revealAdded(before: Layout, after: Layout): void {

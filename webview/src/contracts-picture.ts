@@ -48,8 +48,14 @@ function flowsOf(entries: ContractEntry[]): Map<string, Flow> {
     }
     for (const service of broken) {
       const calls = entry.consumers.some((end) => end.service === service);
-      if (calls && !entry.links.some((link) => link.consumer === service))
-        add(serviceId(service), missingId, 'broken', entry);
+      if (!calls || entry.links.some((link) => link.consumer === service)) continue;
+      const other = entry.problems.find((one) => one.type === 'mismatch' && one.service === service)?.related.at(0);
+      add(
+        serviceId(service),
+        other && other.service !== service ? serviceId(other.service) : missingId,
+        'broken',
+        entry,
+      );
     }
   }
   return flows;
@@ -64,6 +70,11 @@ function endRows(role: string, iconName: string, ends: ContractEnd[]): Child[] {
   return [...rows, ends.length > rows.length && html('p', { class: 'dim' }, `and ${ends.length - rows.length} more`)];
 }
 
+function remarkRow(iconName: string, { message, spot }: Pick<ContractProblem, 'message' | 'spot'>): HTMLElement {
+  const attributes = { class: 'row problem', title: placeText(spot), 'data-key': `${message} ${placeText(spot)}` };
+  return button(attributes, () => open(spot), icon(iconName), html('span', {}, message));
+}
+
 function contractList(entries: ContractEntry[]): Child[] {
   const listed = entries.toSorted((a, b) => weight(b) - weight(a)).slice(0, mostContractsListed);
   const sections = listed.map((entry) =>
@@ -73,14 +84,10 @@ function contractList(entries: ContractEntry[]): Child[] {
       html('h3', { title: entry.id }, icon(contractIcon(entry.kind)), html('span', {}, entry.label)),
       ...entry.problems
         .slice(0, mostEndsListed)
-        .map(({ severity, message, spot }) =>
-          button(
-            { class: 'row problem', title: placeText(spot), 'data-key': `${message} ${placeText(spot)}` },
-            () => open(spot),
-            icon(severity),
-            html('span', {}, message),
-          ),
-        ),
+        .flatMap((problem) => [
+          remarkRow(problem.severity, problem),
+          ...problem.related.map((other) => remarkRow('arrow-small-right', other)),
+        ]),
       ...endRows('Provided by', 'server', entry.providers),
       ...endRows('Used by', 'call-outgoing', entry.consumers),
     ),
@@ -93,7 +100,11 @@ export function contractsPicture(entries: ContractEntry[], select: (id: string) 
   const flows = flowsOf(entries);
   const lists = new Map<string, { title: string; entries: ContractEntry[] }>();
   const services = new Set(
-    entries.flatMap((entry) => [...entry.providers, ...entry.consumers, ...entry.problems].map((end) => end.service)),
+    entries.flatMap((entry) =>
+      [...entry.providers, ...entry.consumers, ...entry.problems.flatMap((one) => [one, ...one.related])].map(
+        (end) => end.service,
+      ),
+    ),
   );
 
   // The layout breaks a cycle where it meets it first, so the services that answer no request lead.

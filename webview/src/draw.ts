@@ -1,9 +1,7 @@
 import { svg } from './dom';
-import { labelWidth, nodeHeight, textStart, type Box, type Layout } from './layout';
+import { handleOverlap, handleWidth, labelWidth, nodeHeight, textStart, type Box, type Layout } from './layout';
 import { legendTexts, type EdgeStyle, type Handle, type Scene, type SceneEdge, type SceneNode } from './scene';
 import { glyphOf, shortened, textWidth } from './text-metrics';
-
-const handleWidth = (handle: Handle): number => Math.max(16, textWidth(handle.text, 'detail') + 9);
 
 export function arrowheads(): SVGElement {
   const size = { viewBox: '0 0 8 8', markerWidth: 8, markerHeight: 8, markerUnits: 'userSpaceOnUse' };
@@ -41,7 +39,7 @@ function drawBadge({ severity, text }: NonNullable<SceneNode['badge']>, right: n
   const width = textWidth(text, 'detail') + 26;
   return svg(
     'g',
-    { class: `badge ${severity}`, transform: `translate(${right - width + 8},-10)` },
+    { class: `badge ${severity}`, transform: `translate(${right - width - 8},-11)` },
     svg('rect', { width, height: 18, rx: 9 }),
     svg('text', { class: 'glyph', x: 4, y: 15 }, glyphOf(severity)),
     svg('text', { x: 19, y: 13 }, text),
@@ -57,7 +55,8 @@ function drawNode(node: SceneNode, { x, y, width, height }: Box, outline: boolea
   let textEnd = width - (outline ? 6 : 14);
   const handles = [...node.handles].reverse().map((handle) => {
     const size = handleWidth(handle);
-    if (!outline) return drawHandle(handle, handle.side === 'before' ? 6 - size / 2 : width - 6 + size / 2);
+    if (!outline)
+      return drawHandle(handle, handle.side === 'before' ? handleOverlap - size / 2 : width - handleOverlap + size / 2);
     textEnd -= size + 3;
     const text = handle.text.replace(/^[+−]/, (sign) =>
       node.handles.length > 1 ? (handle.side === 'before' ? '↑' : '↓') : sign,

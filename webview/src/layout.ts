@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { Scene, SceneNode } from './scene';
+import type { Handle, Scene, SceneNode } from './scene';
 import { textWidth } from './text-metrics';
 import { tighten, type Joint } from './tighten';
 
@@ -30,6 +30,8 @@ const groupTitleHeight = 16;
 const margin = 24;
 const rowGap = 12;
 
+export const handleOverlap = 6;
+export const handleWidth = (handle: Handle): number => Math.max(16, textWidth(handle.text, 'detail') + 9);
 export const labelWidth = (label = ''): number => textWidth(label, 'detail') + 12;
 
 function widthOf(node: SceneNode): number {
@@ -78,7 +80,7 @@ function arrange(graph: Graph, scene: Scene, keyOf: (id: string) => string): voi
 export function layeredLayout(scene: Scene, across: boolean): Layout {
   const graph = new Graph({ compound: true, multigraph: true });
   // Many edges between two layers need room to be told apart.
-  const ranksep = across ? Math.min(130, (scene.rooted ? 44 : 90) + 1.5 * scene.edges.length) : 48;
+  const ranksep = across ? Math.min(130, (scene.rooted ? 52 : 90) + 1.5 * scene.edges.length) : scene.rooted ? 36 : 48;
   const spacing = { nodesep: !across ? 20 : scene.rooted ? rowGap : 40, edgesep: scene.rooted ? 14 : 24, ranksep };
   graph.setGraph({ rankdir: across ? 'LR' : 'TB', marginx: margin, marginy: margin, ...spacing });
   // The library keeps ids as property names, which a symbol such as `constructor` would collide with.
@@ -137,6 +139,10 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
     const routed = graph.edge(from, to, `e${i}`) as { points: Point[] };
     const bends = routed.points.slice(1, -1);
     const [start, end] = [port(from, bends[0]), port(to, bends[bends.length - 1])];
+    const handle = scene.nodes
+      .find(({ id }) => id === edge.to)
+      ?.handles.find(({ side }) => side === (start.x < end.x ? 'before' : 'after'));
+    if (across && handle) end.x -= Math.sign(end.x - start.x) * (handleWidth(handle) - handleOverlap);
     const label = edge.label ? bends[Math.floor(bends.length / 2)] : undefined;
     const heading = Math.sign(end.x - start.x);
     // An edge runs level past a column of nodes and under its label, and needs no other bend.
@@ -164,7 +170,7 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
   };
 }
 
-/** Ends the edge with a straight piece that stops short of the node's handle, so the arrowhead shows. */
+/** Ends the edge with a straight piece for the arrowhead. */
 function withLeadIn(points: Point[], across: boolean): Point[] {
   const [before, end] = points.slice(-2);
   const back = (distance: number): Point =>

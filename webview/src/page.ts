@@ -19,7 +19,7 @@ const legends: Record<State['view'], EdgeStyle[]> = {
 /** The page around the two views: tabs, picture, details, notes and legend. */
 export class Page implements Shell {
   state = stateFrom(savedState());
-  private index: IndexState = { phase: 'starting', message: 'Starting…', done: 0, total: 0 };
+  private index: IndexState | undefined;
   private picture: Picture | undefined;
   private loads = 0;
   private wantsFocus = false;
@@ -34,7 +34,7 @@ export class Page implements Shell {
       () => void ask('saveSvg', { name: this.picture?.scene.title ?? '', svg: toSvgFile(this.canvas) }),
     ),
   ];
-  private readonly notice = html('div', { class: 'notice' });
+  private readonly notice = html('div', { class: 'notice', hidden: '' });
   private readonly details = html('aside', { class: 'details', 'aria-label': 'Details', hidden: '' });
   private readonly notes = html('ul', { class: 'notes', 'aria-label': 'Notes' });
   private readonly legend = html('ul', { class: 'legend', 'aria-label': 'Legend' });
@@ -73,7 +73,7 @@ export class Page implements Shell {
   handle(event: Exclude<ExplorerEvent, { type: 'answer' }>): void {
     switch (event.type) {
       case 'index': {
-        const stillReady = this.index.phase === 'ready' && event.state.phase === 'ready';
+        const stillReady = this.index?.phase === 'ready' && event.state.phase === 'ready';
         this.index = event.state;
         if (stillReady) return;
         this.views.contracts.forget();
@@ -136,6 +136,7 @@ export class Page implements Shell {
 
   private async load(turn: number): Promise<void> {
     this.main.setAttribute('aria-busy', 'true');
+    if (!this.index) return;
     const failed = (error: Error): Notice => failureNotice(error.message, () => this.refresh());
     const loaded = indexNotice(this.index) ?? (await this.views[this.state.view].load().catch(failed));
     if (turn !== this.loads) return;
@@ -199,7 +200,8 @@ export class Page implements Shell {
   }
 
   private save(): void {
-    if (this.picture) this.state.camera = this.canvas.viewport.camera;
+    const { isFitted, camera } = this.canvas.viewport;
+    if (this.picture) this.state.camera = isFitted ? undefined : camera;
     saveState(this.state);
   }
 }

@@ -28,7 +28,8 @@ export class Viewport {
       this.lastSize = this.size;
       picture.setAttribute('transform', zoomTransform(surface).toString());
     });
-    this.behaviour.on('end', onMoved);
+    // A fit is marked as one only after its move has ended.
+    this.behaviour.on('end', () => queueMicrotask(onMoved));
     select(surface).call(this.behaviour).on('dblclick.zoom', null);
     surface.addEventListener('wheel', (event) => this.scroll(event), { passive: false });
   }
@@ -45,6 +46,10 @@ export class Viewport {
 
   set camera({ x, y, k }: Camera) {
     select(this.surface).call(this.behaviour.transform, zoomIdentity.translate(x, y).scale(k));
+  }
+
+  get isFitted(): boolean {
+    return this.refit !== undefined;
   }
 
   setContent(width: number, height: number): void {

@@ -81,6 +81,8 @@ export interface ContractProblem {
   message: string;
   service: string;
   spot: Spot;
+  /** The other side: the nearest provider, the schema, the other copy. */
+  related: { message: string; service: string; spot: Spot }[];
 }
 
 export interface ContractEntry {
@@ -107,6 +109,7 @@ export const contractKindNames: Record<string, string | undefined> = {
 /** `GET /api/users/{id}` for `http::GET::/api/users/{id}`, and `Query.user` for `graphql::Query::user`. */
 export function contractLabel(id: string): string {
   const [kind, ...parts] = id.split('::');
+  if (kind === 'grpc') parts[0] = parts[0].slice(parts[0].lastIndexOf('.') + 1);
   return parts.join(kind === 'http' ? ' ' : kind === 'grpc' || kind === 'graphql' ? '.' : '::');
 }
 

@@ -23,9 +23,13 @@ export function contractEntries({ contracts, links, findings }: ContractReport):
     const isKnown = known.some((link) => link.consumer === consumer.service && link.provider === provider.service);
     if (!isKnown && confidence !== 'possible') known.push({ consumer: consumer.service, provider: provider.service });
   }
-  for (const { id, type, severity, message, site } of findings) {
-    const service = services.get(site.key) ?? site.repo;
-    entryOf(id).problems.push({ type, severity, message, service, spot: spotOfSite(site) });
+  const remarkOf = ({ message, site }: { message: string; site: Site }) => ({
+    message,
+    service: services.get(site.key) ?? site.repo,
+    spot: spotOfSite(site),
+  });
+  for (const { id, type, severity, related, ...finding } of findings) {
+    entryOf(id).problems.push({ type, severity, ...remarkOf(finding), related: related.map(remarkOf) });
   }
   return [...entries.values()].sort((a, b) => a.label.localeCompare(b.label, 'en'));
 }
