@@ -2,7 +2,6 @@ package kotlin
 
 import java.lang.Object as Any
 import java.lang.Iterable as MutableIterable
-import java.lang.Class as KClass
 import java.util.ArrayDeque
 import java.util.ArrayList
 import java.util.Collection
@@ -98,6 +97,8 @@ fun <K, V> mutableMapOf(vararg entries: Pair<K, V>): Map<K, V>
 fun <K, V> hashMapOf(vararg entries: Pair<K, V>): Map<K, V>
 fun <K, V> linkedMapOf(vararg entries: Pair<K, V>): Map<K, V>
 fun <T> arrayOf(vararg items: T): Array<T>
+fun byteArrayOf(vararg items: Byte): ByteArray
+fun intArrayOf(vararg items: Int): IntArray
 fun <T> sequenceOf(vararg items: T): Sequence<T>
 fun <T> minOf(vararg values: T): T
 fun <T> maxOf(vararg values: T): T
@@ -215,6 +216,8 @@ fun <K, V> Map<K, V>.filterValues(test: (V) -> Boolean): Map<K, V>
 fun <K, V, R> Map<K, V>.mapKeys(change: (Map.Entry<K, V>) -> R): Map<R, V>
 fun <K, V, R> Map<K, V>.mapValues(change: (Map.Entry<K, V>) -> R): Map<K, R>
 
+val <T> T.javaClass: Class<T>
+val <T> Class<T>.kotlin: kotlin.reflect.KClass<T>
 val CharSequence.length: Int
 fun String.trimIndent(vararg parts: Any): String
 fun String.trimMargin(vararg parts: Any): String
@@ -229,6 +232,10 @@ fun String.substringBefore(vararg parts: Any): String
 fun String.substringAfterLast(vararg parts: Any): String
 fun String.substringBeforeLast(vararg parts: Any): String
 fun String.toByteArray(vararg charset: Any): ByteArray
+fun Int.and(other: Int): Int
+fun Int.or(other: Int): Int
+fun Int.shl(bits: Int): Int
+fun Int.shr(bits: Int): Int
 fun Any.toInt(): Int
 fun Any.toLong(): Long
 fun Any.toDouble(): Double

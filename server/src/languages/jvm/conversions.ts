@@ -134,9 +134,9 @@ function externalFit(given: External, wanted: Type, { evaluation }: Passing): nu
   if (!isOutside) return given.open ? Fit.maybe : Fit.no;
   const suggested = namedResults.find(([pattern]) => pattern.test(given.path))?.[1];
   if (suggested) return suggested === (isString(wanted) ? 'String' : primitiveOf(wanted)) ? Fit.likely : Fit.unlikely;
-  // A type's own factories and constants are mostly of that type, and `getCharset()` gives a `Charset`.
+  // A type's own factories, constants and fluent methods are mostly of that type, and `getCharset()` gives a `Charset`.
   const simple = name.slice(name.lastIndexOf('.') + 1);
-  const isOfType = new RegExp(`[#.]${simple.replaceAll('$', '\\$')}\\.\\w+(\\(\\))?$`).test(given.path);
+  const isOfType = new RegExp(`[#.]${simple.replaceAll('$', '\\$')}(\\(\\))?\\.\\w+(\\(\\))?$`).test(given.path);
   return simple !== '' && (isOfType || given.path.toLowerCase().endsWith(`${simple.toLowerCase()}()`))
     ? Fit.likely
     : Fit.maybe;

@@ -102,7 +102,8 @@ class Search {
     const { site, evaluation, lookup } = this;
     const heading = headingOf(site);
     for (let holder: Decl | undefined = site.owner; holder; holder = holder.parent) {
-      const self: Type[] = isClassLike(holder.kind) && holder !== heading ? [{ is: 'variable', decl: holder }] : [];
+      const self: Type[] = isClassLike(holder.kind) ? [{ is: 'variable', decl: holder }] : [];
+      if (site.args.at(0)?.owner === holder) self.unshift(evaluation.typeOf(site.args[0]));
       for (const receiver of holder === heading ? [] : [...self, ...(lookup.receiversIn?.(holder, evaluation) ?? [])]) {
         const found = this.inReceiver(receiver);
         if (found) return found;
@@ -154,10 +155,8 @@ class Search {
     const { parent } = site;
     if (parent && isReference(parent) && parent.target === site && site.use !== 'type')
       return referenced(found, parent, evaluation);
-    // An extension is found through its receiver.
-    const members = found.members.filter(
-      ({ decl }) => decl.file.language !== 'kotlin' || !isCallable(decl.kind) || !receiverParameterOf(decl),
-    );
+
+    const members = found.members.filter(({ decl }) => !isOutOfReach(decl, site));
     if (members.length === 0) return undefined;
     const plain = members.length === found.members.length ? found : { ...found, members };
     const chosen = call && members.some(isMethod) ? applicable(plain, call, evaluation) : plain;
@@ -179,6 +178,12 @@ class Search {
     return { members: [first], receiver };
   }
 }
+
+/** In Kotlin an extension is found through its receiver, and a function cannot call itself unless it states its result. */
+const isOutOfReach = (decl: Decl, site: Expr): boolean =>
+  decl.file.language === 'kotlin' &&
+  isCallable(decl.kind) &&
+  (receiverParameterOf(decl) !== undefined || (!decl.type && !site.target && site.owner === decl));
 
 /** An interface keeps its static methods to itself. */
 const isInherited = (decl: Decl, receiver: Type): boolean =>

@@ -98,9 +98,10 @@ function rate(
     boxes: step.boxes || language.name !== 'java',
     callee: member.decl,
   };
-  const wanted = placed.map((parameter) => {
+  const wanted = placed.map((parameter, i) => {
     const type = typeOfParameter(parameter, member, evaluation);
-    return takesArray && has(parameter, Flag.Rest) ? evaluation.standard(language, Standard.array, [type]) : type;
+    const isWhole = takesArray || call.args[i].kind === 'keyword';
+    return isWhole && has(parameter, Flag.Rest) ? evaluation.standard(language, Standard.array, [type]) : type;
   });
   const fits = wanted.map((type, i) => argumentFit(call.args[i], type, passing));
   const self = receiver && receiverParameterOf(member.decl);

@@ -19,7 +19,11 @@ export function callAt(site: Expr): Expr | undefined {
 
 /** The spaces to search, in order. Only in Java can a value never be called, nor a method be named as a value. */
 export function spacesOf(site: Expr, evaluation: Evaluation): Space[] {
-  if (namesType(site) || site.use === 'new') return ['type'];
+  let whole = site;
+  // Only in Scala can the head of a qualified type be a value.
+  while (site.owner.file.language !== 'scala' && whole.parent?.kind === 'member' && whole.parent.target === whole)
+    whole = whole.parent;
+  if (namesType(whole) || site.use === 'new') return ['type'];
   const isJava = evaluation.languageOf(site.owner.file).name === 'java';
   if (site.use === 'call' || (isReference(site.parent) && site.parent?.target === site))
     return isJava ? ['call'] : ['call', 'value'];

@@ -2,6 +2,7 @@ import { Flag, type Decl, type DeclKind, type Expr } from '../../facts/facts';
 import { Companion, Component } from '../jvm/flags';
 import { declareEnumMembers, generate } from '../jvm/generated';
 import { readQualified } from '../jvm/imports';
+import { repaired } from '../jvm/repair';
 import { primitive, Standard } from '../jvm/standard';
 import type { DeclOptions, Reader, Rule, Rules } from '../kit/reader';
 import { each, skip } from '../kit/rules';
@@ -226,7 +227,8 @@ const importHeader: Rule = (node, reader) => {
 
 export const declarationRules: Rules = {
   source_file: (node, reader) => {
-    for (const child of node.children) if (!isMarkedAnnotation(child, reader)) reader.visit(child);
+    for (const child of repaired(node, 'fun', reader).children)
+      if (!isMarkedAnnotation(child, reader)) reader.visit(child);
   },
   package_header: (node, reader) => void (reader.facts.namespace = (node.first?.children ?? []).map(nameOf).join('.')),
   import: importHeader,

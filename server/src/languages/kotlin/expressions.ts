@@ -12,7 +12,19 @@ const identifier: Rule = (node, reader) => {
   const { text } = node;
   if (text === 'true' || text === 'false') return reader.literal(node, primitive('boolean'));
   if (text === 'null' || text === 'break' || text === 'continue') return reader.expr('null', node);
-  return reader.name(node, nameOf(node));
+  const name = reader.name(node, nameOf(node));
+  // After `this is Circle`, a bare name may be a circle's member.
+  const narrowed = narrowedThis(name, reader);
+  if (narrowed) name.args = [narrowed];
+  return name;
+};
+
+const narrowedThis = (place: Expr, reader: Reader): Expr | undefined => reader.flows.of({ ...place, kind: 'this' });
+
+const thisExpression: Rule = (node, reader) => {
+  const self = reader.expr('this', node, undefined, undefined, nameOf(node.first));
+  if (self.name === '') self.flow = narrowedThis(self, reader);
+  return self;
 };
 
 function reference(node: SyntaxNode, receiver: Expr | undefined, name: SyntaxNode, reader: Reader): Expr {
@@ -25,8 +37,7 @@ const navigation: Rule = (node, reader) => {
   const receiver = reader.read(node.first);
   if (!node.last || node.last === node.first) return undefined;
   if (node.hasToken('::')) return reference(node, receiver, node.last, reader);
-  // `Shop::class.java` is the same class.
-  if (receiver.name === '::class' && node.last.text === 'java') return receiver;
+
   return reader.member(receiver, node.last, nameOf(node.last));
 };
 
@@ -202,7 +213,7 @@ export const expressionRules: Rules = {
   spread_expression: rule.wrap('spread'),
   collection_literal: rule.collection(Standard.array),
   ...rule.each('parenthesized_expression annotated_expression labeled_expression', rule.lastChild),
-  this_expression: (node, reader) => reader.expr('this', node, undefined, undefined, nameOf(node.first)),
+  this_expression: thisExpression,
   super_expression: (node, reader) => {
     const base = reader.readType(node.children.find(isType));
     return base ? reader.expr('special', node, base, undefined, 'super') : reader.expr('super', node);

@@ -5,7 +5,7 @@ import { meaningsIn, type Lookup } from '../jvm/names';
 import { receiverParameterOf } from '../jvm/overloads';
 import { callAt } from '../jvm/sites';
 import { Standard } from '../jvm/standard';
-import { ancestorsOf, contentOf, isArray, typeOfParameter } from '../jvm/types';
+import { ancestorsOf, contentOf, isArray, isInside, typeOfParameter } from '../jvm/types';
 import type { Evaluation } from '../kit/evaluation';
 import { instance, noEnv, type Found, type Member, type Signature, type Type } from '../kit/types';
 
@@ -80,16 +80,18 @@ function extension(given: Type, site: Expr, evaluation: Evaluation): Found | und
   const companion =
     given.is === 'static' && site.parent?.name !== '::' ? companionOf(given.decl, evaluation) : undefined;
   const receiver = companion ? instance(companion) : evaluation.asInstance(given);
+  let imported: Found | undefined;
   for (const candidates of candidatesFor(site, evaluation)) {
     if (!candidates || candidates.assumed) continue;
-    // An import from outside the workspace. Without a receiver, the name is found there anyway.
-    if (candidates.type?.is === 'package' && site.target && given.is === 'instance') return { ...candidates, receiver };
+    // An import from outside the workspace, unless it only repeats a standard one, such as `use`.
+    if (candidates.type?.is === 'package' && site.target && given.is === 'instance')
+      imported = { ...candidates, receiver };
     const found =
       chooseExtension(candidates.members, receiver, site, evaluation) ??
       onItems(candidates.members, receiver, site, evaluation);
     if (found) return found;
   }
-  return undefined;
+  return imported;
 }
 
 /** `Money(5)` is the companion's `invoke` if the class has no constructor to call, and `parser(text)` a value's. */
@@ -105,7 +107,7 @@ function settle(found: Found, site: Expr, evaluation: Evaluation): Found {
 export const lookup: Lookup = { receiversIn, extension, settle };
 
 /** `this`, or with a label the receiver of that class, function or lambda. */
-export function typeOfThis({ name: label, owner }: Expr, evaluation: Evaluation): Type | undefined {
+export function typeOfThis({ name: label, owner, flow }: Expr, evaluation: Evaluation): Type | undefined {
   const isMeant = (holder: Decl): boolean => {
     const call = holder.expr?.parent;
     const callee = call?.target?.kind === 'apply' ? call.target.target : call?.target;
@@ -113,5 +115,6 @@ export function typeOfThis({ name: label, owner }: Expr, evaluation: Evaluation)
     return isClassLike(holder.kind) || receiverOf(holder, evaluation) !== undefined;
   };
   const holder = enclosing(owner, isMeant);
+  if (flow && isInside(flow.owner, holder)) return evaluation.typeOf(flow);
   return holder && (receiverOf(holder, evaluation) ?? { is: 'variable', decl: holder });
 }

@@ -1,5 +1,5 @@
 import { Flag, has, type Decl, type Expr } from '../../facts/facts';
-import { Standard } from '../jvm/standard';
+
 import { isArray, unboxed } from '../jvm/types';
 import { componentOf, typeOf as typeInFamily } from '../jvm/values';
 import type { Evaluation } from '../kit/evaluation';
@@ -28,7 +28,7 @@ export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
   if (kind === 'part') return typeOfPart(subject(), Number(name), expr, evaluation);
   if (kind === 'element') return entryOf(subject(), evaluation);
   if (kind === 'special' && name === '::class') {
-    return evaluation.standard(evaluation.languageOf(expr.owner.file), Standard.class, [
+    return evaluation.standard(evaluation.languageOf(expr.owner.file), 'kotlin.reflect.KClass', [
       evaluation.asInstance(subject()),
     ]);
   }

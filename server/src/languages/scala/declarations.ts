@@ -2,6 +2,7 @@ import { Flag, type Decl, type DeclKind, type Expr } from '../../facts/facts';
 import { Component, Extends } from '../jvm/flags';
 import { declareEnumMembers, generate } from '../jvm/generated';
 
+import { repaired } from '../jvm/repair';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -189,7 +190,7 @@ const givenDefinition: Rule = (node, reader) => {
   });
 };
 
-/** To other code an opaque type is one of its own. */
+/** To other code an opaque type is one of its own. What it hides is its member `opaque`. */
 const typeAlias: Rule = (node, reader) => {
   const isOpaque = node.ofType('opaque_modifier') !== undefined;
   const decl = reader.declare(isOpaque ? 'class' : 'type', node.child('name'), node, { flags: flagsOf(node) });
@@ -197,6 +198,7 @@ const typeAlias: Rule = (node, reader) => {
     readTypeParameters(node.child('type_parameters'), reader);
     const type = reader.readType(node.child('type') ?? node.ofType('upper_bound')?.child('type'));
     if (!isOpaque) decl.type = type;
+    else if (type) reader.declare('type', 'opaque', node, { flags: Flag.Hidden }).type = type;
   });
 };
 
@@ -208,8 +210,11 @@ function readSelector(selector: SyntaxNode, path: () => Expr, node: SyntaxNode, 
   }
   const name = selector.child('name') ?? selector;
   const alias = selector.child('alias') ?? name;
-  if (alias.type !== 'wildcard' && name.type.endsWith('identifier'))
-    reader.import(alias, node, reader.member(path(), name, nameOf(name)), flags);
+  if (alias.type === 'wildcard' || !name.type.endsWith('identifier')) return;
+  const value = reader.member(path(), name, nameOf(name));
+  // Only what is listed can be a member of a package.
+  if (flags === 0 || reader.owner.parent) reader.import(alias, node, value, flags);
+  else reader.variable('constant', alias, node, () => ({ value }), { flags });
 }
 
 /** A path starts at any name in scope, which may be a package. One clause may hold several paths. */
@@ -246,7 +251,9 @@ const packageClause: Rule = (node, reader) => {
 };
 
 export const declarationRules: Rules = {
-  compilation_unit: (node, reader) => readTemplate(node, reader),
+  ...each('compilation_unit ERROR', (node, reader) =>
+    readTemplate(node === reader.tree.root ? repaired(node, 'def', reader) : node, reader),
+  ),
   package_clause: packageClause,
   package_object: (node, reader) => readNamespace(node.childrenIn('name'), node, reader),
   ...each('import_declaration export_declaration', importDeclaration),

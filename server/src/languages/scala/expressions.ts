@@ -6,6 +6,7 @@ import type { Reader, Rule, Rules } from '../kit/reader';
 import * as rule from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { readTemplate } from './declarations';
+import { readInfix } from './operators';
 import { readCases, readPattern } from './patterns';
 import { isNamed, nameOf, partsIn } from './syntax';
 
@@ -78,7 +79,7 @@ const casesAsFunction: Rule = (node, reader) =>
     AnyArity,
   );
 
-function readArguments(list: SyntaxNode | undefined, reader: Reader): Expr[] {
+export function readArguments(list: SyntaxNode | undefined, reader: Reader): Expr[] {
   if (list?.type === 'arguments') return list.children.map((argument) => readArgument(argument, reader));
   if (list?.child('lambda_start')) return [readNamedLambda(list, 'lambda_start', [], reader)];
   return list ? [reader.read(list.type === 'colon_argument' ? list.last : list)] : [];
@@ -131,30 +132,6 @@ const genericFunction: Rule = (node, reader) => {
   if (callee?.child('field')?.text === 'asInstanceOf')
     return reader.expr('cast', node, reader.read(callee.child('value')), readTypes());
   return reader.apply(node, reader.read(callee), readTypes());
-};
-
-const plainOperators = new Set(['==', '!=', '&&', '||']);
-
-/** An operator is a method, of its right side if its name ends in a colon. */
-const infix: Rule = (node, reader) => {
-  const [leftNode, operator, rightNode] = [node.child('left'), node.child('operator'), partsIn(node, 'right').at(0)];
-  const left = reader.read(leftNode);
-  if (!operator || !rightNode) return undefined;
-  const name = operator.text;
-  const isList = rightNode.type === 'tuple_expression' && operator.type === 'identifier';
-  const right = isList
-    ? rightNode.children.map((part) => readArgument(part, reader))
-    : rightNode.type === 'colon_argument'
-      ? readArguments(rightNode, reader)
-      : [reader.read(rightNode)];
-  const joinsText =
-    name === '+' &&
-    [left, ...right].some((side) => side.kind === 'string' || side.kind === 'template' || side.kind === 'operator');
-  if (plainOperators.has(name) || joinsText) return reader.expr('operator', node, undefined, [left, ...right], name);
-  if (name === '->') return reader.expr('tuple', node, undefined, [left, ...right]);
-  if (name === 'with') return left;
-  const [receiver, args] = name.endsWith(':') ? [right[0], [left]] : [left, right];
-  return reader.call(node, reader.member(receiver, operator, nameOf(operator)), args);
 };
 
 /** With `yield`, the result is the first generator's kind of container, holding the body's values. */
@@ -211,7 +188,7 @@ export const expressionRules: Rules = {
   call_expression: call,
   instance_expression: creation,
   generic_function: genericFunction,
-  infix_expression: infix,
+  infix_expression: readInfix,
   postfix_expression: (node, reader) => {
     const receiver = reader.read(node.first);
     if (!node.last || node.last.text === '_') return receiver;

@@ -7,11 +7,17 @@ import { lookup, missingMember } from './lookup';
 import { typeRules } from './syntax';
 import { typeOf, typeOfDecl } from './types';
 
+/** The grammar rejects types on the parameters of a lambda that follows a colon. */
+const prepare = (text: string): string =>
+  text.replace(/(?<=[\w)\]]: \()[^()\n]+(?=\) =>\r?$)/gm, (parameters) =>
+    parameters.replace(/:(?:[^,[]|\[[^\]]*\]+)+/g, (type) => ' '.repeat(type.length)),
+  );
+
 export const scala: Language = {
   ...family,
   name: 'scala',
   preludes: ['scala', 'java'],
-  dialects: [{ name: 'scala', grammar: 'scala', extensions: ['.scala', '.sc'] }],
+  dialects: [{ name: 'scala', grammar: 'scala', extensions: ['.scala', '.sc'], prepare }],
   rules: { ...declarationRules, ...typeRules, ...expressionRules },
   standard: { ...family.standard, list: 'Seq', iterables: ['Seq', 'Option', ...family.standard.iterables] },
   protocols: { call: 'apply' },

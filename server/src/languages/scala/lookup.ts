@@ -7,10 +7,20 @@ import type { Lookup } from '../jvm/names';
 import { choose, withArity } from '../jvm/overloads';
 import { choosePackageMembers } from '../jvm/packages';
 import { applicable, callAt, fitsSpace, foundBy, spacesOf } from '../jvm/sites';
-import { isMethod } from '../jvm/types';
+import { isMethod, isString, primitiveOf } from '../jvm/types';
 import type { Evaluation } from '../kit/evaluation';
 import { nearest } from '../kit/paths';
-import { foundDecls, foundType, instance, noEnv, staticOf, unknown, type Found, type Type } from '../kit/types';
+import {
+  external,
+  foundDecls,
+  foundType,
+  instance,
+  noEnv,
+  staticOf,
+  unknown,
+  type Found,
+  type Type,
+} from '../kit/types';
 
 /** The types that `self: Store =>` asks for. */
 const receiversIn = (holder: Decl, evaluation: Evaluation): Type[] =>
@@ -27,9 +37,30 @@ function inWrapper(wrapper: Decl, receiver: Type, site: Expr, evaluation: Evalua
   return call && found?.members.some(isMethod) ? applicable(found, call, evaluation) : found;
 }
 
+export const isArithmetic = (name: string): boolean => /^([-+*/%&|^]|<<|>>>?|[<>]=?)$/.test(name);
+
+/** The primitive that a type is, or that an opaque type is in its own file. */
+export function numberBehind(type: Type, site: Expr, evaluation: Evaluation): Type | undefined {
+  const hidden =
+    type.is === 'instance' && type.decl.file === site.owner.file
+      ? evaluation.ownMembers(type.decl, 'opaque').at(0)
+      : undefined;
+  const number = hidden ? evaluation.typeNamedBy(hidden.type) : type;
+  return primitiveOf(number) ? number : undefined;
+}
+
+/** What a standard type is not known to have may belong to a type that it is implicitly converted to. */
+function throughConversion(receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
+  if (receiver.is !== 'instance' || !(isString(receiver) || primitiveOf(receiver))) return undefined;
+  const found = evaluation.memberOf(receiver, site.name);
+  return found?.assumed ? { ...found, receiver: external('', true) } : undefined;
+}
+
 /** Extension methods and implicit classes are matched by the receiver's type, wherever they are imported from. */
 function extension(receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
   if (!site.target || evaluation.bound(receiver).is === 'unknown') return undefined;
+  const number = numberBehind(receiver, site, evaluation);
+  if (number && isArithmetic(site.name)) return evaluation.memberOf(number, site.name);
   const language = evaluation.languageOf(site.owner.file);
   const named = evaluation
     .symbolsNamed(language, site.name)
@@ -46,7 +77,7 @@ function extension(receiver: Type, site: Expr, evaluation: Evaluation): Found | 
   });
   const declared = meanings.filter(({ members }) => members.length > 0);
   const closest = nearest(declared, site.owner.file.path, ({ members }) => members[0].decl.file.path);
-  if (closest.length === 0) return undefined;
+  if (closest.length === 0) return throughConversion(receiver, site, evaluation);
   evaluation.markInferred();
   return closest.every(({ members }) => members[0].decl === closest[0].members[0].decl)
     ? closest[0]
@@ -92,7 +123,16 @@ function inRelativePackage(packageName: string, name: string, site: Expr, evalua
   return undefined;
 }
 
+/** `export store.*` gives a type the members of a value. They are followed one step, so that no cycle forms. */
+function throughExports(type: Type, name: string, evaluation: Evaluation, site?: Expr): Found | undefined {
+  const wildcards = type.is === 'instance' && site?.target ? evaluation.ownMembers(type.decl, '*') : [];
+  const sources = wildcards
+    .filter((decl) => has(decl, Flag.Exported))
+    .map(({ values }) => evaluation.typeOf(values[0]));
+  return sources.map((source) => evaluation.memberOf(source, name)).find((found) => found?.members.length);
+}
+
 export function missingMember(type: Type, name: string, evaluation: Evaluation, site?: Expr): Found | undefined {
   const relative = type.is === 'package' && site ? inRelativePackage(type.name, name, site, evaluation) : undefined;
-  return relative ?? missingInFamily(type, name, evaluation, site);
+  return relative ?? missingInFamily(type, name, evaluation, site) ?? throughExports(type, name, evaluation, site);
 }

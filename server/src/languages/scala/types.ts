@@ -3,10 +3,12 @@ import { givenParameters } from '../jvm/conversions';
 import { AnyArity } from '../jvm/flags';
 import { argumentsTaken } from '../jvm/overloads';
 import { callAt } from '../jvm/sites';
-import { ancestorsOf, typeOfParameter } from '../jvm/types';
+import { primitive } from '../jvm/standard';
+import { ancestorsOf, commonType, typeOfParameter } from '../jvm/types';
 import { typeOf as typeInFamily } from '../jvm/values';
 import type { Evaluation } from '../kit/evaluation';
-import { external, instance, unknown, type Type } from '../kit/types';
+import { external, instance, union, unknown, type Type } from '../kit/types';
+import { isArithmetic, numberBehind } from './lookup';
 
 /** What a generator in `for` gives: by convention the last type argument, or a map's pairs. */
 function contentOf(container: Type, expr: Expr, evaluation: Evaluation): Type {
@@ -43,6 +45,16 @@ function typeOfCurried(call: Expr, evaluation: Evaluation): Type | undefined {
   return evaluation.resultOf(evaluation.returnTypeOf(signature));
 }
 
+/** The operators of numbers are methods like any other, but no prelude could list all their overloads. */
+function typeOfArithmetic({ target, args, owner }: Expr, evaluation: Evaluation): Type | undefined {
+  if (!target?.target || args.length !== 1 || !isArithmetic(target.name)) return undefined;
+  const left = numberBehind(evaluation.typeOf(target.target), target, evaluation);
+  if (!left) return undefined;
+  if (/^[<>]=?$/.test(target.name)) return evaluation.standard(evaluation.languageOf(owner.file), primitive('boolean'));
+  const right = numberBehind(evaluation.typeOf(args[0]), target, evaluation);
+  return right ? commonType(union([left, right]), owner, evaluation) : left;
+}
+
 /** `cast[T]` names a generic method that takes no arguments. */
 function typeOfApplied(expr: Expr, evaluation: Evaluation): Type | undefined {
   const site = expr.target;
@@ -61,7 +73,10 @@ export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
   if (kind === 'element' && target) return contentOf(evaluation.typeOf(target), expr, evaluation);
   if (kind === 'special' && expr.name === 'yield' && target)
     return withContent(evaluation.typeOf(target), evaluation.typeOf(expr.args[0]), evaluation);
-  return (kind === 'call' ? typeOfCurried(expr, evaluation) : undefined) ?? typeInFamily(expr, evaluation);
+  return (
+    (kind === 'call' ? (typeOfArithmetic(expr, evaluation) ?? typeOfCurried(expr, evaluation)) : undefined) ??
+    typeInFamily(expr, evaluation)
+  );
 }
 
 /** Cases that are given several arguments match them as one tuple, and a tuple may be given to several parameters. */

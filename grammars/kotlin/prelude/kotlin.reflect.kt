@@ -1,0 +1,7 @@
+package kotlin.reflect
+
+interface KClass<T> {
+  val java: Class<T>
+  val simpleName: String
+  val qualifiedName: String
+}
