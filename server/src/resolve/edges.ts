@@ -68,7 +68,7 @@ class EdgeWriter {
       if (!isOwnName) this.add(site, symbol, ev.memos.inferred || isAmbiguous ? 'inferred' : 'exact', kind, isDirect);
     } else if (invokes || site.use === 'import') this.addExternal(site, found, target);
     const isOpen = named.receiver?.is === 'external' ? named.receiver.open : named.type?.is === 'unknown';
-    if (isAmbiguous || isOpen) this.add(site, unprovedTarget, 'possible');
+    if (isAmbiguous || isOpen || (!meant && found.members.length > 0)) this.add(site, unprovedTarget, 'possible');
   }
 
   addInheritance(holder: Decl): void {

@@ -63,8 +63,11 @@ interface Candidate {
 }
 
 export function chooseOverload(ev: Evaluator, signatures: readonly Signature[], call: Expr): Signature | undefined {
-  if (signatures.length < 2) return signatures.at(0);
   const language = ev.languageOf(call.owner.file);
+  if (language.labelsNameFunctions) {
+    signatures = signatures.filter((signature) => signature.decl.name === '' || matchArguments(signature, call, true));
+  }
+  if (signatures.length < 2) return signatures.at(0);
   const special = language.chooseOverload?.(signatures, call, ev);
   if (special) return special;
   const fitting = signatures.filter((signature) => matchArguments(signature, call, true));

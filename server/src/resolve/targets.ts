@@ -44,7 +44,8 @@ export function targetOf(ev: Evaluator, site: Expr, found: Found): Decl | undefi
   if (members.length === 0) return found.type?.is === 'static' ? found.type.decl : undefined;
   const call = site.use === 'call' || site.use === 'new' ? callOf(site) : undefined;
   const first = members[0].decl;
-  const { overloads } = ev.languageOf(site.owner.file);
+  const { overloads, labelsNameFunctions } = ev.languageOf(site.owner.file);
+  if (call && labelsNameFunctions && isCallable(first.kind) && !ev.overloadOf(call)) return undefined;
   if (call && overloads && (members.length > 1 || isTypeDecl(first))) {
     const chosen = ev.overloadOf(call)?.decl;
     const isMeant = chosen && (chosen.kind === 'constructor' || members.some(({ decl }) => decl === chosen));

@@ -45,6 +45,8 @@ export interface Semantics {
   extensions?: 'package' | 'anywhere';
   /** Functions of one name are different functions, chosen by the arguments; otherwise they are signatures of one. */
   overloads?: boolean;
+  /** Argument labels are part of a function's name, so a call that fits no known overload means another function. */
+  labelsNameFunctions?: boolean;
   /** Of the inherited members the least deeply embedded wins, and none of them is overridden. */
   embeds?: boolean;
   /** An assignment narrows a variable that has a declared type. */

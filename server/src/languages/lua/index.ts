@@ -11,6 +11,7 @@ export const lua: Language = {
   dialects: [{ name: 'lua', grammar: 'lua', extensions: ['.lua'] }],
   rules,
   explicitExports: true,
+  staticallyTyped: true,
   standard: { string: 'string' },
   packageOf: (key) => repoOf(key),
   choosePackageMembers(candidates, _, ev) {

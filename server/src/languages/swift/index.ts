@@ -6,6 +6,7 @@ import { chooseByRepository } from '../kit/repositories';
 import { foundDecls, staticOf, substitute, unknown, type Type } from '../kit/types';
 import { declarationRules, subscriptName } from './declarations';
 import { expressionRules } from './expressions';
+import { repair } from './repair';
 import { typeRules } from './types';
 
 /** A Swift package's target, or else the repository, as for an Xcode project. */
@@ -58,7 +59,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
 
 export const swift: Language = {
   name: 'swift',
-  dialects: [{ name: 'swift', grammar: 'swift', extensions: ['.swift'] }],
+  dialects: [{ name: 'swift', grammar: 'swift', extensions: ['.swift'], repair }],
   rules: { ...typeRules, ...expressionRules, ...declarationRules },
   implicitThis: true,
   overloads: true,
@@ -75,6 +76,7 @@ export const swift: Language = {
     const declared = ev.packageMembers(swift, repoOf(file.path), name).filter((decl) => !has(decl, Flag.Private));
     return foundDecls(declared);
   },
+  labelsNameFunctions: true,
   placeArguments,
   typeOf,
 };
