@@ -5,6 +5,7 @@ import { analysisCommands } from './commands/analysis';
 import { registerCommands } from './commands/command';
 import { memoryCommands } from './commands/memories';
 import { navigationCommands } from './commands/navigation';
+import { refactoringCommands } from './commands/refactoring';
 import { upkeepCommands } from './commands/upkeep';
 import { Explorer } from './explorer/explorer';
 import { Reports } from './reports';
@@ -26,7 +27,14 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Clew', { log: true });
   const server = (running = new Server(context, log));
   const workbench = { context, server, explorer: new Explorer(context, server), reports: new Reports(context, server) };
-  const commandSets = [navigationCommands, analysisCommands, memoryCommands, upkeepCommands, agentCommands];
+  const commandSets = [
+    navigationCommands,
+    analysisCommands,
+    memoryCommands,
+    refactoringCommands,
+    upkeepCommands,
+    agentCommands,
+  ];
   context.subscriptions.push(
     showStatus(server),
     ...registerTools(server),

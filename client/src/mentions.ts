@@ -26,13 +26,15 @@ export function mentionsIn({ text, data }: ToolAnswer<unknown>, { repositories }
   const roots = new Map(repositories.map(({ name, uri }) => [name, vscode.Uri.parse(uri)]));
   const names = [...roots.keys()].map(literal).join('|');
   const paths = [...[...pathsWithSpaces(data)].map(literal), String.raw`[^\s:#]+(?=:\d)`, String.raw`[^\s:#,;]+\.\w+`];
-  const pattern = String.raw`(?<![\w./-])(${names})/(${paths.join('|')})(?::(\d+))?|(?<=^ +):(\d+)`;
+  const pattern = String.raw`(?<![\w./-])(${names})/(${paths.join('|')})(?::(\d+)|(?= [\w$.]+:(\d+))|)|(?<=^ +):(\d+)`;
   let uri: vscode.Uri | undefined;
   return [...text.matchAll(new RegExp(pattern, 'gm'))].flatMap(
-    ({ 0: whole, 1: name, 2: path, 3: line, 4: next, index }) => {
+    ({ 0: whole, 1: name, 2: path, 3: line, 4: lineAfterName, 5: next, index }) => {
       const root = roots.get(name);
       if (!next) uri = root && !path.split('/').includes('..') ? vscode.Uri.joinPath(root, path) : undefined;
-      return uri ? { start: index, end: index + whole.length, uri, line: Number(line ?? next) || undefined } : [];
+      return uri
+        ? { start: index, end: index + whole.length, uri, line: Number(line ?? lineAfterName ?? next) || undefined }
+        : [];
     },
   );
 }

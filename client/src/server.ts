@@ -1,8 +1,14 @@
 import * as vscode from 'vscode';
 import { CloseAction, ErrorAction, ErrorCodes, LanguageClient, type Executable } from 'vscode-languageclient/node';
-import type { InitializationOptions, ServerRequests, ServerStatus } from '../../server/src/protocol/messages';
+import {
+  applyRefactoringRequest,
+  type InitializationOptions,
+  type ServerRequests,
+  type ServerStatus,
+} from '../../server/src/protocol/messages';
 import type { ToolAnswer } from '../../server/src/protocol/tool-definition';
 import { withoutDoubles } from './doubles';
+import { applyRefactoring } from './refactoring-edit';
 import { readSettings } from './settings';
 
 /** More crashes than this within the window, and Clew stops until it is asked to restart. */
@@ -98,6 +104,7 @@ export class Server {
       const client = this.createClient(await readSettings(this.context), () => this.onClosed(running));
       client.onNotification('clew/status', (status: ServerStatus) => this.setStatus(status));
       client.onNotification('clew/changed', () => this.changed.fire());
+      client.onRequest(applyRefactoringRequest, applyRefactoring);
       await client.start();
       this.log.info(`The server runs as process ${client.serverProcess?.pid}.`);
       return client;

@@ -10,6 +10,8 @@ const narrowWidth = 520;
 /** A new picture is not shrunk further than this, so that its text can be read. */
 const readableScale = 0.7;
 const comfortableScale = 0.8;
+/** So few are laid out again at every step of a resize. */
+const fewNodes = 25;
 const doubleClickMs = 220;
 const directions: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0],
@@ -154,7 +156,8 @@ export class Canvas {
     const { width } = this.viewport.size;
     if (width === 0) return;
     const changesLayout = width !== this.laidOutWidth && Math.min(width, this.laidOutWidth) < narrowWidth;
-    if (!this.layout || changesLayout) this.draw(true);
+    const mayTurn = this.viewport.isFitted && this.selected === undefined && (this.layout?.nodes.size ?? 0) <= fewNodes;
+    if (!this.layout || changesLayout || (mayTurn && !this.layout.outline)) this.draw(true);
     else if (!this.layout.outline) this.viewport.followResize();
     const selected = this.layout?.nodes.get(this.selected ?? '');
     if (selected) this.viewport.reveal(selected);

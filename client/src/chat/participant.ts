@@ -6,7 +6,7 @@ import { anchorAtCursor } from '../commands/memories';
 import { symbolAtCursor } from '../places';
 import type { Server } from '../server';
 import { assertTrusted } from '../tools';
-import { renderAnswer } from './render';
+import { renderAnswer, renderChain, type Chain } from './render';
 import { runToolLoop } from './tool-loop';
 
 const usage =
@@ -60,8 +60,9 @@ async function answerCommand(
 ): Promise<vscode.ChatResult> {
   if (server.status.phase !== 'ready') stream.progress(plainMarkdown(server.status.message));
   const [tool, input] = await callOf(server, command, prompt.trim(), token);
-  const answer = await server.runTool<{ symbol?: Place & Omit<SymbolSummary, 'spot'> }>(tool, input, token);
-  renderAnswer(stream, server, answer, command === 'callers' || command === 'chain');
+  const answer = await server.runTool<Chain & { symbol?: Place & Omit<SymbolSummary, 'spot'> }>(tool, input, token);
+  const isDrawn = command === 'chain' && renderChain(stream, server, answer.data);
+  if (!isDrawn) renderAnswer(stream, server, answer, command === 'callers');
   const { symbol } = answer.data;
   if (symbol)
     stream.button({ title: 'Show in Graph', command: 'clew.showCallChain', arguments: [{ ...symbol, spot: symbol }] });

@@ -1,5 +1,5 @@
 /** What the extension and the language server say to each other beyond the standard protocol. */
-import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
+import type { Location, Position, TextEdit } from 'vscode-languageserver';
 import type { ExplorerRequests, IndexState, Spot, SymbolSummary } from './messages-explorer';
 import type { ToolAnswer } from './tool-definition';
 
@@ -18,8 +18,14 @@ export interface ServerStatus extends IndexState {
   repositories: { name: string; uri: string; tracked: boolean }[];
 }
 
-export type Refactoring =
-  { tool: 'move_symbol'; symbol: string; to: string } | { tool: 'inline_symbol'; symbol: string };
+export interface RefactoringEdit {
+  title: string;
+  notes: string[];
+  /** The ids of symbols before and after, for anchored memories. */
+  moves: { from: string; to: string }[];
+  /** `before` is the text that the edits are for; a new file has none. */
+  files: { uri: string; before?: string; edits: TextEdit[] }[];
+}
 
 /** Client to server, as `[parameters, result]`. */
 export interface ServerRequests {
@@ -34,8 +40,9 @@ export interface ServerRequests {
   /** `note` says what the list may have missed. */
   'clew/callers': [{ id: string }, { locations: Location[]; note: string }];
   'clew/locate': [Spot, Location | null];
-  /** `versions` has the version of each open document that the edit was planned for. */
-  'clew/planRefactoring': [Refactoring, { edit: WorkspaceEdit; versions: Record<string, number> }];
+  /** A move to the file `to`, or without it an inlining. */
+  'clew/planRefactoring': [{ id: string; to?: string }, RefactoringEdit];
+  'clew/refactored': [Pick<RefactoringEdit, 'moves'>, void];
   'clew/rebuild': [object, void];
 }
 
@@ -45,6 +52,9 @@ export interface ServerNotifications {
   /** Files, memories or settings have changed, so earlier answers may be out of date. */
   'clew/changed': object;
 }
+
+/** Server to client, with a `RefactoringEdit`. An error says why nothing was changed. */
+export const applyRefactoringRequest = 'clew/applyRefactoring';
 
 /** The extension's commands that the server puts in lenses and actions. */
 export const clientCommands = {

@@ -21,6 +21,7 @@ const quietSettings = {
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',
+  'files.refactoring.autoSave': false,
   'files.simpleDialog.enable': true,
   'git.enabled': false,
   'typescript.disableAutomaticTypeAcquisition': true,

@@ -1,4 +1,5 @@
 import {
+  CodeActionKind,
   CodeLensRefreshRequest,
   createConnection,
   TextDocumentSyncKind,
@@ -18,6 +19,7 @@ import { serveHover } from './hover';
 import { serveLenses } from './lenses';
 import { serveNavigation } from './navigation';
 import { pathOfUri } from './places';
+import { serveRefactoring } from './refactoring';
 import { serveRequests } from './requests';
 import { Session } from './session';
 import { reportStatus } from './status';
@@ -43,6 +45,9 @@ function capabilitiesOf({ hasCommands }: Session, client: ClientCapabilities): S
     workspaceSymbolProvider: true,
     hoverProvider: true,
     callHierarchyProvider: !registersCallHierarchy(client),
+    codeActionProvider: hasCommands && {
+      codeActionKinds: [CodeActionKind.RefactorMove, CodeActionKind.RefactorInline],
+    },
     codeLensProvider: hasCommands ? { resolveProvider: true } : undefined,
   };
 }
@@ -80,7 +85,8 @@ export function startLanguageServer(): void {
     const session = new Session(connection, engine, hasCommands);
     session.places.setFolders(roots);
 
-    followBuffers(session);
+    const documents = followBuffers(session);
+    if (hasCommands) serveRefactoring(session, () => documents.keys());
     for (const serve of [serveRequests, serveNavigation, serveCallHierarchy, serveLenses, serveHover]) serve(session);
     connection.onDidChangeConfiguration(({ settings }) => {
       const { clew } = (settings ?? {}) as { clew?: Settings };

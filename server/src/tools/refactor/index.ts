@@ -11,6 +11,11 @@ import { planInline, planMove, Refusal, type Plan } from './service';
 
 const defaultBudget = 4000;
 
+/** Writes to the disk, unless the language server replaces `write` with an edit in the editor. */
+export const planWriter = (engine: Engine) => ({
+  write: async (plan: Plan): Promise<void> => engine.filesChanged(applyPlan(engine, plan)),
+});
+
 export const refactorTools: Tool[] = [
   implementTool(moveSymbolDefinition, (engine, input) =>
     refactor(engine, input, (symbol) => planMove(engine, symbol, input.to)),
@@ -31,7 +36,7 @@ async function refactor(
   let plan: Plan;
   try {
     plan = await planFor(found.symbol);
-    if (apply) engine.filesChanged(applyPlan(engine, plan));
+    if (apply) await engine.service(planWriter).write(plan);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const refusal = { ...placeOfKey(error.key), line: error.line, reason: error.reason };

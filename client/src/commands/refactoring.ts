@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import type { RefactoringEdit } from '../../../server/src/protocol/messages';
+import type { SymbolSummary } from '../../../server/src/protocol/messages-explorer';
+import { askUntilAccepted, tell, whileWorking, type Commands, type Workbench } from './command';
+import { chooseSymbol } from './symbol-picker';
+import { asRange } from '../places';
+import { workspaceEditOf } from '../refactoring-edit';
+import { assertTrusted } from '../tools';
+
+export function refactoringCommands({ server }: Workbench): Commands {
+  const planFor = ({ id }: SymbolSummary, to?: string): Promise<RefactoringEdit> =>
+    whileWorking('Planning the change', (token) => server.ask('clew/planRefactoring', { id, to }, { token }));
+
+  async function preview(plan: RefactoringEdit): Promise<void> {
+    const edit = await workspaceEditOf(plan);
+    // The preview opens only for an edit that needs confirming, and starts with such edits unticked. So an empty one asks.
+    const [{ uri, edits }] = plan.files.filter(({ before }) => before !== undefined);
+    edit.insert(vscode.Uri.parse(uri), asRange(edits[0].range).start, '', {
+      label: plan.title,
+      needsConfirmation: true,
+    });
+    if (plan.notes.length > 0) tell(plan.notes.join(' '));
+    if (await vscode.workspace.applyEdit(edit, { isRefactoring: true }))
+      await server.ask('clew/refactored', { moves: plan.moves });
+  }
+
+  return {
+    async moveSymbol(given: unknown) {
+      assertTrusted();
+      const symbol = await chooseSymbol(server, given, 'Move…');
+      if (!symbol) return;
+      const value = `${symbol.spot.repo}/${symbol.spot.path}`;
+      const options: vscode.InputBoxOptions = {
+        title: `Move ${symbol.name}`,
+        prompt: 'The file to move it to, new or existing, in any repository.',
+        value,
+        valueSelection: [value.lastIndexOf('/') + 1, value.lastIndexOf('.')],
+      };
+      const plan = await askUntilAccepted(options, (to) => planFor(symbol, to));
+      if (plan) await preview(plan);
+    },
+    async inlineSymbol(given: unknown) {
+      assertTrusted();
+      const symbol = await chooseSymbol(server, given, 'Inline…');
+      if (symbol) await preview(await planFor(symbol));
+    },
+  };
+}

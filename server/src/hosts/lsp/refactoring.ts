@@ -1,0 +1,76 @@
+import { CodeActionKind, CodeActionTriggerKind, type CodeAction } from 'vscode-languageserver';
+import { InputError } from '../../protocol/input-error';
+import { applyRefactoringRequest, clientCommands, type RefactoringEdit } from '../../protocol/messages';
+import { reanchorMemories } from '../../tools/memory/service';
+import { planWriter } from '../../tools/refactor';
+import { mayInline, mayMove, planInline, planMove, type Plan } from '../../tools/refactor/service';
+import { summaryOf } from './places';
+import type { Session } from './session';
+import { cursorAt, namedAt, symbolWithId } from './symbols';
+
+function editOf({ places }: Session, { title, notes, moves, files }: Plan): RefactoringEdit {
+  return {
+    title,
+    notes,
+    moves,
+    files: files.map(({ key, before, after, edits }) => ({
+      uri: places.uriOf(key),
+      before,
+      edits:
+        before === undefined
+          ? [{ range: places.range(key, 0, 0), newText: after }]
+          : edits.map(({ start, end, text }) => ({ range: places.range(key, start, end), newText: text })),
+    })),
+  };
+}
+
+/** Move and inline as refactoring actions. The extension applies their edits. */
+export function serveRefactoring(session: Session, openUris: () => string[]): void {
+  const { connection, engine } = session;
+
+  connection.onCodeAction(({ textDocument, range, context }) => {
+    // They would light the bulb at every name.
+    if (context.triggerKind === CodeActionTriggerKind.Automatic) return null;
+    return session.readPromptly(undefined, (): CodeAction[] => {
+      const cursor = cursorAt(session, textDocument.uri, range.start);
+      const symbol = cursor && namedAt(engine, cursor);
+      if (symbol === undefined) return [];
+      const summary = summaryOf(engine, symbol);
+      const action = (title: string, kind: string, command: string): CodeAction => ({
+        title,
+        kind,
+        command: { title, command, arguments: [summary] },
+      });
+      return [
+        mayMove(engine, symbol) &&
+          action(`Move ${summary.name} to a file… (Clew)`, CodeActionKind.RefactorMove, clientCommands.move),
+        mayInline(engine, symbol) &&
+          action(`Inline ${summary.name} everywhere (Clew)`, CodeActionKind.RefactorInline, clientCommands.inline),
+      ].filter((offered) => offered !== false);
+    });
+  });
+
+  session.onRequest('clew/planRefactoring', ({ id, to }, signal) =>
+    session.read(signal, async () => {
+      const symbol = symbolWithId(engine, id);
+      return editOf(session, await (to === undefined ? planInline(engine, symbol) : planMove(engine, symbol, to)));
+    }),
+  );
+
+  session.onRequest('clew/refactored', async ({ moves }, signal) => {
+    await session.read(signal, () => reanchorMemories(engine, moves));
+    session.notify('clew/changed', {});
+  });
+
+  // An agent's refactoring of open files goes through the editor too, for their unsaved text and their undo.
+  const writer = engine.service(planWriter);
+  const toDisk = writer.write;
+  writer.write = async (plan) => {
+    const open = openUris().map((uri) => session.places.keyOf(uri));
+    if (!plan.files.some(({ key }) => open.includes(key))) return toDisk(plan);
+    await connection.sendRequest(applyRefactoringRequest, editOf(session, plan)).catch((error: Error) => {
+      throw new InputError(error.message);
+    });
+    engine.filesChanged(plan.files.map(({ key }) => engine.absolutePath(key)));
+  };
+}
