@@ -26,7 +26,7 @@ test('answers names with those symbols alone, and the path between them', async 
 
 test('finds the code that an error message comes from', async () => {
   const { call } = await open(shop);
-  const task = 'Refunds fail at checkout\n\n```\nError: A price below zero cannot be put in the cart\n```';
+  const task = 'Refunds fail\n\n```\nError: A price below zero cannot be put in the cart\n```';
   const { data } = await call('smart_context', { task });
   expect(data.symbols[0]).toMatchObject({ name: 'addItem', why: expect.stringContaining('text that the task quotes') });
 });

@@ -3,19 +3,16 @@ import type { SourceFile, SymbolRef } from '../graph/model';
 import { languageOfPath } from '../languages';
 import type { Evidence } from './evidence';
 import { filesLike } from './file-names';
-import { linesOf } from './task-text';
+import { frameLine, linesOf } from './task-text';
 
 const maxPlaces = 200;
 /** A file name that fits more files than this points at none of them. */
 const maxNamesakes = 4;
 /** Each frame further from the failure counts this much less. */
-const frameDecay = 0.75;
+const frameDecay = 0.65;
 
 /** A path, then its line as Python, Node, the JVM, Go, Rust, .NET, PHP, Ruby, compilers and code hosts write it. */
 const place = /(?<![\w.@+/\\-])([\w.@+/\\-]*[\w-]\.[a-zA-Z]{1,6})\b(?:(", line |, line |:line |:|\(|#L)(\d{1,7}))?/g;
-/** A log may put anything before a frame. */
-const frameLine =
-  /\.\w+", line \d|:\d+:? ?(in |\+0x)|\bat [^ ]+ ?\(.*:\d+\)|:line \d|\.\w+ in [\w<]+\(|^\W*(at |#\d+ |\S+:\d+:?$)/;
 
 interface Place {
   files: SourceFile[];

@@ -1,4 +1,4 @@
-/** A task taken apart. Version lists, addresses and the headings of a report's form are in no part. */
+/** A task taken apart. Stack frames, version lists, addresses and the headings of a report's form are in no part. */
 export interface TaskText {
   /** The first line, which for a short task is all of it. */
   title: string;
@@ -16,6 +16,9 @@ const heading = /^\s*(#{1,6}\s.{0,60}|\*\*[^*]{1,50}\*\*:?)$/;
 const checkbox = /^\s*[-*] \[[ xX]\]/;
 const versionLine = /^\W{0,4}([\w.-]+ ?){1,3}[\s:=]+(v?\d+\.\d+.{0,60}|None)$/;
 const looksLikeCode = /^( {4}|\t|>>> |\.\.\. |\$ |In \[\d+\]|Traceback |\s+at )/;
+/** A log may put anything before a frame. */
+export const frameLine =
+  /\.\w+", line \d|:\d+:? ?(in |\+0x)|\bat [^ ]+ ?\(.*:\d+\)|:line \d|\.\w+ in [\w<]+\(|^\W*(at |#\d+ |\S+:\d+:?$)/;
 const address = /\bhttps?:\/\/\S+/g;
 /** The folders of an absolute path are the reporter's, not the project's. */
 const foreignFolders = /(?<![\w.])(~|[A-Za-z]:)?([/\\]+[\w.@+-]+){2,}[/\\]+/g;
@@ -33,7 +36,7 @@ export function parseTask(task: string): TaskText {
       continue;
     }
     const line = written.replace(address, ' ').replace(foreignFolders, ' ').replace(markup, ' ').trimEnd();
-    if (line === '') continue;
+    if (line === '' || (title.length > 0 && /\.\w/.test(written) && frameLine.test(written))) continue;
     if (title.length === 0 && !isFenced) {
       const cut = line.length > maxTitleLength ? line.search(/(?<=[.!?]) /) : -1;
       title.push(cut < 0 ? line : line.slice(0, cut));

@@ -11,16 +11,16 @@ export const taskWeights = {
 
   /** BM25 of the whole file, of its best symbols and of its path, each as a share of the best. */
   fileWords: 1,
-  symbolWords: 0.7,
+  symbolWords: 0.8,
   pathWords: 0.3,
-  mentions: 0.7,
-  frames: 0.5,
-  paths: 0.7,
-  quotes: 0.5,
+  mentions: 0.5,
+  frames: 0.7,
+  paths: 0.9,
+  quotes: 0.65,
   /** The file holds what the best matches call. */
-  proximity: 0.2,
+  proximity: 0.1,
   /** Large files are changed more often. */
-  size: 0.05,
+  size: 0.04,
   centrality: 0.01,
   /** Tests and generated code rank below implementations. */
   role: 0.6,

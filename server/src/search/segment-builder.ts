@@ -9,12 +9,12 @@ import { Field, nameTerm, packLengths, withOccurrence, wordTerm } from './terms'
 import { splitWords } from './words';
 
 /** File names that say nothing, so that the folder's name stands for them. */
-const unnamedFile = /^(index|__init__|mod|main|lib)$/;
+const unnamedFile = /\/(index\.\w+|__init__\.pyi?|init\.lua|(mod|lib|main)\.rs|main\.go)$/;
 
 /** The name that a file goes by: `cart` for both `src/cart.ts` and `src/cart/index.ts`. */
 export function moduleNameOf(path: string): string {
   const steps = path.replace(/\.[^./]*$/, '').split('/');
-  return steps[steps.length - (steps.length > 1 && unnamedFile.test(steps[steps.length - 1]) ? 2 : 1)];
+  return steps[steps.length - (unnamedFile.test(path) ? 2 : 1)];
 }
 
 const sizeOfNumber = (value: number): number => (value < 0x80 ? 1 : Math.ceil((32 - Math.clz32(value)) / 7));
