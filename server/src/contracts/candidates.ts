@@ -13,6 +13,12 @@ const grpcBit = bitsOf((detector) => detector === grpc);
 /** Their files are many, and reach APIs only through calls and includes that the graph already shows. */
 const knownByEdges = new Set(['c', 'cpp', 'bash', 'lua']);
 
+/** The detectors that a file's text calls for, one bit each. */
+export function signsIn(codebase: Codebase, { key, language }: SourceFile): number {
+  const text = knownByEdges.has(language) ? undefined : codebase.readText(key);
+  return text ? bitsOf(({ sign }) => sign?.test(text)) : 0;
+}
+
 /** Chooses the files whose facts are worth unpacking, and the detectors for each. */
 export class Candidates {
   private readonly byExternal = new Map<number, number>();
@@ -21,29 +27,21 @@ export class Candidates {
   constructor(
     private readonly codebase: Codebase,
     private readonly protos: ProtoIndex,
-    /** What the text of each content shows. */
-    private readonly signs: Map<string, number>,
   ) {}
 
-  detectorsFor(file: SourceFile): Detector[] {
-    const bits = this.fromEdges(file) | this.fromText(file) | bitsOf(({ paths }) => paths?.test(file.key));
+  detectorsFor(file: SourceFile, signs: number): Detector[] {
+    const bits = this.fromEdges(file) | signs | bitsOf(({ paths }) => paths?.test(file.key));
     return bits === 0 ? [] : detectors.filter((_, i) => bits & (1 << i));
   }
 
-  private fromText({ key, hash, language }: SourceFile): number {
-    if (knownByEdges.has(language)) return 0;
-    let bits = this.signs.get(hash);
-    if (bits === undefined) {
-      const text = this.codebase.readText(key) ?? '';
-      this.signs.set(hash, (bits = bitsOf(({ sign }) => sign?.test(text))));
-    }
-    return bits;
-  }
-
-  private fromEdges({ edges }: SourceFile): number {
-    const { strings } = this.codebase.graph;
+  private fromEdges({ edges, symbols, language }: SourceFile): number {
+    const { graph } = this.codebase;
+    const { strings } = graph;
     const hasRpcs = this.protos.rpcNames.size > 0;
-    let bits = 0;
+    let bits =
+      hasRpcs && language === 'cpp' && symbols.some((symbol) => this.protos.rpcNames.has(folded(graph.nameOf(symbol))))
+        ? grpcBit
+        : 0;
     for (let offset = 0; offset < edges.length; offset += edgeWidth) {
       const [to, name] = [edges[offset + EdgeColumn.To], edges[offset + EdgeColumn.Name]];
       if (hasRpcs && !this.byName.has(name))

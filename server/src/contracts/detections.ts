@@ -19,6 +19,8 @@ export interface Route extends Located {
   router: string;
   /** The prefix that the router was made with, which a mount may replace. */
   ownPrefix?: string;
+  /** The id of the RPC that a gRPC gateway turns the request into. */
+  rpc?: string;
 }
 
 export interface Mount {

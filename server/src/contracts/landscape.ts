@@ -1,6 +1,7 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import { baseNameOf, folderOf, foldersUp } from '../languages/kit/paths';
 import type { Codebase } from '../resolve/codebase';
+import { digestOf } from '../workspace/homes';
 import { Configuration } from './configuration';
 import type { Surroundings } from './detect/scan';
 import { groupBy } from './detections';
@@ -14,6 +15,15 @@ import { emptySpec, type Spec } from './specs/spec';
 const editorSettings = '.vscode/settings.json';
 const stubFile = /(_grpc\.pb\.go|\.pb\.go|_pb2_grpc\.py|_grpc_(web_)?pb\.js|\.grpc\.pb\.cc)$/;
 
+/** The dependencies that `dependsOn` can be asked about. */
+const telltales = /"?[\w-]*socket[._-]?io[\w-]*"?|"(next|nuxt|@sveltejs\/kit)"/gi;
+
+/** A file that makes its folder a service. */
+interface Marker {
+  key: string;
+  frameworks: string;
+}
+
 /** Everything about a workspace that is not in its source code: specifications, deployment and settings. */
 export class Landscape implements Surroundings {
   readonly services: Services;
@@ -21,21 +31,27 @@ export class Landscape implements Surroundings {
   readonly protos: ProtoIndex;
   readonly protoFiles: ProtoFile[];
   readonly settings: ContractSettings;
-  /** Equal for two landscapes in which every source file gives the same detections. */
-  readonly signature: string;
-  private readonly manifests: Map<string, string[]>;
+  /** What detection rests on besides source files and settings: the services, and the gRPC services. */
+  readonly layout: string;
+  readonly protoLayout: string;
+  private readonly frameworks: Map<string, Marker[]>;
 
   constructor(
     readonly codebase: Codebase,
     readonly specs: readonly Spec[],
-    markers: readonly string[],
+    markers: readonly Marker[],
   ) {
     const repositories = codebase.repositories.map(({ name }) => name).sort();
     this.settings = contractSettingsOf([...repositories.map((name) => this.settingsIn(name)), codebase.settings]);
     const [units, values] = [specs.flatMap((spec) => spec.units), specs.flatMap((spec) => spec.settings)];
-    this.services = new Services(markers, repositories, units, this.settings.hosts);
+    this.services = new Services(
+      markers.map(({ key }) => key),
+      repositories,
+      units,
+      this.settings.hosts,
+    );
     this.configuration = new Configuration(values, this.services);
-    this.manifests = groupBy(markers, folderOf);
+    this.frameworks = groupBy(markers, ({ key }) => folderOf(key));
     const files = specs.flatMap(({ proto }) => proto ?? []);
     this.protoFiles = files.filter(({ key }) => !stubFile.test(key));
     const declared = new Set(this.protoFiles.flatMap(({ services }) => services.map(({ fullName }) => fullName)));
@@ -43,13 +59,14 @@ export class Landscape implements Surroundings {
       services.filter(({ fullName }) => !stubFile.test(key) || !declared.has(fullName)),
     );
     this.protos = new ProtoIndex(services);
-    const stamps = markers.map((key) => [key, codebase.files.get(key)?.stamp]);
-    this.signature = JSON.stringify([repositories, stamps, units, values, services]);
+    this.layout = digestOf(JSON.stringify([repositories, markers]));
+    this.protoLayout = digestOf(JSON.stringify(services));
   }
 
   dependsOn(service: string, library: RegExp): boolean {
-    const keys = foldersUp(service).flatMap((folder) => this.manifests.get(folder) ?? []);
-    return keys.some((key) => library.test(this.codebase.readText(key) ?? ''));
+    return foldersUp(service).some((folder) =>
+      this.frameworks.get(folder)?.some(({ frameworks }) => library.test(frameworks)),
+    );
   }
 
   /** A repository's own editor settings count on the command line too, so that a check in CI agrees with the editor. */
@@ -73,7 +90,7 @@ const readStubs = (key: string, text: string): Spec => ({
 /** Reads the files that are not source code, each once for as long as it stays the same. */
 export class LandscapeReader {
   private readonly roles = new Map<string, Role>();
-  private specs = new Map<string, { stamp: string; spec: Spec | undefined }>();
+  private specs = new Map<string, { stamp: string; spec: Spec | undefined; marker: Marker | undefined }>();
   private last: { stamps: string; landscape: Landscape } | undefined;
 
   constructor(private readonly codebase: Codebase) {}
@@ -99,16 +116,24 @@ export class LandscapeReader {
     this.specs = new Map();
     for (const key of relevant) {
       const [stamp, known] = [stampOf(key), before.get(key)];
-      this.specs.set(key, known?.stamp === stamp ? known : { stamp, spec: this.readSpec(key) });
+      this.specs.set(
+        key,
+        known?.stamp === stamp ? known : { stamp, spec: this.readSpec(key), marker: this.readMarker(key) },
+      );
     }
     const specs = [...this.specs.values()].flatMap(({ spec }) => spec ?? []);
     const landscape = new Landscape(
       codebase,
       specs,
-      relevant.filter((key) => this.roleOf(key).isMarker),
+      [...this.specs.values()].flatMap(({ marker }) => marker ?? []),
     );
     this.last = { stamps, landscape };
     return landscape;
+  }
+
+  private readMarker(key: string): Marker | undefined {
+    if (!this.roleOf(key).isMarker) return undefined;
+    return { key, frameworks: this.codebase.readText(key)?.match(telltales)?.join(' ') ?? '' };
   }
 
   private readSpec(key: string): Spec | undefined {

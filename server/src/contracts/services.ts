@@ -79,7 +79,8 @@ export class Services {
     if (mapped !== undefined)
       return mapped.includes('/') || this.roots.has(mapped) ? [mapped.replace(/\/$/, '')] : this.named(mapped);
     if (isLoopback(host)) return this.byPort.get(port) ?? [];
-    return host.includes('{') ? [] : this.named(host);
+    const known = host.replace(/\.?\{.*/, '');
+    return known === '' ? [] : this.named(known);
   }
 
   /** Whether the host is deployed from an image whose code is not here, as a database is. */

@@ -91,7 +91,7 @@ export class Values {
 
   /** One item of a loop. Records are taken one at a time, so that the fields read from one stay together. */
   eachOf(loop: Expr, lists: readonly Value[]): Value[] {
-    const items = lists.flatMap((list) =>
+    const items = lists.flatMap((list): Value[] =>
       list.is === 'list' ? list.items.flatMap((item) => this.of(item, list.frame)) : [unknownValue('')],
     );
     this.parameterReads++;
@@ -150,7 +150,15 @@ export class Values {
         const calls = this.usage
           .callsOf(callee, means)
           .filter((call) => !enclosing(call.owner, (decl) => decl === callee));
-        if (calls.length > 0) return calls.flatMap((call) => visit(new Map(assumed).set(callee, call), chosen));
+        // Settings that are given by separate calls belong together if they are in one file.
+        const files = new Set([...assumed.values()].map((call) => call.owner.file));
+        const nearby = [...assumed.values()].some((call) => enclosing(call.owner, (decl) => decl === callee))
+          ? []
+          : calls.filter((call) => files.has(call.owner.file));
+        if (calls.length > 0)
+          return (nearby.length > 0 ? nearby : calls).flatMap((call) =>
+            visit(new Map(assumed).set(callee, call), chosen),
+          );
       }
       return [result];
     };
@@ -211,7 +219,10 @@ export class Values {
       return call.kind === 'new' ? [{ is: 'list', items: call.args, frame }] : this.of(call.args[0], frame);
     const inner: Frame = { callee: decl, call, caller: frame, outer: callee.frame, self: callee.self };
     const results = isCallable(decl.kind) ? decl.values.flatMap((value) => this.of(value, inner)) : [];
-    if (results.length > 0) return results;
+    const isVague = results.every((result) => result.is === 'outside' && result.path.startsWith('?'));
+    const declared = isVague && decl.type ? this.valueOfType(this.evaluation.typeOf(call)) : undefined;
+    if (results.length > 0)
+      return declared && (declared.is !== 'outside' || !declared.path.startsWith('#')) ? [declared] : results;
     const overrides = call.args.length === 0 ? overridesOf(this, decl, call) : [];
     return overrides.length > 0
       ? overrides
@@ -255,7 +266,7 @@ export class Values {
       case 'tuple':
         return args.length > 0 ? [{ is: 'list', items: args, frame }] : [unknownValue('')];
       case 'decl':
-        return expr.decl ? [{ is: 'decl', decl: expr.decl, frame }] : [];
+        return expr.decl ? this.valueOfDecl(expr.decl, expr, frame) : [];
       case 'this':
       case 'super':
         return this.selfIn(expr.owner, frame);
@@ -272,7 +283,7 @@ export class Values {
       case 'element':
         return this.eachOf(expr, this.of(target, frame));
       case 'part':
-        return this.of(target, frame).flatMap((value) => {
+        return this.of(target, frame).flatMap((value): Value[] => {
           if (value.is === 'list') return this.of(value.items[Number(expr.name)], value.frame);
           return expr.name === '0' ? [value] : [unknownValue('')];
         });
@@ -377,7 +388,7 @@ export class Values {
     // Go writes slices and maps as it writes structs.
     if (call.kind === 'new' && call.target?.target?.kind === 'builtin')
       return [{ is: 'list', items: call.args, frame }];
-    return this.of(call.target, frame).flatMap((callee) => {
+    return this.of(call.target, frame).flatMap((callee): Value[] => {
       if (callee.is === 'outside') return [callStep(callee, call, frame)];
       return callee.is === 'decl' ? this.resultOf(callee, call, frame) : [unknownValue(nameOf(call))];
     });

@@ -20,7 +20,7 @@ const pathArguments = ['value', 'path', 'uri', 'url', 'template'];
 
 export const httpAnnotations: Detector = {
   sign: new RegExp(
-    `@(${verb}|Request)(Mapping|Exchange|Line)|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
+    `@(${verb}|Request)(Mapping|Exchange|Line)|@RepositoryRestResource|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
   ),
   inFile(scan) {
     const methods = scan.facts.decls.filter((decl) => isCallable(decl.kind) && decl.name !== '');
@@ -29,6 +29,7 @@ export const httpAnnotations: Detector = {
     const docRoutes = scan.facts.language === 'php' ? methods.flatMap((decl) => routesInComments(scan, decl)) : [];
     return [
       ...docRoutes,
+      ...scan.facts.decls.flatMap((decl) => repositoryRoutes(scan, decl)),
       ...methods.filter((decl) => decl.decorators.length > 0).flatMap((decl) => annotated(scan, decl)),
     ];
   },
@@ -119,6 +120,34 @@ function requests(scan: Scan, client: Expr | undefined, paths: Text[], method: s
     const [, verb, path] = /^\/?(?:([A-Z]+) )?(.*)$/s.exec(spell(text)) as RegExpExecArray;
     return { type: 'request', method: verb ?? method, url: underBase(base, path), ...located };
   });
+}
+
+/** What Spring Data REST makes of a repository. */
+function repositoryRoutes(scan: Scan, type: Decl): Detection[] {
+  const annotation = decoratorNamed(type, /^RepositoryRestResource$/);
+  if (!annotation || annotation.args.some(({ name }) => name === 'exported')) return [];
+  const entity = lastName(type.bases[0]?.args[0]);
+  const [path = `${entity.charAt(0).toLowerCase()}${entity.slice(1)}s`] = new Call(scan, annotation).strings(
+    undefined,
+    'path',
+  );
+  const shared = { type: 'route', router: applicationRouter(scan.service), origin: 'generated' } as const;
+  return [
+    ...['GET', 'POST'].map((method) => ({ ...shared, method, path, ...scan.atDecl(type) })),
+    ...['GET', 'PUT', 'PATCH', 'DELETE'].map((method) => ({
+      ...shared,
+      method,
+      path: `${path}/{id}`,
+      ...scan.atDecl(type),
+    })),
+    ...type.children
+      .filter(({ kind }) => kind === 'method')
+      .map((query) => {
+        const renamed = decoratorNamed(query, /^RestResource$/);
+        const name = (renamed && new Call(scan, renamed).strings(undefined, 'path')[0]) ?? query.name;
+        return { ...shared, method: 'GET', path: `${path}/search/${name}`, ...scan.atDecl(query) };
+      }),
+  ];
 }
 
 /** Actix's and Rocket's attributes. The function is what `service` and `mount` are given. */

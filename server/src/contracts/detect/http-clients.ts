@@ -9,8 +9,9 @@ import type { Detector, Scan } from './scan';
 
 const clients = new RegExp(
   [
-    /^(axios|redaxios|superagent[\w-]*|ky|ky-universal|got|needle|request|request-promise[\w-]*|node-fetch|cross-fetch|isomorphic-\w*fetch|undici|ofetch|wretch|jquery|umi-request|openapi-fetch|k6\/http|@nestjs\/axios|apollo-datasource-rest|@apollo\/datasource-rest|(node:)?https?)(#|$)/,
-    /^#((window|globalThis|self)\.)?(\$?fetch|useFetch|axios|\$|jQuery|XMLHttpRequest|EventSource|Request|navigator\.sendBeacon)\b|@angular\/(common\/)?http#Http(Client)?\b|@nestjs\/common#HttpService/,
+    /^(axios|redaxios|superagent[\w-]*|ky|ky-universal|got|needle|request|request-promise[\w-]*|node-fetch|cross-fetch|isomorphic-\w*fetch|undici|ofetch|wretch|umi-request|openapi-fetch|k6\/http|@nestjs\/axios|apollo-datasource-rest|@apollo\/datasource-rest|(node:)?https?)(#|$)/,
+    /^#((window|globalThis|self)\.)?(\$?fetch|useFetch|axios|(\$|jQuery)\.(ajax|get|post|getJSON)|XMLHttpRequest|EventSource|Request|navigator\.sendBeacon)\b|@angular\/(common\/)?http#Http(Client)?\b|@nestjs\/common#HttpService/,
+    /\.\$?(axios|\$http)\b|^jquery#(default\.)?(ajax|get|post|getJSON)$/,
     /^(requests|httpx|aiohttp#Client|aiohttp#request|urllib3|urllib[#.]request|locust)/,
     /^net\/http#(Get|Post|Head|NewRequest|Client|DefaultClient)|go-resty\/resty|retryablehttp|otelhttp#(Get|Post)/,
     /RestTemplate|RestOperations|WebClient|RestClient|RequestEntity|HttpClient|HttpRequest\b|HttpRequestMessage|RestRequest|okhttp3|Unirest|ws\.rs\.client|apache\.(http|hc)\b/,
@@ -34,7 +35,7 @@ const urlOptions = ['url', 'uri', 'URL', 'requestUri'];
 
 export const httpClients: Detector = {
   libraries: clients,
-  sign: /\$http\b|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w*[(<]|(\.|->)(get|post|put|patch|delete)\w*(<.*>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{/i,
+  sign: /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w*[(<]|(\.|->)(get|post|put|patch|delete)\w*(<.*>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{/i,
   calls: /./,
   inCall(call) {
     const written = lastName(call.expr);
@@ -51,7 +52,7 @@ export const httpClients: Detector = {
     const { scan } = call;
     const base = baseOf(call);
     const type = enclosing(call.expr.owner, (decl) => isClassLike(decl.kind));
-    const library = /^@angular|^axios/.exec(call.path)?.[0];
+    const library = /^@angular|axios/.exec(call.path)?.[0];
     const keys = [
       call.callee && routerId(call.callee),
       `file:${scan.key}`,
@@ -174,7 +175,9 @@ function byShape(call: Call): Requested | undefined {
   if (call.decorated || (call.callee && !call.isUntraced && !/^#\w|inject|use[A-Z]/.test(call.path))) return undefined;
   const isAngularJs =
     /(^|\s)\$http\b/.test(`${name} ${call.receiverNames}`) ||
-    (call.callee !== undefined && /^(fetch|axios)$/.test(name));
+    /^((window|globalThis)\.)?(fetch|axios|(\$|jQuery|axios)\.(ajax|get|post|put|patch|delete|getJSON))$/.test(
+      dottedName(call.expr.target),
+    );
   if (isAngularJs && call.callee) return requestIn(call);
   const verb = verbCall.test(name) ? methodNamedBy(name) : undefined;
   const described = call.expr.args.some((arg) => arg.kind === 'decl' && arg.decl?.kind === 'object')

@@ -4,6 +4,7 @@ import {
   isOutside,
   spell,
   stepsOf,
+  textOf,
   type Outside,
   type Text,
   type Value,
@@ -262,7 +263,13 @@ function byArguments(call: Call, router: Outside): Declared[] {
   const pathStep = chain.findLast((step) => /^Path(Prefix)?$/.test(step.name));
   const isSubtree = pathStep?.name === 'PathPrefix';
   return pathStep
-    ? [{ methods: verbs, paths: isSubtree ? [{ is: 'text', parts: [{ text: '*' }] }] : samePath, handler }]
+    ? [
+        {
+          methods: verbs,
+          paths: isSubtree ? [...(prefixIn(pathStep.texts(0)).length > 1 ? samePath : []), textOf('*')] : samePath,
+          handler,
+        },
+      ]
     : [];
 }
 

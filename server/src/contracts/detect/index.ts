@@ -7,6 +7,7 @@ import { eventBuses } from './event-buses';
 import { graphql } from './graphql';
 import { grpc } from './grpc';
 import { httpAnnotations } from './http-annotations';
+import { ktorRoutes, laravelRoutes, rubyRoutes } from './http-blocks';
 import { httpClients } from './http-clients';
 import { djangoRoutes } from './http-django';
 import { fileRoutes } from './http-files';
@@ -18,7 +19,7 @@ import { topics } from './topics';
 
 // prettier-ignore
 export const detectors: readonly Detector[] = [
-  httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, httpClients, proxies,
+  httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, laravelRoutes, rubyRoutes, httpClients, proxies,
   grpc, graphql, topics, eventBuses, sockets, environment,
 ];
 

@@ -51,6 +51,15 @@ export class Scan {
     return this.world.codebase.readText(facts.path) ?? '';
   }
 
+  /** Whether one of the file's import lines names a library. */
+  imports(library: RegExp): boolean {
+    return library.test(
+      this.textOf()
+        .match(/^\s*(import|using|global using|use|require|from)\b.*/gm)
+        ?.join('\n') ?? '',
+    );
+  }
+
   /** A call is placed at its name. */
   at(expr: Expr): Located {
     const { line, at } = ((expr.kind === 'call' || expr.kind === 'new') && calleeOf(expr)) || expr;

@@ -1,4 +1,4 @@
-import { lastName, type Expr } from '../../facts/facts';
+import { dottedName, lastName, type Expr } from '../../facts/facts';
 import { isHole, isKnown, spell, stepsOf, textOf, type Text, type Value } from '../../resolve/values-model';
 import { asTexts, nameOf } from '../../resolve/values-text';
 import type { Detection } from '../detections';
@@ -92,8 +92,16 @@ export const topics: Detector = {
     const name = lastName(call.expr);
     if (call.decorated) return listener.test(name) ? annotatedListener(call, name) : [];
     if (!call.callee) return [];
-    const isFrom = (library: RegExp, receiver: RegExp): boolean =>
-      call.isUntraced ? receiver.test(call.receiverNames) : library.test(call.path);
+    const isFrom = (library: RegExp, receiver: RegExp): boolean => {
+      if (library.test(call.path)) return true;
+      // A type that a whole namespace's import brings has a path without that namespace.
+      const isVague = call.isUntraced || call.path.startsWith('#');
+      if (call.isUntraced && receiver.test(call.receiverNames)) return true;
+      const isTelling =
+        receiver.test(`${call.receiverNames} ${call.path}`) ||
+        (call.expr.target?.kind === 'name' && /^subscribe$|Record$/.test(name));
+      return isVague && isTelling && call.scan.imports(library);
+    };
     const isAmqpName = /^(basic|sendToQueue|queue_?bind|bindQueue)/i.test(name);
     if (amqpCall.test(name) && (isAmqpName || isFrom(amqp, amqpReceiver))) return amqpUse(call, name);
     const rule = brokers
@@ -114,7 +122,8 @@ export const topics: Detector = {
       : isVariadic && call.positional.length > 1
         ? call.positional.flatMap((_, i) => call.texts(i))
         : call.texts(shifted, ...topicOptions, 'cmd');
-    const handler = role === 'consumer' ? call.scan.handlerIn(call.expr.args.at(-1)) : undefined;
+    const handler =
+      role === 'consumer' ? (call.scan.handlerIn(call.expr.args.at(-1)) ?? laterHandler(call)) : undefined;
     const isReceived = call.name === 'TopicPartition' && !/Produce|Message/.test(lastName(call.expr.parent?.parent));
     return isReceived
       ? []
@@ -127,6 +136,28 @@ export const topics: Detector = {
         );
   },
 };
+
+/** The function that the same client is given apart from its topics: `run({ eachMessage })` or `on('message', …)`. */
+function laterHandler({ scan, expr }: Call): number | undefined {
+  const client = dottedName(expr.target?.target);
+  const runs = scan.facts.exprs.filter(
+    (other) =>
+      other.kind === 'call' &&
+      /^(run|on)$/.test(lastName(other)) &&
+      client !== '' &&
+      dottedName(other.target?.target) === client,
+  );
+  const given = runs.flatMap((run) => {
+    const call = new Call(scan, run);
+    return lastName(run) === 'run'
+      ? call.option('eachMessage', 'eachBatch')
+      : /^p?message$/.test(call.strings(0)[0] ?? '')
+        ? call.valuesAt(1)
+        : [];
+  });
+  const handler = scan.functionIn(given);
+  return handler && scan.symbolAround(handler);
+}
 
 /** Names as annotations write them: with `${property}` placeholders, or as an expression for a bean. */
 function annotationTexts(scan: Scan, annotation: Expr, texts: readonly Text[]): Text[] {
@@ -209,7 +240,7 @@ function amqpUse(call: Call, name: string): Detection[] {
   const at = (position: number | undefined, ...keywords: string[]): Text[] =>
     amqpNames(call, position === undefined ? position : position + first, ...keywords);
   const keyOptions = ['routing_key', 'routingKey'];
-  const known = (texts: Text[]): string[] => (texts.length > 0 ? texts.filter(isKnown).map(spell) : ['']);
+  const known = (texts: Text[]): string[] => (texts.length > 0 ? texts.map(spell) : ['']);
   const bindings = (queues: Text[], exchanges: Text[], keys: Text[]): Detection[] =>
     known(queues).flatMap((queue) =>
       known(keys).map((routingKey): Detection => ({

@@ -25,6 +25,8 @@ interface Match {
 const pageFile =
   /\.([cm]?[jt]sx?|vue|svelte|\w*html?|tmpl|tpl|hbs|handlebars|ejs|erb|twig|jinja2?|j2|njk|jsp|blade\.php)$/;
 const staticFile = /\.(json|html?|js|css|svg|png|jpe?g|txt|md|wasm|csv|xml|ico|map|mp\d|pdf)$/;
+/** Libraries add these routes themselves. */
+const servedByFramework = /\/(oauth2?|actuator|graphql|socket\.io|\.well-known|connect\/token|api\/auth|log(in|out)$)/;
 /** The end of the address is unknown, and is more than one identifier. */
 const openEnded =
   /(^|[^/]|^(\w+:\/\/[^/]*|\{[^{}]*\})?(\/(api|v\d+))*\/)\{\w*(path|url|uri|endpoint|route|resource)\}\/?(\?|$)/i;
@@ -110,6 +112,7 @@ class HttpMatcher {
       this.targets.direct(address).folders.length === 0
     )
       return undefined;
+    if (address.host === '' && address.segments.length === 0 && !url.startsWith('/')) return undefined;
     const hasNoHost = address.host === '' && address.base === undefined;
     // Outside a page there is no such thing as a relative request: the client has a base that was not seen.
     if (hasNoHost && (!isPage || !url.startsWith('/'))) address.base = '';
@@ -154,7 +157,9 @@ class HttpMatcher {
   private proxied({ request, address, isRelative }: Sent, direct: Target): Target[] {
     const isAtFront =
       isRelative ||
-      (direct.folders.length > 0 ? !direct.isGuess : isLoopback(address.host) || /locust|load/i.test(request.site.key));
+      (direct.folders.length > 0
+        ? !direct.isGuess
+        : isLoopback(address.host) || (!/^\w/.test(address.host) && /locust|load/i.test(request.site.key)));
     return this.targets.proxied(request.site.key, direct, isAtFront);
   }
 
@@ -212,7 +217,11 @@ class HttpMatcher {
     if (!isVague && fits[0].score.includes('4'))
       this.reached.set(client, new Set([...(this.reached.get(client) ?? []), ...services]));
     const [{ contract }] = fits.map(({ route }) => route);
-    if (contract.origin === 'spec' && this.routesIn([contract.service]).length > 0) {
+    if (
+      contract.origin === 'spec' &&
+      !contract.site.key.endsWith('.proto') &&
+      this.routesIn([contract.service]).length > 0
+    ) {
       const related = [{ site: contract.site, message: `${contract.id} is described here` }];
       this.ledger.report(
         'mismatch',
@@ -277,12 +286,10 @@ class HttpMatcher {
       address.host !== '' && !address.host.includes('{') && address.host !== 'localhost' && folders.length === 0;
     let severity: Severity = nearest || isAddressed ? 'warning' : 'info';
     // A server also has pages and files, which are not routes.
-    const mayBePage =
-      request.method === 'GET' &&
-      !target.matched &&
-      !nearest &&
-      !known.some(({ segments }) => segments[0] === target.segments[0]);
+    const isFamiliar = nearest !== undefined || known.some(({ segments }) => segments.includes(target.segments[0]));
+    const mayBePage = request.method === 'GET' && !target.matched && !isFamiliar;
     if (known.length > 0 && mayBePage && (!isAddressed || target.gateway)) severity = 'warning';
+    else if (known.length > 0 && ((!isAddressed && !isFamiliar) || servedByFramework.test(path))) severity = 'warning';
     else if (known.length > 0 || (sent.isRelative && nearest && !target.gateway))
       severity = target.segments.some((one) => /\w\{|\}\w/.test(one)) ? 'warning' : 'error';
     let message = `No route serves ${describe(consumer.id)}${known.length > 0 ? ` in ${folders.join(' or ')}` : ''}.`;
@@ -302,10 +309,12 @@ const takes = (served: string, sent: string): boolean =>
 const describe = (id: string): string => id.replace(/^http::(\w+)::/, '$1 ');
 const clientOf = (service: string, { host, port, base }: Address): string => `${service} ${host}:${port} ${base}`;
 
-/** The most exact fits: code before a description of it, and a named method before any. */
+/** The most exact fits: code before a description of it, a named method before any, and a description that leads to code. */
 function best(fits: Fit[]): Fit[] {
   const rank = ({ route, score, isLoose }: Fit): string =>
-    `${Number(!isLoose)}${Number(route.contract.origin !== 'spec')}${score}${Number(route.method !== 'ANY')}`;
+    [!isLoose, route.contract.origin !== 'spec'].map(Number).join('') +
+    score +
+    [route.method !== 'ANY', route.contract.handler >= 0 || route.contract.origin !== 'spec'].map(Number).join('');
   const top = fits.map(rank).sort().at(-1);
   return fits.filter((fit) => rank(fit) === top);
 }

@@ -34,7 +34,12 @@ export function match(
 ): ContractReport {
   const named = groupBy(ofType(detections, 'named'), ({ id }) => kindOfId(id));
   const ofKind = (kind: ContractKind): Named[] => named.get(kind) ?? [];
-  matchHttp(ledger, detections);
+  const handlerOf = (rpc: string): number | undefined =>
+    ofKind('grpc').find(({ id, handler }) => id === rpc && handler !== undefined)?.handler;
+  matchHttp(
+    ledger,
+    detections.map((one) => (one.type === 'route' && one.rpc ? { ...one, handler: handlerOf(one.rpc) } : one)),
+  );
   matchGrpc(ledger, ofKind('grpc'), protos);
   matchGraphql(ledger, ofKind('graphql'), ofType(detections, 'graphql'));
   matchMessages(ledger, [...ofKind('topic'), ...ofKind('ws')], ofType(detections, 'binding'));

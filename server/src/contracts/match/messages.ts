@@ -36,12 +36,17 @@ function throughBindings(named: Named, bindings: ReadonlyMap<string, Binding[]>)
   return bound.flatMap(({ routingKey, exchange }) => {
     const takesAll = routingKey === '' || routingKey === '#';
     const name = takesAll ? exchange : routingKey;
-    return name === '' ? [] : { ...named, id: namedId('topic', name), exchange: takesAll ? exchange : undefined };
+    return name === '' || name.startsWith('{')
+      ? []
+      : { ...named, id: namedId('topic', name), exchange: takesAll ? exchange : undefined };
   });
 }
 
 export function matchMessages(ledger: Ledger, all: readonly Named[], bindings: readonly Binding[]): void {
-  const byQueue = groupBy(bindings, ({ queue }) => queue);
+  const byQueue = groupBy(
+    bindings.filter(({ routingKey }) => !routingKey.startsWith('{')),
+    ({ queue }) => queue,
+  );
   const sent = new Set(all.filter(({ role }) => role === 'provider').map(({ id }) => id));
   // A queue also gets what is sent to it by name.
   const expanded = all.flatMap((named) => [

@@ -66,7 +66,9 @@ export class RouteTable {
       const skipped = asSuffix ? route.segments.length - segments.length : 0;
       const score =
         asSuffix && skipped <= 0 ? undefined : scoreOf(route.segments.slice(skipped), segments, route.ignoresCase);
-      if (score === undefined || (asSuffix && !score.startsWith('4'))) return [];
+      // What answers every path is a page's fallback or a "not found".
+      const isFallback = route.segments[0] === '*' && /^(GET|ANY)$/.test(route.method);
+      if (score === undefined || isFallback || (asSuffix && !score.startsWith('4'))) return [];
       return { route, score, isLoose: score.includes('0') };
     });
   }
@@ -105,14 +107,12 @@ const makerOf = (router: string): string => router.split(';', 1)[0];
 const withoutNames = (segment: string): string => segment.replace(/\{[^{}]*\}/g, '{}');
 
 function scoreOf(route: readonly string[], request: readonly string[], ignoresCase: boolean): string | undefined {
-  const takesRest = route.at(-1) === '*';
-  if (takesRest ? request.length < route.length || route.length === 1 : request.length !== route.length)
-    return undefined;
+  if (route.at(-1)?.endsWith('*') ? request.length < route.length : request.length !== route.length) return undefined;
   let score = '';
   for (const [i, wanted] of route.entries()) {
     const given = request[i];
     const [head, ...rest] = withoutNames(wanted).split('{}');
-    if (wanted === '*') score += '1';
+    if (wanted.endsWith('*') && given.startsWith(wanted.slice(0, -1))) score += wanted === '*' ? '1' : '4';
     else if (isParameter(wanted)) score += given.includes('{') ? '3' : '2';
     else if (
       withoutNames(wanted) === withoutNames(given) ||

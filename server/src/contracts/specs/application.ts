@@ -14,10 +14,13 @@ export function readApplication(spec: Spec, key: string, properties: Property[])
   const ports = properties.flatMap((one) =>
     /^server\.port$|applicationUrl$/.test(one.name) ? (one.value.match(/\d{2,5}\b/g) ?? []) : [],
   );
-  if (name ?? ports.length > 0) spec.units.push({ key, names: name ? [name] : [], folder: folderOf(key), ports });
+  // A configuration server keeps one file for each application, under that one's name.
+  const unit = isApplicationConfig(key) ? undefined : (name ?? baseNameOf(key).replace(/\.\w+$/, ''));
+  if (unit) spec.units.push({ key, names: [unit], ports });
+  else if (name ?? ports.length > 0) spec.units.push({ key, names: name ? [name] : [], folder: folderOf(key), ports });
   for (const property of properties) {
     const value = usableValue(property.name, property.value);
-    if (value !== undefined) spec.settings.push({ key, name: property.name, value });
+    if (value !== undefined) spec.settings.push({ key, name: property.name, value, unit });
     for (const [, variable, fallback] of property.value.matchAll(/\$\{([A-Z][A-Z\d_]*)(:)?/g)) {
       const site = siteAt(key, property.line);
       spec.detections.push({

@@ -12,7 +12,11 @@ export const withoutTemplateTags = (url: string): string =>
 export function readHtml(key: string, text: string): Spec {
   const [spec, lineOf] = [emptySpec(), lineFinder(text)];
   const add = (method: string, written: string): void => {
-    const url = withoutTemplateTags(written.replace(/^@\{(.*?)(\(.*\))?\}$/, '$1').replace(/^~/, ''));
+    const url = withoutTemplateTags(
+      written
+        .replace(/^@\{(.*?)(\(.*\))?\}$/, (_, link: string) => link.replace(/['|]|\s*\+\s*/g, ''))
+        .replace(/^~/, ''),
+    );
     // A target that only a template's helper names, such as `url_for`, belongs to the page's own application.
     if (!url.includes('/') || /^#|^@/.test(url)) return;
     spec.detections.push({

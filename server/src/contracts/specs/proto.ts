@@ -59,6 +59,18 @@ export function readProto(key: string, text: string): Spec {
         origin: 'spec',
         site: siteAt(key, line),
       });
+    } else if (service && blocks.some(([kind]) => kind === 'rpc')) {
+      const rpc = grpcId(service.fullName, service.rpcs.at(-1)?.name ?? '');
+      for (const [, verb, path] of words.join(' ').matchAll(/\b(get|post|put|patch|delete) [:=] "(\/[^"]*)"/g))
+        spec.detections.push({
+          type: 'route',
+          method: verb.toUpperCase(),
+          path,
+          router: '',
+          origin: 'spec',
+          rpc,
+          site: siteAt(key, line),
+        });
     } else if ((block === 'message' || block === 'oneof') && words[0] !== 'option' && words.indexOf('=') >= 2) {
       const equals = words.indexOf('=');
       const message = qualified(...blocks.filter(([kind]) => kind === 'message').map(([, name]) => name));

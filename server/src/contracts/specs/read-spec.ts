@@ -47,7 +47,8 @@ export const specReaderFor = (key: string): Reader | undefined => {
 
 function readStructured(key: string, text: string): Spec | undefined {
   const spec = emptySpec();
-  const isApplication = isApplicationConfig(key) || /^spring:|^zuul:|UpstreamPathTemplate/m.test(text);
+  const isApplication =
+    isApplicationConfig(key) || /^(spring|zuul|eureka)[:.]|^\s*context-path:|UpstreamPathTemplate/m.test(text);
   if (key.endsWith('.properties')) {
     if (isApplication) readApplication(spec, key, readProperties(text));
     return spec;

@@ -1,3 +1,4 @@
+import { ContractAnalysis } from '../../contracts/analysis';
 import { groupBy } from '../../contracts/detections';
 import { describeSite, severities, type ContractReport, type Finding } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
@@ -22,7 +23,7 @@ export async function findingsSince(engine: Engine, base: string, signal?: Abort
   let before: ContractReport;
   try {
     await earlier.catchUp(signal);
-    before = contractsOf(earlier);
+    before = new ContractAnalysis(earlier, { saves: false }).report();
   } finally {
     await earlier.close();
   }
