@@ -15,18 +15,24 @@ const node = {
   banner: { js: "const __metaUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
 const bundles = {
-  clew: { ...node, entry: 'server/src/hosts/cli/main.ts' },
+  clew: {
+    ...node,
+    entry: 'server/src/hosts/cli/launch.ts',
+    loads: { program: 'server/src/hosts/cli/main.ts' },
+    // The launcher runs the program as a plain script, which cannot import.
+    supported: { 'dynamic-import': false },
+  },
   'parser-worker': { ...node, entry: 'server/src/extract/worker.ts' },
   extension: { ...node, entry: 'client/src/extension.ts', external: ['vscode'] },
   explorer: { platform: 'browser', target: 'es2022', entry: 'webview/src/main.ts', loader: { '.ttf': 'file' } },
 };
 
 async function bundle(name) {
-  const { entry, ...options } = bundles[name];
+  const { entry, loads, ...options } = bundles[name];
   const { metafile } = await esbuild.build({
     ...options,
     absWorkingDir: root,
-    entryPoints: { [name]: entry },
+    entryPoints: { [name]: entry, ...loads },
     outdir: dist,
     bundle: true,
     sourcemap: true,

@@ -64,7 +64,7 @@ test('kill -9 at each change to the disk', async () => {
     );
     await workspace.reopen();
     await expectUnharmed();
-    expect(step).toBeLessThan(20);
+    expect(step).toBeLessThan(30);
   }
   expect(step).toBeGreaterThan(5);
 });

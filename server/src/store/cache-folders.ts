@@ -23,11 +23,11 @@ export function buildIdentity(): string {
     // Package managers give every file the same modification time.
     return `${stats?.size}:${stats?.mtimeMs}:${stats?.ctimeMs}`;
   };
-  const programs = [assetPath('clew.js'), assetPath('parser-worker.js')];
+  const programs = [assetPath('program.js'), assetPath('parser-worker.js')];
   return (identity ??= digestOf(...[...programs, ...inFolder('grammars'), ...inFolder('preludes')].map(describe)));
 }
 
-const buildFolder = (cache: string): string => path.join(cache, buildPrefix + buildIdentity());
+export const buildFolder = (cache: string): string => path.join(cache, buildPrefix + buildIdentity());
 
 export function workspaceFolder(cache: string, roots: string[]): string {
   return path.join(buildFolder(cache), 'workspaces', digestOf(...roots.toSorted()));

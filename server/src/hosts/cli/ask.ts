@@ -2,7 +2,7 @@ import type { Engine } from '../../engine/engine';
 import { definitionOf, validateInput } from '../../tools/validate';
 import { addressFor } from '../daemon/address';
 import { callOwner } from '../daemon/attach';
-import { printAnswer, withProgress } from './output';
+import { printAnswer, progressDelayMs, withProgress } from './output';
 import { workspaceOf, type WorkspaceOptions } from './workspace-options';
 
 /** Runs a task on an engine of this process, showing its progress until the task ends. */
@@ -11,8 +11,9 @@ export async function withEngine(options: WorkspaceOptions, task: (engine: Engin
   const engine = await Engine.open(workspaceOf(options));
   try {
     await withProgress((show) => {
-      engine.onProgress(show);
-      return task(engine);
+      // Each report counts the whole graph, so a quick query asks for none.
+      const timer = setTimeout(() => process.stderr.isTTY && engine.onProgress(show), progressDelayMs);
+      return task(engine).finally(() => clearTimeout(timer));
     });
   } finally {
     await engine.close();

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { InputError } from '../../protocol/input-error';
 import { codeOf, messageOf } from '../../workspace/errors';

@@ -7,7 +7,7 @@ export const exitStatus = { checkFailed: 1, badInput: 2, failure: 3 } as const;
 
 const chunkLength = 1 << 16;
 /** A quick catch-up should not flicker. */
-const progressDelayMs = 300;
+export const progressDelayMs = 300;
 
 export function printAnswer(answer: ToolAnswer, asJson: boolean | undefined): void {
   const { isTTY } = process.stdout;

@@ -24,7 +24,7 @@ export interface Served {
 }
 
 /** Read once, since an upgrade may replace the file under a running process. The size tells builds of one version apart. */
-const release = `${version}:${attempt(() => fs.statSync(assetPath('clew.js')).size)}`;
+const release = `${version}:${attempt(() => fs.statSync(assetPath('program.js')).size)}`;
 
 /**
  * The socket of the engine that serves exactly these repositories, or undefined if there is no private place for one.
