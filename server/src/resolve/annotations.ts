@@ -75,7 +75,9 @@ function constructed(ev: Evaluator, type: Type): Type {
   if (type.is === 'static' && type.decl.kind === 'module') return ev.resultOf(type);
   if (type.is === 'static' || type.is === 'external' || type.is === 'package') return asInstance(type);
   const signature = ev.signaturesOf(type).find(({ decl }) => decl.kind === 'constructor');
-  return signature ? ev.returnTypeOf(signature) : unknown;
+  const made = signature ? ev.returnTypeOf(signature) : unknown;
+  // A mixin's base is whatever class its caller gives.
+  return signature && type.is === 'variable' ? { is: 'both', of: [type, made] } : made;
 }
 
 export function asInstance(type: Type): Type {

@@ -109,7 +109,7 @@ function typeMember(
     else if (!members && ancestor.is !== 'function') {
       // A base that is a type parameter or a union may lead back here.
       if (ev.searching.get(type.decl) === name) return undefined;
-      const base = substitute(ancestor, type.env);
+      const base = asInstance(substitute(ancestor, type.env));
       const found = whileSearching(ev, type.decl, name, () => memberOf(ev, base, name, space, site, receiver));
       if (found && found.members.length > 0) return found;
       isOpen ||= !found;

@@ -131,8 +131,8 @@ export function substitute(type: Type, env: Env, depth = 0): Type {
       return env.get(type.decl) ?? type;
     case 'instance':
     case 'static':
-      // An anonymous type may mention the type parameters around it.
-      if (type.decl.name === '') return { ...type, env: closeOver(type.env, env, depth) };
+      // An anonymous or local type may mention the type parameters around it.
+      if (type.decl.name === '' || has(type.decl, Flag.Local)) return { ...type, env: closeOver(type.env, env, depth) };
       return type.env.size === 0 ? type : { ...type, env: substituteEnv(type.env, env, depth) };
     case 'function':
       return {

@@ -1,6 +1,14 @@
-/** Blanks the compiler directives and newer keywords that the grammar cannot read, keeping every offset. */
+const directives = /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*/gm;
+const newKeywords =
+  /\bnonisolated\(unsafe\)|(?<=: |-> )(?:sending|isolated)(?= [\w([@])|@(?:unchecked|retroactive|preconcurrency)\b|(?<=throws)\(\w+\)/g;
+
+const blank = (text: string): string => ' '.repeat(text.length);
+
+/** Rewrites the directives, macros and newer keywords that the grammar cannot read, keeping every offset. */
 export const repair = (text: string): string =>
-  text.replace(
-    /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*|\bnonisolated\(unsafe\)|(?<=: |-> )(?:sending|isolated)(?= [\w([])|@(?:unchecked|retroactive|preconcurrency)\b|(?<=throws)\(\w+\)/gm,
-    (found) => ' '.repeat(found.length),
-  );
+  text
+    .replace(directives, blank)
+    .replace(newKeywords, blank)
+    .replace(/#(?:un)?available\([^()\n]*\)/g, (check) => 'true'.padEnd(check.length))
+    .replace(/(?<=[\s(])#(?=[a-z]\w+)/g, '_')
+    .replace(/(?<=[\w>]\(|: |, )\(\)(?=[,)])/g, '[]');
