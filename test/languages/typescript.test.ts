@@ -178,3 +178,19 @@ describe('modules', () => {
     await workspace.close();
   });
 });
+
+test('a call through an interface reaches a method that its implementer inherits', async () => {
+  const workspace = await openWorkspace({
+    'shop/pay.ts': `export interface Payer { pay(): void }
+      class Wallet { pay(): void {} }
+      class Unrelated { pay(): void {} }
+      class Phone extends Wallet implements Payer {}
+      export function settle(payer: Payer) { payer.pay(); }`,
+  });
+  const { graph, calls } = workspace.engine;
+  const callersOf = (name) =>
+    calls.callersOf(graph.byId(`shop/pay.ts#${name}`)).map(({ from, via }) => [graph.nameOf(from), via]);
+  expect(callersOf('Wallet.pay')).toEqual([['settle', 'dispatch']]);
+  expect(callersOf('Unrelated.pay')).toEqual([]);
+  await workspace.close();
+});

@@ -40,7 +40,11 @@ export class Dispatch {
   /** Every method that can run in place of this one. */
   implementationsOf(method: SymbolRef): SymbolRef[] {
     return this.memo(`down ${method}`, () =>
-      this.reach(method, (base) => [...this.sources(base, ['overrides']), ...this.structuralImplementations(base)]),
+      this.reach(method, (base) => [
+        ...this.sources(base, ['overrides']),
+        ...this.structuralImplementations(base),
+        ...this.inheritedImplementations(base),
+      ]),
     );
   }
 
@@ -48,8 +52,10 @@ export class Dispatch {
   overriddenBy(method: SymbolRef): SymbolRef[] {
     return this.memo(`up ${method}`, () => {
       const declared = this.reach(method, (override) => this.targets(override, ['overrides']));
-      const structural = this.namesakes(method).filter((other) =>
-        this.structuralImplementations(other).includes(method),
+      const structural = this.namesakes(method).filter(
+        (other) =>
+          this.structuralImplementations(other).includes(method) ||
+          this.inheritedImplementations(other).includes(method),
       );
       return [...new Set([...declared, ...structural])];
     });
@@ -71,6 +77,21 @@ export class Dispatch {
         [...new Set([...owners, ...embedders])].filter((type) => graph.kindOf(type) !== 'interface' && satisfies(type)),
       );
     });
+  }
+
+  /** A class may implement an interface with a method that it inherits from one that does not. */
+  private inheritedImplementations(method: SymbolRef): SymbolRef[] {
+    const { graph } = this;
+    const owner = graph.parentOf(method);
+    if (owner < 0 || graph.kindOf(owner) !== 'interface') return [];
+    return this.memo(`inherited ${method}`, () =>
+      this.sources(owner, ['implements']).flatMap((type) => {
+        const found = isClassLike(graph.kindOf(type)) ? this.methodSet(type).get(graph.nameOf(method)) : undefined;
+        return found !== undefined && this.ownerOf(found) !== type && this.sameShape(method, found) && found !== method
+          ? [found]
+          : [];
+      }),
+    );
   }
 
   private structuralImplementations(method: SymbolRef): SymbolRef[] {
