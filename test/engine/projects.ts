@@ -134,6 +134,23 @@ impl «Raft¦Boat» { pub fn float(&self) {} }`,
     'app/other/raft.c': `«static ¦»int «sail¦moor»(void) { return 2; }\n`,
     'app/src/use.c': `#include "boat.h"\nint run(struct boat *b) { return sail() + moor() + b->part->size; }\n`,
   },
+  cpp: {
+    'lib/«include¦src»/hull.h': `namespace sea { «¦namespace old {»
+struct Deck { «virtual ¦»void sail(«¦int knots = 1»); };
+struct Hull «¦: Deck» { void sail(); «Deck¦Hull»* part(); };
+«¦}» }`,
+    'lib/src/«hull¦keel».cpp': `#include "hull.h"
+«using namespace sea;¦namespace sea {}»
+void «Hull¦sea::Hull¦sea::Deck»::sail(«¦int knots») {}
+«static ¦»int launch() { return 0; }`,
+    'lib/src/make.«h¦hpp»': `#include "hull.h"
+namespace «sea¦port» { inline «sea::Hull¦sea::Deck¦std::unique_ptr<sea::Hull>» make(); }
+int launch(«¦int»);`,
+    'lib/src/use.cpp': `#include "make.h"
+using namespace sea;
+struct Ferry : Hull { void sail() {} };
+void run(Hull& hull) { hull.sail(); hull.part()->sail(); make().sail(); make()->sail(); port::make().sail(); launch(); }`,
+  },
   csharp: {
     'lib/Hull.cs': `namespace «Sea¦Sea.Deep»; public class Hull { public virtual void «Bob¦Sail»() {} public «Raft¦Hull» Part { get; } }`,
     'lib/Boat.cs': `namespace Sea; public partial class Boat «: Hull¦: Raft¦» { public static «Boat¦Raft» Make() => null; }

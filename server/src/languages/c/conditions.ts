@@ -11,7 +11,7 @@ const usualMacros = new Map<string, number>([
   ['__GLIBC__', 2],
   ['__STDC_VERSION__', 201710],
 ]);
-const featureSwitch = /^(CONFIG_|(\w+_)?(HAVE|ENABLE)_|IS_ENABLED$|IS_REACHABLE$|IS_BUILTIN$)|THREAD(S|ED)?$/;
+const featureSwitch = /^(CONFIG_|([A-Z]\w*_)?(HAVE|ENABLE)_|IS_ENABLED$|IS_REACHABLE$|IS_BUILTIN$)|THREAD(S|ED)?$/;
 const debugSwitch =
   /(^|_)(NO|DISABLE|SINGLE|WIN32)_|DEBUG|KASAN|KCSAN|KMSAN|LOCKDEP|PREEMPT_RT|TINY|_32$|SLOB|BIG_ENDIAN/;
 const levels = [['||'], ['&&'], ['==', '!='], ['<', '>', '<=', '>=']];

@@ -47,6 +47,11 @@ const callExpression: Rule = (node, reader) => {
   const callee = reader.read(node.child('function'));
   const argumentNodes = node.child('arguments')?.children ?? none;
   const values = argumentNodes.map((argument) => reader.visit(argument));
+  // `(T)(x)` is far more often a cast than a call.
+  const isCast =
+    node.child('function')?.first?.type === 'identifier' && node.first?.type === 'parenthesized_expression';
+  if (isCast && callee.use === 'read' && values.length === 1)
+    return reader.expr('instance', node, reader.mark(callee, 'type'));
   // Without overloads, arguments matter only as text, such as a URL or the name of a variable.
   const matter =
     values.some((value) => value?.kind === 'string' || value?.kind === 'template') || /getenv|setopt/.test(callee.name);
@@ -108,7 +113,6 @@ export const expressionRules: Rules = {
   cast_expression: (node, reader) => {
     const type = reader.readType(node.child('type'));
     const value = reader.visit(node.child('value'));
-    // `(f)(x)` looks like a cast.
     return type && type.kind !== 'unknown' ? reader.expr('instance', node, type) : value;
   },
   compound_literal_expression: (node, reader) => {

@@ -31,13 +31,23 @@ export const isAside = (key: string, from: string): boolean => {
   return folder !== null && !from.startsWith(key.slice(0, folder.index + folder[0].length));
 };
 
-/** Of several headers, those that a file most likely uses, going by folders alone. */
-export function likeliestHeaders(headers: readonly string[], from: string): readonly string[] {
+export const stemOf = (key: string): string => baseNameOf(key).replace(/\.\w+$/, '');
+
+/** Of several headers, those that a file most likely uses, going by their folders and those of its known headers. */
+export function likeliestHeaders(headers: readonly string[], from: string, known: Iterable<string>): readonly string[] {
   const serving = preferring(headers, (header) => isInside(from, audienceOf(header)));
-  return nearest(
-    preferring(serving, (header) => !isAside(header, from)),
-    from,
-    audienceOf,
+  const near = nearest(serving, from, audienceOf);
+  if (near.length < 2) return near;
+  const uses = new Map(near.map((header) => [folderOf(header), 0]));
+  for (const key of known) {
+    const count = uses.get(folderOf(key));
+    if (count !== undefined) uses.set(folderOf(key), count + 1);
+  }
+  const most = Math.max(...uses.values());
+  const familiar = near.filter((header) => uses.get(folderOf(header)) === most);
+  // `lock_debug.h` is a variant that `lock.h` may choose.
+  return preferring(familiar, (header) =>
+    familiar.every((other) => other === header || stemOf(other).startsWith(`${stemOf(header)}_`)),
   );
 }
 

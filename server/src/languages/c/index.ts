@@ -35,16 +35,13 @@ function typeOfCall({ kind, target }: Expr, evaluation: Evaluation): Type | unde
   return !type && values[0]?.kind === 'call' ? evaluation.typeOf(values[0]) : evaluation.typeNamedBy(type);
 }
 
+const dialect = { name: 'c', grammar: 'c', prepare: (text: string) => preprocess(text, false).source };
+
 export const c: Language = {
   name: 'c',
   dialects: [
-    {
-      name: 'c',
-      grammar: 'c',
-      extensions: ['.c', '.h'],
-      prepare: (text) => preprocess(text, false).source,
-      redirect: (text) => (isCppHeader(text) ? 'cpp' : undefined),
-    },
+    { ...dialect, extensions: ['.c'] },
+    { ...dialect, extensions: ['.h'], redirect: (text) => (isCppHeader(text) ? 'cpp' : undefined) },
   ],
   rules: { ...declarationRules, ...expressionRules, translation_unit: translationUnit, ERROR: translationUnit },
   standard: { string: 'string' },

@@ -1,8 +1,8 @@
 import { Flag, has, type DeclKind, type FileFacts } from '../../facts/facts';
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
-import { baseNameOf, isInside, nearest, repoOf } from '../kit/paths';
+import { isInside, nearest, repoOf } from '../kit/paths';
 import { CFlag } from './flags';
-import { audienceOf, isAside, isHeader, likeliestHeaders, preferring, reachOf } from './includes';
+import { audienceOf, isAside, isHeader, likeliestHeaders, preferring, reachOf, stemOf } from './includes';
 import { standardNames } from './standard-names';
 
 // Which of a name's declarations in other files a file means. Only the symbol table is asked, never their facts.
@@ -11,7 +11,6 @@ const otherPlatforms =
   /[/_.-](win(32|64|dows)?|msvc|mingw|darwin|macos|osx|apple|\w*bsd|solaris|sunos|aix|os390|vms|wasi|wasm|nommu|dummy|stub|none)[/_.-]/i;
 
 const keysOf = (symbols: readonly NamedSymbol[]): string[] => [...new Set(symbols.map(({ key }) => key))];
-const stemOf = (key: string): string => baseNameOf(key).replace(/\.\w+$/, '');
 const isUsual = (symbol: { flags: number }): boolean => !has(symbol, CFlag.Unusual);
 
 /** A definition that the linker offers to other files. */
@@ -49,7 +48,7 @@ export function visibleAmong(
       ? !isComplete && isPublic && isInside(from.path, audienceOf(header))
       : isPublic || isHeader(from.path) || !isComplete;
   });
-  const likeliest = likeliestHeaders(plausible, from.path);
+  const likeliest = likeliestHeaders(plausible, from.path, distances.keys());
   evaluation.markInferred();
   return inHeaders.filter(({ key }) => likeliest.includes(key));
 }
@@ -69,6 +68,7 @@ export function likeliest<Symbol extends { kind: DeclKind; flags: number }>(
 /** The definitions that a prototype in `header` may stand for; more than one file means that it cannot be told. */
 export function linkedAmong(
   definitions: readonly NamedSymbol[],
+  name: string,
   header: string,
   from: string,
   evaluation: Evaluation,
@@ -77,6 +77,9 @@ export function linkedAmong(
   // A header that was copied into another repository has its definitions there, under the header's own name.
   let left =
     inRepo.length > 0 ? inRepo : definitions.filter(({ key }) => header !== from && stemOf(key) === stemOf(header));
+  // A standard function is also defined by tools that watch it, such as sanitizers.
+  if (standardNames.has(name))
+    left = left.filter(({ key }) => stemOf(key) === stemOf(header) || stemOf(key) === name || left.length === 1);
   if (left.length < 2)
     return left.filter(({ key }) => !isAside(key, from) || !isAside(key, header) || stemOf(key) === stemOf(header));
   evaluation.markInferred();

@@ -19,6 +19,8 @@ const accessLabels = new Set(['public', 'private', 'protected', 'signals', 'Q_SI
 const brackets = /(^|_)(BEGIN|END|DECLS|NAMESPACE|OBJECT|PUSH|POP)(_|$)/;
 /** Deeper declarations are left as they are. */
 const maxNesting = 200;
+/** A `<` that is not closed this soon is a comparison. */
+const maxAngleTokens = 400;
 
 export function findMacroUses(code: Rewriter): MacroUse[] {
   const finder = new Finder(code);
@@ -107,7 +109,7 @@ class Finder {
     const { code } = this;
     const { texts, closers } = code;
     let i = open;
-    for (let depth = 0; i < to && texts[i] !== ';'; i = code.after(i)) {
+    for (let depth = 0; i < Math.min(to, open + maxAngleTokens) && texts[i] !== ';'; i = code.after(i)) {
       if (texts[i] === '<') depth++;
       else if (texts[i] === '>' && --depth === 0) return i + 1;
       const isMacro = areParameters && texts[i] === '(' && isUpperCase(texts[i - 1]) && ',<'.includes(texts[i - 2]);

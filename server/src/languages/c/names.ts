@@ -58,7 +58,7 @@ function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Ev
   if (!seen && !own) evaluation.markInferred();
   const completes = (symbol: NamedSymbol): boolean =>
     sought === 'type' ? isClassLike(symbol.kind) && Boolean(seen ?? own) : isLinkable(symbol);
-  const linked = linkedAmong(symbols.filter(completes), seen?.key ?? file.path, file.path, evaluation);
+  const linked = linkedAmong(symbols.filter(completes), name, seen?.key ?? file.path, file.path, evaluation);
   if (linked.length > 0) return areInOneFile(linked) ? linked[0] : 'unproved';
   // A file that another includes uses that one's static names.
   const mayBeShared = symbols.some(

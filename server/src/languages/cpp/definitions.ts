@@ -54,6 +54,7 @@ function findDefinition(evaluation: Evaluation, prototype: Decl): Decl | undefin
     ? []
     : linkedAmong(
         matching.flatMap((decl) => loaded.get(decl) ?? []),
+        name,
         file.path,
         file.path,
         evaluation,

@@ -134,10 +134,15 @@ function expectedType(expr: Expr, evaluation: Evaluation): Type | undefined {
   const { parent } = expr;
   if (expr.kind === 'new' && parent?.kind === 'member') {
     // An initialiser's first property took the place of the `new`'s parent.
-    const whole = expr.owner.file.exprs.find(
-      (other) => other.index > expr.index && other.kind === 'special' && other.target === expr,
-    );
-    return whole ? evaluation.expectedType(whole) : undefined;
+    const { exprs } = expr.owner.file;
+    let at = parent.index;
+    while (
+      at < exprs.length &&
+      exprs[at].owner.index >= expr.owner.index &&
+      !(exprs[at].kind === 'special' && exprs[at].target === expr)
+    )
+      at++;
+    return exprs.at(at)?.target === expr ? evaluation.expectedType(exprs[at]) : undefined;
   }
   if (parent?.kind !== 'special' || parent.name !== 'initializer') return undefined;
   if (parent.target === expr) return evaluation.expectedType(parent);

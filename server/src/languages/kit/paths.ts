@@ -5,7 +5,7 @@ import type { Project } from './evaluation';
 
 export const folderOf = (key: string): string => key.slice(0, Math.max(0, key.lastIndexOf('/')));
 export const baseNameOf = (key: string): string => key.slice(key.lastIndexOf('/') + 1);
-export const repoOf = (key: string): string => key.split('/', 1)[0];
+export const repoOf = (key: string): string => (key.includes('/') ? key.slice(0, key.indexOf('/')) : key);
 export const joinKey = (...parts: string[]): string => path.posix.join(...parts).replace(/\/$/, '');
 export const isInside = (key: string, folder: string): boolean => key === folder || key.startsWith(`${folder}/`);
 

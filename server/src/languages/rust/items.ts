@@ -2,7 +2,7 @@ import { enclosing, Flag, has, isClassLike, type Decl, type Expr } from '../../f
 import type { Evaluation } from '../kit/evaluation';
 import { external, externalStep, type External } from '../kit/types';
 import { libraryNamed, packageAround } from './cargo';
-import { alternatives, usualFirst } from './conditions';
+import { alternatives, isConditional, usualFirst } from './conditions';
 import { RustFlag } from './flags';
 import { crateRoot, isModule, moduleFile, moduleOf, modulesUp, parentModule } from './modules';
 import { standardItem } from './standard';
@@ -14,6 +14,9 @@ export type Item = Decl | External;
 export type Namespace = 'type' | 'value' | 'macro';
 
 export const isDecl = (item: Item | undefined): item is Decl => item !== undefined && 'kind' in item;
+
+export const isBinding = ({ kind }: Decl): boolean =>
+  kind === 'variable' || kind === 'parameter' || kind === 'typeParameter';
 
 function isIn(decl: Decl, namespace: Namespace): boolean {
   if (decl.kind === 'macro' || namespace === 'macro') return decl.kind === namespace;
@@ -54,7 +57,7 @@ function declaredIn(
     if (!isVisible(decl)) continue;
     const item =
       decl.kind === 'import' ? importedBy(decl, namespace, evaluation) : isIn(decl, namespace) ? decl : undefined;
-    if (isDecl(item)) return item;
+    if (isDecl(item) || (item && isConditional(decl))) return item;
     outside ??= item;
   }
   return outside;
@@ -159,8 +162,10 @@ export function itemAt(path: Expr | undefined, namespace: Namespace, evaluation:
   }
   if (path.kind === 'name') {
     if (name === 'Self') return itemAt(enclosing(owner, ({ kind }) => kind === 'extension')?.type, 'type', evaluation);
-    const local =
-      decl?.kind === 'import' ? importedBy(decl, namespace, evaluation) : decl?.kind === 'extension' ? undefined : decl;
+    if (decl && isBinding(decl)) return decl;
+    // Of a function's items in different blocks, the scope has found the right one.
+    const isSure = decl && !isConditional(decl) && (decl.kind === 'import' || isIn(decl, namespace));
+    const local = isSure ? (decl.kind === 'import' ? importedBy(decl, namespace, evaluation) : decl) : undefined;
     return local ?? itemNamed(name, owner, namespace, evaluation);
   }
   if (path.kind !== 'member' || !target) return undefined;

@@ -42,7 +42,7 @@ export function readMacroArguments(tokens: SyntaxNode, reader: Reader): readonly
   if (tokens.children.length === 0) return none;
   const list = parseAt(tokens.start, `[${contentOf(tokens)}];`, reader)?.first?.first;
   if (list?.type !== 'array_expression') {
-    readLoosely(tokens, reader);
+    nested(reader, () => readLoosely(tokens, reader));
     return none;
   }
   const readArgument = (node: SyntaxNode): Expr => {
@@ -113,12 +113,12 @@ function readLoosely(tokens: SyntaxNode, reader: Reader): void {
   });
 }
 
-/** Macros have names of their own, so this is never a variable: it is the target of the `special` form `macro`. */
+/** Macros have names of their own, so what is called is the `special` form `macro` around the name. */
 function macroName(node: SyntaxNode, reader: Reader, values: () => readonly Expr[] = () => none): Expr {
   const name =
     (node.type === 'identifier' ? undefined : readPath(node, reader)) ??
     reader.expr('name', node, undefined, none, node.text);
-  return reader.expr('special', node, reader.mark(name, 'call'), values(), 'macro');
+  return reader.expr('call', node, reader.expr('special', node, reader.mark(name, 'call'), none, 'macro'), values());
 }
 
 /** `format!("{}/{id}", base)` as the text that it makes. */

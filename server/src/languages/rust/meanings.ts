@@ -13,7 +13,7 @@ import {
   type Type,
 } from '../kit/types';
 import { expectedType } from './inference';
-import { externalGlobOf, isDecl, itemAt, type Item, type Namespace } from './items';
+import { externalGlobOf, isBinding, isDecl, itemAt, type Item, type Namespace } from './items';
 import { associatedOf, fieldOf, fittingArguments, methodOf, throughProof } from './methods';
 import { isModule } from './modules';
 import { isPath } from './paths';
@@ -72,6 +72,7 @@ function inExternalTrait(path: string, site: Expr, evaluation: Evaluation): Foun
     site,
     undefined,
     evaluation,
+    site.target?.name,
   );
   return isOfTrait(member.members.at(0)?.decl.parent) ? member : undefined;
 }
@@ -117,7 +118,7 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
       : fieldOf(receiver, name, owner, evaluation);
   }
   if (kind !== 'name' && kind !== 'member' && kind !== 'module') return undefined;
-  if (decl && decl.kind !== 'import' && decl.kind !== 'extension') return foundItem(decl);
+  if (decl && isBinding(decl)) return foundItem(decl);
   if (name === 'Self' && enclosing(owner, (holder) => holder.kind === 'extension') === undefined)
     return { members: [] };
   const items = namespacesOf(site).map((namespace) => itemAt(site, namespace, evaluation));

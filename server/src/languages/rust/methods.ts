@@ -1,4 +1,4 @@
-import { childrenNamed, Flag, has, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { childrenNamed, enclosing, Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import { externalStep, foundType, unknown, type Found, type Instance, type Member, type Type } from '../kit/types';
 import { RustFlag } from './flags';
@@ -32,6 +32,8 @@ interface Lookup {
   /** `x.f()` finds only functions that take `self`. */
   isMethodCall: boolean;
   call: Expr | undefined;
+  /** The name of the trait outside the workspace that the call is written with. */
+  trait?: string;
   evaluation: Evaluation;
 }
 
@@ -126,7 +128,11 @@ function amongImpls(impls: readonly Decl[], type: Type, lookup: Lookup, alwaysCh
   if (evaluation.isStandard(members[0].decl) || members.every((member, i) => i === 0 || isAlternative(member)))
     return [members[0]];
   const fitting = fittingArguments(members, lookup.call, Number(lookup.isMethodCall), evaluation);
-  return fitting.length === 1 ? fitting : [];
+  // `Debug` and `Display` both have `fmt`, and an impl of one has only that one in scope.
+  const meant = lookup.trait ?? lastName(enclosing(from, ({ kind }) => kind === 'extension')?.bases[0]);
+  const ofTrait =
+    fitting.length > 1 ? fitting.filter(({ decl }) => lastName(decl.parent?.bases[0]) === meant) : fitting;
+  return ofTrait.length === 1 ? ofTrait : [];
 }
 
 function onType(type: Type, lookup: Lookup): Member[] | undefined {
@@ -204,8 +210,14 @@ export function methodOf(receiver: Type, site: Expr, call: Expr | undefined, eva
 }
 
 /** `Type::name`: a function or a constant. */
-export function associatedOf(type: Type, site: Expr, call: Expr | undefined, evaluation: Evaluation): Found {
-  const lookup = { name: site.name, from: site.owner, isMethodCall: false, call, evaluation };
+export function associatedOf(
+  type: Type,
+  site: Expr,
+  call: Expr | undefined,
+  evaluation: Evaluation,
+  trait?: string,
+): Found {
+  const lookup = { name: site.name, from: site.owner, isMethodCall: false, call, trait, evaluation };
   const isOpaque = type.is === 'unknown' || type.is === 'external';
   return outcome(onType(type, lookup) ?? (isOpaque ? undefined : common(type, lookup)), type, lookup);
 }

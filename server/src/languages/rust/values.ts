@@ -87,7 +87,6 @@ function typeOfSpecial(expr: Expr, evaluation: Evaluation): Type {
   const { name, target, owner } = expr;
   if (!target) return unknown;
   if (name === 'fields') return structAt(target, evaluation);
-  if (name === 'macro') return typeOfMacro(target, expr.args, evaluation);
   const operand = evaluation.typeOf(target);
   if (name === 'field') return typeOfPatternField(expr, operand, evaluation);
   if (name === '&' || name === '&mut') return standard(name === '&' ? 'Ref' : 'RefMut', evaluation, operand);
@@ -138,7 +137,9 @@ export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
     }
     case 'call':
     case 'new':
-      return resultOf(expr, evaluation);
+      return target?.kind === 'special' && target.name === 'macro' && target.target
+        ? typeOfMacro(target.target, args, evaluation)
+        : resultOf(expr, evaluation);
     case 'apply':
       return operand();
     case 'special':
