@@ -63,6 +63,7 @@ class Right(Base):
 class Both(Left, Right):
     def save(self):  # => overrides Base.save, overrides Right.save
         super().save()  # -> Right.save
+        super(Right, self).save()  # -> Base.save
 Box(Bill()).item.total()  # -> Box, Bill, Bill.total
 make(Cart).total()  # -> make, Cart.total
 asyncio.run(load()).total()  # -> load, Bill.total

@@ -68,6 +68,9 @@ describe('receivers', () => {
       class TimedCart extends Timed(Cart) {
         total() { super.total(); this.elapsed(); } // -> Cart.total, Timed.elapsed
       }
+      const Clocked = Timed(Bill);
+      class Invoice extends Clocked {}
+      new Invoice().total(); // -> Invoice, Bill.total
       container.get(Bill).total(); // -> Bill.total`));
 
   test('what is outside links to nothing, and what is unknown stays possible', () =>

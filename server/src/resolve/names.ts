@@ -1,11 +1,13 @@
 import { Flag, has, isClassLike, type Decl, type Expr } from '../facts/facts';
 import type { Space } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
-import { namesType } from '../languages/kit/scope';
+import { namesOnlyType, namesType } from '../languages/kit/scope';
 import { external, foundDecls, foundType, unknown, type Found } from '../languages/kit/types';
 import { outerPackage, packageInside } from './containers';
+import { typeOfThis } from './declared-types';
 import type { Evaluator } from './evaluator';
 import { meaningOf } from './meanings';
+import { memberOf } from './members';
 import { inPackage, throughWildcards } from './modules';
 
 // What a name, a member or a module specifier means where it stands.
@@ -50,7 +52,7 @@ export function importedBy(ev: Evaluator, decl: Decl): Found | undefined {
 }
 
 function spaceOf(expr: Expr, language: Language): Space {
-  if (namesType(expr)) return language.typesAreValues ? 'any' : 'type';
+  if (namesType(expr)) return namesOnlyType(expr, language) ? 'type' : 'any';
   if (expr.use === 'new') return language.callsSkipVariables ? 'type' : 'value';
   if (expr.use === 'call') return 'call';
   return expr.use === 'import' || expr.use === 'none' || expr.holder?.kind === 'export' ? 'any' : 'value';
@@ -80,7 +82,12 @@ function resolveName(ev: Evaluator, expr: Expr, language: Language): Found | und
 function resolveMember(ev: Evaluator, expr: Expr, language: Language): Found | undefined {
   if (!expr.target) return undefined;
   const receiver = ev.typeOf(expr.target);
-  return inSpaces(expr, language, (space) => ev.memberOf(receiver, expr.name, space, expr));
+  if (expr.target.kind !== 'super')
+    return inSpaces(expr, language, (space) => ev.memberOf(receiver, expr.name, space, expr));
+  // An inherited method that returns `this` still gives the subclass.
+  return inSpaces(expr, language, (space) =>
+    memberOf(ev, receiver, expr.name, space, expr, typeOfThis(ev, expr.owner)),
+  );
 }
 
 /** Searches the scopes around a declaration, then its package, its wildcard imports and the prelude. */

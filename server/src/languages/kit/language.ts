@@ -25,6 +25,8 @@ export interface Semantics {
   hoistsVariables?: boolean;
   /** Variables can hold types, so a name in a type may be one. */
   typesAreValues?: boolean;
+  /** What a class extends is any expression. */
+  basesAreValues?: boolean;
   /** `f()` never means a variable or field called `f`. */
   callsSkipVariables?: boolean;
   /** Other files see only what is flagged `Exported`, and `export` declarations. */

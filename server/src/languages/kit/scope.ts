@@ -13,6 +13,9 @@ const holdsValue = (decl: Decl): boolean =>
 export const namesType = (expr: Expr): boolean =>
   expr.use === 'type' || expr.use === 'extends' || expr.use === 'implements';
 
+export const namesOnlyType = (expr: Expr, { typesAreValues, basesAreValues }: Semantics): boolean =>
+  namesType(expr) && !typesAreValues && !(basesAreValues && expr.use === 'extends' && expr.owner.kind === 'class');
+
 /** Locals, parameters and type parameters. Members and a file's top-level names are looked up when resolving. */
 export class Scope {
   private bindings: Map<string, Binding> | undefined;
@@ -43,7 +46,7 @@ export class Scope {
 
   /** What a name means, once the whole file has been read. */
   lookUp(expr: Expr, semantics: Semantics): Decl | undefined {
-    const wantsType = namesType(expr) && !semantics.typesAreValues;
+    const wantsType = namesOnlyType(expr, semantics);
     const skipsValues =
       wantsType || (semantics.callsSkipVariables === true && (expr.use === 'call' || expr.use === 'new'));
     let hoisted: Decl | undefined;

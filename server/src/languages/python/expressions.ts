@@ -15,10 +15,7 @@ const readCall: Rule = (node, reader) => {
   const [callee, written] = [node.child('function'), node.child('arguments')];
   const nodes = written?.type === 'argument_list' ? written.children : written ? [written] : none;
   const calleeText = callee && callee.end - callee.start < 12 ? callee.text : '';
-  if (calleeText === 'super') {
-    for (const argument of nodes) reader.visit(argument);
-    return reader.expr('super', node);
-  }
+  if (calleeText === 'super') return reader.expr('super', node, undefined, reader.readAll(nodes));
   if (/^((typing|t)\.)?cast$/.test(calleeText) && nodes.length === 2) {
     const types = reader.readTypes(nodes.slice(0, 1));
     return reader.expr('cast', node, reader.read(nodes[1]), types);

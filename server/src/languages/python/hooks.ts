@@ -12,6 +12,7 @@ import {
   union,
   unknown,
   type Found,
+  type Member,
   type Type,
 } from '../kit/types';
 import { typeNamedBy, typeParametersOf } from './annotations';
@@ -114,16 +115,23 @@ function wildcardBrings(module: Decl, name: string, ev: Evaluation): boolean {
 /** `super().name` goes on in the order in which the class looks members up. */
 function resolve(expr: Expr, ev: Evaluation): Found | undefined {
   const holder = expr.target?.kind === 'super' ? enclosing(expr.owner, ({ kind }) => kind === 'class') : undefined;
-  if (!holder || holder.bases.length < 2) return undefined;
-  const base = ev
-    .ancestry(instance(holder))
-    .slice(1)
-    .find(
-      (type) =>
-        (type.is === 'external' && expr.name === '__init__') ||
-        (type.is === 'instance' && ev.ownMembers(type.decl, expr.name).length > 0),
-    );
-  return base && ev.memberOf(base, expr.name);
+  const named = holder && expr.target?.args.at(0) && ev.typeOf(expr.target.args[0]);
+  const start = named?.is === 'static' ? named.decl : holder;
+  if (!holder || (holder.bases.length < 2 && start === holder)) return undefined;
+  const ancestry = ev.ancestry(instance(holder));
+  const later = ancestry.slice(ancestry.findIndex((type) => type.is === 'instance' && type.decl === start) + 1);
+  // A base from outside the workspace is sure to have only a constructor.
+  const declares = (type: Type): boolean =>
+    type.is === 'instance'
+      ? ev.ownMembers(type.decl, expr.name).length > 0
+      : type.is === 'external' && expr.name === '__init__';
+  const base = later.find(declares);
+  const found = base && ev.memberOf(base, expr.name);
+  const onSelf = ({ decl, env }: Member): Member => ({
+    decl,
+    env: new Map(env).set(decl.parent ?? decl, ev.selfType(holder)),
+  });
+  return found ? { ...found, members: found.members.map(onSelf) } : foundType(unknown);
 }
 
 export const hooks: Hooks = {

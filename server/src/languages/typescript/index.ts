@@ -34,6 +34,7 @@ export const typescript: Language = {
     ...importRules,
   },
   hoistsVariables: true,
+  basesAreValues: true,
   explicitExports: true,
   staticallyTyped: true,
   structuralTypes: true,
