@@ -13,6 +13,9 @@ const dataPackages = {
 /** Any other licence needs a look before its package may ship. */
 const permitted =
   /^(MIT|ISC|0BSD|BSD-[23]-Clause|Apache-2\.0|BlueOak-1\.0\.0|Python-2\.0|Unlicense|CC0-1\.0|CC-BY-4\.0)$/;
+const introduction =
+  'Clew includes the following works. Where one is named as MIT without a text of its own, the terms in ' +
+  "Clew's LICENSE file apply to it, with that work's copyright holder.";
 const noticeFile = /^(licen[cs]e|copying|notice|acknowledgement)/i;
 
 /** The folder of each package that ships, with what it supplies besides code. */
@@ -59,5 +62,5 @@ function noticeOf(folder, parts) {
 
 export function thirdPartyNotices() {
   const notices = new Set([...shippedPackages()].map(([folder, parts]) => noticeOf(folder, parts)));
-  return `${['# Third-party notices', 'Clew includes the following works.', ...[...notices].sort()].join('\n\n')}\n`;
+  return `${['# Third-party notices', introduction, ...[...notices].sort()].join('\n\n')}\n`;
 }
