@@ -46,7 +46,7 @@ type Branch = { id: string; depth: number; parent?: string; sites: Site[] };
 export interface Chain {
   up?: Branch[];
   down?: Branch[];
-  hops?: (Site & { from: string; to: string })[];
+  hops?: (Omit<Site, keyof Place> & { from: { id: string }; to: { id: string }; site: Place })[];
 }
 
 const mostRows = 40;
@@ -78,8 +78,8 @@ export function renderChain(stream: Stream, server: Server, { up = [], down = []
     below(undefined, 1);
     if (all.length > mostRows) stream.markdown(`\n- and ${all.length - mostRows} more`);
   }
-  if (hops.length > 0) stream.markdown(`From ${nameOf(hops[0].from)}:\n`);
-  for (const hop of hops) row('1.', hop.to, hop);
+  if (hops.length > 0) stream.markdown(`From ${nameOf(hops[0].from.id)}:\n`);
+  for (const hop of hops) row('1.', hop.to.id, { ...hop, ...hop.site });
   tree('Proved callers', up);
   tree('Proved callees', down);
   return hops.length + up.length + down.length > 0;

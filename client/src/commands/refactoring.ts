@@ -3,7 +3,6 @@ import type { RefactoringEdit } from '../../../server/src/protocol/messages';
 import type { SymbolSummary } from '../../../server/src/protocol/messages-explorer';
 import { askUntilAccepted, tell, whileWorking, type Commands, type Workbench } from './command';
 import { chooseSymbol } from './symbol-picker';
-import { asRange } from '../places';
 import { workspaceEditOf } from '../refactoring-edit';
 import { assertTrusted } from '../tools';
 
@@ -14,11 +13,9 @@ export function refactoringCommands({ server }: Workbench): Commands {
   async function preview(plan: RefactoringEdit): Promise<void> {
     const edit = await workspaceEditOf(plan);
     // The preview opens only for an edit that needs confirming, and starts with such edits unticked. So an empty one asks.
-    const [{ uri, edits }] = plan.files.filter(({ before }) => before !== undefined);
-    edit.insert(vscode.Uri.parse(uri), asRange(edits[0].range).start, '', {
-      label: plan.title,
-      needsConfirmation: true,
-    });
+    const last = plan.files.findLast(({ before }) => before !== undefined) ?? plan.files[0];
+    const { uri, lineCount } = await vscode.workspace.openTextDocument(vscode.Uri.parse(last.uri));
+    edit.insert(uri, new vscode.Position(lineCount, 0), '', { label: plan.title, needsConfirmation: true });
     if (plan.notes.length > 0) tell(plan.notes.join(' '));
     if (await vscode.workspace.applyEdit(edit, { isRefactoring: true }))
       await server.ask('clew/refactored', { moves: plan.moves });
