@@ -159,4 +159,35 @@ public class Raft { public void Sail() {} public void Bob() {} }`,
     'app/Usings.cs': `«global using Sea;¦global using Boat = Sea.Raft;¦»`,
     'app/Use.cs': `class Use : Boat { void Run(Boat boat) { Boat.Make().Sail(); Part.Bob(); boat.Sail(); Bob(); } }`,
   },
+  php: {
+    'lib/composer.json': `{ "name": "«sea/boats¦sea/rafts»" }`,
+    'lib/Boat.php': `<?php namespace «Sea¦Lake»; class Raft { function sail() {} } trait Sails { function «sail¦bob»() {} }
+class Boat «extends Raft¦» { «use Sails;¦» static function make(): «Raft¦static» {} }`,
+    'app/composer.json': `{ "require": { «"sea/boats": "*"¦» } }`,
+    'app/«help¦more».php': `<?php «namespace App;¦» function «moor¦sink»() {}`,
+    'app/use.php': `<?php namespace App; use Sea\\Boat; function run(Boat $b) { Boat::make()->sail(); $b->sail(); moor(); }`,
+  },
+  ruby: {
+    'app/boat.rb': `module «Sea¦Lake»\n class Boat «< Raft¦»\n «include Sails¦»\n def self.make; «new¦Raft.new»; end\n end\nend`,
+    'app/«raft¦hull».rb': `«class Raft¦class Sea::Raft¦class Sea::Boat»\n def «sail¦bob»; end\nend`,
+    'app/sails.rb': `module Sails\n «def sail; end¦class Raft; end¦»\nend\n«def moor; end¦»`,
+    'app/use.rb': `module Sea\n class Use < Boat\n def run; Boat.make.sail; sail; moor; Raft.new; end\n end\nend`,
+  },
+  swift: {
+    'app/Sources/«Sea¦Lake»/Boat.swift': `class Boat «: Raft¦» { static func make() -> «Boat¦Raft» {} }\nclass Raft { func sail(«¦to: Int») {} }`,
+    'app/Sources/Sea/«More¦Rest».swift': `extension «Boat¦Raft» { func «sail¦bob»() {} }\n«private ¦»func moor() {}`,
+    'app/Sources/App/Use.swift': `import Sea\nfunc run(boat: Boat) { Boat.make().sail(); boat.bob(); moor() }`,
+  },
+  dart: {
+    'app/pubspec.yaml': `name: «sea¦lake»`,
+    'app/lib/sea.dart': `«export¦import» 'boat.dart';\n«part 'more.dart';¦»`,
+    'app/lib/«boat¦raft».dart': `class Raft { void sail() {} }\nclass Boat «extends Raft¦» { «void sail() {}¦» }\n«Boat¦Raft» make() {}`,
+    'app/lib/more.dart': `part of 'sea.dart';\nvoid «moor¦sink»() { make().sail(); }`,
+    'app/bin/use.dart': `import 'package:sea/sea.dart';\nvoid run() { make().sail(); moor(); }`,
+  },
+  lua: {
+    'app/«lua¦src¦old»/boat.lua': `local M, Raft = {}, {}\nfunction «M¦Raft».sail() end\nfunction M.make() return «M¦Raft» end\nreturn «M¦Raft»`,
+    'app/globals.lua': `«local ¦»function «moor¦sink»() end`,
+    'app/use.lua': `local boat = require("boat")\nboat.make().sail()\nboat.sail()\nmoor()`,
+  },
 };

@@ -35,7 +35,9 @@ const readCall: Rule = (node, reader) => {
     const module = readSpecifier(reader, list.first);
     return callee.type === 'import' && !reader.inType ? reader.literal(node, 'Promise', [module]) : module;
   }
-  // The grammar reads `await f<T>()` as a call of `await f`.
+  // The grammar reads `await (x).f()` as a call of a function called await, and `await f<T>()` as one of `await f`.
+  if (callee?.type === 'identifier' && callee.text === 'await')
+    return reader.expr('await', node, reader.read(list?.first));
   const isAwaited = callee?.type === 'await_expression';
   const written = readOperand(reader, isAwaited ? callee.first : callee);
   let named = written;
