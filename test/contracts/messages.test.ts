@@ -130,9 +130,9 @@ const io = require('socket.io')(80);
 io.on('connection', (socket) => require('./typing')(socket));
 require('net').connect(1).on('data', () => {});
 --- chat/typing.js
-module.exports = (peer) => {
-  peer.on('typing', () => {});
-  peer.broadcast.emit('typing');
+module.exports = (socket) => {
+  socket.on('typing', () => {});
+  socket.broadcast.emit('typing');
 };
 --- chat/index.html
 <script>const socket = io();

@@ -23,7 +23,7 @@ export async function all(id: string, old: boolean) {
   http.request({ host: 'port', path: '/raw', method: 'POST' }); // consumes POST /raw
   new XMLHttpRequest().open('PUT', '/legacy'); // consumes PUT /legacy
 }
---- web/vue.js
+--- vue/api.js
 import Vue from 'vue';
 Vue.axios.defaults.baseURL = '/api';
 export const one = (resource, slug = '') => Vue.axios.get(\`\${resource}/\${slug}\`);

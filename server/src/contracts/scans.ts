@@ -20,7 +20,8 @@ export interface Scanned {
   signs: number;
   detections?: Detection[];
   reads?: [key: string, revision: number][];
-  usersOf?: number[];
+  /** Symbols, and names that may be unproved. */
+  usersOf?: (number | string)[];
   settings?: [name: string, key: string, value: string | null][];
   readsProtos?: boolean;
   failure?: string;
@@ -60,7 +61,9 @@ export class Scans {
     const changed = hasNewLayout
       ? []
       : graph.files().filter((file) => before.get(file.key)?.revision !== file.revision);
-    const newlyUsed = new Set(changed.flatMap((file) => graph.edgesIn(file).map(({ to }) => to)));
+    const newlyUsed = new Set(
+      changed.flatMap((file) => graph.edgesIn(file).map(({ to, name }) => (to < 0 ? name : to))),
+    );
     const candidates = new Candidates(this.codebase, landscape.protos);
     const isCurrent = (
       file: SourceFile,
@@ -129,7 +132,7 @@ export class Scans {
     return {
       ...scanned,
       reads,
-      usersOf: [...values.reads.usersOf],
+      usersOf: [...values.reads.usersOf, ...values.reads.names],
       settings: [...settings.values()],
       readsProtos: chosen.includes(grpc),
     };

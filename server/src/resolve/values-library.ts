@@ -16,7 +16,7 @@ const pathJoiners = set(
 const resolvers = set('urljoin URL Uri parse.urljoin urllib.parse.urljoin URI.join url.resolve');
 /** Their first argument, for our purposes. */
 const converters =
-  set(`String str string URI URL Uri URI.create URI.parse url.Parse Url.parse Uri.parse url.parse String.from
+  set(`await String str string URI URL Uri URI.create URI.parse url.Parse Url.parse Uri.parse url.parse String.from
   String.valueOf Object.freeze strings.TrimSuffix strings.TrimRight strings.TrimSpace rtrim trim aws.String encodeURI
   UriComponentsBuilder.fromHttpUrl UriComponentsBuilder.fromUriString UriComponentsBuilder.fromPath HttpUrl.parse
   StringBuilder URIBuilder Some Ok Objects.requireNonNull Optional.ofNullable ref readonly String.raw`);

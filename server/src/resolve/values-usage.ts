@@ -9,14 +9,21 @@ export interface Reads {
   files: Set<string>;
   /** The symbols whose users were listed. */
   usersOf: Set<number>;
+  /** The names whose unproved calls were listed. */
+  names: Set<string>;
 }
 
 /** Files searched for the calls of a function that has no symbol. */
 const maxImporters = 40;
 
+/** Two words or more, unlike `get` or `send`, which libraries have too. */
+const isDistinctive = (name: string): boolean => /[a-z][A-Z]|[a-z]_[a-z]/.test(name);
+
 interface FileIndex {
   /** Names and members by offset. */
   sites: Map<number, Expr[]>;
+  /** Calls by their callee without type arguments. */
+  calls: Map<Expr, Expr>;
   /** Assignments by the local they assign to, or else by how their target is written. */
   assignments: Map<Decl | string, Expr[]>;
 }
@@ -26,9 +33,11 @@ const indexes = new WeakMap<FileFacts, FileIndex>();
 function indexOf(facts: FileFacts): FileIndex {
   let index = indexes.get(facts);
   if (index) return index;
-  indexes.set(facts, (index = { sites: new Map(), assignments: new Map() }));
+  indexes.set(facts, (index = { sites: new Map(), calls: new Map(), assignments: new Map() }));
   for (const expr of facts.exprs) {
     if (expr.use !== 'none' && !index.sites.get(expr.at)?.push(expr)) index.sites.set(expr.at, [expr]);
+    const callee = expr.kind === 'call' || expr.kind === 'new' ? calleeOf(expr) : undefined;
+    if (callee) index.calls.set(callee, expr);
     if (expr.kind !== 'assign' || !expr.target) continue;
     const key = (expr.target.kind === 'name' && expr.target.decl) || spellingOf(expr.target);
     if (key && !index.assignments.get(key)?.push(expr)) index.assignments.set(key, [expr]);
@@ -47,11 +56,7 @@ export const assignmentsIn = (facts: FileFacts, target: Decl | string): readonly
   indexOf(facts).assignments.get(target) ?? [];
 
 /** The call or `new` whose callee is this name. */
-export function callAround(callee: Expr): Expr | undefined {
-  const whole = callee.parent?.kind === 'apply' && callee.parent.target === callee ? callee.parent : callee;
-  const call = whole.parent;
-  return call?.target === whole && (call.kind === 'call' || call.kind === 'new') ? call : undefined;
-}
+export const callAround = (callee: Expr): Expr | undefined => indexOf(callee.owner.file).calls.get(callee);
 
 /** The callee without its type arguments. */
 export const calleeOf = (call: Expr): Expr | undefined =>
@@ -77,13 +82,21 @@ export class Usage {
       for (const one of [symbol, ...calls.dispatch.overriddenBy(symbol)]) this.reads.usersOf.add(one);
       return calls.callersOf(symbol).filter((edge) => isCall(edge) && edge.via !== 'contract');
     });
+    // An unproved call of a name that only this function has can mean nothing else.
+    if (symbols.length > 0 && isDistinctive(callee.name)) {
+      this.reads.names.add(callee.name);
+      if (graph.named(callee.name).length === 1) edges.push(...graph.unprovedSites(callee.name).filter(isCall));
+    }
     const found = this.sitesOf(edges).flatMap((site) => callAround(site) ?? []);
     if (found.length > 0 || callee.kind === 'constructor') return [...new Set(found)];
 
     const module = program.symbolOf(callee.file.decls[0]);
     const isTopLevel = !enclosing(callee.parent, (decl) => decl.kind === 'function' || isClassLike(decl.kind));
     if (isTopLevel && module >= 0) this.reads.usersOf.add(module);
-    const importers = isTopLevel && module >= 0 ? graph.edgesTo(module).map((edge) => edge.file.key) : [];
+    const importers =
+      isTopLevel && module >= 0
+        ? [module, ...symbols].flatMap((symbol) => graph.edgesTo(symbol)).map((edge) => edge.file.key)
+        : [];
     const files = [...new Set(importers)].slice(0, maxImporters).flatMap((key) => this.factsOf(key) ?? []);
     const name = callee.name || holder?.name;
     const mayMean = (target: Expr, facts: FileFacts): boolean =>

@@ -61,9 +61,18 @@ function receiverOfLambda(values: Values, lambda: Decl, frame: Frame | undefined
   return callees.length > 0 ? callees.map((callee) => callStep(callee, call, frame)) : undefined;
 }
 
+/** In C#, a static method that is called on a value gets that value first. */
+function extensionReceiver(values: Values, method: Decl, call: Expr): Expr[] {
+  const receiver = method.file.language === 'csharp' && has(method, Flag.Static) ? calleeOf(call)?.target : undefined;
+  return receiver && values.evaluation.typeOf(receiver).is !== 'static' ? [receiver] : [];
+}
+
 function passedIn(values: Values, parameter: Decl, call: Expr, frame: Frame | undefined): Value[] {
   const parameters = parametersOf(parameter.parent as Decl).filter((one) => !has(one, Flag.Receiver));
-  const positional = call.args.filter((arg) => arg.kind !== 'keyword');
+  const positional = [
+    ...extensionReceiver(values, parameter.parent as Decl, call),
+    ...call.args.filter((arg) => arg.kind !== 'keyword'),
+  ];
   const position = parameters.indexOf(parameter);
   if (has(parameter, Flag.Rest)) {
     const isExtra = (arg: Expr): boolean => arg.kind === 'keyword' && !parameters.some(({ name }) => name === arg.name);

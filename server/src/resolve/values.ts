@@ -26,12 +26,14 @@ export interface ValuesOptions {
   isOpaque(key: string): boolean;
 }
 
+/** Standard types that stand for what they hold. */
+const holders = /^(Ref|RefMut|Box|A?[rR]c|Option(al)?|Result|Promise|Task|Lazy|(shared|unique)_ptr)$/;
 const joiners = new Set(['+', '.', '..', '<>', '+=', '.=']);
 const choosers = new Set(['||', '??', 'or', '?:']);
 
 /** Works out the strings, objects and library values that expressions may hold. Each answer lists alternatives. */
 export class Values {
-  readonly reads: Reads = { files: new Set(), usersOf: new Set() };
+  readonly reads: Reads = { files: new Set(), usersOf: new Set(), names: new Set() };
   readonly usage: Usage;
   private assumed = new Map<Decl, Expr>();
   /** The functions whose parameters were asked about while no call of them was assumed. */
@@ -444,7 +446,8 @@ export class Values {
           ? standardValue(type.overloads[0].decl)
           : { is: 'decl', decl: type.overloads[0].decl };
       if (type.is !== 'instance' && type.is !== 'static' && type.is !== 'variable') continue;
-      if (this.isLibrary(type.decl)) return standardValue(type.decl);
+      const [content] = type.is === 'instance' && holders.test(type.decl.name) ? type.env.values() : [];
+      if (this.isLibrary(type.decl)) return (content && this.valueOfType(content)) ?? standardValue(type.decl);
       if (type.decl.kind === 'typeParameter') continue;
       this.reads.files.add(type.decl.file.path);
       // `module.exports = value`

@@ -35,7 +35,8 @@ function documentIn(scan: Scan, expr: Expr): Detection[] {
     text += part.kind === 'string' ? part.name : isInside && !text.endsWith('"') ? '__spliced' : '';
   }
   const isTagged = expr.parent?.kind === 'call' && /^(gql|graphql)$/.test(lastName(expr.parent));
-  if (!isTagged && !document.test(text)) return [];
+  const isShorthand = expr.holder?.name === 'query' && /^\s*\{\s*\w+\s*[({}]/.test(text);
+  if (!isTagged && !isShorthand && !document.test(text)) return [];
   return [{ type: 'graphql', text, ...scan.at(expr), symbol: scan.symbolAround(expr.owner) }];
 }
 

@@ -20,7 +20,7 @@ const pathArguments = ['value', 'path', 'uri', 'url', 'template'];
 
 export const httpAnnotations: Detector = {
   sign: new RegExp(
-    `@(${verb}|Request)(Mapping|Exchange|Line)|@RepositoryRestResource|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
+    `@(${verb}|Request)(Mapping|Exchange|Line)|@RepositoryRestResource|@ApplicationPath|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
   ),
   inFile(scan) {
     const methods = scan.facts.decls.filter((decl) => isCallable(decl.kind) && decl.name !== '');
@@ -29,7 +29,7 @@ export const httpAnnotations: Detector = {
     const docRoutes = scan.facts.language === 'php' ? methods.flatMap((decl) => routesInComments(scan, decl)) : [];
     return [
       ...docRoutes,
-      ...scan.facts.decls.flatMap((decl) => repositoryRoutes(scan, decl)),
+      ...scan.facts.decls.flatMap((decl) => [...repositoryRoutes(scan, decl), ...applicationPath(scan, decl)]),
       ...methods.filter((decl) => decl.decorators.length > 0).flatMap((decl) => annotated(scan, decl)),
     ];
   },
@@ -121,6 +121,14 @@ function requests(scan: Scan, client: Expr | undefined, paths: Text[], method: s
     return { type: 'request', method: verb ?? method, url: underBase(base, path), ...located };
   });
 }
+
+const applicationPath = (scan: Scan, type: Decl): Detection[] =>
+  pathsIn(scan, decoratorNamed(type, /^ApplicationPath$/)).map((path) => ({
+    type: 'mount',
+    child: applicationRouter(scan.service),
+    parent: '',
+    prefix: routePath(path) ?? '',
+  }));
 
 /** What Spring Data REST makes of a repository. */
 function repositoryRoutes(scan: Scan, type: Decl): Detection[] {

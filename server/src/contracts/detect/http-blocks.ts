@@ -1,11 +1,11 @@
 import { enclosing, isCallable, lastName, type Decl, type Expr } from '../../facts/facts';
 import { instance } from '../../languages/kit/types';
 import { spell } from '../../resolve/values-model';
-import { joinPaths, methodNamedBy } from '../addresses';
+import { httpMethods, joinPaths, methodNamedBy } from '../addresses';
 import { applicationRouter, type Detection } from '../detections';
 import { Call } from './call';
 import { prefixIn, routePath } from './routers';
-import { declId, namedFunctionAround, type Detector, type Scan } from './scan';
+import { namedFunctionAround, type Detector, type Scan } from './scan';
 
 // Routes whose prefixes come from the blocks around them: Ktor, Laravel, Sinatra and Rails.
 
@@ -37,6 +37,7 @@ export const ktorRoutes: Detector = {
   sign: /io\.ktor\.(server|routing|application)|\b(coR|r)outer\s*\{/,
   inFile(scan) {
     if (scan.facts.language !== 'kotlin') return [];
+    const routerNamed = (name: string): string => `ktor:${scan.service}:${name};`;
     return callsIn(scan).flatMap((call): Detection[] => {
       if (!isBare(call)) return [];
       const blocks = blocksAround(scan, call.expr);
@@ -54,7 +55,7 @@ export const ktorRoutes: Detector = {
             : '';
       const [prefix, router] = [
         blocks.map(prefixOf).join('/'),
-        around ? declId(around) : applicationRouter(scan.service),
+        around && isRouteFunction(around) ? routerNamed(around.name) : applicationRouter(scan.service),
       ];
       if (verb.test(written(call)) && call.expr.args.length > 0) {
         const handler = scan.functionIn(call.valuesAt(-1));
@@ -62,10 +63,35 @@ export const ktorRoutes: Detector = {
           route(call, written(call).toUpperCase(), `${prefix}/${path}`, router, handler),
         );
       }
-      const called = scan.functionIn(scan.values.of(call.expr.target));
-      return called && isRouteFunction(called)
-        ? [{ type: 'mount', child: declId(called), parent: router, prefix }]
-        : [];
+      return blockOf(call) ? [] : [{ type: 'mount', child: routerNamed(written(call)), parent: router, prefix }];
+    });
+  },
+};
+
+/** Spring's router functions in Java, which nest as arguments and as builders. */
+export const routerFunctions: Detector = {
+  sign: /\bRouterFunctions?\b/,
+  inFile(scan) {
+    const prefixAround = (expr: Expr): string => {
+      const outer = expr.parent ?? expr.owner.expr;
+      if (!outer) return '';
+      const isInside =
+        outer.kind === 'call' && outer.args.indexOf(expr) > 0 && /^(nest|andNest|path)$/.test(lastName(outer));
+      const predicate = outer.args[0]?.kind === 'call' && lastName(outer.args[0]) === 'path' ? outer.args[0] : outer;
+      return `${prefixAround(outer)}/${isInside ? (scan.values.strings(predicate.args[0])[0] ?? '') : ''}`;
+    };
+    return callsIn(scan).flatMap((call) => {
+      if (scan.facts.language !== 'java' || !httpMethods.includes(written(call))) return [];
+      let whole = call.expr;
+      while (whole.parent?.target === whole && call.positional.length === 1) whole = whole.parent;
+      const handler = scan.functionIn(
+        scan.values.of((call.positional.length > 1 ? call.expr : whole.parent)?.args.at(-1)),
+      );
+      return call
+        .strings(0)
+        .map((path) =>
+          route(call, written(call), `${prefixAround(call.expr)}/${path}`, applicationRouter(scan.service), handler),
+        );
     });
   },
 };

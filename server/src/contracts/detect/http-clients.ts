@@ -1,9 +1,9 @@
 import { dottedName, enclosing, isClassLike, lastName, type Expr } from '../../facts/facts';
-import { spell, type Text } from '../../resolve/values-model';
+import { isOutside, spell, type Text } from '../../resolve/values-model';
 import { asTexts } from '../../resolve/values-text';
 import { methodNamedBy, underBase } from '../addresses';
 import type { Detection } from '../detections';
-import { Call } from './call';
+import { Call, callsAlong } from './call';
 import { routerId } from './routers';
 import type { Detector, Scan } from './scan';
 
@@ -11,7 +11,7 @@ const clients = new RegExp(
   [
     /^(axios|redaxios|superagent[\w-]*|ky|ky-universal|got|needle|request|request-promise[\w-]*|node-fetch|cross-fetch|isomorphic-\w*fetch|undici|ofetch|wretch|umi-request|openapi-fetch|k6\/http|@nestjs\/axios|apollo-datasource-rest|@apollo\/datasource-rest|(node:)?https?)(#|$)/,
     /^#((window|globalThis|self)\.)?(\$?fetch|useFetch|axios|(\$|jQuery)\.(ajax|get|post|getJSON)|XMLHttpRequest|EventSource|Request|navigator\.sendBeacon)\b|@angular\/(common\/)?http#Http(Client)?\b|@nestjs\/common#HttpService/,
-    /\.\$?(axios|\$http)\b|^jquery#(default\.)?(ajax|get|post|getJSON)$/,
+    /[.#]\$?(axios|\$http)\b|^jquery#(default\.)?(ajax|get|post|getJSON)$/,
     /^(requests|httpx|aiohttp#Client|aiohttp#request|urllib3|urllib[#.]request|locust)/,
     /^net\/http#(Get|Post|Head|NewRequest|Client|DefaultClient)|go-resty\/resty|retryablehttp|otelhttp#(Get|Post)/,
     /RestTemplate|RestOperations|WebClient|RestClient|RequestEntity|HttpClient|HttpRequest\b|HttpRequestMessage|RestRequest|okhttp3|Unirest|ws\.rs\.client|apache\.(http|hc)\b/,
@@ -22,7 +22,7 @@ const clients = new RegExp(
 );
 /** Members of those libraries that are maps, not clients. */
 const notClient =
-  /\b(headers?|params|cookies|data|json\(\)|defaults|interceptors|callback\d|\w*Headers|Content|Query|environment|body)\b|(get|post|put|delete|send|request)\w*\(\)\.(?!uri|url)/i;
+  /\b(headers?|params|cookies|data|json\(\)|defaults|interceptors|callback\d|\w*Headers|Content|Query|environment|body)\b|\b(get|post|put|delete|send|request)\w*\(\)\.(?!uri|url)/i;
 const clientName =
   /(^|\s)_?(\$http|\$axios|\w*[hH]ttp(_?[cC]lient)?|\w*[cC]lient|\w*[aA]pi|axios\w*|requests?|session|agent|\w*[rR]estTemplate|conn(ection)?)(\s|$)/;
 
@@ -35,13 +35,15 @@ const urlOptions = ['url', 'uri', 'URL', 'requestUri'];
 
 export const httpClients: Detector = {
   libraries: clients,
-  sign: /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w*[(<]|(\.|->)(get|post|put|patch|delete)\w*(<.*>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{/i,
+  sign: /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w*[(<]|(\.|->)(get|post|put|patch|delete)\w*(<.*>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{|\bendpoints:/i,
   calls: /./,
+  isTypical: (url) => /^(\/|http)/.test(url),
   inCall(call) {
     const written = lastName(call.expr);
     const isBare = call.expr.target?.kind !== 'member';
     const isTelling = verbCall.test(written) || requestCall.test(written);
     if (written === 'clone') return interceptedBase(call);
+    if (written === 'query' || written === 'mutation') return queryEndpoint(call);
     if (!isTelling && !isBare) return [];
     const request = clients.test(call.path)
       ? notClient.test(call.path.replace(/^[^#]*#/, ''))
@@ -207,7 +209,7 @@ function baseOf(call: Call): string {
   for (const step of call.earlier.toReversed()) {
     const isPositional =
       /^(baseUrl|SetBaseURL|SetHostURL|rootUri|ClientSession|RestClient)$/.test(step.name) ||
-      /(WebClient|RestClient)\.create$|Faraday\.new$/.test(step.path);
+      /(WebClient|RestClient)\.create$|Faraday(\.new)?$/.test(step.path);
     const isMaker = /^(create|extend|defaults|new|\w*Client|\w*Session|default|)$/.test(step.name);
     const [base] = isPositional
       ? step.texts(0, ...baseOptions, 'url')
@@ -233,6 +235,31 @@ function assignedBase(scan: Scan, assignment: Expr): Detection[] {
   else if (registration && lastName(registration) === 'AddHttpClient')
     keys = (registration.target?.args ?? []).map((type) => `${scan.service}:${lastName(type)}`);
   return keys.map((client) => ({ type: 'base', key: scan.key, client, url }));
+}
+
+/** Redux Toolkit's `build.query({ query: () => … })`, whose base is in the `baseQuery` of the API. */
+function queryEndpoint(call: Call): Detection[] {
+  const { scan } = call;
+  const api = enclosing(call.expr.owner, ({ name }) => name === 'endpoints')?.parent?.expr?.parent;
+  const query = api?.kind === 'call' ? scan.functionIn(call.option('query')) : undefined;
+  if (!api || !query) return [];
+  const makers = [new Call(scan, api), ...new Call(scan, api).earlier]
+    .flatMap((step) => step.option('baseQuery'))
+    .filter(isOutside)
+    .flatMap((value) => callsAlong(scan, value));
+  const base = makers.flatMap((maker) => maker.texts(undefined, 'baseUrl')).map(spell)[0] ?? '{baseUrl}';
+  return query.values
+    .flatMap((result) => scan.values.of(result))
+    .flatMap((value) => {
+      const [method = 'GET'] = call.methodsIn(scan.values.property(value, 'method'));
+      const urls = asTexts(value.is === 'decl' ? scan.values.property(value, 'url') : [value], 'url');
+      return urls.map((url): Detection => ({
+        type: 'request',
+        method,
+        url: underBase(base, spell(url)),
+        ...scan.at(call.expr),
+      }));
+    });
 }
 
 /** An Angular interceptor's `request.clone({ url: base + request.url })`. */

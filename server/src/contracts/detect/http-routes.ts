@@ -38,8 +38,9 @@ const prefixCall = /^(prefix|setGlobalPrefix|UsePathBase)$/;
 
 export const httpRoutes: Detector = {
   libraries: frameworks,
-  sign: /\b(app|[rR]outer|routes|server|fastify|mux|blueprint|bp)\s*(\.|->)\s*(get|post|put|patch|delete|all|use|route|register)\(|\.Map(Get|Post|Put|Patch|Delete|Methods)\(|setGlobalPrefix/,
+  sign: /\b(app|[rR]outer|routes|server|fastify|mux|blueprint|bp)\s*(\.|->)\s*(get|post|put|patch|delete|all|use|route|register)\(|\.Map(Get|Post|Put|Patch|Delete|Methods)\(|setGlobalPrefix|\.(get|post|put|patch|delete|use)\(\s*['"`]\/[^'"`]*['"`]\s*,/,
   calls: new RegExp([verbCall, routeCall, mountCall, prefixCall].map(({ source }) => source).join('|'), 'i'),
+  isTypical: (path) => path.startsWith('/'),
   inCall(call) {
     if (/^(setGlobalPrefix|UsePathBase)$/.test(call.name)) return [applicationPrefix(call)];
     const isMinimalApi = /^Map[A-Z]/.test(call.name) && call.scan.facts.language === 'csharp';
@@ -194,7 +195,7 @@ function byVerb(call: Call, router: Outside): Declared[] {
   if (applied) return [{ methods, paths: call.texts(0, 'path'), handler: scan.handlerIn(applied.args[0]) }];
   if (
     /^(axum|actix_web|rocket|poem)\b/.test(router.path) ||
-    (scan.facts.language === 'python' && !call.name.startsWith('add_'))
+    (scan.facts.language === 'python' && !call.name.startsWith('add_') && !router.path.startsWith('aiohttp'))
   )
     return [];
   const last = call.positional.at(-1);

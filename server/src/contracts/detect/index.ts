@@ -7,7 +7,7 @@ import { eventBuses } from './event-buses';
 import { graphql } from './graphql';
 import { grpc } from './grpc';
 import { httpAnnotations } from './http-annotations';
-import { ktorRoutes, laravelRoutes, rubyRoutes } from './http-blocks';
+import { ktorRoutes, laravelRoutes, routerFunctions, rubyRoutes } from './http-blocks';
 import { httpClients } from './http-clients';
 import { djangoRoutes } from './http-django';
 import { fileRoutes } from './http-files';
@@ -19,8 +19,8 @@ import { topics } from './topics';
 
 // prettier-ignore
 export const detectors: readonly Detector[] = [
-  httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, laravelRoutes, rubyRoutes, httpClients, proxies,
-  grpc, graphql, topics, eventBuses, sockets, environment,
+  httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, routerFunctions, laravelRoutes, rubyRoutes,
+  httpClients, proxies, grpc, graphql, topics, eventBuses, sockets, environment,
 ];
 
 export function detect(scan: Scan, chosen: readonly Detector[]): Detection[] {
@@ -34,13 +34,9 @@ export function detect(scan: Scan, chosen: readonly Detector[]): Detection[] {
 }
 
 function inEachContext(scan: Scan, detector: Detector, expr: Expr): Detection[] {
-  // An untyped parameter may turn out to be a router or a client once its callers are known.
   const [first] = expr.args;
   const mayMatter =
-    calleeOf(expr)?.kind === 'member' &&
-    first?.kind === 'string' &&
-    (first.name.startsWith('/') || detector.calls?.source !== '.') &&
-    expr.args.length > 1;
+    calleeOf(expr)?.kind === 'member' && first?.kind === 'string' && detector.isTypical?.(first.name) === true;
   const look = (): Detection[] => detector.inCall?.(new Call(scan, expr)) ?? [];
   return scan.values.acrossCallers(look, (found) => found.length > 0 || mayMatter).flat();
 }

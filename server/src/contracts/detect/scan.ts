@@ -21,6 +21,8 @@ export interface Detector {
   /** The names of the calls that `inCall` is given, once for each chain of wrappers that matters. */
   calls?: RegExp;
   inCall?(call: Call): Detection[];
+  /** Whether a first argument makes it worth asking the callers what an untyped receiver is. */
+  isTypical?(text: string): boolean;
   inFile?(scan: Scan): Detection[];
 }
 

@@ -15,6 +15,7 @@ export const sockets: Detector = {
   libraries: library,
   sign: /([sS]ocket\w*|\bs?io)[?!]?\s*\.\s*(current[?!]?\.)?(on|once|emit|to|in|broadcast)\b|SubscribeMessage/,
   calls: /^(on|once|emit|emitWithAck|fromEvent|SubscribeMessage|OnEvent|Emit|addEventListener|sendEvent)$/,
+  isTypical: (event) => !lifecycle.test(event),
   inCall(call) {
     const name = lastName(call.expr);
     const isTraced = name === 'SubscribeMessage' || call.callees.some(({ path }) => library.test(path));

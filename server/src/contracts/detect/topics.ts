@@ -72,7 +72,7 @@ const brokers: Broker[] = [
   },
 ];
 
-const amqp = /amqp|pika|rabbit|bunny|lapin/i;
+const amqp = /amqp|pika|rabbit|bunny|lapin|BindingBuilder/i;
 const amqpReceiver = /(^|\s)_?(ch|chan|\w*[cC]hannel|\w*[rR]abbit\w*|amqp\w*)(\s|$)/;
 const amqpCall =
   /^(basic_?(publish|consume)|publish|consume|sendToQueue|convertAndSend|convertSendAndReceive|queue_?bind|bindQueue|bind|with|to)(Async|WithContext)?$/i;
@@ -88,6 +88,7 @@ export const topics: Detector = {
       .join('|'),
     'i',
   ),
+  isTypical: () => true,
   inCall(call) {
     const name = lastName(call.expr);
     if (call.decorated) return listener.test(name) ? annotatedListener(call, name) : [];
