@@ -57,7 +57,7 @@ test('after a crash the optimising compiler is turned off', async () => {
 
 test('a file that hangs a worker is skipped', async () => {
   open({ hangMs: 400 });
-  expect(await parse(['a', 'hang', 'b'])).toEqual([parsed, 'too slow: no result in 0.4 s', parsed]);
+  expect(await parse(['a', 'hang', 'b'])).toEqual([parsed, 'too slow: no result in 1.6 s', parsed]);
 });
 
 test('a worker that cannot start is an error that names the cause', async () => {

@@ -25,6 +25,9 @@ export interface ProcessOptions {
   onEnd(ending: Ending): void;
 }
 
+/** A worker may only have been starved on a busy machine, so a file's second try may take this much longer. */
+export const secondTryFactor = 4;
+
 /** Inside VS Code the executable is Electron. The parent's own options, such as a debugger's port, are not passed on. */
 export const workerEnvironment = (): NodeJS.ProcessEnv => ({
   ...process.env,
@@ -88,9 +91,10 @@ export class ParserProcess {
     clearTimeout(this.hangTimer);
     const isBusy = this.tasks.length > 0;
     this.holdParent(isBusy);
+    const waitMs = this.options.hangMs * (this.tasks.at(0)?.failures ? secondTryFactor : 1);
     const timer = (this.hangTimer = isBusy
       ? // If it was this process that stalled, the answer is read before the next turn.
-        setTimeout(() => setImmediate(() => this.hangTimer === timer && this.end('hang', '')), this.options.hangMs)
+        setTimeout(() => setImmediate(() => this.hangTimer === timer && this.end('hang', '')), waitMs)
       : undefined);
   }
 

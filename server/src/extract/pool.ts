@@ -3,7 +3,7 @@ import os from 'node:os';
 import v8 from 'node:v8';
 import { assetPath } from '../workspace/assets';
 import { onceFlag, type ParseJob, type Parser, type ParseResult } from './pool-jobs';
-import { ParserProcess, workerEnvironment, type Ending, type Task } from './pool-process';
+import { ParserProcess, secondTryFactor, workerEnvironment, type Ending, type Task } from './pool-process';
 
 /** Starting a worker and loading a grammar take about as long as parsing this many files. */
 const jobsPerWorker = 50;
@@ -123,8 +123,8 @@ export class ParserPool implements Parser {
     if (cause === 'crash' && wasReady) this.flags = safeFlags;
     const suspect = unfinished.at(0);
     if (suspect && wasReady && ++suspect.failures >= maxFailures) {
-      const skipped =
-        cause === 'hang' ? `too slow: no result in ${this.options.hangMs / 1000} s` : `the parser crashed (${detail})`;
+      const seconds = (this.options.hangMs * secondTryFactor) / 1000;
+      const skipped = cause === 'hang' ? `too slow: no result in ${seconds} s` : `the parser crashed (${detail})`;
       unfinished.shift();
       if (!this.finish(suspect, { hash: '', skipped })) return;
     }

@@ -51,6 +51,8 @@ let probes = 0;
  */
 export async function timeEdits(count, file, edit, callersOf) {
   const original = fs.readFileSync(file, 'utf8');
+  const putBack = () => fs.writeFileSync(file, original);
+  process.on('exit', putBack);
   try {
     return await medianOf(count, async () => {
       const [target, caller] = [`probeTarget${++probes}`, `probeCaller${probes}`];
@@ -61,6 +63,7 @@ export async function timeEdits(count, file, edit, callersOf) {
       return performance.now() - start;
     });
   } finally {
-    fs.writeFileSync(file, original);
+    process.off('exit', putBack);
+    putBack();
   }
 }

@@ -45,6 +45,6 @@ export function download(name, fill) {
 export function scratchFolder() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'clew-bench-'));
   process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
-  process.on('SIGINT', () => process.exit(130));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   return folder;
 }
