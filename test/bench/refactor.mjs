@@ -1,6 +1,7 @@
 // Applies seeded random moves and inlines to a copy of a repository, and asks its checker for new errors.
 // Usage, after a build: node test/bench/refactor.mjs FOLDER --ending .go --check 'go vet ./...' [--seed 1] [--count 50]
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -61,19 +62,20 @@ function newErrors(old) {
     .map(({ line }) => line.trim());
 }
 
-function attempt(tool, input) {
-  const { stdout, stderr } = spawnSync(
-    process.execPath,
-    [clew, 'call', tool, JSON.stringify({ ...input, apply: true }), '--json'],
-    options,
-  );
-  const { outcome = 'crashed', refusal } = stdout ? JSON.parse(stdout) : {};
+async function attempt({ url, token }, tool, input) {
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const response = await fetch(new URL(`/v1/tools/${tool}`, url), {
+    method: 'POST',
+    headers,
+    body: JSON.stringify({ ...input, apply: true }),
+  });
+  const { data: { outcome = 'crashed', refusal } = {}, error = '' } = await response.json();
   console.error(
     outcome,
     ...Object.values(input),
-    refusal ? `(${refusal.path}:${refusal.line}: ${refusal.reason})` : stderr,
+    refusal ? `(${refusal.path}:${refusal.line}: ${refusal.reason})` : error,
   );
-  if (outcome === 'applied') {
+  if (outcome === 'applied' && values.keep) {
     git('add', '-A');
     git('commit', '-qm', Object.values(input).join(' '));
   }
@@ -96,7 +98,6 @@ fs.cpSync(positionals[0], root, { recursive: true });
 git('init', '-q');
 git('add', '-A');
 git('commit', '-qm', 'Start');
-const start = git('rev-parse', 'HEAD').trim();
 const rows = execFileSync(process.execPath, [clew, 'export'], options)
   .trim()
   .split('\n')
@@ -108,36 +109,31 @@ const symbols = rows.filter(
 );
 const used = new Set(rows.filter((row) => row.type === 'edge').map((row) => row.to));
 const old = errors();
-// The commands attach to this engine instead of each starting their own.
-const engine = spawn(process.execPath, [clew, 'mcp'], { ...options, stdio: ['pipe', 'ignore', 'inherit'] });
+const server = spawn(process.execPath, [clew, 'serve', '--json'], { ...options, stdio: ['pipe', 'pipe', 'inherit'] });
 const tally = (outcomes) =>
   Object.fromEntries(
     [...new Set(outcomes)].sort().map((one) => [one, outcomes.filter((other) => other === one).length]),
   );
 try {
-  const moves = shuffled(symbols)
-    .slice(0, count)
-    .map((symbol, i) => attempt('move_symbol', { symbol: symbol.id, to: destinationFor(symbol.path, files, i) }));
-  const afterMoves = newErrors(old);
-  git('tag', 'moved');
-  git('reset', '-q', '--hard', start);
-  const inlines = [];
-  for (const { id, kind } of shuffled(symbols)) {
+  const address = JSON.parse(await once(server.stdout, 'data'));
+  const chosen = shuffled(symbols);
+  const [moves, inlines] = [[], []];
+  for (const [i, symbol] of chosen.slice(0, count).entries()) {
+    moves.push(await attempt(address, 'move_symbol', { symbol: symbol.id, to: destinationFor(symbol.path, files, i) }));
+  }
+  // Few symbols are constants or single expressions, so it tries until enough were.
+  for (const { id, kind } of chosen.slice(count)) {
     if (inlines.filter((outcome) => outcome === 'applied').length === count) break;
     if (used.has(id) && /^(?:function|constant|variable)$/.test(kind))
-      inlines.push(attempt('inline_symbol', { symbol: id }));
+      inlines.push(await attempt(address, 'inline_symbol', { symbol: id }));
   }
-  const afterInlines = newErrors(old);
-  for (const line of [...afterMoves, ...afterInlines]) console.error(`New: ${line}`);
+  const added = newErrors(old);
+  for (const line of added) console.error(`New: ${line}`);
   console.log(
-    JSON.stringify({
-      oldErrors: old.length,
-      moves: { ...tally(moves), newErrors: afterMoves.length },
-      inlines: { ...tally(inlines), newErrors: afterInlines.length },
-    }),
+    JSON.stringify({ moves: tally(moves), inlines: tally(inlines), oldErrors: old.length, newErrors: added.length }),
   );
 } finally {
-  engine.stdin.end();
+  server.kill();
   if (values.keep) console.error(`Kept in ${root}`);
   else fs.rmSync(folder, { recursive: true, force: true });
 }

@@ -172,11 +172,56 @@ test('a function moves into the package that uses it', async () => {
   `);
 });
 
+test('a member that is parted from its use is exported, and its namesake is not', async () => {
+  const fixture = `${module}//- a/a.go
+package a
+
+type Box struct{ size int }
+type Bag struct{ size int }
+
+func New() (Box, Bag) { return Box{size: 1}, Bag{size: 2} }
+
+func Size(box Box) int { return box.size }
+//- main.go
+package main
+
+import "example.com/r/a"
+
+func main() {
+\tbox, _ := a.New()
+\tprint(a.Size(box))
+}
+`;
+  expect(await applied(fixture, { symbol: 'Size', to: 'b' })).toContain('return Box{Size: 1}, Bag{size: 2}');
+});
+
+test('a constant leaves a group that counts, and the others keep their values', async () => {
+  const fixture = `${module}//- main.go
+package main
+
+import "fmt"
+
+const (
+\tA uint8 = 1 << iota
+\t// B is second.
+\tB
+\tC
+)
+
+func main() { fmt.Println(A, B, C) }
+`;
+  const changed = await applied(fixture, { symbol: 'B', to: 'b.go' });
+  expect(changed).toContain('// B is second.\nconst B uint8 = 1 << 1\n');
+  expect(changed).toContain('iota\n\t_\n\tC\n)\n\nfunc main');
+});
+
 test.each([
   ['func X() int { return Y }\nvar Y = 1\nvar Z = X()', 'the import cycle'],
-  ['type T struct{ n int }\nfunc X(t T) int { return t.n }', 'a/a.go:3: n is not exported'],
-  ['type T struct{ n int }\nvar X = T{1}', 'fills unexported fields of T by position'],
-  ['const (\n\tX = iota\n\tY\n)', 'depend on their order'],
+  [
+    'type T struct{ n int }\nfunc (t T) N() {}\nfunc X(t T) int { return t.n }',
+    'a/a.go:2: another package would use n, and the name N is taken',
+  ],
+  ['type T struct{ n int; A int `json:"a"` }\nvar X = T{1, 2}', 'could change how the type is printed or encoded'],
   ['type X struct{}\nfunc (X) is() {}\ntype I interface{ is() }', 'could not implement the unexported method is'],
 ])('refuses %j', async (code, reason) => {
   expect(await refused(`${module}//- a/a.go\npackage a\n${code}\n`, { symbol: 'X', to: 'b/b.go' })).toContain(reason);

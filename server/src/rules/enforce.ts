@@ -40,28 +40,39 @@ export const covers = (rule: Rule, check: Check, file: Place): boolean =>
   (!check.in || isAmong(rule, check.in, file)) &&
   !(check.allowIn && isAmong(rule, check.allowIn, file));
 
+type FileFindings = Omit<Findings, 'covered'> | undefined;
+
+/** An editor asks after every change, and a file gets new edges whenever what it uses may have changed. */
+const known = new WeakMap<Rule[], WeakMap<SourceFile, { edges: Int32Array; findings: FileFindings }>>();
+
 export function enforce(linked: Linked, rules: Rule[], files: readonly SourceFile[]): Findings {
-  const { graph } = linked;
   const checkers = rules.flatMap((rule) =>
     rule.checks.map((check) => ({ rule, check, run: checker(linked, rule, check) })),
   );
-  const findings: Findings = { violations: [], unproved: [], covered: [] };
-  for (const file of checkers.length > 0 ? files : []) {
+  const findingsIn = (file: SourceFile): FileFindings => {
     const own = checkers.filter(({ rule, check }) => covers(rule, check, file));
-    if (own.length === 0) continue;
-    findings.covered.push(file);
-    const edges = graph.edgesIn(file);
+    if (own.length === 0) return undefined;
+    const edges = linked.graph.edgesIn(file);
     const violations = own.flatMap(({ rule, check, run }) =>
       run(edges).map((breach) => violation(rule, check, breach)),
     );
     const distinct = new Map(violations.map((one) => [`${one.line} ${one.message}`, one]));
-    findings.violations.push(...[...distinct.values()].sort((a, b) => a.at - b.at));
     const names = lastSteps(own.flatMap(({ check }) => check.forbidCalls ?? []));
-    findings.unproved.push(
-      ...edges.filter((edge) => isCall(edge) && edge.to < 0 && !edge.external && names.has(edge.name)),
-    );
-  }
-  return findings;
+    const unproved = edges.filter((edge) => isCall(edge) && edge.to < 0 && !edge.external && names.has(edge.name));
+    return { violations: [...distinct.values()].sort((a, b) => a.at - b.at), unproved };
+  };
+  const byFile = known.get(rules) ?? new WeakMap();
+  known.set(rules, byFile);
+  const all = (checkers.length > 0 ? files : []).flatMap((file) => {
+    if (byFile.get(file)?.edges !== file.edges) byFile.set(file, { edges: file.edges, findings: findingsIn(file) });
+    const findings: FileFindings = byFile.get(file)?.findings;
+    return findings ? { file, ...findings } : [];
+  });
+  return {
+    violations: all.flatMap(({ violations }) => violations),
+    unproved: all.flatMap(({ unproved }) => unproved),
+    covered: all.map(({ file }) => file),
+  };
 }
 
 interface Breach {

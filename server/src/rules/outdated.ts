@@ -6,14 +6,15 @@ import type { SourceFile } from '../graph/model';
 import type { RuleProblem } from '../protocol/tools/rules';
 import type { Codebase, WorkspaceFile } from '../resolve/codebase';
 import { attempt } from '../workspace/errors';
-import { isAmong } from './enforce';
+import { isAmong, spellings } from './enforce';
 import { partFinder } from './forbidden';
 import type { Rule } from './rule';
+import { mayHoldRules } from './rule-files';
 import { codeSpansOf } from './rule-index';
 import { appliesTo, describeScope, servesRepository } from './scope';
 
-/** Text that is searched for a name before it is called gone. Past this, names get the benefit of the doubt. */
-const maxSearchedCharacters = 40_000_000;
+/** Files that are searched for a name before it is called gone. With more, names get the benefit of the doubt. */
+const maxSearchedFiles = 20_000;
 
 /** The sentence holds the name up as an example, or as something that should not exist. */
 const isHypothetical =
@@ -25,64 +26,96 @@ const placeholder =
 
 export function outdatedRules(codebase: Codebase, rules: Rule[]): RuleProblem[] {
   const territories = new Map<string, Territory>();
-  const problems = new Map<string, RuleProblem>();
-  for (const rule of rules) {
+  const suspicions = rules.flatMap((rule) => {
     const repos = codebase.repositories
       .map(({ name }) => name)
       .filter((name) => name === rule.repo || servesRepository(rule, name));
     // Shared rules speak of repositories that may not be open.
-    if (rule.scope.repos && repos.length < 2) continue;
+    if (rule.scope.repos && repos.length < 2) return [];
     const territory = territories.get(repos.join('/')) ?? new Territory(codebase, repos);
     territories.set(repos.join('/'), territory);
-    const report = (line: number, message: string): void =>
-      void problems.set(`${rule.key} ${line} ${message}`, {
-        repo: rule.repo,
-        path: rule.path,
-        line,
-        message,
-        severity: 'warning',
-      });
+    const own = [...missingNames(territory, rule), ...(rule.scope.repos ? [] : emptyGlobs(codebase, territory, rule))];
+    return own.map((suspicion) => ({ ...suspicion, rule }));
+  });
+  const written = writtenAnywhere(codebase, [...new Set(suspicions.flatMap(({ name }) => name ?? []))]);
+  const problems = suspicions
+    .filter(({ name }) => name === undefined || !written.has(name))
+    .map(({ rule: { repo, path: file }, line, message }): RuleProblem => ({
+      repo,
+      path: file,
+      line,
+      message,
+      severity: 'warning',
+    }));
+  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
+}
 
-    const sentences = rule.prose.split(/(?<!e\.g)[.;!?]\s|\n/);
-    const asserted = sentences.flatMap((sentence) =>
+interface Suspicion {
+  line: number;
+  message: string;
+  /** It is dropped if some file mentions this name. */
+  name?: string;
+}
+
+function missingNames(territory: Territory, rule: Rule): Suspicion[] {
+  const { line } = rule;
+  const asserted = rule.prose
+    .split(/(?<!e\.g)[.;!?]\s|\n/)
+    .flatMap((sentence) =>
       codeSpansOf(sentence).filter((span) => !isHypothetical.test(sentence.slice(0, sentence.indexOf(`\`${span}\``)))),
     );
-    for (const span of asserted.filter((one) => !placeholder.test(one))) {
-      if (territory.lacksPath(span, rule)) report(rule.line, `The rule names the path ${span}, which does not exist.`);
-      else if (territory.lacksSymbol(span)) report(rule.line, `The rule names ${span}, which the code does not have.`);
-    }
-    const { files } = territory;
-    if (rule.scope.repos) continue;
-    if (!territory.hasFilesFor(rule))
-      report(1, `No file matches ${describeScope(rule.scope)}, where these rules apply.`);
-    for (const check of rule.checks) {
-      const layers = (check.layers ?? []).flat();
-      for (const glob of [...(check.in ?? []), ...(check.allowIn ?? []), ...layers].filter(
-        (one) => !one.startsWith('!'),
-      )) {
-        const globs = [glob];
-        const isUsed = [...codebase.files.values()].some((file) => isAmong(rule, globs, file));
-        if (!isUsed && !glob.startsWith('*')) report(check.line, `No file matches ${glob} in this check.`);
-      }
-      const partOf = check.independent && partFinder(check.independent);
-      if (
-        partOf &&
-        !files.some((file) => [file.path, file.key, file.path.slice(rule.scope.folder.length)].some(partOf))
-      ) {
-        report(check.line, `No folder matches ${check.independent?.join(', ')} in this check.`);
-      }
-    }
+  return asserted
+    .filter((span) => !placeholder.test(span))
+    .flatMap((span) => {
+      if (territory.lacksPath(span, rule))
+        return { line, message: `The rule names the path ${span}, which does not exist.` };
+      const name = territory.unknownName(span);
+      return name === undefined ? [] : { line, name, message: `The rule names ${span}, which the code does not have.` };
+    });
+}
+
+function emptyGlobs(codebase: Codebase, territory: Territory, rule: Rule): Suspicion[] {
+  if (!territory.hasFilesFor(rule))
+    return [{ line: 1, message: `No file matches ${describeScope(rule.scope)}, where these rules apply.` }];
+  return rule.checks.flatMap(({ line, layers = [], allowIn = [], independent, ...check }) => {
+    const files = [...codebase.files.values()];
+    const matchesNothing = (globs: string[]): boolean => !files.some((file) => isAmong(rule, globs, file));
+    const unused = [...(check.in ?? []), ...allowIn, ...layers.flat()].filter(
+      (glob) => !/^[!*]/.test(glob) && matchesNothing([glob]),
+    );
+    const partOf = independent && partFinder(independent);
+    if (partOf && !files.some((file) => spellings(rule, file).some(partOf))) unused.push(...independent);
+    return unused.map((glob) => ({ line, message: `Nothing matches ${glob} in this check.` }));
+  });
+}
+
+const searched = new WeakMap<Codebase, { names: string; byKey: Map<string, { stamp: string; found: string[] }> }>();
+
+/** Those of the names that stand in any file but the documents: in a string, in configuration or in a language that Clew cannot read. */
+function writtenAnywhere(codebase: Codebase, names: string[]): Set<string> {
+  if (names.length === 0 || codebase.files.size > maxSearchedFiles) return new Set(names);
+  const source = names.sort().join('|');
+  const last = searched.get(codebase);
+  const byKey = last?.names === source ? last.byKey : new Map<string, { stamp: string; found: string[] }>();
+  searched.set(codebase, { names: source, byKey });
+  const pattern = new RegExp(`\\b(?:${source})\\b`, 'g');
+  const written = new Set<string>();
+  for (const { key, stamp } of codebase.files.values()) {
+    if (written.size === names.length) break;
+    if (mayHoldRules.test(key)) continue;
+    if (byKey.get(key)?.stamp !== stamp)
+      byKey.set(key, { stamp, found: [...new Set(codebase.readText(key)?.match(pattern))] });
+    for (const name of byKey.get(key)?.found ?? []) written.add(name);
   }
-  return [...problems.values()];
+  return written;
 }
 
 /** The repositories that a rule speaks of. */
 class Territory {
-  readonly files: WorkspaceFile[];
+  private readonly files: WorkspaceFile[];
   /** Every file and folder, with a slash before and after. */
   private readonly paths: string;
   private readonly scopes = new Map<Rule['scope'], boolean>();
-  private words: Set<string> | 'unsearchable' | undefined;
 
   constructor(
     private readonly codebase: Codebase,
@@ -119,13 +152,14 @@ class Territory {
     return starts.length > 0 && !isBuilt && !starts.some(isOnDisk) && !this.isImported(written);
   }
 
-  lacksSymbol(span: string): boolean {
+  /** The name in a span that would be one of our symbols, but is not. */
+  unknownName(span: string): string | undefined {
     const [, owner, name, call] = /^(?:([A-Za-z_]\w*)(?:\.|::|#))?([A-Za-z_]\w*)(\(.*\))?$/.exec(span) ?? [];
-    if (!name || this.codebase.graph.named(name).length > 0 || this.paths.includes(`/${span}/`)) return false;
+    if (!name || this.codebase.graph.named(name).length > 0 || this.paths.includes(`/${span}/`)) return undefined;
     const isOurs = owner
       ? this.isOwner(owner) && !fileEnding.test(name)
       : call !== undefined || /^[A-Za-z][a-z]+[A-Z][a-z]\w*$/.test(name);
-    return isOurs && !this.isWritten(name);
+    return isOurs ? name : undefined;
   }
 
   /** A type, or a module or package, of the workspace. */
@@ -146,20 +180,5 @@ class Territory {
       if (text.includes(`${name}#`) && `/${text}`.includes(`/${name}#`)) return true;
     }
     return false;
-  }
-
-  /** Anywhere but in the documents: in a string, a configuration file or a language that Clew cannot read. */
-  private isWritten(name: string): boolean {
-    if (!this.words) {
-      const words = new Set<string>();
-      let searched = 0;
-      for (const { key } of this.files.filter((file) => !/\.(?:mdc?|markdown)$|rules$/i.test(file.path))) {
-        const text = this.codebase.readText(key) ?? '';
-        if ((searched += text.length) > maxSearchedCharacters) break;
-        for (const word of text.match(/[A-Za-z_]\w{2,60}/g) ?? []) words.add(word);
-      }
-      this.words = searched > maxSearchedCharacters ? 'unsearchable' : words;
-    }
-    return this.words === 'unsearchable' || name.length < 3 || this.words.has(name);
   }
 }

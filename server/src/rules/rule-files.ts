@@ -12,7 +12,7 @@ const layouts = [
   /^()(?:agents|claude)\.md$/i,
   /^().*\.instructions\.md$/i,
 ];
-const mayHoldRules = /\.(?:mdc?|markdown)$|rules$/i;
+export const mayHoldRules = /\.(?:mdc?|markdown)$|rules$/i;
 const standardsName =
   /(?:^|[-_. ])(?:standards?|conventions|guidelines|handbook|style-?guides?|rules)(?:$|[-_. ])|^\.github$/i;
 const housekeeping = /(?:^|\/)(?:readme|changelog|licen[cs]e|contributing|code_of_conduct|.*template.*)\.\w+$/i;

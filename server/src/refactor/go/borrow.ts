@@ -55,5 +55,5 @@ export function borrow(
   if (!predeclared.has(name)) origin.refuse(reference, `it cannot be told where ${name} comes from`);
   const isTaken =
     site.isHidden(name) || packages.declared(away, name).length > 0 || packages.importOf(site.draft, reference);
-  return name !== '_' && isTaken ? site.draft.refuse(site.at, `${name} is not the built-in one here`) : [];
+  return isTaken ? site.draft.refuse(site.at, `${name} is not the built-in one here`) : [];
 }

@@ -218,7 +218,10 @@ export class GoExpressions implements Expressions {
     if (!type) return piece;
     const isUntyped =
       this.mayBeUntyped(this.model, inner) ||
-      (hasOnlyLiterals && parameters !== undefined && inner.type === 'binary_expression');
+      (hasOnlyLiterals &&
+        parameters !== undefined &&
+        inner.type === 'binary_expression' &&
+        !descendants(inner).some(this.hasEffect));
     const isSame =
       inner.child('type')?.text === type.text ||
       (type.text === 'error' && /^(?:errors\.New|fmt\.Errorf)\(/.test(inner.text));

@@ -7,7 +7,8 @@ import { addingBlock, inserting, removing, replacing, withComments } from '../la
 import { applyEdits, type Edit, type Plan } from '../plan';
 import { contains, descendants, type Span } from '../syntax';
 import { borrow, qualified, samePackage, type Site } from './borrow';
-import { assertMembersStayReachable, embeddedName } from './members';
+import { spellOutConstant } from './counted';
+import { capitalised, embeddedName, membersToExport, receiverOf } from './members';
 import { binderOf, isExportedName } from './names';
 import { isTestFile, soleDeclaration, type Declared, type GoPackages, type Package } from './packages';
 
@@ -46,6 +47,7 @@ export class GoMove {
     if (destination.text.trim() === '') this.start();
     const away = packages.packageOf(destination);
     const leaves = !samePackage(home, away);
+    spellOutConstant(origin, name);
     const declared = soleDeclaration(packages, origin, name);
     const methods = leaves
       ? packages.filesOf(home).flatMap((draft) =>
@@ -68,7 +70,15 @@ export class GoMove {
       origin.refuse(declared.node, `${name} is tied to its file by a directive or by assembly`);
     }
     const uses = leaves ? this.usesOutside() : [];
-    if (leaves) assertMembersStayReachable(packages, packages.filesOf(home), this.isMoved);
+    for (const { draft, node, isUse } of leaves
+      ? membersToExport(packages, packages.filesOf(home), this.isMoved)
+      : []) {
+      this.add(draft, replacing(node, capitalised(node.text)));
+      if (!isUse)
+        packages.drafts.notes.add(
+          `The member ${node.text} is now ${capitalised(node.text)}, since another package uses it.`,
+        );
+    }
     const newName =
       !isExportedName(name) && uses.some(({ draft }) => !samePackage(packages.packageOf(draft), away))
         ? this.exportAs(name)
@@ -152,7 +162,7 @@ export class GoMove {
   }
 
   private exportAs = (name: string): string => {
-    const renamed = name.charAt(0).toUpperCase() + name.slice(1);
+    const renamed = capitalised(name);
     const { packages, home } = this;
     const [declared, other] = packages.declared(home, name);
     if (!isExportedName(renamed))
@@ -231,9 +241,6 @@ export const siteAt = (draft: Draft, node: SyntaxNode): Site => ({
   at: node,
   isHidden: (local) => binderOf(node, local) !== undefined,
 });
-
-const receiverOf = (method: SyntaxNode): string | undefined =>
-  descendants(method.child('receiver') ?? method).find(({ type }) => type === 'type_identifier')?.text;
 
 /** Neighbours go as one, so that the blank lines between them go too. */
 function joined(text: string, parts: Part[]): Span[] {

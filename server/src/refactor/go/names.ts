@@ -7,7 +7,7 @@ const specTypes = words('var_spec const_spec type_spec type_alias');
 export const predeclared =
   words(`any append bool byte cap clear close comparable complex complex128 complex64 copy delete error
   false float32 float64 imag int int16 int32 int64 int8 iota len make max min new nil panic print println real recover rune
-  string true uint uint16 uint32 uint64 uint8 uintptr _`);
+  string true uint uint16 uint32 uint64 uint8 uintptr`);
 
 export const isExportedName = (name: string): boolean => /^\p{Lu}/u.test(name);
 
@@ -96,7 +96,7 @@ export function namesIn(root: SyntaxNode, underlying: (type: SyntaxNode) => Synt
 export function referencesIn(root: SyntaxNode, underlying: (type: SyntaxNode) => SyntaxNode): Reference[] {
   return namesIn(root, underlying).flatMap((node) => {
     const { text: name, start, end, type } = node;
-    return binderOf(node, name)
+    return name === '_' || binderOf(node, name)
       ? []
       : { name, node, start, end, isType: type !== 'identifier', isWrite: false, isEager: false };
   });

@@ -97,12 +97,9 @@ export class Site {
     }));
     const missing = parameters.filter((parameter) => !given.some((one) => one.parameter === parameter));
     const isMatched = (one: (typeof given)[number]): one is Required<Binding> => one.parameter !== undefined;
-    // A default also takes the place of an argument that turns out to be undefined.
-    const mayFallBack =
-      this.syntax.absent === 'undefined' &&
-      given.some(
-        ({ parameter, node }) => parameter?.fallback && (!this.syntax.isLiteral(node) || node.text === 'undefined'),
-      );
+    const mayFallBack = given.some(
+      ({ parameter, node }) => parameter?.fallback && this.syntax.mayCountAsMissing?.(node),
+    );
     const isFilled = ({ fallback, isOptional }: Parameter): boolean =>
       fallback ? this.syntax.isLiteral(fallback) : (isOptional ?? false);
     return given.every(isMatched) && missing.every(isFilled) && !mayFallBack
@@ -209,10 +206,9 @@ export class Site {
     const { syntax, template, slot } = this;
     const edits = bindings.map((binding) => this.argumentEdits(binding));
     if (!edits.every((one) => one !== undefined)) return undefined;
-    // Python needs the parentheses of an expression that spans lines.
+    // An expression that spans lines may need its parentheses to hold together.
     const { expression } = template;
-    const bare =
-      syntax.absent === 'None' && expression.line < expression.endLine ? expression : withoutParentheses(expression);
+    const bare = expression.line < expression.endLine ? expression : withoutParentheses(expression);
     const isLiteral = bindings.every(
       ({ node, parameter }) => !this.variables.has(parameter) && (!node || syntax.isLiteral(node)),
     );

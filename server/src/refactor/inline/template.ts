@@ -82,6 +82,8 @@ export interface Expressions {
   /** The statement that evaluates this call before anything else, and can have others put before it. */
   statementLedBy(call: SyntaxNode): SyntaxNode | undefined;
   variable(draft: Draft, name: string, parameter: Parameter, value: string, spell: Spell): string;
+  /** Whether a default may take the place of this argument. */
+  mayCountAsMissing?(argument: SyntaxNode): boolean;
   /** What a parameter that is left out holds. */
   readonly absent: string;
 }

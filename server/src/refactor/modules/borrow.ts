@@ -115,8 +115,7 @@ export class Borrower {
     const { name } = reference;
     const own = syntax.declarations(origin).get(name);
     const entry = own ? undefined : importOf(syntax, origin, reference);
-    const home = stemOf(meaning.module).replace(/\W/g, '');
-    const alias = syntax.gap > 1 ? `${home}_${name}` : `${name}${home.charAt(0).toUpperCase()}${home.slice(1)}`;
+    const alias = syntax.aliasFor(name, stemOf(meaning.module).replace(/\W/g, ''));
     if (entry && entry.module !== into.key) {
       const { kind, local, imported, module, typeOnly } = entry;
       return this.require(
@@ -174,10 +173,15 @@ const usedImports = (syntax: ModuleSyntax, draft: Draft): Set<string> =>
 /** Removes the imports that the edits left without a use. `before` reads the files as they were. */
 export function pruneImports(syntax: ModuleSyntax, before: ModuleSyntax): void {
   for (const draft of syntax.drafts.edited().filter(({ original }) => original !== undefined)) {
-    const [wasUsed, isUsed] = [usedImports(before, before.drafts.get(draft.key)), usedImports(syntax, draft)];
-    const isLeftOver = (entry: Import): boolean =>
-      wasUsed.has(identityOf(entry)) && !isUsed.has(identityOf(entry)) && !syntax.keepsImport(draft, entry);
-    removeImports(syntax, draft, isLeftOver);
+    const wasUsed = usedImports(before, before.drafts.get(draft.key));
+    // Asked anew after each removal, since the last import under `if TYPE_CHECKING` takes a use of that name with it.
+    const isUsed = (identity: string): boolean =>
+      draft.memo(usedImports, () => usedImports(syntax, draft)).has(identity);
+    removeImports(
+      syntax,
+      draft,
+      (entry) => wasUsed.has(identityOf(entry)) && !isUsed(identityOf(entry)) && !syntax.keepsImport(draft, entry),
+    );
   }
 }
 

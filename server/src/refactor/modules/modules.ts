@@ -73,6 +73,8 @@ export interface ModuleSyntax {
   /** Whether an import that this file no longer uses must stay. */
   keepsImport(draft: Draft, entry: Import): boolean;
 
+  /** What to import a name as where it is taken. */
+  aliasFor(name: string, moduleName: string): string;
   /** The name to import a module under, in the style of another import of a module. */
   moduleLocal(draft: Draft, module: string, like: Import): string;
   /** Whether `draft` has a way to name the module that `like` did not name. */

@@ -164,7 +164,10 @@ export function addingImport(
       `${indentAt(text, next.statement.start)}${line}\n${kin.length > 0 ? '' : '\n'}`,
     );
   const last = beside?.statement ?? earlier.at(-1)?.statement ?? (block === root ? undefined : block?.last);
-  return last ? addingLines(text, last.end, indentAt(text, last.start) + line) : addingToHeader(draft, line);
+  if (last) return addingLines(text, last.end, indentAt(text, last.start) + line);
+  // The project's own modules are a group after the libraries.
+  const library = near.at(-1)?.statement;
+  return library ? addingLines(text, library.end, `\n${line}`) : addingToHeader(draft, line);
 }
 
 export function removingImport(draft: Draft, { node, statement }: Import): Edit {

@@ -66,6 +66,7 @@ export class PythonModules implements ModuleSyntax {
     draft.memo(declarationsIn, () => declarationsIn(draft.root));
   submodule = (module: string, name: string): string | undefined => this.names.submodule(module, name);
   respell = (_: SyntaxNode, text: string): string => text;
+  aliasFor = (name: string, moduleName: string): string => `${moduleName}_${name.replace(/^_+(?=[^_])/, '')}`;
   isExport = (): boolean => false;
   addExport = (): void => undefined;
   canRedirect = (): boolean => true;

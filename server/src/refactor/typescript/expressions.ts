@@ -149,20 +149,20 @@ export class TypeScriptExpressions implements Expressions {
           .find((node) => node.type === 'expression_statement')
           ?.parent?.children.findLast(({ end }) => end <= slot.start)
       : undefined;
-    return previous &&
-      /^[([`+\-/<]/.test(written) &&
-      !/;$/.test(previous.text) &&
-      !/_declaration$|^(?:if|for|while|try|switch)/.test(
-        previous.type.replace(/^(?:lexical|variable)_declaration$/, ''),
-      )
-      ? `;${written}`
-      : written;
+    // Without a semicolon, the line before would run on into this one.
+    const runsOn =
+      previous &&
+      /^(?:expression_statement|(?:lexical|variable)_declaration|(?:im|ex)port_statement)$/.test(previous.type) &&
+      !previous.text.endsWith(';');
+    return runsOn && /^[([`+\-/<]/.test(written) ? `;${written}` : written;
   }
 
   isLiteral = (node: SyntaxNode): boolean =>
     literals.has(node.type) ||
     (node.type === 'template_string' && !node.text.includes('${')) ||
     (node.type === 'unary_expression' && node.last?.type === 'number');
+
+  mayCountAsMissing = (argument: SyntaxNode): boolean => !this.isLiteral(argument) || argument.text === 'undefined';
 
   isFixed(draft: Draft, node: SyntaxNode): boolean {
     const scope = binderOf(node, node.text);

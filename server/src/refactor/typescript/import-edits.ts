@@ -90,9 +90,13 @@ export function addingImport(
   );
   const leading = statements.filter(({ start }) => isReExport || start < (firstCode?.start ?? Infinity));
   // Libraries come before the project's own files.
-  const libraries =
-    specifier.startsWith('.') || wanted.module ? [] : leading.filter((node) => !/['"]\./.test(node.text));
-  const last = beside?.statement ?? libraries.at(-1) ?? leading.at(-1);
+  const isLibrary = !isReExport && !specifier.startsWith('.') && !wanted.module;
+  const libraries = leading.filter((node) =>
+    imports.some((entry) => entry.statement === node && !entry.module && !entry.specifier.startsWith('.')),
+  );
+  const last = beside?.statement ?? (isLibrary ? libraries : leading).at(-1);
+  if (!last && leading.length > 0)
+    return inserting(lineStart(text, leading[0].start), `${indentAt(text, leading[0].start)}${line}\n`);
   if (last) return addingLines(text, last.end, indentAt(text, last.start) + line);
   const next = root.children.find((node) => !isPrologue(node));
   if (!next || (isReExport && imports.length > 0)) return addingBlock(draft, line, 1, firstCode);

@@ -53,6 +53,8 @@ export class TypeScriptModules implements ModuleSyntax {
   exports = (draft: Draft): Map<string, string> => draft.memo(exportsIn, () => exportsIn(draft.root));
   starBrings = (_: Draft, name: string): boolean => name !== 'default';
   loads = ({ module }: Pick<Import, 'module'>): string[] => (module === undefined ? [] : [module]);
+  aliasFor = (name: string, moduleName: string): string =>
+    name + moduleName.charAt(0).toUpperCase() + moduleName.slice(1);
   removeExports = removeOffers;
   epilogue = (draft: Draft): SyntaxNode | undefined =>
     draft.root.children.find(({ text }) => /^module\.exports\s*=/.test(text));

@@ -102,18 +102,14 @@ export function namesIn(root: SyntaxNode): SyntaxNode[] {
     )
       return false;
     if (field === 'name' && parent.type.startsWith('jsx_')) return !/^[a-z]/.test(node.text);
-    return parent.type !== 'jsx_namespace_name' && parent.parent?.type !== 'tuple_type' ? true : field !== 'name';
+    return parent.type !== 'jsx_namespace_name';
   });
 }
 
-export function isWrite(node: SyntaxNode): boolean {
-  while (
-    node.parent &&
-    (node.parent.type === 'parenthesized_expression' || boundBy(node.parent).length > 0) &&
-    !/^(?:right|key|value|type)$/.test(node.parent.type === 'pair_pattern' && node.field === 'value' ? '' : node.field)
-  )
-    node = node.parent;
-  const { parent, field } = node;
+export function isWrite(name: SyntaxNode): boolean {
+  const isInTarget = (node: SyntaxNode): boolean =>
+    node.parent?.type === 'parenthesized_expression' || boundBy(node.parent).includes(name);
+  const { parent, field } = lineage(name).find((node) => !isInTarget(node)) ?? name;
   if (parent?.type === 'update_expression') return true;
   return (
     field === 'left' &&
