@@ -1,7 +1,7 @@
-import fs from 'node:fs';
 import { Language, Parser, type Tree } from 'web-tree-sitter';
 import type { SyntaxTree } from '../languages/kit/syntax-node';
 import { assetPath } from '../workspace/assets';
+import { compileGrammar } from './compile-grammar';
 import { copyTree, type GrammarTables } from './copy-tree';
 
 /** CPU seconds for one parse. CPU time, so that a busy machine skips no file that an idle one would read. */
@@ -15,7 +15,7 @@ interface Grammar extends GrammarTables {
 
 const wasmPageBytes = 1 << 16;
 let runtime: Promise<WebAssembly.Memory> | undefined;
-const grammars = new Map<string, Promise<Grammar>>();
+const grammars = new Map<string, Grammar>();
 
 async function startRuntime(): Promise<WebAssembly.Memory> {
   const wasmMemory = new WebAssembly.Memory({ initial: 2 ** 25 / wasmPageBytes, maximum: 2 ** 31 / wasmPageBytes });
@@ -25,8 +25,8 @@ async function startRuntime(): Promise<WebAssembly.Memory> {
   return wasmMemory;
 }
 
-async function loadGrammar(name: string): Promise<Grammar> {
-  const language = await Language.load(fs.readFileSync(assetPath('grammars', `${name}.wasm`)));
+function loadGrammar(name: string): Grammar {
+  const language = Language.loadSync(compileGrammar(name));
   const address = (language as unknown as number[])[0];
   // Property keys are interned, so these compare with the rules' names by identity.
   const intern = (text: string | null): string => Object.keys({ [text ?? '']: 0 })[0];
@@ -43,9 +43,9 @@ type TreeUse<Result> = (tree: Tree, copy: () => SyntaxTree) => Result;
 
 async function load(name: string): Promise<[WebAssembly.Memory, Grammar]> {
   const memory = await (runtime ??= startRuntime());
-  const loading = grammars.get(name) ?? loadGrammar(name);
-  grammars.set(name, loading);
-  return [memory, await loading];
+  const grammar = grammars.get(name) ?? loadGrammar(name);
+  grammars.set(name, grammar);
+  return [memory, grammar];
 }
 
 function lend<Result>(memory: WebAssembly.Memory, grammar: Grammar, text: string, use: TreeUse<Result>): Result {
