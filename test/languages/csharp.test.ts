@@ -87,6 +87,24 @@ describe('C#', () => {
         }`,
     }));
 
+  test('an array or a collection expression fills params, and anything else a type parameter', () =>
+    expectEdges({
+      'app/All.cs': `class Log {
+          void Write<T>(string text, T value) {}
+          void Write(string text, params object[] values) {}
+          void Write(string text, Log other) {}
+          void Run(object[] all, Child child) {
+            Write("", 1); // -> Log.Write
+            Write("", child); // -> Log.Write
+            Write("", all); // -> Log.Write~2
+            Write("", [1, 2]); // -> Log.Write~2
+            Write("", 1, 2); // -> Log.Write~2
+            Write("", new Log()); // -> Log.Write~3, Log
+          }
+        }
+        class Child : Log {}`,
+    }));
+
   test('a conditional in the middle of a declaration hides nothing', () =>
     expectEdges({
       'app/All.cs': `class Pipe

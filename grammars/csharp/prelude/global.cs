@@ -44,6 +44,7 @@ interface ICollection<T> : IReadOnlyCollection<T> { void Add(T item); Boolean Re
 interface IList<T> : ICollection<T>, IReadOnlyList<T> { void Insert(Int32 at, T item); Int32 IndexOf(T item); }
 interface ISet<T> : ICollection<T> {} interface IReadOnlySet<T> : IReadOnlyCollection<T> {}
 class Array<T> : IList<T> { Int32 Length; static R[] Empty<R>(); }
+class CollectionExpression<T> : IEnumerable<T> {}
 class Span<T> : IReadOnlyList<T> { Span<T> Slice(params Int32[] range); } class ReadOnlySpan<T> : Span<T> {}
 class List<T> : IList<T> {
   void AddRange(IEnumerable<T> items); void ForEach(Action<T> action); void Sort(Comparison<T> order); Int32 RemoveAll(Predicate<T> test);

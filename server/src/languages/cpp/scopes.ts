@@ -259,44 +259,52 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
   return found.members.every(isUnfit) ? foundType(unknown) : found;
 }
 
+const isListed = (name: string, site: Expr, test: (symbol: NamedSymbol) => boolean, evaluation: Evaluation): boolean =>
+  symbolsNamed(name, site.owner.file, evaluation).some(test);
+
+function meaningOfName(site: Expr, sought: Sought, evaluation: Evaluation): Found {
+  const { name, owner } = site;
+  const found = lookUp(site, owner, sought, evaluation);
+  if (found) return found;
+  const guessed = name === 'std' ? undefined : inAnyIncluded(site, sought, () => true, evaluation);
+  // A macro's body may end up inside any class.
+  const mayBeMethod = (): boolean => owner.kind === 'macro' || mayInherit(site, evaluation);
+  if (
+    site.use === 'call' &&
+    !standardNames.has(name) &&
+    isListed(name, site, ({ kind }) => kind === 'method', evaluation) &&
+    mayBeMethod()
+  ) {
+    return foundType(unknown);
+  }
+  const isScope = site.use === 'import' || (site.parent?.kind === 'member' && namesType(site));
+  return guessed ?? foundType(isScope ? { is: 'package', name } : external(`#${name}`, site.use === 'read'));
+}
+
+function meaningInNamespace(namespace: string, site: Expr, sought: Sought, evaluation: Evaluation): Found {
+  const [head] = namespace.split('.');
+  const deeper = foundType({ is: 'package', name: join(namespace, site.name) });
+  const found = inNamespace(namespace, site, sought, evaluation);
+  if (found || head === 'std' || head === '') return found ?? deeper;
+  const isOwn = isListed(head, site, ({ kind }) => kind === 'namespace', evaluation);
+  // Macros may open any of the namespaces, so that they are missing at either end.
+  const mayBeMeant = ({ key, container }: NamedSymbol): boolean =>
+    container === head ||
+    `.${container}.`.includes(`.${namespace}.`) ||
+    (`.${namespace}`.endsWith(container) && (isOwn || key.toLowerCase().includes(`/${head.toLowerCase()}`)));
+  const isDoubtful =
+    isOwn && !namesType(site) && isListed(site.name, site, ({ kind }) => kind !== 'method', evaluation);
+  return inAnyIncluded(site, sought, mayBeMeant, evaluation) ?? (isDoubtful ? foundType(unknown) : deeper);
+}
+
 function meaningOf(site: Expr, evaluation: Evaluation): Found | undefined {
-  const { kind, name, target, owner } = site;
+  const { kind, name, target } = site;
   const sought = namesType(site) || site.use === 'new' ? 'type' : 'any';
   if (kind === 'module' && name === '') return foundType({ is: 'package', name });
-  if (kind === 'name' && !site.decl) {
-    const found = lookUp(site, owner, sought, evaluation);
-    if (found) return found;
-    if (site.use === 'call' && !standardNames.has(name) && mayInherit(site, evaluation)) return foundType(unknown);
-    const isScope = site.parent?.kind === 'member' && namesType(site);
-    const guessed = name === 'std' ? undefined : inAnyIncluded(site, sought, () => true, evaluation);
-    return (
-      guessed ??
-      foundType(isScope || site.use === 'import' ? { is: 'package', name } : external(`#${name}`, site.use === 'read'))
-    );
-  }
+  if (kind === 'name' && !site.decl) return meaningOfName(site, sought, evaluation);
   const scope = kind === 'member' && target ? evaluation.typeOf(target) : undefined;
-  if (scope?.is !== 'package')
-    return scope && site.use === 'call' ? evaluation.memberOf(scope, name, 'call', site) : undefined;
-  const head = scope.name.split('.')[0];
-  const isOwn = ({ key, container }: NamedSymbol): boolean =>
-    head !== 'std' &&
-    (container === head ||
-      container.startsWith(`${scope.name}.`) ||
-      container.endsWith(`.${scope.name}`) ||
-      (`.${scope.name}`.endsWith(container) && key.toLowerCase().includes(`/${head.toLowerCase()}`)));
-  const found =
-    inNamespace(scope.name, site, sought, evaluation) ??
-    (head === '' ? undefined : inAnyIncluded(site, sought, isOwn, evaluation));
-  if (found) return found;
-  // The workspace's own namespace may get the name in a way that Clew does not follow.
-  const isListed = (word: string, test: (symbol: NamedSymbol) => boolean): boolean =>
-    symbolsNamed(word, owner.file, evaluation).some(test);
-  const isDoubtful =
-    head !== 'std' &&
-    !namesType(site) &&
-    isListed(head, ({ kind }) => kind === 'namespace') &&
-    isListed(name, ({ kind }) => kind !== 'method');
-  return foundType(isDoubtful ? unknown : { is: 'package', name: join(scope.name, name) });
+  if (scope?.is === 'package') return meaningInNamespace(scope.name, site, sought, evaluation);
+  return scope && site.use === 'call' ? evaluation.memberOf(scope, name, 'call', site) : undefined;
 }
 
 /** An enumerator of a plain enum, or a nested class that is defined outside its holder, as `class A::B { ... }` is. */

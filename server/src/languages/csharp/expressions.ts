@@ -162,9 +162,6 @@ const escapes: Record<string, string | undefined> = { n: '\n', r: '\r', t: '\t' 
 const unescaped = (text: string): string =>
   text.replace(/\\([nrt\\"])/g, (_, letter: string) => escapes[letter] ?? letter);
 
-const arrayOf = (node: SyntaxNode, reader: Reader): Expr =>
-  reader.literal(node, 'Array', reader.readAll(node.children));
-
 /** A tuple whose parts have names is read as an object with those fields. */
 function tuple(node: SyntaxNode, parts: readonly Expr[], reader: Reader): Expr {
   if (!node.children.some((part) => part.child('name'))) return reader.expr('tuple', node, undefined, parts);
@@ -234,7 +231,8 @@ export const expressionRules: Rules = {
     const items = reader.visit(node.ofType('initializer_expression'));
     return reader.expr('cast', node, items ?? reader.expr('unknown', node), reader.readTypes(node.childrenIn('type')));
   }),
-  ...each('initializer_expression collection_expression', arrayOf),
+  initializer_expression: common.collection('Array'),
+  collection_expression: common.collection('CollectionExpression'),
   spread_element: (node, reader) => reader.expr('element', node, reader.read(node.first)),
   ...each('lambda_expression anonymous_method_expression', lambda),
   query_expression: query,

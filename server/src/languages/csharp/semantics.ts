@@ -5,26 +5,12 @@ import { namesType } from '../kit/scope';
 import { external, externalStep, foundType, unknown, type Found, type Type } from '../kit/types';
 import { acceptsCount, extensionMethodOf } from './extension-methods';
 import { CSharpFlag } from './flags';
+import { chooseOverload, conversionCost } from './overloads';
 import { choosePackageMembers, throughGlobalUsings } from './scopes';
 
-const numbers = [
-  'Char',
-  'SByte',
-  'Byte',
-  'Int16',
-  'UInt16',
-  'Int32',
-  'UInt32',
-  'Int64',
-  'UInt64',
-  'Single',
-  'Double',
-  'Decimal',
-];
 /** Library methods whose result is their type argument, or a task of it. */
 const givesTypeArgument =
   /^(Get(Required)?(Keyed)?Service|Resolve|Deserialize\w*|\w+FromJsonAsync|Get|GetValue|GetComponent|CreateInstance|Map|For|Of)$/;
-const Cost = { widening: 2, narrowedLiteral: 15, anonymous: 5, userDefined: 35 } as const;
 
 function callOf(site: Expr): Expr | undefined {
   const callee = site.parent?.kind === 'apply' && site.parent.target === site ? site.parent : site;
@@ -149,24 +135,6 @@ function expectedType(expr: Expr, evaluation: Evaluation): Type | undefined {
   return evaluation.elementOf(evaluation.typeOf(parent), evaluation.languageOf(expr.owner.file));
 }
 
-function conversionCost(argument: Type, parameter: Type, evaluation: Evaluation): number | undefined {
-  const isTuple = (type: Type): boolean => type.is === 'tuple' || (type.is === 'instance' && type.decl.name === '');
-  if (isTuple(argument) && isTuple(parameter)) return Cost.anonymous;
-  if (argument.is !== 'instance' || parameter.is !== 'instance' || argument.decl === parameter.decl) return undefined;
-  const [from, to] = [argument, parameter].map(({ decl }) =>
-    evaluation.isStandard(decl) ? numbers.indexOf(decl.name) : -1,
-  );
-  if (from >= 0 && to > 0)
-    return to > from ? Cost.widening + to - from : argument.decl.name === 'Int32' ? Cost.narrowedLiteral : Infinity;
-  const isRelated = evaluation
-    .ancestry(argument)
-    .some((ancestor) => ancestor.is === 'instance' && ancestor.decl === parameter.decl);
-  const converts = [argument, parameter].some(
-    ({ decl }) => evaluation.ownMembers(decl, 'implicit operator').length > 0,
-  );
-  return converts && !isRelated && parameter.decl.name !== 'Object' ? Cost.userDefined : undefined;
-}
-
 export const hooks: Hooks = {
   packageOf: (_, namespace) => namespace,
   resolveModule: (name) => ({ is: 'package', name }),
@@ -177,6 +145,7 @@ export const hooks: Hooks = {
   typeOf,
   expectedType,
   conversionCost,
+  chooseOverload,
   // An expression tree is written like the delegate that it describes.
   typeNamedBy: ({ kind, target, args }, evaluation) =>
     kind === 'apply' && target?.name === 'Expression' && args[0].kind === 'apply'
