@@ -31,6 +31,9 @@ import type { RecordedProject } from './project';
 import { unify } from './unify';
 import { typeOf } from './value-types';
 
+/** Preludes never change, so these outlive any evaluator. */
+const standardTypes = new Map<Language, Map<string, Type>>();
+
 const genericsOf = (ev: Evaluator, decl: Decl): readonly Decl[] =>
   ev.languageOf(decl.file).typeParametersOf?.(decl, ev) ?? typeParametersOf(decl);
 
@@ -187,10 +190,16 @@ export class Evaluator implements Evaluation {
   }
 
   standard(language: Language, name: string, typeArguments: readonly Type[] = none): Type {
-    const simpleName = name.slice(name.lastIndexOf('.') + 1);
-    const candidates = this.preludeMembers(language, outerPackage(name) || 'global', simpleName);
-    const decl = candidates.find(({ kind }) => isClassLike(kind));
-    return applyArguments(this, decl ? instance(decl) : external(`#${name}`), typeArguments);
+    let types = standardTypes.get(language);
+    if (!types) standardTypes.set(language, (types = new Map()));
+    let type = types.get(name);
+    if (!type) {
+      const simpleName = name.slice(name.lastIndexOf('.') + 1);
+      const candidates = this.preludeMembers(language, outerPackage(name) || 'global', simpleName);
+      const decl = candidates.find(({ kind }) => isClassLike(kind));
+      types.set(name, (type = decl ? instance(decl) : external(`#${name}`)));
+    }
+    return applyArguments(this, type, typeArguments);
   }
 
   isStandard(decl: Decl): boolean {

@@ -85,11 +85,13 @@ function typeMember(
   let outside: Type | undefined;
   let isOpen = false;
   const lineage = ev.lineage(type.decl);
+  const { root = '' } = language.standard;
+  const rootName = root.slice(root.lastIndexOf('.') + 1);
   for (let i = -1; i < lineage.length; i++) {
     const ancestor = i < 0 ? type : lineage[i];
     if (ancestor.is === 'instance' || ancestor.is === 'static') {
       const { decl } = ancestor;
-      if (ev.isStandard(decl) && decl.name !== language.standard.root?.split('.').at(-1)) outside ??= ancestor;
+      if (!outside && ev.isStandard(decl) && decl.name !== rootName) outside = ancestor;
       const named = ev.ownMembers(decl, name);
       if (named.length === 0) continue;
       const seen = i < 0 ? instance(decl, type.env) : (substitute(ancestor, type.env) as Instance);
