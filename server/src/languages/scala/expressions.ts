@@ -90,8 +90,9 @@ const call: Rule = (node, reader) => {
   const lists: (SyntaxNode | undefined)[] = [];
   let head: SyntaxNode | undefined = node;
   for (; head?.type === 'call_expression'; head = head.child('function')) lists.unshift(head.child('arguments'));
-  const delegates = head?.text === 'this';
-  const callee = head && delegates ? reader.name(head) : reader.read(head);
+  const delegates = head?.text === 'this' && reader.owner.kind === 'constructor';
+  const named = head && delegates ? reader.name(head) : reader.read(head);
+  const callee = head && named.kind === 'this' ? reader.member(named, head, 'apply') : named;
   // A local may hold a function.
   if (callee.kind === 'name') callee.decl ??= reader.scope.visible(callee.name);
   const args = lists.map((list) => readArguments(list, reader));

@@ -1,8 +1,8 @@
-import { Flag, has, isClassLike, type Decl, type Expr } from '../../facts/facts';
+import { Flag, has, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
 import { fit, Fit } from '../jvm/conversions';
 import { chooseExtension } from '../jvm/extensions';
 import { Extends } from '../jvm/flags';
-import { missingMember as missingInFamily } from '../jvm/members';
+import { companionOf, missingMember as missingInFamily } from '../jvm/members';
 import type { Lookup } from '../jvm/names';
 import { choose, withArity } from '../jvm/overloads';
 import { choosePackageMembers } from '../jvm/packages';
@@ -56,6 +56,15 @@ function throughConversion(receiver: Type, site: Expr, evaluation: Evaluation): 
   return found?.assumed ? { ...found, receiver: external('', true) } : undefined;
 }
 
+/** A type class extends only the types that it has an instance for, which a companion may be seen to give. */
+function needsInstance(holder: Decl, receiver: Type, evaluation: Evaluation): boolean {
+  const subject = evaluation.typeNamedBy(holder.type);
+  if (subject.is !== 'variable' || subject.decl.parent === holder || receiver.is === 'variable') return false;
+  const companion = receiver.is === 'instance' ? companionOf(receiver.decl, evaluation) : undefined;
+  const givens = companion ? evaluation.allMembers(companion) : [];
+  return !givens.some((given) => [given.type, ...given.bases].some((type) => lastName(type) === subject.decl.parent?.name));
+}
+
 /** Extension methods and implicit classes are matched by the receiver's type, wherever they are imported from. */
 function extension(receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
   if (!site.target || evaluation.bound(receiver).is === 'unknown') return undefined;
@@ -69,6 +78,7 @@ function extension(receiver: Type, site: Expr, evaluation: Evaluation): Found | 
   const meanings = methods.flatMap((decl) => {
     if (!decl.parent) return [];
     const isWrapped = decl.parent.kind !== 'extension';
+    if (!isWrapped && needsInstance(decl.parent, receiver, evaluation)) return [];
     return (
       (isWrapped
         ? inWrapper(decl.parent, receiver, site, evaluation)
