@@ -75,6 +75,23 @@ test('shows the lines that matter of a function too long for the budget', async 
   expect(text).toContain('get_symbol_source has all of it');
 });
 
+test('finds one entry in a long table', async () => {
+  const entries = Array.from(
+    { length: 200 },
+    (_, i) => `  'video.option${i}': { help: 'Tunes part ${i} of the picture.' },`,
+  );
+  entries[150] = `  'video.resume': { help: 'Whether playback continues from the last position.' },`;
+  const { call } = await open({
+    'r/settings.ts': `export const schema = {\n${entries.join('\n')}\n};`,
+    'r/player.ts': 'export function playback() {}\nexport function position() {}',
+  });
+  const { text } = await call('smart_context', {
+    task: 'add a setting to continue playback from the last position',
+    budget: 800,
+  });
+  expect(text).toContain(`152\t${entries[150]}`);
+});
+
 test('takes symbols and paths, and says which it does not know', async () => {
   const { call } = await open(shop);
   const { text, data } = await call('smart_context', {

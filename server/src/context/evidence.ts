@@ -5,7 +5,7 @@ export interface Evidence {
   symbol: SymbolRef;
   /** About 1 for a sign that leaves no doubt. */
   strength: number;
-  /** A few words for the reader. */
+  /** A few words for the reader; empty where the matching words say it better. */
   why: string;
   /** The line that it points at. */
   line?: number;

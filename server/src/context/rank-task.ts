@@ -10,6 +10,7 @@ import type { SymbolSearch } from '../search/symbol-search';
 import { searchWeights } from '../search/weights';
 import type { Evidence } from './evidence';
 import { mentionsIn } from './mentions';
+import { bestPassages } from './passages';
 import { placesIn } from './places';
 import { quotesIn } from './quotes';
 import { parseTask } from './task-text';
@@ -43,7 +44,7 @@ export interface TaskRanking {
   concepts: Concept[];
 }
 
-const pointers = ['mentions', 'frames', 'paths', 'quotes'] as const;
+const pointers = ['mentions', 'frames', 'paths', 'quotes', 'passages'] as const;
 const signalNames = ['fileWords', 'symbolWords', 'pathWords', ...pointers, 'proximity', 'size', 'centrality'] as const;
 type Signal = (typeof signalNames)[number];
 
@@ -55,6 +56,9 @@ const seedCount = 12;
 const filesWithSymbols = 12;
 /** A large file gathers weak signs by chance. */
 const furtherSignShare = 0.3;
+const maxPassageTaskLength = 300;
+/** The verb that opens a request says what to do, not where. */
+const instruction = /^\W*(please )?(add|fix|implement|make|support|allow|ensure|improve|change|update)\s/i;
 const givenBoost = 2;
 const alsoRankedWeight = 0.6;
 
@@ -74,7 +78,7 @@ export function rankTask(
   const { graph } = codebase;
   const text = parseTask(focus.task);
   const passages = [
-    { text: text.title, weight: 1, expand: true },
+    { text: text.title.replace(instruction, ''), weight: 1, expand: true },
     { text: text.prose, weight: weights.prose, expand: false },
     { text: text.code, weight: weights.code, expand: false },
   ];
@@ -99,10 +103,13 @@ export function rankTask(
 
   const candidates = board.ranked(candidateCount).map(({ file }) => file);
   const wording = `${text.title}\n${text.prose}\n${text.code}`;
-  board.addEvidence(
-    'quotes',
-    quotesIn(graph, wording, candidates, (key) => codebase.readText(key)),
-  );
+  const telling = concepts.map((concept, i) => ({ ...concept, weight: concept.weight * matches.rarities[i] }));
+  telling.sort((a, b) => b.weight - a.weight);
+  const readText = (key: string): string | undefined => codebase.readText(key);
+  board.addEvidence('quotes', quotesIn(graph, wording, candidates, readText));
+  // No few lines hold the words of a whole report, and those that come closest are documentation.
+  if (wording.length <= maxPassageTaskLength)
+    board.addEvidence('passages', bestPassages(graph, telling, candidates, readText));
   const symbolsOf = (files: RankedFile[]): RankedSymbol[] => rankSymbols(board, files, matches, matched);
   scoreProximity(board, symbolsOf(board.ranked(filesWithSymbols)).slice(0, seedCount));
   for (const { file, signals } of board.ranked(2 * candidateCount)) {
@@ -110,8 +117,6 @@ export function rankTask(
     signals.centrality = Math.log1p(file.symbols.reduce((sum, one) => sum + search.centrality.usingFiles(one), 0));
   }
   const files = board.ranked(candidateCount);
-  const telling = concepts.map((concept, i) => ({ ...concept, weight: concept.weight * matches.rarities[i] }));
-  telling.sort((a, b) => b.weight - a.weight);
   return { files, symbols: symbolsOf(files.slice(0, filesWithSymbols)), concepts: telling };
 }
 
@@ -160,7 +165,7 @@ function rankSymbols(board: Scoreboard, files: RankedFile[], matches: Matches, b
       const isPointedAt = kind !== 'module' || evidence.some(({ line }) => line !== undefined);
       const signs = isPointedAt ? evidence.reduce((sum, { strength }) => sum + strength, 0) : 0;
       const ofKind = isCallable(kind) ? 1 : isClassLike(kind) ? 0.8 : kind === 'module' ? 0.6 : 0.75;
-      const score = ((matches.symbols.totals[symbol] / bestMatch) * ofKind + signs) * (ofFile / files[0].score);
+      const score = ((matches.symbols.totals[symbol] / bestMatch) * ofKind + signs) * (ofFile / files[0].score) ** 2;
       return score > 0 && kind !== 'extension' ? [{ symbol, score, evidence }] : [];
     }),
   );

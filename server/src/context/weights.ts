@@ -12,11 +12,13 @@ export const taskWeights = {
   /** BM25 of the whole file, of its best symbols and of its path, each as a share of the best. */
   fileWords: 1,
   symbolWords: 0.8,
-  pathWords: 0.3,
+  pathWords: 0.35,
   mentions: 0.5,
   frames: 0.7,
   paths: 0.9,
   quotes: 0.65,
+  /** For a short task: a few lines that have many of the task's words. */
+  passages: 0.9,
   /** The file holds what the best matches call. */
   proximity: 0.1,
   /** Large files are changed more often. */

@@ -41,6 +41,7 @@ export interface Lexicon {
 export function conceptsOf(passages: Passage[], lexicon: Lexicon, weights: SearchWeights): Concept[] {
   const concepts = new Map<Term, Concept>();
   const expanded = new Set<Concept>();
+  const worthOf = (word: string): number => 1 - weights.commonWords * commonnessOf(word);
   const add = (word: string, weight: number): Concept => {
     const term = wordTerm(word);
     const concept = concepts.get(term) ?? { word, weight: 0, term, standIns: new Map() };
@@ -53,7 +54,7 @@ export function conceptsOf(passages: Passage[], lexicon: Lexicon, weights: Searc
     for (const words of identifiers) {
       if (words.length > 1) add(words.join(''), weight);
       for (const word of words.filter(isIndexed)) {
-        const concept = add(word, (weight * (1 - weights.commonWords * commonnessOf(word))) / Math.sqrt(words.length));
+        const concept = add(word, (weight * worthOf(word)) / Math.sqrt(words.length));
         if (!expand || expanded.has(concept) || expanded.size >= maxExpandedWords) continue;
         expanded.add(concept);
         addStandIns(concept, lexicon, weights);
@@ -65,7 +66,10 @@ export function conceptsOf(passages: Passage[], lexicon: Lexicon, weights: Searc
       const pair = [words[i - 1], words[i]];
       const related = relatedTerms(pair.join(' '));
       if (related.length === 0 && (!pair.every(isIndexed) || concepts.has(wordTerm(pair.join(''))))) continue;
-      const concept = add(pair.join(''), weight * (related.length > 0 ? 1 : weights.phrase));
+      const concept = add(
+        pair.join(''),
+        weight * (related.length > 0 ? 1 : weights.phrase * worthOf(pair[0]) * worthOf(pair[1])),
+      );
       for (const other of related) offer(concept, stemTerm(other.term), other.weight * weights.thesaurus);
     }
   }

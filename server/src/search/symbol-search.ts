@@ -1,4 +1,4 @@
-import { isCallable, isClassLike, type DeclKind } from '../facts/facts';
+import { Flag, isCallable, isClassLike, type DeclKind } from '../facts/facts';
 import { Centrality } from '../graph/centrality';
 import { EdgeColumn, edgeWidth, kindOfPacked } from '../graph/edge-rows';
 import type { Graph } from '../graph/graph';
@@ -11,7 +11,7 @@ import { conceptsOf, type Concept } from './query';
 import { bestHits, fuseRankings, sortHits, type Hit } from './ranking';
 import type { SymbolIndex } from './symbol-index';
 import { isIndexed } from './term-scanner';
-import { summaryLength, wordTerm } from './terms';
+import { wordTerm } from './terms';
 import { Vocabulary } from './vocabulary';
 import { searchWeights, type SearchWeights } from './weights';
 import { dot, wordVectors } from './word-vectors';
@@ -63,8 +63,14 @@ export class SymbolSearch {
     const lexicalScore = (symbol: SymbolRef): number => {
       const ofFile = files.totals[graph.symbols.get(symbol, Column.File)] / bestFile;
       if (!isWanted(symbol)) return 0;
+      const lines = graph.symbols.get(symbol, Column.EndLine) - graph.symbols.get(symbol, Column.StartLine);
       const words = (symbols.totals[symbol] / bestSymbol) * symbols.matched[symbol] ** weights.breadth;
-      return words * (1 + weights.file * ofFile) * priorOf(symbol) * this.substanceOf(symbol, weights);
+      return (
+        words *
+        (1 + weights.file * ofFile) *
+        priorOf(symbol) *
+        (1 + weights.substance * Math.log1p(Math.min(lines, 30)))
+      );
     };
 
     const fits = nameMatches(index, query);
@@ -100,16 +106,10 @@ export class SymbolSearch {
   priorOf(symbol: SymbolRef, wantsTests: boolean, weights: SearchWeights): number {
     const kind = this.graph.kindOf(symbol);
     const role = roleOf(this.graph.fileOf(symbol));
-    const ofKind = isCallable(kind) || isClassLike(kind) ? 1 : 1 - weights.kind;
+    const isMajor = (isCallable(kind) || isClassLike(kind)) && !this.graph.hasFlag(symbol, Flag.Local);
+    const ofKind = isMajor ? 1 : 1 - weights.kind;
     const ofRole = role === 'source' || (role === 'test' && wantsTests) ? 1 : 1 - weights.role;
     return ofKind * ofRole * (1 + weights.centrality * Math.log1p(this.centrality.usingFiles(symbol)));
-  }
-
-  private substanceOf(symbol: SymbolRef, weights: SearchWeights): number {
-    const { graph, index } = this;
-    const lines = graph.symbols.get(symbol, Column.EndLine) - graph.symbols.get(symbol, Column.StartLine);
-    const isDocumented = summaryLength(index.lengths[symbol]) > 0;
-    return (1 + weights.substance * Math.log1p(Math.min(lines, 30))) * (isDocumented ? 1 + weights.documented : 1);
   }
 
   private rerank(hits: Hit[], query: string, concepts: Concept[], weights: SearchWeights): Hit[] {

@@ -10,6 +10,7 @@ export interface RelatedTerm {
 
 const abbreviationWeight = 0.9;
 const synonymWeight = 0.6;
+const inheritedShare = 0.7;
 
 let table: Map<string, Map<string, number>> | undefined;
 
@@ -30,7 +31,19 @@ function buildTable(): Map<string, Map<string, number>> {
     }
   };
   addGroups(abbreviations, abbreviationWeight);
+  const spellings = [...related].map(([key, others]) => ({ key, others: [...others.keys()] }));
   addGroups(synonyms, synonymWeight);
+  // Another spelling of a word has that word's synonyms: "dir" is a folder, and "vertices" are nodes.
+  const inherited = spellings.map(({ key, others }) => ({
+    key,
+    terms: others.flatMap((other) => [...(related.get(other) ?? [])]),
+  }));
+  for (const { key, terms } of inherited) {
+    for (const [term, weight] of terms) {
+      if (weight === synonymWeight && term !== key && !related.get(key)?.has(term))
+        related.get(key)?.set(term, weight * inheritedShare);
+    }
+  }
   return related;
 }
 

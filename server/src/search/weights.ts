@@ -11,12 +11,11 @@ export const searchWeights = {
   /** A second and third related word for one word of the query. */
   furtherWords: 0.3,
   /** How much less the commonest English words count. */
-  commonWords: 0.2,
+  commonWords: 0.5,
   /** Matching many words of the query rather than one word well. */
   breadth: 0.5,
-  /** A description is more often of a long or documented function. */
+  /** A description is more often of a function with some length. */
   substance: 0.05,
-  documented: 0.1,
   /** The best match among a symbol's callers and callees. */
   proximity: 0.2,
   /** Two neighbouring words of the query found as one name. */
@@ -32,8 +31,8 @@ export const searchWeights = {
   file: 0.3,
   /** How much of a symbol's name the query accounts for. */
   coverage: 0.1,
-  centrality: 0.04,
-  /** Fields and variables rank below functions and types. */
+  centrality: 0.03,
+  /** Fields, variables and local functions rank below functions and types. */
   kind: 0.5,
   /** Tests and generated code rank below implementations. */
   role: 0.5,

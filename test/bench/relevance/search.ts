@@ -21,8 +21,10 @@ const variants = ablations(searchWeights, {
   'word forms and phrases': { spelling: 0, phrase: 0 },
   'name coverage': { coverage: 0 },
   'the rest of the file': { file: 0 },
+  breadth: { breadth: 0, commonWords: 0 },
+  'callers and callees': { proximity: 0 },
   centrality: { centrality: 0 },
-  'kind and role': { kind: 0, role: 0 },
+  'kind, size and role': { kind: 0, substance: 0, role: 0 },
 });
 
 export async function measureSearch() {

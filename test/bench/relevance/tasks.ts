@@ -37,6 +37,7 @@ const variants = ablations(taskWeights, {
   'names in the task': { mentions: 0 },
   'stack frames and paths': { frames: 0, paths: 0 },
   'quoted text': { quotes: 0 },
+  passages: { passages: 0 },
   'graph proximity and centrality': { proximity: 0, centrality: 0 },
   'file size': { size: 0 },
   role: { role: 0 },
@@ -74,7 +75,7 @@ export function issueTasks(): Task[] {
 }
 
 /** The latest commits that changed one source file, tests aside. The task is the message without its scope or trailers. */
-export function commitTasks(language: keyof typeof histories, skipped = 0): Task[] {
+export function commitTasks(language: keyof typeof histories): Task[] {
   const { source, head, folder, code } = histories[language];
   const log = git(source, [
     'log',
@@ -105,11 +106,11 @@ export function commitTasks(language: keyof typeof histories, skipped = 0): Task
         return [];
       return [{ source, tree: `${commit}^:${folder}`, text, fixedFile: sources[0][1].slice(prefix.length) }];
     });
-  return tasks.slice(skipped, skipped + commitsPerHistory);
+  return tasks.slice(0, commitsPerHistory);
 }
 
 /** Calls `visit` with an engine on each task's tree. */
-export async function forEachTask(tasks: Task[], visit: (task: Task, engine: Engine) => Promise<void>) {
+async function forEachTask(tasks: Task[], visit: (task: Task, engine: Engine) => Promise<void>) {
   for (const source of new Set(tasks.map((task) => task.source))) {
     const scratch = scratchFolder();
     const root = path.join(scratch, source.split('/')[1]);

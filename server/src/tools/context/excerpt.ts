@@ -9,6 +9,8 @@ import { countTokens } from '../shared/tokens';
 
 /** How far a line's relevance reaches to its neighbours. */
 const reach = 4;
+/** The lines shown on each side of one that the task points at. */
+const markedReach = 7;
 const maxSignatureLines = 6;
 /** A type or file of up to this many lines is shown whole; of a longer one, only the lines that matter. */
 const maxWholeHolderLines = 40;
@@ -59,8 +61,12 @@ export function excerptOf(
     if (!isModule) own[line - first] = named;
   }
   const top = own.reduce((max, score) => Math.max(max, score), 1);
-  for (const line of marked) if (line >= first && line - first < own.length) own[line - first] = 3 * top;
-  const scores = spread(own, isLongHolder && !isModule ? 0 : reach);
+  const scores = spread(own, !isModule && members.some(({ kind }) => isCallable(kind)) ? 0 : reach);
+  for (const line of marked) {
+    for (let i = Math.max(0, line - first - markedReach); i <= line - first + markedReach && i < scores.length; i++) {
+      scores[i] = Math.max(scores[i], top * (3 - Math.abs(line - first - i) / markedReach));
+    }
+  }
   const signatureEnd = Math.min(Math.max(source.lineAt(info.bodyStart), info.line), info.line + maxSignatureLines - 1);
   if (!isModule) for (let line = info.line; line <= signatureEnd; line++) scores[line - first] = 9 * top - line / 1e6;
 
@@ -68,7 +74,7 @@ export function excerptOf(
   let left = tokens - gapCost;
   const order = [...scores.keys()].sort((a, b) => scores[b] - scores[a] || a - b);
   for (const i of order) {
-    if (isLongHolder && (scores[i] <= top / 8 || lines.size >= maxWholeHolderLines)) break;
+    if (isLongHolder && (scores[i] <= top / 3 || lines.size >= maxWholeHolderLines)) break;
     const line = first + i;
     const neighbours = Number(lines.has(line - 1)) + Number(lines.has(line + 1));
     left -= countTokens(numbered[i]) + 1 + gapCost * (1 - neighbours);

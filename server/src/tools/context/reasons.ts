@@ -8,14 +8,21 @@ import { sourceOf } from '../shared/source';
 const minStrength = 0.08;
 const maxNamedWords = 4;
 const maxScannedLength = 6000;
+const passageReach = 5;
 
 /** A few words on why a symbol was picked: its strongest signs, or else the task's words that it has. */
 export function reasonFor(codebase: Codebase, { symbol, evidence }: RankedSymbol, concepts: Concept[]): string {
-  const signs = [...new Set(evidence.filter(({ strength }) => strength >= minStrength).map(({ why }) => why))];
+  const signs = [
+    ...new Set(evidence.filter(({ strength, why }) => why && strength >= minStrength).map(({ why }) => why)),
+  ];
   if (signs.includes('asked for')) return 'asked for';
   if (signs.length > 0) return signs.slice(0, 2).join(', ');
   const { file, docStart, end } = codebase.graph.info(symbol);
-  const text = sourceOf(codebase, file.key).text.slice(docStart, Math.min(end, docStart + maxScannedLength));
+  const source = sourceOf(codebase, file.key);
+  const passages = evidence.flatMap(({ line }) =>
+    line ? source.numbered(line - passageReach, line + passageReach) : [],
+  );
+  const text = [source.text.slice(docStart, Math.min(end, docStart + maxScannedLength)), ...passages].join('\n');
   const words = new Map(splitWords(`${text} ${file.path}`).map((word) => [wordTerm(word), word]));
   const same = concepts.filter(({ term }) => words.has(term)).map(({ word }) => word);
   const related = concepts.flatMap(({ standIns }) => [...standIns.keys()].flatMap((term) => words.get(term) ?? []));

@@ -32,6 +32,8 @@ const candidateCount = 100;
 const namesakesTaken = 3;
 /** A symbol that scores less than this share of the best is only listed. */
 const minShareOfBest = 0.45;
+/** A file that scores this share of the best is as likely to be the one. */
+const closeShare = 0.85;
 const tokensPerShownSymbol = 600;
 const minExcerptTokens = 40;
 /** Source gets at least this share of the budget, if it needs it. */
@@ -117,8 +119,9 @@ function choose(graph: Graph, ranking: TaskRanking, given: SymbolRef[], count: n
   ];
   const chosen: RankedSymbol[] = given.map((symbol) => ({ symbol, score: 1, evidence: evidenceOf(symbol) }));
   const others = ranking.symbols.filter(({ symbol }) => !given.includes(symbol));
-  // The best file's best symbol leads, so that the text and `files` agree.
-  const lead = others.filter(({ symbol }) => graph.fileOf(symbol) === ranking.files[0].file).slice(0, 1);
+  // The best symbols of the best files lead, so that the text and `files` agree.
+  const leadingFiles = ranking.files.slice(0, 2).filter(({ score }) => score >= ranking.files[0].score * closeShare);
+  const lead = leadingFiles.flatMap(({ file }) => others.find(({ symbol }) => graph.fileOf(symbol) === file) ?? []);
   for (const one of [...lead, ...others]) {
     if (chosen.length >= count || (!lead.includes(one) && one.score < others[0].score * minShareOfBest)) break;
     const symbol = outermost(graph, one.symbol);
