@@ -14,6 +14,18 @@ const node = {
   define: { 'import.meta.url': '__metaUrl' },
   banner: { js: "const __metaUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
+/** web-tree-sitter imports `module` beside its own `var require`, which would hide the `require` that the import becomes. */
+const moduleByImport = {
+  name: 'module-by-import',
+  setup(build) {
+    build.onResolve({ filter: /^module$/ }, ({ kind, path }) =>
+      kind === 'dynamic-import' ? { path, namespace: 'bound' } : undefined,
+    );
+    build.onLoad({ filter: /^module$/, namespace: 'bound' }, () => ({
+      contents: "export { createRequire } from 'node:module';",
+    }));
+  },
+};
 const bundles = {
   clew: {
     ...node,
@@ -21,6 +33,7 @@ const bundles = {
     loads: { program: 'server/src/hosts/cli/main.ts' },
     // The launcher runs the program as a plain script, which cannot import.
     supported: { 'dynamic-import': false },
+    plugins: [moduleByImport],
   },
   'parser-worker': { ...node, entry: 'server/src/extract/worker.ts' },
   extension: { ...node, entry: 'client/src/extension.ts', external: ['vscode'] },

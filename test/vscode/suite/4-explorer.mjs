@@ -4,7 +4,7 @@ import path from 'node:path';
 import { eventually } from '../support/actions.mjs';
 import { hostileFile } from '../support/shop.mjs';
 
-const { page, exec, open, cursor, palette, explorer, replace, clipboard, quickInput, base } = globalThis.editor;
+const { page, exec, open, cursor, palette, explorer, replace, clipboard, choosePath, base } = globalThis.editor;
 
 const node = (frame, name) => frame.locator(`.node[aria-label^=${JSON.stringify(name)}]`).first();
 const press = (frame, name) => frame.getByRole('button', { name, exact: true }).click();
@@ -130,11 +130,7 @@ describe('Graph explorer', () => {
 
     const file = path.join(base, 'calls.svg');
     await press(frame, 'Save as SVG');
-    await eventually(async () =>
-      assert.match(await quickInput.locator('.quick-input-box input').inputValue(), /\.svg$/),
-    );
-    await quickInput.locator('.quick-input-box input').fill(file);
-    await quickInput.getByRole('button', { name: 'OK' }).click();
+    await choosePath(file, 'OK');
     await eventually(() => assert.match(fs.readFileSync(file, 'utf8'), /^<svg[^]*Odd.&lt;b&gt;bold/));
   });
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { eventually } from '../support/actions.mjs';
 
 const { page, run, exec, open, cursor, palette, answer, pick, replace, tool } = globalThis.editor;
-const { shownText, clipboard, notification, quickInput, shop, env } = globalThis.editor;
+const { shownText, clipboard, notification, choosePath, shop, env } = globalThis.editor;
 
 const reportSays = (pattern) => eventually(async () => assert.match(await shownText(), pattern));
 
@@ -62,12 +62,7 @@ describe('Commands', () => {
 
   it('tracks a repository that is not open, and stops', async () => {
     await palette('Clew: Track a Repository');
-    await quickInput.getByText('Track a Repository', { exact: true }).waitFor();
-    await eventually(async () =>
-      assert.match(await quickInput.locator('.quick-input-box input').inputValue(), /[\\/]$/),
-    );
-    await quickInput.locator('.quick-input-box input').fill(path.join(shop, 'jobs'));
-    await quickInput.getByRole('button', { name: 'Track', exact: true }).click();
+    await choosePath(path.join(shop, 'jobs') + path.sep, 'Track');
     await notification('Now tracking');
     assert.match(await tool('search_symbols', { query: 'rotate_ledgers' }), /jobs\/nightly.py/);
     await palette('Clew: Stop Tracking a Repository');

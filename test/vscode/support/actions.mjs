@@ -97,6 +97,19 @@ export function actionsFor({ page, run }) {
       await page.keyboard.press('Enter');
     },
 
+    /** Fills in the file dialog, which rewrites its box while it loads a folder. */
+    async choosePath(file, button) {
+      const box = quickInput.locator('.quick-input-box input');
+      const accept = quickInput.getByRole('button', { name: button, exact: true });
+      await accept.waitFor();
+      await eventually(async () => {
+        await box.fill(file);
+        await sleep(500);
+        if ((await box.inputValue()) !== file) throw new Error('The dialog changed the path.');
+      });
+      await accept.click();
+    },
+
     pick: (label) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click(),
     notification: (text) => page.locator('.notification-toast', { hasText: text }).first().waitFor(),
 

@@ -24,6 +24,7 @@ const quietSettings = {
   'files.refactoring.autoSave': false,
   'files.simpleDialog.enable': true,
   'git.enabled': false,
+  'remote.autoForwardPorts': false,
   'typescript.disableAutomaticTypeAcquisition': true,
   'editor.minimap.enabled': false,
   'window.dialogStyle': 'custom',
