@@ -8,7 +8,11 @@ test('a new process searches for contracts only where something changed', async 
     'api/app.ts': `import express from 'express'; import { boats } from './paths';\nexpress().get(boats, () => {});`,
     'web/page.ts': `export const load = () => fetch('/boats');`,
   });
+  // Only work that took a while is saved.
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 200));
   const first = contractsOf(workspace.engine);
+  clock.mockRestore();
   expect(first.links.map(({ id }) => id)).toEqual(['http::GET::/boats']);
   const factsOf = vi.spyOn((await workspace.reopen()).program, 'factsOf');
   expect(contractsOf(workspace.engine)).toEqual(first);
