@@ -101,6 +101,18 @@ describe('C', () => {
         module_init(start); // => references start`,
     }));
 
+  test('source files that include each other share their statics', () =>
+    expectEdges({
+      'app/table.h': 'static int find(void);',
+      'app/table.c': 'static int find(void) { return hash(); } // -> main.c#hash',
+      'app/main.c': `#include "table.h"
+        #include "table.c"
+        static Step next;
+        static int hash(void) { return next(); } // -> next~2
+        static int next(void) { return find(); } // -> table.c#find
+        int NS(scan)(int depth) { return NS(scan)(1); } // -> scan`,
+    }));
+
   test('a header is read as C++ only if its code is', async () => {
     const languageOf = async (text) => (await extractFacts('a.h', text)).language;
     expect(await languageOf('namespace a { int f(); }')).toBe('cpp');

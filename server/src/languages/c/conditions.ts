@@ -11,6 +11,8 @@ const usualMacros = new Map<string, number>([
   ['__GLIBC__', 2],
   ['__STDC_VERSION__', 201710],
 ]);
+const systemMacros =
+  /^(CLOCK_(MONOTONIC|REALTIME)|_POSIX_(VERSION|TIMERS|THREADS)|O_CLOEXEC|MAP_ANON\w*|SIGPIPE|__SIZEOF_INT128__|(U?INT\d+|U?LLONG|SIZE|PATH)_MAX)$/;
 const featureSwitch = /^(CONFIG_|([A-Z]\w*_)?(HAVE|ENABLE)_|IS_ENABLED$|IS_REACHABLE$|IS_BUILTIN$)|THREAD(S|ED)?$/;
 const debugSwitch =
   /(^|_)(NO|DISABLE|SINGLE|WIN32)_|DEBUG|KASAN|KCSAN|KMSAN|LOCKDEP|PREEMPT_RT|TINY|_32$|SLOB|BIG_ENDIAN/;
@@ -35,7 +37,10 @@ export class Conditions {
 
   valueOf(name: string): number | undefined {
     if (this.defined.has(name)) return this.defined.get(name);
-    return usualMacros.get(name) ?? (featureSwitch.test(name) && !debugSwitch.test(name) ? 1 : undefined);
+    return (
+      usualMacros.get(name) ??
+      (systemMacros.test(name) || (featureSwitch.test(name) && !debugSwitch.test(name)) ? 1 : undefined)
+    );
   }
 
   holds(condition: string): boolean {

@@ -81,7 +81,7 @@ export function includedFiles(specifier: string, from: string, project: Project)
   );
 }
 
-function directIncludes(key: string, evaluation: Evaluation): readonly string[] {
+export function directIncludes(key: string, evaluation: Evaluation): readonly string[] {
   const { project } = evaluation;
   return project.cached(`c includes ${key}`, () => {
     const module = project.facts(key)?.decls[0];

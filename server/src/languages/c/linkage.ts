@@ -1,6 +1,6 @@
 import { Flag, has, type DeclKind, type FileFacts } from '../../facts/facts';
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
-import { isInside, nearest, repoOf } from '../kit/paths';
+import { baseNameOf, isInside, nearest, repoOf } from '../kit/paths';
 import { CFlag } from './flags';
 import { audienceOf, isAside, isHeader, likeliestHeaders, preferring, reachOf, stemOf } from './includes';
 import { standardNames } from './standard-names';
@@ -30,12 +30,9 @@ export function visibleAmong(
   if (symbols.length === 0) return symbols;
   const inHeaders = symbols.filter(({ key }) => isHeader(key));
   const headers = keysOf(inHeaders);
-  if (
-    headers.length === 1 &&
-    !isStandard &&
-    repoOf(headers[0]) === repoOf(from.path) &&
-    !isAside(headers[0], from.path)
-  )
+  // A static function that a header only announces is defined in a source file that is included too.
+  const isPlain = !isStandard && !inHeaders.some((symbol) => has(symbol, Flag.Private) && has(symbol, Flag.Prototype));
+  if (headers.length === 1 && isPlain && repoOf(headers[0]) === repoOf(from.path) && !isAside(headers[0], from.path))
     return inHeaders;
   const { distances, isComplete } = reachOf(from, evaluation);
   const included = symbols.filter(({ key }) => distances.has(key));
@@ -58,11 +55,12 @@ export function likeliest<Symbol extends { kind: DeclKind; flags: number }>(
   symbols: readonly Symbol[],
 ): readonly Symbol[] {
   const native = preferring(symbols, (symbol) => !has(symbol, CFlag.Foreign));
-  const usual = preferring(
+  // `static Handler on_data;` looks like a variable, but announces a function by its typedef.
+  const code = preferring(
     preferring(native, ({ kind }) => kind !== 'macro'),
-    isUsual,
+    ({ kind }) => kind !== 'variable',
   );
-  return preferring(usual, (symbol) => !has(symbol, Flag.Prototype));
+  return preferring(preferring(code, isUsual), (symbol) => !has(symbol, Flag.Prototype));
 }
 
 /** The definitions that a prototype in `header` may stand for; more than one file means that it cannot be told. */
@@ -87,6 +85,7 @@ export function linkedAmong(
   left = [...preferring(left, (symbol) => !has(symbol, CFlag.Weak))];
   const isOtherPlatform = otherPlatforms.test(from);
   left = [...preferring(left, ({ key }) => isOtherPlatform || !otherPlatforms.test(key))];
+  left = [...preferring(left, ({ key }) => isOtherPlatform || /posix|unix|linux/.test(baseNameOf(key)))];
   left = nearest(preferring(left, isUsual), header, ({ key }) => key);
   return nearest(
     preferring(left, ({ key }) => stemOf(key) === stemOf(header)),

@@ -167,6 +167,10 @@ class Finder {
     ) {
       if (texts[i] !== '(' || closers[i] === 0 || typeOperators.has(texts[i - 1]) || texts[i - 1] === 'noexcept')
         continue;
+      if (i > start + 1 && code.isWrappedName(i - 1) && /^[A-Z_]+$/.test(texts[i - 1]) && texts[end] === '{') {
+        code.nameMacros.add(texts[i - 1]);
+        code.unwrapName(i - 1);
+      }
       const isNamed = i > start && kinds[i - 1] === 'name' && texts[i + 1] !== '*' && texts[closers[i] + 1] !== '(';
       if (isNamed) calls.push(i - 1);
       else unnamed = i;

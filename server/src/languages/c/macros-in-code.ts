@@ -16,6 +16,10 @@ export function rewriteCode(code: Rewriter, from: number, to: number): void {
       if (standsAlone && macroLikeness(texts[i]) > 1) code.blank(i);
       continue;
     }
+    if (code.nameMacros.has(texts[i]) && code.isWrappedName(i)) {
+      code.unwrapName(i);
+      continue;
+    }
     const close = closers[i + 1];
     if (close === 0 || typeOperators.has(texts[i])) continue;
     const followsName =

@@ -192,10 +192,15 @@ export function macroFunctionAt(
   const body = node.child('body');
   const use = body && state?.usesByBody.get(body.start);
   if (!state || !use) return false;
+  const isCpp = reader.facts.language === 'cpp';
   const isTest = use.name.includes('TEST');
   const isSyscall = use.name.includes('SYSCALL_DEFINE');
   const prefix = use.name.startsWith('COMPAT') ? 'compat_sys_' : 'sys_';
-  const name = isSyscall ? prefix + use.words[0] : `${use.name}(${use.words.slice(0, isTest ? 2 : 1).join(', ')})`;
+  const name = isSyscall
+    ? prefix + use.words[0]
+    : isTest && use.words.length === 1 && !isCpp
+      ? use.words[0]
+      : `${use.name}(${use.words.slice(0, isTest ? 2 : 1).join(', ')})`;
   const read = (): void => {
     const decl = reader.declare(reader.owner.kind === 'extension' ? 'method' : 'function', name, node, { body });
     reader.within(decl, () => {

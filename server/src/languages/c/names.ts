@@ -13,11 +13,14 @@ import { repoOf } from '../kit/paths';
 import { namesType } from '../kit/scope';
 import { external, foundDecls, foundType, unknown, type Found } from '../kit/types';
 import { CFlag } from './flags';
-import { isHeader, reachOf } from './includes';
+import { directIncludes, isHeader, reachOf } from './includes';
 import { areInOneFile, isLinkable, likeliest, linkedAmong, visibleAmong } from './linkage';
 import { standardNames } from './standard-names';
 
 // What a name at the top level means in C.
+
+/** Files with a static name that are asked whether they include the one that uses it. */
+const maxIncluders = 8;
 
 type Meaning = Decl | NamedSymbol | 'external' | 'unproved';
 type Sought = 'type' | 'value' | 'call';
@@ -43,7 +46,10 @@ function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Ev
   const named = evaluation.symbolsNamed(evaluation.languageOf(file), name);
   const symbols = named.filter((symbol) => symbol.container === '' && symbol.key !== file.path && fits(symbol, sought));
   const isAnnounced = own && !isFallback && sought !== 'type';
-  const visible = isAnnounced ? [] : likeliest(visibleAmong(symbols, name, file, evaluation));
+  const offered = isAnnounced && !has(own, Flag.Private) ? [] : visibleAmong(symbols, name, file, evaluation);
+  const visible = likeliest(offered);
+  if (offered.some((other) => other.kind === 'function' && has(other, CFlag.Unusual) && !has(other, Flag.Prototype)))
+    evaluation.markInferred();
   const seen = visible.at(0);
   if (seen && !has(seen, Flag.Prototype)) {
     if (areInOneFile(visible)) return seen;
@@ -61,6 +67,9 @@ function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Ev
   const linked = linkedAmong(symbols.filter(completes), name, seen?.key ?? file.path, file.path, evaluation);
   if (linked.length > 0) return areInOneFile(linked) ? linked[0] : 'unproved';
   // A file that another includes uses that one's static names.
+  const statics = symbols.length <= maxIncluders ? symbols.filter((symbol) => !has(symbol, Flag.Prototype)) : [];
+  const ofIncluder = likeliest(statics.filter(({ key }) => directIncludes(key, evaluation).includes(file.path)));
+  if (ofIncluder.length > 0 && areInOneFile(ofIncluder)) return ofIncluder[0];
   const mayBeShared = symbols.some(
     ({ key }) => repoOf(key) === repoOf(file.path) && (isHeader(key) || isHeader(file.path) || sought === 'call'),
   );

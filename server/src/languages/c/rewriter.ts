@@ -10,6 +10,8 @@ export interface Edit extends Span {
 /** A file's tokens, and the edits that turn them into code that a parser knows. */
 export class Rewriter {
   readonly edits: Edit[] = [];
+  /** Macros that the file wraps its functions' names in, as in `int PREFIX(scan)(char *text)`. */
+  readonly nameMacros = new Set<string>();
   readonly texts: readonly string[];
   readonly kinds: (WordKind | 'gone')[];
   readonly closers: Int32Array;
@@ -45,6 +47,23 @@ export class Rewriter {
     const end = start + text.length;
     if (end <= this.tokens.ends[last] && !this.text.slice(start, end).includes('\n'))
       this.edits.push({ start, end, text });
+  }
+
+  isWrappedName(macro: number): boolean {
+    const { texts, kinds } = this;
+    return (
+      kinds[macro] === 'name' &&
+      texts[macro + 1] === '(' &&
+      kinds[macro + 2] === 'name' &&
+      texts[macro + 3] === ')' &&
+      texts[macro + 4] === '('
+    );
+  }
+
+  /** Leaves only `name` of `MACRO(name)`. */
+  unwrapName(macro: number): void {
+    this.blank(macro, macro + 1);
+    this.blank(macro + 3);
   }
 
   /** Puts a semicolon into the space after a token. */

@@ -256,7 +256,11 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
   // A function that cannot take the call has an overload out of view.
   const isUnfit = ({ decl }: { decl: Decl }): boolean =>
     (decl.kind === 'function' || decl.kind === 'method') && !evaluation.isStandard(decl) && !acceptsCount(decl, call);
-  return found.members.every(isUnfit) ? foundType(unknown) : found;
+  const fitting = found.members.filter((member) => !isUnfit(member));
+  if (fitting.length === 0) return foundType(unknown);
+  const members = preferring(fitting, ({ decl }) => has(site.owner, CFlag.Unusual) || !has(decl, CFlag.Unusual));
+  if (members.length < fitting.length) evaluation.markInferred();
+  return { ...found, members };
 }
 
 const isListed = (name: string, site: Expr, test: (symbol: NamedSymbol) => boolean, evaluation: Evaluation): boolean =>

@@ -1,4 +1,4 @@
-import { enclosing, has, isClassLike, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { enclosing, Flag, has, isClassLike, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import type { Hooks } from '../kit/language';
 import { namesType } from '../kit/scope';
@@ -36,7 +36,7 @@ function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
     const receiver = evaluation.typeOf(site.target);
     return (
       extensionMethodOf(receiver, site, call, evaluation) ??
-      unlessUnfit(evaluation.memberOf(receiver, site.name, 'call', site), call)
+      unlessUnfit(evaluation.memberOf(receiver, site.name, 'call', site), call, evaluation)
     );
   }
   if (site.kind !== 'name' || site.decl) return undefined;
@@ -46,7 +46,8 @@ function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
     return attribute && attribute.members.length > 0 ? attribute : throughGlobalUsings(name, site, evaluation);
   }
   return (
-    classOfKeyword(site, evaluation) ?? (call && unlessUnfit(evaluation.lookUp(site.name, site.owner, 'call'), call))
+    classOfKeyword(site, evaluation) ??
+    (call && unlessUnfit(evaluation.lookUp(site.name, site.owner, 'call'), call, evaluation))
   );
 }
 
@@ -67,13 +68,19 @@ function typeOfDecl(decl: Decl, evaluation: Evaluation): Type | undefined {
   return callee?.is === 'external' ? externalStep({ ...callee, args: undefined }, decl.name, true) : undefined;
 }
 
-/** A method that cannot take the call is not the one that is meant: a base class out of view has another. */
-function unlessUnfit(found: Found | undefined, call: Expr): Found | undefined {
-  const isUnfit = ({ decl }: { decl: Decl }): boolean =>
-    decl.kind === 'method' && !has(decl, CSharpFlag.ExtensionMethod) && !acceptsCount(decl, call);
-  return found && found.members.length > 0 && found.members.every(isUnfit)
-    ? foundType(external(`#${found.members[0].decl.name}`, true))
-    : undefined;
+/**
+ * A class does not inherit its interfaces' methods, and a method that cannot take the call is not the one that is
+ * meant. In both cases a base class out of view has another.
+ */
+function unlessUnfit(found: Found | undefined, call: Expr, evaluation: Evaluation): Found | undefined {
+  const receiver = found?.receiver && evaluation.bound(found.receiver);
+  const isClass = receiver?.is === 'instance' && receiver.decl.kind === 'class' && !has(receiver.decl, Flag.Abstract);
+  const isUnfit = ({ decl }: { decl: Decl }): boolean => {
+    if (decl.kind !== 'method' || has(decl, CSharpFlag.ExtensionMethod)) return false;
+    return !acceptsCount(decl, call) || (isClass && decl.parent?.kind === 'interface' && !evaluation.isStandard(decl));
+  };
+  const first = found?.members.at(0);
+  return first && found?.members.every(isUnfit) ? foundType(external(`#${first.decl.name}`, true)) : undefined;
 }
 
 function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
