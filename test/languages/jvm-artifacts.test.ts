@@ -31,7 +31,8 @@ test.each([
     'a version catalog',
     {
       'app/build.gradle.kts': 'dependencies { implementation(libs.bank.notes) }',
-      'app/gradle/libs.versions.toml': '[libraries]\nbank-notes = { module = "com.fernway:notes" }\ncoins = "com.fernway:coins:2.0"',
+      'app/gradle/libs.versions.toml':
+        '[libraries]\nbank-notes = { module = "com.fernway:notes" }\ncoins = "com.fernway:coins:2.0"',
     },
   ],
   ['an sbt build', { 'app/build.sbt': 'libraryDependencies += "com.fernway" % "notes" % "2.0"' }],
@@ -56,7 +57,9 @@ test('follows a change of the build, and notes a version that the checkout does 
   };
   try {
     expect(state()).toEqual(['notes/src/notes/Money.java']);
-    await workspace.write({ 'app/pom.xml': pom('app', `<properties><old>1.4</old></properties>${needs('coins', '${old}')}`) });
+    await workspace.write({
+      'app/pom.xml': pom('app', `<properties><old>1.4</old></properties>${needs('coins', '${old}')}`),
+    });
     expect(state()).toEqual([
       'coins/src/coins/Money.java',
       'app/pom.xml asks for com.fernway:coins 1.4, but the checkout in coins is 2.0.',

@@ -52,6 +52,15 @@ fun use(price: Int) {
   price() // -> price
 }`));
 
+test('finds a companion that has a name', () =>
+  inShop(`class Till {
+  companion object Factory {
+    fun open(): Gift = Gift()
+  }
+  fun use() = open().price() // -> Till.Factory.open, Gift.price
+}
+fun use() = Till.open() // -> Till.Factory.open`));
+
 test('follows smart casts', () =>
   inShop(`fun Any.use(value: Any) {
   when (value) {

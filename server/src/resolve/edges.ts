@@ -64,6 +64,7 @@ class EdgeWriter {
       const kind = this.kindOf(site, target);
       const isDirect =
         site.target?.kind === 'super' ||
+        (site.target?.kind === 'special' && site.target.name === 'super') ||
         (found.receiver?.is === 'static' && !site.target?.decl && !has(target, Flag.Abstract | Flag.Static));
       if (!isOwnName) this.add(site, symbol, ev.memos.inferred || isAmbiguous ? 'inferred' : 'exact', kind, isDirect);
     } else if (invokes || site.use === 'import') this.addExternal(site, found, target);

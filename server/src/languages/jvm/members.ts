@@ -14,7 +14,10 @@ const withMembers = (found: Found | undefined): Found | undefined =>
 
 /** Kotlin keeps a companion inside its class, and Scala beside it under the same name. */
 export function companionOf(decl: Decl, evaluation: Evaluation): Decl | undefined {
-  if (decl.file.language === 'kotlin') return evaluation.allMembers(decl).find((member) => has(member, Companion));
+  if (decl.file.language === 'kotlin') {
+    const found = evaluation.ownMembers(decl, 'Companion').find((member) => has(member, Companion));
+    return found?.type?.decl ?? found;
+  }
   if (decl.file.language !== 'scala' || !decl.parent) return undefined;
   const isOther = (other: Decl): boolean =>
     isClassLike(other.kind) && has(other, Flag.Singleton) !== has(decl, Flag.Singleton);

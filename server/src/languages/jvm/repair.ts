@@ -16,7 +16,10 @@ const blanked = (text: string): string => text.replace(/[^\n]/g, ' ');
 
 /** The outermost functions, told by their indentation. */
 function functionsIn(source: string, keyword: string): Span[] {
-  const heading = new RegExp(String.raw`^([ \t]*)(?:[a-z]+(?:\[\w+\])? ){0,5}(?:${keyword}|lazy val) (?!interface )`, 'gm');
+  const heading = new RegExp(
+    String.raw`^([ \t]*)(?:[a-z]+(?:\[\w+\])? ){0,5}(?:${keyword}|lazy val) (?!interface )`,
+    'gm',
+  );
   const spans: Span[] = [];
   for (let match = heading.exec(source); match; match = heading.exec(source)) {
     const indent = match[1].length;

@@ -21,10 +21,11 @@ const isNamed = (type: Type, namespace: string, name: string): boolean =>
 
 export const isObject = (type: Type): boolean => isNamed(type, 'java.lang', 'Object');
 export const isString = (type: Type): boolean => isNamed(type, 'java.lang', 'String');
-export const isArray = (type: Type): type is Instance => isNamed(type, 'primitive', 'Array');
+export const isArray = (type: Type): boolean => isNamed(type, 'primitive', 'Array');
 export const isVoid = (type: Type): boolean => isNamed(type, 'primitive', 'Void');
 
-export const contentOf = (type: Instance): Type => type.env.values().next().value ?? unknown;
+export const contentOf = (type: Type): Type =>
+  (type.is === 'instance' ? type.env.values().next().value : undefined) ?? unknown;
 
 /** Such as `Int`; undefined for any other type. */
 export const primitiveOf = (type: Type): string | undefined =>

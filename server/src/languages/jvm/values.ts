@@ -3,7 +3,7 @@ import type { Evaluation } from '../kit/evaluation';
 import { external, instance, staticOf, substitute, union, unknown, type Type } from '../kit/types';
 import { Component } from './flags';
 import { primitive, Standard } from './standard';
-import { ancestorsOf, commonType, isString, unboxed, widens } from './types';
+import { ancestorsOf, commonType, isMethod, isString, unboxed, widens } from './types';
 
 const tests = new Set(['==', '!=', '===', '!==', '<', '<=', '>', '>=', '&&', '||', '!']);
 
@@ -85,7 +85,7 @@ export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
     case 'special':
       return typeOfSpecial(expr, evaluation);
     case 'call':
-      return typeOfGetClass(expr, evaluation);
+      return typeOfGetClass(expr, evaluation) ?? typeOfAccessorCall(expr, evaluation);
     default:
       return undefined;
   }
@@ -96,6 +96,15 @@ function typeOfGetClass({ target, args, owner }: Expr, evaluation: Evaluation): 
   if (target?.name !== 'getClass' || args.length > 0) return undefined;
   const receiver = target.target ? evaluation.typeOf(target.target) : evaluation.selfType(owner);
   return evaluation.standard(evaluation.languageOf(owner.file), Standard.class, [receiver]);
+}
+
+/** Java reads a property of Kotlin or Scala by calling it. */
+function typeOfAccessorCall({ target, owner }: Expr, evaluation: Evaluation): Type | undefined {
+  const found = target && owner.file.language === 'java' ? evaluation.resolve(target) : undefined;
+  const member = found?.members.at(0);
+  return member && member.decl.file.language !== 'java' && !isMethod(member)
+    ? evaluation.typeOfFound(found)
+    : undefined;
 }
 
 /** A wildcard stands for its type parameter's bound. */

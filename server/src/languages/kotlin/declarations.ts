@@ -96,6 +96,10 @@ function readClass(node: SyntaxNode, reader: Reader): Decl {
     isCompanion && !name
       ? reader.declare(kind, 'Companion', node, { flags, body })
       : declare(kind, name, node, reader, { flags, body });
+  // A companion with a name of its own is found under the usual one too.
+  if (isCompanion && decl.name !== 'Companion') {
+    reader.declare('type', 'Companion', node, { flags: Companion | Flag.Hidden }).type = reader.declExpr(node, decl);
+  }
   reader.within(decl, () => {
     decl.decorators = readAnnotations(node, reader);
     readTypeParameters(node, reader);

@@ -1,4 +1,4 @@
-import { Flag, type Decl, type DeclKind, type Expr } from '../../facts/facts';
+import { Flag, type DeclKind, type Expr } from '../../facts/facts';
 import { Component, Extends } from '../jvm/flags';
 import { declareEnumMembers, generate } from '../jvm/generated';
 

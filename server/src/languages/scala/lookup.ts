@@ -62,7 +62,9 @@ function needsInstance(holder: Decl, receiver: Type, evaluation: Evaluation): bo
   if (subject.is !== 'variable' || subject.decl.parent === holder || receiver.is === 'variable') return false;
   const companion = receiver.is === 'instance' ? companionOf(receiver.decl, evaluation) : undefined;
   const givens = companion ? evaluation.allMembers(companion) : [];
-  return !givens.some((given) => [given.type, ...given.bases].some((type) => lastName(type) === subject.decl.parent?.name));
+  return !givens.some((given) =>
+    [given.type, ...given.bases].some((type) => lastName(type) === subject.decl.parent?.name),
+  );
 }
 
 /** Extension methods and implicit classes are matched by the receiver's type, wherever they are imported from. */
