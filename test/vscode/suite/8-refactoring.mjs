@@ -13,11 +13,7 @@ const preview = page.locator('.bulk-edit-panel');
 
 async function undo() {
   await open('web/src/money.ts');
-  await run(({ exec }) => void exec('undo'));
-  await page
-    .locator('.monaco-dialog-box')
-    .getByRole('button', { name: /^Undo in \d Files/ })
-    .click();
+  await page.keyboard.press('ControlOrMeta+z');
 }
 
 describe('Refactoring', () => {

@@ -86,7 +86,11 @@ export function actionsFor({ page, run }) {
       ),
 
     async palette(title) {
-      await actions.exec('workbench.action.quickOpen', `>${title}`);
+      // The palette closes when anything else takes the focus.
+      await eventually(async () => {
+        await actions.exec('workbench.action.quickOpen', `>${title}`);
+        await quickInput.locator('.monaco-list-row', { hasText: title }).first().waitFor({ timeout: 8000 });
+      });
       await actions.pick(title);
     },
 
