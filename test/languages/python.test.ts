@@ -107,3 +107,15 @@ test.each([
   ['2.0', '>=1,!=2.0.0', false],
   ['', '>=9', true],
 ])('%s meets %s: %s', (version, specifiers, verdict) => expect(meets(version, specifiers)).toBe(verdict));
+
+test('fields are used by keywords and by getattr', () =>
+  withShapes(`
+class Line:
+    count: int
+class Till:
+    def __init__(self, count):
+        self.count = 0
+line = Line(count=1)  # => references Line.count
+Till(count=1)  # => none
+getattr(line, "count")  # => references line, references Line.count
+`));

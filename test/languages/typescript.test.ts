@@ -197,3 +197,26 @@ test('a call through an interface reaches a method that its implementer inherits
   expect(callersOf('Unrelated.pay')).toEqual([]);
   await workspace.close();
 });
+
+test('fields are used by object literals, JSX attributes and quoted keys', () =>
+  withShapes(
+    `
+    interface Props { title: string; onPay: (bill: Bill) => void }
+    function Till(props: Props) {}
+    Till({ title: 'a' }); // => references Props.title
+    const loose = () => ({ title: 'a' }); // => references ?title
+    <Till title="a" />; // => references Till, references Props.title
+    <Till onPay={(bill) => bill.total()} />; // -> Bill.total
+    new Bill()['total'](); // -> Bill, Bill.total`,
+    'use.tsx',
+  ));
+
+test.each([
+  ['vue', '<Badge @click="cart.total()" /> {{ close() }} // -> Cart.total, ?close'],
+  ['svelte', '<Badge on:click={() => cart.total()} /> {close()} // -> Cart.total, ?close'],
+])('the template of a .%s file', (ending, template) =>
+  expectEdges({
+    'shop/shapes.ts': shapes,
+    [`shop/view.${ending}`]: `<script>\nimport { Cart } from './shapes';\nconst cart = new Cart();\n</script>\n${template}`,
+  }),
+);

@@ -87,6 +87,7 @@ class EdgeWriter {
       }
       return;
     }
+    if (holder.kind === 'object' && ev.languageOf(holder.file).structuralTypes) this.addProperties(holder);
     const bases = overriddenTypes(ev, holder);
     if (bases.length === 0) return;
     for (const member of holder.children.filter(canOverride)) {
@@ -116,6 +117,20 @@ class EdgeWriter {
     return size === sorted.length ? sorted : sorted.slice(0, size);
   }
 
+  /** An object literal's keys write the fields of the type that it is meant to be. */
+  private addProperties({ expr, children }: Decl): void {
+    const { ev } = this;
+    const properties = children.filter(({ kind, values }) => kind === 'field' && values.length > 0);
+    if (!expr || properties.length === 0) return;
+    const expected = ev.bound(ev.expectedType(expr));
+    for (const property of properties) {
+      const found = ev.memberOf(expected, property.name, 'value');
+      const field = found?.members.at(0)?.decl;
+      if (field && field !== property) this.addBetween(property, field, 'references');
+      else if (!found && has(property, Flag.Hidden)) this.addBetween(property, undefined, 'references');
+    }
+  }
+
   private kindOf(site: Expr, target: Decl): EdgeKind {
     if (site.use === 'read' && isCallable(target.kind) && this.ev.languageOf(site.owner.file).invokes?.(site))
       return 'calls';
@@ -140,11 +155,12 @@ class EdgeWriter {
     this.rows.push(program.symbolAround(site.owner), to, name, site.at, packEdge(site.line, kind, confidence, marked));
   }
 
-  private addBetween(from: Decl, to: Decl, kind: EdgeKind): void {
+  private addBetween(from: Decl, to: Decl | undefined, kind: EdgeKind): void {
     const { program } = this.ev.project;
-    const target = program.symbolOf(to);
-    const packed = packEdge(from.line, kind, this.ev.memos.inferred ? 'inferred' : 'exact', false);
-    if (target >= 0)
-      this.rows.push(program.symbolAround(from), target, program.graph.strings.intern(from.name), from.at, packed);
+    const target = to ? program.symbolOf(to) : unprovedTarget;
+    if (to && target < 0) return;
+    const confidence = !to ? 'possible' : this.ev.memos.inferred ? 'inferred' : 'exact';
+    const packed = packEdge(from.line, kind, confidence, kind === 'references');
+    this.rows.push(program.symbolAround(from), target, program.graph.strings.intern(from.name), from.at, packed);
   }
 }

@@ -11,6 +11,9 @@ import { typeTest } from './statements';
 /** Entries of a dictionary that are kept by their keys. */
 const maxEntries = 64;
 
+/** What a call makes, if its keywords are that class's fields, as for a dataclass. */
+export const recordName = 'record';
+
 const readCall: Rule = (node, reader) => {
   const [callee, written] = [node.child('function'), node.child('arguments')];
   const nodes = written?.type === 'argument_list' ? written.children : written ? [written] : none;
@@ -21,11 +24,19 @@ const readCall: Rule = (node, reader) => {
     return reader.expr('cast', node, reader.read(nodes[1]), types);
   }
   const target = reader.readValue(callee);
-  return reader.call(
-    node,
-    target,
-    nodes.map((argument) => reader.readValue(argument)),
-  );
+  const args = nodes.map((argument) => reader.readValue(argument));
+  const call = reader.call(node, target, args);
+  const attribute =
+    /^(get|set|has)attr$/.test(calleeText) && args[1]?.kind === 'string'
+      ? nodes[1].ofType('string_content')
+      : undefined;
+  if (attribute) reader.mark(reader.member(args[0], attribute), calleeText === 'setattr' ? 'write' : 'read');
+  const keywords = /^[A-Z]/.test(target.name)
+    ? nodes.flatMap((argument) => (argument.type === 'keyword_argument' && argument.first) || [])
+    : none;
+  const record = keywords.length > 0 ? reader.expr('special', node, call, none, recordName) : call;
+  for (const keyword of keywords) reader.mark(reader.member(record, keyword), 'write');
+  return call;
 };
 
 function stringParts(reader: Reader, node: SyntaxNode): Expr[] {

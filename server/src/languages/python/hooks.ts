@@ -16,6 +16,7 @@ import {
   type Type,
 } from '../kit/types';
 import { typeNamedBy, typeParametersOf } from './annotations';
+import { recordName } from './expressions';
 import { submodule } from './modules';
 
 /** Values of a dictionary that decide its type. */
@@ -45,6 +46,10 @@ const operatorMethods: Partial<Record<string, string>> = {
 
 function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
   const { kind, name, target, args } = expr;
+  if (kind === 'special' && name === recordName && target) {
+    const constructor = ev.signatureOf(target)?.decl;
+    return !constructor || ev.isStandard(constructor) ? ev.typeOf(target) : external('#parameters');
+  }
   if (kind === 'special' && target) {
     const manager = ev.typeOf(target);
     // A context manager from outside the workspace usually gives itself.

@@ -115,11 +115,30 @@ const readAssertion: Rule = (node, reader) => {
 };
 
 const readTag: Rule = (node, reader) => {
-  for (const child of node.children) {
-    const isPlainTag = child.field === 'name' && child.type !== 'member_expression' && !/^[A-Z_$]/.test(child.text);
-    if (child.field === 'type_arguments') reader.readTypes(child.children);
-    else if (!isPlainTag) reader.visit(child);
+  const name = node.child('name');
+  const isComponent = name && (name.type === 'member_expression' || /^[A-Z_$]/.test(name.text));
+  const props = isComponent ? reader.expr('special', node, reader.read(name), none, 'props') : undefined;
+  reader.readTypes(node.child('type_arguments')?.children);
+  for (const attribute of node.childrenIn('attribute')) {
+    const [key, value] = attribute.children;
+    if (!props || key?.type !== 'property_identifier') reader.visit(attribute);
+    else
+      reader.assign(
+        attribute,
+        reader.member(props, key),
+        reader.read(value?.type === 'jsx_expression' ? value.first : undefined),
+      );
   }
+};
+
+const readSubscript: Rule = (node, reader) => {
+  const [target, key] = [reader.read(node.child('object')), node.child('index')];
+  const index = reader.expr('index', node, target, [reader.read(key)]);
+  // `cart['total']` is a use of that member too.
+  const name = key?.type === 'string' && key.children.length === 1 ? key.first : undefined;
+  if (name && /^[A-Za-z_$][\w$]*$/.test(name.text))
+    reader.mark(reader.member(target, name), node.field === 'function' ? 'call' : 'read');
+  return index;
 };
 
 export const expressionRules: Rules = {
@@ -133,8 +152,7 @@ export const expressionRules: Rules = {
       reader.readAll(node.child('arguments')?.children),
     ),
   instantiation_expression: (node, reader) => withTypeArguments(reader, node, reader.read(node.first)),
-  subscript_expression: (node, reader) =>
-    reader.expr('index', node, reader.read(node.child('object')), [reader.read(node.child('index'))]),
+  subscript_expression: readSubscript,
   assignment_expression: readAssignment,
   augmented_assignment_expression: (node, reader) => {
     if (/^(\|\||\?\?)=$/.test(node.child('operator')?.type ?? '')) return readAssignment(node, reader);

@@ -92,6 +92,15 @@ function typeOfThis(expr: Expr, ev: Evaluation): Type | undefined {
   return binder ? ev.typeOf(binder) : unknown;
 }
 
+/** What a component takes as JSX attributes. */
+function propsOf(component: Type, ev: Evaluation): Type {
+  if (component.is === 'external') return component;
+  if (component.is === 'static') return ev.typeOfFound(ev.memberOf(ev.asInstance(component), 'props'));
+  const signature = ev.signaturesOf(component).at(0);
+  const [props] = signature ? parametersOf(signature.decl) : [];
+  return signature && props ? substitute(ev.typeOfDecl(props), signature.env) : unknown;
+}
+
 /** Strings, small numbers and booleans are types of their own. */
 function literalType(expr: Expr, ev: Evaluation): Type | undefined {
   const literal = expr.kind === 'string' ? expr.name : expr.target?.name;
@@ -119,6 +128,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
     case 'literal':
       return literalType(expr, ev);
     case 'special':
+      if (expr.name === 'props' && target) return propsOf(ev.typeOf(target), ev);
       return expr.name === 'exports' ? staticOf(expr.owner.file.decls[0]) : target && ev.typeOf(target);
     default:
       return undefined;

@@ -6,6 +6,7 @@ import type { SyntaxNode } from '../kit/syntax-node';
 import { isUntyped } from './flags';
 import { declareTypedefs } from './jsdoc';
 import { bindPattern } from './patterns';
+import { readTemplate } from './templates';
 
 /** The namespace of a file that is no module, whose declarations are global. */
 export const scriptNamespace = 'script';
@@ -102,8 +103,8 @@ export const statementRules: Rules = {
       node.ofType('export_statement') ||
       decls[0].children.some(({ kind }) => kind === 'export') ||
       exprs.some(({ kind }) => kind === 'module');
-    if (!isModule && reader.facts.language !== 'vue' && reader.facts.language !== 'svelte')
-      reader.facts.namespace = scriptNamespace;
+    if (reader.facts.language === 'vue' || reader.facts.language === 'svelte') readTemplate(reader);
+    else if (!isModule) reader.facts.namespace = scriptNamespace;
   },
   expression_statement: (node, reader) => {
     const expr = reader.visit(node.first);

@@ -28,9 +28,13 @@ export function possibleSites(graph: Graph, symbol: SymbolRef, proved: Edge[]): 
   const known = new Set(proved.map(siteKey));
   const named = graph.kindOf(symbol) === 'constructor' ? [symbol, graph.parentOf(symbol)] : [symbol];
   const family = familyOf(graph.fileOf(symbol).language);
+  // A key such as `{ total: 1 }` cannot mean a top-level function or type.
+  const isAssignable =
+    graph.qualifiedName(symbol) !== graph.nameOf(symbol) || /^(variable|constant)$/.test(graph.kindOf(symbol));
   return [...new Set(named.map((part) => graph.nameOf(part)))]
     .flatMap((name) => graph.unprovedSites(name))
     .filter((edge) => edge.kind !== 'belongs' && !known.has(siteKey(edge)) && familyOf(edge.file.language) === family)
+    .filter((edge) => isAssignable || !edge.writes)
     .map((edge) => ({ ...edge, confidence: 'possible' }));
 }
 

@@ -21,18 +21,17 @@ const DEFINITION_ROLE = 1;
  * @returns {Occurrence[]} Those that lie within one line.
  */
 export function readOccurrences(index) {
-  return fields(index)
-    [INDEX.documents].map(fields)
-    .flatMap((document) => {
-      const path = String(document[DOCUMENT.path][0]);
-      return (document[DOCUMENT.occurrences] ?? []).map(fields).flatMap((occurrence) => {
-        const range = new Reader(occurrence[OCCURRENCE.range][0]).varints();
-        if (range.length !== 3) return [];
-        const symbol = String(occurrence[OCCURRENCE.symbol]?.[0]);
-        const isDefinition = Boolean(occurrence[OCCURRENCE.roles]?.[0] & DEFINITION_ROLE);
-        return { path, line: range[0] + 1, start: range[1], end: range[2], symbol, isDefinition };
-      });
+  const documents = fields(index)[INDEX.documents];
+  return documents.map(fields).flatMap((document) => {
+    const path = String(document[DOCUMENT.path][0]);
+    return (document[DOCUMENT.occurrences] ?? []).map(fields).flatMap((occurrence) => {
+      const range = new Reader(occurrence[OCCURRENCE.range][0]).varints();
+      if (range.length !== 3) return [];
+      const symbol = String(occurrence[OCCURRENCE.symbol]?.[0]);
+      const isDefinition = Boolean(occurrence[OCCURRENCE.roles]?.[0] & DEFINITION_ROLE);
+      return { path, line: range[0] + 1, start: range[1], end: range[2], symbol, isDefinition };
     });
+  });
 }
 
 /**
