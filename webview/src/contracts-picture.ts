@@ -7,7 +7,7 @@ import {
 import { contractIcon } from '../../server/src/protocol/messages-icons';
 import { button, counted, html, icon, type Child } from './dom';
 import { edgeId, type EdgeStyle, type SceneEdge, type SceneNode } from './scene';
-import { open, placeRow, placeText, type Picture } from './view';
+import { fileName, open, placeRow, placeText, type Picture } from './view';
 
 const mostContractsListed = 100;
 const mostEndsListed = 20;
@@ -72,7 +72,12 @@ function endRows(role: string, iconName: string, ends: ContractEnd[]): Child[] {
 
 function remarkRow(iconName: string, { message, spot }: Pick<ContractProblem, 'message' | 'spot'>): HTMLElement {
   const attributes = { class: 'row problem', title: placeText(spot), 'data-key': `${message} ${placeText(spot)}` };
-  return button(attributes, () => open(spot), icon(iconName), html('span', {}, message));
+  return button(
+    attributes,
+    () => open(spot),
+    icon(iconName),
+    html('span', {}, `${message} `, html('span', { class: 'dim' }, `${fileName(spot.path)}:${spot.line}`)),
+  );
 }
 
 function contractList(entries: ContractEntry[]): Child[] {

@@ -9,8 +9,9 @@ import { groupBy } from './group-by';
 import type { Session } from './session';
 import type { Cursor } from './symbols';
 
-/** From the name of a call to the end of its first argument, if that is a string or ends in one. */
-const upToString = /^([^;{}()'"`\n]*[([]\s*[^;{}()'"`\n]*)("[^"\n]*"|'[^'\n]*'|`[^`]*`)/;
+const quoted = /"[^"\n]*"|'[^'\n]*'|`[^`]*`/.source;
+/** From the name of a call through its first strings, as in `send('POST', '/orders'`. */
+const upToString = new RegExp(`^(${/[^;{}()'"`\n]*[([]\s*[^;{}()'"`\n]*/.source})(?:${quoted})(?:,\\s*(?:${quoted}))*`);
 
 /** Where a site's path or name is written. The call's own name is left to the language's definitions. */
 export function writtenAt(engine: Engine, { key, at }: Site): { start: number; end: number } | undefined {
