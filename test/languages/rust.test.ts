@@ -68,6 +68,7 @@ describe('Rust', () => {
       fn sing<V>(any: V, boxed: Box<dyn Voice>, alto: std::sync::Arc<Alto>) where V: Voice<Song = Aria> {
         alto.pitch(); // -> Alto.pitch
         alto.hum(); // -> Voice.hum
+        std::sync::Arc::clone(&alto).pitch(); // -> Alto.pitch
         boxed.pitch(); // -> Voice.pitch
         any.song().play(); // -> Voice.song, Aria.play
         Voice::pitch(&*alto); // -> Alto.pitch
@@ -106,17 +107,30 @@ describe('Rust', () => {
         for cat in &later { cat.purr() } // -> Cat.purr
       }`));
 
+  test('a pinned receiver reaches the pinned value, not the impl for Pin', () =>
+    inCrate(`use std::pin::Pin;
+      trait Source { fn poll(self: Pin<&mut Self>); }
+      struct File;
+      impl Source for File { fn poll(self: Pin<&mut Self>) {} }
+      impl<P> Source for Pin<P> { fn poll(self: Pin<&mut Self>) {} }
+      thread_local! { static OPEN: Vec<File> = Vec::new() }
+      fn run(mut file: File, mut any: Pin<Box<dyn Source>>) {
+        Pin::new(&mut file).poll(); // -> File.poll
+        any.as_mut().poll(); // -> Source.poll
+        OPEN.with(|files| Pin::new(&files[0]).poll()); // -> File.poll
+      }`));
+
   test('calls inside macros count, and items inside macros exist', () =>
     inCrate(`struct Cat;
       impl Cat { fn purr(&self) -> bool { true } }
       fn feed() {}
       macro_rules! twice { ($x:expr) => { $crate::feed(); $x }; } // -> feed
-      cfg_if::cfg_if! { if #[cfg(unix)] { fn nap() {} } }
+      cfg_if::cfg_if! { if #[cfg(windows)] { fn nap() {} } else { fn nap() {} } }
       fn run(cat: Cat, maybe: Option<Cat>) {
         assert!(cat.purr(), "{}", 1); // -> Cat.purr
         tracing::info!(sound = %cat.purr()); // -> Cat.purr
         matches!(maybe, Some(ref other) if other.purr()); // -> Cat.purr
-        twice!(nap()); // -> twice, nap
+        twice!(nap()); // -> twice, nap~2
       }`));
 
   test('the default features choose among alternatives', () =>

@@ -253,9 +253,15 @@ struct Arc<T>; impl<T> Holder<T> for Arc<T> {} impl<T> Deref for Arc<T> { type T
 impl<T> Arc<T> { fn downgrade(this: &Self) -> Weak<T>; fn make_mut(this: &mut Self) -> &mut T; fn get_mut(this: &mut Self) -> Option<&mut T>; }
 struct Weak<T>; impl<T> Weak<T> { fn upgrade(&self) -> Option<Arc<T>>; }
 struct Pin<P>; impl<P> Deref for Pin<P> { type Target = P; }
-impl<P> Pin<P> { fn new(pointer: P) -> Self; fn new_unchecked(pointer: P) -> Self; fn as_mut(&mut self) -> Self; fn as_ref(&self) -> Self; fn get_mut(self) -> P; fn get_ref(self) -> P; }
+impl<P: Deref> Pin<P> {
+    fn new(pointer: P) -> Self; fn new_unchecked(pointer: P) -> Self;
+    fn as_mut(&mut self) -> Pin<&mut P::Target>; fn as_ref(&self) -> Pin<&P::Target>;
+    fn get_mut(self) -> P; fn get_ref(self) -> P; fn get_unchecked_mut(self) -> P; fn project(self) -> P;
+}
+struct LocalKey<T>;
+impl<T> LocalKey<T> { fn with<R, F: Fn(&T) -> R>(&self, f: F) -> R; fn try_with<R, E, F: Fn(&T) -> R>(&self, f: F) -> Result<R, E>; }
 struct ManuallyDrop<T>; impl<T> Holder<T> for ManuallyDrop<T> {} impl<T> Deref for ManuallyDrop<T> { type Target = T; }
-struct NonNull<T>; impl<T> NonNull<T> { fn as_ref(&self) -> &T; fn as_mut(&mut self) -> &mut T; fn as_ptr(self) -> *mut T; }
+struct NonNull<T>; impl<T> NonNull<T> { fn new(raw: *mut T) -> Option<Self>; fn new_unchecked(raw: *mut T) -> Self; fn as_ref(&self) -> &T; fn as_mut(&mut self) -> &mut T; fn as_ptr(self) -> *mut T; }
 struct MutexGuard<T>; impl<T> Deref for MutexGuard<T> { type Target = T; }
 struct Mutex<T>;
 impl<T> Mutex<T> {

@@ -9,10 +9,13 @@ const usualMacros = new Map<string, number>([
     .map((name): [string, number] => [name, 1]),
   ['__GNUC__', 12],
   ['__GLIBC__', 2],
+  ['__GLIBC_MINOR__', 36],
   ['__STDC_VERSION__', 201710],
 ]);
 const systemMacros =
   /^(CLOCK_(MONOTONIC|REALTIME)|_POSIX_(VERSION|TIMERS|THREADS)|O_CLOEXEC|MAP_ANON\w*|SIGPIPE|__SIZEOF_INT128__|(U?INT\d+|U?LLONG|SIZE|PATH)_MAX)$/;
+/** A project's own name for a trait of the usual platform, which one of its headers works out. */
+const platformTrait = /^[A-Z]\w*_(64_?BITS?|X64|X86_64|LITTLE_ENDIAN|POSIX|UNIX|LINUX|GNUC|GCC)(_VERSION)?$/;
 const featureSwitch = /^(CONFIG_|([A-Z]\w*_)?(HAVE|ENABLE)_|IS_ENABLED$|IS_REACHABLE$|IS_BUILTIN$)|THREAD(S|ED)?$/;
 const debugSwitch =
   /(^|_)(NO|DISABLE|SINGLE|WIN32)_|DEBUG|KASAN|KCSAN|KMSAN|LOCKDEP|PREEMPT_RT|TINY|_32$|SLOB|BIG_ENDIAN/;
@@ -37,6 +40,7 @@ export class Conditions {
 
   valueOf(name: string): number | undefined {
     if (this.defined.has(name)) return this.defined.get(name);
+    if (platformTrait.test(name) && !debugSwitch.test(name)) return name.endsWith('VERSION') ? Infinity : 1;
     return (
       usualMacros.get(name) ??
       (systemMacros.test(name) || (featureSwitch.test(name) && !debugSwitch.test(name)) ? 1 : undefined)

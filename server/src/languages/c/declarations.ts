@@ -2,7 +2,7 @@ import { Flag, none, type Decl, type DeclKind, type Expr } from '../../facts/fac
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
-import { hasSpecifier, unwrap, type Declarator } from './declarators';
+import { hasSpecifier, unwrap, wasWrapped, type Declarator } from './declarators';
 import { readInitializer } from './expressions';
 import { CFlag } from './flags';
 import { macroFunctionAt } from './macros';
@@ -45,7 +45,7 @@ const functionDefinition: Rule = (node, reader) => {
   const readType = typeReader(node, reader);
   const decl = reader.declare('function', name, node, {
     body,
-    flags: linkageOf(node, name, reader),
+    flags: linkageOf(node, name, reader) | (wasWrapped(name, reader) ? CFlag.Wrapped : 0),
   });
   reader.within(decl, () => {
     decl.type = readType();

@@ -1,3 +1,4 @@
+import type { Reader } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
 
 /** What a declarator says of its name. Pointers, arrays and function pointers all count as the type they lead to. */
@@ -37,6 +38,10 @@ export function unwrap(node: SyntaxNode | undefined): Declarator {
   if (node && node.end > node.start) found.name = node;
   return found;
 }
+
+/** Whether the preprocessing took a macro away from around this name. */
+export const wasWrapped = ({ start }: SyntaxNode, { original, source }: Reader): boolean =>
+  original[start - 1] === '(' && source[start - 1] === ' ';
 
 export const hasSpecifier = (node: SyntaxNode, word: string): boolean =>
   node.children.some(

@@ -1,7 +1,9 @@
-import { none, type Expr } from '../../facts/facts';
+import { childrenNamed, has, none, type Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { block, each, firstChild, lastChild, skip } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { wasWrapped } from './declarators';
+import { CFlag } from './flags';
 
 /** Reads a value of the given type. In braces, `.field = value` assigns to that type's field. */
 export function readInitializer(node: SyntaxNode, type: Expr | undefined, reader: Reader): Expr | undefined {
@@ -36,6 +38,11 @@ function assign(node: SyntaxNode, target: Expr, value: Expr | undefined, reader:
 const identifier: Rule = (node, reader) => {
   if (node.end === node.start) return undefined;
   const name = reader.name(node);
+  if (wasWrapped(node, reader)) {
+    reader.afterFile(
+      () => (name.decl = childrenNamed(reader.facts.decls[0], name.name).find((decl) => has(decl, CFlag.Wrapped))),
+    );
+  }
   const local = reader.scope.visible(name.name);
   // Uses of locals make no edges, and there are millions of them in a kernel.
   if (local?.kind === 'variable' || local?.kind === 'parameter') name.use = 'none';

@@ -16,4 +16,6 @@ export const CFlag = {
   Foreign: Flag.FirstOfLanguage << 7,
   /** Defined outside its class or namespace, under a qualified name. */
   OutOfLine: Flag.FirstOfLanguage << 8,
+  /** Named through a macro, as in `int PREFIX(scan)(void)`. */
+  Wrapped: Flag.FirstOfLanguage << 9,
 } as const;

@@ -33,7 +33,9 @@ function fits(symbol: { kind: DeclKind; flags: number }, sought: Sought): boolea
 }
 
 function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Evaluation): Meaning {
-  const alternatives = evaluation.ownMembers(file.decls[0], name).filter((decl) => fits(decl, sought));
+  const alternatives = evaluation
+    .ownMembers(file.decls[0], name)
+    .filter((decl) => fits(decl, sought) && !has(decl, CFlag.Wrapped));
   const own = likeliest(alternatives).at(0);
   const isFallback = own && has(own, CFlag.Unusual) && (own.kind === 'macro' || standardNames.has(name));
   if (own && !has(own, Flag.Prototype) && !isFallback) {
@@ -68,7 +70,10 @@ function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Ev
   if (linked.length > 0) return areInOneFile(linked) ? linked[0] : 'unproved';
   // A file that another includes uses that one's static names.
   const statics = symbols.length <= maxIncluders ? symbols.filter((symbol) => !has(symbol, Flag.Prototype)) : [];
-  const ofIncluder = likeliest(statics.filter(({ key }) => directIncludes(key, evaluation).includes(file.path)));
+  const includesFile = (key: string): boolean => directIncludes(key, evaluation).includes(file.path);
+  const ofIncluder = likeliest(
+    statics.filter(({ key }) => includesFile(key) || directIncludes(key, evaluation).some(includesFile)),
+  );
   if (ofIncluder.length > 0 && areInOneFile(ofIncluder)) return ofIncluder[0];
   const mayBeShared = symbols.some(
     ({ key }) => repoOf(key) === repoOf(file.path) && (isHeader(key) || isHeader(file.path) || sought === 'call'),

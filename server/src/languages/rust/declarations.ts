@@ -76,7 +76,8 @@ function declareReceiver(node: SyntaxNode, method: Decl, reader: Reader): void {
   const type =
     reader.readType(node.child('type')) ?? (borrows ? reader.builtin(node, referenceName(node), [self]) : self);
   reader.declare('parameter', 'self', node, { flags: Flag.Receiver }).type = type;
-  method.flags = (method.flags & ~Flag.Static) | (borrows ? RustFlag.Borrows : 0);
+  method.flags =
+    (method.flags & ~Flag.Static) | (borrows ? RustFlag.Borrows : 0) | (lastName(type) === 'Pin' ? RustFlag.Pinned : 0);
 }
 
 const functionItem: Rule = (node, reader) => {

@@ -10,6 +10,8 @@ export const RustFlag = {
   /** A struct or variant whose fields have no names. */
   Positional: Flag.FirstOfLanguage << 3,
   InImpl: Flag.FirstOfLanguage << 4,
+  /** A method that takes `self: Pin<...>`. */
+  Pinned: Flag.FirstOfLanguage << 5,
 } as const;
 
 /** The name of a type parameter that stands for one predicate of a `where` clause: its `type` has its `bases`. */

@@ -54,18 +54,42 @@ export function readMacroArguments(tokens: SyntaxNode, reader: Reader): readonly
   return nested(reader, () => list.children.map(readArgument));
 }
 
-/** Reads the tokens as items or statements, as in `cfg_if!`, `lazy_static!` and a crate's own feature gates. */
-function readAsItems(tokens: SyntaxNode, macro: string, reader: Reader): boolean {
-  let text = contentOf(tokens);
-  if (macro === 'cfg_if') {
-    const branches = tokens.children.filter((child) => child.type === 'token_tree' && child.text.startsWith('{'));
-    return branches.every((branch) => readAsItems(branch, '', reader));
+/** Reads the tokens as items or statements, as in `lazy_static!` and a crate's own feature gates. */
+function readAsItems(tokens: SyntaxNode, macro: string, reader: Reader, condition?: string): boolean {
+  if (macro === 'cfg_if') return readBranches(tokens, reader);
+  const text = macro === 'lazy_static' ? contentOf(tokens).replace(/\bstatic ref\b/g, 'static    ') : contentOf(tokens);
+  const isComplete = ';}'.includes(text.trimEnd().at(-1) ?? ';');
+  const root =
+    isComplete || macro.endsWith('thread_local')
+      ? parseAt(tokens.start + 1, isComplete ? text : `${text};`, reader)
+      : undefined;
+  if (!root) return false;
+  const { owner } = reader;
+  const first = owner.children.length;
+  nested(reader, () => reader.visitChildren(root));
+  // What a crate's own gate asks is in its definition, so its items only count as conditional.
+  const gate = condition ?? (macro.startsWith('cfg_') ? 'all()' : undefined);
+  for (const decl of owner.children.slice(first)) {
+    if (gate)
+      decl.decorators = [...decl.decorators, reader.expr('special', tokens, reader.string(tokens, gate), none, 'cfg')];
+    if (macro.endsWith('thread_local') && decl.type) decl.type = reader.builtin(tokens, 'LocalKey', [decl.type]);
   }
-  if (macro === 'lazy_static') text = text.replace(/\bstatic ref\b/g, 'static    ');
-  if (!/[;}]\s*$/.test(text)) return false;
-  const root = parseAt(tokens.start + 1, text, reader);
-  if (root) nested(reader, () => reader.visitChildren(root));
-  return root !== undefined;
+  return true;
+}
+
+/** `if #[cfg(a)] { ... } else { ... }` */
+function readBranches(tokens: SyntaxNode, reader: Reader): boolean {
+  const earlier: string[] = [];
+  let condition = '';
+  for (const part of tokens.children.filter(({ type }) => type === 'token_tree')) {
+    if (part.text.startsWith('[')) condition = part.text.slice('[cfg'.length, -1).replace(/\s+/g, '').slice(1, -1);
+    else {
+      if (!readAsItems(part, '', reader, `all(not(any(${earlier.join()})),${condition})`)) readLoosely(part, reader);
+      earlier.push(condition);
+      condition = '';
+    }
+  }
+  return true;
 }
 
 /** Reads `matches!(value, pattern if guard)` as the `match` that it stands for. */
@@ -142,7 +166,7 @@ const invocation: Rule = (node, reader) => {
   const tokens = node.ofType('token_tree');
   if (!path || !tokens) return undefined;
   const macro = (path.child('name') ?? path).text;
-  const mayHoldItems = tokens.text.startsWith('{') || reader.scope.kind === 'members' || macro === 'thread_local';
+  const mayHoldItems = tokens.text.startsWith('{') || reader.scope.kind === 'members' || macro.endsWith('thread_local');
   const call = macroName(path, reader, () =>
     opaque.has(macro) ||
     (macro.endsWith('matches') && readAsMatch(tokens, reader)) ||

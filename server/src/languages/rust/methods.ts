@@ -160,6 +160,9 @@ function common(type: Type, lookup: Lookup): Member[] | undefined {
 function onReceiver(steps: Type[], lookup: Lookup): Member[] | undefined {
   const { evaluation, from } = lookup;
   for (const [i, step] of steps.entries()) {
+    const pinned =
+      standardName(step, evaluation) === 'Pin' && i + 2 < steps.length ? onType(steps[i + 2], lookup) : undefined;
+    if (pinned?.some(({ decl }) => has(decl, RustFlag.Pinned))) return pinned;
     const isBorrowed = isReference(step, evaluation);
     const behind =
       isBorrowed && !isReference(steps[i + 1] ?? step, evaluation) ? onType(steps[i + 1], lookup) : undefined;
@@ -170,7 +173,13 @@ function onReceiver(steps: Type[], lookup: Lookup): Member[] | undefined {
         ? undefined
         : amongImpls(implsFor(step, from, evaluation), standard(kind, evaluation, step), lookup, false);
     const found = onType(step, lookup) ?? borrowed('Ref') ?? borrowed('RefMut');
-    if (found) return found;
+    const isForPinnedPin =
+      standardName(step, evaluation) === 'Pin' && found?.some(({ decl }) => has(decl, RustFlag.Pinned));
+    // A library's type has methods out of view, and a trait's method of the same name passes the call on to them.
+    const isOutside = step.is === 'external' || standardName(step, evaluation) !== '';
+    const isOwnCall = isOutside && !isBorrowed && found?.some(({ decl }) => decl === from);
+    if (found && step.is === 'external') evaluation.markInferred();
+    if (found && !isForPinnedPin && !isOwnCall) return found;
     const isShared = !isBorrowed && step.is !== 'external' && (lookup.name !== 'to_string' || i === steps.length - 1);
     const shared = isShared && standardName(step, evaluation) !== 'MutexGuard' ? common(step, lookup) : undefined;
     if (shared) return shared;
