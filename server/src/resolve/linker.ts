@@ -118,7 +118,7 @@ export class Linker {
   }
 
   private resolve(file: SourceFile): void {
-    const facts = this.program.factsOf(file);
+    const facts = this.program.factsOnce(file);
     if (!facts) return;
     const project = new RecordedProject(this.program, facts);
     let rows: Int32Array;

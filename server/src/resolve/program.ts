@@ -49,6 +49,11 @@ export class Program {
     return facts;
   }
 
+  /** The same, without pushing out facts that many files ask for. Most files are needed only to resolve themselves. */
+  factsOnce(file: SourceFile): FileFacts | undefined {
+    return this.recent.get(file) ?? this.older.get(file) ?? this.unpack(file);
+  }
+
   declOf(symbol: SymbolRef): Decl | undefined {
     return this.factsOf(this.graph.fileOf(symbol))?.decls[this.graph.symbols.get(symbol, Column.Decl)];
   }
