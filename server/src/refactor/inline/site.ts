@@ -78,7 +78,7 @@ export class Site {
     // The lines of a long expression keep their shape at the new depth, except inside strings.
     const strings = [node, ...descendants(node)].filter(({ type }) => /string/.test(type));
     const [from, to] = [indentAt(model.text, node.start), indentAt(draft.text, slot.start)];
-    const indents = [...node.text.matchAll(/(?<=\n)[ \t]*/g)]
+    const indents = [...node.text.matchAll(/(?<=\n)[ \t]*(?=\S)/g)]
       .map(({ 0: space, index }) => ({
         start: node.start + index,
         end: node.start + index + Math.min(space.length, from.length),

@@ -48,6 +48,13 @@ export function moduleLinks(syntax: ModuleSyntax, before: ModuleSyntax, model: D
       return syntax.hiddenUse(origin, name);
     },
     forget(audience) {
+      const published = audience.find((draft) =>
+        exportedNames(syntax, draft, target).some((one) => syntax.publicUse(draft, one)),
+      );
+      if (published)
+        syntax.drafts.notes.add(
+          `${published.key} no longer exports ${name}, which code outside the workspace may import.`,
+        );
       const doomed = audience.map((draft) =>
         syntax
           .imports(draft)

@@ -96,6 +96,8 @@ export interface ModuleSyntax {
   rehome(origin: Draft, spans: Span[], destination: Draft, isExported: boolean): Edit[];
   /** The statement that new declarations must stay above. */
   epilogue(draft: Draft): SyntaxNode | undefined;
+  /** Why code outside the workspace may import the name from this file. */
+  publicUse(draft: Draft, name: string): string | undefined;
   /** Why code that cannot be seen may reach the name in this file. Refuses if such a use would break. */
   hiddenUse(origin: Draft, name: string): string | undefined;
   /** Called before and after the edits to a file that gets or loses a declaration. */

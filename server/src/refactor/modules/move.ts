@@ -179,7 +179,7 @@ export class ModuleMove {
 
   private hiddenUse(audience: Draft[]): string | undefined {
     const { syntax, origin } = this;
-    const known = syntax.hiddenUse(origin, this.name);
+    const known = syntax.hiddenUse(origin, this.name) ?? syntax.publicUse(origin, this.name);
     for (const draft of known ? [] : audience) {
       const whole = opaqueUse(syntax, draft, (module) => module === origin.key);
       if (whole) return `${draft.key}:${draft.lineAt(whole.start)} takes the module as a whole`;

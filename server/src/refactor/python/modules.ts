@@ -228,6 +228,11 @@ export class PythonModules implements ModuleSyntax {
     );
   }
 
+  publicUse(draft: Draft, name: string): string | undefined {
+    const isListed = draft.key.endsWith('/__init__.py') && exportListOf(draft)?.some((item) => unquoted(item) === name);
+    return isListed ? 'it lists the name in __all__' : undefined;
+  }
+
   hiddenUse(origin: Draft, name: string): string | undefined {
     const { codebase } = this.drafts;
     const module = this.names.absolute(origin.key);
@@ -243,7 +248,7 @@ export class PythonModules implements ModuleSyntax {
           `this string may name ${name}, and what reads it cannot be proved`,
         );
     }
-    if (origin.key.endsWith('/__init__.py') && this.wasListed(name)) return 'the package lists it in __all__';
+
     const inQuotes = (text: string): Draft[] => this.drafts.mentioning([`'${text}'`, `"${text}"`]);
     const asks =
       inQuotes(module).length > 0

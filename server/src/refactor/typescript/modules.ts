@@ -269,13 +269,16 @@ export class TypeScriptModules implements ModuleSyntax {
     return [...paths, ...marks];
   }
 
-  hiddenUse(origin: Draft): string | undefined {
+  publicUse(origin: Draft): string | undefined {
     const { manifest } = this.specifiers.packageOf(origin.key);
     const isEntry =
       typeof manifest.name === 'string' &&
       manifest.private !== true &&
       this.specifiers.moduleOf(manifest.name, origin.key) === origin.key;
-    if (isEntry) return `it is the entry of the package ${manifest.name as string}`;
+    return isEntry ? `it is the entry of the package ${manifest.name as string}` : undefined;
+  }
+
+  hiddenUse(origin: Draft): string | undefined {
     return this.exports(origin).has('default') &&
       /\/(?:pages|app|routes)\//.test(origin.key) &&
       this.drafts.mentioning([`/${stemOf(origin.key)}`]).length === 0
