@@ -148,6 +148,19 @@ test("a repository's settings silence findings, and a bad setting is named", asy
   expect(report.problems).toEqual([expect.stringContaining('contracts.hosts')]);
 });
 
+test("a public host whose routes the workspace serves is the workspace's own", async () => {
+  const each = (line: (name: string) => string) => ['boats', 'nets', 'crew', 'tides'].map(line).join('\n');
+  const report = await reportOf(`--- api/app.js
+const app = require('express')();
+${each((name) => `app.get('/v1/${name}', () => {});`)}
+--- web/page.js
+${each((name) => `fetch('https://port.example.com/v1/${name}');`)}
+fetch('https://port.example.com/v1/gone');
+`);
+  expect(report.links.map(({ confidence }) => confidence)).toEqual(Array(4).fill('inferred'));
+  expect(alarmsOf(report)).toEqual(['error orphan-consumer web/page.js:5 GET /v1/gone']);
+});
+
 test('an OpenAPI file provides what no code does', async () => {
   const spec = '--- api/openapi.yaml\nopenapi: 3.0.0\nservers: [{ url: /v1 }]\npaths:\n  /tides/{day}:\n    get: {}\n';
   expect(await httpLinks(spec + page("'/v1/tides/3'"))).toEqual(['port/web/page.js:1 -> api/openapi.yaml:5 inferred']);

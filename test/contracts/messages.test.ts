@@ -82,6 +82,20 @@ class Hear {
   ]);
 });
 
+test('Spring Cloud Stream takes its topics from the configuration', () =>
+  expectContracts(`
+--- port/application.properties
+spring.cloud.stream.bindings.hear-in-0.destination=moored
+spring.cloud.stream.bindings.tell.destination=sailed
+--- port/Port.java
+import org.springframework.cloud.stream.function.StreamBridge;
+class Port {
+  @Bean Consumer<String> hear(StreamBridge bridge) { // consumes topic::moored
+    return (boat) -> bridge.send("tell", boat); // provides topic::sailed
+  }
+}
+`));
+
 test('NATS through a base class, Redis, and emitters that are neither', () =>
   expectContracts(`
 --- port/events.ts

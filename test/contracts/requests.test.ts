@@ -77,6 +77,11 @@ export const api = createApi({
     mend: build.mutation({ query: () => ({ url: '/nets', method: 'POST' }) }), // consumes POST /v3/nets
   }),
 });
+--- web/client.ts
+export function sail(id: string) {
+  const localVarPath = \`/boats/{id}/sail\`.replace('{id}', id); // consumes PUT /boats/{id}/sail
+  const localVarRequestOptions = { method: 'PUT' };
+}
 --- web/page.html
 <form method="post" action="{{ root }}/boats/{{ boat.id }}/moor"></form> // consumes POST /boats/{id}/moor
 <form action="{{ url_for("search") }}"></form><a href="/plain">link</a>

@@ -58,7 +58,10 @@ function textAfter(values: Values, before: string, expr: Expr, frame: Frame | un
   // A parameter that defaults to nothing leaves its segment out for the callers that omit it.
   const isOptional =
     expr.decl?.kind === 'parameter' && expr.decl.values[0]?.kind === 'string' && expr.decl.values[0].name === '';
-  if (isOptional) return values.texts(expr, frame).map((text) => (spell(text) === '' ? text : holeOf(name)));
+  if (isOptional)
+    return values
+      .texts(expr, frame)
+      .map((text) => (spell(text) === '' || spell(text).includes('/') ? text : holeOf(name)));
   const constant = values.constantly(() => values.texts(expr, frame));
   const isPath = constant?.every((text) => (isKnown(text) ? spell(text) !== '' : spell(text).includes('/')));
   return constant && isPath ? constant : [holeOf(name)];

@@ -37,9 +37,11 @@ export function valueOfVariable(
   return withDeclaredType(values, decl, held);
 }
 
+const isSelf = (parameter: Decl): boolean => has(parameter, Flag.Receiver) && parameter.file.language !== 'csharp';
+
 function argumentsFor(values: Values, parameter: Decl, frame: Frame | undefined): Value[] {
   const callee = parameter.parent as Decl;
-  if (has(parameter, Flag.Receiver)) return values.selfIn(callee, frame);
+  if (isSelf(parameter)) return values.selfIn(callee, frame);
   let own = frame;
   while (own && own.callee !== callee) own = own.outer;
   if (own) return passedIn(values, parameter, own.call, own.caller);
@@ -63,12 +65,14 @@ function receiverOfLambda(values: Values, lambda: Decl, frame: Frame | undefined
 
 /** In C#, a static method that is called on a value gets that value first. */
 function extensionReceiver(values: Values, method: Decl, call: Expr): Expr[] {
-  const receiver = method.file.language === 'csharp' && has(method, Flag.Static) ? calleeOf(call)?.target : undefined;
+  const receiver = parametersOf(method).some((one) => has(one, Flag.Receiver) && !isSelf(one))
+    ? calleeOf(call)?.target
+    : undefined;
   return receiver && values.evaluation.typeOf(receiver).is !== 'static' ? [receiver] : [];
 }
 
 function passedIn(values: Values, parameter: Decl, call: Expr, frame: Frame | undefined): Value[] {
-  const parameters = parametersOf(parameter.parent as Decl).filter((one) => !has(one, Flag.Receiver));
+  const parameters = parametersOf(parameter.parent as Decl).filter((one) => !isSelf(one));
   const positional = [
     ...extensionReceiver(values, parameter.parent as Decl, call),
     ...call.args.filter((arg) => arg.kind !== 'keyword'),

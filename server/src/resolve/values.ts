@@ -276,6 +276,7 @@ export class Values {
       case 'module':
         return expr.flow ? this.following(expr, frame) : this.meaningOf(expr, frame);
       case 'member':
+        if (expr.name === 'Empty' && /^string$/i.test(lastName(target))) return [textOf('')];
         return expr.flow ? this.following(expr, frame) : (settingRead(this, expr, frame) ?? this.member(expr, frame));
       case 'index':
         return this.assignedNearby(expr, frame) ?? settingRead(this, expr, frame) ?? this.indexed(expr, frame);

@@ -35,7 +35,7 @@ const urlOptions = ['url', 'uri', 'URL', 'requestUri'];
 
 export const httpClients: Detector = {
   libraries: clients,
-  sign: /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w*[(<]|(\.|->)(get|post|put|patch|delete)\w*(<.*>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{|\bendpoints:/i,
+  sign: /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w*[(<]|(\.|->)(get|post|put|patch|delete)\w*(<.*>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{|\bendpoints:|localVarPath/i,
   calls: /./,
   isTypical: (url) => /^(\/|http)/.test(url),
   inCall(call) {
@@ -71,7 +71,10 @@ export const httpClients: Detector = {
       return request.methods.map((method): Detection => ({ type: 'request', method, ...shared }));
     });
   },
-  inFile: (scan) => scan.facts.exprs.flatMap((expr) => (expr.kind === 'assign' ? assignedBase(scan, expr) : [])),
+  inFile: (scan) => [
+    ...scan.facts.exprs.flatMap((expr) => (expr.kind === 'assign' ? assignedBase(scan, expr) : [])),
+    ...generatedRequests(scan),
+  ],
 };
 
 interface Requested {
@@ -258,6 +261,24 @@ function queryEndpoint(call: Call): Detection[] {
         method,
         url: underBase(base, spell(url)),
         ...scan.at(call.expr),
+      }));
+    });
+}
+
+/** OpenAPI Generator's clients put a request together in one function and send it from another. */
+function generatedRequests(scan: Scan): Detection[] {
+  return scan.facts.decls
+    .filter(({ name }) => name === 'localVarPath')
+    .flatMap(({ parent, values: [path] }) => {
+      const fields = (parent?.children ?? []).flatMap((decl) => decl.children).filter(({ name }) => name === 'method');
+      const [method] = fields.flatMap((field) => scan.values.strings(field.values[0]));
+      const urls = method && path ? scan.values.texts(path).map(spell) : [];
+      return urls.map((url): Detection => ({
+        type: 'request',
+        method,
+        url: `{basePath}${url}`,
+        origin: 'generated',
+        ...scan.at(path),
       }));
     });
 }

@@ -14,14 +14,17 @@ const lifecycle =
 export const sockets: Detector = {
   libraries: library,
   sign: /([sS]ocket\w*|\bs?io)[?!]?\s*\.\s*(current[?!]?\.)?(on|once|emit|to|in|broadcast)\b|SubscribeMessage/,
-  calls: /^(on|once|emit|emitWithAck|fromEvent|SubscribeMessage|OnEvent|Emit|addEventListener|sendEvent)$/,
+  calls: /^(on|once|emit|emitWithAck|fromEvent|SubscribeMessage|OnEvent|Emit|addEventListener|sendEvent|send)$/,
   isTypical: (event) => !lifecycle.test(event),
   inCall(call) {
     const name = lastName(call.expr);
     const isTraced = name === 'SubscribeMessage' || call.callees.some(({ path }) => library.test(path));
     if (!isTraced && !isSocketByName(call)) return [];
     const sends = /emit|send/i.test(name);
-    const events = call.texts(name === 'OnEvent' ? 1 : 0, 'event').filter((event) => !lifecycle.test(spell(event)));
+    if (name === 'send' && !isTraced) return [];
+    const events = (name === 'send' ? [textOf('message')] : call.texts(name === 'OnEvent' ? 1 : 0, 'event')).filter(
+      (event) => !lifecycle.test(spell(event)),
+    );
     const handler = call.decorated
       ? call.scan.symbolAround(call.decorated)
       : sends

@@ -1,10 +1,10 @@
 import { dottedName, lastName, type Expr } from '../../facts/facts';
-import { isHole, isKnown, spell, stepsOf, textOf, type Text, type Value } from '../../resolve/values-model';
+import { holeOf, isHole, isKnown, spell, stepsOf, textOf, type Text, type Value } from '../../resolve/values-model';
 import { asTexts, nameOf } from '../../resolve/values-text';
 import type { Detection } from '../detections';
 import type { Role } from '../model';
 import { Call } from './call';
-import { exprId, type Detector, type Scan } from './scan';
+import { decoratorNamed, exprId, type Detector, type Scan } from './scan';
 
 interface Broker {
   /** The paths of its libraries, and what its clients are called where they cannot be traced. */
@@ -75,13 +75,13 @@ const brokers: Broker[] = [
 const amqp = /amqp|pika|rabbit|bunny|lapin|BindingBuilder/i;
 const amqpReceiver = /(^|\s)_?(ch|chan|\w*[cC]hannel|\w*[rR]abbit\w*|amqp\w*)(\s|$)/;
 const amqpCall =
-  /^(basic_?(publish|consume)|publish|consume|sendToQueue|convertAndSend|convertSendAndReceive|queue_?bind|bindQueue|bind|with|to)(Async|WithContext)?$/i;
+  /^(basic_?(publish|consume)|publish|consume|subscribe|sendToQueue|convertAndSend|convertSendAndReceive|queue_?bind|bindQueue|bind|with|to)(Async|WithContext)?$/i;
 const listener =
-  /^(KafkaListener|RabbitListener|JmsListener|SqsListener|StreamListener|EventPattern|MessagePattern|RabbitSubscribe|Incoming|Outgoing|SendTo)$/;
+  /^(KafkaListener|RabbitListener|JmsListener|SqsListener|StreamListener|EventPattern|MessagePattern|RabbitSubscribe|Incoming|Outgoing)$/;
 
 export const topics: Detector = {
   libraries: new RegExp([amqp, ...brokers.map(({ library }) => library)].map(({ source }) => source).join('|'), 'i'),
-  sign: /Listener\(|Pattern\(|@(Incoming|Outgoing)|kafka|rabbit|amqp|\bnats\b|basic_?(publish|consume)|sendToQueue|(producer|consumer|channel|redis\w*)\.(send|subscribe|publish|consume)\(/i,
+  sign: /(Kafka|Rabbit|Jms|Sqs|Stream)Listener\(|StreamBridge|@Bean\s+(public )?(Consumer|Function|Supplier)<|@(Event|Message)Pattern\(|@(Incoming|Outgoing)|kafka|rabbit|amqp|\bnats\b|basic_?(publish|consume)|sendToQueue|(producer|consumer|channel|redis\w*)\.(send|subscribe|publish|consume)\(/i,
   calls: new RegExp(
     [amqpCall, listener, ...brokers.flatMap(({ calls }) => calls.map(([name]) => name))]
       .map(({ source }) => source)
@@ -89,6 +89,7 @@ export const topics: Detector = {
     'i',
   ),
   isTypical: () => true,
+  inFile: streamFunctions,
   inCall(call) {
     const name = lastName(call.expr);
     if (call.decorated) return listener.test(name) ? annotatedListener(call, name) : [];
@@ -109,7 +110,7 @@ export const topics: Detector = {
       .filter(({ library, receiver }) => isFrom(library, receiver))
       .flatMap(({ calls }) => calls)
       .find(([names]) => names.test(call.name));
-    if (!rule) return [];
+    if (!rule || (call.name.endsWith('KafkaConsumer') && call.scan.facts.language !== 'python')) return [];
     const [, role, position] = rule;
     // Go's clients take a context first.
     const shifted =
@@ -131,12 +132,39 @@ export const topics: Detector = {
       : call.scan.named(
           'topic',
           role,
-          names.filter((text) => !call.isUntraced || isKnown(text)),
+          names
+            .filter((text) => !call.isUntraced || isKnown(text))
+            .map((text) =>
+              /stream_?bridge/i.test(call.path + call.receiverNames) ? destinationOf(call.scan, text, call.expr) : text,
+            ),
           call.expr,
           { handler },
         );
   },
 };
+
+/** Spring Cloud Stream's code names a binding, and the configuration gives that its topic. */
+function destinationOf(scan: Scan, binding: Text, at: Expr): Text {
+  const configured = scan.values.setting(`spring.cloud.stream.bindings.${spell(binding)}.destination`, at);
+  return isKnown(configured)
+    ? { is: 'text', parts: [{ text: spell(configured), from: binding.parts[0].from }] }
+    : binding;
+}
+
+/** The beans of Spring Cloud Stream that are functions. */
+function streamFunctions(scan: Scan): Detection[] {
+  return scan.facts.decls.flatMap((decl) => {
+    const bean = /^(Consumer|Function|Supplier)$/.test(lastName(decl.type))
+      ? decoratorNamed(decl, /^Bean$/)
+      : undefined;
+    if (!bean) return [];
+    return (['consumer', 'provider'] as const).flatMap((role) => {
+      const binding = textOf(`${decl.name}-${role === 'consumer' ? 'in' : 'out'}-0`);
+      const topic = destinationOf(scan, binding, bean);
+      return topic === binding ? [] : scan.named('topic', role, [topic], bean, { handler: scan.symbolAround(decl) });
+    });
+  });
+}
 
 /** The function that the same client is given apart from its topics: `run({ eachMessage })` or `on('message', …)`. */
 function laterHandler({ scan, expr }: Call): number | undefined {
@@ -194,10 +222,16 @@ function annotatedListener(call: Call, name: string): Detection[] {
     declared.length > 0
       ? declared
       : read(call, 0, 'topics', 'topicPattern', 'queues', 'destination', 'value', 'routingKey', 'cmd');
-  return scan.named('topic', /Outgoing|SendTo/.test(name) ? 'provider' : 'consumer', names, expr, {
-    handler,
-    isQueue: name === 'RabbitListener',
-  });
+  return scan.named(
+    'topic',
+    name === 'Outgoing' ? 'provider' : 'consumer',
+    name === 'StreamListener' ? names.map((text) => destinationOf(scan, text, expr)) : names,
+    expr,
+    {
+      handler,
+      isQueue: name === 'RabbitListener',
+    },
+  );
 }
 
 /** Queues and exchanges are often passed as what declaring them gave. One that the broker names goes by its declaration. */
@@ -237,7 +271,8 @@ function beanOr(call: Call, argument: Expr): Value[] {
 
 function amqpUse(call: Call, name: string): Detection[] {
   const { scan, positional } = call;
-  const first = name.endsWith('WithContext') ? 1 : 0;
+  const { language } = scan.facts;
+  const first = name.endsWith('WithContext') || language === 'elixir' ? 1 : 0;
   const at = (position: number | undefined, ...keywords: string[]): Text[] =>
     amqpNames(call, position === undefined ? position : position + first, ...keywords);
   const keyOptions = ['routing_key', 'routingKey'];
@@ -268,7 +303,8 @@ function amqpUse(call: Call, name: string): Detection[] {
     const [exchange, key] = scan.facts.language === 'go' ? [2, 1] : [1, 2];
     return bindings(at(0, 'queue'), at(exchange, 'exchange'), at(key, ...keyOptions));
   }
-  if (/consume/i.test(name)) {
+  if (/subscribe/i.test(name) && own.length === 0) return [];
+  if (/consume|subscribe/i.test(name)) {
     const handler = call.expr.args.map((arg) => scan.handlerIn(arg)).find((symbol) => symbol !== undefined);
     return scan.named('topic', 'consumer', own.length > 0 ? own : at(0, 'queue'), call.expr, {
       handler,
@@ -277,12 +313,11 @@ function amqpUse(call: Call, name: string): Detection[] {
   }
   if (name === 'sendToQueue') return scan.named('topic', 'provider', at(0), call.expr);
   const hasNoExchange = name.startsWith('convert') && positional.length < 3;
-  const messageFirst = scan.facts.language === 'php' ? 1 : 0;
-  const exchanges = hasNoExchange
-    ? []
-    : own.length > 0 || /default_exchange/.test(call.path)
-      ? own
-      : at(messageFirst, 'exchange');
+  // With one argument, that is the message, and the sender was given its target elsewhere.
+  if (call.expr.args.length < 2 && own.length === 0) return scan.named('topic', 'provider', [holeOf('')], call.expr);
+  const messageFirst = language === 'php' ? 1 : 0;
+  const isOnTarget = own.length > 0 || /default_exchange/.test(call.path) || language === 'ruby' || language === 'dart';
+  const exchanges = hasNoExchange ? [] : isOnTarget ? own : at(messageFirst, 'exchange');
   const keys = at(hasNoExchange ? 0 : 1 + messageFirst, ...keyOptions).filter((key) => spell(key) !== '');
   return scan.named('topic', 'provider', keys.length > 0 ? keys : exchanges, call.expr, {
     exchange: known(exchanges)[0],

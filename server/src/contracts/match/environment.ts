@@ -35,6 +35,7 @@ export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void 
       : other
         ? ' It is set for another service.'
         : '';
+    if (!other && (read.isOptional || settings.length === 0)) continue;
     const isConfigured = settings.some((setting) => reachOf(setting) >= 2);
     const severity = nearest || (isConfigured && !read.isOptional) ? 'warning' : 'info';
     const related = other ? [{ site: other.contract.site, message: `${other.contract.id} is set here` }] : [];

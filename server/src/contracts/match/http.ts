@@ -1,5 +1,5 @@
 import { isInside, repoOf } from '../../languages/kit/paths';
-import { isLoopback, isParameter, parseAddress, pathOf, underBase, type Address } from '../addresses';
+import { isLoopback, isParameter, isPublicHost, parseAddress, pathOf, underBase, type Address } from '../addresses';
 import { groupBy, ofType, type Detection, type Request } from '../detections';
 import { describeSite, httpId, type Contract, type Severity } from '../model';
 import { stemOf } from '../services';
@@ -22,6 +22,8 @@ interface Match {
   isExact: boolean;
 }
 
+/** Fewer routes than this may be shared with a third party by chance. */
+const minOwnRoutes = 4;
 const pageFile =
   /\.([cm]?[jt]sx?|vue|svelte|\w*html?|tmpl|tpl|hbs|handlebars|ejs|erb|twig|jinja2?|j2|njk|jsp|blade\.php)$/;
 const staticFile = /\.(json|html?|js|css|svg|png|jpe?g|txt|md|wasm|csv|xml|ico|map|mp\d|pdf)$/;
@@ -54,9 +56,11 @@ class HttpMatcher {
 
   run(): void {
     const orphans: Sent[] = [];
-    for (const sent of this.requests()) {
+    const all = this.requests();
+    const ownHosts = this.ownHostsAmong(all);
+    for (const sent of all) {
       const { request, address } = sent;
-      if (this.targets.isThirdParty(address)) {
+      if (this.targets.isThirdParty(address) && !ownHosts.has(address.host)) {
         // A bare host names no route.
         if (address.segments.length > 0)
           this.ledger.add(httpId(request.method, pathOf(address.segments)), 'consumer', request).external =
@@ -68,6 +72,23 @@ class HttpMatcher {
       else orphans.push(sent);
     }
     for (const sent of orphans) this.reportOrphan(sent);
+  }
+
+  /** A public host is the workspace's own, deployed, if the workspace serves most of the many routes asked of it. */
+  private ownHostsAmong(all: readonly Sent[]): Set<string> {
+    const asked = all.filter(
+      ({ address }) =>
+        isPublicHost(address.host) && this.ledger.services.mapped(address.host, address.port) === undefined,
+    );
+    const hosts = [...groupBy(asked, ({ address }) => address.host)].filter(([, requests]) => {
+      const paths = new Map(requests.map(({ address }) => [pathOf(address.segments), address.segments]));
+      const isServed = (segments: string[]): boolean =>
+        this.table
+          .fits(segments)
+          .some(({ route, score }) => route.contract.origin === 'code' && /^4[2-4]*$/.test(score));
+      return [...paths.values()].filter(isServed).length >= Math.max(minOwnRoutes, paths.size * 0.6);
+    });
+    return new Set(hosts.map(([host]) => host));
   }
 
   private requests(): Sent[] {
@@ -103,6 +124,9 @@ class HttpMatcher {
     const address = openEnded.test(url.replace(/\?.*/s, '')) || url === '' ? undefined : parseAddress(url);
     if (!address) return undefined;
     const isPage = pageFile.test(request.site.key);
+    // What starts a path and is named as an address is a base.
+    if (address.host === '' && /^\{\w*(path|url|uri|prefix|base)\}$/i.test(address.segments[0] ?? ''))
+      address.base = address.segments.shift()?.slice(1, -1);
     const isVariable =
       /^[A-Z\d_]+$/.test(address.base ?? '') && stemOf(address.base ?? '') !== '' && address.segments.length > 0;
     if (address.base !== undefined && address.segments.every(isParameter) && !isVariable) return undefined;

@@ -32,7 +32,7 @@ function fitsPattern(pattern: string, name: string): boolean {
 function throughBindings(named: Named, bindings: ReadonlyMap<string, Binding[]>): Named[] {
   const queue = nameOf(named.id);
   const bound = named.isQueue ? (bindings.get(queue) ?? []) : [];
-  if (bound.length === 0) return queue.startsWith('amq.gen:') ? [] : [named];
+  if (bound.length === 0) return queue.startsWith('amq.') ? [] : [named];
   return bound.flatMap(({ routingKey, exchange }) => {
     const takesAll = routingKey === '' || routingKey === '#';
     const name = takesAll ? exchange : routingKey;
