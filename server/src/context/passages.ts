@@ -1,5 +1,6 @@
 import type { Graph } from '../graph/graph';
-import type { SourceFile } from '../graph/model';
+import type { SourceFile, SymbolRef } from '../graph/model';
+import { Column } from '../graph/symbol-table';
 import type { Concept } from '../search/query';
 import { TermScanner } from '../search/term-scanner';
 import type { Evidence } from './evidence';
@@ -30,36 +31,46 @@ export function bestPassages(
       if (worth > (meanings[number]?.weight ?? 0)) meanings[number] = { concept, weight: worth };
     }
   });
+  /** By concept: the most that any word of the text counts for it. */
+  const weightsIn = (text: string, from: number, to: number): Float32Array<ArrayBuffer> => {
+    const weights = new Float32Array(concepts.length);
+    scanner.scan(text, from, to, (term) => {
+      const meaning = term < meanings.length ? meanings[term] : undefined;
+      if (meaning) weights[meaning.concept] = Math.max(weights[meaning.concept], meaning.weight);
+    });
+    return weights;
+  };
   const found = candidates.flatMap((file) => {
     const text = readText(file.key) ?? '';
-    const inPath = new Float32Array(concepts.length);
-    const collect = (into: Float32Array) => (term: number) => {
-      const meaning = term < meanings.length ? meanings[term] : undefined;
-      if (meaning) into[meaning.concept] = Math.max(into[meaning.concept], meaning.weight);
-    };
-    scanner.scan(file.path, 0, file.path.length, collect(inPath));
+    const inPath = weightsIn(file.path, 0, file.path.length);
     // A passage is two neighbouring halves, so that passages overlap.
-    let best = { score: 0, at: 0 };
-    let previous = new Float32Array(concepts.length);
+    let best = { score: 0, from: 0, to: 0 };
+    let previous = { from: 0, weights: new Float32Array(concepts.length) };
     for (let from = 0, to; from < text.length; from = to) {
       to = text.indexOf('\n', from + passageLength / 2) + 1 || text.length;
-      const half = new Float32Array(concepts.length);
-      scanner.scan(text, from, to, collect(half));
+      const weights = weightsIn(text, from, to);
       let score = 0;
-      for (let i = 0; i < half.length; i++) score += Math.max(half[i], previous[i], inPath[i]);
-      if (score > best.score)
-        best = {
-          score,
-          at: previous.some((weight, i) => weight > Math.max(half[i], inPath[i])) ? from : (from + to) >> 1,
-        };
-      previous = half;
+      for (let i = 0; i < weights.length; i++) score += Math.max(weights[i], previous.weights[i], inPath[i]);
+      if (score > best.score) best = { score, from: previous.from, to };
+      previous = { from, weights };
     }
-    const line = text.slice(0, best.at).split('\n').length;
-    return best.score > 0
-      ? [{ symbol: graph.symbolAt(file, line) ?? file.symbols[0], strength: best.score, line }]
-      : [];
+    const lines = text.slice(best.from, best.to).split('\n');
+    const ofLines = lines.map((one) => weightsIn(one, 0, one.length).reduce((sum, weight) => sum + weight, 0));
+    const index = ofLines.indexOf(Math.max(...ofLines));
+    const line = text.slice(0, best.from).split('\n').length + index;
+    const at = best.from + lines.slice(0, index).join('\n').length + (lines[index].length >> 1) + 1;
+    return best.score > 0 ? [{ symbol: holderOf(graph, file, at), strength: best.score, line }] : [];
   });
   const strongest = Math.max(...found.map(({ strength }) => strength));
   // Every candidate has some of the words, so only a near-best passage says much.
   return found.map((one) => ({ ...one, strength: (one.strength / strongest) ** 2, why: '' }));
+}
+
+/** The innermost symbol whose code or comment holds an offset. */
+function holderOf(graph: Graph, { symbols }: SourceFile, at: number): SymbolRef {
+  const holds = (symbol: SymbolRef): boolean =>
+    graph.isListed(symbol) &&
+    graph.symbols.get(symbol, Column.DocStart) <= at &&
+    at <= graph.symbols.get(symbol, Column.End);
+  return symbols.findLast(holds) ?? symbols[0];
 }

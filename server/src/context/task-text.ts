@@ -19,6 +19,8 @@ const looksLikeCode = /^( {4}|\t|>>> |\.\.\. |\$ |In \[\d+\]|Traceback |\s+at )/
 /** A log may put anything before a frame. */
 export const frameLine =
   /\.\w+", line \d|:\d+:? ?(in |\+0x)|\bat [^ ]+ ?\(.*:\d+\)|:line \d|\.\w+ in [\w<]+\(|^\W*(at |#\d+ |\S+:\d+:?$)/;
+/** Go and Rust give a frame's function a line of its own. */
+const placeBelowFunction = /^\s+(at )?\S+\.(go|rs):\d+/;
 const address = /\bhttps?:\/\/\S+/g;
 /** The folders of an absolute path are the reporter's, not the project's. */
 const foreignFolders = /(?<![\w.])(~|[A-Za-z]:)?([/\\]+[\w.@+-]+){2,}[/\\]+/g;
@@ -30,13 +32,15 @@ export const linesOf = (task: string): string[] =>
 export function parseTask(task: string): TaskText {
   const [title, prose, code]: string[][] = [[], [], []];
   let isFenced = false;
-  for (const written of linesOf(withoutComments(task))) {
+  const lines = linesOf(withoutComments(task));
+  for (const [i, written] of lines.entries()) {
     if (fence.test(written) && !/\S(```|~~~)$/.test(written.trim().replace(/^[`~]+/, ''))) {
       isFenced = !isFenced;
       continue;
     }
     const line = written.replace(address, ' ').replace(foreignFolders, ' ').replace(markup, ' ').trimEnd();
-    if (line === '' || (title.length > 0 && /\.\w/.test(written) && frameLine.test(written))) continue;
+    const isFrame = (/\.\w/.test(written) && frameLine.test(written)) || placeBelowFunction.test(lines[i + 1] ?? '');
+    if (line === '' || (isFrame && title.length > 0)) continue;
     if (title.length === 0 && !isFenced) {
       const cut = line.length > maxTitleLength ? line.search(/(?<=[.!?]) /) : -1;
       title.push(cut < 0 ? line : line.slice(0, cut));

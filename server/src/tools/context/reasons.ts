@@ -17,10 +17,10 @@ export function reasonFor(codebase: Codebase, { symbol, evidence }: RankedSymbol
   ];
   if (signs.includes('asked for')) return 'asked for';
   if (signs.length > 0) return signs.slice(0, 2).join(', ');
-  const { file, docStart, end } = codebase.graph.info(symbol);
+  const { file, docStart, end, startLine, endLine } = codebase.graph.info(symbol);
   const source = sourceOf(codebase, file.key);
   const passages = evidence.flatMap(({ line }) =>
-    line ? source.numbered(line - passageReach, line + passageReach) : [],
+    line ? source.numbered(Math.max(startLine, line - passageReach), Math.min(endLine, line + passageReach)) : [],
   );
   const text = [source.text.slice(docStart, Math.min(end, docStart + maxScannedLength)), ...passages].join('\n');
   const words = new Map(splitWords(`${text} ${file.path}`).map((word) => [wordTerm(word), word]));
