@@ -23,13 +23,13 @@ const issueSources = ['pytest-dev/pytest', 'sphinx-doc/sphinx', 'pydata/xarray',
 const histories = {
   typescript: {
     source: 'vitejs/vite',
-    head: 'a98c8d95d552c6fa98ab66fb810f5b39ad5abf49',
+    head: 'e399c89a7decff73ff42a4a01679ecc235ce6845',
     folder: 'packages/vite/src',
     code: /\.tsx?$/,
   },
-  go: { source: 'go-git/go-git', head: '374c354884f12ea0a8f80ae9c429a44a33ba4bb1', folder: '', code: /\.go$/ },
+  go: { source: 'go-git/go-git', head: '077d56fdd9db2caef8f451f4c380497d15996645', folder: '', code: /\.go$/ },
 };
-const commitsPerHistory = 50;
+const commitsPerHistory = 30;
 
 const variants = ablations(taskWeights, {
   'best symbols': { symbolWords: 0 },
