@@ -84,7 +84,7 @@ class Use {
     if (value instanceof Item it) it.price(); // -> Item.price
     it.price(); // -> Gift.price
     if (value instanceof Line(var item, var gift)) gift.price(); // -> Gift.price
-    Size.values()[0].show(); // -> Size, Size.show
+    Size.values()[0].show(); // -> Size.show
     switch (size) { case LARGE -> {} } // => references Size.LARGE
   }
 }`));

@@ -23,6 +23,7 @@ test('passes types through collections, placeholders, patterns and for', () =>
     one match { case Some(Item(gift)) => gift.price } // -> Gift.price
     (for (item <- items) yield item.gift).head.price // -> Gift.price
     items(0).price() // -> Item.price
+    items.map(extension => extension.price()) // -> Item.price
   }
 }`));
 

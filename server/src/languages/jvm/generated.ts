@@ -36,6 +36,8 @@ export function generate(node: SyntaxNode, reader: Reader, member: Generated): D
 /** The written declaration that a generated member stands for; any other declaration as it is. */
 export function originOf(decl: Decl): Decl {
   if (!has(decl, Flag.Hidden) || has(decl, Flag.Local) || decl.kind === 'parameter') return decl;
+  // `values()` and `builder()` make no value of the type that they are written for.
+  if (decl.kind === 'method' && has(decl, Flag.Static)) return decl;
   for (let holder = decl.parent; holder?.parent; holder = holder.parent) {
     const origin = [holder, ...holder.children].find((other) => other.at === decl.at && !has(other, Flag.Hidden));
     if (origin) return origin;

@@ -33,8 +33,9 @@ const isPlaceholder = (node: SyntaxNode | undefined): boolean =>
 
 /** Whether a `_` in this expression makes a function of it, as in `_.price + 1` and `total(_)`. */
 function hasPlaceholder(node: SyntaxNode): boolean {
+  if (node.type === 'postfix_expression' && node.last?.text === '_') return false;
   if (node.type === 'arguments' || node.type === 'tuple_expression') return node.children.some(isPlaceholder);
-  if (!/^(field|call|infix|prefix|match|instance)_expression$|^generic_function$/.test(node.type)) return false;
+  if (!/^(field|call|infix|prefix|postfix|match|instance)_expression$|^generic_function$/.test(node.type)) return false;
   return node.children.some((child) => isPlaceholder(child) || hasPlaceholder(child));
 }
 

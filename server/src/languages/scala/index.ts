@@ -4,14 +4,9 @@ import type { Language } from '../kit/language';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { lookup, missingMember } from './lookup';
+import { prepare } from './prepare';
 import { typeRules } from './syntax';
 import { typeOf, typeOfDecl } from './types';
-
-/** The grammar rejects types on the parameters of a lambda that follows a colon. */
-const prepare = (text: string): string =>
-  text.replace(/(?<=[\w)\]]: \()[^()\n]+(?=\) =>\r?$)/gm, (parameters) =>
-    parameters.replace(/:(?:[^,[]|\[[^\]]*\]+)+/g, (type) => ' '.repeat(type.length)),
-  );
 
 export const scala: Language = {
   ...family,
