@@ -126,7 +126,7 @@ export class CallsView implements View {
       icon: 'type-hierarchy',
       title: 'See who calls what',
       text: 'Search for a symbol, or right-click one in the editor and choose Clew, Show Call Chain.',
-      extras: [rows.length > 0 && html('div', { class: 'suggestions' }, html('h3', {}, 'Most called'), ...rows)],
+      extras: [rows.length > 0 && html('div', { class: 'suggestions' }, html('h3', {}, 'Most used'), ...rows)],
     };
   }
 

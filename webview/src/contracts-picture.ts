@@ -112,6 +112,9 @@ export function contractsPicture(entries: ContractEntry[], select: (id: string) 
     ),
   );
 
+  const isUnique = (name: string): boolean =>
+    [...services].filter((one) => fileName(one) === fileName(name)).length === 1;
+  const shortNames = new Map([...services].filter(isUnique).map((name) => [name, fileName(name)]));
   // The layout breaks a cycle where it meets it first, so the services that answer no request lead.
   const isAsked = (name: string): boolean =>
     [...flows.values()].some(({ to, style }) => style === 'request' && to === serviceId(name));
@@ -126,14 +129,15 @@ export function contractsPicture(entries: ContractEntry[], select: (id: string) 
       problems.some((problem) => problem.severity === level),
     );
     const worst = problems.filter((problem) => problem.severity === severity).length;
-    const detail = [provided > 0 && `provides ${provided}`, used > 0 && `uses ${used}`].filter(Boolean).join(', ');
+    const counts = [provided > 0 && `provides ${provided}`, used > 0 && `uses ${used}`].filter(Boolean);
+    const detail = counts.join(', ') || counted(problems.length, 'finding');
     lists.set(id, {
       title: name,
       entries: entries.filter((entry) => [entry.providers, entry.consumers, entry.problems].some(has)),
     });
     return {
       id,
-      label: name,
+      label: shortNames.get(name) ?? name,
       detail,
       icon: 'server-process',
       description: `Service ${name}: ${detail}${severity ? `, ${counted(worst, severity === 'info' ? 'remark' : severity)}` : ''}`,

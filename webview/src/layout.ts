@@ -76,8 +76,27 @@ function arrange(graph: Graph, scene: Scene, keyOf: (id: string) => string): voi
   Object.assign(graph.graph() as Box, { height: Math.max(...joints.map(({ y }) => y)) + nodeHeight / 2 + margin });
 }
 
-/** Layers from left to right, or from top to bottom, with each group in its own box. */
+/** Layers from left to right, or from top to bottom. On the map, nodes without edges go in rows below. */
 export function layeredLayout(scene: Scene, across: boolean): Layout {
+  const ends = new Set(scene.edges.flatMap(({ from, to }) => [from, to]));
+  const loose = scene.rooted ? [] : scene.nodes.filter(({ id }) => !ends.has(id));
+  if (loose.length === 0) return joinedLayout(scene, across);
+  const empty: Layout = { outline: false, nodes: new Map(), edges: new Map(), groups: [], width: 0, height: margin };
+  const joined =
+    ends.size > 0 ? joinedLayout({ ...scene, nodes: scene.nodes.filter(({ id }) => ends.has(id)) }, across) : empty;
+  const width = Math.max(...loose.map(widthOf));
+  const columns = across ? Math.min(loose.length, Math.max(3, Math.floor(joined.width / (width + margin)))) : 1;
+  const rowStart = (row: number): number => joined.height + row * (nodeHeight + margin);
+  loose.forEach(({ id }, i) => {
+    const [x, y] = [margin + (i % columns) * (width + margin), rowStart(Math.floor(i / columns))];
+    joined.nodes.set(id, { x, y, width, height: nodeHeight });
+  });
+  const rowsWidth = margin + columns * (width + margin);
+  return { ...joined, width: Math.max(joined.width, rowsWidth), height: rowStart(Math.ceil(loose.length / columns)) };
+}
+
+/** Each group has its own box. */
+function joinedLayout(scene: Scene, across: boolean): Layout {
   const graph = new Graph({ compound: true, multigraph: true });
   // Many edges between two layers need room to be told apart.
   const ranksep = across ? Math.min(130, (scene.rooted ? 52 : 90) + 1.5 * scene.edges.length) : scene.rooted ? 36 : 48;

@@ -30,6 +30,7 @@ function contractRow(entry: ContractEntry): Row & { contractId: string } {
   const problemRows = problems.map(({ severity, message, spot }) => ({
     key: message,
     label: message,
+    tooltip: `${message}\n${spot.repo}/${spot.path}:${spot.line}`,
     iconPath: severityIcon(severity),
     command: opening(spot),
   }));
@@ -37,7 +38,8 @@ function contractRow(entry: ContractEntry): Row & { contractId: string } {
     key: id,
     contractId: id,
     label,
-    description: services(providers) || `no provider; used by ${services(consumers)}`,
+    description:
+      services(providers) || (consumers.length > 0 ? `used by ${services(consumers)}` : problems.at(0)?.type),
     tooltip: [id, ...problems.map(({ message }) => message)].join('\n'),
     iconPath: worst ? severityIcon(worst) : new vscode.ThemeIcon(contractIcon(entry.kind)),
     contextValue: 'contract',
@@ -49,7 +51,7 @@ function contractRow(entry: ContractEntry): Row & { contractId: string } {
   };
 }
 
-/** By kind, the broken ones first. */
+/** By kind: the broken ones, then those that are provided here. */
 export async function contractRows(server: Server): Promise<Row[]> {
   const entries = await server.ask('clew/contracts', {});
   return Object.entries(contractKindNames).flatMap(([kind, label]) => {
@@ -61,7 +63,10 @@ export async function contractRows(server: Server): Promise<Row[]> {
       label,
       description: `${ofKind.length}${broken.length > 0 ? `, ${broken.length} with problems` : ''}`,
       startsOpen: kind !== 'env',
-      children: [...broken, ...sound].map(contractRow),
+      children: [
+        ...broken,
+        ...sound.sort((a, b) => Number(b.providers.length > 0) - Number(a.providers.length > 0)),
+      ].map(contractRow),
     };
   });
 }

@@ -62,6 +62,7 @@ describe('Refactoring', () => {
     assert.equal(onDisk('web/src/money.ts'), saved);
     await undo();
     await eventually(async () => assert.match(await textOf('web/src/cart.ts'), /roundCents\(withTax/));
-    await run(async ({ vscode, uriOf }) => void (await vscode.workspace.save(uriOf('web/src/cart.ts'))));
+    await run(async ({ vscode, uriOf }) => (await vscode.workspace.openTextDocument(uriOf('web/src/cart.ts'))).save());
+    assert.match(onDisk('web/src/cart.ts'), /roundCents\(withTax/);
   });
 });

@@ -153,7 +153,7 @@ class Drawing {
     const possible = possibleCalls(engine, { symbol: root, symbols: [root] }).length;
     const asValue = valueUsesOf(engine, root).length;
     if (possible > 0) this.notes.add(`Not drawn: ${plural(possible, 'unproved call')} with this name.`);
-    if (asValue > 0) this.notes.add(`Also passed as a value in ${plural(asValue, 'place')}.`);
+    if (asValue > 0) this.notes.add(`Also used as a value in ${plural(asValue, 'place')}.`);
     if (callers === 0 && this.hiddenTests.size === 0) this.notes.add(`No proved callers. ${gapsNote(engine)}`.trim());
   }
 

@@ -20,7 +20,7 @@ function callersTitle(engine: Engine, symbol: SymbolRef): string {
   const where = repos.size > 1 ? ` in ${repos.size} repos` : '';
   const unproved = possible > 0 ? `, ${possible} possible` : '';
   if (count > 0) return `${plural(count, 'caller')}${where}${unproved}`;
-  return `${valueUsesOf(engine, symbol).length > 0 ? 'passed as a value' : 'no proved callers'}${unproved}`;
+  return `${valueUsesOf(engine, symbol).length > 0 ? 'used as a value' : 'no proved callers'}${unproved}`;
 }
 
 function callerLenses({ engine: { graph }, places }: Session, key: string): CodeLens[] {

@@ -77,7 +77,7 @@ export function serveRequests(session: Session): void {
       const [asValue = [], possible = []] = others;
       const note = [
         proved.length === 0 && `${engine.graph.qualifiedName(symbol)} has no proved callers.`,
-        asValue.length > 0 && `It is passed as a value in ${plural(asValue.length, 'place')}.`,
+        asValue.length > 0 && `It is used as a value in ${plural(asValue.length, 'place')}.`,
         possible.length > 0 && `${plural(possible.length, 'call')} with its name could not be traced.`,
         proved.length === 0 && gapsNote(engine),
       ];
