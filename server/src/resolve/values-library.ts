@@ -1,6 +1,6 @@
 import { dottedName, lastName, type Expr } from '../facts/facts';
 import type { Values } from './values';
-import { isKnown, spell, textOf, type Frame, type Text, type Value } from './values-model';
+import { isKnown, spell, textOf, unknownValue, type Frame, type Text, type Value } from './values-model';
 import { asTexts, concatenate, format, join, resolveReference } from './values-text';
 import { calleeOf } from './values-usage';
 
@@ -131,4 +131,19 @@ function methodCall(
 function joinList(values: Values, lists: readonly Value[], separator = ','): Text[] | undefined {
   const texts = lists.flatMap((list) => (list.is === 'list' ? join(values, list.items, separator, list.frame) : []));
   return texts.length > 0 ? texts : undefined;
+}
+
+const joiners = new Set(['+', '.', '..', '<>', '+=', '.=']);
+const choosers = new Set(['||', '??', 'or', '?:']);
+
+export function operation(values: Values, { name, args }: Expr, frame: Frame | undefined): Value[] {
+  if (args.length === 1) return name === '&' || name === '*' ? values.of(args[0], frame) : [unknownValue('')];
+  if (choosers.has(name)) return args.flatMap((arg) => values.of(arg, frame));
+  if (name === '&&' || name === 'and') return values.of(args[1], frame);
+  if (name === '%' && args.length === 2)
+    return format(values, values.texts(args[0], frame), args[1].kind === 'tuple' ? args[1].args : [args[1]], frame);
+  if (!joiners.has(name)) return [unknownValue('')];
+  const operands = (expr: Expr): readonly Expr[] =>
+    expr.kind === 'operator' && expr.name === name && expr.args.length === 2 ? expr.args.flatMap(operands) : [expr];
+  return concatenate(values, args.flatMap(operands), frame);
 }

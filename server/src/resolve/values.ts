@@ -3,10 +3,10 @@ import type { Decl, Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { alternativesOf, instance, staticOf, type Found, type Type } from '../languages/kit/types';
 import type { Codebase } from './codebase';
-import { libraryCall, settingRead } from './values-library';
+import { libraryCall, operation, settingRead } from './values-library';
 import { callStep, isKnown, memberStep, outsideValue, spell, suppliedBy, textOf, unknownValue } from './values-model';
 import type { Frame, Part, Text, Value } from './values-model';
-import { asTexts, concatenate, format, maxAlternatives, nameOf } from './values-text';
+import { asTexts, concatenate, maxAlternatives, nameOf } from './values-text';
 import { assignmentsIn, calleeOf, spellingOf, Usage, type Reads } from './values-usage';
 import { isConstructor, overridesOf, standardValue, valueOfVariable } from './values-variables';
 
@@ -28,8 +28,6 @@ export interface ValuesOptions {
 
 /** Standard types that stand for what they hold. */
 const holders = /^(Ref|RefMut|Box|A?[rR]c|Option(al)?|Result|Promise|Task|Lazy|(shared|unique)_ptr)$/;
-const joiners = new Set(['+', '.', '..', '<>', '+=', '.=']);
-const choosers = new Set(['||', '??', 'or', '?:']);
 
 /** Works out the strings, objects and library values that expressions may hold. Each answer lists alternatives. */
 export class Values {
@@ -259,7 +257,7 @@ export class Values {
       case 'template':
         return concatenate(this, args, frame);
       case 'operator':
-        return this.operation(expr, frame);
+        return operation(this, expr, frame);
       case 'either':
         return args.flatMap((arg) => this.of(arg, frame));
       case 'null':
@@ -301,18 +299,6 @@ export class Values {
       default:
         return target || args.length === 1 ? this.of(target ?? args[0], frame) : [unknownValue('')];
     }
-  }
-
-  private operation({ name, args }: Expr, frame: Frame | undefined): Value[] {
-    if (args.length === 1) return name === '&' || name === '*' ? this.of(args[0], frame) : [unknownValue('')];
-    if (choosers.has(name)) return args.flatMap((arg) => this.of(arg, frame));
-    if (name === '&&' || name === 'and') return this.of(args[1], frame);
-    if (name === '%' && args.length === 2)
-      return format(this, this.texts(args[0], frame), args[1].kind === 'tuple' ? args[1].args : [args[1]], frame);
-    if (!joiners.has(name)) return [unknownValue('')];
-    const operands = (expr: Expr): readonly Expr[] =>
-      expr.kind === 'operator' && expr.name === name && expr.args.length === 2 ? expr.args.flatMap(operands) : [expr];
-    return concatenate(this, args.flatMap(operands), frame);
   }
 
   /** A variable whose latest assignment is known. */

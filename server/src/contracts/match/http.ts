@@ -147,7 +147,6 @@ class HttpMatcher {
   /** Tries the ways in which a request may reach a route, from the surest down. */
   private match(sent: Sent, accepts: (route: Served) => boolean): Match | undefined {
     const { request, address, service } = sent;
-    const { key } = request.site;
     const consumer = { origin: originOf(request), service };
     const find = (target: Target, asSuffix = false): Fit[] =>
       this.table
