@@ -2,10 +2,13 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import Mocha from 'mocha';
+import { ensureInstalled } from '../../scripts/set-up.mjs';
 import { actionsFor } from './support/actions.mjs';
-import { openEditor, root, temporaryFolder } from './support/editor.mjs';
 import { writeShop } from './support/shop.mjs';
+
+ensureInstalled();
+const { default: Mocha } = await import('mocha');
+const { openEditor, root, temporaryFolder } = await import('./support/editor.mjs');
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 

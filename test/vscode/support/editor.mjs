@@ -5,9 +5,11 @@ import os from 'node:os';
 import path from 'node:path';
 import readline from 'node:readline';
 import { createVSIX } from '@vscode/vsce';
+import { readJson, root } from '../../../scripts/set-up.mjs';
 import { startHost } from './hosts.mjs';
 
-export const root = path.resolve(import.meta.dirname, '../../..');
+export { root };
+
 const startMs = 180_000;
 
 const quietSettings = {
@@ -37,7 +39,7 @@ export const temporaryFolder = () => fs.realpathSync.native(fs.mkdtempSync(path.
 function packageClew() {
   if (process.env.CLEW_VSIX) return path.resolve(process.env.CLEW_VSIX);
   execSync('npm run package', { cwd: root, stdio: 'inherit' });
-  const { name, version } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+  const { name, version } = readJson('package.json');
   return path.join(root, `${name}-${version}.vsix`);
 }
 
