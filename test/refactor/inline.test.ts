@@ -37,8 +37,8 @@ console.log(2 * blend(n, 4), math.mix(1 + n), blend(blend(1)), blend(next()), tw
     //- barrel.ts
     export { other } from './math';
     //- main.ts
-    import { scale as scaleMath } from './math';
     import { EOL } from 'node:os';
+    import { scale as scaleMath } from './math';
 
     let count = 0;
     const next = () => ++count;
@@ -206,7 +206,7 @@ test('Go keeps the types of arguments', async () => {
     	first := math.Abs(x) + x/2
     	_ = math.Abs(n) + n/2
     	step := calc.Step
-    	fmt.Println(first, 2*(math.Abs(n) + n/2), float64(math.Abs(float64(1)) + float64(1)/2), func(x float64) float64 { return math.Abs(x) + x/2 }(next()), step+10)
+    	fmt.Println(first, 2*(math.Abs(n) + n/2), math.Abs(float64(1)) + float64(1)/2, func(x float64) float64 { return math.Abs(x) + x/2 }(next()), step+10)
     }
     "
   `);

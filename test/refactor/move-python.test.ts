@@ -74,7 +74,6 @@ print(add([1]), shop.total([]), shop.cart.total([]), basket.total([]), late(), v
     from __future__ import annotations
 
     import sys
-    from typing import TYPE_CHECKING
 
     RATE = 2
 
@@ -86,6 +85,7 @@ print(add([1]), shop.total([]), shop.cart.total([]), basket.total([]), late(), v
 
     import os.path
     from typing import TYPE_CHECKING
+
     from .cart import RATE
 
     if TYPE_CHECKING:
@@ -122,6 +122,7 @@ print(DEFAULT, json.dumps(1))
     "
     //- a.py
     import json
+
     from b import clip
 
     LIMIT = 3

@@ -42,8 +42,8 @@ console.log(label(), add([1]), cart.total([]), sum([]), total([]))
 
     export const label = () => basename('/x') + total([]);
     //- lib/sums.ts
-    import type { Item } from '../types';
     import { join } from 'node:path';
+    import type { Item } from '../types';
     import { rate } from '../cart';
 
     /** Sums. */
