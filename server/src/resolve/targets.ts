@@ -1,4 +1,5 @@
 import { Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../facts/facts';
+import { callOf } from '../languages/kit/calls';
 import type { Found } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 import { isTypeDecl, isVariable } from './meanings';
@@ -7,13 +8,6 @@ import { wholeExportOf } from './modules';
 // Which of a name's declarations a site's edge ends at.
 
 const maxAliases = 8;
-
-/** The call or `new` that invokes this site. */
-export function callOf(site: Expr): Expr | undefined {
-  const callee = site.parent?.kind === 'apply' && site.parent.target === site ? site.parent : site;
-  const { parent } = callee;
-  return (parent?.kind === 'call' || parent?.kind === 'new') && parent.target === callee ? parent : undefined;
-}
 
 /** Looks through `const f = g` and `{ f: g }`, and through a module that is one function. */
 export function throughAliases(ev: Evaluator, found: Found): Found {

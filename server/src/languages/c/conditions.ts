@@ -20,7 +20,8 @@ const featureSwitch = /^(CONFIG_|([A-Z]\w*_)?(HAVE|ENABLE)_|IS_ENABLED$|IS_REACH
 const debugSwitch =
   /(^|_)(NO|DISABLE|SINGLE|WIN32)_|DEBUG|KASAN|KCSAN|KMSAN|LOCKDEP|PREEMPT_RT|TINY|_32$|SLOB|BIG_ENDIAN/;
 const levels = [['||'], ['&&'], ['==', '!='], ['<', '>', '<=', '>=']];
-const maxConditionLength = 2000;
+/** What follows is ignored, which keeps nested parentheses within the stack. */
+const maxConditionLength = 500;
 
 /** Whether a condition asks about the compiler or the platform, rather than about a project's own options. */
 export const isAboutPlatform = (condition: string): boolean =>

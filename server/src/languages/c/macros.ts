@@ -1,4 +1,4 @@
-import { Flag, has, isCallable, none, type Decl, type Expr } from '../../facts/facts';
+import { enclosing, Flag, has, isCallable, none, type Decl, type Expr } from '../../facts/facts';
 import { Fragments } from '../kit/fragments';
 import type { Reader, Rule } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -147,11 +147,11 @@ function readLoosely(span: Span, bound: string[], callsOnly: boolean, reader: Re
 
 function readMacroUses(uses: MacroUse[], macros: Define[], reader: Reader, fragments: Fragments): void {
   const makers = new Map(uses.length > 0 ? macros.map((macro) => [macro.name, macro]) : []);
-  const types = reader.facts.decls.filter(
-    (decl) => decl.kind === 'struct' || decl.kind === 'class' || decl.kind === 'namespace',
-  );
+  const types = reader.facts.decls.filter(({ kind }) => kind === 'struct' || kind === 'class' || kind === 'namespace');
+  let opened = 0;
   for (const use of uses) {
-    const holder = types.findLast((type) => type.bodyStart < use.start && use.end < type.end) ?? reader.facts.decls[0];
+    while (opened < types.length && types[opened].bodyStart < use.start) opened++;
+    const holder = enclosing(types[opened - 1], ({ end }) => use.end < end) ?? reader.facts.decls[0];
     const inType = holder.kind === 'struct' || holder.kind === 'class';
     const declared = use.body === undefined && declaresVariable.test(use.name) ? use.words[0] : undefined;
     reader.owner = holder;

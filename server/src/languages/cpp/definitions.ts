@@ -2,6 +2,7 @@ import { Flag, has, isCallable, isClassLike, parametersOf, type Decl, type Expr 
 import { CFlag } from '../c/flags';
 import { preferring } from '../c/includes';
 import { linkedAmong } from '../c/linkage';
+import { callOf } from '../kit/calls';
 import type { Evaluation } from '../kit/evaluation';
 import { instance, type Type } from '../kit/types';
 import { containerOf } from './scopes';
@@ -94,7 +95,7 @@ export function overridden(method: Decl, evaluation: Evaluation): readonly Decl[
 
 /** Where an edge ends: at a definition, or at the class if it is the compiler that writes the constructor. */
 export function edgeTarget(decl: Decl, site: Expr, evaluation: Evaluation): Decl {
-  const call = site.parent?.kind === 'apply' ? site.parent.parent : site.parent;
+  const call = callOf(site);
   if (decl.kind === 'constructor' && decl.parent && call?.args.length === 1) {
     const isOwnClass = (type: Type): boolean => type.is === 'instance' && type.decl === decl.parent;
     const first = parametersOf(decl).at(0);

@@ -3,7 +3,6 @@ import {
   has,
   isCallable,
   isClassLike,
-  parametersOf,
   type Decl,
   type DeclKind,
   type Expr,
@@ -13,6 +12,7 @@ import { CFlag } from '../c/flags';
 import { isHeader, preferring, reachOf } from '../c/includes';
 import { isLinkable, visibleAmong } from '../c/linkage';
 import { standardNames } from '../c/standard-names';
+import { acceptsCount, callOf } from '../kit/calls';
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
 import { repoOf } from '../kit/paths';
 import { namesType } from '../kit/scope';
@@ -239,23 +239,16 @@ function mayInherit(site: Expr, evaluation: Evaluation): boolean {
   return evaluation.ancestry(self).some((ancestor) => ancestor.is === 'unknown' || ancestor.is === 'variable');
 }
 
-function acceptsCount(decl: Decl, { args }: Expr): boolean {
-  const parameters = parametersOf(decl);
-  if (decl.file.language === 'c' || args.some(({ kind }) => kind === 'spread')) return true;
-  const required = parameters.filter((parameter) => !has(parameter, Flag.Optional | Flag.Rest)).length;
-  return (
-    args.length >= required &&
-    (args.length <= parameters.length || parameters.some((parameter) => has(parameter, Flag.Rest)))
-  );
-}
-
 export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
   const found = meaningOf(site, evaluation);
-  const call = site.parent?.kind === 'apply' ? site.parent.parent : site.parent;
+  const call = callOf(site);
   if (site.use !== 'call' || call?.kind !== 'call' || !found?.members.length) return found;
   // A function that cannot take the call has an overload out of view.
   const isUnfit = ({ decl }: { decl: Decl }): boolean =>
-    (decl.kind === 'function' || decl.kind === 'method') && !evaluation.isStandard(decl) && !acceptsCount(decl, call);
+    (decl.kind === 'function' || decl.kind === 'method') &&
+    !evaluation.isStandard(decl) &&
+    decl.file.language !== 'c' &&
+    !acceptsCount(decl, call);
   const fitting = found.members.filter((member) => !isUnfit(member));
   if (fitting.length === 0) return foundType(unknown);
   const members = preferring(fitting, ({ decl }) => has(site.owner, CFlag.Unusual) || !has(decl, CFlag.Unusual));

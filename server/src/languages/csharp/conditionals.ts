@@ -1,5 +1,8 @@
 const directive = /^[ \t]*#[ \t]*(if|elif|else|endif)\b.*$/gm;
 
+/** Deeper conditionals keep all their branches unexamined. */
+const maxNesting = 20;
+
 interface Span {
   start: number;
   end: number;
@@ -7,7 +10,10 @@ interface Span {
 
 /** Whole statements or members, which can stand beside those of another branch. */
 function isWhole(code: string): boolean {
-  const bare = code.replace(/\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g, '').trim();
+  const bare = code
+    .replace(directive, '')
+    .replace(/\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g, '')
+    .trim();
   const count = (pattern: RegExp): number => bare.match(pattern)?.length ?? 0;
   return bare === '' || (/[;}]$/.test(bare) && !/^(else|=>|[.:,{])/.test(bare) && count(/[{(]/g) === count(/[})]/g));
 }
@@ -23,7 +29,7 @@ export function withoutConditionals(text: string): string {
     if (branches) branches[branches.length - 1].end = index;
     if (keyword === 'if') open.push([{ start: end, end }]);
     else if (keyword !== 'endif') branches?.push({ start: end, end });
-    else if (open.pop() && branches && branches.length > 1) {
+    else if (open.pop() && branches && branches.length > 1 && open.length < maxNesting) {
       if (!branches.every(({ start, end }) => isWhole(text.slice(start, end)))) blanks.push(...branches.slice(1));
     }
   }

@@ -14,7 +14,6 @@ const modifierFlags = new Map<string, number>([
   ['abstract', Flag.Abstract],
   ['async', Flag.Async],
   ['partial', Flag.Partial],
-  ['override', CSharpFlag.Override],
 ]);
 
 const modifiersOf = (node: SyntaxNode): string[] => node.allOfType('modifier').map((modifier) => modifier.text);

@@ -1,17 +1,9 @@
-import { childrenNamed, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { childrenNamed, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { acceptsCount } from '../kit/calls';
 import { doubtfulCost, type Evaluation } from '../kit/evaluation';
 import { noEnv, type Found, type Type } from '../kit/types';
 import { CSharpFlag } from './flags';
 import { canUse, isInScope } from './scopes';
-
-export function acceptsCount(method: Decl, call: Expr): boolean {
-  const parameters = parametersOf(method).filter((parameter) => !has(parameter, Flag.Receiver));
-  const required = parameters.filter((parameter) => !has(parameter, Flag.Optional | Flag.Rest)).length;
-  return (
-    call.args.length >= required &&
-    (call.args.length <= parameters.length || parameters.some((parameter) => has(parameter, Flag.Rest)))
-  );
-}
 
 /** Whether a method of the type itself takes the call, which it does before any extension method. */
 function takes({ decl }: { decl: Decl }, call: Expr, evaluation: Evaluation): boolean {

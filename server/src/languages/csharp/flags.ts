@@ -5,7 +5,6 @@ export const CSharpFlag = {
   ExtensionMethod: Flag.FirstOfLanguage,
   /** A delegate type, which is read as an interface with the one method `Invoke`. */
   Delegate: Flag.FirstOfLanguage << 1,
-  Override: Flag.FirstOfLanguage << 2,
 } as const;
 
 /** The name of the declaration that holds a file's `global using` directives, by which other files find them. */

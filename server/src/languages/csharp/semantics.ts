@@ -1,9 +1,10 @@
 import { enclosing, Flag, has, isClassLike, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { acceptsCount, callOf } from '../kit/calls';
 import type { Evaluation } from '../kit/evaluation';
 import type { Hooks } from '../kit/language';
 import { namesType } from '../kit/scope';
 import { external, externalStep, foundType, unknown, type Found, type Type } from '../kit/types';
-import { acceptsCount, extensionMethodOf } from './extension-methods';
+import { extensionMethodOf } from './extension-methods';
 import { CSharpFlag } from './flags';
 import { chooseOverload, conversionCost } from './overloads';
 import { choosePackageMembers, throughGlobalUsings } from './scopes';
@@ -11,11 +12,6 @@ import { choosePackageMembers, throughGlobalUsings } from './scopes';
 /** Library methods whose result is their type argument, or a task of it. */
 const givesTypeArgument =
   /^(Get(Required)?(Keyed)?Service|Resolve|Deserialize\w*|\w+FromJsonAsync|Get|GetValue|GetComponent|CreateInstance|Map|For|Of)$/;
-
-function callOf(site: Expr): Expr | undefined {
-  const callee = site.parent?.kind === 'apply' && site.parent.target === site ? site.parent : site;
-  return callee.parent?.kind === 'call' && callee.parent.target === callee ? callee.parent : undefined;
-}
 
 const foundClass = (type: Type): Found =>
   type.is === 'instance'
@@ -31,7 +27,7 @@ function classOfKeyword(site: Expr, evaluation: Evaluation): Found | undefined {
 }
 
 function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
-  const call = callOf(site);
+  const call = site.use === 'new' ? undefined : callOf(site);
   if (site.kind === 'member' && site.target && call && site.use === 'call') {
     const receiver = evaluation.typeOf(site.target);
     return (

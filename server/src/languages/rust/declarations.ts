@@ -1,4 +1,4 @@
-import { Flag, lastName, none, type Decl, type DeclKind, type Expr } from '../../facts/facts';
+import { childrenNamed, Flag, lastName, none, type Decl, type DeclKind, type Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each, skip } from '../kit/rules';
 import { SyntaxNode } from '../kit/syntax-node';
@@ -207,8 +207,9 @@ const sourceFile: Rule = (node, reader) => {
   reader.visitChildren(node);
   for (const decl of reader.facts.decls) {
     if (!isConditional(decl) || (decl.kind !== 'function' && decl.kind !== 'method')) continue;
-    const namesakes =
-      decl.parent?.children.filter((other) => other.name === decl.name && other.kind === decl.kind) ?? none;
+    const namesakes = decl.parent
+      ? childrenNamed(decl.parent, decl.name).filter(({ kind }) => kind === decl.kind)
+      : none;
     if (namesakes.length > 1) for (const namesake of namesakes) namesake.flags |= Flag.Partial;
   }
 };

@@ -1,4 +1,5 @@
 import { enclosing, Flag, has, type Decl, type Expr } from '../../facts/facts';
+import { callOf } from '../kit/calls';
 import type { Evaluation } from '../kit/evaluation';
 import { namesType } from '../kit/scope';
 import {
@@ -17,15 +18,11 @@ import { externalGlobOf, isBinding, isDecl, itemAt, type Item, type Namespace } 
 import { associatedOf, fieldOf, fittingArguments, methodOf, throughProof } from './methods';
 import { isModule } from './modules';
 import { isPath } from './paths';
+import { isOtherStandardName } from './standard';
 import { associatedTypeOf, proofsOf, traitOf, traitsUp } from './traits';
 import { applied, argumentsOf, isReference, openEnv } from './types';
 
 // What a name, a path or a member means where it stands.
-
-export function callOf(site: Expr): Expr | undefined {
-  const callee = site.parent?.kind === 'apply' && site.parent.target === site ? site.parent : site;
-  return callee.parent?.kind === 'call' && callee.parent.target === callee ? callee.parent : undefined;
-}
 
 function namespacesOf(site: Expr): Namespace[] {
   if (site.parent?.kind === 'special' && site.parent.name === 'macro' && site.parent.target === site) return ['macro'];
@@ -137,11 +134,7 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
   if (target && kind === 'member') return afterType(site, target, evaluation);
   if (name === 'Self') return { members: [] };
   const glob = externalGlobOf(owner, evaluation);
-  const isStandard =
-    /^(drop|size_of|align_of|Send|Sync|Sized|Copy|Unpin|Drop|(Partial)?(Eq|Ord)|Extend|FromIterator|ToString|ToOwned|TryInto|_)$/.test(
-      name,
-    );
-  return foundType(isStandard ? external(`#${name}`) : glob ? externalStep(glob, name) : unknown);
+  return foundType(isOtherStandardName(name) ? external(`#${name}`) : glob ? externalStep(glob, name) : unknown);
 }
 
 /** The trait's function that an impl's function stands for. */

@@ -6,7 +6,6 @@ import type { SyntaxNode } from '../kit/syntax-node';
 // What comes before `::` keeps the use `type`. That tells `a::b` from `a.b`, and keeps a variable `a` out of it.
 
 export const plainName = (node: SyntaxNode): string => node.text.replace(/^r#/, '');
-export const pathKeywords = new Set(['self', 'super', 'crate', '$crate', 'Self']);
 
 export function step(head: Expr | undefined, node: SyntaxNode, reader: Reader): Expr {
   if (!head) return reader.name(node, plainName(node));

@@ -7,6 +7,11 @@ const inEveryModule = new Set(
   `Option Result Vec String Box Default Clone From Into TryFrom AsRef AsMut Iterator IntoIterator DoubleEndedIterator
    ExactSizeIterator bool char str f32 f64 u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize`.split(/\s+/),
 );
+/** Also in every module, but not in the prelude, since they pass nothing along. */
+export const isOtherStandardName = (name: string): boolean =>
+  /^(drop|size_of|align_of|Send|Sync|Sized|Copy|Unpin|Drop|(Partial)?(Eq|Ord)|Extend|FromIterator|ToString|ToOwned|TryInto|_)$/.test(
+    name,
+  );
 const variants = new Map([
   ['Some', 'Option'],
   ['None', 'Option'],

@@ -12,7 +12,7 @@ import {
 } from '../kit/types';
 import { wherePredicate } from './flags';
 import { externalGlobOf, isDecl, itemAt, type Item } from './items';
-import { preludeItem } from './standard';
+import { isOtherStandardName, preludeItem } from './standard';
 import { associatedTypeOf, projection, traitsUp } from './traits';
 
 // A trait as a bound, `dyn Trait` and `impl Trait` are all instances of the trait, whose env also holds the associated
@@ -100,9 +100,11 @@ function typeAt(path: Expr, given: readonly Expr[], evaluation: Evaluation): Typ
   if (item) return applied(item, given, evaluation);
   if (path.kind === 'name') {
     const glob = externalGlobOf(owner, evaluation);
-    const isStandard =
-      /^(Send|Sync|Sized|Copy|Unpin|Drop|(Partial)?(Eq|Ord)|Extend|FromIterator|ToString|ToOwned|TryInto)$/.test(name);
-    return isStandard ? external(`#${name}`) : glob ? applied(externalStep(glob, name), given, evaluation) : unknown;
+    return isOtherStandardName(name)
+      ? external(`#${name}`)
+      : glob
+        ? applied(externalStep(glob, name), given, evaluation)
+        : unknown;
   }
   const associated = target && associatedTypeOf(target, name, evaluation);
   return associated ? projection(evaluation.typeNamedBy(target), associated, owner, evaluation) : unknown;
