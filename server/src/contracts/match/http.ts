@@ -182,7 +182,7 @@ class HttpMatcher {
       isRelative ||
       (direct.folders.length > 0
         ? !direct.isGuess
-        : isLoopback(address.host) || (!/^\w/.test(address.host) && /locust|load/i.test(request.site.key)));
+        : isLoopback(address.host) || (address.host === '' && /locust|load/i.test(request.site.key)));
     return this.targets.proxied(request.site.key, direct, isAtFront);
   }
 
