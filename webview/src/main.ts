@@ -1,4 +1,5 @@
 import '@vscode/codicons/dist/codicon.css';
+import './controls.css';
 import './page.css';
 import './picture.css';
 import { ask, listen } from './host';
