@@ -2,8 +2,8 @@ import { EdgeColumn, edgeWidth } from '../graph/edge-rows';
 import { compareText } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { Column } from '../graph/symbol-table';
+import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
-import { groupBy } from './group-by';
 
 export interface Package {
   /** `repo` or `repo/folder`. */

@@ -2,7 +2,6 @@ import { Flag, has, isCallable, type Expr } from '../facts/facts';
 import { callsInto } from '../graph/traversal';
 import type { Codebase } from '../resolve/codebase';
 import { explicitParameters, misfitOf, shiftOf } from './arguments';
-import { groupBy } from './group-by';
 import { lostSites, type LostSite } from './lost-sites';
 import { hasNewSignature, type Declared, type SymbolChange } from './symbol-changes';
 import { symbolOf, type Unfinished } from './unfinished';

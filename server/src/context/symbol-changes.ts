@@ -1,6 +1,6 @@
 import { Flag, has, isCallable, type Decl, type FileFacts } from '../facts/facts';
 import { isSymbol } from '../facts/outline';
-import { groupBy } from './group-by';
+import { groupBy } from '../protocol/group-by';
 
 /** A file at one moment. */
 export interface Version {

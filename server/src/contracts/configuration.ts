@@ -1,6 +1,6 @@
 import { folderOf, isInside, repoOf } from '../languages/kit/paths';
+import { groupBy } from '../protocol/group-by';
 import { isTestPath } from '../workspace/file-roles';
-import { groupBy } from './detections';
 import type { Services } from './services';
 import type { Setting } from './specs/spec';
 

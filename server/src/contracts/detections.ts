@@ -116,12 +116,3 @@ export const ofType = <Type extends Detection['type']>(all: readonly Detection[]
 
 /** The router that stands for a whole application, so that a prefix set at start-up reaches all its controllers. */
 export const applicationRouter = (service: string): string => `application:${service}`;
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -1,10 +1,10 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import { baseNameOf, folderOf, foldersUp } from '../languages/kit/paths';
+import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 import { digestOf } from '../workspace/homes';
 import { Configuration } from './configuration';
 import type { Surroundings } from './detect/scan';
-import { groupBy } from './detections';
 import { marksService, Services } from './services';
 import { contractSettingsOf, type ContractSettings } from './settings';
 import { servicesInStubs, type ProtoFile } from './specs/proto';

@@ -1,6 +1,6 @@
 import { baseNameOf, folderOf, foldersUp, isInside, repoOf } from '../languages/kit/paths';
+import { groupBy } from '../protocol/group-by';
 import { isLoopback } from './addresses';
-import { groupBy } from './detections';
 import type { Unit } from './specs/spec';
 
 const manifest =

@@ -1,4 +1,5 @@
-import { groupBy, type Named } from '../detections';
+import { groupBy } from '../../protocol/group-by';
+import { type Named } from '../detections';
 import { closest, mayServe, type Ledger } from './ledger';
 
 /** Set by the system, a platform or a tool. */

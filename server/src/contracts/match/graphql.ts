@@ -1,7 +1,8 @@
 import { Kind, parse } from 'graphql/language';
 import type { DocumentNode, FieldNode, FragmentDefinitionNode, SelectionSetNode, TypeNode } from 'graphql/language';
 import { repoOf } from '../../languages/kit/paths';
-import { groupBy, type GraphqlDocument, type Located, type Named } from '../detections';
+import { groupBy } from '../../protocol/group-by';
+import { type GraphqlDocument, type Located, type Named } from '../detections';
 import { graphqlId, siteAt, type Contract, type Site } from '../model';
 import { closest, mayServe, originOf, type Ledger } from './ledger';
 

@@ -1,6 +1,7 @@
 import { isInside, repoOf } from '../../languages/kit/paths';
+import { groupBy } from '../../protocol/group-by';
 import { isTestPath } from '../../workspace/file-roles';
-import { groupBy, type Named } from '../detections';
+import { type Named } from '../detections';
 import { grpcId, siteAt, type Site } from '../model';
 import type { ProtoFile, ProtoService } from '../specs/proto';
 import { mayServe, type Ledger } from './ledger';

@@ -1,6 +1,7 @@
 import { isInside, repoOf } from '../../languages/kit/paths';
+import { groupBy } from '../../protocol/group-by';
 import { isLoopback, isParameter, isPublicHost, parseAddress, pathOf, underBase, type Address } from '../addresses';
-import { groupBy, ofType, type Detection, type Request } from '../detections';
+import { ofType, type Detection, type Request } from '../detections';
 import { describeSite, httpId, type Contract, type Severity } from '../model';
 import { stemOf } from '../services';
 import { withoutTemplateTags } from '../specs/html';

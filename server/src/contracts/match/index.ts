@@ -1,5 +1,6 @@
 import { compareText } from '../../graph/graph';
-import { groupBy, ofType, type Detection, type Named } from '../detections';
+import { groupBy } from '../../protocol/group-by';
+import { ofType, type Detection, type Named } from '../detections';
 import { describeSite, kindOfId, severities } from '../model';
 import type { ContractKind, ContractReport, Site } from '../model';
 import type { ContractSettings } from '../settings';

@@ -1,5 +1,6 @@
 import { repoOf } from '../../languages/kit/paths';
-import { groupBy, type Binding, type Named } from '../detections';
+import { groupBy } from '../../protocol/group-by';
+import { type Binding, type Named } from '../detections';
 import { namedId, type Contract } from '../model';
 import { closest, mayServe, type Ledger } from './ledger';
 

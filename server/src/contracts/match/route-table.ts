@@ -1,5 +1,6 @@
+import { groupBy } from '../../protocol/group-by';
 import { canonicalRoutes, isParameter, joinPaths, segmentsOf } from '../addresses';
-import { applicationRouter, groupBy, type Mount, type Route } from '../detections';
+import { applicationRouter, type Mount, type Route } from '../detections';
 import { httpId, type Contract } from '../model';
 import { originOf, type Ledger } from './ledger';
 

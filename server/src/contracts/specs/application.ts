@@ -1,6 +1,5 @@
 import { baseNameOf, folderOf } from '../../languages/kit/paths';
 import { joinPaths, literalPrefix, segmentsOf } from '../addresses';
-import { groupBy } from '../detections';
 import { namedId, siteAt } from '../model';
 import { usableValue } from './setting-values';
 import type { Spec } from './spec';

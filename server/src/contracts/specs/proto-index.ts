@@ -1,5 +1,5 @@
 import { nearest } from '../../languages/kit/paths';
-import { groupBy } from '../detections';
+import { groupBy } from '../../protocol/group-by';
 import type { ProtoService, Rpc } from './proto';
 
 /** `GetCart`, `getCart` and `get_cart` are one method. */

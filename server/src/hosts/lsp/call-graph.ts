@@ -14,7 +14,6 @@ import { orderSites, possibleCalls } from '../../tools/graph/sites';
 import { plural } from '../../tools/shared/answer-writer';
 import { isTestPath } from '../../workspace/file-roles';
 import { fold } from './folds';
-import { groupBy } from './group-by';
 import { spotOf, summaryOf } from './places';
 import { gapsNote } from './symbols';
 

@@ -9,7 +9,6 @@ import type { Edge, SymbolRef } from '../../graph/model';
 import { callsInto, callsOutOf } from '../../graph/traversal';
 import { languages } from '../../languages';
 import { contractsOf } from '../../tools/contracts/service';
-import { groupBy } from './group-by';
 import { spotOf } from './places';
 import type { Session } from './session';
 import { around, cursorAt, namedAt, symbolKindOf } from './symbols';

@@ -1,11 +1,11 @@
 import type { CodeLens, Location } from 'vscode-languageserver';
 import type { Engine } from '../../engine/engine';
 import type { Contract, ContractKind, ContractReport, Role, Site } from '../../contracts/model';
+import { groupBy } from '../../protocol/group-by';
 import { clientCommands } from '../../protocol/messages';
 import { contractLabel } from '../../protocol/messages-explorer';
 import { contractsOf } from '../../tools/contracts/service';
 import { plural } from '../../tools/shared/answer-writer';
-import { groupBy } from './group-by';
 import type { Session } from './session';
 import type { Cursor } from './symbols';
 

@@ -1,8 +1,8 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { groupBy } from '../../protocol/group-by';
 import { contractsOf } from '../../tools/contracts/service';
 import { ruleProblemsOf, violationsOf } from '../../tools/rules/service';
 import { writtenAt } from './contract-features';
-import { groupBy } from './group-by';
 import { keyOfSpot } from './places';
 import type { Session } from './session';
 

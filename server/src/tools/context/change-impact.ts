@@ -1,6 +1,5 @@
 import { History } from '../../context/co-change';
 import { dependantsOf, usesOf, withMembers, type Dependant, type Dependants } from '../../context/dependants';
-import { groupBy } from '../../context/group-by';
 import { staleImplementations } from '../../context/stale-implementations';
 import { staleUses } from '../../context/stale-uses';
 import type { SymbolChange } from '../../context/symbol-changes';

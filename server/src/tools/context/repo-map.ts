@@ -1,5 +1,4 @@
 import { entryPointsOf } from '../../context/entry-points';
-import { groupBy } from '../../context/group-by';
 import { keySymbolsOf, type KeySymbol } from '../../context/key-symbols';
 import { packagesOf, type Package } from '../../context/packages';
 import { rankTask } from '../../context/rank-task';
@@ -7,6 +6,7 @@ import type { Engine } from '../../engine/engine';
 import { isCallable } from '../../facts/facts';
 import { Centrality } from '../../graph/centrality';
 import type { SourceFile, SymbolRef } from '../../graph/model';
+import { groupBy } from '../../protocol/group-by';
 import { repoMap } from '../../protocol/tools/context';
 import { roleOf } from '../../search/file-role';
 import { contractsOf } from '../contracts/service';

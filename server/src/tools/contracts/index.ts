@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import { groupBy } from '../../contracts/detections';
 import { contractKinds, describeSite, kindOfId, placeOfSite, severities } from '../../contracts/model';
 import type { Contract, ContractReport, Finding, Link } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
+import { groupBy } from '../../protocol/group-by';
 import { InputError } from '../../protocol/input-error';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { contractsDefinition } from '../../protocol/tools/contracts';

@@ -1,7 +1,7 @@
 import { ContractAnalysis } from '../../contracts/analysis';
-import { groupBy } from '../../contracts/detections';
 import { describeSite, severities, type ContractReport, type Finding } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
+import { groupBy } from '../../protocol/group-by';
 import { InputError } from '../../protocol/input-error';
 import { changedSince, forkPoint, GitError, textAt } from '../../workspace/git';
 import { contractsOf } from './service';

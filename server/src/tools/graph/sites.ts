@@ -1,6 +1,7 @@
 import { compareEdges, compareText, type Graph } from '../../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
 import { callsInto } from '../../graph/traversal';
+import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import { plural, type AnswerWriter } from '../shared/answer-writer';
@@ -121,26 +122,17 @@ function writeFolded(writer: AnswerWriter, edges: Edge[], spare: number): void {
   }
   const fitAll = (rows: string[]): boolean =>
     rows.length * leastTokensPerSite < writer.remaining - spare && writer.add(rows.join('\n'), spare);
-  const byFile = groupBy(edges, (edge) => edge.file.key);
+  const byFile = [...groupBy(edges, (edge) => edge.file.key)];
   if (fitAll(byFile.map(([key, sites]) => `${key}:${[...new Set(sites.map((site) => site.line))].join(',')}`))) return;
 
   const countsAt = (depth: number): string[] =>
-    groupBy(edges, (edge) => edge.file.key.split('/', depth).join('/'))
+    [...groupBy(edges, (edge) => edge.file.key.split('/', depth).join('/'))]
       .sort(([, a], [, b]) => b.length - a.length)
       .map(([path, sites]) => `${path} ×${sites.length}`);
   let depth = byFile.reduce((deepest, [key]) => Math.max(deepest, key.split('/').length), 1);
   // A fold into one or two rows says nothing, so the largest groups of the level below are better.
   for (; depth > 1 && countsAt(depth - 1).length > 2; depth--) if (fitAll(countsAt(depth))) return;
   writer.list(countsAt(depth), String, (left) => `… and ${left} smaller`, spare);
-}
-
-function groupBy(edges: Edge[], keyOf: (edge: Edge) => string): [string, Edge[]][] {
-  const groups = new Map<string, Edge[]>();
-  for (const edge of edges) {
-    const key = keyOf(edge);
-    if (!groups.get(key)?.push(edge)) groups.set(key, [edge]);
-  }
-  return [...groups];
 }
 
 /** The fields that structured results give for how an edge is known. */
