@@ -4,6 +4,7 @@ import { Column } from '../graph/symbol-table';
 import { bestHits, sortHits, type Hit } from '../search/ranking';
 import type { Centrality } from '../graph/centrality';
 import type { Graph } from '../graph/graph';
+import { groupBy } from '../protocol/group-by';
 
 export interface KeySymbol extends Hit {
   /** Its most relied-on members. */

@@ -1,5 +1,6 @@
 import { Flag, has, isCallable, type Expr } from '../facts/facts';
 import { callsInto } from '../graph/traversal';
+import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 import { explicitParameters, misfitOf, shiftOf } from './arguments';
 import { lostSites, type LostSite } from './lost-sites';

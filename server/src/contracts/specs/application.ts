@@ -1,4 +1,5 @@
 import { baseNameOf, folderOf } from '../../languages/kit/paths';
+import { groupBy } from '../../protocol/group-by';
 import { joinPaths, literalPrefix, segmentsOf } from '../addresses';
 import { namedId, siteAt } from '../model';
 import { usableValue } from './setting-values';

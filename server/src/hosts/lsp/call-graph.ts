@@ -1,6 +1,7 @@
 import type { Engine } from '../../engine/engine';
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
 import { callsInto, callsOutOf, findCallPath, valueUsesOf } from '../../graph/traversal';
+import { groupBy } from '../../protocol/group-by';
 import {
   sideKey,
   type CallEdge,

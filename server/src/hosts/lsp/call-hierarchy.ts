@@ -8,6 +8,7 @@ import {
 import type { Edge, SymbolRef } from '../../graph/model';
 import { callsInto, callsOutOf } from '../../graph/traversal';
 import { languages } from '../../languages';
+import { groupBy } from '../../protocol/group-by';
 import { contractsOf } from '../../tools/contracts/service';
 import { spotOf } from './places';
 import type { Session } from './session';

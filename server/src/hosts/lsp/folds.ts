@@ -1,3 +1,5 @@
+import { groupBy } from '../../protocol/group-by';
+
 /** More neighbours than this on one side of a symbol are gathered into folds. */
 const mostShown = 12;
 /** So are more implementations than this of one called method. */

@@ -8,6 +8,7 @@ import { symbolOf, type Unfinished } from '../../context/unfinished';
 import type { Engine } from '../../engine/engine';
 import { compareText } from '../../graph/graph';
 import type { Edge } from '../../graph/model';
+import { groupBy } from '../../protocol/group-by';
 import { changeImpact } from '../../protocol/tools/context';
 import { GitError } from '../../workspace/git';
 import { contractsOf } from '../contracts/service';
