@@ -147,15 +147,18 @@ require('net').connect(1).on('data', () => {});
 module.exports = (socket) => {
   socket.on('typing', () => {});
   socket.broadcast.emit('typing');
+  socket.send('hello');
 };
 --- chat/index.html
 <script>const socket = io();
 socket.emit('typing');
 socket.on('typing', show);
-socket.on('typng', show);</script>
+socket.on('typng', show);
+socket.on('message', show);</script>
 `);
   expect(linksOf(report)).toEqual([
     'chat/index.html:3 -> chat/typing.js:3 exact',
+    'chat/index.html:5 -> chat/typing.js:4 exact',
     'chat/typing.js:2 -> chat/index.html:2 exact',
   ]);
   expect(alarmsOf(report)).toEqual(['warning orphan-consumer chat/index.html:4 ws::typng']);

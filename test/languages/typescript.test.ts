@@ -220,3 +220,13 @@ test.each([
     [`shop/view.${ending}`]: `<script>\nimport { Cart } from './shapes';\nconst cart = new Cart();\n</script>\n${template}`,
   }),
 );
+
+test('a large barrel finds a name in a module whose path does not suggest it', () =>
+  expectEdges({
+    ...Object.fromEntries([...'abcdef'].map((name) => [`shop/${name}.ts`, `export function ${name}() {}`])),
+    'shop/f.ts': "export { hidden as tax } from './deep';",
+    'shop/deep.ts': 'export function hidden() {}',
+    'shop/other/a.ts': 'export function tax() {}',
+    'shop/index.ts': [...'abcdef'].map((name) => `export * from './${name}';`).join('\n'),
+    'shop/use.ts': "import { e, tax } from '.';\ne(); tax(); // -> e, hidden",
+  }));

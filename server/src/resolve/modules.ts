@@ -1,5 +1,7 @@
 import { Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
 import type { Space } from '../languages/kit/evaluation';
+import type { Language } from '../languages/kit/language';
+import { baseNameOf } from '../languages/kit/paths';
 import { foundType, type Found, type Type } from '../languages/kit/types';
 import { partsOf } from './ancestry';
 import { joinPackage, outerPackage, packageInside } from './containers';
@@ -46,7 +48,7 @@ export function throughWildcards(
   const language = ev.languageOf(holder.file);
   return whileSearching(ev, holder, name, () => {
     let assumed: Found | undefined;
-    for (const wildcard of language.laterImportWins ? wildcards.toReversed() : wildcards) {
+    for (const wildcard of inSearchOrder(ev, wildcards, name, language)) {
       if (side === 'inside' ? wildcard.kind !== 'import' : !isOffered(wildcard, language.explicitExports)) continue;
       if (wildcard.kind !== 'import' && wildcard.kind !== 'export') continue;
       const source = ev.typeOfFound(ev.importedBy(wildcard));
@@ -58,6 +60,20 @@ export function throughWildcards(
     }
     return assumed;
   });
+}
+
+/** Fewer wildcards are searched as they stand. */
+const minBarrelSize = 6;
+
+/** Where a name can be exported only once, a barrel's search starts with the modules whose paths suggest that they have it. */
+function inSearchOrder(ev: Evaluator, wildcards: readonly Decl[], name: string, language: Language): readonly Decl[] {
+  if (language.laterImportWins) return wildcards.toReversed();
+  if (!language.explicitExports || wildcards.length < minBarrelSize) return wildcards;
+  const declarers = ev.symbolsNamed(language, name).filter(({ holder }) => holder === '');
+  const steps = new Set(declarers.flatMap(({ key }) => key.split(/[/.]/)));
+  const isLikely = ({ values }: Decl): boolean => steps.has(baseNameOf(values[0]?.name ?? '').split('.', 1)[0]);
+  const likely = wildcards.filter(isLikely);
+  return [...likely, ...wildcards.filter((wildcard) => !likely.includes(wildcard))];
 }
 
 /** Modules may import each other's wildcards, so each is entered once for a name. */

@@ -13,7 +13,7 @@ const lifecycle =
 
 export const sockets: Detector = {
   libraries: library,
-  sign: /([sS]ocket\w*|\bs?io)[?!]?\s*\.\s*(current[?!]?\.)?(on|once|emit|to|in|broadcast)\b|SubscribeMessage/,
+  sign: /([sS]ocket\w*|\bs?io)[?!]?\s*\.\s*(current[?!]?\.)?(on|once|emit|send|to|in|broadcast)\b|SubscribeMessage/,
   calls: /^(on|once|emit|emitWithAck|fromEvent|SubscribeMessage|OnEvent|Emit|addEventListener|sendEvent|send)$/,
   isTypical: (event) => !lifecycle.test(event),
   inCall(call) {
@@ -21,7 +21,6 @@ export const sockets: Detector = {
     const isTraced = name === 'SubscribeMessage' || call.callees.some(({ path }) => library.test(path));
     if (!isTraced && !isSocketByName(call)) return [];
     const sends = /emit|send/i.test(name);
-    if (name === 'send' && !isTraced) return [];
     const events = (name === 'send' ? [textOf('message')] : call.texts(name === 'OnEvent' ? 1 : 0, 'event')).filter(
       (event) => !lifecycle.test(spell(event)),
     );

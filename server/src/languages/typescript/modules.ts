@@ -1,10 +1,10 @@
 import { exports as exportsOf, imports as importsOf } from 'resolve.exports';
 import type { FileFacts } from '../../facts/facts';
 import type { Project } from '../kit/evaluation';
-import { folderOf, isInside, joinKey, repoOf } from '../kit/paths';
+import { folderOf, isInside, joinKey, nearestFile, repoOf } from '../kit/paths';
 import { external, staticOf, unknown, type Type } from '../kit/types';
 import { dependencyOf, manifestIn, packagesAround, type Package } from './packages';
-import { asStrings, mappedPaths, optionsFor, type CompilerOptions } from './tsconfig';
+import { asStrings, configNames, mappedPaths, optionsFor, type CompilerOptions } from './tsconfig';
 
 /** A file; or without a key something outside the workspace, unless `isLost` says that it should be inside. */
 interface Resolution {
@@ -27,7 +27,8 @@ const conditionSets = [
 ];
 
 export function resolveModule(specifier: string, from: FileFacts, project: Project): Type {
-  const folder = folderOf(from.path);
+  const own = folderOf(from.path);
+  const folder = specifier.startsWith('.') ? own : configuredFolder(project, own);
   const { key, isLost, caveat } = project.cached(`module ${folder} ${specifier}`, () =>
     locate(project, folder, specifier),
   );
@@ -41,6 +42,12 @@ export function resolveModule(specifier: string, from: FileFacts, project: Proje
   if (facts) return staticOf(facts.decls[0]);
   return key || (isLost && specifier.startsWith('.')) ? unknown : external(name, isLost);
 }
+
+/** The nearest folder with a manifest or compiler options. All below it mean the same by a package's name. */
+const configuredFolder = (project: Project, folder: string): string =>
+  project.cached(`npm scope ${folder}`, () =>
+    folderOf(nearestFile(project, folder, ['package.json', ...configNames]) ?? `${folder}/`),
+  );
 
 function locate(project: Project, folder: string, specifier: string): Resolution {
   const first = (keys: string[]): string | undefined => firstOf(keys, (key) => fileAt(project, key));

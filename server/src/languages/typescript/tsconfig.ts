@@ -17,13 +17,14 @@ export interface CompilerOptions {
   paths?: { folder: string; patterns: Json };
 }
 
+export const configNames = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
 const maxExtends = 10;
 /** The folder of a workspace package, by the name that `extends` gives. */
 type PackageFolder = (name: string) => string | undefined;
 
 /** The options of the nearest tsconfig.json or jsconfig.json. */
 export function optionsFor(project: Project, folder: string, packageFolder: PackageFolder): CompilerOptions {
-  const key = nearestFile(project, folder, ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json']);
+  const key = nearestFile(project, folder, configNames);
   if (!key) return {};
   return project.cached(`tsconfig ${key}`, () => {
     const options = readOptions(project, key, packageFolder, 0);
