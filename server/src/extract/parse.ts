@@ -1,4 +1,5 @@
 import { Language, Parser, type Tree } from 'web-tree-sitter';
+import { interned } from '../facts/hash';
 import type { SyntaxTree } from '../languages/kit/syntax-node';
 import { assetPath } from '../workspace/assets';
 import { compileGrammar } from './compile-grammar';
@@ -28,8 +29,7 @@ async function startRuntime(): Promise<WebAssembly.Memory> {
 function loadGrammar(name: string): Grammar {
   const language = Language.loadSync(compileGrammar(name));
   const address = (language as unknown as number[])[0];
-  // Property keys are interned, so these compare with the rules' names by identity.
-  const intern = (text: string | null): string => Object.keys({ [text ?? '']: 0 })[0];
+  const intern = (text: string | null): string => interned(text ?? '');
   const typeNames = Array.from(language.types, intern);
   return { parser: new Parser().setLanguage(language), address, typeNames, fieldNames: language.fields.map(intern) };
 }

@@ -200,11 +200,11 @@ export interface FileFacts {
   path: string;
 }
 
-const typeKinds = new Set<DeclKind>(['class', 'interface', 'struct', 'enum', 'trait']);
-const callableKinds = new Set<DeclKind>(['function', 'method', 'constructor', 'macro']);
-
-export const isClassLike = (kind: DeclKind): boolean => typeKinds.has(kind);
-export const isCallable = (kind: DeclKind): boolean => callableKinds.has(kind);
+// Comparing is several times faster than a set, and these are asked for every name.
+export const isClassLike = (kind: DeclKind): boolean =>
+  kind === 'class' || kind === 'interface' || kind === 'struct' || kind === 'enum' || kind === 'trait';
+export const isCallable = (kind: DeclKind): boolean =>
+  kind === 'function' || kind === 'method' || kind === 'constructor' || kind === 'macro';
 export const has = (decl: { flags: number }, flag: number): boolean => (decl.flags & flag) !== 0;
 export const parametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'parameter');
 export const typeParametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'typeParameter');

@@ -9,3 +9,6 @@ export function mix(hash: number, value: number): number {
   const mixed = Math.imul(hash ^ value, 0x9e3779b1);
   return (((mixed << 15) | (mixed >>> 17)) + 0x7f4a7c15) >>> 0;
 }
+
+/** The copy of a text that V8 compares by identity, as it does all property keys. */
+export const interned = (text: string): string => Object.keys({ [text]: 0 })[0];

@@ -1,6 +1,7 @@
 import { ByteReader, ByteWriter } from './bytes';
 import { addDecl, addExpr, createFacts } from './create';
 import { declKinds, exprKinds, none, uses, type Decl, type Expr, type FileFacts } from './facts';
+import { interned } from './hash';
 import { isSymbol, type Outline, type OutlineSymbol } from './outline';
 import { shapeOf, surfaceOf } from './surface';
 
@@ -107,7 +108,7 @@ function readDecls(input: ByteReader) {
   let cut = 0;
   const strings = lengths.map((length) => joined.slice(cut, (cut += length)));
 
-  const facts = createFacts(strings[input.uint()]);
+  const facts = createFacts(interned(strings[input.uint()]));
   facts.namespace = strings[input.uint()];
   facts.problem = strings[input.uint()];
   const surface = input.raw(input.uint());

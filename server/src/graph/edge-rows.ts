@@ -14,6 +14,28 @@ export function packEdge(line: number, kind: EdgeKind, confidence: Confidence, m
   return (line << 6) | (marked ? 32 : 0) | (confidences.indexOf(confidence) << 3) | edgeKinds.indexOf(kind);
 }
 
+/** Sorts rows by position and keeps their order within one. A token that is read twice, as in `a ||= b`, is one site. */
+export function inSourceOrder(rows: readonly number[]): Int32Array {
+  const count = rows.length / edgeWidth;
+  // Sorting plain numbers needs no callback.
+  const order = new Float64Array(count);
+  for (let row = 0; row < count; row++) order[row] = rows[row * edgeWidth + EdgeColumn.At] * count + row;
+  order.sort();
+  const sorted = new Int32Array(rows.length);
+  let size = 0;
+  for (let i = 0, previous = -1; i < count; i++) {
+    const start = (order[i] - Math.floor(order[i] / count) * count) * edgeWidth;
+    const repeats =
+      previous >= 0 &&
+      rows[start + EdgeColumn.At] === rows[previous + EdgeColumn.At] &&
+      rows[start + EdgeColumn.To] === rows[previous + EdgeColumn.To] &&
+      rows[start + EdgeColumn.Packed] === rows[previous + EdgeColumn.Packed];
+    if (!repeats) for (let column = 0; column < edgeWidth; column++) sorted[size++] = rows[start + column];
+    previous = start;
+  }
+  return size === sorted.length ? sorted : sorted.slice(0, size);
+}
+
 export const kindOfPacked = (packed: number): EdgeKind => edgeKinds[packed & 7];
 
 /** The edge whose row starts at `offset` in `file.edges`. */

@@ -1,5 +1,17 @@
 import { Flag, has, isCallable, isClassLike, none, type Decl, type Expr } from '../facts/facts';
-import { external, instance, noEnv, nullType, staticOf, substitute, union, unknown } from '../languages/kit/types';
+import {
+  external,
+  functionOf,
+  instance,
+  joinEnvs,
+  noEnv,
+  nullType,
+  staticOf,
+  substitute,
+  union,
+  unknown,
+  withEnv,
+} from '../languages/kit/types';
 import type { Env, Found, Type } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 import { isTypeDecl } from './meanings';
@@ -54,7 +66,9 @@ export function typeNamedBy(ev: Evaluator, expr: Expr): Type {
 
 function typeMeant(ev: Evaluator, found: Found | undefined, typeArguments: readonly Type[]): Type {
   if (!found) return unknown;
-  const types = found.members.filter(({ decl }) => isTypeDecl(decl));
+  const { members } = found;
+  const types =
+    members.length === 1 && isTypeDecl(members[0].decl) ? members : members.filter(({ decl }) => isTypeDecl(decl));
   // Some languages allow namesakes that differ in their number of type parameters.
   const byArity =
     types.length > 1 && types.find(({ decl }) => ev.typeParametersOf(decl).length === typeArguments.length);
@@ -65,7 +79,7 @@ function typeMeant(ev: Evaluator, found: Found | undefined, typeArguments: reado
   if (decl.kind === 'typeParameter') return { is: 'variable', decl };
   const env = bindArguments(ev, decl, typeArguments, member.env);
   if (decl.kind !== 'type') return instance(decl, env);
-  return substitute(ev.typeNamedBy(decl.type), new Map([...member.env, ...env]));
+  return substitute(ev.typeNamedBy(decl.type), joinEnvs(member.env, env));
 }
 
 /** The instances of a class that is given as a value. */
@@ -109,18 +123,18 @@ export function applyArguments(ev: Evaluator, type: Type, typeArguments: readonl
   switch (type.is) {
     case 'instance':
     case 'static':
-      return { ...type, env: bindArguments(ev, type.decl, typeArguments, type.env) };
+      return withEnv(type, bindArguments(ev, type.decl, typeArguments, type.env));
     case 'function': {
       const bind = ({ decl, env }: { decl: Decl; env: Env }) => ({
         decl,
-        env: new Map([...env, ...bindArguments(ev, decl, typeArguments)]),
+        env: joinEnvs(env, bindArguments(ev, decl, typeArguments)),
       });
-      return { ...type, overloads: type.overloads.map(bind) };
+      return functionOf(type.overloads.map(bind), type.receiver);
     }
     case 'package':
-      return { ...external(`#${type.name}`), args: typeArguments };
+      return external(`#${type.name}`, false, typeArguments);
     case 'external':
-      return { ...type, args: typeArguments };
+      return external(type.path, type.open, typeArguments);
     case 'both':
       return { is: 'both', of: type.of.map((part) => applyArguments(ev, part, typeArguments)) };
     default:

@@ -1,5 +1,5 @@
 import { Flag, has, isCallable, isClassLike, none, parametersOf, type Decl, type Expr } from '../facts/facts';
-import { externalStep, instance, substitute, union, unknown } from '../languages/kit/types';
+import { external, externalStep, instance, substitute, union, unknown } from '../languages/kit/types';
 import type { External, Instance, Signature, Type } from '../languages/kit/types';
 import { asInstance } from './annotations';
 import { mayHoldOwnValues } from './contents';
@@ -23,7 +23,7 @@ export function signaturesOf(ev: Evaluator, callee: Type, depth = 0): readonly S
   switch (type.is) {
     case 'function':
       return type.receiver
-        ? type.overloads.map((overload) => ({ ...overload, receiver: type.receiver }))
+        ? type.overloads.map(({ decl, env }) => ({ decl, env, receiver: type.receiver }))
         : type.overloads;
     case 'static':
       if (isClassLike(type.decl.kind)) return constructorsOf(ev, instance(type.decl, type.env));
@@ -86,7 +86,8 @@ export function inferredSignature(ev: Evaluator, call: Expr): Signature | undefi
 /** The class or function whose type parameters a call infers. */
 function genericsOf(ev: Evaluator, { decl, env, receiver }: Signature): readonly Decl[] {
   const made = decl.kind === 'constructor' && receiver?.is === 'instance' ? ev.typeParametersOf(receiver.decl) : none;
-  return [...ev.typeParametersOf(decl), ...made].filter((parameter) => !env.has(parameter));
+  const own = ev.typeParametersOf(decl);
+  return own.length + made.length === 0 ? none : [...own, ...made].filter((parameter) => !env.has(parameter));
 }
 
 /**
@@ -138,7 +139,7 @@ export function withInferredArguments(ev: Evaluator, signature: Signature, call:
   const inherited = [...signature.env].map(
     ([key, value]) => [key, signature.decl.kind === 'constructor' ? substitute(value, bindings) : value] as const,
   );
-  return { ...signature, env: new Map([...inherited, ...bindings]) };
+  return { decl: signature.decl, env: new Map([...inherited, ...bindings]), receiver: signature.receiver };
 }
 
 export function resultOf(ev: Evaluator, callee: Type, call?: Expr): Type {
@@ -178,11 +179,10 @@ function signatureFor(ev: Evaluator, callee: Type, call?: Expr): Signature | und
 }
 
 function externalResult(ev: Evaluator, callee: External, call?: Expr): Type {
-  if (call?.kind === 'new')
-    return {
-      ...externalStep(callee, '()', callee.open),
-      args: callee.args ?? ev.memos.aside(() => call.args.map((argument) => ev.typeOf(argument))),
-    };
+  if (call?.kind === 'new') {
+    const args = callee.args ?? ev.memos.aside(() => call.args.map((argument) => ev.typeOf(argument)));
+    return external(externalStep(callee, '()').path, callee.open, args);
+  }
   const isHandedOwn = (): boolean => call?.args.some((argument) => mayHoldOwnValues(ev, ev.typeOf(argument))) ?? false;
   return externalStep(callee, '()', mayHoldOwnValues(ev, callee) || ev.memos.aside(isHandedOwn));
 }

@@ -1,4 +1,4 @@
-import type { Expr } from '../facts/facts';
+import { none, type Expr } from '../facts/facts';
 import type { Language } from '../languages/kit/language';
 import {
   external,
@@ -18,27 +18,35 @@ const maxNesting = 4;
 
 /** Whether code outside the workspace that is handed this could give back one of the workspace's own values. */
 export function mayHoldOwnValues(ev: Evaluator, type: Type, depth = 0): boolean {
-  const anyOf = (parts: Iterable<Type>): boolean =>
-    depth >= maxNesting || [...parts].some((part) => mayHoldOwnValues(ev, part, depth + 1));
   switch (type.is) {
     case 'null':
     case 'package':
       return false;
     case 'external':
-      return type.open || anyOf(type.args ?? []);
+      return type.open || anyMayHold(ev, type.args ?? none, depth);
     case 'instance':
     case 'static':
       return (
         !ev.isStandard(type.decl) ||
-        anyOf(ev.typeParametersOf(type.decl).map((parameter) => type.env.get(parameter) ?? unknown))
+        anyMayHold(
+          ev,
+          ev.typeParametersOf(type.decl).map((parameter) => type.env.get(parameter) ?? unknown),
+          depth,
+        )
       );
     case 'union':
     case 'both':
     case 'tuple':
-      return anyOf(type.of);
+      return anyMayHold(ev, type.of, depth);
     default:
       return true;
   }
+}
+
+function anyMayHold(ev: Evaluator, parts: readonly Type[], depth: number): boolean {
+  if (depth >= maxNesting) return true;
+  for (const part of parts) if (mayHoldOwnValues(ev, part, depth + 1)) return true;
+  return false;
 }
 
 const contentOf = (ev: Evaluator, type: External): Type => externalStep(type, '()', mayHoldOwnValues(ev, type));

@@ -1,13 +1,16 @@
 import { enclosing, Flag, has, isCallable, isClassLike, parametersOf, type Decl } from '../facts/facts';
 import {
+  functionOf,
   instance,
   isDeferred,
+  noEnv,
   nullType,
   staticOf,
   substitute,
   union,
   unknown,
   type Found,
+  type Member,
   type Type,
 } from '../languages/kit/types';
 import { asStatic } from './annotations';
@@ -19,6 +22,7 @@ import { parameterType } from './overloads';
 // The types of declarations.
 
 const isAccessor = (decl: Decl): boolean => has(decl, Flag.Getter | Flag.Setter);
+const isFunction = ({ decl }: Member): boolean => isCallable(decl.kind) && !isAccessor(decl);
 
 export function typeOfFound(ev: Evaluator, found: Found | undefined): Type {
   if (!found) return unknown;
@@ -28,12 +32,15 @@ export function typeOfFound(ev: Evaluator, found: Found | undefined): Type {
 
 function typeOfMembers(ev: Evaluator, { members, receiver }: Found): Type {
   if (members.length === 0) return unknown;
-  const overloads = members.filter(({ decl }) => isCallable(decl.kind) && !isAccessor(decl));
+  if (members.length === 1 && !isFunction(members[0]))
+    return substitute(ev.typeOfDecl(members[0].decl), members[0].env);
+  const overloads = members.length === 1 ? members : members.filter(isFunction);
   const types: Type[] = [];
   if (overloads.length > 0) {
     const special = ev.languageOf(overloads[0].decl.file).typeOfDecl?.(overloads[0].decl, ev);
-    types.push(special ? substitute(special, overloads[0].env) : { is: 'function', overloads, receiver });
+    types.push(special ? substitute(special, overloads[0].env) : functionOf(overloads, receiver));
   }
+  if (overloads.length === members.length) return types[0];
   const kinds = new Set<string>();
   for (const member of members) {
     const { decl, env } = member;
@@ -52,9 +59,9 @@ export function typeOfDecl(ev: Evaluator, decl: Decl): Type {
   if (special) return special;
   const { kind } = decl;
   if (isClassLike(kind)) return has(decl, Flag.Singleton) ? instance(decl) : staticOf(decl);
-  if (has(decl, Flag.Getter)) return ev.returnTypeOf({ decl, env: new Map() });
+  if (has(decl, Flag.Getter)) return ev.returnTypeOf({ decl, env: noEnv });
   if (has(decl, Flag.Setter)) return ev.typeNamedBy(parametersOf(decl).at(-1)?.type);
-  if (isCallable(kind)) return { is: 'function', overloads: [{ decl, env: new Map() }] };
+  if (isCallable(kind)) return functionOf([{ decl, env: noEnv }]);
   switch (kind) {
     case 'module':
       return staticOf(decl);

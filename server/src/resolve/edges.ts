@@ -1,5 +1,5 @@
 import { Flag, has, isCallable, isClassLike, type Decl, type Expr, type FileFacts, type Use } from '../facts/facts';
-import { edgeWidth, EdgeColumn, externalTarget, packEdge, unprovedTarget } from '../graph/edge-rows';
+import { externalTarget, inSourceOrder, packEdge, unprovedTarget } from '../graph/edge-rows';
 import type { Confidence, EdgeKind } from '../graph/model';
 import type { Found } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
@@ -36,6 +36,7 @@ export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Arr
 
 class EdgeWriter {
   private readonly rows: number[] = [];
+  private readonly ids = new Map<string, number>();
 
   constructor(private readonly ev: Evaluator) {}
 
@@ -44,18 +45,19 @@ class EdgeWriter {
     const invokes = site.use === 'call' || site.use === 'new';
     if (site.decl && !invokes && site.decl.kind !== 'import' && has(site.decl, Flag.Hidden)) return;
     ev.memos.inferred = false;
-    const listed = ev.languageOf(site.owner.file).listedTarget?.(site, ev);
+    const language = ev.languageOf(site.owner.file);
+    const listed = language.listedTarget?.(site, ev);
     if (listed) return this.add(site, listed.ref, ev.memos.inferred ? 'inferred' : 'exact');
     const named = ev.resolve(site);
     if (!named) return this.add(site, unprovedTarget, 'possible');
     const isUnlisted = named.members.length > 0 && has(named.members[0].decl, Flag.Hidden);
     const found = invokes || isUnlisted || site.use === 'extends' ? throughAliases(ev, named) : named;
     const meant = targetOf(ev, site, found);
-    const target = meant && (ev.languageOf(site.owner.file).edgeTarget?.(meant, site, ev) ?? meant);
+    const target = meant && (language.edgeTarget?.(meant, site, ev) ?? meant);
     const symbol = target ? ev.project.program.symbolOf(target) : -1;
     // One of several alternatives is a likely target, and the site stays possible for its namesakes.
     const isAmbiguous =
-      (meant && ev.languageOf(site.owner.file).hasRivals?.(meant, site, ev)) ||
+      (meant && language.hasRivals?.(meant, site, ev)) ||
       named.others?.some(
         (other) => other.members.at(0)?.decl !== named.members.at(0)?.decl || other.type?.is === 'unknown',
       );
@@ -98,23 +100,7 @@ class EdgeWriter {
   }
 
   finish(): Int32Array {
-    const { rows } = this;
-    const starts = Array.from({ length: rows.length / edgeWidth }, (_, i) => i * edgeWidth);
-    starts.sort((a, b) => rows[a + EdgeColumn.At] - rows[b + EdgeColumn.At]);
-    const sorted = new Int32Array(rows.length);
-    let size = 0;
-    let previous = -1;
-    for (const start of starts) {
-      // A token that is read twice, as in `a ||= b`, is still one site.
-      const repeats =
-        previous >= 0 &&
-        [EdgeColumn.At, EdgeColumn.To, EdgeColumn.Packed].every(
-          (column) => rows[start + column] === rows[previous + column],
-        );
-      if (!repeats) for (let column = 0; column < edgeWidth; column++) sorted[size++] = rows[start + column];
-      previous = start;
-    }
-    return size === sorted.length ? sorted : sorted.slice(0, size);
+    return inSourceOrder(this.rows);
   }
 
   /** An object literal's keys write the fields of the type that it is meant to be. */
@@ -144,15 +130,20 @@ class EdgeWriter {
     const { ev } = this;
     const isPackage = type?.is === 'package' && site.kind !== 'module';
     const outside = target && ev.isStandard(target) ? ev.asExternal(target) : isPackage ? ev.asInstance(type) : type;
-    if (outside?.is === 'external')
-      this.add(site, externalTarget(ev.project.program.graph.strings.intern(outside.path)), 'exact');
+    if (outside?.is === 'external') this.add(site, externalTarget(this.idOf(outside.path)), 'exact');
   }
 
   add(site: Expr, to: number, confidence: Confidence, kind = kindOfUse[site.use], isDirect = false): void {
     const { program } = this.ev.project;
     const marked = kind === 'calls' ? isDirect : site.use === 'write';
-    const name = program.graph.strings.intern(site.name);
+    const name = this.idOf(site.name);
     this.rows.push(program.symbolAround(site.owner), to, name, site.at, packEdge(site.line, kind, confidence, marked));
+  }
+
+  private idOf(text: string): number {
+    let id = this.ids.get(text);
+    if (id === undefined) this.ids.set(text, (id = this.ev.project.program.graph.strings.intern(text)));
+    return id;
   }
 
   private addBetween(from: Decl, to: Decl | undefined, kind: EdgeKind): void {
@@ -161,6 +152,6 @@ class EdgeWriter {
     if (to && target < 0) return;
     const confidence = !to ? 'possible' : this.ev.memos.inferred ? 'inferred' : 'exact';
     const packed = packEdge(from.line, kind, confidence, kind === 'references');
-    this.rows.push(program.symbolAround(from), target, program.graph.strings.intern(from.name), from.at, packed);
+    this.rows.push(program.symbolAround(from), target, this.idOf(from.name), from.at, packed);
   }
 }

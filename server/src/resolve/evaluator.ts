@@ -9,7 +9,7 @@ import {
 } from '../facts/facts';
 import { hashText } from '../facts/hash';
 import { extensionKey } from '../facts/surface';
-import { languageNamed } from '../languages';
+import { languageNamed, languages } from '../languages';
 import type { Evaluation, NamedSymbol, Space } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
 import { alternativesOf, external, instance, isDeferred, substitute, union, unknown } from '../languages/kit/types';
@@ -23,7 +23,8 @@ import { conversionCost } from './conversions';
 import { bound, returnTypeOf, selfType, typeOfDecl, typeOfFound } from './declared-types';
 import { expectedType } from './expected-types';
 import { memberOf } from './members';
-import { Memos, type MemoTable } from './memo';
+import { Memos, Question } from './memo';
+import { throughWildcards } from './modules';
 import { importedBy, lookUp, resolve } from './names';
 import { overloadOf } from './overloads';
 import { externalPathOf, isPrelude } from './preludes';
@@ -33,6 +34,9 @@ import { typeOf } from './value-types';
 
 /** Preludes never change, so these outlive any evaluator. */
 const standardTypes = new Map<Language, Map<string, Type>>();
+
+/** A recursive type stops this far from the limits, so that the plain questions under it still get whole answers. */
+const roomUnderReduction = 30;
 
 const genericsOf = (ev: Evaluator, decl: Decl): readonly Decl[] =>
   ev.languageOf(decl.file).typeParametersOf?.(decl, ev) ?? typeParametersOf(decl);
@@ -44,49 +48,67 @@ function reduce(ev: Evaluator, type: Instance): Type {
 
 /** Answers questions about names and types in any language. The rules are in the modules that it calls. */
 export class Evaluator implements Evaluation {
-  readonly memos = new Memos();
-  /** The modules whose wildcards are being searched, each with the name that is wanted. */
-  readonly searching = new Map<Decl, string>();
-  private readonly meanings: MemoTable<Expr, Found | undefined> = new Map();
-  private readonly imports: MemoTable<Decl, Found | undefined> = new Map();
-  private readonly valueTypes: MemoTable<Expr, Type> = new Map();
-  private readonly namedTypes: MemoTable<Expr, Type> = new Map();
-  private readonly expectedTypes: MemoTable<Expr, Type> = new Map();
-  private readonly declTypes: MemoTable<Decl, Type> = new Map();
-  private readonly returnTypes: MemoTable<Decl, Type> = new Map();
-  private readonly lineages: MemoTable<Decl, readonly Type[] | undefined> = new Map();
-  private readonly overloads: MemoTable<Expr, Signature | undefined> = new Map();
-  private readonly signatures: MemoTable<Expr, Signature | undefined> = new Map();
-  private readonly typeParameters: MemoTable<Decl, readonly Decl[]> = new Map();
-  private readonly reductions: MemoTable<Instance, Type> = new Map();
-  private readonly ownQuestions = new Map<unknown, MemoTable<unknown, unknown>>();
-  private readonly packages = new Map<string, readonly Decl[]>();
+  readonly memos: Memos<Evaluator>;
+  private readonly meanings = new Question(resolve, undefined);
+  private readonly imports = new Question(importedBy, undefined);
+  private readonly valueTypes = new Question(typeOf, unknown);
+  private readonly namedTypes = new Question(typeNamedBy, unknown);
+  private readonly expectedTypes = new Question(expectedType, unknown);
+  private readonly declTypes = new Question(typeOfDecl, unknown);
+  private readonly returnTypes = new Question(returnTypeOf, unknown);
+  private readonly lineages = new Question<Decl, readonly Type[], Evaluator>(linearize, none);
+  private readonly overloads = new Question(overloadOf, undefined);
+  private readonly signatures = new Question(inferredSignature, undefined);
+  private readonly typeParameters = new Question(genericsOf, none);
+  private readonly reductions = new Question(reduce, unknown);
+  private readonly ownQuestions = new Map<unknown, unknown>();
+  private readonly packages = new Map<string, Question<string, readonly Decl[], Evaluator>>();
+  private readonly barrels = new Map<Decl, Partial<Record<Space, Question<string, Found | undefined, Evaluator>>>>();
+  private readonly namesakes = new Map<Language, Question<string, readonly NamedSymbol[], Evaluator>>();
+  /** The last one that was asked for. */
+  private dialect = languages[0].dialects[0].name;
+  private language = languages[0];
 
-  constructor(readonly project: RecordedProject) {}
+  constructor(readonly project: RecordedProject) {
+    project.evaluator = this.memos = new Memos<Evaluator>(this, project.log);
+  }
+
+  /** The records of facts and the answers that it keeps. */
+  get size(): number {
+    return this.project.pinnedSize + this.memos.sharedCount;
+  }
+
+  /** Makes a file the one in hand. What was learned about other files stays. */
+  turnTo(home: FileFacts | undefined): this {
+    this.project.turnTo(home);
+    this.memos.turnTo(home);
+    return this;
+  }
 
   languageOf(facts: FileFacts): Language {
-    return languageNamed(facts.language);
+    if (facts.language !== this.dialect) this.language = languageNamed((this.dialect = facts.language));
+    return this.language;
   }
 
   typeOf(expr: Expr): Type {
-    return this.memos.get(this.valueTypes, expr, unknown, typeOf, this);
+    return this.aboutExpr(this.valueTypes, expr);
   }
 
   typeNamedBy(expr: Expr | undefined): Type {
-    return expr ? this.memos.get(this.namedTypes, expr, unknown, typeNamedBy, this) : unknown;
+    return expr ? this.aboutExpr(this.namedTypes, expr) : unknown;
   }
 
   resolve(expr: Expr): Found | undefined {
-    return this.memos.get(this.meanings, expr, undefined, resolve, this);
+    return this.aboutExpr(this.meanings, expr);
   }
 
   /** What an `import` or `export` declaration stands for. */
   importedBy(decl: Decl): Found | undefined {
-    return this.memos.get(this.imports, decl, undefined, importedBy, this);
+    return this.aboutDecl(this.imports, decl);
   }
 
   isFollowing(decl: Decl): boolean {
-    return (this.imports.get(decl)?.restsOn ?? Infinity) !== Infinity;
+    return this.memos.isUnsettled(this.imports, decl, decl.file);
   }
 
   lookUp(name: string, from: Decl, space: Space): Found | undefined {
@@ -95,6 +117,16 @@ export class Evaluator implements Evaluation {
 
   memberOf(type: Type, name: string, space: Space = 'any', site?: Expr): Found | undefined {
     return memberOf(this, type, name, space, site);
+  }
+
+  /** What a module's wildcards pass on under a name. */
+  passedOn(holder: Decl, name: string, space: Space): Found | undefined {
+    if (this.ownMembers(holder, '*').length === 0) return undefined;
+    let bySpace = this.barrels.get(holder);
+    if (!bySpace) this.barrels.set(holder, (bySpace = {}));
+    const search = (ev: Evaluator, wanted: string): Found | undefined =>
+      throughWildcards(ev, holder, wanted, space, 'outside');
+    return this.memos.shared((bySpace[space] ??= new Question(search, undefined)), name);
   }
 
   ownMembers(holder: Decl, name: string): readonly Decl[] {
@@ -106,17 +138,17 @@ export class Evaluator implements Evaluation {
   }
 
   packageMembers(language: Language, packageName: string, name: string): readonly Decl[] {
-    const container = packageContainer(language, packageName);
-    const question = `${container} ${name}`;
-    let members = this.packages.get(question);
-    if (!members) {
-      members = this.project.filed(container, name, hashText(name), language.typesArePackages);
-      this.packages.set(
-        question,
-        members.length > 0 ? members : (members = this.preludeMembers(language, packageName, name)),
-      );
+    const id = `${language.name} ${packageName}`;
+    let question = this.packages.get(id);
+    if (!question) {
+      const container = packageContainer(language, packageName);
+      const find = (ev: Evaluator, wanted: string): readonly Decl[] => {
+        const members = ev.project.filed(container, wanted, hashText(wanted), language.typesArePackages);
+        return members.length > 0 ? members : ev.preludeMembers(language, packageName, wanted);
+      };
+      this.packages.set(id, (question = new Question(find, none)));
     }
-    return members;
+    return this.memos.shared(question, name);
   }
 
   preludeMembers(language: Language, preludeName: string, name: string): readonly Decl[] {
@@ -136,13 +168,24 @@ export class Evaluator implements Evaluation {
   }
 
   symbolsNamed(language: Language, name: string): readonly NamedSymbol[] {
-    return this.project.symbolsNamed(language, name);
+    let question = this.namesakes.get(language);
+    if (!question) {
+      const find = (ev: Evaluator, wanted: string): readonly NamedSymbol[] => ev.project.symbolsNamed(language, wanted);
+      this.namesakes.set(language, (question = new Question(find, none)));
+    }
+    return this.memos.shared(question, name);
   }
 
   remember<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
-    let table = this.ownQuestions.get(question);
-    if (!table) this.ownQuestions.set(question, (table = new Map()));
-    return this.memos.get(table as MemoTable<Key, Value>, key, fallback, question, this);
+    return this.memos.ask(this.questionFor(question, fallback), key);
+  }
+
+  share<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
+    return this.memos.shared(this.questionFor(question, fallback), key);
+  }
+
+  markTangled(): void {
+    this.memos.tangle();
   }
 
   typeOfFound(found: Found | undefined): Type {
@@ -150,7 +193,7 @@ export class Evaluator implements Evaluation {
   }
 
   typeOfDecl(decl: Decl): Type {
-    return this.memos.get(this.declTypes, decl, unknown, typeOfDecl, this);
+    return this.aboutDecl(this.declTypes, decl);
   }
 
   asInstance(type: Type): Type {
@@ -166,12 +209,14 @@ export class Evaluator implements Evaluation {
   }
 
   reduced(type: Instance): Type {
-    return this.memos.get(this.reductions, type, unknown, reduce, this);
+    // Its keys are made on the way, so only the count of steps bounds it.
+    this.memos.tangle();
+    return this.memos.hasRoomFor(roomUnderReduction) ? this.memos.ask(this.reductions, type) : unknown;
   }
 
   /** A type's ancestry after the type itself, in terms of its own type parameters. */
   lineage(decl: Decl): readonly Type[] {
-    return this.memos.get(this.lineages, decl, undefined, linearize, this) ?? none;
+    return this.aboutDecl(this.lineages, decl);
   }
 
   ancestry(type: Instance): readonly Type[] {
@@ -180,7 +225,7 @@ export class Evaluator implements Evaluation {
 
   typeParametersOf(decl: Decl): readonly Decl[] {
     const { inferred } = this.memos;
-    const parameters = this.memos.get(this.typeParameters, decl, none, genericsOf, this);
+    const parameters = this.aboutDecl(this.typeParameters, decl);
     this.memos.inferred = inferred;
     return parameters;
   }
@@ -213,11 +258,11 @@ export class Evaluator implements Evaluation {
 
   /** The overload that a call uses, before its type arguments are inferred. */
   overloadOf(call: Expr): Signature | undefined {
-    return this.memos.get(this.overloads, call, undefined, overloadOf, this);
+    return this.aboutExpr(this.overloads, call);
   }
 
   signatureOf(call: Expr): Signature | undefined {
-    return this.memos.get(this.signatures, call, undefined, inferredSignature, this);
+    return this.aboutExpr(this.signatures, call);
   }
 
   signaturesOf(type: Type): readonly Signature[] {
@@ -229,7 +274,7 @@ export class Evaluator implements Evaluation {
   }
 
   returnTypeOf({ decl, env }: Member): Type {
-    return substitute(this.memos.get(this.returnTypes, decl, unknown, returnTypeOf, this), env);
+    return substitute(this.aboutDecl(this.returnTypes, decl), env);
   }
 
   elementOf(type: Type, language: Language): Type {
@@ -241,7 +286,7 @@ export class Evaluator implements Evaluation {
   }
 
   expectedType(expr: Expr): Type {
-    return this.memos.get(this.expectedTypes, expr, unknown, expectedType, this);
+    return this.aboutExpr(this.expectedTypes, expr);
   }
 
   unify(pattern: Type, actual: Type, env: Map<Decl, Type>): void {
@@ -254,5 +299,23 @@ export class Evaluator implements Evaluation {
 
   markInferred(): void {
     this.memos.inferred = true;
+  }
+
+  private aboutExpr<Value>(question: Question<Expr, Value, Evaluator>, expr: Expr): Value {
+    const { file } = expr.owner;
+    return this.memos.about(question, expr, file, file.exprs.length);
+  }
+
+  private aboutDecl<Value>(question: Question<Decl, Value, Evaluator>, decl: Decl): Value {
+    return this.memos.about(question, decl, decl.file, decl.file.decls.length);
+  }
+
+  private questionFor<Key, Value>(
+    answer: (evaluation: Evaluation, key: Key) => Value,
+    fallback: Value,
+  ): Question<Key, Value, Evaluator> {
+    let question = this.ownQuestions.get(answer) as Question<Key, Value, Evaluator> | undefined;
+    if (!question) this.ownQuestions.set(answer, (question = new Question(answer, fallback)));
+    return question;
   }
 }

@@ -24,6 +24,8 @@ import { RecordedProject } from './project';
 
 /** How long the event loop is kept from serving requests. */
 const sliceMs = 15;
+/** Facts and answers that an evaluator may gather before a new one takes over, at about 150 bytes each. */
+const maxEvaluatorSize = 1_500_000;
 const noSurface = new Uint32Array(0);
 
 /** Enters files into the graph, and resolves again exactly those whose lookups a change has outdated. */
@@ -36,6 +38,8 @@ export class Linker {
   private readonly vacatedFolders = new Set<string>();
   /** Until something is resolved, no change needs remembering. */
   private isBlank: boolean;
+  /** Serves the files of one `link`, during which no symbol changes. */
+  private evaluator: Evaluator | undefined;
 
   constructor(
     private readonly graph: Graph,
@@ -67,6 +71,7 @@ export class Linker {
 
   async link({ onProgress }: { onProgress?(done: number, total: number): void } = {}): Promise<void> {
     this.findOutdated();
+    this.evaluator = undefined;
     const files = this.graph.files().filter(({ key }) => this.unresolved.has(key));
     this.resolved = 0;
     let sliceEnd = performance.now() + sliceMs;
@@ -80,6 +85,7 @@ export class Linker {
       await nextTurn();
       sliceEnd = performance.now() + sliceMs;
     }
+    this.evaluator = undefined;
   }
 
   private announce(
@@ -118,20 +124,23 @@ export class Linker {
   }
 
   private resolve(file: SourceFile): void {
-    const facts = this.program.factsOnce(file);
+    if (this.evaluator && this.evaluator.size > maxEvaluatorSize) this.evaluator = undefined;
+    const evaluator = (this.evaluator ??= new Evaluator(new RecordedProject(this.program)));
+    const { project } = evaluator;
+    const facts = project.homeFacts(file);
     if (!facts) return;
-    const project = new RecordedProject(this.program, facts);
     let rows: Int32Array;
     try {
-      rows = edgeRowsOf(facts, new Evaluator(project));
+      rows = edgeRowsOf(facts, evaluator.turnTo(facts));
       file.reason = facts.problem;
     } catch (error) {
       // One odd file must not cost the whole index.
       console.error(`${file.key}:`, error);
-      rows = unprovedRowsOf(facts, new Evaluator(project));
+      this.evaluator = undefined;
+      rows = unprovedRowsOf(facts, evaluator);
       file.reason = `its names could not be resolved: ${messageOf(error)}`;
     }
     file.status = file.reason ? 'partial' : 'indexed';
-    this.graph.setEdges(file, rows, project.lookups(), project.notes);
+    this.graph.setEdges(file, rows, project.log.cutKeys(), project.notes);
   }
 }

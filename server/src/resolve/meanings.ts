@@ -1,7 +1,7 @@
 import { Flag, has, isCallable, isClassLike, type Decl } from '../facts/facts';
 import type { Space } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
-import { foundType, noEnv, unknown, type Env, type Found, type Member } from '../languages/kit/types';
+import { foundAs, foundType, noEnv, unknown, type Env, type Found, type Member } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 
 export const isTypeDecl = ({ kind }: Decl): boolean => isClassLike(kind) || kind === 'type' || kind === 'typeParameter';
@@ -46,5 +46,5 @@ export function meaningOf(ev: Evaluator, decls: readonly Decl[], space: Space, e
   }
   // One branch imports the name from outside, and another defines it.
   if (members.length > 0 && other?.type?.is === 'external') ev.markInferred();
-  return members.length > 0 ? { members } : other;
+  return members.length > 0 ? foundAs(members) : other;
 }

@@ -1,12 +1,22 @@
 import { Flag, has, isCallable, type Decl, type Expr } from '../facts/facts';
 import type { Space } from '../languages/kit/evaluation';
-import { externalStep, foundType, instance, isDeferred, substitute, union } from '../languages/kit/types';
+import type { Language } from '../languages/kit/language';
+import {
+  external,
+  externalStep,
+  foundAs,
+  foundType,
+  isDeferred,
+  joinEnvs,
+  substitute,
+  union,
+} from '../languages/kit/types';
 import type { Found, Instance, Member, Type } from '../languages/kit/types';
 import { asInstance } from './annotations';
 import { mayHoldOwnValues } from './contents';
 import type { Evaluator } from './evaluator';
 import { meaningOf } from './meanings';
-import { moduleMember, packageMember, whileSearching } from './modules';
+import { moduleMember, packageMember } from './modules';
 
 export function memberOf(
   ev: Evaluator,
@@ -16,8 +26,6 @@ export function memberOf(
   site?: Expr,
   receiver = type,
 ): Found | undefined {
-  const missing = (language = site && ev.languageOf(site.owner.file)): Found | undefined =>
-    language?.missingMember?.(type, name, ev, site);
   switch (type.is) {
     case 'instance':
     case 'static': {
@@ -26,14 +34,14 @@ export function memberOf(
       const isModule = decl.kind === 'module' || decl.kind === 'namespace';
       const found = isModule ? moduleMember(ev, decl, name, space) : typeMember(ev, type, name, space, receiver, site);
       if (found && !found.assumed) return found;
-      return missing(ev.languageOf((site?.owner ?? decl).file)) ?? found;
+      return ev.languageOf((site?.owner ?? decl).file).missingMember?.(type, name, ev, site) ?? found;
     }
     case 'variable':
       return memberOf(ev, ev.bound(type), name, space, site, receiver);
     case 'external': {
       const open = type.open || (type.args?.some((argument) => mayHoldOwnValues(ev, argument)) ?? false);
       // The member itself is the external type's; only what it gives may be the workspace's own.
-      return missing() ?? { members: [], type: externalStep(type, name, open), receiver: type };
+      return missing(ev, type, name, site) ?? foundType(externalStep(type, name, open), false, type);
     }
     case 'package':
       return site && packageMember(ev, type, name, space, site.owner, site);
@@ -56,18 +64,23 @@ export function memberOf(
     case 'tuple': {
       const language = site && ev.languageOf(site.owner.file);
       const list = language?.standard.list && ev.standard(language, language.standard.list, [union(type.of)]);
-      return missing() ?? (list ? memberOf(ev, list, name, space, site) : undefined);
+      return missing(ev, type, name, site) ?? (list ? memberOf(ev, list, name, space, site) : undefined);
     }
     default:
-      return missing();
+      return missing(ev, type, name, site);
   }
 }
+
+const missing = (ev: Evaluator, type: Type, name: string, site?: Expr): Found | undefined =>
+  site && ev.languageOf(site.owner.file).missingMember?.(type, name, ev, site);
 
 /** The first meaning that is declared, with the rest as `others`; an unknown alternative is one without members. */
 function unionMember(meanings: (Found | undefined)[], parts: readonly Type[]): Found | undefined {
   const all = meanings.flatMap((found, i) => found ?? (parts[i].is === 'unknown' ? foundType(parts[i]) : []));
   const first = all.find((found) => found.members.length > 0) ?? all.find((found) => found.type?.is !== 'unknown');
-  return first && (all.length === 1 ? first : { ...first, others: all.filter((found) => found !== first) });
+  if (!first || all.length === 1) return first;
+  const others = all.filter((found) => found !== first);
+  return foundAs(first.members, first.receiver, first.type, first.assumed, others);
 }
 
 function typeMember(
@@ -85,17 +98,15 @@ function typeMember(
   let outside: Type | undefined;
   let isOpen = false;
   const lineage = ev.lineage(type.decl);
-  const { root = '' } = language.standard;
-  const rootName = root.slice(root.lastIndexOf('.') + 1);
   for (let i = -1; i < lineage.length; i++) {
     const ancestor = i < 0 ? type : lineage[i];
     if (ancestor.is === 'instance' || ancestor.is === 'static') {
       const { decl } = ancestor;
-      if (!outside && ev.isStandard(decl) && decl.name !== rootName) outside = ancestor;
+      if (!outside && ev.isStandard(decl) && !isRoot(decl, language)) outside = ancestor;
       const named = ev.ownMembers(decl, name);
       if (named.length === 0) continue;
-      const seen = i < 0 ? instance(decl, type.env) : (substitute(ancestor, type.env) as Instance);
-      const env = new Map(seen.env).set(decl, self);
+      const seen = i < 0 ? type : (substitute(ancestor, type.env) as Instance);
+      const env = language.lacksThis ? seen.env : joinEnvs(seen.env).set(decl, self);
       const found = meaningOf(
         ev,
         onSide(named, isStatic, language.structuralTypes === true, language.overloads),
@@ -104,34 +115,41 @@ function typeMember(
       );
       if (!found) continue;
       const isOverloaded = language.overloads && found.members.some((member) => isCallable(member.decl.kind));
-      if (!members && (!isOverloaded || space === 'type')) return { ...found, receiver };
+      if (!members && (!isOverloaded || space === 'type'))
+        return foundAs(found.members, receiver, found.type, found.assumed, found.others);
       if (isOverloaded) members = [...(members ?? []), ...found.members];
     } else if (ancestor.is === 'external') outside ??= ancestor;
     else if (ancestor.is === 'unknown') isOpen = true;
     else if (!members && ancestor.is !== 'function') {
       // A base that is a type parameter or a union may lead back here.
-      if (ev.searching.get(type.decl) === name) return undefined;
+      if (ev.memos.isSearching(type.decl, name)) return undefined;
       const base = asInstance(substitute(ancestor, type.env));
-      const found = whileSearching(ev, type.decl, name, () => memberOf(ev, base, name, space, site, receiver));
+      const found = ev.memos.search(type.decl, name, () => memberOf(ev, base, name, space, site, receiver));
       if (found && found.members.length > 0) return found;
       isOpen ||= !found;
     }
   }
-  if (members) return { members, receiver };
+  if (members) return foundAs(members, receiver);
   if (isOpen || !outside) return undefined;
   const base = outside.is === 'external' ? outside : ev.asExternal((outside as Instance).decl);
   const isOwn = !ev.isStandard(type.decl);
   const open = isOwn || mayHoldOwnValues(ev, type);
   // In a dynamic language a subclass or a mixin may supply what a class lacks.
-  const owner = { ...base, open: isOwn && !language.staticallyTyped };
-  return { members: [], type: externalStep(base, name, open), receiver: owner, assumed: true };
+  const owner = external(base.path, isOwn && !language.staticallyTyped, base.args);
+  return foundType(externalStep(base, name, open), true, owner);
 }
+
+function isRoot({ name }: Decl, { standard: { root = '' } }: Language): boolean {
+  return root === name || (root.endsWith(name) && root[root.length - name.length - 1] === '.');
+}
+
+const isMember = (decl: Decl): boolean =>
+  !has(decl, Flag.Local) && decl.kind !== 'typeParameter' && decl.kind !== 'parameter';
 
 /** The static members of a name or the others, where that tells them apart. */
 function onSide(named: readonly Decl[], isStatic: boolean, isStrict: boolean, overloads?: boolean): readonly Decl[] {
-  const members = named.filter(
-    (decl) => !has(decl, Flag.Local) && decl.kind !== 'typeParameter' && decl.kind !== 'parameter',
-  );
+  if (named.length === 1 && isMember(named[0]) && has(named[0], Flag.Static) === isStatic) return named;
+  const members = named.filter(isMember);
   if (overloads || (members.length < 2 && !isStrict)) return members;
   const matching = members.filter((decl) => has(decl, Flag.Static) === isStatic);
   return matching.length > 0 || isStrict ? matching : members;

@@ -22,13 +22,13 @@ export function moduleMember(ev: Evaluator, module: Decl, name: string, space: S
   for (const part of partsOf(ev, module)) {
     const named = ev.ownMembers(part, name);
     const offered = named.length > 0 ? named.filter((decl) => isOffered(decl, explicitExports)) : named;
-    const found = meaningOf(ev, offered, space) ?? throughWildcards(ev, part, name, space, 'outside');
+    const found = meaningOf(ev, offered, space) ?? ev.passedOn(part, name, space);
     if (found && !found.assumed) return found;
     assumed ??= found;
   }
   const whole = explicitExports ? wholeExportOf(ev, module) : undefined;
-  if (!whole || ev.searching.get(module) === name) return assumed;
-  return whileSearching(ev, module, name, () => ev.memberOf(ev.typeOfFound(whole), name, space)) ?? assumed;
+  if (!whole || ev.memos.isSearching(module, name)) return assumed;
+  return ev.memos.search(module, name, () => ev.memberOf(ev.typeOfFound(whole), name, space)) ?? assumed;
 }
 
 export function wholeExportOf(ev: Evaluator, module: Decl): Found | undefined {
@@ -44,9 +44,9 @@ export function throughWildcards(
   side: 'inside' | 'outside',
 ): Found | undefined {
   const wildcards = ev.ownMembers(holder, '*');
-  if (wildcards.length === 0 || ev.searching.get(holder) === name) return undefined;
+  if (wildcards.length === 0 || ev.memos.isSearching(holder, name)) return undefined;
   const language = ev.languageOf(holder.file);
-  return whileSearching(ev, holder, name, () => {
+  return ev.memos.search(holder, name, () => {
     let assumed: Found | undefined;
     for (const wildcard of inSearchOrder(ev, wildcards, name, language)) {
       if (side === 'inside' ? wildcard.kind !== 'import' : !isOffered(wildcard, language.explicitExports)) continue;
@@ -74,16 +74,6 @@ function inSearchOrder(ev: Evaluator, wildcards: readonly Decl[], name: string, 
   const isLikely = ({ values }: Decl): boolean => steps.has(baseNameOf(values[0]?.name ?? '').split('.', 1)[0]);
   const likely = wildcards.filter(isLikely);
   return [...likely, ...wildcards.filter((wildcard) => !likely.includes(wildcard))];
-}
-
-/** Modules may import each other's wildcards, so each is entered once for a name. */
-export function whileSearching<Result>(ev: Evaluator, holder: Decl, name: string, search: () => Result): Result {
-  const before = ev.searching.get(holder);
-  ev.searching.set(holder, name);
-  const result = search();
-  if (before === undefined) ev.searching.delete(holder);
-  else ev.searching.set(holder, before);
-  return result;
 }
 
 export function inPackage(

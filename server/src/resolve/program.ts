@@ -72,7 +72,7 @@ export class Program {
 
   /** Valid until the graph changes. It keeps the facts that it touches, so take a new one for each file. */
   evaluator(home?: FileFacts): Evaluation {
-    return new Evaluator(new RecordedProject(this, home));
+    return new Evaluator(new RecordedProject(this)).turnTo(home);
   }
 
   /** A file may have been added or removed. */
@@ -82,8 +82,8 @@ export class Program {
 
   /** Drops the shared answers that rest on any of these lookups, or all of them. */
   forgetAnswers(changed?: ReadonlySet<number>): void {
-    for (const [question, { lookups }] of this.sharedAnswers) {
-      if (!changed || intersects(lookups, changed)) this.sharedAnswers.delete(question);
+    for (const [question, { steps }] of this.sharedAnswers) {
+      if (!changed || intersects(steps, changed)) this.sharedAnswers.delete(question);
     }
   }
 

@@ -9,69 +9,72 @@ import type { Language } from '../languages/kit/language';
 import { goneFolderKey, listKey, namedKey, newFolderKey, pathKey, textKey } from './lookups';
 import { isPrelude, preludeFacts } from './preludes';
 import type { Program } from './program';
+import { LookupLog, type Trail } from './trail';
 
-export interface SharedAnswer {
+export interface SharedAnswer extends Trail {
   value: unknown;
-  lookups: Uint32Array;
+  steps: Uint32Array;
 }
 
-const sorted = (keys: Set<number>): Uint32Array => Uint32Array.from(keys).sort();
-
-/** The workspace as seen while resolving one file, which notes every question that depends on another. */
+/** The workspace as seen while resolving, which notes every question that depends on another file. */
 export class RecordedProject implements Project {
-  readonly notes: ResolutionNote[] = [];
-  private recorded = new Set<number>();
+  notes: ResolutionNote[] = [];
+  readonly log = new LookupLog();
+  /** Declarations and expressions in the facts that it keeps. */
+  pinnedSize = 0;
+  /** Whether the evaluator is at an answer that serves other files too. */
+  evaluator = { isSharing: false };
+  private home: FileFacts | undefined;
   /** A file's declarations keep their identity for as long as this lives, whatever the program evicts. */
-  private readonly pinned = new Map<SourceFile, FileFacts | undefined>();
-  private readonly replayed = new Set<SharedAnswer>();
-  private sharing = 0;
+  private readonly pinned = new Map<SourceFile, FileFacts>();
+  private caching = 0;
 
-  constructor(
-    readonly program: Program,
-    private readonly home?: FileFacts,
-  ) {
-    const file = home && program.graph.file(home.path);
-    if (file) this.pinned.set(file, home);
+  constructor(readonly program: Program) {}
+
+  /** The facts with which a file can become the one in hand. */
+  homeFacts(file: SourceFile): FileFacts | undefined {
+    return this.pinned.get(file) ?? this.program.factsOnce(file);
   }
 
-  lookups(): Uint32Array {
-    return sorted(this.recorded);
+  turnTo(home: FileFacts | undefined): void {
+    this.home = home;
+    this.notes = [];
   }
 
   facts(key: string): FileFacts | undefined {
-    this.record(pathKey(key));
+    this.log.addKey(pathKey(key));
     const file = this.program.graph.file(key);
     return file && this.load(file);
   }
 
   hasFile(key: string): boolean {
-    this.record(pathKey(key));
+    this.log.addKey(pathKey(key));
     return this.program.sources.files.has(key);
   }
 
   hasFolder(key: string): boolean {
     const exists = this.program.tree.hasFolder(key);
-    this.record(exists ? goneFolderKey(key) : newFolderKey(key));
+    this.log.addKey(exists ? goneFolderKey(key) : newFolderKey(key));
     return exists;
   }
 
   readText(key: string): string | undefined {
-    this.record(textKey(key));
+    this.log.addKey(textKey(key));
     return this.program.sources.files.has(key) ? this.program.sources.readText(key) : undefined;
   }
 
   filesIn(folder: string): readonly string[] {
-    this.record(listKey(folder));
+    this.log.addKey(listKey(folder));
     return this.program.tree.filesIn(folder);
   }
 
   filesNamed(baseName: string): readonly string[] {
-    this.record(namedKey(baseName));
+    this.log.addKey(namedKey(baseName));
     return this.program.tree.filesNamed(baseName);
   }
 
   manifests(baseName: string): { key: string; text: string }[] {
-    this.record(textKey(baseName));
+    this.log.addKey(textKey(baseName));
     return this.program.tree
       .filesNamed(baseName)
       .map((key) => ({ key, text: this.program.sources.readText(key) ?? '' }));
@@ -82,43 +85,41 @@ export class RecordedProject implements Project {
   cached<Value>(key: string, compute: () => Value): Value {
     let answer = this.program.sharedAnswers.get(key);
     if (!answer) {
-      const outer = this.recorded;
-      this.recorded = new Set();
-      this.sharing++;
+      const logged = this.log.length;
+      this.caching++;
       try {
-        answer = { value: compute(), lookups: sorted(this.recorded) };
+        answer = { value: compute(), steps: this.log.cutKeys(logged), walk: 0 };
       } finally {
-        this.sharing--;
-        this.recorded = outer;
+        this.caching--;
       }
       this.program.sharedAnswers.set(key, answer);
     }
-    if (this.sharing > 0 || !this.replayed.has(answer)) for (const lookup of answer.lookups) this.record(lookup);
-    if (this.sharing === 0) this.replayed.add(answer);
+    this.log.addTrail(answer);
     return answer.value as Value;
   }
 
   note(from: FileFacts, about: string, text: string): void {
     const isKnown = this.notes.some((note) => note.about === about && note.text === text);
-    if (from === this.home && !isKnown) this.notes.push({ about, text });
+    if (from === this.home && !this.evaluator.isSharing && !isKnown) this.notes.push({ about, text });
   }
 
   ownMembers(holder: Decl, name: string): readonly Decl[] {
-    if (this.isForeign(holder)) this.record(name === '*' ? pathKey(holder.file.path) : memberKey(holder, name));
+    if (this.isForeign(holder)) this.log.addKey(name === '*' ? pathKey(holder.file.path) : memberKey(holder, name));
     return childrenNamed(holder, name);
   }
 
   allMembers(holder: Decl): readonly Decl[] {
     if (!this.isForeign(holder)) return holder.children;
-    this.record(holder.parent ? memberListKey(holder) : textKey(holder.file.path));
-    if (holder.parent) for (const { name } of holder.children) if (name !== '*') this.record(memberKey(holder, name));
+    this.log.addKey(holder.parent ? memberListKey(holder) : textKey(holder.file.path));
+    if (holder.parent)
+      for (const { name } of holder.children) if (name !== '*') this.log.addKey(memberKey(holder, name));
     return holder.children;
   }
 
   /** The declarations filed under a container and a name, ordered by file and position. */
   filed(container: string, name: string, key: number, isInTypes = false): readonly Decl[] {
-    this.record(key);
-    if (isInTypes) this.record(anyMemberKey(name));
+    this.log.addKey(key);
+    if (isInTypes) this.log.addKey(anyMemberKey(name));
     const { graph } = this.program;
     const containerId = graph.strings.find(container);
     const symbols = containerId < 0 ? [] : graph.symbols.withName(graph.strings.find(name), containerId);
@@ -131,8 +132,8 @@ export class RecordedProject implements Project {
   }
 
   symbolsNamed(language: Language, name: string): NamedSymbol[] {
-    this.record(hashText(name));
-    this.record(anyMemberKey(name));
+    this.log.addKey(hashText(name));
+    this.log.addKey(anyMemberKey(name));
     const { graph } = this.program;
     const family = familyOf(language);
     // Thousands of fields may share a name, so they are dropped before sorting.
@@ -171,17 +172,16 @@ export class RecordedProject implements Project {
 
   /** A file's own changes resolve it again anyway, but a shared answer outlives that. */
   private isForeign({ file }: Decl): boolean {
-    return (file !== this.home || this.sharing > 0) && !isPrelude(file);
-  }
-
-  private record(key: number): void {
-    // Signed, so that the set holds small integers rather than boxed numbers.
-    this.recorded.add(key | 0);
+    return (file !== this.home || this.caching > 0 || this.evaluator.isSharing) && !isPrelude(file);
   }
 
   private load(file: SourceFile): FileFacts | undefined {
     let facts = this.pinned.get(file);
-    if (!facts) this.pinned.set(file, (facts = this.program.factsOf(file)));
+    if (facts) return facts;
+    facts = file.key === this.home?.path ? this.home : this.program.factsOf(file);
+    if (!facts) return undefined;
+    this.pinned.set(file, facts);
+    this.pinnedSize += facts.decls.length + facts.exprs.length;
     return facts;
   }
 }

@@ -12,12 +12,13 @@ import { narrowed, typeAfterFlow } from './narrowing';
 const maxElements = 8;
 const comparisons = new Set(['==', '!=', '===', '!==', '<', '>', '<=', '>=', '!', 'not', 'in', 'is', 'instanceof']);
 
+const typeOfTarget = (ev: Evaluator, { target }: Expr): Type => (target ? ev.typeOf(target) : unknown);
+const typesOfParts = (ev: Evaluator, { args }: Expr): Type[] => args.map((part) => ev.typeOf(part));
+
 export function typeOf(ev: Evaluator, expr: Expr): Type {
   const language = ev.languageOf(expr.owner.file);
   const special = language.typeOf?.(expr, ev);
   if (special) return special;
-  const target = (): Type => (expr.target ? ev.typeOf(expr.target) : unknown);
-  const parts = (): Type[] => expr.args.map((part) => ev.typeOf(part));
   switch (expr.kind) {
     case 'name':
     case 'member':
@@ -30,17 +31,17 @@ export function typeOf(ev: Evaluator, expr: Expr): Type {
     case 'apply':
       return applyArguments(
         ev,
-        target(),
+        typeOfTarget(ev, expr),
         expr.args.map((argument) => ev.typeNamedBy(argument)),
       );
     case 'index':
-      return indexed(ev, target(), expr, language);
+      return indexed(ev, typeOfTarget(ev, expr), expr, language);
     case 'element':
-      return ev.elementOf(target(), language);
+      return ev.elementOf(typeOfTarget(ev, expr), language);
     case 'part':
-      return partOf(ev, target(), Number(expr.name), language);
+      return partOf(ev, typeOfTarget(ev, expr), Number(expr.name), language);
     case 'await':
-      return ev.awaited(target(), language);
+      return ev.awaited(typeOfTarget(ev, expr), language);
     case 'string':
     case 'template':
       return ev.standard(language, language.standard.string);
@@ -53,10 +54,10 @@ export function typeOf(ev: Evaluator, expr: Expr): Type {
     case 'operator':
       return typeOfOperator(ev, expr, language);
     case 'either':
-      return union(parts());
+      return union(typesOfParts(ev, expr));
     case 'both':
     case 'tuple':
-      return { is: expr.kind, of: parts() };
+      return { is: expr.kind, of: typesOfParts(ev, expr) };
     case 'cast':
       return ev.typeNamedBy(expr.args[0]);
     case 'narrow':
@@ -65,7 +66,7 @@ export function typeOf(ev: Evaluator, expr: Expr): Type {
     case 'keyword':
     case 'spread':
     case 'typeof':
-      return target();
+      return typeOfTarget(ev, expr);
     case 'assign':
       return expr.args.length > 0 ? ev.typeOf(expr.args[0]) : unknown;
     case 'this':

@@ -46,6 +46,7 @@ export const c: Language = {
   rules: { ...declarationRules, ...expressionRules, translation_unit: translationUnit, ERROR: translationUnit },
   standard: { string: 'string' },
   staticallyTyped: true,
+  lacksThis: true,
   resolveModule,
   resolve: resolveName,
   listedTarget,

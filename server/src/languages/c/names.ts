@@ -89,7 +89,11 @@ interface Question {
 
 const answer = (evaluation: Evaluation, { file, name, sought }: Question): Meaning =>
   meaningIn(file, name, sought, evaluation);
-const questionsOf = (): Map<string, Question> => new Map();
+const questionsOf = (): Record<Sought, Map<string, Question>> => ({
+  type: new Map(),
+  value: new Map(),
+  call: new Map(),
+});
 
 function meaningOf(site: Expr, evaluation: Evaluation): Meaning {
   const { name, owner } = site;
@@ -100,9 +104,10 @@ function meaningOf(site: Expr, evaluation: Evaluation): Meaning {
     const before = own.findLast((decl) => decl.at <= owner.at && fits(decl, sought) && !has(decl, Flag.Prototype));
     if (before && has(before, CFlag.Unusual)) return before;
   }
-  const questions = evaluation.remember(questionsOf, owner.file, new Map());
-  let question = questions.get(sought[0] + name);
-  if (!question) questions.set(sought[0] + name, (question = { file: owner.file, name, sought }));
+  const questions = evaluation.remember(questionsOf, owner.file, undefined)?.[sought];
+  if (!questions) return 'unproved';
+  let question = questions.get(name);
+  if (!question) questions.set(name, (question = { file: owner.file, name, sought }));
   return evaluation.remember(answer, question, 'unproved');
 }
 

@@ -33,15 +33,7 @@ export function containerOf(decl: Decl): string {
 }
 
 const symbolsNamed = (name: string, from: FileFacts, evaluation: Evaluation): readonly NamedSymbol[] =>
-  evaluation.remember(
-    evaluation.remember(listerFor, from, () => []),
-    name,
-    [],
-  );
-const listerFor =
-  (_: Evaluation, file: FileFacts) =>
-  (evaluation: Evaluation, name: string): readonly NamedSymbol[] =>
-    evaluation.symbolsNamed(evaluation.languageOf(file), name);
+  evaluation.symbolsNamed(evaluation.languageOf(from), name);
 
 function standardMembers(namespace: string, name: string, evaluation: Evaluation): readonly Decl[] {
   const std = namespace === 'std' ? evaluation.project.prelude('cpp', 'global')?.decls[1] : undefined;

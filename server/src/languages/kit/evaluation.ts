@@ -69,6 +69,10 @@ export interface Evaluation {
   symbolsNamed(language: Language, name: string): readonly NamedSymbol[];
   /** Answers a language's own question once for each key. A question that leads back to itself gets the fallback. */
   remember<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
+  /** Like `remember`, for a key that holds nothing of the file in hand, so that later files get the same answer. */
+  share<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
+  /** What is being worked out depends on state outside the evaluator, so it is not kept for other files. */
+  markTangled(): void;
   typeOfFound(found: Found | undefined): Type;
   typeOfDecl(decl: Decl): Type;
   /** Turns a class into its instances, and a package that was never found into something external. */

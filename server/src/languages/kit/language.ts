@@ -55,6 +55,8 @@ export interface Semantics {
   assignmentNarrows?: boolean;
   /** A variable without a declared type has exactly its initialiser's type, so edges through it can be `exact`. */
   staticallyTyped?: boolean;
+  /** No type stands for the receiver's, so a member means the same through any receiver. */
+  lacksThis?: boolean;
   /** Whether a type fits another does not depend on declared inheritance. */
   structuralTypes?: boolean;
   /** Of two wildcard imports that bring in one name, the later wins. */

@@ -1,4 +1,4 @@
-import { Flag, has, type Decl } from '../../facts/facts';
+import { Flag, has, none, type Decl } from '../../facts/facts';
 
 /** Values for type parameters. A class or trait as the key stands for the type of `this`. */
 export type Env = ReadonlyMap<Decl, Type>;
@@ -14,8 +14,7 @@ export type Type =
   | { is: 'null' }
   | External
   | Instance
-  /** A class, module or namespace itself rather than a value of it. */
-  | { is: 'static'; decl: Decl; env: Env }
+  | Static
   | { is: 'function'; overloads: readonly Member[]; receiver?: Type }
   /** A name that several files declare members under. It may turn out to be outside the workspace. */
   | { is: 'package'; name: string }
@@ -27,6 +26,12 @@ export interface Instance extends Member {
   is: 'instance';
   /** The one value that it can have, in a language with literal types. */
   literal?: string;
+}
+
+/** A class, module or namespace itself rather than a value of it. */
+export interface Static extends Member {
+  is: 'static';
+  literal?: undefined;
 }
 
 /** Declared outside the workspace. */
@@ -59,12 +64,39 @@ export const unknown: Type = { is: 'unknown' };
 export const nullType: Type = { is: 'null' };
 export const noEnv: Env = new Map();
 
-export const instance = (decl: Decl, env = noEnv): Instance => ({ is: 'instance', decl, env });
-export const staticOf = (decl: Decl, env = noEnv): Type => ({ is: 'static', decl, env });
-export const external = (path: string, open = false): External => ({ is: 'external', path, open });
-export const foundType = (type: Type, assumed = false): Found => ({ members: [], type, assumed });
+// These give each kind of value one shape. Spreading one into a copy is many times slower, and makes another shape.
+
+export const instance = (decl: Decl, env = noEnv, literal?: string): Instance => ({
+  is: 'instance',
+  decl,
+  env,
+  literal,
+});
+export const staticOf = (decl: Decl, env = noEnv): Type => ({ is: 'static', decl, env, literal: undefined });
+export const withEnv = (type: Instance | Static, env: Env): Type =>
+  type.is === 'static' ? staticOf(type.decl, env) : instance(type.decl, env, type.literal);
+export const functionOf = (overloads: readonly Member[], receiver?: Type): Type => ({
+  is: 'function',
+  overloads,
+  receiver,
+});
+export const external = (path: string, open = false, args?: readonly Type[]): External => ({
+  is: 'external',
+  path,
+  open,
+  args,
+});
+export const foundAs = (
+  members: readonly Member[],
+  receiver?: Type,
+  type?: Type,
+  assumed = false,
+  others?: readonly Found[],
+): Found => ({ members, receiver, type, assumed, others });
+export const foundType = (type: Type, assumed = false, receiver?: Type): Found =>
+  foundAs(none, receiver, type, assumed);
 export const foundDecls = (decls: readonly Decl[], env = noEnv): Found | undefined =>
-  decls.length > 0 ? { members: decls.map((decl) => ({ decl, env })) } : undefined;
+  decls.length > 0 ? foundAs(decls.map((decl) => ({ decl, env }))) : undefined;
 
 /** Paths stop growing here, so that a long fluent chain stays cheap. */
 const maxPathLength = 240;
@@ -83,8 +115,11 @@ const maxAlternatives = 12;
 export function union(types: readonly Type[]): Type {
   if (types.length === 1) return types[0];
   const of: Type[] = [];
-  for (const type of types.flatMap(alternativesOf)) {
-    if (type.is !== 'null' && of.length < maxAlternatives && !of.some((other) => sameType(type, other))) of.push(type);
+  for (const whole of types) {
+    for (const type of alternativesOf(whole)) {
+      if (type.is !== 'null' && of.length < maxAlternatives && !of.some((other) => sameType(type, other)))
+        of.push(type);
+    }
   }
   // With values left out, the literals that were kept would claim too much.
   if (of.length === maxAlternatives && of.some((type) => type.is === 'instance' && type.literal !== undefined)) {
@@ -132,23 +167,26 @@ export function substitute(type: Type, env: Env, depth = 0): Type {
     case 'instance':
     case 'static':
       // An anonymous or local type may mention the type parameters around it.
-      if (type.decl.name === '' || has(type.decl, Flag.Local)) return { ...type, env: closeOver(type.env, env, depth) };
-      return type.env.size === 0 ? type : { ...type, env: substituteEnv(type.env, env, depth) };
+      if (type.decl.name === '' || has(type.decl, Flag.Local)) return withEnv(type, closeOver(type.env, env, depth));
+      return type.env.size === 0 ? type : withEnv(type, substituteEnv(type.env, env, depth));
     case 'function':
-      return {
-        ...type,
-        overloads: type.overloads.map((overload) => ({
-          decl: overload.decl,
-          env: closeOver(overload.env, env, depth),
-        })),
-      };
+      return functionOf(
+        type.overloads.map((overload) => ({ decl: overload.decl, env: closeOver(overload.env, env, depth) })),
+        type.receiver,
+      );
     case 'union':
       return union(type.of.map((part) => substitute(part, env, depth + 1)));
     case 'both':
     case 'tuple':
       return { is: type.is, of: type.of.map((part) => substitute(part, env, depth + 1)) };
     case 'external':
-      return type.args ? { ...type, args: type.args.map((part) => substitute(part, env, depth + 1)) } : type;
+      return type.args
+        ? external(
+            type.path,
+            type.open,
+            type.args.map((part) => substitute(part, env, depth + 1)),
+          )
+        : type;
     default:
       return type;
   }
@@ -161,5 +199,13 @@ export function substituteEnv(inner: Env, env: Env, depth = 0): Map<Decl, Type> 
 }
 
 function closeOver(inner: Env, env: Env, depth: number): Env {
-  return inner.size === 0 ? env : new Map([...env, ...substituteEnv(inner, env, depth + 2)]);
+  return inner.size === 0 ? env : joinEnvs(env, substituteEnv(inner, env, depth + 2));
+}
+
+/** A new map with the bindings of both, where the second's win. */
+export function joinEnvs(first: Env, second: Env = noEnv): Map<Decl, Type> {
+  const joined = new Map<Decl, Type>();
+  if (first.size > 0) for (const [key, value] of first) joined.set(key, value);
+  if (second.size > 0) for (const [key, value] of second) joined.set(key, value);
+  return joined;
 }

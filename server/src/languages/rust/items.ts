@@ -40,6 +40,7 @@ function followed<Result>(entry: Decl, follow: () => Result): Result | undefined
 }
 
 function importedBy(entry: Decl, namespace: Namespace, evaluation: Evaluation): Item | undefined {
+  evaluation.markTangled();
   return followed(entry, () => itemAt(entry.values[0], namespace, evaluation));
 }
 
@@ -79,6 +80,7 @@ export function itemIn(
   const declared = declaredIn(holder, name, namespace, evaluation, isVisible);
   if (declared) return declared;
   for (const glob of usualFirst(evaluation.ownMembers(holder, '*'), evaluation)) {
+    evaluation.markTangled();
     const source =
       isVisible(glob) && !following.has(glob) ? evaluation.remember(sourceOfGlob, glob, undefined) : undefined;
     const item = isDecl(source) ? itemIn(source, name, namespace, evaluation, moduleOf(holder), seen) : undefined;

@@ -295,6 +295,7 @@ function closureAsFn(closure: Decl, trait: Decl, evaluation: Evaluation): Instan
 
 /** Every way in which a type has a trait; a trait with parameters may have several. */
 export function proofsOf(type: Type, trait: Decl, from: Decl, evaluation: Evaluation): Proof[] {
+  evaluation.markTangled();
   if (solveDepth === 0) solveSteps = 0;
   if (type.is === 'unknown' || solveDepth >= maxSolveDepth || ++solveSteps > maxSolveSteps) return [];
   solveDepth++;
@@ -356,6 +357,7 @@ export function projection(type: Type, associated: Decl, from: Decl, evaluation:
   const open = isAbstract(withoutReferences(type, evaluation))
     ? instance(associated, new Map([[trait, type]]))
     : unknown;
+  evaluation.markTangled();
   if (!proof || solveDepth >= maxSolveDepth) return open;
   solveDepth++;
   try {

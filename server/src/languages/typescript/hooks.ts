@@ -19,6 +19,7 @@ import {
   externalStep,
   foundDecls,
   foundType,
+  functionOf,
   instance,
   noEnv,
   staticOf,
@@ -108,7 +109,7 @@ function literalType(expr: Expr, ev: Evaluation): Type | undefined {
     literal === undefined
       ? undefined
       : ev.standard(ev.languageOf(expr.owner.file), expr.kind === 'string' ? 'String' : expr.name);
-  return type?.is === 'instance' ? { ...type, literal } : undefined;
+  return type?.is === 'instance' ? instance(type.decl, type.env, literal) : undefined;
 }
 
 function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
@@ -154,7 +155,7 @@ function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): F
   // The value may still be an object's method of that name.
   const key = ev.standard(ev.languageOf(site.owner.file), 'String');
   if (!isOwn || key.is !== 'instance') return undefined;
-  return { members: [], type: propertyType(type, { ...key, literal: name }, ev), receiver: external('', true) };
+  return foundType(propertyType(type, instance(key.decl, key.env, name), ev), false, external('', true));
 }
 
 const functionMembers = new Set(['call', 'apply', 'bind', 'name', 'length', 'toString']);
@@ -202,10 +203,10 @@ export const hooks: Hooks = {
   wildcardBrings: (_, name) => name !== 'default',
   typeOfDecl(decl, ev) {
     if (decl.parent?.kind === 'enum')
-      return { ...instance(decl.parent), literal: decl.values[0]?.kind === 'string' ? decl.values[0].name : decl.name };
+      return instance(decl.parent, noEnv, decl.values[0]?.kind === 'string' ? decl.values[0].name : decl.name);
     if (!has(decl, Expanded)) return undefined;
     const own: Type = isCallable(decl.kind)
-      ? { is: 'function', overloads: [{ decl, env: noEnv }] }
+      ? functionOf([{ decl, env: noEnv }])
       : union(decl.values.map((value) => ev.typeOf(value)));
     return { is: 'both', of: [instance(decl), ...alternativesOf(own)] };
   },

@@ -68,11 +68,12 @@ function locate(project: Project, folder: string, specifier: string): Resolution
     return { key: firstOf(paths, (path) => sourceIn(project, own, path)), isLost: true };
   }
   const [, name, subpath] = /^((?:@[^/]+\/)?[^/]*)\/?(.*)$/s.exec(specifier) ?? [];
-  const dependency = dependencyOf(project, folder, name);
+  const dependency = project.cached(`npm dependency ${folder} ${name}`, () => dependencyOf(project, folder, name));
   if (!dependency) return {};
   const caveat =
     dependency.caveat === undefined ? undefined : { about: `${dependency.folder}/`, text: dependency.caveat };
-  return { key: entryOf(project, dependency, subpath), isLost: true, caveat };
+  const key = project.cached(`npm entry ${dependency.folder} ${subpath}`, () => entryOf(project, dependency, subpath));
+  return { key, isLost: true, caveat };
 }
 
 function firstOf<Item>(items: Item[], find: (item: Item) => string | undefined): string | undefined {
@@ -90,7 +91,7 @@ const compilerOptions = (project: Project, folder: string): CompilerOptions =>
 
 /** `./styles.css` may be `styles.css.ts`. */
 const exactFile = (project: Project, key: string): string | undefined =>
-  endings.map((ending) => key + ending).find((other) => project.hasFile(other));
+  firstOf(endings, (ending) => (project.hasFile(key + ending) ? key + ending : undefined));
 
 function fileAt(project: Project, key: string): string | undefined {
   const isSource = compiledEnding.test(key) || /\.(vue|svelte)$/.test(key);
@@ -111,6 +112,7 @@ function entryAt(project: Project, folder: string): string | undefined {
 }
 
 function mappedBy(field: typeof exportsOf | typeof importsOf, { manifest }: Package, entry: string): string[] {
+  if (!manifest[field === exportsOf ? 'exports' : 'imports']) return [];
   return conditionSets.flatMap((conditions) => {
     try {
       return field({ name: '', ...manifest }, entry, { conditions, unsafe: true }) ?? [];

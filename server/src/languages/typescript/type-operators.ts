@@ -1,6 +1,16 @@
 import { typeParametersOf, type Decl, type Expr } from '../../facts/facts';
 import { doubtfulCost, type Evaluation } from '../kit/evaluation';
-import { alternativesOf, sameType, substitute, union, unknown, type Env, type Instance, type Type } from '../kit/types';
+import {
+  alternativesOf,
+  external,
+  sameType,
+  substitute,
+  union,
+  unknown,
+  type Env,
+  type Instance,
+  type Type,
+} from '../kit/types';
 import { indexName } from './flags';
 
 // TypeScript's types that are computed from other types.
@@ -33,7 +43,7 @@ export function propertyType(holder: Type, key: Type, ev: Evaluation): Type {
   if (type.is === 'tuple') return type.of.at(Number(literal ?? Infinity)) ?? union(type.of);
   const named = literal === undefined ? undefined : ev.memberOf(type, literal, 'value');
   if (named && named.members.length > 0) return ev.typeOfFound(named);
-  if (type.is !== 'instance') return type.is === 'external' ? { ...type, open: true } : unknown;
+  if (type.is !== 'instance') return type.is === 'external' ? external(type.path, true, type.args) : unknown;
   const members = ev.isStandard(type.decl) ? [] : ev.allMembers(type.decl).filter(({ kind }) => kind === 'field');
   const computed = members.find(
     ({ bases }) => literal !== undefined && bases.length > 0 && sameType(ev.typeOf(bases[0]), key),
