@@ -1,9 +1,9 @@
 import { Language, Parser, type Tree } from 'web-tree-sitter';
 import { interned } from '../facts/hash';
 import type { SyntaxTree } from '../languages/kit/syntax-node';
-import { assetPath } from '../workspace/assets';
 import { compileGrammar } from './compile-grammar';
-import { copyTree, type GrammarTables } from './copy-tree';
+import { copyTree, rolesOf, type GrammarTables } from './copy-tree';
+import { parseWithin, startRuntime } from './runtime';
 
 /** CPU seconds for one parse. CPU time, so that a busy machine skips no file that an idle one would read. */
 export const maxParseSeconds = 10;
@@ -14,29 +14,16 @@ interface Grammar extends GrammarTables {
   parser: Parser;
 }
 
-const wasmPageBytes = 1 << 16;
 let runtime: Promise<WebAssembly.Memory> | undefined;
 const grammars = new Map<string, Grammar>();
-
-async function startRuntime(): Promise<WebAssembly.Memory> {
-  const wasmMemory = new WebAssembly.Memory({ initial: 2 ** 25 / wasmPageBytes, maximum: 2 ** 31 / wasmPageBytes });
-  await Parser.init({ wasmMemory, locateFile: () => assetPath('web-tree-sitter.wasm') } as Parameters<
-    typeof Parser.init
-  >[0]);
-  return wasmMemory;
-}
 
 function loadGrammar(name: string): Grammar {
   const language = Language.loadSync(compileGrammar(name));
   const address = (language as unknown as number[])[0];
   const intern = (text: string | null): string => interned(text ?? '');
   const typeNames = Array.from(language.types, intern);
-  return { parser: new Parser().setLanguage(language), address, typeNames, fieldNames: language.fields.map(intern) };
-}
-
-function cpuSeconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
+  const fieldNames = Array.from(language.fields, intern);
+  return { parser: new Parser().setLanguage(language), address, typeNames, fieldNames, roles: rolesOf(typeNames) };
 }
 
 type TreeUse<Result> = (tree: Tree, copy: () => SyntaxTree) => Result;
@@ -49,11 +36,7 @@ async function load(name: string): Promise<[WebAssembly.Memory, Grammar]> {
 }
 
 function lend<Result>(memory: WebAssembly.Memory, grammar: Grammar, text: string, use: TreeUse<Result>): Result {
-  const deadline = cpuSeconds() + maxParseSeconds;
-  let steps = 0;
-  const tree = grammar.parser.parse(text, null, {
-    progressCallback: () => ++steps % 64 === 0 && cpuSeconds() > deadline,
-  });
+  const tree = parseWithin(maxParseSeconds, grammar.parser, text);
   if (!tree) {
     grammar.parser.reset();
     throw new Unparsable(`parsing took more than ${maxParseSeconds} seconds`);

@@ -1,7 +1,11 @@
 /** Writes unsigned integers in as few bytes as they need. */
 export class ByteWriter {
-  private bytes = new Uint8Array(1 << 12);
+  private bytes: Uint8Array;
   private length = 0;
+
+  constructor(expectedLength = 1 << 12) {
+    this.bytes = new Uint8Array(expectedLength);
+  }
 
   uint(value: number): void {
     this.reserve(5);
@@ -20,7 +24,7 @@ export class ByteWriter {
   }
 
   finish(): Uint8Array {
-    return this.bytes.slice(0, this.length);
+    return this.bytes.subarray(0, this.length);
   }
 
   private reserve(more: number): void {

@@ -1,4 +1,4 @@
-import { none, type Decl, type DeclKind, type Expr, type ExprKind, type FileFacts } from './facts';
+import { fileByName, none, type Decl, type DeclKind, type Expr, type ExprKind, type FileFacts } from './facts';
 
 // Every record is made here with all of its fields, so that V8 gives them one shape.
 
@@ -33,7 +33,7 @@ export function addDecl(file: FileFacts, kind: DeclKind, name: string, flags: nu
   file.decls.push(decl);
   if (parent) {
     parent.children.push(decl);
-    parent.byName = undefined;
+    if (parent.byName) fileByName(parent.byName, decl);
   }
   return decl;
 }

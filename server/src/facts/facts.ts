@@ -211,14 +211,16 @@ export const typeParametersOf = (decl: Decl): Decl[] => decl.children.filter((ch
 
 export const none: readonly never[] = [];
 
+export function fileByName(byName: Map<string, Decl[]>, child: Decl): void {
+  const namesakes = byName.get(child.name);
+  if (namesakes) namesakes.push(child);
+  else byName.set(child.name, [child]);
+}
+
 export function childrenNamed(decl: Decl, name: string): readonly Decl[] {
   if (!decl.byName) {
     decl.byName = new Map();
-    for (const child of decl.children) {
-      const namesakes = decl.byName.get(child.name);
-      if (namesakes) namesakes.push(child);
-      else decl.byName.set(child.name, [child]);
-    }
+    for (const child of decl.children) fileByName(decl.byName, child);
   }
   return decl.byName.get(name) ?? none;
 }

@@ -16,7 +16,7 @@ const Has = { Name: 1, Target: 2, Args: 4, Decl: 8, Flow: 16, NewOwner: 32, NewL
 
 export function packFacts(facts: FileFacts): Uint8Array {
   const strings = new Map<string, number>();
-  const out = new ByteWriter();
+  const out = new ByteWriter(16 * facts.decls.length + 8 * facts.exprs.length);
   const text = (value: string): void => {
     let id = strings.get(value);
     if (id === undefined) strings.set(value, (id = strings.size));
@@ -30,13 +30,15 @@ export function packFacts(facts: FileFacts): Uint8Array {
   writeExprs(out, facts.exprs, text);
   for (const decl of facts.decls) writeLinks(out, decl);
 
-  const packed = new ByteWriter();
-  packed.uint(strings.size);
-  for (const value of strings.keys()) packed.uint(value.length);
-  const encoded = Buffer.from([...strings.keys()].join(''));
+  const texts = [...strings.keys()];
+  const encoded = Buffer.from(texts.join(''));
+  const body = out.finish();
+  const packed = new ByteWriter(3 * texts.length + encoded.length + body.length + 20);
+  packed.uint(texts.length);
+  for (const value of texts) packed.uint(value.length);
   packed.uint(encoded.length);
   packed.raw(encoded);
-  packed.raw(out.finish());
+  packed.raw(body);
   return packed.finish();
 }
 
@@ -68,7 +70,7 @@ export function readOutline(packed: Uint8Array): Outline {
     });
   }
   const { language, namespace, problem } = facts;
-  return { language, namespace, problem, symbols, surface: new Uint32Array(Uint8Array.from(surface).buffer) };
+  return { language, namespace, problem, symbols, surface: new Uint32Array(new Uint8Array(surface).buffer) };
 }
 
 export function unpackFacts(packed: Uint8Array): FileFacts {
@@ -162,7 +164,7 @@ function writeExprs(out: ByteWriter, exprs: Expr[], text: (value: string) => voi
     }
     if (expr.target) out.uint(expr.index - expr.target.index);
     if (expr.args.length > 0) out.uint(expr.args.length);
-    for (const argument of expr.args) out.uint(expr.index - argument.index);
+    for (let i = 0; i < expr.args.length; i++) out.uint(expr.index - expr.args[i].index);
     if (expr.decl) out.uint(expr.decl.index);
     if (expr.flow) out.uint(expr.index - expr.flow.index);
   }
@@ -199,10 +201,14 @@ function readExprs(input: ByteReader, { decls, exprs }: FileFacts, strings: stri
 
 function writeLinks(out: ByteWriter, decl: Decl): void {
   out.uint(decl.type ? decl.type.index + 1 : 0);
-  for (const list of [decl.values, decl.bases, decl.decorators]) {
-    out.uint(list.length);
-    for (const expr of list) out.uint(expr.index);
-  }
+  writeHeld(out, decl.values);
+  writeHeld(out, decl.bases);
+  writeHeld(out, decl.decorators);
+}
+
+function writeHeld(out: ByteWriter, held: readonly Expr[]): void {
+  out.uint(held.length);
+  for (let i = 0; i < held.length; i++) out.uint(held[i].index);
 }
 
 function readLinks(input: ByteReader, decl: Decl): void {

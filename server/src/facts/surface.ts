@@ -30,7 +30,8 @@ const holdsNames = (decl: Decl): boolean =>
 export function surfaceOf(facts: FileFacts): Uint32Array {
   const hasher = new Hasher(facts);
   const entries = new Map<number, number>();
-  const add = (key: number, hash: number): void => void entries.set(key, mix(entries.get(key) ?? 0, hash));
+  // Signed, so that the map holds small integers rather than boxed numbers.
+  const add = (key: number, hash: number): void => void entries.set(key | 0, mix(entries.get(key | 0) ?? 0, hash));
   const visit = (holder: Decl): void => {
     for (const decl of holder.children) {
       if (has(decl, Flag.Local) || decl.name === '') continue;
@@ -43,12 +44,12 @@ export function surfaceOf(facts: FileFacts): Uint32Array {
   };
   add(wholeFileKey, hashText(facts.namespace));
   visit(facts.decls[0]);
-  const keys = Uint32Array.from(entries.keys()).sort();
+  const keys = new Uint32Array([...entries.keys()]).sort();
   const surface = new Uint32Array(keys.length * 2);
-  keys.forEach((key, i) => {
-    surface[2 * i] = key;
-    surface[2 * i + 1] = entries.get(key) ?? 0;
-  });
+  for (let i = 0; i < keys.length; i++) {
+    surface[2 * i] = keys[i];
+    surface[2 * i + 1] = entries.get(keys[i] | 0) ?? 0;
+  }
   return surface;
 }
 
@@ -64,18 +65,18 @@ export function shapeOf(method: Decl): number {
 }
 
 class Hasher {
-  private readonly exprHashes: Uint32Array;
-  private readonly declHashes: Uint32Array;
-  private readonly identities: Uint32Array;
+  private readonly exprHashes: Int32Array;
+  private readonly declHashes: Int32Array;
+  private readonly identities: Int32Array;
   private depth = 0;
   private wholeFile: number | undefined;
 
   constructor(private readonly facts: FileFacts) {
-    this.exprHashes = new Uint32Array(facts.exprs.length);
-    this.declHashes = new Uint32Array(facts.decls.length);
+    this.exprHashes = new Int32Array(facts.exprs.length);
+    this.declHashes = new Int32Array(facts.decls.length);
     // A symbol is known by its qualified name and its ordinal among those of that name.
-    this.identities = new Uint32Array(facts.decls.length);
-    const names = new Uint32Array(facts.decls.length);
+    this.identities = new Int32Array(facts.decls.length);
+    const names = new Int32Array(facts.decls.length);
     const counts = new Map<number, number>();
     for (const decl of facts.decls) {
       const outer = decl.parent ? names[decl.parent.index] : 0;

@@ -6,7 +6,7 @@ import { dart } from './dart';
 import { elixir } from './elixir';
 import { go } from './go';
 import { java } from './java';
-import type { Dialect, Language } from './kit/language';
+import type { Dialect, Family, Language } from './kit/language';
 import { kotlin } from './kotlin';
 import { lua } from './lua';
 import { php } from './php';
@@ -88,4 +88,4 @@ export function languageNamed(dialectName: string): Language {
   return dialect.language;
 }
 
-export const familyOf = (language: Language): string => language.family ?? language.name;
+export const familyOf = (language: Family): string => language.family ?? language.name;

@@ -11,7 +11,7 @@ import { hashText } from '../facts/hash';
 import { extensionKey } from '../facts/surface';
 import { languageNamed, languages } from '../languages';
 import type { Evaluation, NamedSymbol, Space } from '../languages/kit/evaluation';
-import type { Language } from '../languages/kit/language';
+import type { Family, Language } from '../languages/kit/language';
 import { alternativesOf, external, instance, isDeferred, substitute, union, unknown } from '../languages/kit/types';
 import type { External, Found, Instance, Member, Signature, Type } from '../languages/kit/types';
 import { argumentsAs, linearize } from './ancestry';
@@ -64,7 +64,7 @@ export class Evaluator implements Evaluation {
   private readonly ownQuestions = new Map<unknown, unknown>();
   private readonly packages = new Map<string, Question<string, readonly Decl[], Evaluator>>();
   private readonly barrels = new Map<Decl, Partial<Record<Space, Question<string, Found | undefined, Evaluator>>>>();
-  private readonly namesakes = new Map<Language, Question<string, readonly NamedSymbol[], Evaluator>>();
+  private readonly namesakes = new Map<string, Question<string, readonly NamedSymbol[], Evaluator>>();
   /** The last one that was asked for. */
   private dialect = languages[0].dialects[0].name;
   private language = languages[0];
@@ -167,11 +167,11 @@ export class Evaluator implements Evaluation {
     return this.project.filed(extensionContainer(language, packageName), name, extensionKey(name));
   }
 
-  symbolsNamed(language: Language, name: string): readonly NamedSymbol[] {
-    let question = this.namesakes.get(language);
+  symbolsNamed(language: Family, name: string): readonly NamedSymbol[] {
+    let question = this.namesakes.get(language.name);
     if (!question) {
       const find = (ev: Evaluator, wanted: string): readonly NamedSymbol[] => ev.project.symbolsNamed(language, wanted);
-      this.namesakes.set(language, (question = new Question(find, none)));
+      this.namesakes.set(language.name, (question = new Question(find, none)));
     }
     return this.memos.shared(question, name);
   }

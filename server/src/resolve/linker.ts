@@ -127,7 +127,7 @@ export class Linker {
     if (this.evaluator && this.evaluator.size > maxEvaluatorSize) this.evaluator = undefined;
     const evaluator = (this.evaluator ??= new Evaluator(new RecordedProject(this.program)));
     const { project } = evaluator;
-    const facts = project.homeFacts(file);
+    const facts = project.peek(file);
     if (!facts) return;
     let rows: Int32Array;
     try {

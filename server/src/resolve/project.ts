@@ -5,7 +5,7 @@ import type { ResolutionNote, SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
 import { familyOf, languageNamed } from '../languages';
 import type { NamedSymbol, Project } from '../languages/kit/evaluation';
-import type { Language } from '../languages/kit/language';
+import type { Family } from '../languages/kit/language';
 import { goneFolderKey, listKey, namedKey, newFolderKey, pathKey, textKey } from './lookups';
 import { isPrelude, preludeFacts } from './preludes';
 import type { Program } from './program';
@@ -31,8 +31,8 @@ export class RecordedProject implements Project {
 
   constructor(readonly program: Program) {}
 
-  /** The facts with which a file can become the one in hand. */
-  homeFacts(file: SourceFile): FileFacts | undefined {
+  /** A file's facts without keeping them, as for the one that is next in hand. */
+  peek(file: SourceFile): FileFacts | undefined {
     return this.pinned.get(file) ?? this.program.factsOnce(file);
   }
 
@@ -45,6 +45,14 @@ export class RecordedProject implements Project {
     this.log.addKey(pathKey(key));
     const file = this.program.graph.file(key);
     return file && this.load(file);
+  }
+
+  wildcardModules(key: string): string[] {
+    this.log.addKey(pathKey(key));
+    const file = this.program.graph.file(key);
+    const facts = file && (key === this.home?.path ? this.home : this.peek(file));
+    const values = facts?.decls[0].children.filter(({ name }) => name === '*').map(({ values }) => values[0]) ?? [];
+    return values.filter(({ kind }) => kind === 'module').map(({ name }) => name);
   }
 
   hasFile(key: string): boolean {
@@ -131,7 +139,7 @@ export class RecordedProject implements Project {
     return graph.sorted(symbols).flatMap((symbol) => (isWanted(symbol) && this.declOf(symbol)) || []);
   }
 
-  symbolsNamed(language: Language, name: string): NamedSymbol[] {
+  symbolsNamed(language: Family, name: string): NamedSymbol[] {
     this.log.addKey(hashText(name));
     this.log.addKey(anyMemberKey(name));
     const { graph } = this.program;

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import type { Database, SqlJsStatic, Statement } from 'sql.js';
+import type { Database, SqlJsStatic } from 'sql.js';
 import { assetPath } from '../workspace/assets';
 import { readSealed, writeSealed } from './sealed-file';
 
@@ -8,8 +8,8 @@ const defaultOpenBytes = 512 * 2 ** 20;
 const pageBytes = 16384;
 
 interface OpenShard {
-  database: Database;
-  select: Statement;
+  row(key: string): unknown;
+  close?(): void;
   bytes: number;
 }
 
@@ -47,7 +47,7 @@ export class Shards {
     const shard = this.open.get(file) ?? this.openShard(file);
     this.open.delete(file);
     this.open.set(file, shard);
-    const [packed] = shard.select.get([key]);
+    const packed = shard.row(key);
     if (!(packed instanceof Uint8Array)) throw new Error(`${file} lacks a row that it lists.`);
     return packed;
   }
@@ -65,7 +65,14 @@ export class Shards {
       database.run('COMMIT');
       const keys = rows.map(([key]) => key);
       const pages = Number(database.exec('PRAGMA page_count')[0].values[0][0]);
-      return writeSealed(file, keys, [[database.export().subarray(0, pages * pageBytes)]]);
+      const bytes = writeSealed(file, keys, [[database.export().subarray(0, pages * pageBytes)]]);
+      // A first index is about to read them all, in the order in which they were written.
+      if (this.openBytes + bytes <= this.maxOpenBytes) {
+        const byKey = new Map(rows);
+        this.open.set(file, { row: (key) => byKey.get(key), bytes });
+        this.openBytes += bytes;
+      }
+      return bytes;
     } finally {
       database.close();
     }
@@ -74,7 +81,7 @@ export class Shards {
   close(file: string): void {
     const shard = this.open.get(file);
     if (!shard) return;
-    shard.database.close();
+    shard.close?.();
     this.open.delete(file);
     this.openBytes -= shard.bytes;
   }
@@ -100,7 +107,8 @@ export class Shards {
     // The file is in memory already, and SQLite's own heap never shrinks.
     database.run('PRAGMA cache_size = 4; PRAGMA locking_mode = EXCLUSIVE');
     this.openBytes += bytes;
-    return { database, select: database.prepare('SELECT packed FROM facts WHERE key = ?'), bytes };
+    const select = database.prepare('SELECT packed FROM facts WHERE key = ?');
+    return { row: (key) => select.get([key])[0], close: () => database.close(), bytes };
   }
 
   private database(content?: Buffer): Database {

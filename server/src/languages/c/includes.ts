@@ -1,6 +1,6 @@
-import type { FileFacts } from '../../facts/facts';
+import { none, type FileFacts } from '../../facts/facts';
 import type { Evaluation, Project } from '../kit/evaluation';
-import { baseNameOf, folderOf, isInside, joinKey, nearest, repoOf } from '../kit/paths';
+import { baseNameOf, folderOf, inOneRepo, isInside, joinKey, nearest, repoOf } from '../kit/paths';
 
 /**
  * Headers followed from one file, the nearest first. Each becomes something that the file depends on, and a kernel's
@@ -19,6 +19,10 @@ export function audienceOf(header: string): string {
   return at < 0 ? folderOf(header) : header.slice(0, at);
 }
 
+/** Like `filter`, but makes no copy if all pass. Millions of these lists are kept while a kernel is resolved. */
+export const keeping = <Item>(items: readonly Item[], test: (item: Item) => boolean): readonly Item[] =>
+  items.every(test) ? items : items.filter(test);
+
 /** Keeps those that pass the test, unless none does. */
 export function preferring<Item>(items: readonly Item[], test: (item: Item) => boolean): readonly Item[] {
   const passing = items.length > 1 ? items.filter(test) : items;
@@ -34,38 +38,44 @@ export const isAside = (key: string, from: string): boolean => {
 export const stemOf = (key: string): string => baseNameOf(key).replace(/\.\w+$/, '');
 
 /** Of several headers, those that a file most likely uses, going by their folders and those of its known headers. */
-export function likeliestHeaders(headers: readonly string[], from: string, known: Iterable<string>): readonly string[] {
+export function likeliestHeaders(headers: readonly string[], from: string, reach: Reach): readonly string[] {
   const serving = preferring(headers, (header) => isInside(from, audienceOf(header)));
   const near = nearest(serving, from, audienceOf);
   if (near.length < 2) return near;
-  const uses = new Map(near.map((header) => [folderOf(header), 0]));
-  for (const key of known) {
-    const count = uses.get(folderOf(key));
-    if (count !== undefined) uses.set(folderOf(key), count + 1);
-  }
-  const most = Math.max(...uses.values());
-  const familiar = near.filter((header) => uses.get(folderOf(header)) === most);
+  const byFolder = (reach.byFolder ??= countByFolder(reach.distances.keys()));
+  const uses = near.map((header) => byFolder.get(folderOf(header)) ?? 0);
+  const most = Math.max(...uses);
+  const familiar = near.filter((_, i) => uses[i] === most);
   // `lock_debug.h` is a variant that `lock.h` may choose.
   return preferring(familiar, (header) =>
     familiar.every((other) => other === header || stemOf(other).startsWith(`${stemOf(header)}_`)),
   );
 }
 
+function countByFolder(keys: Iterable<string>): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const folder of Array.from(keys, folderOf)) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  return counts;
+}
+
 /** The files that an `#include` may mean. The search path is unknown, so any path that ends alike counts. */
 export function includedFiles(specifier: string, from: string, project: Project): readonly string[] {
   const isAngled = specifier.startsWith('<');
   const path = specifier.slice(isAngled ? 1 : 0).replaceAll('\\', '/');
-  const beside = joinKey(folderOf(from), path);
-  if (!isAngled && beside !== from && project.hasFile(beside)) return [beside];
+  const beside = isAngled ? from : joinKey(folderOf(from), path);
+  if (beside !== from && project.hasFile(beside)) return [beside];
   const ending = `/${path.replace(/^(\.\.?\/)+/, '')}`;
   const isSystem = isAngled && systemHeaders.test(path);
-  const matches = project.filesNamed(baseNameOf(path)).filter((key) => {
-    if (key === from || !key.endsWith(ending)) return false;
+  const endingAlike = project.cached(`c ending ${ending}`, () =>
+    project.filesNamed(baseNameOf(path)).filter((key) => key.endsWith(ending)),
+  );
+  const matches = endingAlike.filter((key) => {
+    if (key === from) return false;
     const root = key.slice(0, -ending.length);
     const isPublic = root.endsWith('/include');
     if (isSystem) return isPublic && isInside(from, folderOf(root));
     return (
-      repoOf(key) === repoOf(from) ||
+      inOneRepo(key, from) ||
       isPublic ||
       ending.lastIndexOf('/') > 0 ||
       root === repoOf(key) ||
@@ -81,22 +91,24 @@ export function includedFiles(specifier: string, from: string, project: Project)
   );
 }
 
-export function directIncludes(key: string, evaluation: Evaluation): readonly string[] {
-  const { project } = evaluation;
-  return project.cached(`c includes ${key}`, () => {
-    const module = project.facts(key)?.decls[0];
-    const specifiers = module ? evaluation.ownMembers(module, '*').map(({ values }) => values[0]) : [];
-    return specifiers.flatMap(({ kind, name }) => {
-      const files = kind === 'module' ? includedFiles(name, key, project) : [];
+function includesIn({ project }: Evaluation, key: string): readonly string[] {
+  return project.cached(`c includes ${key}`, () =>
+    project.wildcardModules(key).flatMap((specifier) => {
+      const files = includedFiles(specifier, key, project);
       return files.length === 1 ? files : [];
-    });
-  });
+    }),
+  );
 }
+
+export const directIncludes = (key: string, evaluation: Evaluation): readonly string[] =>
+  evaluation.share(includesIn, key, none);
 
 export interface Reach {
   /** How many `#include`s away each header is. */
   distances: Map<string, number>;
   isComplete: boolean;
+  /** How many of the headers are in each folder, once that has been asked. */
+  byFolder?: Map<string, number>;
 }
 
 function reach(evaluation: Evaluation, file: FileFacts): Reach {

@@ -9,12 +9,12 @@ import {
   type FileFacts,
 } from '../../facts/facts';
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
-import { repoOf } from '../kit/paths';
+import { inOneRepo } from '../kit/paths';
 import { namesType } from '../kit/scope';
 import { external, foundDecls, foundType, unknown, type Found } from '../kit/types';
 import { CFlag } from './flags';
-import { directIncludes, isHeader, reachOf } from './includes';
-import { areInOneFile, isLinkable, likeliest, linkedAmong, visibleAmong } from './linkage';
+import { directIncludes, isHeader, keeping, reachOf } from './includes';
+import { areInOneFile, isLinkable, likeliest, linkedAmong, offerOf, visibleAmong, type Offer } from './linkage';
 import { standardNames } from './standard-names';
 
 // What a name at the top level means in C.
@@ -32,10 +32,21 @@ function fits(symbol: { kind: DeclKind; flags: number }, sought: Sought): boolea
   return symbol.kind !== 'import' && symbol.kind !== 'namespace' && isType(symbol.kind) === (sought === 'type');
 }
 
+const family = { name: 'c' };
+const offerFor =
+  (sought: Sought) =>
+  (evaluation: Evaluation, name: string): Offer => {
+    const named = evaluation.symbolsNamed(family, name);
+    return offerOf(
+      keeping(named, (symbol) => symbol.container === '' && fits(symbol, sought)),
+      name,
+    );
+  };
+const offers = { type: offerFor('type'), value: offerFor('value'), call: offerFor('call') };
+
 function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Evaluation): Meaning {
-  const alternatives = evaluation
-    .ownMembers(file.decls[0], name)
-    .filter((decl) => fits(decl, sought) && !has(decl, CFlag.Wrapped));
+  const declared = evaluation.ownMembers(file.decls[0], name);
+  const alternatives = keeping(declared, (decl) => fits(decl, sought) && !has(decl, CFlag.Wrapped));
   const own = likeliest(alternatives).at(0);
   const isFallback = own && has(own, CFlag.Unusual) && (own.kind === 'macro' || standardNames.has(name));
   if (own && !has(own, Flag.Prototype) && !isFallback) {
@@ -45,10 +56,13 @@ function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Ev
   }
   const definition = own && alternatives.find((decl) => decl.kind === own.kind && !has(decl, Flag.Prototype));
   if (definition && !isFallback) return definition;
-  const named = evaluation.symbolsNamed(evaluation.languageOf(file), name);
-  const symbols = named.filter((symbol) => symbol.container === '' && symbol.key !== file.path && fits(symbol, sought));
+  const anywhere = evaluation.share(offers[sought], name, undefined);
+  if (!anywhere) return 'unproved';
+  const symbols =
+    declared.length === 0 ? anywhere.candidates : keeping(anywhere.candidates, ({ key }) => key !== file.path);
+  const offer = symbols === anywhere.candidates ? anywhere : offerOf(symbols, name);
   const isAnnounced = own && !isFallback && sought !== 'type';
-  const offered = isAnnounced && !has(own, Flag.Private) ? [] : visibleAmong(symbols, name, file, evaluation);
+  const offered = isAnnounced && !has(own, Flag.Private) ? [] : visibleAmong(offer, file, evaluation);
   const visible = likeliest(offered);
   if (offered.some((other) => other.kind === 'function' && has(other, CFlag.Unusual) && !has(other, Flag.Prototype)))
     evaluation.markInferred();
@@ -76,7 +90,7 @@ function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Ev
   );
   if (ofIncluder.length > 0 && areInOneFile(ofIncluder)) return ofIncluder[0];
   const mayBeShared = symbols.some(
-    ({ key }) => repoOf(key) === repoOf(file.path) && (isHeader(key) || isHeader(file.path) || sought === 'call'),
+    ({ key }) => inOneRepo(key, file.path) && (isHeader(key) || isHeader(file.path) || sought === 'call'),
   );
   return seen ?? own ?? (mayBeShared ? 'unproved' : 'external');
 }

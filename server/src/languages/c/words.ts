@@ -32,12 +32,20 @@ export const typeOperators = set('typeof __typeof__ __typeof decltype');
 
 export type WordKind = 'type' | 'tag' | 'qualifier' | 'keyword' | 'name' | 'other';
 
+const byWord = (...groups: [WordKind, Iterable<string>][]): Map<string, WordKind> =>
+  new Map(groups.flatMap(([kind, words]) => Array.from(words, (word) => [word, kind] as const)));
+const inC: Parameters<typeof byWord> = [
+  ['type', typeKeywords],
+  ['tag', tagKeywords],
+  ['qualifier', qualifiers],
+  ['keyword', statementKeywords],
+];
+const cKinds = byWord(...inC);
+const cppKinds = byWord(...inC, ['tag', ['class']], ['qualifier', cppQualifiers], ['keyword', cppKeywords]);
+
 export function kindOf(token: string | undefined, cplusplus: boolean): WordKind {
   if (token === undefined || !isWord(token)) return 'other';
-  if (typeKeywords.has(token)) return 'type';
-  if (tagKeywords.has(token) || (cplusplus && token === 'class')) return 'tag';
-  if (qualifiers.has(token) || (cplusplus && cppQualifiers.has(token))) return 'qualifier';
-  return statementKeywords.has(token) || (cplusplus && cppKeywords.has(token)) ? 'keyword' : 'name';
+  return (cplusplus ? cppKinds : cKinds).get(token) ?? 'name';
 }
 
 export const isUpperCase = (word: string): boolean => word.length > 2 && /^[A-Z_][A-Z\d_]+$/.test(word);

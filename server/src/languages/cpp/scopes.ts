@@ -10,7 +10,7 @@ import {
 } from '../../facts/facts';
 import { CFlag } from '../c/flags';
 import { isHeader, preferring, reachOf } from '../c/includes';
-import { isLinkable, visibleAmong } from '../c/linkage';
+import { isLinkable, offerOf, visibleAmong } from '../c/linkage';
 import { standardNames } from '../c/standard-names';
 import { acceptsCount, callOf } from '../kit/calls';
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
@@ -55,7 +55,7 @@ function foundAmong(
     others.filter(({ key }) => reachOf(file, evaluation).distances.has(key));
   let visible = [
     ...own,
-    ...(!needsOthers ? [] : own.length > 0 ? reached() : visibleAmong(others, name, file, evaluation)),
+    ...(!needsOthers ? [] : own.length > 0 ? reached() : visibleAmong(offerOf(others, name), file, evaluation)),
   ];
   visible = [
     ...preferring(

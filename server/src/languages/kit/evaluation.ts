@@ -1,5 +1,5 @@
 import type { Decl, DeclKind, Expr, FileFacts } from '../../facts/facts';
-import type { Language } from './language';
+import type { Family, Language } from './language';
 import type { Found, Instance, Member, Signature, Type } from './types';
 
 /**
@@ -8,6 +8,8 @@ import type { Found, Instance, Member, Signature, Type } from './types';
  */
 export interface Project {
   facts(key: string): FileFacts | undefined;
+  /** The specifiers of a file's `*` imports. Unlike `facts`, this keeps nothing of the file in memory. */
+  wildcardModules(key: string): string[];
   hasFile(key: string): boolean;
   hasFolder(key: string): boolean;
   readText(key: string): string | undefined;
@@ -66,7 +68,7 @@ export interface Evaluation {
   /** The extensions whose subject is written with this name; in one package if the language keeps them there. */
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[];
   /** The members of modules and namespaces, and the methods of types, that have this name in a language's family. */
-  symbolsNamed(language: Language, name: string): readonly NamedSymbol[];
+  symbolsNamed(language: Family, name: string): readonly NamedSymbol[];
   /** Answers a language's own question once for each key. A question that leads back to itself gets the fallback. */
   remember<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
   /** Like `remember`, for a key that holds nothing of the file in hand, so that later files get the same answer. */

@@ -1,4 +1,4 @@
-import { dottedName, type Expr } from '../../facts/facts';
+import { dottedName, none, type Expr } from '../../facts/facts';
 
 /** Beyond this many, the oldest are forgotten; every branch copies them. */
 const maxFlows = 64;
@@ -7,6 +7,10 @@ const maxFlows = 64;
 export class Flows {
   private known = new Map<string, Expr>();
   private shared = false;
+
+  get isEmpty(): boolean {
+    return this.known.size === 0;
+  }
 
   of(expr: Expr): Expr | undefined {
     return this.known.size === 0 ? undefined : this.known.get(dottedName(expr));
@@ -19,7 +23,7 @@ export class Flows {
 
   /** After an assignment, which also outdates what was known of the members. */
   assign(name: string, value: Expr | undefined): void {
-    for (const key of this.known.keys()) {
+    for (const key of this.isEmpty ? none : this.known.keys()) {
       if (key.startsWith(name) && (key.length === name.length || key[name.length] === '.')) this.own().delete(key);
     }
     if (value) this.set(name, value);
@@ -38,7 +42,8 @@ export class Flows {
 
   /** Reads alternatives from one starting point. Each returns true if it never reaches the code after them. */
   branch(alternatives: (() => boolean | void)[], join: (values: Expr[]) => Expr): void {
-    const outcomes = alternatives.flatMap((read) => this.apart(() => (read() === true ? [] : [this.known])));
+    const outcomes: Map<string, Expr>[] = [];
+    for (const read of alternatives) this.apart(() => read() === true || outcomes.push(this.known));
     if (outcomes.length === 0) return;
     this.known = outcomes[0];
     if (outcomes.every((outcome) => outcome === outcomes[0])) return;

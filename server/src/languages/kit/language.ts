@@ -123,3 +123,6 @@ export interface Language extends Semantics, Hooks {
   dialects: Dialect[];
   rules: Rules;
 }
+
+/** Enough of a language to tell whose names it shares. */
+export type Family = Pick<Language, 'name' | 'family'>;

@@ -1,4 +1,4 @@
-import type { Expr, FileFacts } from '../../facts/facts';
+import type { Decl, Expr, FileFacts } from '../../facts/facts';
 
 const isSite = (expr: Expr): boolean => expr.use !== 'none' && (expr.decl?.kind !== 'parameter' || expr.use === 'call');
 const hasEffect = ({ kind }: Expr): boolean =>
@@ -10,12 +10,9 @@ export function pruneExprs(facts: FileFacts): void {
   const kept = new Uint8Array(exprs.length);
   for (const decl of facts.decls) {
     if (decl.type) kept[decl.type.index] = 1;
-    for (const held of [decl.values, decl.bases, decl.decorators]) {
-      for (const expr of held) {
-        kept[expr.index] = 1;
-        expr.holder ??= decl;
-      }
-    }
+    keepHeld(decl.values, decl);
+    keepHeld(decl.bases, decl);
+    keepHeld(decl.decorators, decl);
   }
   for (let index = exprs.length - 1; index >= 0; index--) {
     const expr = exprs[index];
@@ -25,10 +22,18 @@ export function pruneExprs(facts: FileFacts): void {
     kept[index] = 1;
     if (expr.flow) kept[expr.flow.index] = 1;
     if (expr.target) keepPart(expr.target, expr);
-    for (const argument of expr.args) keepPart(argument, expr);
+    for (let i = 0; i < expr.args.length; i++) keepPart(expr.args[i], expr);
   }
-  facts.exprs = exprs.filter((expr) => kept[expr.index] === 1);
-  facts.exprs.forEach((expr, index) => (expr.index = index));
+  let size = 0;
+  for (const expr of exprs) if (kept[expr.index] === 1) exprs[(expr.index = size++)] = expr;
+  exprs.length = size;
+
+  function keepHeld(held: readonly Expr[], holder: Decl): void {
+    for (let i = 0; i < held.length; i++) {
+      kept[held[i].index] = 1;
+      held[i].holder ??= holder;
+    }
+  }
 
   function keepPart(part: Expr, whole: Expr): void {
     kept[part.index] = 1;

@@ -228,7 +228,7 @@ export class Reader {
     const { scope } = this;
     this.scope = new Scope(scope, 'block');
     const result = read();
-    for (const name of this.scope.names()) this.flows.assign(name, undefined);
+    if (!this.flows.isEmpty) for (const name of this.scope.names()) this.flows.assign(name, undefined);
     this.scope = scope;
     return result;
   }
@@ -271,7 +271,7 @@ export class Reader {
     this.mark(target, 'write').flow = undefined;
     const local = follow && target.kind === 'name' ? this.scope.visible(target.name) : undefined;
     if (local) this.addValue(local, value);
-    const name = dottedName(target);
+    const name = follow || !this.flows.isEmpty ? dottedName(target) : '';
     if (name) this.flows.assign(name, follow ? value : undefined);
     return this.expr('assign', node, target, [value]);
   }
@@ -290,8 +290,9 @@ export class Reader {
   commentBefore(offset: number): SyntaxNode | undefined {
     const comment = this.commentsByEnd.get(this.skipSpaceBack(offset, 1));
     if (!comment) return undefined;
-    const startsLine = /(^|\n)[ \t]*$/.test(this.source.slice(Math.max(0, comment.start - 200), comment.start));
-    return startsLine ? comment : undefined;
+    let before = comment.start - 1;
+    while (this.source[before] === ' ' || this.source[before] === '\t') before--;
+    return before < 0 || this.source[before] === '\n' ? comment : undefined;
   }
 
   private docStartOf(start: number): number {
@@ -300,7 +301,7 @@ export class Reader {
   }
 
   private skipSpaceBack(offset: number, maxLineEnds = Infinity): number {
-    for (let code; (code = this.source.charCodeAt(offset - 1)) <= 32; offset--) {
+    for (let code; offset > 0 && (code = this.source.charCodeAt(offset - 1)) <= 32; offset--) {
       if (code === 10 && maxLineEnds-- === 0) break;
     }
     return offset;
