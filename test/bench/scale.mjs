@@ -49,12 +49,15 @@ async function timeOn(root, home) {
     expectIn(output, 'ksys_read');
     return ms;
   });
-  const editMs = await clew.whileWarm(async (ask) => {
+  const warm = await clew.whileWarm(async (ask) => {
     const callersOf = (symbol) => ask('get_callers', { symbol });
     await callersOf('vfs_read');
-    return timeEdits(9, path.join(root, editedFile), addCall, callersOf);
+    const editMs = await timeEdits(9, path.join(root, editedFile), addCall, callersOf);
+    const search = () => ask('search_symbols', { query: 'read from a file at a position' });
+    const firstSearchMs = (await search()).ms;
+    return { editMs, firstSearchMs, searchMs: await medianOf(5, async () => (await search()).ms) };
   });
-  return { files: sources.length, megabytes: bytesOf(sources) / 1e6, floor, cold, counts, startMs, editMs };
+  return { files: sources.length, megabytes: bytesOf(sources) / 1e6, floor, cold, counts, startMs, ...warm };
 }
 
 const scratch = scratchFolder();
@@ -77,4 +80,6 @@ printTable(
   row('Memory per MB of source', ({ cold, megabytes }) => `${ratio(cold.peakBytes / 1e6, megabytes)} MB`),
   row('A new process catches up and answers', ({ startMs }) => time(startMs)),
   row('From a save to an answer that reflects it', ({ editMs }) => time(editMs)),
+  row('The first search, which builds its index', ({ firstSearchMs }) => time(firstSearchMs)),
+  row('A later search', ({ searchMs }) => time(searchMs)),
 );

@@ -9,6 +9,7 @@ import { bytesOf, download, git, scratchFolder, sourcesIn } from './timing/sourc
 
 const theiaCommit = 'c66a38110467826d2eb718fccd88eb2692d28969';
 const peerVersion = '1.6.1';
+const coldRounds = 3;
 const question = { symbol: 'FileService.writeFile', answerHas: 'file-service' };
 const editedFile = 'packages/filesystem/src/browser/file-service.ts';
 const widelyUsedFile = 'packages/core/src/common/nls.ts';
@@ -29,7 +30,11 @@ const toolInputs = {
   smart_context: (symbol) => ({ task: taskOf(symbol) }),
   repo_map: (symbol) => ({ focus: wordsOf(symbol) }),
   contracts: () => ({ action: 'list' }),
-  store_memory: (symbol) => ({ text: `Never retry ${wordsOf(symbol)}.`, anchors: [question.symbol], scope: 'personal' }),
+  store_memory: (symbol) => ({
+    text: `Never retry ${wordsOf(symbol)}.`,
+    anchors: [question.symbol],
+    scope: 'personal',
+  }),
   query_memories: (symbol) => ({ query: wordsOf(symbol) }),
   surface_memories: (symbol) => ({ symbols: [symbol] }),
   rules: (symbol) => ({ action: 'match', task: taskOf(symbol) }),
@@ -80,10 +85,14 @@ const addCall = (text, target, caller) =>
 const changeSignature = (text, target, caller) =>
   addCall(text.replace('function localize(key:', `function localize(${target}Key:`), target, caller);
 
-async function timeClew() {
-  const root = checkOut('clew');
-  const clew = clewOn(root, path.join(scratch, 'clew-home'));
-  const cold = await clew.run('index');
+function setUpClew() {
+  const [root, home] = [checkOut('clew'), path.join(scratch, 'clew-home')];
+  const clew = clewOn(root, home);
+  const index = () => (fs.rmSync(home, { recursive: true, force: true }), clew.run('index'));
+  return { index, timeWarm: () => timeClew(clew, root) };
+}
+
+async function timeClew(clew, root) {
   const startMs = await medianOf(5, async () => {
     const { ms, output } = await clew.run('callers', question.symbol);
     expectIn(output, question.answerHas);
@@ -101,37 +110,62 @@ async function timeClew() {
     }
     const editMs = await timeEdits(9, path.join(root, editedFile), addCall, callersOf);
     const wideEditMs = await timeEdits(3, path.join(root, widelyUsedFile), changeSignature, callersOf);
-    return { cold, startMs, editMs, wideEditMs, tools };
+    return { startMs, editMs, wideEditMs, tools };
   });
 }
 
-async function timePeer() {
+function setUpPeer() {
   const installed = options.peer ?? download('peer', installPeer);
   const bundle = path.join(installed, `node_modules/@colbymchenry/codegraph-${process.platform}-${process.arch}`);
   const root = checkOut('peer');
   const env = { HOME: path.dirname(root), DO_NOT_TRACK: '1', CODEGRAPH_TELEMETRY: '0' };
   for (const name of ['UPDATE_CHECK', 'DOWNLOAD', 'DAEMON', 'INSTALL_REFRESH']) env[`CODEGRAPH_NO_${name}`] = '1';
   const run = (...args) => measure(path.join(bundle, 'bin/codegraph'), args, env);
+  const index = () => {
+    fs.rmSync(path.join(root, '.codegraph'), { recursive: true, force: true });
+    return run('init', '-y', root);
+  };
+  return { index, timeWarm: () => timePeer(run, root) };
+}
+
+async function timePeer(run, root) {
   const callersOf = async (symbol) => {
     const sync = await run('sync', root);
     const { ms, output } = await run('callers', symbol, '-p', root);
     return { ms: sync.ms + ms, output };
   };
-  const cold = await run('init', '-y', root);
   const startMs = await medianOf(5, async () => (await callersOf(question.symbol)).ms);
   const editMs = await timeEdits(3, path.join(root, editedFile), addCall, callersOf);
   const wideEditMs = await timeEdits(1, path.join(root, widelyUsedFile), changeSignature, callersOf);
-  return { cold, startMs, editMs, wideEditMs };
+  return { startMs, editMs, wideEditMs };
+}
+
+/** The tools take turns at the cold index, so that a slow spell of the machine does not fall on one alone. */
+async function timeAll(...contenders) {
+  const runs = contenders.map(() => []);
+  for (let round = 0; round < coldRounds; round++)
+    for (const [i, contender] of contenders.entries()) runs[i].push(await contender.index?.());
+  const results = [];
+  for (const [i, contender] of contenders.entries()) {
+    const median = (field) =>
+      percentile(
+        runs[i].map((run) => run?.[field]),
+        0.5,
+      );
+    const cold = { ms: median('ms'), cpuMs: median('cpuMs'), peakBytes: median('peakBytes') };
+    results.push({ cold, ...(await contender.timeWarm?.()) });
+  }
+  return results;
 }
 
 const scratch = scratchFolder();
 const corpus = options.corpus ?? download('theia', fetchTheia);
 const sources = sourcesIn(path.join(corpus, 'packages'));
 console.log(`Theia: ${sources.length} files, ${size(bytesOf(sources))}. ${machine()}.\n`);
-const floor = { cold: await measureFloor(path.join(corpus, 'packages')) };
-const clew = await timeClew();
 // codegraph's launcher is a shell script.
-const peer = options.peer === false || process.platform === 'win32' ? {} : await timePeer();
+const hasPeer = options.peer !== false && process.platform !== 'win32';
+const parseOnly = { index: () => measureFloor(path.join(corpus, 'packages')) };
+const [floor, clew, peer] = await timeAll(parseOnly, setUpClew(), hasPeer ? setUpPeer() : {});
 const row = (title, show, pick) => [title, ...[clew, peer, floor].map(pick).map(show), ratio(pick(clew), pick(peer))];
 printTable(
   ['', 'Clew', `codegraph ${peerVersion}`, 'Parsing alone', 'Clew / codegraph'],

@@ -1,5 +1,5 @@
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Engine } from '../../server/src/engine/engine';
 import { toolDefinitions } from '../../server/src/protocol/tools';
 import { findUsages } from '../../server/src/protocol/tools/graph';
@@ -8,7 +8,7 @@ import { runTool } from '../../server/src/tools/run-tool';
 import { tools } from '../../server/src/tools/table';
 import { validateInput } from '../../server/src/tools/validate';
 import { sandbox } from '../support/clew-process';
-import { inProcessParser } from '../support/workspace';
+import { inProcessParser, openWorkspace } from '../support/workspace';
 
 test('every defined tool is implemented', () => {
   expect(tools.map(({ definition }) => definition.name).sort()).toEqual(toolDefinitions.map(({ name }) => name).sort());
@@ -62,4 +62,21 @@ test('while the index builds, a call can be cancelled, or answered with the prog
   expect((await ask({})).data.callers).toHaveLength(1);
   await engine.close();
   await clew.close();
+});
+
+test('a search that waits too long for its own index is told the progress, and the building goes on', async () => {
+  const long = `// ${'filler '.repeat(12)}\n`.repeat(7000);
+  const workspace = await openWorkspace({ 'shop/a.ts': long, 'shop/b.ts': 'export function checkOut() {}' });
+  const { engine } = workspace;
+  const readText = engine.readText.bind(engine);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  vi.spyOn(engine, 'readText').mockImplementationOnce((key) => (vi.advanceTimersByTime(60_000), readText(key)));
+  const ask = () => runTool(engine, 'search_symbols', { query: 'check out' }, { patienceMs: 60_000 });
+
+  expect(await ask().finally(() => vi.useRealTimers())).toMatchObject({
+    text: 'The search index is not ready: read 1 of 2 files. Call search_symbols again in a moment.',
+    data: { outcome: 'indexing' },
+  });
+  expect((await ask()).text).toContain('checkOut');
+  await workspace.close();
 });

@@ -1,4 +1,8 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../workspace/errors';
 import { runGit } from '../workspace/git';
+import { gitFoldersOf } from '../workspace/repositories';
 
 /** Recent habits are the ones that count, and this bounds the time. */
 const maxCommits = 2000;
@@ -19,6 +23,7 @@ export interface CoChange {
 /** Which files each recent commit of a repository changed. */
 export class History {
   private head = '';
+  private reflogStamp: string | undefined;
   private commits: string[][] = [];
 
   constructor(private readonly root: string) {}
@@ -49,12 +54,19 @@ export class History {
   }
 
   private async load(): Promise<void> {
+    // Starting git costs more than all the rest, and the reflog grows whenever HEAD moves.
+    const reflog = attempt(() => fs.statSync(join(gitFoldersOf(this.root).own, 'logs', 'HEAD')));
+    const stamp = reflog && `${reflog.size} ${reflog.mtimeMs}`;
+    if (stamp !== undefined && stamp === this.reflogStamp) return;
     const head = await runGit(this.root, ['rev-parse', 'HEAD']);
-    if (head === this.head) return;
+    if (head !== this.head) this.commits = await this.readCommits();
+    [this.head, this.reflogStamp] = [head, stamp];
+  }
+
+  private async readCommits(): Promise<string[][]> {
     const options = ['--no-merges', '--no-renames', '--name-only', '--relative', '-z', '--format=%x01'];
     const log = await runGit(this.root, ['log', `-n${maxCommits}`, ...options]);
     const commits = log.split('\x01').map((commit) => commit.replace(/^\0\n/, '').split('\0').filter(Boolean));
-    this.commits = commits.filter((files) => files.length <= maxFilesInCommit);
-    this.head = head;
+    return commits.filter((files) => files.length <= maxFilesInCommit);
   }
 }

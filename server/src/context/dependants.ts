@@ -59,11 +59,11 @@ export function dependantsOf(
   const { graph, calls } = callGraph;
   const seen = new Set(changed);
   const found: Dependant[] = [];
-  const unfollowed = new Set<SymbolRef>();
+  const wideBases = new Set<SymbolRef>();
   const expand = (symbol: SymbolRef, through?: Dependant): void => {
     const bases = through && isCallable(graph.kindOf(symbol)) ? calls.dispatch.overriddenBy(symbol) : [];
     const wide = bases.filter((base) => calls.dispatch.implementationsOf(base).length > maxFollowedImplementations);
-    for (const base of wide) if (graph.edgesTo(base).some((edge) => edge.kind === 'calls')) unfollowed.add(base);
+    for (const base of wide) wideBases.add(base);
     for (const edge of usesOf(callGraph, symbol)) {
       const user = outermost(graph, edge.from);
       // An override does not run the code of the method that it replaces.
@@ -82,5 +82,6 @@ export function dependantsOf(
     if (graph.kindOf(dependant.symbol) !== 'module' && dependant.edge.kind !== 'overrides')
       expand(dependant.symbol, dependant);
   }
-  return { found, complete, unfollowed: [...unfollowed] };
+  const unfollowed = [...wideBases].filter((base) => graph.edgesTo(base).some((edge) => edge.kind === 'calls'));
+  return { found, complete, unfollowed };
 }

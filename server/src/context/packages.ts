@@ -1,7 +1,6 @@
 import { EdgeColumn, edgeWidth } from '../graph/edge-rows';
 import { compareText } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
-import { Column } from '../graph/symbol-table';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 
@@ -40,12 +39,16 @@ export function packagesOf({ graph, files: all }: Codebase, files: SourceFile[])
     for (const [name, some] of inner) groups.set(name, some);
   }
   const packages = [...groups].map(([folder, held]): Package => ({ folder, files: held, uses: new Map() }));
-  const bySlot = new Map(packages.flatMap((one) => one.files.map(({ slot }) => [slot, one] as const)));
+  // By symbol, since looking up each edge's file in the symbol table misses the processor's cache.
+  const holders = new Int32Array(graph.symbols.limit).fill(-1);
+  packages.forEach((one, i) => {
+    for (const { symbols } of one.files) for (let row = 0; row < symbols.length; row++) holders[symbols[row]] = i;
+  });
   for (const user of packages) {
-    for (const { edges, slot } of user.files) {
+    for (const { edges } of user.files) {
       for (let offset = EdgeColumn.To; offset < edges.length; offset += edgeWidth) {
-        const target = edges[offset] < 0 ? slot : graph.symbols.get(edges[offset], Column.File);
-        const used = target === slot ? undefined : bySlot.get(target);
+        const holder = edges[offset] < 0 ? -1 : holders[edges[offset]];
+        const used = holder < 0 ? undefined : packages[holder];
         if (used && used !== user) user.uses.set(used, (user.uses.get(used) ?? 0) + 1);
       }
     }

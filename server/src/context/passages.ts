@@ -8,6 +8,10 @@ import type { Evidence } from './evidence';
 /** The length of a passage in characters: a few lines. */
 const passageLength = 600;
 const maxConcepts = 40;
+const maxKnownTerms = 100_000;
+
+/** Kept between tasks, since splitting and stemming each identifier costs far more than scanning. */
+let shared: TermScanner | undefined;
 
 /**
  * Each file's passage that has the most of a task's words together, those of the file's path included. This finds the
@@ -20,17 +24,19 @@ export function bestPassages(
   readText: (key: string) => string | undefined,
 ): Evidence[] {
   const concepts = telling.slice(0, maxConcepts);
-  const scanner = new TermScanner();
+  if (!shared || shared.terms.length > maxKnownTerms) shared = new TermScanner();
+  const scanner = shared;
+  const senses = concepts.flatMap(({ term, standIns, weight }, concept) =>
+    // Some synonym of any word is in most passages.
+    [[term, 1], ...standIns].map(([one, fit]) => ({
+      number: scanner.numberOf(one),
+      concept,
+      weight: weight * Math.min(1, fit) ** 2,
+    })),
+  );
   /** By term number: the concept that it counts for, and how much. */
-  const meanings: { concept: number; weight: number }[] = [];
-  concepts.forEach(({ term, standIns, weight }, concept) => {
-    for (const [one, fit] of [[term, 1], ...standIns]) {
-      const number = scanner.numberOf(one);
-      // Some synonym of any word is in most passages.
-      const worth = weight * Math.min(1, fit) ** 2;
-      if (worth > (meanings[number]?.weight ?? 0)) meanings[number] = { concept, weight: worth };
-    }
-  });
+  const meanings = new Array<{ concept: number; weight: number } | undefined>(scanner.terms.length).fill(undefined);
+  for (const sense of senses) if (sense.weight > (meanings[sense.number]?.weight ?? 0)) meanings[sense.number] = sense;
   /** By concept: the most that any word of the text counts for it. */
   const weightsIn = (text: string, from: number, to: number): Float32Array<ArrayBuffer> => {
     const weights = new Float32Array(concepts.length);

@@ -47,6 +47,7 @@ export interface TaskRanking {
 const pointers = ['mentions', 'frames', 'paths', 'quotes', 'passages'] as const;
 const signalNames = ['fileWords', 'symbolWords', 'pathWords', ...pointers, 'proximity', 'size', 'centrality'] as const;
 type Signal = (typeof signalNames)[number];
+const noSignals = Object.fromEntries(signalNames.map((name) => [name, 0])) as Record<Signal, number>;
 
 /** Files whose text is read for quotations, and which are ranked in the end. */
 const candidateCount = 60;
@@ -202,7 +203,7 @@ class Scoreboard {
   signalsOf(file: SourceFile): Record<Signal, number> {
     let signals = this.signals.get(file);
     if (signals) return signals;
-    signals = Object.fromEntries(signalNames.map((name) => [name, 0])) as Record<Signal, number>;
+    signals = { ...noSignals };
     this.signals.set(file, signals);
     return signals;
   }

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ParseJob, Parser, ParseResult } from '../extract/pool-jobs';
 import { readOutline } from '../facts/pack';
 import type { Graph } from '../graph/graph';
@@ -6,12 +5,11 @@ import type { SourceFile } from '../graph/model';
 import { languageOfPath } from '../languages/index';
 import { Linker } from '../resolve/linker';
 import type { Inventory, InventoryFile } from '../workspace/inventory';
+import { inSlices } from '../workspace/slices';
 import { readSource } from '../workspace/source-text';
 import type { FactCache } from './fact-cache';
 import type { Progress } from './status';
 
-/** How long the event loop is kept from serving requests. */
-const sliceMs = 15;
 /** Files parsed again in one go when facts turn out to be lost: about one shard. */
 const maxRecoveredFiles = 500;
 /** Grammars loaded ahead of the first edit. */
@@ -118,15 +116,11 @@ export class Indexer {
     };
     onProgress({ phase: 'parsing', done, total: files.length });
     const unknown: InventoryFile[] = [];
-    let sliceEnd = performance.now() + sliceMs;
-    for (const file of files) {
+    await inSlices(files, (file) => {
       const cached = this.fromCache(file, forced);
       if (cached) accept(file, cached);
       else unknown.push(file);
-      if (performance.now() < sliceEnd) continue;
-      await nextTurn();
-      sliceEnd = performance.now() + sliceMs;
-    }
+    });
     const jobs = unknown.map((file) => this.jobFor(file));
     await parser.parseAll(jobs, (i, result) => {
       this.parsed++;

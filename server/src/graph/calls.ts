@@ -23,7 +23,7 @@ export class Calls {
     const direct = this.dispatch.sameCallee(symbol).flatMap((callee) => graph.edgesTo(callee).filter(isCall));
     const dispatched = this.dispatch
       .overriddenBy(symbol)
-      .flatMap((base) => graph.edgesTo(base).filter((edge) => this.dispatch.isVirtual(edge)))
+      .flatMap((base) => this.dispatch.virtualCallsOf(base))
       .map((edge) => dispatchEdge(edge, symbol));
     return [...direct, ...dispatched, ...this.currentLinks().filter((link) => link.to === symbol)];
   }
@@ -47,4 +47,7 @@ export class Calls {
   }
 }
 
-const dispatchEdge = (edge: Edge, to: SymbolRef): Edge => ({ ...edge, to, via: 'dispatch', confidence: 'inferred' });
+/** Spelled out, since spreading an edge takes many times as long and one answer may make tens of thousands. */
+function dispatchEdge({ kind, from, name, file, line, at, writes, direct, external }: Edge, to: SymbolRef): Edge {
+  return { kind, from, to, name, file, line, at, confidence: 'inferred', writes, direct, external, via: 'dispatch' };
+}

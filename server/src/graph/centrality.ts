@@ -6,10 +6,29 @@ const damping = 0.85;
 /** Enough to settle the order of the symbols that anyone is shown. */
 const iterations = 12;
 
+interface Steps {
+  sources: Int32Array;
+  targets: Int32Array;
+  shares: Float32Array;
+}
+
+function walked(
+  start: Float64Array,
+  ranks: Float64Array,
+  { sources, targets, shares }: Steps,
+): Float64Array<ArrayBuffer> {
+  const next = new Float64Array(start.length);
+  for (let symbol = 0; symbol < next.length; symbol++) next[symbol] = start[symbol] * (1 - damping);
+  for (let i = 0; i < shares.length; i++) next[targets[i]] += damping * shares[i] * ranks[sources[i]];
+  return next;
+}
+
 /** Which symbols the rest of the code leans on. */
 export class Centrality {
   private version = -1;
   private users = new Int32Array(0);
+  /** Held weakly, since it is half the size of all the edges. */
+  private lastSteps: { version: number; steps: WeakRef<Steps> } | undefined;
 
   constructor(private readonly graph: Graph) {}
 
@@ -31,17 +50,20 @@ export class Centrality {
       for (const symbol of file.symbols) total += start[symbol] = startWeight(symbol, file);
     if (total === 0) return start;
     for (let symbol = 0; symbol < start.length; symbol++) start[symbol] /= total;
-    const { sources, targets, shares } = this.steps();
-    let ranks = start.slice();
-    for (let round = 0; round < iterations; round++) {
-      const next = start.map((weight) => weight * (1 - damping));
-      for (let i = 0; i < shares.length; i++) next[targets[i]] += damping * shares[i] * ranks[sources[i]];
-      ranks = next;
-    }
+    const steps = this.currentSteps();
+    let ranks = start;
+    for (let round = 0; round < iterations; round++) ranks = walked(start, ranks, steps);
     return ranks;
   }
 
-  private steps(): { sources: Int32Array; targets: Int32Array; shares: Float32Array } {
+  private currentSteps(): Steps {
+    const known = this.lastSteps?.version === this.graph.version ? this.lastSteps.steps.deref() : undefined;
+    const steps = known ?? this.steps();
+    this.lastSteps = { version: this.graph.version, steps: new WeakRef(steps) };
+    return steps;
+  }
+
+  private steps(): Steps {
     const { graph } = this;
     const capacity = graph.files().reduce((sum, file) => sum + file.edges.length / edgeWidth + file.symbols.length, 0);
     const [sources, targets, shares] = [new Int32Array(capacity), new Int32Array(capacity), new Float32Array(capacity)];

@@ -14,6 +14,10 @@ export class Dispatch {
     return edge.kind === 'calls' && edge.to >= 0 && !edge.direct;
   }
 
+  virtualCallsOf(method: SymbolRef): readonly Edge[] {
+    return this.memo(`virtual ${method}`, () => this.graph.edgesTo(method).filter((edge) => this.isVirtual(edge)));
+  }
+
   /** The symbols whose calls all run this one: its overload signatures, and a class together with its constructors. */
   sameCallee(symbol: SymbolRef): SymbolRef[] {
     const { graph } = this;

@@ -10,6 +10,15 @@ function keyAt(edges: Int32Array, offset: number, isByName: boolean): number {
   return !isByName ? to : to === unprovedTarget ? edges[offset + EdgeColumn.Name] : -1;
 }
 
+/** The offset of the first row from here on with the key, or -1. */
+function nextWithKey(edges: Int32Array, offset: number, key: number, isByName: boolean): number {
+  const column = isByName ? EdgeColumn.Name : EdgeColumn.To;
+  for (let cell = offset + column; cell < edges.length; cell += edgeWidth) {
+    if (edges[cell] === key && keyAt(edges, cell - column, isByName) === key) return cell - column;
+  }
+  return -1;
+}
+
 /** Finds edges by a key: an immutable base of the files that hold each key, and a small delta. */
 export class EdgeIndex {
   private starts: Int32Array | undefined;
@@ -36,10 +45,8 @@ export class EdgeIndex {
     const scan = (slot: number): void => {
       const file = this.files[slot];
       if (!file) return;
-      const { edges } = file;
-      for (let offset = 0; offset < edges.length; offset += edgeWidth) {
-        if (keyAt(edges, offset, this.isByName) === key) visit(file, offset);
-      }
+      for (let offset = 0; (offset = nextWithKey(file.edges, offset, key, this.isByName)) >= 0; offset += edgeWidth)
+        visit(file, offset);
     };
     if (key + 1 < starts.length) {
       for (let i = starts[key]; i < starts[key + 1]; i++) if (!this.changed.has(this.slots[i])) scan(this.slots[i]);

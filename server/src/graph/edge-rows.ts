@@ -57,5 +57,6 @@ export function readEdge(file: SourceFile, offset: number, strings: StringTable)
     writes: marked && kind === 'references',
     direct: marked && kind === 'calls',
     external: to < unprovedTarget ? strings.text(-2 - to) : undefined,
+    via: undefined,
   };
 }

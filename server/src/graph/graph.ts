@@ -9,7 +9,8 @@ import { Column, SymbolTable } from './symbol-table';
 export type FileHeader = Pick<SourceFile, 'repo' | 'path' | 'language' | 'hash' | 'status' | 'reason'>;
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-export const compareEdges = (a: Edge, b: Edge): number => compareText(a.file.key, b.file.key) || a.at - b.at;
+export const compareEdges = (a: Edge, b: Edge): number =>
+  (a.file === b.file ? 0 : compareText(a.file.key, b.file.key)) || a.at - b.at;
 
 /** The symbols and edges of a workspace. Every list it returns is in an order that does not depend on its history. */
 export class Graph {

@@ -1,8 +1,14 @@
 import { hashText } from '../facts/hash';
 import { grown } from './growable';
 
+const recentTexts = 1024;
+
 /** Interned strings outside the JavaScript heap, so that millions of names load without being decoded. */
 export class StringTable {
+  /** The last ones decoded: the edges of one answer repeat a few names. */
+  private readonly recent = new Array<string>(recentTexts).fill('');
+  private readonly recentIds = new Int32Array(recentTexts).fill(-1);
+
   constructor(
     private units: Uint16Array = new Uint16Array(1 << 12),
     /** `ends[id]` is where the string ends in `units`. */
@@ -36,7 +42,13 @@ export class StringTable {
   }
 
   text(id: number): string {
-    return String.fromCharCode.apply(null, this.units.subarray(this.startOf(id), this.ends[id]) as unknown as number[]);
+    const slot = id % recentTexts;
+    if (this.recentIds[slot] !== id) {
+      const units = this.units.subarray(this.startOf(id), this.ends[id]);
+      this.recent[slot] = String.fromCharCode.apply(null, units as unknown as number[]);
+      this.recentIds[slot] = id;
+    }
+    return this.recent[slot];
   }
 
   /** The constructor's arrays, cut to what is in use. */

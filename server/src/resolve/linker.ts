@@ -1,10 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Outline } from '../facts/outline';
 import { wholeFileKey } from '../facts/surface';
 import type { FileHeader, Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { folderOf, foldersUp } from '../languages/kit/paths';
 import { messageOf } from '../workspace/errors';
+import { inSlices } from '../workspace/slices';
 import { containersOf } from './containers';
 import { edgeRowsOf, unprovedRowsOf } from './edges';
 import { Evaluator } from './evaluator';
@@ -22,8 +22,6 @@ import {
 import { Program, type Sources } from './program';
 import { RecordedProject } from './project';
 
-/** How long the event loop is kept from serving requests. */
-const sliceMs = 15;
 /** Facts and answers that an evaluator may gather before a new one takes over, at about 150 bytes each. */
 const maxEvaluatorSize = 1_500_000;
 const noSurface = new Uint32Array(0);
@@ -71,21 +69,19 @@ export class Linker {
 
   async link({ onProgress }: { onProgress?(done: number, total: number): void } = {}): Promise<void> {
     this.findOutdated();
-    this.evaluator = undefined;
     const files = this.graph.files().filter(({ key }) => this.unresolved.has(key));
     this.resolved = 0;
-    let sliceEnd = performance.now() + sliceMs;
-    for (const file of files) {
+    const work = (file: SourceFile): void => {
       this.isBlank = false;
       this.resolve(file);
       this.unresolved.delete(file.key);
       this.resolved++;
-      if (performance.now() < sliceEnd) continue;
-      onProgress?.(this.resolved, files.length);
-      await nextTurn();
-      sliceEnd = performance.now() + sliceMs;
+    };
+    try {
+      await inSlices(files, work, (done) => onProgress?.(done, files.length));
+    } finally {
+      this.evaluator = undefined;
     }
-    this.evaluator = undefined;
   }
 
   private announce(

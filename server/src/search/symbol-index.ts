@@ -48,6 +48,8 @@ export class SymbolIndex {
   symbolCount = 0;
   fileCount = 0;
   totalLength = 0;
+  /** Files, while segments are being built. */
+  progress: { done: number; total: number } | undefined;
   private parts: Part[] = [];
   private readonly placements = new Map<string, Placement>();
   private readonly found: Postings = { length: 0, symbols: new Int32Array(0), counts: new Int32Array(0) };
@@ -67,7 +69,7 @@ export class SymbolIndex {
   /** When this resolves, the index matches the graph. */
   async update(): Promise<void> {
     while (this.updating || this.graphVersion !== this.graph.version) {
-      await (this.updating ??= this.catchUp().finally(() => (this.updating = undefined)));
+      await (this.updating ??= this.catchUp().finally(() => (this.updating = this.progress = undefined)));
     }
   }
 
@@ -153,6 +155,7 @@ export class SymbolIndex {
         if (this.graph.file(file.key) === file) builder.addFile(file, this.readText(file.key) ?? '');
         if (builder.size - yieldedAt < sizeBetweenYields) continue;
         yieldedAt = builder.size;
+        this.progress = { done: next + 1, total: files.length };
         await yieldToEvents();
       }
       const segment = builder.finish();

@@ -41,12 +41,13 @@ export const asksForTests = (text: string): boolean => /(\b|_)(tests?|specs?|moc
 export class SymbolSearch {
   readonly graph: Graph;
   readonly vocabulary: Vocabulary;
-  readonly centrality: Centrality;
 
-  constructor(readonly index: SymbolIndex) {
+  constructor(
+    readonly index: SymbolIndex,
+    readonly centrality = new Centrality(index.graph),
+  ) {
     this.graph = index.graph;
     this.vocabulary = new Vocabulary(index);
-    this.centrality = new Centrality(index.graph);
   }
 
   find(query: string, { limit, kinds, inFile, alsoRanked, weights = searchWeights }: SearchOptions): SearchHit[] {

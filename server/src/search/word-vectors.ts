@@ -32,7 +32,8 @@ export class WordVectors {
   closeness(a: number, b: number): number {
     const { rows, dimensions } = this;
     let sum = 0;
-    for (let i = a * dimensions, j = b * dimensions, end = i + dimensions; i < end; i++, j++) sum += rows[i] * rows[j];
+    for (let i = a * dimensions, j = b * dimensions, end = i + dimensions; i < end; i++, j++)
+      sum = (sum + Math.imul(rows[i], rows[j])) | 0;
     return sum / (rowScale * rowScale);
   }
 

@@ -1,8 +1,12 @@
 import { stemmer } from 'stemmer';
 
+const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]/u.source;
+const startsUnspaced = new RegExp(`^${unspaced}`, 'u');
 /** In order: a run without spaces between words, a plural acronym (`URLs`), an acronym, a word, a number, other scripts. */
-const wordPattern =
-  /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+)|\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{N}+|[\p{L}\p{M}]+/gu;
+const wordPattern = new RegExp(
+  `${unspaced}+|${/\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{N}+|[\p{L}\p{M}]+/u.source}`,
+  'gu',
+);
 
 const stopWords = new Set(
   `a about also am an and any are as at be because been being but by can could did do does doing for from had has have
@@ -15,8 +19,8 @@ const stopWords = new Set(
 /** The lower-case words of prose or code: `parseHTTPRequest` gives parse, http, request. Unspaced scripts give pairs. */
 export function splitWords(text: string): string[] {
   const words: string[] = [];
-  for (const [word, unspaced] of text.matchAll(wordPattern)) {
-    if (!unspaced || word.length <= 2) words.push(word.toLowerCase());
+  for (const word of text.match(wordPattern) ?? []) {
+    if (word.length <= 2 || !startsUnspaced.test(word)) words.push(word.toLowerCase());
     else for (let i = 0; i + 2 <= word.length; i++) words.push(word.slice(i, i + 2));
   }
   return words;

@@ -1,6 +1,7 @@
 import type { Engine } from '../engine/engine';
 import type { ToolAnswer } from '../protocol/tool-definition';
 import { indexStatus } from '../protocol/tools/graph';
+import { searchProgressAnswer } from './context/service';
 import { progressAnswer } from './graph/index-status';
 import { clipToBudget } from './shared/tokens';
 import { tools } from './table';
@@ -30,26 +31,29 @@ export async function runTool(
   if (!tool) throw new Error(`${definition.name} is defined but not implemented.`);
 
   const asksStatus = definition.name === indexStatus.name;
+  const patience = asksStatus && patienceMs !== undefined ? Math.min(patienceMs, statusPatienceMs) : patienceMs;
+  let timer: NodeJS.Timeout | undefined;
+  const impatience = new Promise<undefined>((resolve) => {
+    if (patience !== undefined) timer = setTimeout(resolve, patience, undefined);
+  });
+  const run = async (): Promise<ToolAnswer> => {
+    const result = engine.read(() => {
+      signal?.throwIfAborted();
+      return tool.run(engine, input, signal);
+    });
+    if (definition.effect !== 'reads') return result;
+    // The first search of a large graph builds an index of its own, which goes on after this call has given up.
+    return (await Promise.race([result, impatience])) ?? searchProgressAnswer(engine, definition.name) ?? result;
+  };
   let answer: ToolAnswer;
   try {
-    const patience = asksStatus && patienceMs !== undefined ? Math.min(patienceMs, statusPatienceMs) : patienceMs;
-    answer = (await caughtUp(engine, signal, patience))
-      ? await engine.read(() => {
-          signal?.throwIfAborted();
-          return tool.run(engine, input, signal);
-        })
-      : progressAnswer(engine, asksStatus ? undefined : definition.name);
+    const isCurrent = await Promise.race([engine.catchUp(signal).then(() => true), impatience]);
+    answer = isCurrent ? await run() : progressAnswer(engine, asksStatus ? undefined : definition.name);
   } catch (error) {
     if (!asksStatus || engine.status().phase !== 'failed') throw error;
     answer = progressAnswer(engine);
+  } finally {
+    clearTimeout(timer);
   }
   return typeof input.budget === 'number' ? { ...answer, text: clipToBudget(answer.text, input.budget) } : answer;
-}
-
-async function caughtUp(engine: Engine, signal?: AbortSignal, patienceMs?: number): Promise<boolean> {
-  const done = engine.catchUp(signal).then(() => true);
-  if (patienceMs === undefined) return done;
-  let timer: NodeJS.Timeout | undefined;
-  const impatience = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, patienceMs, false)));
-  return Promise.race([done, impatience]).finally(() => clearTimeout(timer));
 }

@@ -8,8 +8,6 @@ import { expectIn, measure, medianOf } from './measure.mjs';
 const program = path.join(import.meta.dirname, '../../../dist/clew.js');
 /** Between two saves. A person is slower, and the engine does its housekeeping in such pauses. */
 const pauseMs = 300;
-/** An answer that takes this long may be only the index's progress, so the question is put again. */
-const patienceMs = 25_000;
 
 export const measureFloor = (root) => measure(process.execPath, [path.join(import.meta.dirname, 'floor.mjs'), root]);
 
@@ -30,7 +28,7 @@ export function clewOn(root, home, nodeFlags = []) {
         const { content, isError } = await client.callTool({ name, arguments: input }, undefined, { timeout: 600_000 });
         if (isError) throw new Error(`${name} failed: ${content[0].text}`);
         const ms = performance.now() - start;
-        if (ms < patienceMs) return { ms, output: content[0].text };
+        if (!/^The (search )?index is not ready/.test(content[0].text)) return { ms, output: content[0].text };
         const again = await ask(name, input);
         return { ...again, ms: ms + again.ms };
       };

@@ -2,7 +2,7 @@ import type { Engine } from '../../engine/engine';
 import { isCallable } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
 import { callsInto, valueUsesOf } from '../../graph/traversal';
-import { searchOf } from '../../tools/context/service';
+import { centralityOf } from '../../tools/context/service';
 import { contractsOf } from '../../tools/contracts/service';
 import { orderSites, possibleCalls } from '../../tools/graph/sites';
 import { agentPatienceMs, runTool } from '../../tools/run-tool';
@@ -19,9 +19,9 @@ const mostResults = 30;
 const mostSuggestions = 8;
 
 /** The functions that the most files use. */
-async function mostUsed(engine: Engine): Promise<SymbolRef[]> {
+function mostUsed(engine: Engine): SymbolRef[] {
   const { graph } = engine;
-  const { centrality } = await searchOf(engine);
+  const centrality = centralityOf(engine);
   return graph
     .files()
     .filter(({ path }) => !isTestPath(path) && !isGeneratedPath(path))
@@ -56,9 +56,7 @@ export function serveRequests(session: Session): void {
     session.read(signal, async () => summaries(await searchSymbols(engine, query, mostResults))),
   );
 
-  session.onRequest('clew/suggestions', (_, signal) =>
-    session.read(signal, async () => summaries(await mostUsed(engine))),
-  );
+  session.onRequest('clew/suggestions', (_, signal) => session.read(signal, async () => summaries(mostUsed(engine))));
 
   session.onRequest('clew/callGraph', (query, signal) =>
     session.read(signal, () => {

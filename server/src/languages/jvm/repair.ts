@@ -1,3 +1,4 @@
+import { blank } from '../kit/blank';
 import type { Reader } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
 
@@ -11,8 +12,6 @@ interface Span {
   start: number;
   end: number;
 }
-
-const blanked = (text: string): string => text.replace(/[^\n]/g, ' ');
 
 /** The outermost functions, told by their indentation. */
 function functionsIn(source: string, keyword: string): Span[] {
@@ -51,12 +50,12 @@ export function repaired(root: SyntaxNode, keyword: string, reader: Reader): Syn
   if (broken.length === 0) return root;
   const rest = broken.reduce(
     (text, { start, end }) =>
-      text.slice(0, start) + standIn + blanked(text.slice(start + standIn.length, end)) + text.slice(end),
+      text.slice(0, start) + standIn + blank(text.slice(start + standIn.length, end)) + text.slice(end),
     source,
   );
   const whole = reader.parse(rest).root;
   for (const { start, end } of broken) {
-    const own = reader.parse(`${blanked(source.slice(0, start))}${source.slice(start, end)}\n`).root;
+    const own = reader.parse(`${blank(source.slice(0, start))}${source.slice(start, end)}\n`).root;
     graft(whole, start, own.type === 'ERROR' ? [own] : own.children);
   }
   return whole;

@@ -1,8 +1,8 @@
+import { blank } from '../kit/blank';
+
 const directives = /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*/gm;
 const newKeywords =
   /\bnonisolated\(unsafe\)|(?<=: |-> )(?:sending|isolated)(?= [\w([@])|@(?:unchecked|retroactive|preconcurrency)\b|(?<=throws)\(\w+\)/g;
-
-const blank = (text: string): string => ' '.repeat(text.length);
 
 /** Rewrites the directives, macros and newer keywords that the grammar cannot read, keeping every offset. */
 export const repair = (text: string): string =>

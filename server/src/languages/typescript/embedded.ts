@@ -1,10 +1,10 @@
 import { Parser } from 'htmlparser2';
+import { blank } from '../kit/blank';
 
 const isCode = (type = ''): boolean => /^(|module|(text|application)\/(javascript|typescript|babel))$/i.test(type);
 
 /** The text with everything but its script blocks blanked, so that lines and offsets stay as they are. */
 export function scriptsOnly(text: string): string {
-  const blank = (from: number, to: number): string => text.slice(from, to).replace(/[^\r\n]/g, ' ');
   let result = '';
   let start = -1;
   const parser: Parser = new Parser(
@@ -15,12 +15,12 @@ export function scriptsOnly(text: string): string {
       onclosetag(name, isImplied) {
         if (name !== 'script' || start < 0) return;
         const end = isImplied ? text.length : parser.startIndex;
-        result += blank(result.length, start) + text.slice(start, end);
+        result += blank(text.slice(result.length, start)) + text.slice(start, end);
         start = -1;
       },
     },
     { decodeEntities: false, recognizeSelfClosing: false },
   );
   parser.end(text);
-  return result + blank(result.length, text.length);
+  return result + blank(text.slice(result.length));
 }

@@ -1,4 +1,4 @@
-const blank = (text: string): string => text.replace(/[^\r\n]/g, ' ');
+import { blank } from '../kit/blank';
 
 /** Rewrites valid TypeScript that the grammar cannot read, keeping every offset. */
 export function repair(text: string): string {

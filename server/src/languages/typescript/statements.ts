@@ -1,5 +1,6 @@
 import { dottedName, lastName, none, type Expr } from '../../facts/facts';
 import { assume, tested, type TestRule } from '../kit/conditions';
+import { perhaps } from '../kit/dynamic';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { block, each, returns } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -60,14 +61,6 @@ const readIf: Rule = (node, reader) => {
   reader.branch(node, side(node.child('consequence'), true), side(node.child('alternative'), false));
 };
 
-/** Reads code that may not run. */
-const maybe = (reader: Reader, node: SyntaxNode, read: () => void): void =>
-  reader.branch(
-    node,
-    () => void read(),
-    () => false,
-  );
-
 const readForIn: Rule = (node, reader) =>
   reader.block(() => {
     const [left, keyword] = [node.child('left'), node.child('kind')?.type];
@@ -77,7 +70,7 @@ const readForIn: Rule = (node, reader) =>
     const item = node.hasToken('await') ? reader.expr('await', node, element) : element;
     if (keyword) bindPattern(reader, left, item, 'variable');
     else reader.assign(node, reader.read(left), item, true);
-    maybe(reader, node, () => reader.visit(node.child('body')));
+    perhaps(reader, node, () => reader.visit(node.child('body')));
   });
 
 const readSwitch: Rule = (node, reader) => {
@@ -122,7 +115,7 @@ export const statementRules: Rules = {
     reader.block(() => {
       reader.visit(node.child('initializer'));
       const condition = reader.visit(node.child('condition'));
-      maybe(reader, node, () => {
+      perhaps(reader, node, () => {
         if (condition) assume(reader, node, condition, true, typeTest);
         reader.visit(node.child('body'));
         reader.visit(node.child('increment'));

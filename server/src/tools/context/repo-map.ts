@@ -4,7 +4,6 @@ import { packagesOf, type Package } from '../../context/packages';
 import { rankTask } from '../../context/rank-task';
 import type { Engine } from '../../engine/engine';
 import { isCallable } from '../../facts/facts';
-import { Centrality } from '../../graph/centrality';
 import type { SourceFile, SymbolRef } from '../../graph/model';
 import { groupBy } from '../../protocol/group-by';
 import { repoMap } from '../../protocol/tools/context';
@@ -19,7 +18,7 @@ import { signatureOf } from '../shared/source';
 import { countTokens } from '../shared/tokens';
 import { implementTool } from '../tool';
 import { fitSections } from './sections';
-import { searchOf } from './service';
+import { centralityOf, searchOf } from './service';
 
 const defaultBudget = 1000;
 /** Of the budget, for packages and entry points. */
@@ -46,7 +45,7 @@ export const repoMapTool = implementTool(repoMap, async (engine, { focus, path, 
   const weights = focus ? await focusWeights(engine, focus, files) : new Map<SymbolRef, number>();
   if (focus && weights.size === 0) writer.footer('Nothing matches the focus, so this is the whole map.');
   const limit = Math.ceil(budget / leastTokensPerSymbol);
-  const keySymbols = keySymbolsOf(graph, new Centrality(graph), files, weights, limit);
+  const keySymbols = keySymbolsOf(graph, centralityOf(engine), files, weights, limit);
   const scores = new Map<SourceFile, number>();
   for (const { symbol, score } of keySymbols)
     scores.set(graph.fileOf(symbol), (scores.get(graph.fileOf(symbol)) ?? 0) + score);
