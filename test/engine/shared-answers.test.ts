@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { LookupLog } from '../../server/src/resolve/trail';
 import { callersOf, graphLines, rebuiltLines } from '../support/graph-lines';
 import { openWorkspace, type Files } from '../support/workspace';
 
@@ -55,4 +56,15 @@ test('a circle gives each file the same answer, wherever an earlier file entered
     'app/right.ts': side('Right', 'left'),
   });
   expect(proved).toHaveLength(2);
+});
+
+test('a stretch of the log keeps a trail that was also the last step before it', () => {
+  const log = new LookupLog();
+  const used = { steps: [7], walk: 0 };
+  log.addTrail(used);
+  log.addTrail(used);
+  log.addKey(3);
+  const later = new LookupLog();
+  later.addTrail(log.cut(1));
+  expect([...later.cutKeys()]).toEqual([3, 7]);
 });

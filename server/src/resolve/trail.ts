@@ -21,7 +21,7 @@ export class LookupLog {
   }
 
   addTrail(trail: Trail): void {
-    if (this.steps[this.steps.length - 1] !== trail) this.steps.push(trail);
+    this.steps.push(trail);
   }
 
   /** Takes out what was added since the log had this length. */
