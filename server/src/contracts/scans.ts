@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { SourceFile } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
 import { Values } from '../resolve/values';
@@ -52,7 +53,7 @@ export class Scans {
     private readonly saves: boolean,
   ) {}
 
-  /** True if any detection may differ from before. */
+  /** True if any detection differs from before. */
   update(landscape: Landscape): boolean {
     const { graph } = this.codebase;
     if (this.layout === undefined) this.restore();
@@ -84,7 +85,7 @@ export class Scans {
       if (!scanned || !isCurrent(file, scanned)) {
         const start = performance.now();
         scanned = this.scan(file, landscape, candidates, known?.hash === file.hash ? known.signs : undefined);
-        hasChanged ||= Boolean(scanned.detections ?? known?.detections);
+        hasChanged ||= !isDeepStrictEqual(scanned.detections, known?.detections);
         this.unsavedMs += performance.now() - start;
       }
       files.set(file.key, scanned);

@@ -316,6 +316,7 @@ export class Engine implements Codebase {
     const changed: string[] = [];
     try {
       this.isReconfigured = false;
+      if (isFirst && this.graph.slots.length === 0) this.parser.prepare?.();
       // Facts are read synchronously, so their store loads now, while git lists the files.
       await Promise.all([this.inventory.refresh().then((keys) => indexer.add(keys)), this.facts.load()]);
       indexer.prepare(this.indexSettings.maxFileBytes, isReconfigured);

@@ -14,6 +14,9 @@ import type { Progress } from './status';
 const maxRecoveredFiles = 500;
 /** Grammars loaded ahead of the first edit. */
 const warmLanguages = 4;
+/** One file in this many is parsed for that, up to the most: enough for V8 to optimise the parser. */
+const filesPerWarmUp = 25;
+const maxWarmUpFiles = 60;
 
 export interface IndexerParts {
   graph: Graph;
@@ -93,7 +96,7 @@ export class Indexer {
     return keys;
   }
 
-  /** Has the parser load the grammars of the commonest languages, by parsing a typical file of each. */
+  /** Readies the parser for edits in the commonest languages. The files go one by one, so an edit waits for one at most. */
   async warmUp(): Promise<void> {
     const byLanguage = new Map<string, InventoryFile[]>();
     for (const file of this.parts.inventory.files.values()) {
@@ -101,8 +104,11 @@ export class Indexer {
       if (grammar && !byLanguage.get(grammar)?.push(file)) byLanguage.set(grammar, [file]);
     }
     const commonest = [...byLanguage.values()].sort((a, b) => b.length - a.length).slice(0, warmLanguages);
-    const jobs = commonest.map((files) => this.jobFor(files[files.length >> 1]));
-    await this.parts.parser.parseAll(jobs, () => undefined);
+    const total = this.parts.inventory.files.size;
+    const stride =
+      this.parsed > maxWarmUpFiles ? Infinity : Math.max(filesPerWarmUp, Math.ceil(total / maxWarmUpFiles));
+    const sample = commonest.flatMap((files) => files.filter((_, i) => i % stride === 0));
+    for (const job of sample.map((file) => this.jobFor(file))) await this.parts.parser.parseAll([job], () => undefined);
   }
 
   private async enter(files: InventoryFile[], forced: boolean): Promise<void> {

@@ -16,6 +16,8 @@ export type WorkerMessage = 'ready' | ParseResult;
 export const onceFlag = '--once';
 
 export interface Parser {
+  /** Many jobs are likely to come soon. */
+  prepare?(): void;
   /** Results come in no particular order. */
   parseAll(jobs: ParseJob[], onResult: (index: number, result: ParseResult) => void): Promise<void>;
   /** Blocks the caller: for facts that turn out to be missing in the middle of synchronous work. */

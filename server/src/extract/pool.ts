@@ -8,6 +8,9 @@ import { ParserProcess, secondTryFactor, workerEnvironment, type Ending, type Ta
 /** Starting a worker and loading a grammar take about as long as parsing this many files. */
 const jobsPerWorker = 50;
 const batchSize = 8;
+/** Workers that start while the files are still being listed, and how long they wait for a job. */
+const preparedWorkers = 2;
+const preparedMs = 30_000;
 /** A worker is allowed for each such share of the machine's memory. */
 const bytesPerWorker = 2 ** 30;
 /** A file is skipped once this many workers have died on it. */
@@ -47,6 +50,12 @@ export class ParserPool implements Parser {
       workerPath: assetPath('parser-worker.js'),
       ...options,
     };
+  }
+
+  prepare(): void {
+    if (this.isClosed || this.workers.size > 0) return;
+    while (this.workers.size < Math.min(this.options.size, preparedWorkers)) this.start();
+    this.idleTimer = setTimeout(() => this.retireAll(), preparedMs).unref();
   }
 
   parseAll(jobs: ParseJob[], onResult: (index: number, result: ParseResult) => void): Promise<void> {

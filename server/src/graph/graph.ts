@@ -17,6 +17,7 @@ export class Graph {
   /** Rises with every change; derived data is current while this stays the same. */
   version = 0;
   private readonly byKey = new Map<string, SourceFile>();
+  private sortedKeys: string[] | undefined;
   private sortedFiles: SourceFile[] | undefined;
   private readonly byTarget: EdgeIndex;
   private readonly unprovedByName: EdgeIndex;
@@ -33,7 +34,8 @@ export class Graph {
 
   /** Sorted by key. */
   files(): readonly SourceFile[] {
-    return (this.sortedFiles ??= [...this.byKey.values()].sort((a, b) => compareText(a.key, b.key)));
+    this.sortedKeys ??= [...this.byKey.keys()].sort();
+    return (this.sortedFiles ??= this.sortedKeys.map((key) => this.byKey.get(key) as SourceFile));
   }
 
   file(key: string): SourceFile | undefined {
@@ -223,6 +225,7 @@ export class Graph {
     for (const symbol of kept.values()) this.symbols.remove(symbol);
     this.slots[file.slot] = file;
     this.byKey.set(key, file);
+    if (!old) this.sortedKeys = undefined;
     this.sortedFiles = undefined;
     this.version++;
     return file;
@@ -234,7 +237,7 @@ export class Graph {
     for (const symbol of file.symbols) this.symbols.remove(symbol);
     this.slots[file.slot] = undefined;
     this.byKey.delete(key);
-    this.sortedFiles = undefined;
+    this.sortedKeys = this.sortedFiles = undefined;
     this.version++;
   }
 
