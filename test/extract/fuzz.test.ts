@@ -1,21 +1,9 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ParserPool } from '../../server/src/extract/pool';
-import { languages } from '../../server/src/languages';
 import { openWorkspace, type TestWorkspace } from '../support/workspace';
 import { brokenSources, fuzzing } from './broken-sources';
-import { samples } from './samples';
-
-/** Components hold their code in a script element. */
-const wrapped = (name: string, text: string) =>
-  /^(vue|svelte|html)$/.test(name)
-    ? `<script lang="ts">\n${text}</script>\n<template><a @click="moor">{sail()}</a></template>\n`
-    : text;
-const dialects = languages.flatMap(({ name: language, dialects }) =>
-  dialects.flatMap(({ name, extensions }) =>
-    extensions.slice(0, 1).map((extension) => [name, extension, wrapped(name, samples[language])]),
-  ),
-);
+import { dialects } from './dialects';
 
 const files: Record<string, string> = {};
 let workspace: TestWorkspace;
@@ -24,7 +12,6 @@ beforeAll(async () => {
     const texts = [sample, ...fc.sample(brokenSources(sample), fuzzing(40))];
     texts.forEach((text, i) => (files[`${name}/folder${i}/file${extension}`] = text));
   }
-  // In real parser processes, so that this also shows whether the grammars run on this version of Node.
   workspace = await openWorkspace(files, { parser: new ParserPool() });
 }, 600_000);
 afterAll(() => workspace.close());

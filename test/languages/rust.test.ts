@@ -141,3 +141,14 @@ describe('Rust', () => {
         fn run() { paint() } // -> paint~2`,
     }));
 });
+
+test('many imports of one name do not try each other in every order', () =>
+  expectEdges({
+    'app/Cargo.toml': '[package]\nname = "app"\n',
+    'app/src/lib.rs': `${'#[cfg(feature = "x")]\nuse trace::trace;\n'.repeat(30)}
+      fn own() {}
+      fn run() {
+        trace(); // -> none
+        own(); // -> own
+      }`,
+  }));

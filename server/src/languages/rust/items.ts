@@ -27,21 +27,26 @@ function isIn(decl: Decl, namespace: Namespace): boolean {
 }
 
 /** The imports being followed, since modules may import each other's names in a circle. */
-const following = new Set<Decl>();
+const following = new Map<Decl, Namespace>();
 
-function followed<Result>(entry: Decl, follow: () => Result): Result | undefined {
-  if (following.has(entry)) return undefined;
-  following.add(entry);
-  try {
-    return follow();
-  } finally {
-    following.delete(entry);
+/** A module has a name once in a namespace, so an import never rests on a rival. Trying each would take factorial time. */
+function leadsBack(entry: Decl, namespace: Namespace): boolean {
+  for (const [other, sought] of following) {
+    const isRival = sought === namespace && other.parent === entry.parent && other.name === entry.name;
+    if (other === entry || (isRival && entry.name !== '*')) return true;
   }
+  return false;
 }
 
 function importedBy(entry: Decl, namespace: Namespace, evaluation: Evaluation): Item | undefined {
   evaluation.markTangled();
-  return followed(entry, () => itemAt(entry.values[0], namespace, evaluation));
+  if (leadsBack(entry, namespace)) return undefined;
+  following.set(entry, namespace);
+  try {
+    return itemAt(entry.values[0], namespace, evaluation);
+  } finally {
+    following.delete(entry);
+  }
 }
 
 const sourceOfGlob = (evaluation: Evaluation, glob: Decl): Item | undefined => importedBy(glob, 'type', evaluation);
