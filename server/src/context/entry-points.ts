@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { isCallable } from '../facts/facts';
 import type { SourceFile } from '../graph/model';
+import { folderOf } from '../languages/kit/paths';
 import type { Codebase } from '../resolve/codebase';
 import { attempt } from '../workspace/errors';
 import { filesCalled } from './file-names';
-import { folderOf } from './packages';
 
 export interface EntryPoint {
   file: SourceFile;

@@ -4,12 +4,12 @@ import { EdgeColumn, edgeWidth, unprovedTarget } from '../graph/edge-rows';
 import type { SourceFile } from '../graph/model';
 import { familyOf, languageNamed } from '../languages';
 import type { Evaluation } from '../languages/kit/evaluation';
+import { folderOf } from '../languages/kit/paths';
 import { alternativesOf } from '../languages/kit/types';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 import { intersects, pathKey } from '../resolve/lookups';
 import { moduleNameOf } from '../search/segment-builder';
-import { folderOf } from './packages';
 import type { Declared } from './symbol-changes';
 import { ownerNameOf } from './unfinished';
 

@@ -1,6 +1,7 @@
 import { EdgeColumn, edgeWidth } from '../graph/edge-rows';
 import { compareText } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
+import { folderOf } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 
@@ -17,8 +18,6 @@ const manifest =
 /** A package with this share of the files, and at least so many, is shown as its folders. */
 const dominantShare = 0.6;
 const minSplitFiles = 12;
-
-export const folderOf = (key: string): string => key.slice(0, Math.max(0, key.lastIndexOf('/')));
 
 /** Groups files by the nearest folder with a manifest, or where one such holds most of them, by its folders. */
 export function packagesOf({ graph, files: all }: Codebase, files: SourceFile[]): Package[] {

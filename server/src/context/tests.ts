@@ -1,6 +1,7 @@
 import { isCallable } from '../facts/facts';
 import { compareText, type Graph } from '../graph/graph';
 import type { SourceFile, SymbolRef } from '../graph/model';
+import { folderOf } from '../languages/kit/paths';
 import { roleOf } from '../search/file-role';
 import { moduleNameOf } from '../search/segment-builder';
 import type { Dependant } from './dependants';
@@ -78,11 +79,9 @@ function namesakeTests(graph: Graph, file: SourceFile): SourceFile[] {
       .reduce((sum, folder) => sum + (folders.has(folder) ? 1 : -0.01), 0);
   const tests = named.filter((test) => test.repo === file.repo && roleOf(test) === 'test');
   const sources = filesCalled(graph, moduleNameOf(file.key)).filter((other) => other.repo === file.repo);
-  const isBeside = (test: SourceFile, source: SourceFile): boolean => folderOf(test) === folderOf(source);
+  const isBeside = (test: SourceFile, source: SourceFile): boolean => folderOf(test.key) === folderOf(source.key);
   // A test beside another file of that name is that file's.
   const free = tests.filter((test) => isBeside(test, file) || !sources.some((source) => isBeside(test, source)));
   const best = Math.max(...free.map(closeness));
   return free.filter((test) => closeness(test) === best);
 }
-
-const folderOf = ({ key }: SourceFile): string => key.slice(0, key.lastIndexOf('/'));

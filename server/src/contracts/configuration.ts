@@ -1,4 +1,4 @@
-import { folderOf, isInside, repoOf } from '../languages/kit/paths';
+import { folderOf, inOneRepo, isInside } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import { isTestPath } from '../workspace/file-roles';
 import type { Services } from './services';
@@ -52,13 +52,13 @@ export class Configuration {
       if (
         folders.length > 0
           ? this.services.mayRunIn(key, folders)
-          : !this.services.isForeign(unit) && repoOf(setIn) === repoOf(key)
+          : !this.services.isForeign(unit) && inOneRepo(setIn, key)
       )
         return 0.5;
       return 0;
     }
     // A map of settings that any workload may take in.
-    if (unit === '') return repoOf(setIn) === repoOf(key) ? 1 : 0.25;
+    if (unit === '') return inOneRepo(setIn, key) ? 1 : 0.25;
     if (this.services.of(setIn) === this.services.of(key)) return 2;
     return isInside(key, folderOf(setIn)) || isInside(key, this.services.of(setIn)) ? 1 : 0;
   }

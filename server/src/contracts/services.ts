@@ -1,4 +1,4 @@
-import { baseNameOf, folderOf, foldersUp, isInside, repoOf } from '../languages/kit/paths';
+import { baseNameOf, folderOf, foldersUp, inOneRepo, isInside, repoOf } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import { isLoopback } from './addresses';
 import type { Unit } from './specs/spec';
@@ -108,8 +108,7 @@ export class Services {
     const own = this.of(key);
     return folders.some(
       (folder) =>
-        isInside(folder, own) ||
-        (repoOf(folder) === repoOf(key) && !this.deployed.has(own) && this.deployed.has(folder)),
+        isInside(folder, own) || (inOneRepo(folder, key) && !this.deployed.has(own) && this.deployed.has(folder)),
     );
   }
 
@@ -132,7 +131,7 @@ export class Services {
     const found = [...names, imageName, imageName?.replace(/^[^-]*-/, '')].flatMap(
       (name) => (name && this.resembling(name)) || [],
     );
-    const near = found.filter((root) => repoOf(root) === repoOf(key));
+    const near = found.filter((root) => inOneRepo(root, key));
     return near.length > 0 ? near : folder !== undefined ? [folder] : found;
   }
 }

@@ -3,7 +3,7 @@ export class ByteWriter {
   private bytes: Uint8Array;
   private length = 0;
 
-  constructor(expectedLength = 1 << 12) {
+  constructor(expectedLength: number) {
     this.bytes = new Uint8Array(expectedLength);
   }
 

@@ -9,7 +9,7 @@ import {
   type Instance,
   type Type,
 } from '../languages/kit/types';
-import { repoOf } from '../languages/kit/paths';
+import { inOneRepo } from '../languages/kit/paths';
 import { packageInside } from './containers';
 import type { Evaluator } from './evaluator';
 
@@ -29,7 +29,7 @@ export function partsOf(ev: Evaluator, decl: Decl): readonly Decl[] {
       : ev.packageMembers(language, packageName, decl.name);
   const merges = (other: Decl): boolean =>
     other !== decl &&
-    repoOf(other.file.path) === repoOf(decl.file.path) &&
+    inOneRepo(other.file.path, decl.file.path) &&
     has(other, Flag.Partial) &&
     (isClassLike(decl.kind) ? isClassLike(other.kind) : other.kind === decl.kind);
   return [decl, ...namesakes.filter(merges)];

@@ -87,11 +87,6 @@ export class Program {
     }
   }
 
-  /** Frees the memory of all unpacked facts. */
-  dropFacts(): void {
-    [this.older, this.recent, this.recentSize] = [new Map(), new Map(), 0];
-  }
-
   private unpack(file: SourceFile): FileFacts | undefined {
     const packed = this.sources.packedFacts(file);
     if (!packed) return undefined;

@@ -1,6 +1,6 @@
 import { Kind, parse } from 'graphql/language';
 import type { DocumentNode, FieldNode, FragmentDefinitionNode, SelectionSetNode, TypeNode } from 'graphql/language';
-import { repoOf } from '../../languages/kit/paths';
+import { inOneRepo } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import { type GraphqlDocument, type Located, type Named } from '../detections';
 import { graphqlId, siteAt, type Contract, type Site } from '../model';
@@ -79,7 +79,7 @@ export function matchGraphql(ledger: Ledger, named: readonly Named[], documents:
   const clients = new Set(uses.filter(({ consumer }) => isKnown(consumer)).map(({ consumer }) => consumer.service));
   for (const { root, field, document, consumer } of uses) {
     const all = (resolvers.get(consumer.id) ?? []).filter((provider) => mayServe(provider, consumer));
-    const near = all.filter(({ service }) => repoOf(service) === repoOf(consumer.service));
+    const near = all.filter(({ service }) => inOneRepo(service, consumer.service));
     const chosen = near.length > 0 ? near : all;
     const isOneService = new Set(chosen.map(({ service }) => service)).size === 1;
     for (const provider of chosen) ledger.link(consumer, provider, isOneService ? 'exact' : 'possible');

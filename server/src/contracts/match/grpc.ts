@@ -1,4 +1,4 @@
-import { isInside, repoOf } from '../../languages/kit/paths';
+import { inOneRepo, isInside } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import { isTestPath } from '../../workspace/file-roles';
 import { type Named } from '../detections';
@@ -22,7 +22,7 @@ export function matchGrpc(ledger: Ledger, named: readonly Named[], protos: reado
     );
     const folders = call.unit ? ledger.services.at(call.unit) : [];
     const addressed = all.filter(({ site }) => folders.some((folder) => isInside(site.key, folder)));
-    const near = all.filter(({ service }) => repoOf(service) === repoOf(consumer.service));
+    const near = all.filter(({ service }) => inOneRepo(service, consumer.service));
     const chosen = [addressed, near].find((some) => some.length > 0) ?? all;
     const isOneService = new Set(chosen.map(({ service }) => service)).size === 1;
     for (const provider of chosen) ledger.link(consumer, provider, isOneService ? 'exact' : 'possible');

@@ -1,4 +1,4 @@
-import { isInside, repoOf } from '../../languages/kit/paths';
+import { inOneRepo, isInside } from '../../languages/kit/paths';
 import { isLoopback, isParameter, isPublicHost, parseAddress, segmentsOf, type Address } from '../addresses';
 import type { GatewayRule } from '../detections';
 import type { Site } from '../model';
@@ -71,9 +71,9 @@ export class Targets {
       const isDevServer = /\.([cm]?[jt]s|json)$/.test(site.key) && /config|proxy|package|vercel/i.test(site.key);
       return isDevServer
         ? services.of(site.key) === services.of(from)
-        : when.length > 0 || (isAtFront && repoOf(site.key) === repoOf(from));
+        : when.length > 0 || (isAtFront && inOneRepo(site.key, from));
     });
-    const own = applying.filter(({ rule }) => repoOf(rule.site.key) === repoOf(from));
+    const own = applying.filter(({ rule }) => inOneRepo(rule.site.key, from));
     return [...new Set([...own, ...applying])].flatMap(({ rule, when, to }) => {
       const next = {
         ...this.direct(to),

@@ -1,4 +1,4 @@
-import { isInside, repoOf } from '../../languages/kit/paths';
+import { inOneRepo, isInside } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import { isLoopback, isParameter, isPublicHost, parseAddress, pathOf, underBase, type Address } from '../addresses';
 import { ofType, type Detection, type Request } from '../detections';
@@ -213,9 +213,9 @@ class HttpMatcher {
     // Any service has `/` and `/{id}`, so those say nothing.
     const telling = fits.filter(
       ({ score, route }) =>
-        score.includes('4') || (target.segments.length === 0 && repoOf(route.contract.service) === repoOf(service)),
+        score.includes('4') || (target.segments.length === 0 && inOneRepo(route.contract.service, service)),
     );
-    const isNear = (contract: Contract): boolean => repoOf(contract.service) === repoOf(service);
+    const isNear = (contract: Contract): boolean => inOneRepo(contract.service, service);
     const isOther = (contract: Contract): boolean => isRelative || contract.service !== service;
     const implemented = where(({ origin }) => origin !== 'spec', telling) ?? telling;
     return where((one) => isNear(one) && isOther(one), implemented) ?? where(isOther, implemented) ?? implemented;

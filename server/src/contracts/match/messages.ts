@@ -1,4 +1,4 @@
-import { repoOf } from '../../languages/kit/paths';
+import { inOneRepo } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import { type Binding, type Named } from '../detections';
 import { namedId, type Contract } from '../model';
@@ -74,9 +74,7 @@ export function matchMessages(ledger: Ledger, all: readonly Named[], bindings: r
     });
     // A broker is shared between repositories, but a page usually talks to its own server.
     const near =
-      contract.kind === 'ws'
-        ? fitting.filter((sender) => repoOf(sender.contract.service) === repoOf(contract.service))
-        : [];
+      contract.kind === 'ws' ? fitting.filter((sender) => inOneRepo(sender.contract.service, contract.service)) : [];
     for (const sender of near.length > 0 ? near : fitting)
       ledger.link(
         contract,

@@ -1,7 +1,7 @@
 import { childrenNamed, Flag, type FileFacts } from '../../facts/facts';
 import type { Project } from '../kit/evaluation';
 import type { Language } from '../kit/language';
-import { baseNameOf, folderOf, foldersUp, joinKey, repoOf } from '../kit/paths';
+import { baseNameOf, folderOf, foldersUp, inOneRepo, joinKey } from '../kit/paths';
 import type { Rule } from '../kit/reader';
 import { external, foundDecls, foundType, staticOf, unknown, type Type } from '../kit/types';
 
@@ -28,7 +28,7 @@ function resolveModule(specifier: string, from: FileFacts, project: Project): Ty
   const ending = `/${specifier.replace(/^[./]+/, '')}`;
   const elsewhere = project
     .filesNamed(baseNameOf(specifier))
-    .filter((key) => repoOf(key) === repoOf(from.path) && key.endsWith(ending));
+    .filter((key) => inOneRepo(key, from.path) && key.endsWith(ending));
   const facts = project.facts(beside ?? (elsewhere.length === 1 ? elsewhere[0] : ''));
   return facts ? staticOf(facts.decls[0]) : unknown;
 }
@@ -63,7 +63,7 @@ export const bash: Language = {
   standard: { string: 'string' },
   resolveModule,
   missingName({ name, use, owner: { file } }, ev) {
-    const namesakes = ev.symbolsNamed(bash, name).filter(({ key }) => repoOf(key) === repoOf(file.path));
+    const namesakes = ev.symbolsNamed(bash, name).filter(({ key }) => inOneRepo(key, file.path));
     if (namesakes.length === 0) return foundType(external(`#${name}`));
     // A plain word is more likely a program, which some test replaces with a function.
     const decl = use === 'call' && namesakes.length === 1 && /_|::/.test(name) ? namesakes[0].load() : undefined;

@@ -14,7 +14,7 @@ import { isLinkable, offerOf, visibleAmong } from '../c/linkage';
 import { standardNames } from '../c/standard-names';
 import { acceptsCount, callOf } from '../kit/calls';
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
-import { repoOf } from '../kit/paths';
+import { inOneRepo } from '../kit/paths';
 import { namesType } from '../kit/scope';
 import { external, foundDecls, foundType, instance, unknown, type Found, type Type } from '../kit/types';
 import { signatureOf } from './signatures';
@@ -205,7 +205,7 @@ function inAnyIncluded(
   evaluation: Evaluation,
 ): Found | undefined {
   const { name, owner } = site;
-  const all = symbolsNamed(name, owner.file, evaluation).filter(({ key }) => repoOf(key) === repoOf(owner.file.path));
+  const all = symbolsNamed(name, owner.file, evaluation).filter(({ key }) => inOneRepo(key, owner.file.path));
   const free = all.filter(
     (symbol) =>
       !['method', 'constructor', 'namespace', 'macro'].includes(symbol.kind) &&

@@ -1,6 +1,6 @@
 import { Flag, has, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
-import { nearest, repoOf } from '../kit/paths';
+import { inOneRepo, nearest, repoOf } from '../kit/paths';
 import { namesType } from '../kit/scope';
 import { foundDecls, type Found } from '../kit/types';
 import { globalUsings } from './flags';
@@ -19,7 +19,7 @@ const implicitUsings = [
 
 export function canUse(from: FileFacts, key: string, { project }: Evaluation): boolean {
   const [own, other] = [projectOf(from.path, project), projectOf(key, project)];
-  if (!own || !other) return !own || repoOf(key) === repoOf(from.path);
+  if (!own || !other) return !own || inOneRepo(key, from.path);
   return projectsUsedBy(own, project).includes(other);
 }
 
@@ -44,7 +44,7 @@ function globalImports(evaluation: Evaluation, file: FileFacts): readonly Decl[]
   const own = projectOf(file.path, evaluation.project);
   const holders = evaluation.extensionsNamed(evaluation.languageOf(file), globalUsings);
   const isOwn = ({ file: { path } }: Decl): boolean =>
-    projectOf(path, evaluation.project) === own && repoOf(path) === repoOf(file.path);
+    projectOf(path, evaluation.project) === own && inOneRepo(path, file.path);
   return holders.filter(isOwn).flatMap((holder) => evaluation.allMembers(holder));
 }
 

@@ -1,6 +1,6 @@
 import { Flag, has, parametersOf } from '../../facts/facts';
 import type { Language } from '../kit/language';
-import { repoOf } from '../kit/paths';
+import { inOneRepo } from '../kit/paths';
 import { external } from '../kit/types';
 import { rules } from './rules';
 
@@ -16,7 +16,7 @@ export const elixir: Language = {
   resolveModule: (specifier) => (specifier === '.' ? { is: 'package', name: '' } : external(specifier)),
   choosePackageMembers(candidates, from, ev) {
     const visible = candidates.filter((decl) => decl.file === from || !has(decl, Flag.Private));
-    const own = visible.filter(({ file }) => repoOf(file.path) === repoOf(from.path));
+    const own = visible.filter(({ file }) => inOneRepo(file.path, from.path));
     if (own.length === 0) ev.markInferred();
     return own.length > 0 ? own : visible;
   },

@@ -1,6 +1,6 @@
 import type { FileFacts } from '../../facts/facts';
 import type { Project } from '../kit/evaluation';
-import { folderOf, foldersUp, isInside, joinKey, nearest, nearestFile, repoOf } from '../kit/paths';
+import { folderOf, foldersUp, inOneRepo, isInside, joinKey, nearest, nearestFile, repoOf } from '../kit/paths';
 import { external, staticOf, type Type } from '../kit/types';
 import { parseManifest, type Manifest } from './manifests';
 
@@ -57,7 +57,7 @@ function locateModule(path: string, own: Manifest | undefined, from: string, pro
   const folder = nearest(candidates, from, (candidate) => candidate).at(0);
   if (folder === undefined) return undefined;
   const version = fork?.version ?? own?.requires.get(path);
-  if (!own || !version || (replacement && !fork) || repoOf(folder) === repoOf(from)) return { folder };
+  if (!own || !version || (replacement && !fork) || inOneRepo(folder, from)) return { folder };
   const wanted = `${own.folder}/go.mod asks for ${fork?.path ?? path} ${version}`;
   return { folder, caveat: `${wanted}; the checkout in ${folder} may be another version.` };
 }

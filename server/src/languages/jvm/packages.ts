@@ -1,6 +1,6 @@
 import { Flag, has, isCallable, type Decl, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
-import { folderOf, nearest, repoOf } from '../kit/paths';
+import { folderOf, inOneRepo, nearest } from '../kit/paths';
 import { artifactOf, isSameArtifact, requirementsOf, satisfies } from './artifacts';
 
 /** How surely a file is built against a declaration; the lower, the surer. */
@@ -16,7 +16,7 @@ interface Reached {
 
 function reachOf(decl: Decl, from: FileFacts, { project }: Evaluation): Reached {
   const [own, theirs] = [artifactOf(from.path, project), artifactOf(decl.file.path, project)];
-  const isSameRepository = repoOf(decl.file.path) === repoOf(from.path);
+  const isSameRepository = inOneRepo(decl.file.path, from.path);
   if (!own || !theirs?.coordinates.length)
     return { decl, reach: isSameRepository ? Reach.sameRepository : Reach.unmanaged };
   if (own.key === theirs.key) return { decl, reach: Reach.sameModule };
@@ -42,8 +42,7 @@ export function choosePackageMembers(
   const isVisible = (decl: Decl): boolean =>
     decl.file === from || !has(decl, Flag.Private) || decl.file.language === 'scala';
   const visible = candidates.filter(isVisible);
-  if (visible.every((decl) => decl.file === visible[0].file && repoOf(decl.file.path) === repoOf(from.path)))
-    return visible;
+  if (visible.every((decl) => decl.file === visible[0].file && inOneRepo(decl.file.path, from.path))) return visible;
 
   const forMain = isTest(from) ? visible : visible.filter((decl) => !isTest(decl.file));
   const reached = (forMain.length > 0 ? forMain : visible)

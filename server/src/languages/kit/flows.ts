@@ -13,7 +13,7 @@ export class Flows {
   }
 
   of(expr: Expr): Expr | undefined {
-    return this.known.size === 0 ? undefined : this.known.get(dottedName(expr));
+    return this.isEmpty ? undefined : this.known.get(dottedName(expr));
   }
 
   /** After a type test. */

@@ -1,6 +1,6 @@
 import { Flag, has, type Decl, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from './evaluation';
-import { nearest, repoOf } from './paths';
+import { inOneRepo, nearest } from './paths';
 
 /**
  * Chooses among the declarations of a global name: those of the file's own repository, the nearest first, or else
@@ -13,7 +13,7 @@ export function chooseByRepository(
   dependsOn: (key: string) => boolean,
 ): readonly Decl[] {
   const visible = candidates.filter((decl) => decl.file === from || !has(decl, Flag.Private));
-  const own = visible.filter(({ file }) => repoOf(file.path) === repoOf(from.path));
+  const own = visible.filter(({ file }) => inOneRepo(file.path, from.path));
   const reachable =
     own.length > 0 ? own : visible.filter(({ file }) => ev.isStandard(file.decls[0]) || dependsOn(file.path));
   if (reachable.every((decl) => has(decl, Flag.Partial) || decl.file === reachable[0].file)) return reachable;

@@ -1,6 +1,6 @@
 import type { FileFacts } from '../../facts/facts';
 import type { Project } from '../kit/evaluation';
-import { folderOf, foldersUp, isInside, joinKey, nearest, repoOf } from '../kit/paths';
+import { folderOf, foldersUp, inOneRepo, isInside, joinKey, nearest, repoOf } from '../kit/paths';
 import { external, staticOf, unknown, type Type } from '../kit/types';
 import { distributionsOf, meets, normalise, type Distribution } from './distributions';
 
@@ -118,7 +118,7 @@ function inOtherDistribution(
   // Without a declared dependency, only a distribution with the package's own name, or a neighbour, is meant.
   const likely = offered.filter(
     ({ distribution: { name, folder: place } }) =>
-      name === normalise(parts[0]) || (name !== '' && repoOf(place) === repoOf(folder)),
+      name === normalise(parts[0]) || (name !== '' && inOneRepo(place, folder)),
   );
   const candidates = nearest(
     [fitting, declared, likely].find((list) => list.length > 0) ?? [],

@@ -2,7 +2,7 @@ import semver from 'semver';
 import { parse } from 'smol-toml';
 import type { FileFacts } from '../../facts/facts';
 import type { Project } from '../kit/evaluation';
-import { folderOf, foldersUp, joinKey, nearest, repoOf } from '../kit/paths';
+import { folderOf, foldersUp, inOneRepo, joinKey, nearest } from '../kit/paths';
 
 type Table = Record<string, unknown>;
 
@@ -113,8 +113,7 @@ function packageFor(dependency: Dependency, user: Package, project: Project): Pa
   const namesakes = packagesNamed(dependency.packageName, project).filter(({ folder }) => folder !== user.folder);
   const fitting = namesakes.filter((candidate) => satisfies(candidate, dependency.requirement));
   // Within one repository, another version of a package is a copy from the registry, not this code.
-  const usable =
-    fitting.length > 0 ? fitting : namesakes.filter(({ folder }) => repoOf(folder) !== repoOf(user.folder));
+  const usable = fitting.length > 0 ? fitting : namesakes.filter(({ folder }) => !inOneRepo(folder, user.folder));
   return nearest(usable, user.folder, ({ folder }) => folder).at(0);
 }
 

@@ -12,7 +12,7 @@ import {
 } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import type { Hooks } from '../kit/language';
-import { baseNameOf, nearest, repoOf } from '../kit/paths';
+import { baseNameOf, inOneRepo, nearest, repoOf } from '../kit/paths';
 import {
   alternativesOf,
   external,
@@ -171,8 +171,7 @@ function globalsFor(candidates: readonly Decl[], from: string, ev: Evaluation): 
 function ambient(name: string, from: FileFacts, ev: Evaluation): Decl[] {
   return ev.symbolsNamed(ev.languageOf(from), name).flatMap((symbol) => {
     const { key, holder } = symbol;
-    const isCandidate =
-      repoOf(key) === repoOf(from.path) && (holder === 'global' || (holder === '' && key.endsWith('.d.ts')));
+    const isCandidate = inOneRepo(key, from.path) && (holder === 'global' || (holder === '' && key.endsWith('.d.ts')));
     const decl = isCandidate ? symbol.load() : undefined;
     return decl && (holder !== '' || ev.project.facts(key)?.namespace === scriptNamespace) ? [decl] : [];
   });

@@ -1,4 +1,4 @@
-import { folderOf, repoOf } from '../../languages/kit/paths';
+import { folderOf, inOneRepo, repoOf } from '../../languages/kit/paths';
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
 import type { Draft, Drafts } from '../drafts';
 import {
@@ -355,8 +355,8 @@ export class PythonModules implements ModuleSyntax {
         : draft.refuse(undefined, `this file has no way to import ${like?.specifier}`);
     }
     if (
-      repoOf(module) !== repoOf(draft.key) &&
-      !this.imports(draft).some((one) => one.module && repoOf(one.module) === repoOf(module))
+      !inOneRepo(module, draft.key) &&
+      !this.imports(draft).some((one) => one.module && inOneRepo(one.module, module))
     ) {
       this.drafts.notes.add(
         `${draft.key} now imports from the repository ${repoOf(module)}, which must be installed with it.`,

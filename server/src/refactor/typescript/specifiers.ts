@@ -1,6 +1,6 @@
 /** How one file names another in an import: in its own style, and across packages. */
 import path from 'node:path';
-import { folderOf, isInside, joinKey, repoOf } from '../../languages/kit/paths';
+import { folderOf, inOneRepo, isInside, joinKey, repoOf } from '../../languages/kit/paths';
 import { packagesAround, type Package } from '../../languages/typescript/packages';
 import type { Drafts } from '../drafts';
 
@@ -90,7 +90,7 @@ export class Specifiers {
   /** A specifier of something outside the graph, such as a library or a stylesheet, as another file must write it. */
   rebased(specifier: string, from: string, to: string): string | undefined {
     if (!isRelative(specifier)) return specifier;
-    return repoOf(from) === repoOf(to) ? relativePath(to, joinKey(folderOf(from), specifier)) : undefined;
+    return inOneRepo(from, to) ? relativePath(to, joinKey(folderOf(from), specifier)) : undefined;
   }
 
   /** Whether the file's package lists the package that a specifier names, or has no need to. */
