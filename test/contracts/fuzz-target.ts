@@ -1,7 +1,7 @@
 import { canonicalRoutes, literalPrefix, parseAddress } from '../../server/src/contracts/addresses';
 import { Configuration } from '../../server/src/contracts/configuration';
 import { detectors } from '../../server/src/contracts/detect';
-import { LandscapeReader } from '../../server/src/contracts/landscape';
+import { TopologyReader } from '../../server/src/contracts/topology';
 import { match } from '../../server/src/contracts/match';
 import { Ledger } from '../../server/src/contracts/match/ledger';
 import { Services } from '../../server/src/contracts/services';
@@ -15,7 +15,7 @@ export function readSpec([name, text]: [string, string]): number {
     files: new Map([[key, { stamp: '' }]]),
     readText: (wanted: string) => (wanted === key ? text : undefined),
   };
-  const steps = new LandscapeReader(codebase).read();
+  const steps = new TopologyReader(codebase).read();
   let step;
   while (!(step = steps.next()).done);
   const { specs, services, configuration, protoFiles, settings } = step.value;
@@ -32,4 +32,4 @@ export function readAddress(text: string): number {
 }
 
 /** How many detectors a source text calls for. */
-export const prefilter = (text: string): number => detectors.filter(({ sign }) => sign?.test(text)).length;
+export const prefilter = (text: string): number => detectors.filter(({ prefilter }) => prefilter?.test(text)).length;

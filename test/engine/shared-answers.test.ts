@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LookupLog } from '../../server/src/resolve/trail';
+import { DependencyLog } from '../../server/src/resolve/dependency-log';
 import { callersOf, graphLines, rebuiltLines } from '../support/graph-lines';
 import { openWorkspace, type Files } from '../support/workspace';
 
@@ -58,13 +58,13 @@ test('a circle gives each file the same answer, wherever an earlier file entered
   expect(proved).toHaveLength(2);
 });
 
-test('a stretch of the log keeps a trail that was also the last step before it', () => {
-  const log = new LookupLog();
-  const used = { steps: [7], walk: 0 };
-  log.addTrail(used);
-  log.addTrail(used);
-  log.addKey(3);
-  const later = new LookupLog();
-  later.addTrail(log.cut(1));
-  expect([...later.cutKeys()]).toEqual([3, 7]);
+test('a stretch of the log keeps a dependency set that was also the last entry before it', () => {
+  const log = new DependencyLog();
+  const used = { entries: [7], walk: 0 };
+  log.addSet(used);
+  log.addSet(used);
+  log.add(3);
+  const later = new DependencyLog();
+  later.addSet(log.cut(1));
+  expect([...later.cutLookups()]).toEqual([3, 7]);
 });

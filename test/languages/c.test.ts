@@ -114,7 +114,7 @@ describe('C', () => {
     }));
 
   test('a header is read as C++ only if its code is', async () => {
-    const languageOf = async (text) => (await extractFacts('a.h', text)).language;
+    const languageOf = async (text) => (await extractFacts('a.h', text)).dialect;
     expect(await languageOf('namespace a { int f(); }')).toBe('cpp');
     expect(
       await languageOf('/* like std::vector */\n#ifdef __cplusplus\ntemplate <class T> T f();\n#endif\nint new;'),

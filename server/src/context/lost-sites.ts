@@ -1,5 +1,5 @@
 import { Flag, has, type Decl, type Expr } from '../facts/facts';
-import { memberKey } from '../facts/surface';
+import { memberLookup } from '../facts/surface';
 import { EdgeColumn, edgeWidth, unprovedTarget } from '../graph/edge-rows';
 import type { SourceFile } from '../graph/model';
 import { familyOf, languageNamed } from '../languages';
@@ -8,7 +8,7 @@ import { folderOf } from '../languages/kit/paths';
 import { alternativesOf } from '../languages/kit/types';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
-import { intersects, pathKey } from '../resolve/lookups';
+import { intersects, pathLookup } from '../resolve/lookups';
 import { moduleNameOf } from '../search/segment-builder';
 import type { Declared } from './symbol-changes';
 import { ownerNameOf } from './unfinished';
@@ -25,8 +25,8 @@ export function lostSites(codebase: Codebase, olds: Declared[]): Map<Declared, L
   const { graph, program } = codebase;
   const byName = groupBy(olds, ({ decl }) => decl.name);
   // Resolving records its failed lookups, so these are the files that asked for one of the names.
-  const lookups = new Set(olds.flatMap(({ decl }) => (decl.parent ? memberKey(decl.parent, decl.name) : [])));
-  for (const { key } of olds) if (!graph.file(key)) lookups.add(pathKey(key));
+  const lookups = new Set(olds.flatMap(({ decl }) => (decl.parent ? memberLookup(decl.parent, decl.name) : [])));
+  for (const { key } of olds) if (!graph.file(key)) lookups.add(pathLookup(key));
   const files = new Set(olds.length > 0 ? graph.files().filter((file) => intersects(file.lookups, lookups)) : []);
   for (const { key } of olds) for (const own of [graph.file(key) ?? []].flat()) files.add(own);
   for (const name of byName.keys()) for (const { file } of graph.unprovedSites(name)) files.add(file);
@@ -66,14 +66,14 @@ class Judge {
     { key, decl }: Declared,
   ) {
     [this.key, this.decl, this.owner] = [key, decl, ownerNameOf(decl)];
-    this.package = languageNamed(decl.file.language).packageOf?.(key, decl.file.namespace);
+    this.package = languageNamed(decl.file.dialect).packageOf?.(key, decl.file.namespace);
   }
 
   /** Surely, possibly, or with undefined, not. */
   meant(expr: Expr, isUnproved: boolean): boolean | undefined {
     const facts = expr.owner.file;
-    const language = languageNamed(facts.language);
-    if (familyOf(language) !== familyOf(languageNamed(this.decl.file.language))) return undefined;
+    const language = languageNamed(facts.dialect);
+    if (familyOf(language) !== familyOf(languageNamed(this.decl.file.dialect))) return undefined;
     if (expr.target) return this.meantAsMember(expr.target, isUnproved);
     const imports = facts.decls.filter(({ kind, name }) => kind === 'import' && name === expr.name);
     if (imports.length > 0) {

@@ -107,7 +107,7 @@ export function rankTask(
     .slice(0, readCount)
     .flatMap(({ file }) => graph.file(file.key) ?? []);
   const wording = `${text.title}\n${text.prose}\n${text.code}`;
-  const telling = concepts.map((concept, i) => ({ ...concept, weight: concept.weight * matches.rarities[i] }));
+  const telling = concepts.map((concept, i) => ({ ...concept, weight: concept.weight * matches.idfs[i] }));
   telling.sort((a, b) => b.weight - a.weight);
   const readText = (key: string): string | undefined => codebase.readText(key);
   board.addEvidence('quotes', quotesIn(graph, wording, read, readText), 0.65);

@@ -91,7 +91,7 @@ function keepsSignature(
   const decl = program.declOf(other);
   if (!decl || explicitParameters(decl).some((one) => has(one, Flag.Rest))) return false;
   if (arityOf(before) !== arityOf(after)) {
-    const isOverload = languageNamed(decl.file.language).overloads && arityOf(decl) !== arityOf(before);
+    const isOverload = languageNamed(decl.file.dialect).overloads && arityOf(decl) !== arityOf(before);
     return arityOf(decl) !== arityOf(after) && !isOverload;
   }
   const shapeOf = (symbol: SymbolRef): number => graph.symbols.get(symbol, Column.Shape);

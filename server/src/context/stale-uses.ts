@@ -81,6 +81,6 @@ const spell = (type: Expr | undefined): string =>
 /** Whether all that fitted the old type still fits, as far as its spelling shows. */
 function widens(before: Expr | undefined, after: Expr): boolean {
   const optionsOf = (type: Expr | undefined): string[] =>
-    type?.kind === 'either' ? type.args.flatMap(optionsOf) : [spell(type)];
+    type?.kind === 'union' ? type.args.flatMap(optionsOf) : [spell(type)];
   return optionsOf(before).every((option) => optionsOf(after).includes(option));
 }

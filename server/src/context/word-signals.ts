@@ -27,7 +27,7 @@ export class WordSignals {
   private readonly others = new Map<string, number>();
   private readonly best: Record<'files' | 'paths' | 'names', number>;
   private readonly worthOfTerm = new Map<Term, number>();
-  private readonly rarityOfTerm = new Map<Term, number>();
+  private readonly idfOfTerm = new Map<Term, number>();
   private readonly titlePairs: Set<string>;
   private readonly fullScore: number;
 
@@ -43,7 +43,7 @@ export class WordSignals {
     const [files, paths, names] = [matches.files, matches.paths, matches.names].map(({ items, totals }) =>
       items.reduce((best, slot) => Math.max(best, totals[slot] * ofRole(graph.slots[slot])), 1e-6),
     );
-    const scale = { idfs: matches.fileRarities, typicalLength: index.totalLength / index.fileCount || 1 };
+    const scale = { idfs: matches.fileIdfs, typicalLength: index.totalLength / index.fileCount || 1 };
     const otherScores = otherFiles.words.scores(concepts, scale);
     for (const i of bestPositions(otherScores, 200)) this.others.set(otherFiles.files[i].key, otherScores[i]);
     this.best = { files: Math.max(files, ...[...this.others.values()].slice(0, 1)), paths, names };
@@ -66,9 +66,9 @@ export class WordSignals {
     this.titlePairs = new Set(pairsOf(contentWords(title)));
     const rarest = idf(1, index.fileCount);
     concepts.forEach(({ term, weight }, i) =>
-      this.rarityOfTerm.set(term, (Math.min(1, weight) * matches.fileRarities[i]) / rarest),
+      this.idfOfTerm.set(term, (Math.min(1, weight) * matches.fileIdfs[i]) / rarest),
     );
-    this.fullScore = concepts.reduce((sum, { weight }, i) => sum + weight * matches.fileRarities[i], 1e-6);
+    this.fullScore = concepts.reduce((sum, { weight }, i) => sum + weight * matches.fileIdfs[i], 1e-6);
   }
 
   /** The files that lead by any one measure. */
@@ -98,7 +98,7 @@ export class WordSignals {
       name.reduce((sum, word) => sum + (this.worthOfTerm.get(wordTerm(word)) ?? 0), 0) / (name.length + 0.5);
     const pairs = pairsOf(contentWords(key.slice(key.indexOf('/'))));
     signals.pathPhrases = Math.min(2, new Set(pairs.filter((pair) => this.titlePairs.has(pair))).size) / 2;
-    signals.rareName = Math.max(0, ...name.map((word) => this.rarityOfTerm.get(wordTerm(word)) ?? 0));
+    signals.rareName = Math.max(0, ...name.map((word) => this.idfOfTerm.get(wordTerm(word)) ?? 0));
     const words = Math.min(1.2, (file ? matches.files.totals[file.slot] : (this.others.get(key) ?? 0)) / best.files);
     signals[file ? 'fileWords' : 'templateWords'] = words;
     signals.anyWords = Math.sqrt(words);

@@ -2,7 +2,7 @@ import { compareEdges } from '../graph/graph';
 import type { Edge } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
 import type { Count, DerivedIndex, Steps } from '../workspace/slices';
-import { LandscapeReader, type Landscape } from './landscape';
+import { TopologyReader, type Topology } from './topology';
 import { match } from './match';
 import { Ledger } from './match/ledger';
 import type { ContractReport, Link } from './model';
@@ -12,15 +12,15 @@ import { Scans } from './scans';
 export class ContractAnalysis implements DerivedIndex {
   readonly name = 'contracts';
   readonly scans: Scans;
-  private readonly reader: LandscapeReader;
+  private readonly reader: TopologyReader;
   private work: { version: string; steps: Steps } | undefined;
-  private last: { version: string; scanVersion: number; landscape: Landscape; report: ContractReport } | undefined;
+  private last: { version: string; scanVersion: number; topology: Topology; report: ContractReport } | undefined;
 
   constructor(
     private readonly codebase: Codebase,
     { saves = true } = {},
   ) {
-    this.reader = new LandscapeReader(codebase);
+    this.reader = new TopologyReader(codebase);
     this.scans = new Scans(codebase, saves);
   }
 
@@ -47,19 +47,19 @@ export class ContractAnalysis implements DerivedIndex {
 
   private *update(version: string): Steps {
     const { codebase, scans, last } = this;
-    const landscape = yield* this.reader.read();
-    yield* scans.update(landscape);
-    const isSame = last && scans.version === last.scanVersion && landscape === last.landscape;
-    const report = isSame ? last.report : this.matched(landscape);
+    const topology = yield* this.reader.read();
+    yield* scans.update(topology);
+    const isSame = last && scans.version === last.scanVersion && topology === last.topology;
+    const report = isSame ? last.report : this.matched(topology);
     codebase.calls.setLinks(this.edgesOf(report.links));
-    this.last = { version, scanVersion: scans.version, landscape, report };
+    this.last = { version, scanVersion: scans.version, topology, report };
   }
 
-  private matched(landscape: Landscape): ContractReport {
-    const all = [...landscape.specs, ...this.scans.all];
+  private matched(topology: Topology): ContractReport {
+    const all = [...topology.specs, ...this.scans.all];
     const detections = all.flatMap((one) => one.detections ?? []);
-    const ledger = new Ledger(landscape.services, landscape.configuration);
-    const report = match(ledger, detections, landscape.protoFiles, landscape.settings);
+    const ledger = new Ledger(topology.services, topology.configuration);
+    const report = match(ledger, detections, topology.protoFiles, topology.settings);
     return { ...report, problems: [...report.problems, ...all.flatMap(({ failure }) => failure ?? [])] };
   }
 

@@ -14,9 +14,11 @@ const grpcBit = bitsOf((detector) => detector === grpc);
 const knownByEdges = new Set(['c', 'cpp', 'bash', 'lua']);
 
 /** The detectors that a file's text calls for, one bit each. */
-export function signsIn(codebase: Codebase, { key, language }: SourceFile): number {
+export function prefilterHitsIn(codebase: Codebase, { key, language }: SourceFile): number {
   const text = knownByEdges.has(language) ? undefined : codebase.readText(key);
-  return text ? bitsOf(({ sign, languages }) => (languages?.includes(language) ?? true) && sign?.test(text)) : 0;
+  return text
+    ? bitsOf(({ prefilter, languages }) => (languages?.includes(language) ?? true) && prefilter?.test(text))
+    : 0;
 }
 
 /** Chooses the files whose facts are worth unpacking, and the detectors for each. */
@@ -29,8 +31,8 @@ export class Candidates {
     private readonly protos: ProtoIndex,
   ) {}
 
-  detectorsFor(file: SourceFile, signs: number): Detector[] {
-    const bits = this.fromEdges(file) | signs | bitsOf(({ paths }) => paths?.test(file.key));
+  detectorsFor(file: SourceFile, prefilterHits: number): Detector[] {
+    const bits = this.fromEdges(file) | prefilterHits | bitsOf(({ paths }) => paths?.test(file.key));
     return bits === 0 ? [] : detectors.filter((_, i) => bits & (1 << i));
   }
 

@@ -8,12 +8,12 @@ import { readSealed, writeSealed } from '../store/sealed-file';
 import { attempt, messageOf } from '../workspace/errors';
 import { isTestPath } from '../workspace/file-roles';
 import type { Steps } from '../workspace/slices';
-import { Candidates, signsIn } from './candidates';
+import { Candidates, prefilterHitsIn } from './candidates';
 import { detect } from './detect';
 import { grpc } from './detect/grpc';
 import { Scan } from './detect/scan';
 import type { Detection } from './detections';
-import type { Landscape } from './landscape';
+import type { Topology } from './topology';
 
 /** What was found from one file, and all that this rests on. */
 export interface Scanned {
@@ -21,7 +21,7 @@ export interface Scanned {
   revision?: number;
   hash: string;
   /** The detectors that its text calls for. */
-  signs: number;
+  prefilterHits: number;
   detections?: Detection[];
   reads?: [key: string, revision: number][];
   /** Symbols, and names that may be unproved. */
@@ -66,18 +66,18 @@ export class Scans {
   }
 
   /** Scans the files that are out of date. It may be dropped at any step, and the next update goes on from there. */
-  *update(landscape: Landscape): Steps {
+  *update(topology: Topology): Steps {
     const { graph, program } = this.codebase;
     if (this.layout === undefined) this.restore();
-    const candidates = new Candidates(this.codebase, landscape.protos);
-    this.invalidate(landscape, candidates);
+    const candidates = new Candidates(this.codebase, topology.protos);
+    this.invalidate(topology, candidates);
     const outdated = graph.files().filter(({ key }) => this.files.get(key)?.revision === undefined);
     const evaluators = new SharedEvaluator(program);
     const start = performance.now();
     for (const [done, file] of outdated.entries()) {
       const known = this.files.get(file.key);
-      const signs = known?.hash === file.hash ? known.signs : undefined;
-      const steps = this.scan(file, landscape, candidates, evaluators, signs);
+      const prefilterHits = known?.hash === file.hash ? known.prefilterHits : undefined;
+      const steps = this.scan(file, topology, candidates, evaluators, prefilterHits);
       let step;
       do yield { done, total: outdated.length };
       while (!(step = steps.next()).done);
@@ -89,9 +89,9 @@ export class Scans {
     if (this.saves && this.unsavedMs > worthSavingMs) this.save();
   }
 
-  private invalidate(landscape: Landscape, candidates: Candidates): void {
+  private invalidate(topology: Topology, candidates: Candidates): void {
     const { graph } = this.codebase;
-    const [hasNewLayout, hasNewProtos] = [landscape.layout !== this.layout, landscape.protoLayout !== this.protos];
+    const [hasNewLayout, hasNewProtos] = [topology.layout !== this.layout, topology.protoLayout !== this.protos];
     const changed = hasNewLayout
       ? []
       : graph.files().filter((file) => this.files.get(file.key)?.revision !== file.revision);
@@ -100,14 +100,14 @@ export class Scans {
     );
     const isCurrent = (
       file: SourceFile,
-      { revision, signs, reads = [], usersOf = [], settings = [], readsProtos }: Scanned,
+      { revision, prefilterHits, reads = [], usersOf = [], settings = [], readsProtos }: Scanned,
     ): boolean =>
       !hasNewLayout &&
       revision === file.revision &&
       reads.every(([key, read]) => (graph.file(key)?.revision ?? 0) === read) &&
       !usersOf.some((symbol) => newlyUsed.has(symbol)) &&
-      settings.every(([name, key, value]) => (landscape.configuration.valueOf(name, key) ?? null) === value) &&
-      !(hasNewProtos && (readsProtos === true || candidates.detectorsFor(file, signs).includes(grpc)));
+      settings.every(([name, key, value]) => (topology.configuration.valueOf(name, key) ?? null) === value) &&
+      !(hasNewProtos && (readsProtos === true || candidates.detectorsFor(file, prefilterHits).includes(grpc)));
     for (const [key, scanned] of this.files) {
       const file = graph.file(key);
       if (file && !isCurrent(file, scanned)) scanned.revision = undefined;
@@ -115,34 +115,34 @@ export class Scans {
       this.files.delete(key);
       if (scanned.detections ?? scanned.failure) this.version++;
     }
-    [this.layout, this.protos] = [landscape.layout, landscape.protoLayout];
+    [this.layout, this.protos] = [topology.layout, topology.protoLayout];
   }
 
   private *scan(
     file: SourceFile,
-    landscape: Landscape,
+    topology: Topology,
     candidates: Candidates,
     evaluators: SharedEvaluator,
-    knownSigns: number | undefined,
+    knownHits: number | undefined,
   ): Generator<void, Scanned> {
     const { codebase } = this;
     const isRead = file.status !== 'skipped' && !stubs.test(file.key) && !foreignCode.test(file.path);
     const scanned: Scanned = {
       revision: file.revision,
       hash: file.hash,
-      signs: isRead ? (knownSigns ?? signsIn(codebase, file)) : 0,
+      prefilterHits: isRead ? (knownHits ?? prefilterHitsIn(codebase, file)) : 0,
     };
-    const chosen = isRead ? candidates.detectorsFor(file, scanned.signs) : [];
+    const chosen = isRead ? candidates.detectorsFor(file, scanned.prefilterHits) : [];
     if (chosen.length === 0) return scanned;
-    const evaluator = evaluators.forNextFile().turnTo(undefined);
+    const evaluator = evaluators.forNextFile().setCurrentFile(undefined);
     const facts = evaluator.project.facts(file.key);
     if (!facts) return scanned;
     this.searched++;
     const isTest = isTestPath(file.path);
     const settings = new Map<string, [string, string, string | null]>();
-    const values = new Values(codebase, evaluator.turnTo(facts), {
+    const values = new Values(codebase, evaluator.setCurrentFile(facts), {
       setting(name, key) {
-        const value = landscape.configuration.valueOf(name, key);
+        const value = topology.configuration.valueOf(name, key);
         settings.set(`${name} ${key}`, [name, key, value ?? null]);
         return value;
       },
@@ -150,7 +150,7 @@ export class Scans {
       isOpaque: (key) => stubs.test(key),
     });
     try {
-      const detections = yield* detect(new Scan(facts, values, landscape), chosen);
+      const detections = yield* detect(new Scan(facts, values, topology), chosen);
       if (detections.length > 0) scanned.detections = detections;
     } catch (error) {
       evaluators.reset();

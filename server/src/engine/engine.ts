@@ -28,7 +28,7 @@ import { indexSettingsOf, type IndexSettings, type Settings } from './settings';
 import { countsOf, unreadFiles, type EngineStatus, type Progress } from './status';
 import { TextCache } from './text-cache';
 import { track, trackedWith, untrack } from './tracked';
-import { Turns, untilAborted } from './turns';
+import { ReadWriteLock, untilAborted } from './read-write-lock';
 import { copyGraph, stampsInWorktree, type Seed } from './worktree-seed';
 
 export type { EngineStatus };
@@ -82,7 +82,7 @@ export class Engine implements Codebase {
   private readonly indexer: Indexer;
   private readonly texts: TextCache;
   private readonly saved = new SavedState();
-  private readonly turns = new Turns();
+  private readonly lock = new ReadWriteLock();
   private readonly schedule: Schedule;
   private readonly services = new Map<unknown, unknown>();
   private readonly worktrees = new EnginePool<Engine>(maxWorktreeEngines);
@@ -113,7 +113,7 @@ export class Engine implements Codebase {
     this.indexSettings = indexSettingsOf(this.settings);
     this.roots = options.roots.map(realPath);
     this.followsTracked = options.tracked ?? false;
-    this.schedule = new Schedule(this.turns, {
+    this.schedule = new Schedule(this.lock, {
       isLive: options.watch ?? false,
       update: () => this.update(),
       poll: () => {
@@ -221,12 +221,12 @@ export class Engine implements Codebase {
     if (this.followsTracked && trackedWith(this.dataFolder, this.roots).join('\0') !== this.trackedRoots.join('\0'))
       this.configure();
     if (!this.schedule.isUpdating && !this.isReconfigured && !this.inventory.hasWork && !this.indexer.hasWork) return;
-    await this.turns.standingAside(() => untilAborted(this.schedule.updateNow(), signal));
+    await this.lock.withReadLockReleased(() => untilAborted(this.schedule.updateNow(), signal));
   }
 
   /** Runs a task that awaits between its looks at the graph, and keeps updates back meanwhile. It may call `catchUp`. */
   read<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    return this.turns.read(task);
+    return this.lock.read(task);
   }
 
   /**
@@ -238,7 +238,7 @@ export class Engine implements Codebase {
       try {
         for (let progress; (progress = stepForOneSlice(indexes));) {
           if (this.progress.phase === 'ready') this.report(progress);
-          await this.turns.standingAside(nextTurn);
+          await this.lock.withReadLockReleased(nextTurn);
           signal?.throwIfAborted();
           this.assertOpen();
         }
@@ -316,8 +316,8 @@ export class Engine implements Codebase {
 
   /** Forgets the cached facts, then parses and resolves everything again. */
   async rebuild(): Promise<void> {
-    await this.turns.standingAside(() =>
-      this.turns.write(() => {
+    await this.lock.withReadLockReleased(() =>
+      this.lock.write(() => {
         this.facts.clear();
         this.indexer.distrustAll();
         this.configure();
@@ -355,10 +355,10 @@ export class Engine implements Codebase {
 
   /** Stops any indexing and saves what is done. */
   close(): Promise<void> {
-    return (this.closing ??= this.turns.standingAside(async () => {
+    return (this.closing ??= this.lock.withReadLockReleased(async () => {
       this.schedule.stop();
       await this.parser.close();
-      await this.turns.write(() => this.save());
+      await this.lock.write(() => this.save());
       await this.worktrees.close();
       this.inventory.close();
       this.facts.close();

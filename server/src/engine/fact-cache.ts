@@ -15,7 +15,7 @@ export interface Content {
 }
 
 /** The same text reads differently under another extension; `.d.ts` counts as one, and `Rakefile` as its own. */
-function factsKey({ path, hash }: Content): string {
+function blobIdOf({ path, hash }: Content): string {
   const name = path.slice(path.lastIndexOf('/') + 1);
   return hash + name.slice(Math.max(0, name.indexOf('.')));
 }
@@ -47,18 +47,18 @@ export class FactCache {
   }
 
   has(content: Content): boolean {
-    return this.unsaved.get(content.key)?.hash === content.hash || this.storeOf(content.repo).has(factsKey(content));
+    return this.unsaved.get(content.key)?.hash === content.hash || this.storeOf(content.repo).has(blobIdOf(content));
   }
 
   get(content: Content): Uint8Array | undefined {
     const unsaved = this.unsaved.get(content.key);
-    return unsaved?.hash === content.hash ? unsaved.packed : this.storeOf(content.repo).get(factsKey(content));
+    return unsaved?.hash === content.hash ? unsaved.packed : this.storeOf(content.repo).get(blobIdOf(content));
   }
 
   put(content: Content, packed: Uint8Array): void {
     this.unsaved.delete(content.key);
     if (this.inventory.files.get(content.key)?.unsaved === undefined)
-      this.storeOf(content.repo).put(factsKey(content), packed);
+      this.storeOf(content.repo).put(blobIdOf(content), packed);
     else this.unsaved.set(content.key, { hash: content.hash, packed });
   }
 
@@ -77,7 +77,7 @@ export class FactCache {
 
   /** For a graph that is up to date: what it does not use counts as garbage. */
   tidy(graph: Graph): void {
-    const live = new Set(graph.files().map(factsKey));
+    const live = new Set(graph.files().map(blobIdOf));
     for (const store of this.stores) store.tidy(live);
     this.shards.trim(idleOpenBytes);
   }

@@ -1,4 +1,4 @@
-import type { Turns } from './turns';
+import type { ReadWriteLock } from './read-write-lock';
 
 /** Events come in bursts, and a query does not wait for this. */
 const updateDelayMs = 50;
@@ -28,7 +28,7 @@ export class Schedule {
   private isStopped = false;
 
   constructor(
-    private readonly turns: Turns,
+    private readonly lock: ReadWriteLock,
     private readonly work: Scheduled,
   ) {}
 
@@ -40,14 +40,14 @@ export class Schedule {
   updateNow(): Promise<void> {
     if (this.queued) return this.queued;
     this.updates++;
-    return (this.queued = this.turns.write(async () => {
+    return (this.queued = this.lock.write(async () => {
       this.queued = undefined;
       this.cancel('update');
       try {
         await this.work.update();
       } finally {
         this.updates--;
-        this.after('rest', restDelayMs, () => this.turns.write(() => this.work.rest()));
+        this.after('rest', restDelayMs, () => this.lock.write(() => this.work.rest()));
         this.pollAfter(minPollMs);
       }
     }));

@@ -130,9 +130,9 @@ export const exprKinds = [
   /** `args[0] name args[1]`, or a unary operator. */
   'operator',
   /** One of `args`: a conditional, or a union type. */
-  'either',
+  'union',
   /** All of `args`: an intersection type. */
-  'both',
+  'intersection',
   'tuple',
   /** `target` seen as the type `args[0]`. */
   'cast',
@@ -187,7 +187,7 @@ export interface Expr {
 }
 
 export interface FileFacts {
-  language: string;
+  dialect: string;
   /** The package or namespace that the file declares. */
   namespace: string;
   /** `decls[0]` is the file's module. */

@@ -23,7 +23,7 @@ export interface OutlineSymbol {
 
 /** The part of a file's facts that the graph needs, readable without unpacking the rest. */
 export interface Outline {
-  language: string;
+  dialect: string;
   namespace: string;
   problem: string;
   symbols: OutlineSymbol[];

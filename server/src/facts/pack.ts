@@ -22,7 +22,7 @@ export function packFacts(facts: FileFacts): Uint8Array {
     if (id === undefined) strings.set(value, (id = strings.size));
     out.uint(id);
   };
-  [facts.language, facts.namespace, facts.problem].forEach(text);
+  [facts.dialect, facts.namespace, facts.problem].forEach(text);
   const surface = surfaceOf(facts);
   out.uint(surface.byteLength);
   out.raw(new Uint8Array(surface.buffer));
@@ -69,8 +69,8 @@ export function readOutline(packed: Uint8Array): Outline {
       shape,
     });
   }
-  const { language, namespace, problem } = facts;
-  return { language, namespace, problem, symbols, surface: new Uint32Array(new Uint8Array(surface).buffer) };
+  const { dialect, namespace, problem } = facts;
+  return { dialect, namespace, problem, symbols, surface: new Uint32Array(new Uint8Array(surface).buffer) };
 }
 
 export function unpackFacts(packed: Uint8Array): FileFacts {

@@ -6,19 +6,19 @@ import { isSymbol } from './outline';
 const maxHashDepth = 300;
 
 /** Changes when the file's wildcards or package do, which can affect any lookup that passes through it. */
-export const wholeFileKey = hashText('*');
+export const wholeFileLookup = hashText('*');
 
-/** The key under which a lookup of a member is recorded, and a change to it is announced. */
-export function memberKey(holder: Decl, name: string): number {
+/** Recorded when a member is looked up, and announced when it changes. */
+export function memberLookup(holder: Decl, name: string): number {
   if (holder.kind === 'module' || holder.kind === 'namespace' || name === '*') return hashText(name);
   return hashText(name, hashText('.', hashText(holder.name)));
 }
 
 /** Stands for the list of a type's members. */
-export const memberListKey = (holder: Decl): number => hashText('{}', hashText(holder.name));
+export const memberListLookup = (holder: Decl): number => hashText('{}', hashText(holder.name));
 /** Stands for the members of this name in any type. */
-export const anyMemberKey = (name: string): number => hashText(name, hashText('.'));
-export const extensionKey = (typeName: string): number => hashText(typeName, hashText('+'));
+export const anyMemberLookup = (name: string): number => hashText(name, hashText('.'));
+export const extensionLookup = (typeName: string): number => hashText(typeName, hashText('+'));
 
 /** Other files reach the members of these by name; anything else is reached only through the expression that holds it. */
 const holdsNames = (decl: Decl): boolean =>
@@ -26,7 +26,7 @@ const holdsNames = (decl: Decl): boolean =>
   decl.name !== '' &&
   (isClassLike(decl.kind) || decl.kind === 'namespace' || decl.kind === 'extension');
 
-/** For each key, a hash of all that other files can learn by looking it up. Positions play no part. */
+/** For each lookup, a hash of all that other files can learn from it. Positions play no part. */
 export function surfaceOf(facts: FileFacts): Uint32Array {
   const hasher = new Hasher(facts);
   const entries = new Map<number, number>();
@@ -35,14 +35,14 @@ export function surfaceOf(facts: FileFacts): Uint32Array {
   const visit = (holder: Decl): void => {
     for (const decl of holder.children) {
       if (has(decl, Flag.Local) || decl.name === '') continue;
-      add(decl.kind === 'extension' ? extensionKey(decl.name) : memberKey(holder, decl.name), hasher.decl(decl));
-      if (holder.parent) add(memberListKey(holder), mix(hashText(decl.name), decl.flags));
+      add(decl.kind === 'extension' ? extensionLookup(decl.name) : memberLookup(holder, decl.name), hasher.decl(decl));
+      if (holder.parent) add(memberListLookup(holder), mix(hashText(decl.name), decl.flags));
       if (holder.parent && decl.kind !== 'field')
-        add(anyMemberKey(decl.name), mix(hashText(holder.name), hasher.decl(decl)));
+        add(anyMemberLookup(decl.name), mix(hashText(holder.name), hasher.decl(decl)));
       if (holdsNames(decl)) visit(decl);
     }
   };
-  add(wholeFileKey, hashText(facts.namespace));
+  add(wholeFileLookup, hashText(facts.namespace));
   visit(facts.decls[0]);
   const keys = new Uint32Array([...entries.keys()]).sort();
   const surface = new Uint32Array(keys.length * 2);

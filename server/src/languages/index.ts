@@ -81,7 +81,7 @@ export function languageOfText(path: string, text: string): KnownDialect | undef
 export const unreadLanguageOf = (path: string): string | undefined =>
   unreadByExtension.get(extensionOf(path).toLowerCase());
 
-/** The language of a dialect, as `FileFacts.language` names it. */
+/** The language of a dialect, as `FileFacts.dialect` names it. */
 export function languageNamed(dialectName: string): Language {
   const dialect = byName.get(dialectName);
   if (!dialect) throw new Error(`Clew has no language called ${dialectName}.`);

@@ -50,7 +50,7 @@ function extensionsOf(ev: Evaluator, self: Instance): Instance[] {
   const inPrelude = ev.isStandard(decl) ? ev.ownMembers(decl.file.decls[0], decl.name) : [];
   return [...inPrelude.filter(({ kind }) => kind === 'extension'), ...candidates].flatMap((extension) => {
     if (isByPackage && self.env.size === 0) return [instance(extension)];
-    const subject = ev.memos.aside(() => ev.typeNamedBy(extension.type));
+    const subject = ev.queries.ignoringInference(() => ev.typeNamedBy(extension.type));
     if (!isByPackage && (subject.is !== 'instance' || subject.decl !== decl)) return [];
     const env = new Map<Decl, Type>();
     ev.unify(subject, self, env);
@@ -61,7 +61,11 @@ function extensionsOf(ev: Evaluator, self: Instance): Instance[] {
 /** The types that a declaration names as its bases, with intersections taken apart. */
 export function basesOf(ev: Evaluator, decl: Decl): Type[] {
   const flatten = (type: Type): readonly Type[] =>
-    type.is === 'both' ? type.of.flatMap(flatten) : isDeferred(type) ? [{ is: 'both', of: [type] }] : [type];
+    type.is === 'intersection'
+      ? type.of.flatMap(flatten)
+      : isDeferred(type)
+        ? [{ is: 'intersection', of: [type] }]
+        : [type];
   const written = decl.kind !== 'extension' && decl.type ? [...decl.bases, decl.type] : decl.bases;
   return written.flatMap((base) => flatten(ev.typeNamedBy(base))).filter((base) => base.is !== 'null');
 }
@@ -120,13 +124,13 @@ function byDepth(ev: Evaluator, bases: Type[]): Type[] {
 /** A type as one of its ancestors. */
 export function ancestorOf(ev: Evaluator, type: Instance, test: (decl: Decl) => boolean): Instance | undefined {
   if (test(type.decl)) return type;
-  const ancestor = ev.lineage(type.decl).find((other) => other.is === 'instance' && test(other.decl));
+  const ancestor = ev.mro(type.decl).find((other) => other.is === 'instance' && test(other.decl));
   return ancestor && (substitute(ancestor, type.env) as Instance);
 }
 
 export function argumentsAs(ev: Evaluator, type: Type, standardName: string): readonly Type[] | undefined {
   const known = ev.bound(type);
-  if (known.is === 'union' || known.is === 'both') {
+  if (known.is === 'union' || known.is === 'intersection') {
     const lists = known.of.map((part) => argumentsAs(ev, part, standardName)).filter((list) => list !== undefined);
     return lists[0]?.map((_, i) => union(lists.map((list) => list[i] ?? unknown)));
   }

@@ -12,9 +12,9 @@ import {
   unknown,
   withEnv,
 } from '../languages/kit/types';
-import type { Env, Found, Type } from '../languages/kit/types';
+import type { Env, Resolution, Type } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
-import { isTypeDecl } from './meanings';
+import { isTypeDecl } from './resolutions';
 
 // The types that annotations name.
 
@@ -43,9 +43,9 @@ export function typeNamedBy(ev: Evaluator, expr: Expr): Type {
       return ev.standard(language, language.standard.string);
     case 'null':
       return nullType;
-    case 'either':
+    case 'union':
       return union(parts());
-    case 'both':
+    case 'intersection':
     case 'tuple':
       return { is: expr.kind, of: parts() };
     case 'this':
@@ -64,7 +64,7 @@ export function typeNamedBy(ev: Evaluator, expr: Expr): Type {
   }
 }
 
-function typeMeant(ev: Evaluator, found: Found | undefined, typeArguments: readonly Type[]): Type {
+function typeMeant(ev: Evaluator, found: Resolution | undefined, typeArguments: readonly Type[]): Type {
   if (!found) return unknown;
   const { members } = found;
   const types =
@@ -73,8 +73,8 @@ function typeMeant(ev: Evaluator, found: Found | undefined, typeArguments: reado
   const byArity =
     types.length > 1 && types.find(({ decl }) => ev.typeParametersOf(decl).length === typeArguments.length);
   const member = byArity || types.at(0);
-  if (!member && found.members.at(0)?.decl.parent?.kind === 'enum') return ev.typeOfFound(found);
-  if (!member) return applyArguments(ev, constructed(ev, ev.typeOfFound(found)), typeArguments);
+  if (!member && found.members.at(0)?.decl.parent?.kind === 'enum') return ev.typeOfResolution(found);
+  if (!member) return applyArguments(ev, constructed(ev, ev.typeOfResolution(found)), typeArguments);
   const { decl } = member;
   if (decl.kind === 'typeParameter') return { is: 'variable', decl };
   const env = bindArguments(ev, decl, typeArguments, member.env);
@@ -84,14 +84,14 @@ function typeMeant(ev: Evaluator, found: Found | undefined, typeArguments: reado
 
 /** The instances of a class that is given as a value. */
 function constructed(ev: Evaluator, type: Type): Type {
-  if (type.is === 'both') return { is: 'both', of: type.of.map((part) => constructed(ev, part)) };
+  if (type.is === 'intersection') return { is: 'intersection', of: type.of.map((part) => constructed(ev, part)) };
   if (type.is === 'union') return union(type.of.map((part) => constructed(ev, part)));
   if (type.is === 'static' && type.decl.kind === 'module') return ev.resultOf(type);
   if (type.is === 'static' || type.is === 'external' || type.is === 'package') return asInstance(type);
   const signature = ev.signaturesOf(type).find(({ decl }) => decl.kind === 'constructor');
   const made = signature ? ev.returnTypeOf(signature) : unknown;
   // A mixin's base is whatever class its caller gives.
-  return signature && type.is === 'variable' ? { is: 'both', of: [type, made] } : made;
+  return signature && type.is === 'variable' ? { is: 'intersection', of: [type, made] } : made;
 }
 
 export function asInstance(type: Type): Type {
@@ -135,8 +135,8 @@ export function applyArguments(ev: Evaluator, type: Type, typeArguments: readonl
       return external(`#${type.name}`, false, typeArguments);
     case 'external':
       return external(type.path, type.open, typeArguments);
-    case 'both':
-      return { is: 'both', of: type.of.map((part) => applyArguments(ev, part, typeArguments)) };
+    case 'intersection':
+      return { is: 'intersection', of: type.of.map((part) => applyArguments(ev, part, typeArguments)) };
     default:
       return type;
   }

@@ -27,11 +27,11 @@ export function signaturesOf(ev: Evaluator, callee: Type, depth = 0): readonly S
         : type.overloads;
     case 'static':
       if (isClassLike(type.decl.kind)) return constructorsOf(ev, instance(type.decl, type.env));
-      return signaturesOf(ev, ev.typeOfFound(wholeExportOf(ev, type.decl)), depth + 1);
+      return signaturesOf(ev, ev.typeOfResolution(wholeExportOf(ev, type.decl)), depth + 1);
     case 'instance':
       return instanceSignatures(ev, type, depth);
     case 'union':
-    case 'both':
+    case 'intersection':
       return (
         type.of.map((part) => signaturesOf(ev, part, depth + 1)).find((signatures) => signatures.length > 0) ?? none
       );
@@ -43,7 +43,7 @@ export function signaturesOf(ev: Evaluator, callee: Type, depth = 0): readonly S
 function instanceSignatures(ev: Evaluator, type: Instance, depth: number): readonly Signature[] {
   const language = ev.languageOf(type.decl.file);
   const operator = language.protocols?.call && ev.memberOf(type, language.protocols.call, 'call');
-  if (operator && operator.members.length > 0) return signaturesOf(ev, ev.typeOfFound(operator), depth + 1);
+  if (operator && operator.members.length > 0) return signaturesOf(ev, ev.typeOfResolution(operator), depth + 1);
   const isFunctional = language.functionalInterfaces && (type.decl.kind === 'interface' || type.decl.kind === 'trait');
   for (const ancestor of ev.ancestry(type)) {
     if (ancestor.is === 'function') return ancestor.overloads;
@@ -146,11 +146,11 @@ export function resultOf(ev: Evaluator, callee: Type, call?: Expr): Type {
   const type = ev.bound(callee);
   if (type.is === 'union') return union(type.of.map((part) => resultOf(ev, part, call)));
   if (type.is === 'static' && type.decl.kind === 'module') {
-    const whole = ev.typeOfFound(wholeExportOf(ev, type.decl));
+    const whole = ev.typeOfResolution(wholeExportOf(ev, type.decl));
     return whole.is === 'static' && whole.decl.kind === 'module' ? unknown : resultOf(ev, whole, call);
   }
   if (type.is === 'package' || type.is === 'external') return externalResult(ev, asInstance(type) as External, call);
-  const made = (type.is === 'both' ? type.of : [type]).find(
+  const made = (type.is === 'intersection' ? type.of : [type]).find(
     (part) => part.is === 'static' && isClassLike(part.decl.kind),
   );
   if (made?.is === 'static' && ev.typeParametersOf(made.decl).every((parameter) => made.env.has(parameter)))
@@ -180,9 +180,9 @@ function signatureFor(ev: Evaluator, callee: Type, call?: Expr): Signature | und
 
 function externalResult(ev: Evaluator, callee: External, call?: Expr): Type {
   if (call?.kind === 'new') {
-    const args = callee.args ?? ev.memos.aside(() => call.args.map((argument) => ev.typeOf(argument)));
+    const args = callee.args ?? ev.queries.ignoringInference(() => call.args.map((argument) => ev.typeOf(argument)));
     return external(externalStep(callee, '()').path, callee.open, args);
   }
   const isHandedOwn = (): boolean => call?.args.some((argument) => mayHoldOwnValues(ev, ev.typeOf(argument))) ?? false;
-  return externalStep(callee, '()', mayHoldOwnValues(ev, callee) || ev.memos.aside(isHandedOwn));
+  return externalStep(callee, '()', mayHoldOwnValues(ev, callee) || ev.queries.ignoringInference(isHandedOwn));
 }

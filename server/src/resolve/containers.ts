@@ -18,7 +18,7 @@ const opensPackage = (kind: DeclKind, language: Language): boolean =>
 
 /** The container of each symbol of an outline. */
 export function containersOf(key: string, outline: Outline): (string | undefined)[] {
-  const language = languageNamed(outline.language);
+  const language = languageNamed(outline.dialect);
   const filePackage = language.packageOf?.(key, outline.namespace);
   if (filePackage === undefined && !language.extensions) return [];
   const packages: (string | undefined)[] = [filePackage];

@@ -35,7 +35,7 @@ export function mayHoldOwnValues(ev: Evaluator, type: Type, depth = 0): boolean 
         )
       );
     case 'union':
-    case 'both':
+    case 'intersection':
     case 'tuple':
       return anyMayHold(ev, type.of, depth);
     default:
@@ -73,7 +73,7 @@ export function elementOf(ev: Evaluator, container: Type, language: Language): T
   for (const [i, step] of steps.entries()) {
     const method = ev.memberOf(current, step, 'call');
     if (!method || method.assumed) return unknown;
-    const result = ev.resultOf(ev.typeOfFound(method));
+    const result = ev.resultOf(ev.typeOfResolution(method));
     const named =
       i < steps.length - 1 &&
       language.standard.iterables?.map((name) => ev.argumentsAs(result, name)?.at(0)).find(Boolean);
@@ -101,7 +101,7 @@ export function indexed(ev: Evaluator, container: Type, index: Expr, language: L
     return (Number.isInteger(position) ? type.of.at(position) : undefined) ?? union(type.of);
   }
   const operator = language.protocols?.index && ev.memberOf(type, language.protocols.index, 'call');
-  if (operator && operator.members.length > 0) return ev.resultOf(ev.typeOfFound(operator), index);
+  if (operator && operator.members.length > 0) return ev.resultOf(ev.typeOfResolution(operator), index);
   const { list } = language.standard;
   return (list && ev.argumentsAs(type, list)?.at(0)) || unknown;
 }

@@ -28,7 +28,7 @@ export function conversionCost(ev: Evaluator, argument: Type, parameter: Type, l
   if (argument.is === 'variable' && parameter.is === 'variable' && argument.decl === parameter.decl) return 0;
   if (argument.is === 'union') return Math.min(...argument.of.map((part) => cost(part, parameter)));
   if (parameter.is === 'union') return Math.min(...parameter.of.map((part) => cost(argument, part)));
-  if (parameter.is === 'both') return Math.max(...parameter.of.map((part) => cost(argument, part)));
+  if (parameter.is === 'intersection') return Math.max(...parameter.of.map((part) => cost(argument, part)));
   if (parameter.is === 'variable') {
     const constraint = ev.bound(parameter);
     return constraint.is === 'unknown' ? Cost.variable : cost(argument, constraint) + 1;
@@ -39,7 +39,7 @@ export function conversionCost(ev: Evaluator, argument: Type, parameter: Type, l
     language.standard.root?.endsWith(parameter.decl.name);
   if (isRoot) return argument.is === 'instance' && argument.decl === parameter.decl ? 0 : Cost.root;
   if (argument.is === 'variable') return cost(ev.bound(argument), parameter);
-  if (argument.is === 'both') return Math.min(...argument.of.map((part) => cost(part, parameter)));
+  if (argument.is === 'intersection') return Math.min(...argument.of.map((part) => cost(part, parameter)));
   const isOutside = parameter.is === 'external' || (parameter.is === 'instance' && ev.isStandard(parameter.decl));
   switch (argument.is) {
     case 'instance':
@@ -63,7 +63,7 @@ function instanceCost(
   isOutside: boolean,
   language: Language,
 ): number {
-  const ancestry = [argument, ...ev.lineage(argument.decl)];
+  const ancestry = [argument, ...ev.mro(argument.decl)];
   const distance = ancestry.findIndex((ancestor) =>
     ancestor.is === 'external'
       ? parameter.is === 'external' && parameter.path === ancestor.path
@@ -107,7 +107,7 @@ function functionCost(ev: Evaluator, given: Decl, parameter: Type, language: Lan
   if (parameter.is === 'external') return Cost.outside;
   const wanted = ev.signaturesOf(parameter).at(0)?.decl;
   if (!wanted)
-    return parameter.is === 'instance' && ev.lineage(parameter.decl).some(({ is }) => is === 'external')
+    return parameter.is === 'instance' && ev.mro(parameter.decl).some(({ is }) => is === 'external')
       ? Cost.structural
       : Infinity;
   if (!language.overloads) return Cost.lambda;

@@ -9,7 +9,7 @@ import {
   substitute,
   union,
   unknown,
-  type Found,
+  type Resolution,
   type Member,
   type Type,
 } from '../languages/kit/types';
@@ -24,13 +24,13 @@ import { parameterType } from './overloads';
 const isAccessor = (decl: Decl): boolean => has(decl, Flag.Getter | Flag.Setter);
 const isFunction = ({ decl }: Member): boolean => isCallable(decl.kind) && !isAccessor(decl);
 
-export function typeOfFound(ev: Evaluator, found: Found | undefined): Type {
+export function typeOfResolution(ev: Evaluator, found: Resolution | undefined): Type {
   if (!found) return unknown;
   const own = found.type ?? typeOfMembers(ev, found);
-  return found.others ? union([own, ...found.others.map((other) => typeOfFound(ev, other))]) : own;
+  return found.others ? union([own, ...found.others.map((other) => typeOfResolution(ev, other))]) : own;
 }
 
-function typeOfMembers(ev: Evaluator, { members, receiver }: Found): Type {
+function typeOfMembers(ev: Evaluator, { members, receiver }: Resolution): Type {
   if (members.length === 0) return unknown;
   if (members.length === 1 && !isFunction(members[0]))
     return substitute(ev.typeOfDecl(members[0].decl), members[0].env);
@@ -50,7 +50,7 @@ function typeOfMembers(ev: Evaluator, { members, receiver }: Found): Type {
     types.push(substitute(ev.typeOfDecl(decl), env));
   }
   // A namespace may share its name with a class, a function or a variable.
-  return types.length === 1 ? types[0] : { is: 'both', of: types };
+  return types.length === 1 ? types[0] : { is: 'intersection', of: types };
 }
 
 export function typeOfDecl(ev: Evaluator, decl: Decl): Type {
@@ -78,7 +78,7 @@ export function typeOfDecl(ev: Evaluator, decl: Decl): Type {
       return { is: 'variable', decl };
     case 'import':
     case 'export':
-      return ev.typeOfFound(ev.importedBy(decl));
+      return ev.typeOfResolution(ev.importedBy(decl));
     case 'parameter':
       return typeOfParameter(ev, decl);
     default:

@@ -1,22 +1,9 @@
-import { Flag, has, isCallable, isClassLike, type Decl, type Expr, type FileFacts, type Use } from '../facts/facts';
+import { Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
 import { externalTarget, inSourceOrder, packEdge, unprovedTarget } from '../graph/edge-rows';
 import type { Confidence, EdgeKind } from '../graph/model';
-import type { Found } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 import { canOverride, overriddenIn, overriddenTypes } from './overrides';
-import { targetOf, throughAliases } from './targets';
-
-const kindOfUse: Record<Use, EdgeKind> = {
-  none: 'references',
-  read: 'references',
-  write: 'references',
-  type: 'references',
-  call: 'calls',
-  new: 'instantiates',
-  import: 'imports',
-  extends: 'extends',
-  implements: 'implements',
-};
+import { kindOfUse, resolveSite } from './sites';
 
 /** A file's edges as the graph stores them, in source order. */
 export function edgeRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Array {
@@ -34,12 +21,6 @@ export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Arr
   return writer.finish();
 }
 
-/** A bare name that nothing in scope declares. It is taken for a global, but a bundler or a framework may supply it. */
-function isUndeclared({ kind, name, decl }: Expr, { members, type, assumed }: Found): boolean {
-  if (kind !== 'name' || decl || members.length > 0) return false;
-  return type?.is === 'package' ? assumed === true : type?.is === 'external' && type.path === `#${name}`;
-}
-
 class EdgeWriter {
   private readonly rows: number[] = [];
   private readonly ids = new Map<string, number>();
@@ -47,66 +28,40 @@ class EdgeWriter {
   constructor(private readonly ev: Evaluator) {}
 
   addSite(site: Expr): void {
-    const { ev } = this;
     const invokes = site.use === 'call' || site.use === 'new';
     if (site.decl && !invokes && site.decl.kind !== 'import' && has(site.decl, Flag.Hidden)) return;
-    ev.memos.inferred = false;
-    const language = ev.languageOf(site.owner.file);
-    const listed = language.listedTarget?.(site, ev);
-    if (listed) return this.add(site, listed.ref, ev.memos.inferred ? 'inferred' : 'exact');
-    const named = ev.resolve(site);
-    if (!named) return this.add(site, unprovedTarget, 'possible');
-    const isUnlisted = named.members.length > 0 && has(named.members[0].decl, Flag.Hidden);
-    const found = invokes || isUnlisted || site.use === 'extends' ? throughAliases(ev, named) : named;
-    const meant = targetOf(ev, site, found);
-    const target = meant && (language.edgeTarget?.(meant, site, ev) ?? meant);
-    const symbol = target ? ev.project.program.symbolOf(target) : -1;
-    // One of several alternatives is a likely target, and the site stays possible for its namesakes.
-    const isAmbiguous =
-      (meant && language.hasRivals?.(meant, site, ev)) ||
-      named.others?.some(
-        (other) => other.members.at(0)?.decl !== named.members.at(0)?.decl || other.type?.is === 'unknown',
-      );
-    if (target && symbol >= 0) {
-      const isOwnName = target.at === site.at && target.file === site.owner.file;
-      const kind = this.kindOf(site, target);
-      const isDirect =
-        site.target?.kind === 'super' ||
-        (site.target?.kind === 'special' && site.target.name === 'super') ||
-        (found.receiver?.is === 'static' && !site.target?.decl && !has(target, Flag.Abstract | Flag.Static));
-      if (!isOwnName) this.add(site, symbol, ev.memos.inferred || isAmbiguous ? 'inferred' : 'exact', kind, isDirect);
-    } else if (invokes || site.use === 'import') this.addExternal(site, found, target);
-    const isOpen = named.receiver?.is === 'external' ? named.receiver.open : named.type?.is === 'unknown';
-    if (isAmbiguous || isOpen || (!meant && found.members.length > 0)) this.add(site, unprovedTarget, 'possible');
+    const { to, kind, confidence, isDirect, isUnproved } = resolveSite(this.ev, site);
+    if (to !== undefined)
+      this.add(site, typeof to === 'number' ? to : externalTarget(this.idOf(to)), confidence, kind, isDirect);
+    if (isUnproved) this.add(site, unprovedTarget, 'possible');
   }
 
   addInheritance(holder: Decl): void {
     const { ev } = this;
-    ev.memos.inferred = false;
     if (holder.kind === 'extension') {
-      const subject = ev.typeNamedBy(holder.type);
-      if (subject.is === 'instance') this.addBetween(holder, subject.decl, 'belongs');
+      const { value: subject, confidence } = ev.queries.withConfidence(() => ev.typeNamedBy(holder.type));
+      if (subject.is === 'instance') this.addBetween(holder, subject.decl, 'belongs', confidence);
     }
-    const { overridden: ownRule } = ev.languageOf(holder.file);
+    const { overridden: ownRule, structuralTypes } = ev.languageOf(holder.file);
     if (ownRule) {
-      for (const member of holder.children) {
-        ev.memos.inferred = false;
-        for (const overridden of ownRule(member, ev)) this.addBetween(member, overridden, 'overrides');
-      }
+      for (const member of holder.children) this.addOverrides(member, () => ownRule(member, ev));
       return;
     }
-    if (holder.kind === 'object' && ev.languageOf(holder.file).structuralTypes) this.addProperties(holder);
-    const bases = overriddenTypes(ev, holder);
+    if (holder.kind === 'object' && structuralTypes) this.addProperties(holder);
+    const { value: bases, confidence } = ev.queries.withConfidence(() => overriddenTypes(ev, holder));
     if (bases.length === 0) return;
-    for (const member of holder.children.filter(canOverride)) {
-      for (const overridden of new Set(bases.map((base) => overriddenIn(ev, base, member)))) {
-        if (overridden) this.addBetween(member, overridden, 'overrides');
-      }
-    }
+    for (const member of holder.children.filter(canOverride))
+      this.addOverrides(member, () => bases.flatMap((base) => overriddenIn(ev, base, member) ?? []), confidence);
   }
 
   finish(): Int32Array {
     return inSourceOrder(this.rows);
+  }
+
+  private addOverrides(member: Decl, find: () => readonly Decl[], atBest: Confidence = 'exact'): void {
+    const { value, confidence } = this.ev.queries.withConfidence(find);
+    for (const overridden of new Set(value))
+      this.addBetween(member, overridden, 'overrides', atBest === 'exact' ? confidence : atBest);
   }
 
   /** An object literal's keys write the fields of the type that it is meant to be. */
@@ -114,35 +69,15 @@ class EdgeWriter {
     const { ev } = this;
     const properties = children.filter(({ kind, values }) => kind === 'field' && values.length > 0);
     if (!expr || properties.length === 0) return;
-    const expected = ev.bound(ev.expectedType(expr));
+    const expected = ev.queries.withConfidence(() => ev.bound(ev.expectedType(expr)));
     for (const property of properties) {
-      const found = ev.memberOf(expected, property.name, 'value');
-      const field = found?.members.at(0)?.decl;
-      if (field && field !== property) this.addBetween(property, field, 'references');
-      else if (!found && has(property, Flag.Hidden)) this.addBetween(property, undefined, 'references');
+      const found = ev.queries.withConfidence(() => ev.memberOf(expected.value, property.name, 'value'));
+      const field = found.value?.members.at(0)?.decl;
+      const confidence = expected.confidence === 'exact' ? found.confidence : expected.confidence;
+      if (field && field !== property) this.addBetween(property, field, 'references', confidence);
+      else if (!found.value && has(property, Flag.Hidden))
+        this.addBetween(property, undefined, 'references', 'possible');
     }
-  }
-
-  private kindOf(site: Expr, target: Decl): EdgeKind {
-    if (site.use === 'read' && isCallable(target.kind) && this.ev.languageOf(site.owner.file).invokes?.(site))
-      return 'calls';
-    if (site.use === 'new' && (target.kind === 'enum' || target.kind === 'type')) return 'references';
-    const isValue = target.kind === 'variable' || target.kind === 'constant' || target.kind === 'field';
-    if (site.use === 'new' && isValue && this.ev.languageOf(site.owner.file).newTakesValues) return 'references';
-    // `Cart()` makes a cart, while `super().__init__()` only calls.
-    const constructs = isClassLike(target.kind) || (target.kind === 'constructor' && site.name === target.parent?.name);
-    return site.use === 'call' && constructs ? 'instantiates' : kindOfUse[site.use];
-  }
-
-  private addExternal(site: Expr, found: Found, target: Decl | undefined): void {
-    const { ev } = this;
-    const { type } = found;
-    const isPackage = type?.is === 'package' && site.kind !== 'module';
-    const outside = target && ev.isStandard(target) ? ev.asExternal(target) : isPackage ? ev.asInstance(type) : type;
-    if (outside?.is !== 'external') return;
-    const isAssumed = site.use !== 'import' && isUndeclared(site, found);
-    const isDirect = isAssumed && !ev.languageOf(site.owner.file).implicitThis;
-    this.add(site, externalTarget(this.idOf(outside.path)), isAssumed ? 'possible' : 'exact', undefined, isDirect);
   }
 
   add(site: Expr, to: number, confidence: Confidence, kind = kindOfUse[site.use], isDirect = false): void {
@@ -158,11 +93,10 @@ class EdgeWriter {
     return id;
   }
 
-  private addBetween(from: Decl, to: Decl | undefined, kind: EdgeKind): void {
+  private addBetween(from: Decl, to: Decl | undefined, kind: EdgeKind, confidence: Confidence): void {
     const { program } = this.ev.project;
     const target = to ? program.symbolOf(to) : unprovedTarget;
     if (to && target < 0) return;
-    const confidence = !to ? 'possible' : this.ev.memos.inferred ? 'inferred' : 'exact';
     const packed = packEdge(from.line, kind, confidence, kind === 'references');
     this.rows.push(program.symbolAround(from), target, this.idOf(from.name), from.at, packed);
   }

@@ -8,23 +8,23 @@ import {
   type FileFacts,
 } from '../facts/facts';
 import { hashText } from '../facts/hash';
-import { extensionKey } from '../facts/surface';
+import { extensionLookup } from '../facts/surface';
 import { languageNamed, languages } from '../languages';
-import type { Evaluation, NamedSymbol, Space } from '../languages/kit/evaluation';
+import type { Evaluation, NamedSymbol, Namespace } from '../languages/kit/evaluation';
 import type { Family, Language } from '../languages/kit/language';
 import { alternativesOf, external, instance, isDeferred, substitute, union, unknown } from '../languages/kit/types';
-import type { External, Found, Instance, Member, Signature, Type } from '../languages/kit/types';
+import type { External, Resolution, Instance, Member, Signature, Type } from '../languages/kit/types';
 import { argumentsAs, linearize } from './ancestry';
 import { applyArguments, asInstance, typeNamedBy } from './annotations';
 import { inferredSignature, resultOf, signaturesOf } from './calls';
 import { extensionContainer, outerPackage, packageContainer } from './containers';
 import { awaited, elementOf } from './contents';
 import { conversionCost } from './conversions';
-import { bound, returnTypeOf, selfType, typeOfDecl, typeOfFound } from './declared-types';
+import { bound, returnTypeOf, selfType, typeOfDecl, typeOfResolution } from './declared-types';
 import { expectedType } from './expected-types';
 import { memberOf } from './members';
-import { Memos, Question } from './memo';
-import { throughWildcards } from './modules';
+import { QueryCache, Query } from './query-cache';
+import { lookUpInWildcards } from './modules';
 import { importedBy, lookUp, resolve } from './names';
 import { overloadOf } from './overloads';
 import { externalPathOf, isPrelude } from './preludes';
@@ -35,7 +35,7 @@ import { typeOf } from './value-types';
 /** Preludes never change, so these outlive any evaluator. */
 const standardTypes = new Map<Language, Map<string, Type>>();
 
-/** A recursive type stops this far from the limits, so that the plain questions under it still get whole answers. */
+/** A recursive type stops this far from the limits, so that the ordinary queries under it can still finish. */
 const roomUnderReduction = 30;
 
 const genericsOf = (ev: Evaluator, decl: Decl): readonly Decl[] =>
@@ -46,47 +46,50 @@ function reduce(ev: Evaluator, type: Instance): Type {
   return union(alternativesOf(result).map((part) => (isDeferred(part) ? ev.reduced(part) : part)));
 }
 
-/** Answers questions about names and types in any language. The rules are in the modules that it calls. */
+/** Answers queries about names and types. The rules are in the modules that it calls. */
 export class Evaluator implements Evaluation {
-  readonly memos: Memos<Evaluator>;
-  private readonly meanings = new Question(resolve, undefined);
-  private readonly imports = new Question(importedBy, undefined);
-  private readonly valueTypes = new Question(typeOf, unknown);
-  private readonly namedTypes = new Question(typeNamedBy, unknown);
-  private readonly expectedTypes = new Question(expectedType, unknown);
-  private readonly declTypes = new Question(typeOfDecl, unknown);
-  private readonly returnTypes = new Question(returnTypeOf, unknown);
-  private readonly lineages = new Question<Decl, readonly Type[], Evaluator>(linearize, none);
-  private readonly overloads = new Question(overloadOf, undefined);
-  private readonly signatures = new Question(inferredSignature, undefined);
-  private readonly typeParameters = new Question(genericsOf, none);
-  private readonly reductions = new Question(reduce, unknown);
-  private readonly ownQuestions = new Map<unknown, unknown>();
-  private readonly packages = new Map<string, Question<string, readonly Decl[], Evaluator>>();
-  private readonly barrels = new Map<Decl, Partial<Record<Space, Question<string, Found | undefined, Evaluator>>>>();
-  private readonly namesakes = new Map<string, Question<string, readonly NamedSymbol[], Evaluator>>();
+  readonly queries: QueryCache<Evaluator>;
+  private readonly resolutions = new Query(resolve, undefined);
+  private readonly imports = new Query(importedBy, undefined);
+  private readonly valueTypes = new Query(typeOf, unknown);
+  private readonly namedTypes = new Query(typeNamedBy, unknown);
+  private readonly expectedTypes = new Query(expectedType, unknown);
+  private readonly declTypes = new Query(typeOfDecl, unknown);
+  private readonly returnTypes = new Query(returnTypeOf, unknown);
+  private readonly mros = new Query<Decl, readonly Type[], Evaluator>(linearize, none);
+  private readonly overloads = new Query(overloadOf, undefined);
+  private readonly signatures = new Query(inferredSignature, undefined);
+  private readonly typeParameters = new Query(genericsOf, none);
+  private readonly reductions = new Query(reduce, unknown);
+  private readonly hookQueries = new Map<unknown, unknown>();
+  private readonly packages = new Map<string, Query<string, readonly Decl[], Evaluator>>();
+  private readonly starExports = new Map<
+    Decl,
+    Partial<Record<Namespace, Query<string, Resolution | undefined, Evaluator>>>
+  >();
+  private readonly namesakes = new Map<string, Query<string, readonly NamedSymbol[], Evaluator>>();
   /** The last one that was asked for. */
   private dialect = languages[0].dialects[0].name;
   private language = languages[0];
 
   constructor(readonly project: RecordedProject) {
-    project.evaluator = this.memos = new Memos<Evaluator>(this, project.log);
+    project.evaluator = this.queries = new QueryCache<Evaluator>(this, project.log);
   }
 
-  /** The records of facts and the answers that it keeps. */
+  /** How many records of facts and query results it holds. */
   get size(): number {
-    return this.project.pinnedSize + this.memos.sharedCount;
+    return this.project.pinnedSize + this.queries.sharedCount;
   }
 
-  /** Makes a file the one in hand. What was learned about other files stays. */
-  turnTo(home: FileFacts | undefined): this {
-    this.project.turnTo(home);
-    this.memos.turnTo(home);
+  /** Results about other files stay cached. */
+  setCurrentFile(file: FileFacts | undefined): this {
+    this.project.setCurrentFile(file);
+    this.queries.setCurrentFile(file);
     return this;
   }
 
   languageOf(facts: FileFacts): Language {
-    if (facts.language !== this.dialect) this.language = languageNamed((this.dialect = facts.language));
+    if (facts.dialect !== this.dialect) this.language = languageNamed((this.dialect = facts.dialect));
     return this.language;
   }
 
@@ -98,35 +101,35 @@ export class Evaluator implements Evaluation {
     return expr ? this.aboutExpr(this.namedTypes, expr) : unknown;
   }
 
-  resolve(expr: Expr): Found | undefined {
-    return this.aboutExpr(this.meanings, expr);
+  resolve(expr: Expr): Resolution | undefined {
+    return this.aboutExpr(this.resolutions, expr);
   }
 
   /** What an `import` or `export` declaration stands for. */
-  importedBy(decl: Decl): Found | undefined {
+  importedBy(decl: Decl): Resolution | undefined {
     return this.aboutDecl(this.imports, decl);
   }
 
   isFollowing(decl: Decl): boolean {
-    return this.memos.isUnsettled(this.imports, decl, decl.file);
+    return this.queries.isInProgress(this.imports, decl, decl.file);
   }
 
-  lookUp(name: string, from: Decl, space: Space): Found | undefined {
-    return lookUp(this, name, from, space);
+  lookUp(name: string, from: Decl, namespace: Namespace): Resolution | undefined {
+    return lookUp(this, name, from, namespace);
   }
 
-  memberOf(type: Type, name: string, space: Space = 'any', site?: Expr): Found | undefined {
-    return memberOf(this, type, name, space, site);
+  memberOf(type: Type, name: string, namespace: Namespace = 'any', site?: Expr): Resolution | undefined {
+    return memberOf(this, type, name, namespace, site);
   }
 
-  /** What a module's wildcards pass on under a name. */
-  passedOn(holder: Decl, name: string, space: Space): Found | undefined {
+  /** What a module's `export *` declarations offer under a name. */
+  resolveStarExport(holder: Decl, name: string, namespace: Namespace): Resolution | undefined {
     if (this.ownMembers(holder, '*').length === 0) return undefined;
-    let bySpace = this.barrels.get(holder);
-    if (!bySpace) this.barrels.set(holder, (bySpace = {}));
-    const search = (ev: Evaluator, wanted: string): Found | undefined =>
-      throughWildcards(ev, holder, wanted, space, 'outside');
-    return this.memos.shared((bySpace[space] ??= new Question(search, undefined)), name);
+    let byNamespace = this.starExports.get(holder);
+    if (!byNamespace) this.starExports.set(holder, (byNamespace = {}));
+    const search = (ev: Evaluator, wanted: string): Resolution | undefined =>
+      lookUpInWildcards(ev, holder, wanted, namespace, 'outside');
+    return this.queries.shared((byNamespace[namespace] ??= new Query(search, undefined)), name);
   }
 
   ownMembers(holder: Decl, name: string): readonly Decl[] {
@@ -139,16 +142,16 @@ export class Evaluator implements Evaluation {
 
   packageMembers(language: Language, packageName: string, name: string): readonly Decl[] {
     const id = `${language.name} ${packageName}`;
-    let question = this.packages.get(id);
-    if (!question) {
+    let query = this.packages.get(id);
+    if (!query) {
       const container = packageContainer(language, packageName);
       const find = (ev: Evaluator, wanted: string): readonly Decl[] => {
-        const members = ev.project.filed(container, wanted, hashText(wanted), language.typesArePackages);
+        const members = ev.project.lookUpInContainer(container, wanted, hashText(wanted), language.typesArePackages);
         return members.length > 0 ? members : ev.preludeMembers(language, packageName, wanted);
       };
-      this.packages.set(id, (question = new Question(find, none)));
+      this.packages.set(id, (query = new Query(find, none)));
     }
-    return this.memos.shared(question, name);
+    return this.queries.shared(query, name);
   }
 
   preludeMembers(language: Language, preludeName: string, name: string): readonly Decl[] {
@@ -164,32 +167,32 @@ export class Evaluator implements Evaluation {
   }
 
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[] {
-    return this.project.filed(extensionContainer(language, packageName), name, extensionKey(name));
+    return this.project.lookUpInContainer(extensionContainer(language, packageName), name, extensionLookup(name));
   }
 
   symbolsNamed(language: Family, name: string): readonly NamedSymbol[] {
-    let question = this.namesakes.get(language.name);
-    if (!question) {
+    let query = this.namesakes.get(language.name);
+    if (!query) {
       const find = (ev: Evaluator, wanted: string): readonly NamedSymbol[] => ev.project.symbolsNamed(language, wanted);
-      this.namesakes.set(language.name, (question = new Question(find, none)));
+      this.namesakes.set(language.name, (query = new Query(find, none)));
     }
-    return this.memos.shared(question, name);
+    return this.queries.shared(query, name);
   }
 
-  remember<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
-    return this.memos.ask(this.questionFor(question, fallback), key);
+  remember<Key, Value>(query: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
+    return this.queries.ask(this.queryFor(query, fallback), key);
   }
 
-  share<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
-    return this.memos.shared(this.questionFor(question, fallback), key);
+  share<Key, Value>(query: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
+    return this.queries.shared(this.queryFor(query, fallback), key);
   }
 
-  markTangled(): void {
-    this.memos.tangle();
+  markContextDependent(): void {
+    this.queries.markContextDependent();
   }
 
-  typeOfFound(found: Found | undefined): Type {
-    return typeOfFound(this, found);
+  typeOfResolution(found: Resolution | undefined): Type {
+    return typeOfResolution(this, found);
   }
 
   typeOfDecl(decl: Decl): Type {
@@ -209,25 +212,22 @@ export class Evaluator implements Evaluation {
   }
 
   reduced(type: Instance): Type {
-    // Its keys are made on the way, so only the count of steps bounds it.
-    this.memos.tangle();
-    return this.memos.hasRoomFor(roomUnderReduction) ? this.memos.ask(this.reductions, type) : unknown;
+    // Each reduction makes new types to use as keys, so no cycle is ever seen and only the step limit ends a recursive type.
+    this.queries.markContextDependent();
+    return this.queries.hasRoomFor(roomUnderReduction) ? this.queries.ask(this.reductions, type) : unknown;
   }
 
-  /** A type's ancestry after the type itself, in terms of its own type parameters. */
-  lineage(decl: Decl): readonly Type[] {
-    return this.aboutDecl(this.lineages, decl);
+  /** A type's method resolution order without the type itself, in terms of its own type parameters. */
+  mro(decl: Decl): readonly Type[] {
+    return this.aboutDecl(this.mros, decl);
   }
 
   ancestry(type: Instance): readonly Type[] {
-    return [type, ...this.lineage(type.decl).map((ancestor) => substitute(ancestor, type.env))];
+    return [type, ...this.mro(type.decl).map((ancestor) => substitute(ancestor, type.env))];
   }
 
   typeParametersOf(decl: Decl): readonly Decl[] {
-    const { inferred } = this.memos;
-    const parameters = this.aboutDecl(this.typeParameters, decl);
-    this.memos.inferred = inferred;
-    return parameters;
+    return this.queries.ignoringInference(() => this.aboutDecl(this.typeParameters, decl));
   }
 
   argumentsAs(type: Type, standardName: string): readonly Type[] | undefined {
@@ -298,24 +298,24 @@ export class Evaluator implements Evaluation {
   }
 
   markInferred(): void {
-    this.memos.inferred = true;
+    this.queries.markInferred();
   }
 
-  private aboutExpr<Value>(question: Question<Expr, Value, Evaluator>, expr: Expr): Value {
+  private aboutExpr<Value>(query: Query<Expr, Value, Evaluator>, expr: Expr): Value {
     const { file } = expr.owner;
-    return this.memos.about(question, expr, file, file.exprs.length);
+    return this.queries.about(query, expr, file, file.exprs.length);
   }
 
-  private aboutDecl<Value>(question: Question<Decl, Value, Evaluator>, decl: Decl): Value {
-    return this.memos.about(question, decl, decl.file, decl.file.decls.length);
+  private aboutDecl<Value>(query: Query<Decl, Value, Evaluator>, decl: Decl): Value {
+    return this.queries.about(query, decl, decl.file, decl.file.decls.length);
   }
 
-  private questionFor<Key, Value>(
+  private queryFor<Key, Value>(
     answer: (evaluation: Evaluation, key: Key) => Value,
     fallback: Value,
-  ): Question<Key, Value, Evaluator> {
-    let question = this.ownQuestions.get(answer) as Question<Key, Value, Evaluator> | undefined;
-    if (!question) this.ownQuestions.set(answer, (question = new Question(answer, fallback)));
-    return question;
+  ): Query<Key, Value, Evaluator> {
+    let query = this.hookQueries.get(answer) as Query<Key, Value, Evaluator> | undefined;
+    if (!query) this.hookQueries.set(answer, (query = new Query(answer, fallback)));
+    return query;
   }
 }

@@ -12,7 +12,7 @@ export function expectedType(ev: Evaluator, expr: Expr): Type {
   const special = language.expectedType?.(expr, ev);
   if (special) return special;
   const { parent, holder } = expr;
-  if (!parent || (holder && parent.kind === 'either'))
+  if (!parent || (holder && parent.kind === 'union'))
     return holder?.values.includes(expr) ? expectedOfValue(ev, holder) : unknown;
   const position = parent.args.indexOf(expr);
   switch (parent.kind) {
@@ -24,7 +24,7 @@ export function expectedType(ev: Evaluator, expr: Expr): Type {
     case 'cast':
       return position < 0 ? ev.typeNamedBy(parent.args[0]) : unknown;
     case 'keyword':
-    case 'either':
+    case 'union':
     case 'operator':
       return ev.expectedType(parent);
     case 'literal':
@@ -56,9 +56,9 @@ function expectedOfProperty(ev: Evaluator, property: Decl): Type {
   if (!object) return unknown;
   const expected = ev.expectedType(object);
   const member = ev.memberOf(expected, property.name, 'value');
-  if (member) return ev.typeOfFound(member);
+  if (member) return ev.typeOfResolution(member);
   const index = ev.languageOf(property.file).protocols?.index;
-  return index ? ev.resultOf(ev.typeOfFound(ev.memberOf(expected, index, 'call'))) : unknown;
+  return index ? ev.resultOf(ev.typeOfResolution(ev.memberOf(expected, index, 'call'))) : unknown;
 }
 
 /** The signature that a function is written to fit. A named function's `bases` hold the type it was declared with. */

@@ -1,5 +1,5 @@
 import type { Outline } from '../facts/outline';
-import { wholeFileKey } from '../facts/surface';
+import { wholeFileLookup } from '../facts/surface';
 import type { FileHeader, Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { folderOf, foldersUp } from '../languages/kit/paths';
@@ -8,15 +8,15 @@ import { inSlices } from '../workspace/slices';
 import { containersOf } from './containers';
 import { edgeRowsOf, unprovedRowsOf } from './edges';
 import {
-  changedKeys,
-  goneFolderKey,
+  changedLookups,
+  goneFolderLookup,
   intersects,
-  listKey,
-  namedKey,
+  listLookup,
+  namedLookup,
   namesOf,
-  newFolderKey,
-  pathKey,
-  textKey,
+  newFolderLookup,
+  pathLookup,
+  textLookup,
 } from './lookups';
 import { Program, type Sources } from './program';
 import { SharedEvaluator } from './shared-evaluator';
@@ -91,27 +91,28 @@ export class Linker {
     if (mayComeOrGo) this.program.noticeFile(key);
     if (this.isBlank) return;
     const { changed } = this;
-    for (const name of [key, ...namesOf(key)]) changed.add(textKey(name));
-    const names = changedKeys(before, after);
+    for (const name of [key, ...namesOf(key)]) changed.add(textLookup(name));
+    const names = changedLookups(before, after);
     for (const name of names) changed.add(name);
-    if (mayComeOrGo || names.includes(wholeFileKey)) {
-      changed.add(pathKey(key));
+    if (mayComeOrGo || names.includes(wholeFileLookup)) {
+      changed.add(pathLookup(key));
       for (const surface of [before, after]) for (let i = 0; i < surface.length; i += 2) changed.add(surface[i]);
     }
     if (!mayComeOrGo) return;
-    changed.add(listKey(folderOf(key)));
-    for (const name of namesOf(key)) changed.add(namedKey(name));
+    changed.add(listLookup(folderOf(key)));
+    for (const name of namesOf(key)) changed.add(namedLookup(name));
     for (const folder of foldersUp(folderOf(key))) {
-      if (this.sources.files.has(key)) changed.add(newFolderKey(folder));
+      if (this.sources.files.has(key)) changed.add(newFolderLookup(folder));
       else this.vacatedFolders.add(folder);
     }
   }
 
   private findOutdated(): void {
     const { changed, program } = this;
-    for (const folder of this.vacatedFolders) if (!program.tree.hasFolder(folder)) changed.add(goneFolderKey(folder));
+    for (const folder of this.vacatedFolders)
+      if (!program.tree.hasFolder(folder)) changed.add(goneFolderLookup(folder));
     this.vacatedFolders.clear();
-    program.forgetAnswers(this.isBlank ? undefined : changed);
+    program.invalidate(this.isBlank ? undefined : changed);
     if (changed.size === 0) return;
     for (const file of this.graph.slots) if (file && intersects(file.lookups, changed)) this.unresolved.add(file.key);
     changed.clear();
@@ -124,7 +125,7 @@ export class Linker {
     if (!facts) return;
     let rows: Int32Array;
     try {
-      rows = edgeRowsOf(facts, evaluator.turnTo(facts));
+      rows = edgeRowsOf(facts, evaluator.setCurrentFile(facts));
       file.reason = facts.problem;
     } catch (error) {
       // One odd file must not cost the whole index.
@@ -134,6 +135,6 @@ export class Linker {
       file.reason = `its names could not be resolved: ${messageOf(error)}`;
     }
     file.status = file.reason ? 'partial' : 'indexed';
-    this.graph.setEdges(file, rows, project.log.cutKeys(), project.notes);
+    this.graph.setEdges(file, rows, project.log.cutLookups(), project.notes);
   }
 }

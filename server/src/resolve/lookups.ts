@@ -1,34 +1,34 @@
 import { hashText } from '../facts/hash';
 import { baseNameOf } from '../languages/kit/paths';
 
-// The questions that resolving asks about files, as hashes. `facts/surface.ts` has those about names.
+// A lookup is the hash of one thing that resolving can depend on. These are about files; `facts/surface.ts` has those about names.
 
-const keyOf = (question: string): ((text: string) => number) => {
-  const seed = hashText(question);
+const lookupOf = (kind: string): ((text: string) => number) => {
+  const seed = hashText(kind);
   return (text) => hashText(text, seed);
 };
-const stemKey = keyOf('path ');
+const stemLookup = lookupOf('path ');
 
 function extensionStart(key: string): number {
   const dot = key.lastIndexOf('.');
   return dot > key.lastIndexOf('/') ? dot : key.length;
 }
 
-/** Whether a file exists, and its wildcards. One key covers every extension, since imports try several. */
-export const pathKey = (key: string): number => stemKey(key.slice(0, extensionStart(key)));
+/** Whether a file exists, and its wildcards. One lookup covers every extension, since imports try several. */
+export const pathLookup = (key: string): number => stemLookup(key.slice(0, extensionStart(key)));
 /** The whole text of a file by its key, or of all files that match a name. */
-export const textKey = keyOf('text ');
+export const textLookup = lookupOf('text ');
 /** Which files match a name. */
-export const namedKey = keyOf('named ');
-export const listKey = keyOf('list ');
+export const namedLookup = lookupOf('named ');
+export const listLookup = lookupOf('list ');
 /** Recorded when a folder is missing, and when it is there. */
-export const newFolderKey = keyOf('new ');
-export const goneFolderKey = keyOf('gone ');
+export const newFolderLookup = lookupOf('new ');
+export const goneFolderLookup = lookupOf('gone ');
 
 /** The names that match a file: its base name, and `*.ext`. */
 export const namesOf = (key: string): string[] => [baseNameOf(key), `*${key.slice(extensionStart(key))}`];
 
-/** Whether a sorted list holds any of the keys. */
+/** Whether a sorted list holds any of the changed lookups. */
 export function intersects(lookups: Uint32Array, keys: ReadonlySet<number>): boolean {
   if (keys.size * 8 > lookups.length) return lookups.some((lookup) => keys.has(lookup));
   for (const key of keys) {
@@ -43,8 +43,8 @@ export function intersects(lookups: Uint32Array, keys: ReadonlySet<number>): boo
   return false;
 }
 
-/** The keys whose hashes differ between two surfaces. */
-export function changedKeys(before: Uint32Array, after: Uint32Array): number[] {
+/** The lookups whose hashes differ between two surfaces. */
+export function changedLookups(before: Uint32Array, after: Uint32Array): number[] {
   const changed: number[] = [];
   for (let i = 0, j = 0; i < before.length || j < after.length;) {
     const [old, now] = [before[i] ?? Infinity, after[j] ?? Infinity];

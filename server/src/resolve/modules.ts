@@ -1,12 +1,12 @@
 import { Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
-import type { Space } from '../languages/kit/evaluation';
+import type { Namespace } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
 import { baseNameOf } from '../languages/kit/paths';
-import { foundType, type Found, type Type } from '../languages/kit/types';
+import { resolvedToType, type Resolution, type Type } from '../languages/kit/types';
 import { partsOf } from './ancestry';
 import { joinPackage, outerPackage, packageInside } from './containers';
 import type { Evaluator } from './evaluator';
-import { meaningOf } from './meanings';
+import { resolutionOf } from './resolutions';
 
 // The members of modules, namespaces and packages.
 
@@ -16,45 +16,47 @@ const wholeExport = '=';
 const isOffered = (decl: Decl, explicitExports: boolean | undefined): boolean =>
   decl.kind === 'export' || (explicitExports ? has(decl, Flag.Exported) : !has(decl, Flag.Local));
 
-export function moduleMember(ev: Evaluator, module: Decl, name: string, space: Space): Found | undefined {
+export function moduleMember(ev: Evaluator, module: Decl, name: string, namespace: Namespace): Resolution | undefined {
   const { explicitExports } = ev.languageOf(module.file);
-  let assumed: Found | undefined;
+  let assumed: Resolution | undefined;
   for (const part of partsOf(ev, module)) {
     const named = ev.ownMembers(part, name);
     const offered = named.length > 0 ? named.filter((decl) => isOffered(decl, explicitExports)) : named;
-    const found = meaningOf(ev, offered, space) ?? ev.passedOn(part, name, space);
+    const found = resolutionOf(ev, offered, namespace) ?? ev.resolveStarExport(part, name, namespace);
     if (found && !found.assumed) return found;
     assumed ??= found;
   }
   const whole = explicitExports ? wholeExportOf(ev, module) : undefined;
-  if (!whole || ev.memos.isSearching(module, name)) return assumed;
-  return ev.memos.search(module, name, () => ev.memberOf(ev.typeOfFound(whole), name, space)) ?? assumed;
+  if (!whole || ev.queries.isSearching(module, name)) return assumed;
+  return ev.queries.search(module, name, () => ev.memberOf(ev.typeOfResolution(whole), name, namespace)) ?? assumed;
 }
 
-export function wholeExportOf(ev: Evaluator, module: Decl): Found | undefined {
-  return meaningOf(ev, ev.ownMembers(module, wholeExport), 'any');
+export function wholeExportOf(ev: Evaluator, module: Decl): Resolution | undefined {
+  return resolutionOf(ev, ev.ownMembers(module, wholeExport), 'any');
 }
 
 /** Searches a holder's `*` imports, or from outside those that it passes on. */
-export function throughWildcards(
+export function lookUpInWildcards(
   ev: Evaluator,
   holder: Decl,
   name: string,
-  space: Space,
+  namespace: Namespace,
   side: 'inside' | 'outside',
-): Found | undefined {
+): Resolution | undefined {
   const wildcards = ev.ownMembers(holder, '*');
-  if (wildcards.length === 0 || ev.memos.isSearching(holder, name)) return undefined;
+  if (wildcards.length === 0 || ev.queries.isSearching(holder, name)) return undefined;
   const language = ev.languageOf(holder.file);
-  return ev.memos.search(holder, name, () => {
-    let assumed: Found | undefined;
+  return ev.queries.search(holder, name, () => {
+    let assumed: Resolution | undefined;
     for (const wildcard of inSearchOrder(ev, wildcards, name, language)) {
       if (side === 'inside' ? wildcard.kind !== 'import' : !isOffered(wildcard, language.explicitExports)) continue;
       if (wildcard.kind !== 'import' && wildcard.kind !== 'export') continue;
-      const source = ev.typeOfFound(ev.importedBy(wildcard));
+      const source = ev.typeOfResolution(ev.importedBy(wildcard));
       if (source.is === 'static' && language.wildcardBrings?.(source.decl, name, ev) === false) continue;
       const found =
-        source.is === 'package' ? packageMember(ev, source, name, space, holder) : ev.memberOf(source, name, space);
+        source.is === 'package'
+          ? packageMember(ev, source, name, namespace, holder)
+          : ev.memberOf(source, name, namespace);
       if (found && !found.assumed && source.is !== 'external') return found;
       if (found && source.is !== 'package') assumed ??= { ...found, assumed: true };
     }
@@ -80,16 +82,16 @@ export function inPackage(
   ev: Evaluator,
   packageName: string,
   name: string,
-  space: Space,
+  namespace: Namespace,
   from: FileFacts,
-): Found | undefined {
+): Resolution | undefined {
   const language = ev.languageOf(from);
   const candidates = ev.packageMembers(language, packageName, name);
   if (candidates.length === 0) return undefined;
   const chosen =
     language.choosePackageMembers?.(candidates, from, ev) ??
     candidates.filter((decl) => decl.file === from || !has(decl, Flag.Private));
-  return meaningOf(ev, chosen, space);
+  return resolutionOf(ev, chosen, namespace);
 }
 
 /** A member that nobody declares is taken for a deeper package. */
@@ -97,18 +99,18 @@ export function packageMember(
   ev: Evaluator,
   type: Type & { is: 'package' },
   name: string,
-  space: Space,
+  namespace: Namespace,
   from: Decl,
   site?: Expr,
-): Found {
+): Resolution {
   const language = ev.languageOf(from.file);
-  let found = inPackage(ev, type.name, name, space, from.file);
+  let found = inPackage(ev, type.name, name, namespace, from.file);
   // The package's name may be written relative to one around it.
   for (let holder: Decl | undefined = from; !found && language.nestedPackages && holder; holder = holder.parent) {
     for (let outer = packageInside(holder, language); !found && outer; outer = outerPackage(outer)) {
-      found = inPackage(ev, joinPackage(outer, type.name), name, space, from.file);
+      found = inPackage(ev, joinPackage(outer, type.name), name, namespace, from.file);
     }
   }
   found ??= language.missingMember?.(type, name, ev, site);
-  return found ?? foundType({ is: 'package', name: joinPackage(type.name, name) }, true);
+  return found ?? resolvedToType({ is: 'package', name: joinPackage(type.name, name) }, true);
 }

@@ -12,7 +12,7 @@ export function typeAfterFlow(ev: Evaluator, site: Expr, flow: Expr): Type {
   const decl = found?.members.at(0)?.decl;
   const language = ev.languageOf(site.owner.file);
   if (decl?.type && !language.assignmentNarrows && !isTest(flow)) {
-    const declared = ev.typeOfFound(found);
+    const declared = ev.typeOfResolution(found);
     if (declared.is !== 'union') return declared;
     const assigned = alternativesOf(ev.typeOf(flow));
     const possible = declared.of.filter((part) => assigned.some((type) => isSubtype(ev, type, part)));
@@ -22,15 +22,15 @@ export function typeAfterFlow(ev: Evaluator, site: Expr, flow: Expr): Type {
   const isVague = (type: Type): boolean =>
     type.is === 'unknown' || (type.is === 'instance' && ev.isStandard(type.decl));
   if (decl?.type && (assigned.is === 'null' || alternativesOf(assigned).some(isVague) || assigned.is === 'external')) {
-    const declared = ev.typeOfFound(found);
+    const declared = ev.typeOfResolution(found);
     if (declared.is !== 'unknown') return declared;
   }
-  if (!language.staticallyTyped || flow.kind === 'either') ev.markInferred();
-  return assigned.is === 'null' ? ev.typeOfFound(found) : assigned;
+  if (!language.staticallyTyped || flow.kind === 'union') ev.markInferred();
+  return assigned.is === 'null' ? ev.typeOfResolution(found) : assigned;
 }
 
 const isTest = (flow: Expr): boolean =>
-  flow.kind === 'narrow' || flow.kind === 'guard' || (flow.kind === 'either' && flow.args.some(isTest));
+  flow.kind === 'narrow' || flow.kind === 'guard' || (flow.kind === 'union' && flow.args.some(isTest));
 
 export function narrowed(ev: Evaluator, test: Expr): Type {
   const written = test.target ? ev.typeOf(test.target) : unknown;
@@ -49,11 +49,14 @@ export function narrowed(ev: Evaluator, test: Expr): Type {
   const isUnrelated = known.is === 'instance' && !alternativesOf(tested).every((part) => isSubtype(ev, part, known));
   if (!isUnrelated || ev.isStandard(known.decl)) return tested;
   // An anonymous type only adds to what is known.
-  return { is: 'both', of: tested.is === 'instance' && tested.decl.name === '' ? [known, tested] : [tested, known] };
+  return {
+    is: 'intersection',
+    of: tested.is === 'instance' && tested.decl.name === '' ? [known, tested] : [tested, known],
+  };
 }
 
 function testedBy(ev: Evaluator, call: Expr): Type | undefined {
-  return ev.memos.aside(() => {
+  return ev.queries.ignoringInference(() => {
     const predicate = ev.overloadOf(call)?.decl.type;
     if (predicate?.kind !== 'special' || predicate.name !== 'is') return undefined;
     const signature = ev.signatureOf(call);
@@ -63,7 +66,7 @@ function testedBy(ev: Evaluator, call: Expr): Type | undefined {
 
 export function isSubtype(ev: Evaluator, type: Type, base: Type): boolean {
   const known = ev.bound(type);
-  if (known.is === 'both') return known.of.some((part) => isSubtype(ev, part, base));
+  if (known.is === 'intersection') return known.of.some((part) => isSubtype(ev, part, base));
   if (known.is !== 'instance' || base.is !== 'instance') return known.is !== 'unknown' && sameType(known, base);
   return ancestorOf(ev, known, (decl) => decl === base.decl) !== undefined;
 }

@@ -37,7 +37,7 @@ export function matchArguments(signature: Signature, call: Expr, strictly = fals
   const parameters = openParameters(signature, call);
   const positional = parameters.filter((parameter) => !has(parameter, Flag.Keyword));
   let next = 0;
-  const placed = languageNamed(call.owner.file.language).placeArguments?.(parameters, call);
+  const placed = languageNamed(call.owner.file.dialect).placeArguments?.(parameters, call);
   const matched =
     placed ??
     call.args.map((argument) => {
@@ -77,7 +77,8 @@ export function chooseOverload(ev: Evaluator, signatures: readonly Signature[], 
   }
   const rate = (): Candidate[] => fitting.map((signature) => rated(ev, signature, call));
   if (!language.overloads)
-    return (ev.memos.aside(rate).find(({ cost }) => cost < Infinity) ?? { signature: fitting[0] }).signature;
+    return (ev.queries.ignoringInference(rate).find(({ cost }) => cost < Infinity) ?? { signature: fitting[0] })
+      .signature;
   const candidates = rate();
   const possible = candidates.filter(({ cost }) => cost < Infinity);
   const fits = (a: Candidate, b: Candidate): boolean =>
@@ -87,11 +88,11 @@ export function chooseOverload(ev: Evaluator, signatures: readonly Signature[], 
     (a, b) => (b.cost < a.cost || (b.cost === a.cost && isMoreSpecific(b, a)) ? b : a),
     possible[0] ?? candidates[0],
   );
-  // An override has the parameters of what it overrides, and is no rival.
-  const hasRival = possible.some(
+  // An override has the parameters of what it overrides, so it does not make the choice ambiguous.
+  const isAmbiguous = possible.some(
     (other) => other !== best && !(other.signature.decl.parent !== best.signature.decl.parent && fits(other, best)),
   );
-  if (best.cost === Infinity || (best.isDoubtful && hasRival)) ev.markInferred();
+  if (best.cost === Infinity || (best.isDoubtful && isAmbiguous)) ev.markInferred();
   return best.signature;
 }
 

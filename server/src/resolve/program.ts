@@ -9,7 +9,7 @@ import { Evaluator } from './evaluator';
 import { FileTree } from './file-tree';
 import { intersects } from './lookups';
 import { NestedRoots } from './nested-roots';
-import { RecordedProject, type SharedAnswer } from './project';
+import { RecordedProject, type CachedValue } from './project';
 
 export interface Sources {
   /** Every file of the workspace, source or not, by key. */
@@ -24,7 +24,7 @@ const generationSize = 400_000;
 
 /** The workspace's facts, unpacked on demand and tied to the graph's symbols. */
 export class Program {
-  readonly sharedAnswers = new Map<string, SharedAnswer>();
+  readonly cachedValues = new Map<string, CachedValue>();
   private recent = new Map<SourceFile, FileFacts>();
   private older = new Map<SourceFile, FileFacts>();
   private recentSize = 0;
@@ -81,8 +81,8 @@ export class Program {
   }
 
   /** Valid until the graph changes. It keeps the facts that it touches, so take a new one for each file. */
-  evaluator(home?: FileFacts): Evaluation {
-    return new Evaluator(new RecordedProject(this)).turnTo(home);
+  evaluator(currentFile?: FileFacts): Evaluation {
+    return new Evaluator(new RecordedProject(this)).setCurrentFile(currentFile);
   }
 
   /** A file may have been added or removed. */
@@ -91,9 +91,9 @@ export class Program {
   }
 
   /** Drops the shared answers that rest on any of these lookups, or all of them. */
-  forgetAnswers(changed?: ReadonlySet<number>): void {
-    for (const [question, { steps }] of this.sharedAnswers) {
-      if (!changed || intersects(steps, changed)) this.sharedAnswers.delete(question);
+  invalidate(changed?: ReadonlySet<number>): void {
+    for (const [question, { entries }] of this.cachedValues) {
+      if (!changed || intersects(entries, changed)) this.cachedValues.delete(question);
     }
   }
 

@@ -1,78 +1,78 @@
 import { childrenNamed, Flag, isCallable, isClassLike, none, type Decl, type FileFacts } from '../facts/facts';
 import { hashText } from '../facts/hash';
-import { anyMemberKey, memberKey, memberListKey } from '../facts/surface';
+import { anyMemberLookup, memberLookup, memberListLookup } from '../facts/surface';
 import type { ResolutionNote, SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
 import { familyOf, languageNamed } from '../languages';
 import type { NamedSymbol, Project } from '../languages/kit/evaluation';
 import type { Family } from '../languages/kit/language';
-import { goneFolderKey, listKey, namedKey, newFolderKey, pathKey, textKey } from './lookups';
+import { goneFolderLookup, listLookup, namedLookup, newFolderLookup, pathLookup, textLookup } from './lookups';
 import { isPrelude, preludeFacts } from './preludes';
 import type { Program } from './program';
-import { LookupLog, type Trail } from './trail';
+import { DependencyLog, type DependencySet } from './dependency-log';
 
-export interface SharedAnswer extends Trail {
+export interface CachedValue extends DependencySet {
   value: unknown;
-  steps: Uint32Array;
+  entries: Uint32Array;
 }
 
-/** The workspace as seen while resolving, which notes every question that depends on another file. */
+/** The workspace as seen while resolving, which logs every lookup that depends on another file. */
 export class RecordedProject implements Project {
   notes: ResolutionNote[] = [];
-  readonly log = new LookupLog();
+  readonly log = new DependencyLog();
   /** Declarations and expressions in the facts that it keeps. */
   pinnedSize = 0;
-  /** Whether the evaluator is at an answer that serves other files too. */
+  /** Whether the evaluator is running a query whose result serves other files too. */
   evaluator = { isSharing: false };
-  private home: FileFacts | undefined;
+  private currentFile: FileFacts | undefined;
   /** A file's declarations keep their identity for as long as this lives, whatever the program evicts. */
   private readonly pinned = new Map<SourceFile, FileFacts>();
   private caching = 0;
 
   constructor(readonly program: Program) {}
 
-  /** A file's facts without keeping them, as for the one that is next in hand. */
+  /** A file's facts without keeping them, as for the one that is resolved next. */
   peek(file: SourceFile): FileFacts | undefined {
     return this.pinned.get(file) ?? this.program.factsOnce(file);
   }
 
-  turnTo(home: FileFacts | undefined): void {
-    this.home = home;
+  setCurrentFile(currentFile: FileFacts | undefined): void {
+    this.currentFile = currentFile;
     this.notes = [];
   }
 
   facts(key: string): FileFacts | undefined {
     key = this.program.roots.listedKey(key);
-    this.log.addKey(pathKey(key));
+    this.log.add(pathLookup(key));
     const file = this.program.graph.file(key);
     return file && this.load(file);
   }
 
   wildcardModules(key: string): string[] {
     key = this.program.roots.listedKey(key);
-    this.log.addKey(pathKey(key));
+    this.log.add(pathLookup(key));
     const file = this.program.graph.file(key);
-    const facts = file && (key === this.home?.path ? this.home : this.peek(file));
+    const facts = file && (key === this.currentFile?.path ? this.currentFile : this.peek(file));
     const values = facts?.decls[0].children.filter(({ name }) => name === '*').map(({ values }) => values[0]) ?? [];
     return values.filter(({ kind }) => kind === 'module').map(({ name }) => name);
   }
 
   hasFile(key: string): boolean {
     key = this.program.roots.listedKey(key);
-    this.log.addKey(pathKey(key));
+    this.log.add(pathLookup(key));
     return this.program.sources.files.has(key);
   }
 
   hasFolder(key: string): boolean {
     key = this.program.roots.listedKey(key);
     const exists = this.program.tree.hasFolder(key);
-    this.log.addKey(exists ? goneFolderKey(key) : newFolderKey(key));
+    this.log.add(exists ? goneFolderLookup(key) : newFolderLookup(key));
     return exists;
   }
 
   readText(key: string): string | undefined {
     key = this.program.roots.listedKey(key);
-    this.log.addKey(textKey(key));
+    this.log.add(textLookup(key));
     return this.program.sources.files.has(key) ? this.program.sources.readText(key) : undefined;
   }
 
@@ -86,17 +86,17 @@ export class RecordedProject implements Project {
 
   filesIn(folder: string): readonly string[] {
     folder = this.program.roots.listedKey(folder);
-    this.log.addKey(listKey(folder));
+    this.log.add(listLookup(folder));
     return this.program.tree.filesIn(folder);
   }
 
   filesNamed(baseName: string): readonly string[] {
-    this.log.addKey(namedKey(baseName));
+    this.log.add(namedLookup(baseName));
     return this.program.tree.filesNamed(baseName);
   }
 
   manifests(baseName: string): { key: string; text: string }[] {
-    this.log.addKey(textKey(baseName));
+    this.log.add(textLookup(baseName));
     return this.program.tree
       .filesNamed(baseName)
       .map((key) => ({ key, text: this.program.sources.readText(key) ?? '' }));
@@ -105,43 +105,43 @@ export class RecordedProject implements Project {
   prelude = preludeFacts;
 
   cached<Value>(key: string, compute: () => Value): Value {
-    let answer = this.program.sharedAnswers.get(key);
+    let answer = this.program.cachedValues.get(key);
     if (!answer) {
       const logged = this.log.length;
       this.caching++;
       try {
-        answer = { value: compute(), steps: this.log.cutKeys(logged), walk: 0 };
+        answer = { value: compute(), entries: this.log.cutLookups(logged), walk: 0 };
       } finally {
         this.caching--;
       }
-      this.program.sharedAnswers.set(key, answer);
+      this.program.cachedValues.set(key, answer);
     }
-    this.log.addTrail(answer);
+    this.log.addSet(answer);
     return answer.value as Value;
   }
 
   note(from: FileFacts, about: string, text: string): void {
     const isKnown = this.notes.some((note) => note.about === about && note.text === text);
-    if (from === this.home && !this.evaluator.isSharing && !isKnown) this.notes.push({ about, text });
+    if (from === this.currentFile && !this.evaluator.isSharing && !isKnown) this.notes.push({ about, text });
   }
 
   ownMembers(holder: Decl, name: string): readonly Decl[] {
-    if (this.isForeign(holder)) this.log.addKey(name === '*' ? pathKey(holder.file.path) : memberKey(holder, name));
+    if (this.isForeign(holder)) this.log.add(name === '*' ? pathLookup(holder.file.path) : memberLookup(holder, name));
     return childrenNamed(holder, name);
   }
 
   allMembers(holder: Decl): readonly Decl[] {
     if (!this.isForeign(holder)) return holder.children;
-    this.log.addKey(holder.parent ? memberListKey(holder) : textKey(holder.file.path));
+    this.log.add(holder.parent ? memberListLookup(holder) : textLookup(holder.file.path));
     if (holder.parent)
-      for (const { name } of holder.children) if (name !== '*') this.log.addKey(memberKey(holder, name));
+      for (const { name } of holder.children) if (name !== '*') this.log.add(memberLookup(holder, name));
     return holder.children;
   }
 
   /** The declarations filed under a container and a name, ordered by file and position. */
-  filed(container: string, name: string, key: number, isInTypes = false): readonly Decl[] {
-    this.log.addKey(key);
-    if (isInTypes) this.log.addKey(anyMemberKey(name));
+  lookUpInContainer(container: string, name: string, key: number, isInTypes = false): readonly Decl[] {
+    this.log.add(key);
+    if (isInTypes) this.log.add(anyMemberLookup(name));
     const { graph } = this.program;
     const containerId = graph.strings.find(container);
     const symbols = containerId < 0 ? [] : graph.symbols.withName(graph.strings.find(name), containerId);
@@ -154,8 +154,8 @@ export class RecordedProject implements Project {
   }
 
   symbolsNamed(language: Family, name: string): NamedSymbol[] {
-    this.log.addKey(hashText(name));
-    this.log.addKey(anyMemberKey(name));
+    this.log.add(hashText(name));
+    this.log.add(anyMemberLookup(name));
     const { graph } = this.program;
     const family = familyOf(language);
     // Thousands of fields may share a name, so they are dropped before sorting.
@@ -194,13 +194,13 @@ export class RecordedProject implements Project {
 
   /** A file's own changes resolve it again anyway, but a shared answer outlives that. */
   private isForeign({ file }: Decl): boolean {
-    return (file !== this.home || this.caching > 0 || this.evaluator.isSharing) && !isPrelude(file);
+    return (file !== this.currentFile || this.caching > 0 || this.evaluator.isSharing) && !isPrelude(file);
   }
 
   private load(file: SourceFile): FileFacts | undefined {
     let facts = this.pinned.get(file);
     if (facts) return facts;
-    facts = file.key === this.home?.path ? this.home : this.program.factsOf(file);
+    facts = file.key === this.currentFile?.path ? this.currentFile : this.program.factsOf(file);
     if (!facts) return undefined;
     this.pinned.set(file, facts);
     this.pinnedSize += facts.decls.length + facts.exprs.length;

@@ -1,8 +1,8 @@
 import { Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../facts/facts';
 import { callOf } from '../languages/kit/calls';
-import type { Found } from '../languages/kit/types';
+import type { Resolution } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
-import { isTypeDecl, isVariable } from './meanings';
+import { isTypeDecl, isVariable } from './resolutions';
 import { wholeExportOf } from './modules';
 
 // Which of a name's declarations a site's edge ends at.
@@ -10,7 +10,7 @@ import { wholeExportOf } from './modules';
 const maxAliases = 8;
 
 /** Looks through `const f = g` and `{ f: g }`, and through a module that is one function. */
-export function throughAliases(ev: Evaluator, found: Found): Found {
+export function throughAliases(ev: Evaluator, found: Resolution): Resolution {
   for (let step = 0; step < maxAliases; step++) {
     const next = aliased(ev, found);
     if (!next) break;
@@ -19,7 +19,7 @@ export function throughAliases(ev: Evaluator, found: Found): Found {
   return found;
 }
 
-function aliased(ev: Evaluator, found: Found): Found | undefined {
+function aliased(ev: Evaluator, found: Resolution): Resolution | undefined {
   if (found.type?.is === 'static' && found.type.decl.kind === 'module') return wholeExportOf(ev, found.type.decl);
   const decl = found.members.find((member) => isVariable(member.decl))?.decl;
   if (!decl || decl.type || decl.values.length !== 1 || (decl.kind === 'field' && decl.parent?.kind !== 'object'))
@@ -33,7 +33,7 @@ function aliased(ev: Evaluator, found: Found): Found | undefined {
   return next.members.some(isListed) || next.type?.is === 'static' ? next : undefined;
 }
 
-export function targetOf(ev: Evaluator, site: Expr, found: Found): Decl | undefined {
+export function targetOf(ev: Evaluator, site: Expr, found: Resolution): Decl | undefined {
   const { members } = found;
   if (members.length === 0) return found.type?.is === 'static' ? found.type.decl : undefined;
   const call = site.use === 'call' || site.use === 'new' ? callOf(site) : undefined;
@@ -53,7 +53,8 @@ export function targetOf(ev: Evaluator, site: Expr, found: Found): Decl | undefi
   if (isCallable(first.kind) && !overloads)
     return prefer((decl) => isCallable(decl.kind) && !has(decl, Flag.Abstract | Flag.Prototype)) ?? first;
   if (site.parent?.kind === 'member' && site.parent.target === site) {
-    const holder = ev.memos.aside(() => site.parent && ev.resolve(site.parent))?.members.at(0)?.decl.parent;
+    const holder = ev.queries.ignoringInference(() => site.parent && ev.resolve(site.parent))?.members.at(0)
+      ?.decl.parent;
     const owner = prefer((decl) => decl === holder);
     if (owner) return owner;
   }

@@ -18,14 +18,14 @@ export function unify(ev: Evaluator, pattern: Type, actual: Type, env: Map<Decl,
     return;
   }
   if (isDeferred(pattern)) return;
-  if (pattern.is === 'union' || pattern.is === 'both') {
+  if (pattern.is === 'union' || pattern.is === 'intersection') {
     // In `T | Promise<T>`, the bare parameter takes only what the others do not.
     for (const part of pattern.of) if (part.is !== 'variable') deeper(part, actual);
     for (const part of pattern.of) if (part.is === 'variable') deeper(part, actual);
     return;
   }
   const known = ev.bound(actual);
-  if (known.is === 'union' || known.is === 'both') return known.of.forEach((part) => deeper(pattern, part));
+  if (known.is === 'union' || known.is === 'intersection') return known.of.forEach((part) => deeper(pattern, part));
   if (pattern.is === 'tuple' && known.is === 'tuple') pattern.of.forEach((part, i) => deeper(part, known.of[i]));
   else if (pattern.is === 'external' && known.is === 'external' && pattern.path === known.path) {
     pattern.args?.forEach((part, i) => deeper(part, known.args?.[i]));
@@ -54,7 +54,7 @@ function unifyInstance(ev: Evaluator, pattern: Instance, actual: Type, deeper: D
   for (const member of ev.allMembers(pattern.decl).slice(0, maxMembers)) {
     const given = member.kind === 'field' || member.kind === 'method' ? ev.memberOf(actual, member.name) : undefined;
     if (given && given.members.length > 0)
-      deeper(substitute(ev.typeOfDecl(member), pattern.env), ev.typeOfFound(given));
+      deeper(substitute(ev.typeOfDecl(member), pattern.env), ev.typeOfResolution(given));
   }
 }
 

@@ -22,9 +22,9 @@ export function typeOf(ev: Evaluator, expr: Expr): Type {
   switch (expr.kind) {
     case 'name':
     case 'member':
-      return expr.flow ? typeAfterFlow(ev, expr, expr.flow) : ev.typeOfFound(ev.resolve(expr));
+      return expr.flow ? typeAfterFlow(ev, expr, expr.flow) : ev.typeOfResolution(ev.resolve(expr));
     case 'module':
-      return ev.typeOfFound(ev.resolve(expr));
+      return ev.typeOfResolution(ev.resolve(expr));
     case 'call':
     case 'new':
       return ev.resultOf(calleeOf(ev, expr), expr);
@@ -53,9 +53,9 @@ export function typeOf(ev: Evaluator, expr: Expr): Type {
       return nullType;
     case 'operator':
       return typeOfOperator(ev, expr, language);
-    case 'either':
+    case 'union':
       return union(typesOfParts(ev, expr));
-    case 'both':
+    case 'intersection':
     case 'tuple':
       return { is: expr.kind, of: typesOfParts(ev, expr) };
     case 'cast':
@@ -88,7 +88,7 @@ export function calleeOf(ev: Evaluator, call: Expr): Type {
   if (!target) return unknown;
   if (target.kind === 'super' || target.kind === 'this') {
     const self = ev.bound(ev.typeOf(target));
-    return asStatic(self.is === 'both' ? self.of[0] : self);
+    return asStatic(self.is === 'intersection' ? self.of[0] : self);
   }
   return ev.typeOf(target);
 }
@@ -122,5 +122,5 @@ function typeOfSuper(ev: Evaluator, expr: Expr): Type {
   const bases = basesOf(ev, decl);
   if (language.standard.root) bases.push(ev.standard(language, language.standard.root));
   const sides = self.is === 'static' ? bases.map(asStatic) : bases;
-  return sides.length === 0 ? unknown : sides.length === 1 ? sides[0] : { is: 'both', of: sides };
+  return sides.length === 0 ? unknown : sides.length === 1 ? sides[0] : { is: 'intersection', of: sides };
 }

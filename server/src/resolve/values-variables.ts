@@ -35,7 +35,7 @@ export function valueOfVariable(
   return withDeclaredType(values, decl, held);
 }
 
-const isSelf = (parameter: Decl): boolean => has(parameter, Flag.Receiver) && parameter.file.language !== 'csharp';
+const isSelf = (parameter: Decl): boolean => has(parameter, Flag.Receiver) && parameter.file.dialect !== 'csharp';
 
 function argumentsFor(values: Values, parameter: Decl, frame: Frame | undefined): Value[] {
   const callee = parameter.parent as Decl;

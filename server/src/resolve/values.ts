@@ -1,7 +1,7 @@
 import { childrenNamed, enclosing, Flag, has, isCallable, isClassLike, lastName } from '../facts/facts';
 import type { Decl, Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
-import { alternativesOf, instance, staticOf, type Found, type Type } from '../languages/kit/types';
+import { alternativesOf, instance, staticOf, type Resolution, type Type } from '../languages/kit/types';
 import type { Codebase } from './codebase';
 import { Budget } from './values-budget';
 import { CallContext } from './values-context';
@@ -189,7 +189,7 @@ export class Values {
         return concatenate(this, args, frame);
       case 'operator':
         return operation(this, expr, frame);
-      case 'either':
+      case 'union':
         return args.flatMap((arg) => this.of(arg, frame));
       case 'null':
         return [];
@@ -315,7 +315,7 @@ export class Values {
   }
 
   private valuesOfFound(
-    found: Found | undefined,
+    found: Resolution | undefined,
     use: Expr,
     frame: Frame | undefined,
     self?: Value,

@@ -50,9 +50,9 @@ export interface Matches {
   /** By file slot, for the words of its path alone. */
   paths: Scores;
   /** By concept: how rare its own term is among symbols; 0 if none has it. */
-  rarities: number[];
+  idfs: number[];
   /** The same among files. */
-  fileRarities: number[];
+  fileIdfs: number[];
   /** By file slot, for the identifiers of several words that the query has, whatever the file's length. */
   names: Scores;
   /** By file slot: the full worth of the concepts whose own terms it has. */
@@ -68,39 +68,38 @@ export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWe
   const paths = new Scores(index.graph.slots.length);
   const names = new Scores(index.graph.slots.length);
   const covered = new Float32Array(index.graph.slots.length);
-  const [rarities, fileRarities] = [concepts.map(() => 0), concepts.map(() => 0)];
+  const [idfs, fileIdfs] = [concepts.map(() => 0), concepts.map(() => 0)];
   concepts.forEach((concept, position) => {
     // A rare stand-in must not outweigh the word that was asked for.
-    let [maxSymbolRarity, maxFileRarity] = [Infinity, Infinity];
+    let [maxSymbolIdf, maxFileIdf] = [Infinity, Infinity];
     for (const [term, fit] of [[concept.term, 1], ...concept.standIns]) {
       const postings = index.postings(term);
       if (postings.length === 0) continue;
       const inFiles = countByFile(index, postings);
-      const symbolRarity = Math.min(maxSymbolRarity, idf(postings.length, index.symbolCount));
-      const fileRarity = Math.min(maxFileRarity, idf(inFiles.length / 2, index.fileCount));
-      if (term === concept.term)
-        [maxSymbolRarity, maxFileRarity, rarities[position]] = [symbolRarity, fileRarity, symbolRarity];
-      if (term === concept.term) fileRarities[position] = fileRarity;
+      const symbolIdf = Math.min(maxSymbolIdf, idf(postings.length, index.symbolCount));
+      const fileIdf = Math.min(maxFileIdf, idf(inFiles.length / 2, index.fileCount));
+      if (term === concept.term) [maxSymbolIdf, maxFileIdf, idfs[position]] = [symbolIdf, fileIdf, symbolIdf];
+      if (term === concept.term) fileIdfs[position] = fileIdf;
       for (let i = 0; term === concept.term && i < inFiles.length; i += 2) {
-        covered[inFiles[i]] += concept.weight * fileRarity;
-        if (concept.isIdentifier) names.offer(inFiles[i], position, Math.sqrt(concept.weight) * fileRarity);
+        covered[inFiles[i]] += concept.weight * fileIdf;
+        if (concept.isIdentifier) names.offer(inFiles[i], position, Math.sqrt(concept.weight) * fileIdf);
       }
       for (let i = 0; i < postings.length; i++) {
         const count = weightedCount(index, postings.symbols[i], postings.counts[i], weights);
-        const score = (concept.weight * fit * symbolRarity * count) / (count + weights.saturation);
+        const score = (concept.weight * fit * symbolIdf * count) / (count + weights.saturation);
         symbols.offer(postings.symbols[i], position, score);
       }
       const inPaths = countByPath(index, postings);
-      const pathScore = concept.weight * fit * Math.min(fileRarity + 2, idf(inPaths.length / 2, index.fileCount));
+      const pathScore = concept.weight * fit * Math.min(fileIdf + 2, idf(inPaths.length / 2, index.fileCount));
       for (let i = 0; i < inPaths.length; i += 2) paths.offer(inPaths[i], position, pathScore * inPaths[i + 1]);
       const typicalLength = index.totalLength / index.fileCount || 1;
       for (let i = 0; i < inFiles.length; i += 2) {
         const share = saturated(inFiles[i + 1], index.fileLengths[inFiles[i]] / typicalLength);
-        files.offer(inFiles[i], position, concept.weight * fit * fileRarity * share);
+        files.offer(inFiles[i], position, concept.weight * fit * fileIdf * share);
       }
     }
   });
-  return { symbols, files, paths, names, covered, rarities, fileRarities };
+  return { symbols, files, paths, names, covered, idfs, fileIdfs };
 }
 
 function weightedCount(index: SymbolIndex, symbol: SymbolRef, counts: number, weights: SearchWeights): number {

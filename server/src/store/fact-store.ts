@@ -14,7 +14,7 @@ const shardSuffix = '.shard';
 
 interface Shard {
   file: string;
-  keys: string[];
+  ids: string[];
   bytes: number;
 }
 
@@ -42,16 +42,16 @@ export class FactStore {
     return this.known.size === 0 && this.unwritten.size === 0;
   }
 
-  has(key: string): boolean {
-    return this.unwritten.has(key) || this.shardOf.has(key);
+  has(id: string): boolean {
+    return this.unwritten.has(id) || this.shardOf.has(id);
   }
 
-  get(key: string): Uint8Array | undefined {
-    const unwritten = this.unwritten.get(key);
+  get(id: string): Uint8Array | undefined {
+    const unwritten = this.unwritten.get(id);
     if (unwritten) return unwritten;
-    for (let shard = this.shardOf.get(key); shard; shard = this.shardOf.get(key)) {
+    for (let shard = this.shardOf.get(id); shard; shard = this.shardOf.get(id)) {
       try {
-        return this.shards.read(shard.file, key);
+        return this.shards.read(shard.file, id);
       } catch {
         // Another process may have merged the shard into a new one.
         this.discard(shard.file);
@@ -61,8 +61,8 @@ export class FactStore {
     return undefined;
   }
 
-  put(key: string, packed: Uint8Array): void {
-    if (!this.has(key)) this.add(key, packed);
+  put(id: string, packed: Uint8Array): void {
+    if (!this.has(id)) this.add(id, packed);
   }
 
   /** Writes what is still only in memory. */
@@ -105,9 +105,9 @@ export class FactStore {
     this.refresh();
     // Names start with the time of writing.
     const all = [...this.known.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
-    const ownKeys = (shard: Shard): string[] => shard.keys.filter((key) => this.shardOf.get(key) === shard);
-    const liveKeys = (shard: Shard): string[] => ownKeys(shard).filter((key) => live.has(key));
-    const garbageIn = (shard: Shard): number => shard.bytes * (1 - liveKeys(shard).length / shard.keys.length);
+    const ownIds = (shard: Shard): string[] => shard.ids.filter((id) => this.shardOf.get(id) === shard);
+    const liveIds = (shard: Shard): string[] => ownIds(shard).filter((id) => live.has(id));
+    const garbageIn = (shard: Shard): number => shard.bytes * (1 - liveIds(shard).length / shard.ids.length);
     let garbage = all.reduce((sum, shard) => sum + garbageIn(shard), 0);
     const allowed = Math.max(garbageAllowance, all.reduce((sum, shard) => sum + shard.bytes, 0) - garbage);
     const keptOf = new Map<Shard, string[]>();
@@ -116,13 +116,13 @@ export class FactStore {
     for (const shard of all) {
       const own = garbageIn(shard);
       if (garbage <= target || own === 0) continue;
-      keptOf.set(shard, liveKeys(shard));
+      keptOf.set(shard, liveIds(shard));
       garbage -= own;
     }
     const small = all.filter(
-      (shard) => !keptOf.has(shard) && shard.keys.length < rowsPerShard / 4 && shard.bytes < bytesPerShard / 4,
+      (shard) => !keptOf.has(shard) && shard.ids.length < rowsPerShard / 4 && shard.bytes < bytesPerShard / 4,
     );
-    if (small.length > maxSmallShards) for (const shard of small) keptOf.set(shard, ownKeys(shard));
+    if (small.length > maxSmallShards) for (const shard of small) keptOf.set(shard, ownIds(shard));
     this.rewrite(keptOf);
   }
 
@@ -136,8 +136,8 @@ export class FactStore {
 
   private rewrite(keptOf: Map<Shard, string[]>): void {
     if (keptOf.size === 0) return;
-    for (const [shard, keys] of keptOf) {
-      attempt(() => keys.forEach((key) => this.add(key, this.shards.read(shard.file, key))));
+    for (const [shard, ids] of keptOf) {
+      attempt(() => ids.forEach((id) => this.add(id, this.shards.read(shard.file, id))));
       this.shards.close(shard.file);
     }
     this.flush();
@@ -145,8 +145,8 @@ export class FactStore {
     this.refresh();
   }
 
-  private add(key: string, packed: Uint8Array): void {
-    this.unwritten.set(key, packed);
+  private add(id: string, packed: Uint8Array): void {
+    this.unwritten.set(id, packed);
     this.unwrittenBytes += packed.length;
     const isFull = this.unwritten.size >= rowsPerShard || this.unwrittenBytes >= bytesPerShard;
     if (isFull && !this.writeFailure) this.flush();
@@ -163,16 +163,16 @@ export class FactStore {
     const name = `${Date.now().toString(36)}-${randomBytes(6).toString('hex')}${shardSuffix}`;
     const file = path.join(this.folder, name);
     const bytes = this.shards.write(file, rows);
-    this.register({ file, bytes, keys: rows.map(([key]) => key) });
-    for (const [key] of rows) this.unwritten.delete(key);
+    this.register({ file, bytes, ids: rows.map(([id]) => id) });
+    for (const [id] of rows) this.unwritten.delete(id);
     this.unwrittenBytes -= rowBytes;
   }
 
   /** Of two shards with the same row the later name counts, so that all processes keep the same copy. */
   private register(shard: Shard): void {
     this.known.set(shard.file, shard);
-    for (const key of shard.keys) {
-      if ((this.shardOf.get(key)?.file ?? '') < shard.file) this.shardOf.set(key, shard);
+    for (const id of shard.ids) {
+      if ((this.shardOf.get(id)?.file ?? '') < shard.file) this.shardOf.set(id, shard);
     }
   }
 

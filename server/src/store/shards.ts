@@ -8,7 +8,7 @@ const defaultOpenBytes = 512 * 2 ** 20;
 const pageBytes = 16384;
 
 interface OpenShard {
-  row(key: string): unknown;
+  row(id: string): unknown;
   close?(): void;
   bytes: number;
 }
@@ -37,17 +37,17 @@ export class Shards {
   }
 
   /** Throws if the shard is missing or its header is damaged. */
-  describe(file: string): { keys: string[]; bytes: number } {
+  describe(file: string): { ids: string[]; bytes: number } {
     const { meta, bytes } = readSealed<string[]>(file, { headerOnly: true });
-    return { keys: meta, bytes };
+    return { ids: meta, bytes };
   }
 
   /** Throws if the shard is missing or damaged. */
-  read(file: string, key: string): Uint8Array {
+  read(file: string, id: string): Uint8Array {
     const shard = this.open.get(file) ?? this.openShard(file);
     this.open.delete(file);
     this.open.set(file, shard);
-    const packed = shard.row(key);
+    const packed = shard.row(id);
     if (!(packed instanceof Uint8Array)) throw new Error(`${file} lacks a row that it lists.`);
     return packed;
   }
@@ -63,13 +63,13 @@ export class Shards {
       const insert = database.prepare('INSERT INTO facts VALUES (?, ?)');
       for (const row of rows) insert.run(row);
       database.run('COMMIT');
-      const keys = rows.map(([key]) => key);
+      const ids = rows.map(([id]) => id);
       const pages = Number(database.exec('PRAGMA page_count')[0].values[0][0]);
-      const bytes = writeSealed(file, keys, [[database.export().subarray(0, pages * pageBytes)]]);
+      const bytes = writeSealed(file, ids, [[database.export().subarray(0, pages * pageBytes)]]);
       // A first index is about to read them all, in the order in which they were written.
       if (this.openBytes + bytes <= this.maxOpenBytes) {
-        const byKey = new Map(rows);
-        this.open.set(file, { row: (key) => byKey.get(key), bytes });
+        const byId = new Map(rows);
+        this.open.set(file, { row: (id) => byId.get(id), bytes });
         this.openBytes += bytes;
       }
       return bytes;
@@ -108,7 +108,7 @@ export class Shards {
     database.run('PRAGMA cache_size = 4; PRAGMA locking_mode = EXCLUSIVE');
     this.openBytes += bytes;
     const select = database.prepare('SELECT packed FROM facts WHERE key = ?');
-    return { row: (key) => select.get([key])[0], close: () => database.close(), bytes };
+    return { row: (id) => select.get([id])[0], close: () => database.close(), bytes };
   }
 
   private database(content?: Buffer): Database {

@@ -13,7 +13,8 @@ const configReader = /^(env(\.(str|int|bool|list))?|config)$|(config(Service)?|v
 export const environment: Detector = {
   kind: 'env',
   libraries: /[#.](Getenv|LookupEnv|getenv|GetEnvironmentVariable)$|env\.var/,
-  sign: /(process|Bun|meta|Deno|sys)\.env\b|\benviron\b|[gG]etenv|LookupEnv|\bENV[[.]|\$_ENV|GetEnvironmentVariable|env::var|get_env|\benv\(["']|BaseSettings|[cC]onfigService|@Value\(|Configuration\["/,
+  prefilter:
+    /(process|Bun|meta|Deno|sys)\.env\b|\benviron\b|[gG]etenv|LookupEnv|\bENV[[.]|\$_ENV|GetEnvironmentVariable|env::var|get_env|\benv\(["']|BaseSettings|[cC]onfigService|@Value\(|Configuration\["/,
   inFile(scan) {
     return [
       ...scan.facts.exprs.flatMap((expr) => readIn(scan, expr)),
@@ -30,7 +31,7 @@ function hasDefault(read: Expr): boolean {
   if (read.holder && read.holder.values.length > 1) return true;
   if (!parent) return !read.holder;
   return (
-    parent.kind === 'either' ||
+    parent.kind === 'union' ||
     (parent.kind === 'operator' && parent.name !== '+') ||
     (parent.kind === 'call' &&
       parent.args.length === 1 &&

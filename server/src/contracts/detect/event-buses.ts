@@ -15,9 +15,10 @@ const outbox = /outbox|integrationEvent|eventService|publisher|broker/i;
 
 export const eventBuses: Detector = {
   kind: 'topic',
-  sign: /IntegrationEvent|[eE]ventBus|[mM]essageBus|\bIBus\b|IPublishEndpoint|IConsumer<|IHandleMessages<|Subscri\w{1,40}<|[oO]utbox/,
+  prefilter:
+    /IntegrationEvent|[eE]ventBus|[mM]essageBus|\bIBus\b|IPublishEndpoint|IConsumer<|IHandleMessages<|Subscri\w{1,40}<|[oO]utbox/,
   inFile(scan) {
-    if (!/^(csharp|java|kotlin)$/.test(scan.facts.language)) return [];
+    if (!/^(csharp|java|kotlin)$/.test(scan.facts.dialect)) return [];
     const calls = scan.facts.exprs.filter((expr) => expr.kind === 'call');
     return [
       ...scan.facts.decls.flatMap((decl) => consumerClass(scan, decl)),

@@ -11,7 +11,8 @@ const document =
 
 export const graphql: Detector = {
   kind: 'graphql',
-  sign: /\bgql\b|graphql|GraphQL|graphene|strawberry|ariadne|\b(Query|Mutation|Subscription)\s*[:=]\s*\{|["'`]\s*(query|mutation|subscription)\b[^{}\n]{0,200}\{|(query|mutation|subscription)Resolver\b/,
+  prefilter:
+    /\bgql\b|graphql|GraphQL|graphene|strawberry|ariadne|\b(Query|Mutation|Subscription)\s*[:=]\s*\{|["'`]\s*(query|mutation|subscription)\b[^{}\n]{0,200}\{|(query|mutation|subscription)Resolver\b/,
   inFile(scan) {
     const { decls, exprs } = scan.facts;
     // A browser's cache has local resolvers and policies of the same shape.
@@ -96,7 +97,7 @@ const camelCase = (name: string): string =>
 
 /** Schemas whose fields are methods: by annotation, or by the name of the type that has them. */
 function codeFirst(scan: Scan, decl: Decl): Detection[] {
-  const { language } = scan.facts;
+  const { dialect } = scan.facts;
   const annotation = decoratorNamed(
     decl,
     /^(Dgs)?(Query|Mutation|Subscription)(Mapping)?$|^(SchemaMapping|DgsData|field)$/,
@@ -126,7 +127,7 @@ function codeFirst(scan: Scan, decl: Decl): Detection[] {
     decl.name.startsWith('_')
   )
     return [];
-  if (language === 'python') {
+  if (dialect === 'python') {
     const isField =
       decl.kind === 'field'
         ? decl.values[0]?.kind === 'call'
@@ -136,14 +137,14 @@ function codeFirst(scan: Scan, decl: Decl): Detection[] {
       ? [resolver(scan, root, camelCase(decl.name), method ?? decl)]
       : [];
   }
-  const isResolverType = /Resolver\b/.test(names) && (language !== 'go' || /^[a-z]/.test(type.name));
+  const isResolverType = /Resolver\b/.test(names) && (dialect !== 'go' || /^[a-z]/.test(type.name));
   if (
     !isCallable(decl.kind) ||
     !(isResolverType || decoratorNamed(type, /^(Object|QueryType|MutationType|ExtendObjectType)$/))
   )
     return [];
   return [
-    resolver(scan, root, camelCase(language === 'csharp' ? decl.name.replace(/^Get|Async$/g, '') : decl.name), decl),
+    resolver(scan, root, camelCase(dialect === 'csharp' ? decl.name.replace(/^Get|Async$/g, '') : decl.name), decl),
   ];
 }
 

@@ -24,7 +24,7 @@ const stubMember =
 
 export const grpc: Detector = {
   kind: 'grpc',
-  sign: /grpc|Grpc|GRPC|Servicer|Register\w{1,40}Server|Unimplemented\w{1,40}Server|_server::|connectrpc/,
+  prefilter: /grpc|Grpc|GRPC|Servicer|Register\w{1,40}Server|Unimplemented\w{1,40}Server|_server::|connectrpc/,
   inFile(scan) {
     const { decls, exprs } = scan.facts;
     const calls = exprs.filter((expr) => expr.kind === 'call').map((expr) => new Call(scan, expr));
@@ -36,11 +36,11 @@ export const grpc: Detector = {
 };
 
 const serviceNamed = (scan: Scan, name: string | undefined): ProtoService | undefined =>
-  name ? scan.world.protos.named(name, scan.key, () => scan.textOf()) : undefined;
+  name ? scan.workspace.protos.named(name, scan.key, () => scan.textOf()) : undefined;
 
 function provided(scan: Scan, service: ProtoService, members: readonly Decl[]): Detection[] {
   return members.flatMap((member): Detection[] => {
-    const rpc = has(member, Flag.Abstract) ? undefined : scan.world.protos.rpcOf(service, member.name);
+    const rpc = has(member, Flag.Abstract) ? undefined : scan.workspace.protos.rpcOf(service, member.name);
     if (!rpc || scan.values.isLibrary(member)) return [];
     const handler = isCallable(member.kind) ? undefined : scan.handlerIn(member.values[0]);
     return [
@@ -57,7 +57,7 @@ function provided(scan: Scan, service: ProtoService, members: readonly Decl[]): 
 
 /** A type's methods for a service's RPCs, wherever they are declared. */
 function methodsOf(scan: Scan, type: Decl, service: ProtoService): Decl[] {
-  const inherited = scan.world.protos
+  const inherited = scan.workspace.protos
     .copiesOf(service.fullName)
     .flatMap(({ rpcs }) => rpcs)
     .flatMap(({ name }) => scan.values.evaluation.memberOf(instance(type), name, 'call')?.members[0]?.decl ?? []);
@@ -99,7 +99,7 @@ function byDecorator(scan: Scan, method: Decl): Detection[] {
   const service = serviceNamed(scan, call.strings(0)[0] ?? method.parent?.name);
   const name = call.strings(1)[0] ?? method.name;
   if (!service) return [];
-  const rpc = scan.world.protos.rpcOf(service, name);
+  const rpc = scan.workspace.protos.rpcOf(service, name);
   return rpc
     ? [{ type: 'named', id: grpcId(service.fullName, rpc.name), role: 'provider', ...scan.atDecl(method) }]
     : [missing(scan, service, name, decorator)];
@@ -142,7 +142,7 @@ function clientCall(call: Call): Detection[] {
   const callee = calleeOf(call.expr);
   if (callee?.kind !== 'member') return [];
   const isRpcName = [callee.name, callee.name.replace(/_?async$/i, '')].some((name) =>
-    scan.world.protos.rpcNames.has(folded(name)),
+    scan.workspace.protos.rpcNames.has(folded(name)),
   );
   if (!isRpcName && !/^check/i.test(callee.name) && !/stub|client/i.test(lastName(callee.target))) return [];
   // `promisify(client.getCart)` and the like are not followed; a wrapper that is the workspace's own is not a stub.
@@ -152,7 +152,7 @@ function clientCall(call: Call): Detection[] {
   for (const stub of stubs) {
     const { service, isCertain } = serviceOfStub(call, stub) ?? {};
     if (!service) continue;
-    const rpc = scan.world.protos.rpcOf(service, callee.name);
+    const rpc = scan.workspace.protos.rpcOf(service, callee.name);
     if (rpc)
       return [
         {

@@ -20,14 +20,14 @@ const pathArguments = ['value', 'path', 'uri', 'url', 'template'];
 
 export const httpAnnotations: Detector = {
   kind: 'http',
-  sign: new RegExp(
+  prefilter: new RegExp(
     `@(${verb}|Request)(Mapping|Exchange|Line)|@RepositoryRestResource|@ApplicationPath|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
   ),
   inFile(scan) {
     const methods = scan.facts.decls.filter((decl) => isCallable(decl.kind) && decl.name !== '');
-    if (scan.facts.language === 'rust') return methods.flatMap((decl) => rustRoutes(scan, decl));
-    if (scan.facts.language === 'python') return [];
-    const docRoutes = scan.facts.language === 'php' ? methods.flatMap((decl) => routesInComments(scan, decl)) : [];
+    if (scan.facts.dialect === 'rust') return methods.flatMap((decl) => rustRoutes(scan, decl));
+    if (scan.facts.dialect === 'python') return [];
+    const docRoutes = scan.facts.dialect === 'php' ? methods.flatMap((decl) => routesInComments(scan, decl)) : [];
     return [
       ...docRoutes,
       ...scan.facts.decls.flatMap((decl) => [...repositoryRoutes(scan, decl), ...applicationPath(scan, decl)]),
@@ -84,7 +84,7 @@ function annotated(scan: Scan, method: Decl): Detection[] {
     const named = methodNamedBy(lastName(annotation));
     const listed = named ? [named] : call.methodsIn(call.option('method', 'methods'));
     const located: Located = { ...scan.at(own.length > 0 ? annotation : (shared[0] ?? annotation)), symbol: handler };
-    const combined = combine(typePaths, paths, scan.facts.language === 'csharp');
+    const combined = combine(typePaths, paths, scan.facts.dialect === 'csharp');
     if (isDeclarativeClient(annotation)) return requests(scan, client, combined, listed[0] ?? 'GET', located);
     return combined.flatMap((text): Detection[] => {
       const path = routePath(text)
@@ -93,7 +93,7 @@ function annotated(scan: Scan, method: Decl): Detection[] {
       if (path === undefined)
         return [{ type: 'unresolved', kind: 'http', role: 'provider', written: spell(text), ...located }];
       const route = { path, router: applicationRouter(scan.service), handler, ...located };
-      if (scan.facts.language === 'csharp' && typePaths.length + paths.length === 0)
+      if (scan.facts.dialect === 'csharp' && typePaths.length + paths.length === 0)
         route.path = `${type.name.replace(/Controller$/, '')}/${method.name}`;
       return (listed.length > 0 ? listed : ['ANY']).map((one) => ({ type: 'route', method: one, ...route }));
     });

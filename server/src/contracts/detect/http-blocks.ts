@@ -36,9 +36,9 @@ function route(call: Call, method: string, path: string, router: string, handler
 export const ktorRoutes: Detector = {
   kind: 'http',
   languages: ['kotlin'],
-  sign: /io\.ktor\.(server|routing|application)|\b(coR|r)outer\s*\{/,
+  prefilter: /io\.ktor\.(server|routing|application)|\b(coR|r)outer\s*\{/,
   inFile(scan) {
-    if (scan.facts.language !== 'kotlin') return [];
+    if (scan.facts.dialect !== 'kotlin') return [];
     const routerNamed = (name: string): string => `ktor:${scan.service}:${name};`;
     return callsIn(scan).flatMap((call): Detection[] => {
       if (!isBare(call)) return [];
@@ -74,7 +74,7 @@ export const ktorRoutes: Detector = {
 export const routerFunctions: Detector = {
   kind: 'http',
   languages: ['java', 'kotlin'],
-  sign: /\bRouterFunctions?\b/,
+  prefilter: /\bRouterFunctions?\b/,
   inFile(scan) {
     const prefixAround = (expr: Expr): string => {
       const outer = expr.parent ?? expr.owner.expr;
@@ -85,7 +85,7 @@ export const routerFunctions: Detector = {
       return `${prefixAround(outer)}/${isInside ? (scan.values.strings(predicate.args[0])[0] ?? '') : ''}`;
     };
     return callsIn(scan).flatMap((call) => {
-      if (scan.facts.language !== 'java' || !httpMethods.includes(written(call))) return [];
+      if (scan.facts.dialect !== 'java' || !httpMethods.includes(written(call))) return [];
       let whole = call.expr;
       while (whole.parent?.target === whole && call.positional.length === 1) whole = whole.parent;
       const handler = scan.functionIn(
@@ -120,10 +120,10 @@ const isKept = (action: string, only: string[], except: string[]): boolean =>
 
 /** The method of the controller with this name that is nearest to the routes. */
 function controllerAction(scan: Scan, controller: string, action: string, folder = ''): Decl | undefined {
-  const { graph, program } = scan.world.codebase;
+  const { graph, program } = scan.workspace.codebase;
   const types = graph
     .named(controller)
-    .filter((symbol) => scan.world.services.of(graph.fileOf(symbol).key) === scan.service);
+    .filter((symbol) => scan.workspace.services.of(graph.fileOf(symbol).key) === scan.service);
   const symbol =
     types.find((one) => graph.fileOf(one).key.toLowerCase().includes(`controllers/${folder}`)) ?? types.at(0);
   const type = symbol === undefined ? undefined : program.declOf(symbol);
@@ -142,7 +142,7 @@ function laravelChain(call: Call): Call[] | undefined {
 export const laravelRoutes: Detector = {
   kind: 'http',
   languages: ['php'],
-  sign: /\bRoute::|\$router->|withRouting/,
+  prefilter: /\bRoute::|\$router->|withRouting/,
   inFile(scan) {
     const fileRouter = (path: string): string =>
       `laravel:${scan.service}:${path.replace(/^.*\/routes\/|^routes\//, '')};`;
@@ -237,10 +237,10 @@ function laravelResource(call: Call, prefix: string, router: string): Detection[
 export const rubyRoutes: Detector = {
   kind: 'http',
   languages: ['ruby'],
-  sign: /routes\.draw|^[ \t]*(get|post|put|patch|delete)[ (]+['"]\/.{0,200}(\bdo\b|\{)|Grape::API/m,
+  prefilter: /routes\.draw|^[ \t]*(get|post|put|patch|delete)[ (]+['"]\/.{0,200}(\bdo\b|\{)|Grape::API/m,
   paths: /\/config\/routes\/.*\.rb$/,
   inFile(scan) {
-    if (scan.facts.language !== 'ruby') return [];
+    if (scan.facts.dialect !== 'ruby') return [];
     const isRails = /\/config\/routes[./]/.test(scan.key);
     return callsIn(scan).flatMap((call) => (!isBare(call) ? [] : isRails ? railsRoutes(call) : sinatraRoutes(call)));
   },

@@ -38,7 +38,8 @@ const urlOptions = ['url', 'uri', 'URL', 'requestUri'];
 export const httpClients: Detector = {
   kind: 'http',
   libraries: clients,
-  sign: /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w{0,40}[(<]|(\.|->)(get|post|put|patch|delete)\w{0,40}(<.{0,200}>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{|\bendpoints:|localVarPath/i,
+  prefilter:
+    /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w{0,40}[(<]|(\.|->)(get|post|put|patch|delete)\w{0,40}(<.{0,200}>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{|\bendpoints:|localVarPath/i,
   calls: /./,
   isTypical: (url) => /^(\/|http)/.test(url),
   inCall(call) {

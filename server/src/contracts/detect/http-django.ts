@@ -35,7 +35,7 @@ const moduleRouter = (key: string): string => `django:${key};`;
 export const djangoRoutes: Detector = {
   kind: 'http',
   languages: ['python'],
-  sign: /\burlpatterns\b|rest_framework(\.routers|_nested| import .{0,200}routers)/,
+  prefilter: /\burlpatterns\b|rest_framework(\.routers|_nested| import .{0,200}routers)/,
   inFile(scan) {
     const { exprs } = scan.facts;
     const included = new Set(
@@ -96,7 +96,7 @@ function includedBy(scan: Scan, argument: Expr | undefined): string[] {
       ...named,
       ...evaluation.project.filesNamed('__init__.py').filter((key) => key.endsWith(`${ending}/__init__.py`)),
     ];
-    return all.filter((key) => scan.world.services.of(key) === scan.service).map(moduleRouter);
+    return all.filter((key) => scan.workspace.services.of(key) === scan.service).map(moduleRouter);
   });
   const decl = argument && evaluation.resolve(argument)?.members[0]?.decl;
   const modules = scan.values

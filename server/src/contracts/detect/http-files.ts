@@ -12,7 +12,10 @@ export const fileRoutes: Detector = {
   kind: 'http',
   paths: /\/(route|\+server)\.[cm]?[jt]sx?$|\/(pages|server)\/api\//,
   inFile(scan) {
-    if (!scan.world.dependsOn(scan.service, /"(next|nuxt|@sveltejs\/kit)"/) && !/from ['"]next\b/.test(scan.textOf()))
+    if (
+      !scan.workspace.dependsOn(scan.service, /"(next|nuxt|@sveltejs\/kit)"/) &&
+      !/from ['"]next\b/.test(scan.textOf())
+    )
       return [];
     const relative = scan.key
       .slice(scan.service.length + 1)

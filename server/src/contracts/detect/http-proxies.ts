@@ -9,7 +9,7 @@ import type { Detector, Scan } from './scan';
 /** The proxies of development servers, and of gateways that are written as code. */
 export const proxies: Detector = {
   kind: 'http',
-  sign: /\bproxy\s*:\s*[{[]|http-proxy|\brewrites\s*[(:]|MapForwarder/,
+  prefilter: /\bproxy\s*:\s*[{[]|http-proxy|\brewrites\s*[(:]|MapForwarder/,
   inFile(scan) {
     return scan.facts.exprs.flatMap((expr): Detection[] => {
       if (expr.kind === 'call' && lastName(expr) === 'MapForwarder') {

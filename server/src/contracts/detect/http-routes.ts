@@ -39,12 +39,13 @@ const prefixCall = /^(prefix|setGlobalPrefix|UsePathBase)$/;
 export const httpRoutes: Detector = {
   kind: 'http',
   libraries: frameworks,
-  sign: /\b(app|[rR]outer|routes|server|fastify|mux|blueprint|bp)\s*(\.|->)\s*(get|post|put|patch|delete|all|use|route|register)\(|\.Map(Get|Post|Put|Patch|Delete|Methods)\(|setGlobalPrefix|\.(get|post|put|patch|delete|use)\(\s*['"`]\/[^'"`]{0,200}['"`]\s*,/,
+  prefilter:
+    /\b(app|[rR]outer|routes|server|fastify|mux|blueprint|bp)\s*(\.|->)\s*(get|post|put|patch|delete|all|use|route|register)\(|\.Map(Get|Post|Put|Patch|Delete|Methods)\(|setGlobalPrefix|\.(get|post|put|patch|delete|use)\(\s*['"`]\/[^'"`]{0,200}['"`]\s*,/,
   calls: new RegExp([verbCall, routeCall, mountCall, prefixCall].map(({ source }) => source).join('|'), 'i'),
   isTypical: (path) => path.startsWith('/'),
   inCall(call) {
     if (/^(setGlobalPrefix|UsePathBase)$/.test(call.name)) return [applicationPrefix(call)];
-    const isMinimalApi = /^Map[A-Z]/.test(call.name) && call.scan.facts.language === 'csharp';
+    const isMinimalApi = /^Map[A-Z]/.test(call.name) && call.scan.facts.dialect === 'csharp';
     const routers = call.callees.filter((callee) => isMinimalApi || isRouter(call, callee));
     const traced = routers.filter((router) => !hasUnknownOrigin(router));
     return (traced.length > 0 ? traced : routers).flatMap((router) => {
@@ -196,17 +197,17 @@ function byVerb(call: Call, router: Outside): Declared[] {
   if (applied) return [{ methods, paths: call.texts(0, 'path'), handler: scan.handlerIn(applied.args[0]) }];
   if (
     /^(axum|actix_web|rocket|poem)\b/.test(router.path) ||
-    (scan.facts.language === 'python' && !call.name.startsWith('add_') && !router.path.startsWith('aiohttp'))
+    (scan.facts.dialect === 'python' && !call.name.startsWith('add_') && !router.path.startsWith('aiohttp'))
   )
     return [];
   const last = call.positional.at(-1);
-  const handlerArgument = scan.facts.language === 'go' && router.path.includes('echo') ? call.positional[1] : last;
+  const handlerArgument = scan.facts.dialect === 'go' && router.path.includes('echo') ? call.positional[1] : last;
   const handler = scan.handlerIn(handlerArgument) ?? symbolOf(call, call.optionAt(-1, 'handler'));
   const isOnPath = call.earlier.some((step) => step.name === 'route' && step.positional.length === 1);
   if (isOnPath && last) return [{ methods, paths: samePath, handler }];
   if (
     call.positional.length < 2 ||
-    (call.valuesAt(-1).some((value) => value.is === 'text') && scan.facts.language !== 'php')
+    (call.valuesAt(-1).some((value) => value.is === 'text') && scan.facts.dialect !== 'php')
   )
     return [];
   return [{ methods, paths: call.texts(0), handler }];
@@ -221,7 +222,7 @@ function byArguments(call: Call, router: Outside): Declared[] {
   const { scan, name, decorated, positional } = call;
   if (name === 'MapHealthChecks') return [{ methods: ['GET'], paths: call.texts(0) }];
   if (/^(axum|actix_web|poem)\b/.test(router.path)) return methodRouters(call);
-  if (name === 'route' && !decorated && scan.facts.language !== 'python') {
+  if (name === 'route' && !decorated && scan.facts.dialect !== 'python') {
     // Fastify and hapi take an object or a list of them.
     return scan.values.items(call.valuesAt(0)).flatMap((options): Declared[] => {
       const field = (...names: string[]): Value[] => names.flatMap((one) => scan.values.property(options, one));
@@ -246,7 +247,7 @@ function byArguments(call: Call, router: Outside): Declared[] {
       .map((member) => ({ methods: [member.name.toUpperCase()], paths, handler: scan.symbolAround(member) }));
   }
   const leading = call.methodsIn(call.valuesAt(0));
-  if (scan.facts.language === 'python' && leading.length === 0) {
+  if (scan.facts.dialect === 'python' && leading.length === 0) {
     const handler = decorated
       ? scan.symbolAround(decorated)
       : (symbolOf(call, call.option('view_func', 'endpoint')) ?? scan.handlerIn(positional.at(-1)));

@@ -28,8 +28,8 @@ export interface Detector {
   /** A file is read if it imports or calls something outside the workspace whose path matches… */
   libraries?: RegExp;
   /** …or if its text or its path does. It runs over whole files, so what it repeats must have a bound. */
-  sign?: RegExp;
-  /** The only languages whose text is searched for the sign. */
+  prefilter?: RegExp;
+  /** The only languages whose text is searched with the prefilter. */
   languages?: string[];
   paths?: RegExp;
   /** The names of the calls that `inCall` is given, once for each chain of wrappers that matters. */
@@ -41,7 +41,7 @@ export interface Detector {
 }
 
 /** What detectors know of the whole workspace. */
-export interface Surroundings {
+export interface WorkspaceContext {
   codebase: Codebase;
   services: Services;
   protos: ProtoIndex;
@@ -58,14 +58,14 @@ export class Scan {
   constructor(
     readonly facts: FileFacts,
     readonly values: Values,
-    readonly world: Surroundings,
+    readonly workspace: WorkspaceContext,
   ) {
     this.key = facts.path;
-    this.service = world.services.of(this.key);
+    this.service = workspace.services.of(this.key);
   }
 
   textOf(facts = this.facts): string {
-    return this.world.codebase.readText(facts.path) ?? '';
+    return this.workspace.codebase.readText(facts.path) ?? '';
   }
 
   /** Whether one of the file's import lines names a library. */
@@ -79,7 +79,7 @@ export class Scan {
 
   /** Whether the graph proves that a call runs the workspace's own code, which spares evaluating its callee. */
   callsOwnCode(call: Expr): boolean {
-    const { graph } = this.world.codebase;
+    const { graph } = this.workspace.codebase;
     const { to = -1 } = this.edgeOf(call) ?? {};
     if (to < 0 || graph.hasFlag(to, Flag.Getter) || this.values.isOpaque(graph.fileOf(to).key)) return false;
     // A library's object may stand behind an interface of the workspace.
@@ -93,7 +93,7 @@ export class Scan {
 
   /** Undefined unless the call is in this file and has one meaning. */
   private edgeOf(call: Expr): Edge | undefined {
-    const { graph } = this.world.codebase;
+    const { graph } = this.workspace.codebase;
     const file = graph.file(this.key);
     this.callEdges ??= groupBy(file ? graph.edgesIn(file).filter(isCall) : [], ({ at }) => at);
     const callee = calleeOf(call);
@@ -154,7 +154,7 @@ export class Scan {
 
   symbolAround(decl: Decl): SymbolRef {
     this.values.reads.files.add(decl.file.path);
-    return this.world.codebase.program.symbolAround(decl);
+    return this.workspace.codebase.program.symbolAround(decl);
   }
 
   /** The function among these values, looking through wrappers such as `authenticated(handler)`. */

@@ -14,7 +14,8 @@ const lifecycle =
 export const sockets: Detector = {
   kind: 'ws',
   libraries: library,
-  sign: /([sS]ocket\w{0,40}|\bs?io)[?!]?\s*\.\s*(current[?!]?\.)?(on|once|emit|send|to|in|broadcast)\b|SubscribeMessage/,
+  prefilter:
+    /([sS]ocket\w{0,40}|\bs?io)[?!]?\s*\.\s*(current[?!]?\.)?(on|once|emit|send|to|in|broadcast)\b|SubscribeMessage/,
   calls: /^(on|once|emit|emitWithAck|fromEvent|SubscribeMessage|OnEvent|Emit|addEventListener|sendEvent|send)$/,
   isTypical: (event) => !lifecycle.test(event),
   inCall(call) {
@@ -58,12 +59,12 @@ function isSocketByName(call: Call): boolean {
   )
     return false;
   const names = [call.receiverNames, ...stepsOf(callee).flatMap((step) => [step.name, ...step.aliases])].join(' ');
-  return socketName.test(names) && scan.world.dependsOn(scan.service, /socket[._-]?io/i);
+  return socketName.test(names) && scan.workspace.dependsOn(scan.service, /socket[._-]?io/i);
 }
 
 function sideOf(call: Call, isTraced: boolean): Named['side'] {
   if (isTraced) return clientLibrary.test(call.path) ? 'client' : 'server';
-  const uses = (pattern: RegExp): boolean => call.scan.world.dependsOn(call.scan.service, pattern);
+  const uses = (pattern: RegExp): boolean => call.scan.workspace.dependsOn(call.scan.service, pattern);
   const [server, client] = [uses(/"socket\.io"/), uses(/"socket\.io-client"/)];
   if (/\.(to|in)\(\)|broadcast|sockets/.test(call.path)) return 'server';
   return /\.(jsx|tsx|vue|svelte|html)$/.test(call.scan.key)

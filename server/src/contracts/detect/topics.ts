@@ -82,7 +82,8 @@ const listener =
 export const topics: Detector = {
   kind: 'topic',
   libraries: new RegExp([amqp, ...brokers.map(({ library }) => library)].map(({ source }) => source).join('|'), 'i'),
-  sign: /(Kafka|Rabbit|Jms|Sqs|Stream)Listener\(|StreamBridge|@Bean\s+(public )?(Consumer|Function|Supplier)<|@(Event|Message)Pattern\(|@(Incoming|Outgoing)|kafka|rabbit|amqp|\bnats\b|basic_?(publish|consume)|sendToQueue|(producer|consumer|channel|redis\w{0,40})\.(send|subscribe|publish|consume)\(/i,
+  prefilter:
+    /(Kafka|Rabbit|Jms|Sqs|Stream)Listener\(|StreamBridge|@Bean\s+(public )?(Consumer|Function|Supplier)<|@(Event|Message)Pattern\(|@(Incoming|Outgoing)|kafka|rabbit|amqp|\bnats\b|basic_?(publish|consume)|sendToQueue|(producer|consumer|channel|redis\w{0,40})\.(send|subscribe|publish|consume)\(/i,
   calls: new RegExp(
     [amqpCall, listener, ...brokers.flatMap(({ calls }) => calls.map(([name]) => name))]
       .map(({ source }) => source)
@@ -111,7 +112,7 @@ export const topics: Detector = {
       .filter(({ library, receiver }) => isFrom(library, receiver))
       .flatMap(({ calls }) => calls)
       .find(([names]) => names.test(call.name));
-    if (!rule || (call.name.endsWith('KafkaConsumer') && call.scan.facts.language !== 'python')) return [];
+    if (!rule || (call.name.endsWith('KafkaConsumer') && call.scan.facts.dialect !== 'python')) return [];
     const [, role, position] = rule;
     // Go's clients take a context first.
     const shifted =
@@ -272,8 +273,8 @@ function beanOr(call: Call, argument: Expr): Value[] {
 
 function amqpUse(call: Call, name: string): Detection[] {
   const { scan, positional } = call;
-  const { language } = scan.facts;
-  const first = name.endsWith('WithContext') || language === 'elixir' ? 1 : 0;
+  const { dialect } = scan.facts;
+  const first = name.endsWith('WithContext') || dialect === 'elixir' ? 1 : 0;
   const at = (position: number | undefined, ...keywords: string[]): Text[] =>
     amqpNames(call, position === undefined ? position : position + first, ...keywords);
   const keyOptions = ['routing_key', 'routingKey'];
@@ -301,7 +302,7 @@ function amqpUse(call: Call, name: string): Detection[] {
   }
   if (name === 'bind') return own.length > 0 ? bindings(own, at(0, 'exchange'), at(1, ...keyOptions)) : [];
   if (/bind/i.test(name)) {
-    const [exchange, key] = scan.facts.language === 'go' ? [2, 1] : [1, 2];
+    const [exchange, key] = scan.facts.dialect === 'go' ? [2, 1] : [1, 2];
     return bindings(at(0, 'queue'), at(exchange, 'exchange'), at(key, ...keyOptions));
   }
   if (/subscribe/i.test(name) && own.length === 0) return [];
@@ -316,8 +317,8 @@ function amqpUse(call: Call, name: string): Detection[] {
   const hasNoExchange = name.startsWith('convert') && positional.length < 3;
   // With one argument, that is the message, and the sender was given its target elsewhere.
   if (call.expr.args.length < 2 && own.length === 0) return scan.named('topic', 'provider', [holeOf('')], call.expr);
-  const messageFirst = language === 'php' ? 1 : 0;
-  const isOnTarget = own.length > 0 || /default_exchange/.test(call.path) || language === 'ruby' || language === 'dart';
+  const messageFirst = dialect === 'php' ? 1 : 0;
+  const isOnTarget = own.length > 0 || /default_exchange/.test(call.path) || dialect === 'ruby' || dialect === 'dart';
   const exchanges = hasNoExchange ? [] : isOnTarget ? own : at(messageFirst, 'exchange');
   const keys = at(hasNoExchange ? 0 : 1 + messageFirst, ...keyOptions).filter((key) => spell(key) !== '');
   return scan.named('topic', 'provider', keys.length > 0 ? keys : exchanges, call.expr, {

@@ -18,7 +18,7 @@ const when =
   (key, text) =>
     sign.test(text) ? read(key, text) : undefined;
 
-/** By the file's name. A sign in the text spares parsing the many files of these names that hold nothing for us. */
+/** By the file's name. A prefilter on the text spares parsing the many files of these names that hold nothing for us. */
 const readers: [RegExp, Reader][] = [
   [/\.proto$/, readProto],
   [

@@ -3,7 +3,7 @@ import type { Project } from '../kit/evaluation';
 import type { Language } from '../kit/language';
 import { baseNameOf, folderOf, foldersUp, inOneRepo, joinKey } from '../kit/paths';
 import type { Rule } from '../kit/reader';
-import { external, foundDecls, foundType, staticOf, unknown, type Type } from '../kit/types';
+import { external, resolvedToDecls, resolvedToType, staticOf, unknown, type Type } from '../kit/types';
 import { respellings } from './respellings';
 
 /** Commands that run the one named after them. */
@@ -65,10 +65,10 @@ export const bash: Language = {
   resolveModule,
   missingName({ name, use, owner: { file } }, ev) {
     const namesakes = ev.symbolsNamed(bash, name).filter(({ key }) => inOneRepo(key, file.path));
-    if (namesakes.length === 0) return foundType(external(`#${name}`));
+    if (namesakes.length === 0) return resolvedToType(external(`#${name}`));
     // A plain word is more likely a program, which some test replaces with a function.
     const decl = use === 'call' && namesakes.length === 1 && /_|::/.test(name) ? namesakes[0].load() : undefined;
     ev.markInferred();
-    return (decl && foundDecls([decl])) ?? foundType(unknown);
+    return (decl && resolvedToDecls([decl])) ?? resolvedToType(unknown);
   },
 };

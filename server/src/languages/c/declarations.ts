@@ -7,7 +7,7 @@ import { readInitializer } from './expressions';
 import { CFlag } from './flags';
 import { macroFunctionAt } from './macros';
 
-export const isCpp = (reader: Reader): boolean => reader.facts.language === 'cpp';
+export const isCpp = (reader: Reader): boolean => reader.facts.dialect === 'cpp';
 
 /** What is written before a declaration's name, macros included. */
 function prefixOf(node: SyntaxNode, name: SyntaxNode, { original }: Reader): string {

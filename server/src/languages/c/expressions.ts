@@ -110,7 +110,7 @@ export const expressionRules: Rules = {
     const condition = reader.visit(node.child('condition'));
     const first = node.child('consequence') ? reader.visit(node.child('consequence')) : condition;
     const second = reader.visit(node.child('alternative'));
-    return first && second ? reader.expr('either', node, undefined, [first, second]) : (first ?? second);
+    return first && second ? reader.expr('union', node, undefined, [first, second]) : (first ?? second);
   },
   assignment_expression: (node, reader) => {
     const target = reader.read(node.child('left'));

@@ -30,7 +30,7 @@ export const translationUnit: Rule = (root, reader) => {
   if (root !== reader.tree.root) return reader.visitChildren(root);
   const { includes, defines, uses, unparsed, unusual, foreign } = preprocess(
     reader.original,
-    reader.facts.language === 'cpp',
+    reader.facts.dialect === 'cpp',
   );
   if (reader.facts.problem && /^@(?:interface|protocol|class|import)\b/m.test(reader.source))
     reader.facts.problem = 'it is an Objective-C header, of which Clew reads only the C';
@@ -131,7 +131,7 @@ function readLoosely(
   reader: Reader,
   fragments: Fragments,
 ): void {
-  const cplusplus = reader.facts.language === 'cpp';
+  const cplusplus = reader.facts.dialect === 'cpp';
   const { texts, starts, ends } = tokensOf(reader.original, span.start, span.end);
   const locals = new Set(['__VA_ARGS__', '__VA_OPT__', 'defined']);
   let closers: Int32Array | undefined;
@@ -208,7 +208,7 @@ export function macroFunctionAt(
   const body = node.child('body');
   const use = body && state?.usesByBody.get(body.start);
   if (!state || !use) return false;
-  const isCpp = reader.facts.language === 'cpp';
+  const isCpp = reader.facts.dialect === 'cpp';
   const isTest = use.name.includes('TEST');
   const isSyscall = use.name.includes('SYSCALL_DEFINE');
   const prefix = use.name.startsWith('COMPAT') ? 'compat_sys_' : 'sys_';
@@ -240,7 +240,7 @@ function markAlternatives(decls: Decl[], unusual: Span[], foreign: Span[]): void
   for (const decl of decls) {
     if (has(decl, Flag.Local) || !decl.parent) continue;
     if (isWithin(decl.at, unusual)) decl.flags |= CFlag.Unusual | (isWithin(decl.at, foreign) ? CFlag.Foreign : 0);
-    if (!isCallable(decl.kind) || decl.parent.parent || (decl.kind !== 'macro' && decl.file.language === 'cpp'))
+    if (!isCallable(decl.kind) || decl.parent.parent || (decl.kind !== 'macro' && decl.file.dialect === 'cpp'))
       continue;
     const earlier = definitions.get(decl.name);
     definitions.set(decl.name, decl);

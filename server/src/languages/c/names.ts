@@ -11,7 +11,7 @@ import {
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
 import { inOneRepo } from '../kit/paths';
 import { namesType } from '../kit/scope';
-import { external, foundDecls, foundType, unknown, type Found } from '../kit/types';
+import { external, resolvedToDecls, resolvedToType, unknown, type Resolution } from '../kit/types';
 import { CFlag } from './flags';
 import { directIncludes, isHeader, keeping, reachOf } from './includes';
 import { areInOneFile, isLinkable, likeliest, linkedAmong, offerOf, visibleAmong, type Offer } from './linkage';
@@ -130,12 +130,12 @@ export function listedTarget(site: Expr, evaluation: Evaluation): NamedSymbol | 
   return typeof meaning === 'object' && 'ref' in meaning ? meaning : undefined;
 }
 
-export function resolveName(site: Expr, evaluation: Evaluation): Found | undefined {
+export function resolveName(site: Expr, evaluation: Evaluation): Resolution | undefined {
   if (site.kind !== 'name' || site.decl) return undefined;
   const meaning = meaningOf(site, evaluation);
-  if (meaning === 'external') return foundType(external(`#${site.name}`));
+  if (meaning === 'external') return resolvedToType(external(`#${site.name}`));
   const decl = meaning === 'unproved' ? undefined : 'ref' in meaning ? meaning.load() : meaning;
-  return (decl && foundDecls([decl])) ?? foundType(unknown);
+  return (decl && resolvedToDecls([decl])) ?? resolvedToType(unknown);
 }
 
 function assignmentsOfFunctions(_: Evaluation, file: FileFacts): Map<string, Expr[]> {

@@ -15,13 +15,13 @@ function withSignatureOf(decl: Decl, candidates: readonly Decl[], overloads: rea
   const exact = candidates.filter((other) => signatureOf(other) === signatureOf(decl));
   if (exact.length > 0) return exact;
   const isAlike = (other: Decl): boolean =>
-    other.file.language === 'c' ||
-    decl.file.language === 'c' ||
+    other.file.dialect === 'c' ||
+    decl.file.dialect === 'c' ||
     (parametersOf(other).length === parametersOf(decl).length && has(other, CFlag.Const) === has(decl, CFlag.Const));
   const taken = new Set(overloads.map(signatureOf));
   return candidates.filter(
     (other) =>
-      isAlike(other) && (other.file.language === 'c' || decl.file.language === 'c' || !taken.has(signatureOf(other))),
+      isAlike(other) && (other.file.dialect === 'c' || decl.file.dialect === 'c' || !taken.has(signatureOf(other))),
   );
 }
 

@@ -16,7 +16,7 @@ import { acceptsCount, callOf } from '../kit/calls';
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
 import { inOneRepo } from '../kit/paths';
 import { namesType } from '../kit/scope';
-import { external, foundDecls, foundType, instance, unknown, type Found, type Type } from '../kit/types';
+import { external, resolvedToDecls, resolvedToType, instance, unknown, type Resolution, type Type } from '../kit/types';
 import { signatureOf } from './signatures';
 
 // What a name means in C++. A namespace is a package, whose members are looked for in the symbol table.
@@ -45,7 +45,7 @@ function foundAmong(
   site: Expr,
   name: string,
   evaluation: Evaluation,
-): Found | undefined {
+): Resolution | undefined {
   const { file } = site.owner;
   const own = symbols.filter(({ key }) => key === file.path);
   const others = symbols.filter(({ key }) => key !== file.path);
@@ -81,16 +81,16 @@ function foundAmong(
     const announced = decls.findIndex((other, j) => signatures[j] === signatures[i] && has(other, Flag.Prototype));
     return announced < 0 ? signatures.indexOf(signatures[i]) : announced;
   };
-  return foundDecls(decls.filter((decl, i) => isStaticHere(decl, i) || standsFor(i) === i));
+  return resolvedToDecls(decls.filter((decl, i) => isStaticHere(decl, i) || standsFor(i) === i));
 }
 
-function inNamespace(namespace: string, site: Expr, sought: Sought, evaluation: Evaluation): Found | undefined {
+function inNamespace(namespace: string, site: Expr, sought: Sought, evaluation: Evaluation): Resolution | undefined {
   const { name } = site;
   const fits = (symbol: NamedSymbol): boolean => {
     if (symbol.kind === 'macro') return site.use === 'call' || !has(symbol, CFlag.TakesArguments);
     return symbol.kind !== 'method' && symbol.kind !== 'constructor' && (sought === 'any' || isTypeLike(symbol.kind));
   };
-  const standard = foundDecls(standardMembers(namespace, name, evaluation));
+  const standard = resolvedToDecls(standardMembers(namespace, name, evaluation));
   if (standard || namespace === 'std') return standard;
   const symbols = symbolsNamed(name, site.owner.file, evaluation).filter(
     (symbol) => symbol.container === namespace && fits(symbol),
@@ -108,11 +108,11 @@ function inNamespace(namespace: string, site: Expr, sought: Sought, evaluation: 
       site.use === 'import' ||
       site.holder?.kind === 'import' ||
       site.owner.type === site);
-  return found ?? (isNamespace ? foundType({ is: 'package', name: join(namespace, name) }) : undefined);
+  return found ?? (isNamespace ? resolvedToType({ is: 'package', name: join(namespace, name) }) : undefined);
 }
 
 /** `using a::name;`, `namespace name = a;` and `using namespace a;` in a scope, as far as they come before the site. */
-function throughUsings(holder: Decl, site: Expr, sought: Sought, evaluation: Evaluation): Found | undefined {
+function throughUsings(holder: Decl, site: Expr, sought: Sought, evaluation: Evaluation): Resolution | undefined {
   const precedes = (using: Decl): boolean =>
     using.kind === 'import' &&
     using.values[0].kind !== 'module' &&
@@ -138,16 +138,16 @@ function isInHeading(site: Expr, holder: Decl): boolean {
   return site.owner === holder && (holder.bases.includes(whole) || holder.type === whole);
 }
 
-function inClass(type: Type, site: Expr, sought: Sought, evaluation: Evaluation): Found | undefined {
+function inClass(type: Type, site: Expr, sought: Sought, evaluation: Evaluation): Resolution | undefined {
   const found = evaluation.memberOf(type, site.name, sought, site);
   return found && found.members.length > 0 ? found : undefined;
 }
 
-function lookUp(site: Expr, from: Decl, sought: Sought, evaluation: Evaluation): Found | undefined {
+function lookUp(site: Expr, from: Decl, sought: Sought, evaluation: Evaluation): Resolution | undefined {
   for (let holder: Decl | undefined = from; holder; holder = holder.parent) {
-    let found: Found | undefined;
+    let found: Resolution | undefined;
     if (isClassLike(holder.kind)) {
-      if (holder.name === site.name && !has(holder, CFlag.Specialised)) return foundDecls([holder]);
+      if (holder.name === site.name && !has(holder, CFlag.Specialised)) return resolvedToDecls([holder]);
       const inHeading = isInHeading(site, holder);
       found = inHeading ? undefined : inClass(instance(holder), site, sought, evaluation);
     } else if (holder.kind === 'extension') {
@@ -162,7 +162,7 @@ function lookUp(site: Expr, from: Decl, sought: Sought, evaluation: Evaluation):
 }
 
 /** The body of `A::B::f` sees the members of `B`, and what is around `B`. */
-function aroundSubject(extension: Decl, site: Expr, sought: Sought, evaluation: Evaluation): Found | undefined {
+function aroundSubject(extension: Decl, site: Expr, sought: Sought, evaluation: Evaluation): Resolution | undefined {
   const subject = extension.type ? evaluation.typeOf(extension.type) : unknown;
   if (subject.is === 'static') {
     const found =
@@ -177,7 +177,7 @@ function aroundSubject(extension: Decl, site: Expr, sought: Sought, evaluation: 
     ) {
       const member =
         outer.name === site.name
-          ? foundDecls([outer])
+          ? resolvedToDecls([outer])
           : outer === subject.decl || !isClassLike(outer.kind)
             ? undefined
             : inClass(instance(outer), site, sought, evaluation);
@@ -203,7 +203,7 @@ function inAnyIncluded(
   sought: Sought,
   accepts: (symbol: NamedSymbol) => boolean,
   evaluation: Evaluation,
-): Found | undefined {
+): Resolution | undefined {
   const { name, owner } = site;
   const all = symbolsNamed(name, owner.file, evaluation).filter(({ key }) => inOneRepo(key, owner.file.path));
   const free = all.filter(
@@ -217,9 +217,9 @@ function inAnyIncluded(
   const included = free.filter(({ key }) => distances.has(key) || (!isComplete && isHeader(key)));
   if (included.length === 0)
     return free.some((symbol) => isLinkable(symbol) || isHeader(symbol.key)) && site.use === 'call'
-      ? foundType(unknown)
+      ? resolvedToType(unknown)
       : undefined;
-  if (included.some(({ container }) => container !== included[0].container)) return foundType(unknown);
+  if (included.some(({ container }) => container !== included[0].container)) return resolvedToType(unknown);
   evaluation.markInferred();
   return foundAmong(included, site, name, evaluation);
 }
@@ -231,7 +231,7 @@ function mayInherit(site: Expr, evaluation: Evaluation): boolean {
   return evaluation.ancestry(self).some((ancestor) => ancestor.is === 'unknown' || ancestor.is === 'variable');
 }
 
-export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
+export function resolve(site: Expr, evaluation: Evaluation): Resolution | undefined {
   const found = meaningOf(site, evaluation);
   const call = callOf(site);
   if (site.use !== 'call' || call?.kind !== 'call' || !found?.members.length) return found;
@@ -239,10 +239,10 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
   const isUnfit = ({ decl }: { decl: Decl }): boolean =>
     (decl.kind === 'function' || decl.kind === 'method') &&
     !evaluation.isStandard(decl) &&
-    decl.file.language !== 'c' &&
+    decl.file.dialect !== 'c' &&
     !acceptsCount(decl, call);
   const fitting = found.members.filter((member) => !isUnfit(member));
-  if (fitting.length === 0) return foundType(unknown);
+  if (fitting.length === 0) return resolvedToType(unknown);
   const members = preferring(fitting, ({ decl }) => has(site.owner, CFlag.Unusual) || !has(decl, CFlag.Unusual));
   if (members.length < fitting.length) evaluation.markInferred();
   return { ...found, members };
@@ -251,7 +251,7 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
 const isListed = (name: string, site: Expr, test: (symbol: NamedSymbol) => boolean, evaluation: Evaluation): boolean =>
   symbolsNamed(name, site.owner.file, evaluation).some(test);
 
-function meaningOfName(site: Expr, sought: Sought, evaluation: Evaluation): Found {
+function meaningOfName(site: Expr, sought: Sought, evaluation: Evaluation): Resolution {
   const { name, owner } = site;
   const found = lookUp(site, owner, sought, evaluation);
   if (found) return found;
@@ -264,15 +264,15 @@ function meaningOfName(site: Expr, sought: Sought, evaluation: Evaluation): Foun
     isListed(name, site, ({ kind }) => kind === 'method', evaluation) &&
     mayBeMethod()
   ) {
-    return foundType(unknown);
+    return resolvedToType(unknown);
   }
   const isScope = site.use === 'import' || (site.parent?.kind === 'member' && namesType(site));
-  return guessed ?? foundType(isScope ? { is: 'package', name } : external(`#${name}`, site.use === 'read'));
+  return guessed ?? resolvedToType(isScope ? { is: 'package', name } : external(`#${name}`, site.use === 'read'));
 }
 
-function meaningInNamespace(namespace: string, site: Expr, sought: Sought, evaluation: Evaluation): Found {
+function meaningInNamespace(namespace: string, site: Expr, sought: Sought, evaluation: Evaluation): Resolution {
   const [head] = namespace.split('.');
-  const deeper = foundType({ is: 'package', name: join(namespace, site.name) });
+  const deeper = resolvedToType({ is: 'package', name: join(namespace, site.name) });
   const found = inNamespace(namespace, site, sought, evaluation);
   if (found || head === 'std' || head === '') return found ?? deeper;
   const isOwn = isListed(head, site, ({ kind }) => kind === 'namespace', evaluation);
@@ -283,13 +283,13 @@ function meaningInNamespace(namespace: string, site: Expr, sought: Sought, evalu
     (`.${namespace}`.endsWith(container) && (isOwn || key.toLowerCase().includes(`/${head.toLowerCase()}`)));
   const isDoubtful =
     isOwn && !namesType(site) && isListed(site.name, site, ({ kind }) => kind !== 'method', evaluation);
-  return inAnyIncluded(site, sought, mayBeMeant, evaluation) ?? (isDoubtful ? foundType(unknown) : deeper);
+  return inAnyIncluded(site, sought, mayBeMeant, evaluation) ?? (isDoubtful ? resolvedToType(unknown) : deeper);
 }
 
-function meaningOf(site: Expr, evaluation: Evaluation): Found | undefined {
+function meaningOf(site: Expr, evaluation: Evaluation): Resolution | undefined {
   const { kind, name, target } = site;
   const sought = namesType(site) || site.use === 'new' ? 'type' : 'any';
-  if (kind === 'module' && name === '') return foundType({ is: 'package', name });
+  if (kind === 'module' && name === '') return resolvedToType({ is: 'package', name });
   if (kind === 'name' && !site.decl) return meaningOfName(site, sought, evaluation);
   const scope = kind === 'member' && target ? evaluation.typeOf(target) : undefined;
   if (scope?.is === 'package') return meaningInNamespace(scope.name, site, sought, evaluation);
@@ -297,15 +297,15 @@ function meaningOf(site: Expr, evaluation: Evaluation): Found | undefined {
 }
 
 /** An enumerator of a plain enum, or a nested class that is defined outside its holder, as `class A::B { ... }` is. */
-export function missingMember(type: Type, name: string, evaluation: Evaluation, site?: Expr): Found | undefined {
+export function missingMember(type: Type, name: string, evaluation: Evaluation, site?: Expr): Resolution | undefined {
   if (type.is !== 'static' && type.is !== 'instance') return undefined;
   const { decl } = type;
-  if (decl.kind === 'enum' && decl.parent) return foundDecls(evaluation.ownMembers(decl.parent, name));
+  if (decl.kind === 'enum' && decl.parent) return resolvedToDecls(evaluation.ownMembers(decl.parent, name));
   const qualified = join(containerOf(decl), decl.name);
   const isNested = ({ kind, container }: NamedSymbol): boolean =>
     isClassLike(kind) && container !== '' && `.${qualified}`.endsWith(`.${container}`);
   const nested = symbolsNamed(name, site?.owner.file ?? decl.file, evaluation)
     .find(isNested)
     ?.load();
-  return nested && foundDecls([nested]);
+  return nested && resolvedToDecls([nested]);
 }

@@ -60,7 +60,9 @@ export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
         ? evaluation.allMembers(whole.decl).filter((decl) => decl.kind === 'field' && !has(decl, Flag.Static))
         : [];
     const decl = fields.at(Number(name));
-    return decl && whole.is === 'instance' ? evaluation.typeOfFound({ members: [{ decl, env: whole.env }] }) : unknown;
+    return decl && whole.is === 'instance'
+      ? evaluation.typeOfResolution({ members: [{ decl, env: whole.env }] })
+      : unknown;
   }
   const begin = isPointer(target, evaluation) ? undefined : evaluation.memberOf(whole, 'begin', 'call')?.members.at(0);
   if (!begin) return whole.is === 'external' ? unknown : whole;

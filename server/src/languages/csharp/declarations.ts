@@ -44,7 +44,7 @@ function declareTypeParameters(node: SyntaxNode, reader: Reader): void {
     );
     const decl = decls.find(({ name }) => name === clause.ofType('identifier')?.text);
     if (decl && bounds.length > 0)
-      decl.type = bounds.length === 1 ? bounds[0] : reader.expr('both', clause, undefined, bounds);
+      decl.type = bounds.length === 1 ? bounds[0] : reader.expr('intersection', clause, undefined, bounds);
   }
 }
 

@@ -277,7 +277,7 @@ export const expressionRules: Rules = {
   },
   binary_expression: (node, reader) => {
     if (node.child('operator')?.type !== '??') return common.binary(node, reader);
-    return reader.expr('either', node, undefined, [reader.read(node.child('left')), reader.read(node.child('right'))]);
+    return reader.expr('union', node, undefined, [reader.read(node.child('left')), reader.read(node.child('right'))]);
   },
   conditional_expression: common.conditional('condition', 'consequence', 'alternative'),
   throw_expression: (node, reader) => {
@@ -294,7 +294,7 @@ export const expressionRules: Rules = {
     const arms = node
       .allOfType('switch_expression_arm')
       .flatMap((arm) => reader.block(() => readCase(arm, subject, reader)) ?? []);
-    return reader.expr('either', node, undefined, arms);
+    return reader.expr('union', node, undefined, arms);
   },
   switch_statement: (node, reader) => {
     const subject = reader.read(node.child('value'));

@@ -1,7 +1,7 @@
 import { childrenNamed, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import { acceptsCount } from '../kit/calls';
 import { doubtfulCost, type Evaluation } from '../kit/evaluation';
-import { noEnv, type Found, type Type } from '../kit/types';
+import { noEnv, type Resolution, type Type } from '../kit/types';
 import { CSharpFlag } from './flags';
 import { canUse, isInScope } from './scopes';
 
@@ -36,7 +36,7 @@ export function extensionMemberOf(
   site: Expr,
   call: Expr | undefined,
   evaluation: Evaluation,
-): Found | undefined {
+): Resolution | undefined {
   if (written.is === 'unknown') return undefined;
   // What looks like a namespace may be a property of a base class out of view.
   const receiver = written.is === 'package' || written.is === 'static' ? evaluation.asInstance(written) : written;

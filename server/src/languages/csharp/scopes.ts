@@ -2,7 +2,7 @@ import { Flag, has, type Decl, type Expr, type FileFacts } from '../../facts/fac
 import type { Evaluation } from '../kit/evaluation';
 import { inOneRepo, nearest, repoOf } from '../kit/paths';
 import { namesType } from '../kit/scope';
-import { foundDecls, type Found } from '../kit/types';
+import { resolvedToDecls, type Resolution } from '../kit/types';
 import { globalUsings } from './flags';
 import { projectFile, projectOf, projectsUsedBy } from './projects';
 
@@ -83,14 +83,14 @@ export function isInScope(holder: Decl, from: Decl, evaluation: Evaluation): boo
   );
 }
 
-export function throughGlobalUsings(name: string, site: Expr, evaluation: Evaluation): Found | undefined {
+export function throughGlobalUsings(name: string, site: Expr, evaluation: Evaluation): Resolution | undefined {
   const { file } = site.owner;
   const language = evaluation.languageOf(file);
   const members = evaluation
     .remember(globalNamespaces, file, [])
     .flatMap((used) => evaluation.packageMembers(language, used, name));
   const chosen = choosePackageMembers([...new Set(members)], file, evaluation);
-  if (chosen.length > 0) return foundDecls(chosen);
+  if (chosen.length > 0) return resolvedToDecls(chosen);
   for (const {
     name: alias,
     values: [value],

@@ -3,7 +3,7 @@ import { acceptsCount, callOf } from '../kit/calls';
 import type { Evaluation } from '../kit/evaluation';
 import type { Hooks } from '../kit/language';
 import { namesType } from '../kit/scope';
-import { external, externalStep, foundType, unknown, type Found, type Type } from '../kit/types';
+import { external, externalStep, resolvedToType, unknown, type Resolution, type Type } from '../kit/types';
 import { extensionMemberOf } from './extension-methods';
 import { CSharpFlag } from './flags';
 import { chooseOverload, conversionCost } from './overloads';
@@ -13,20 +13,20 @@ import { choosePackageMembers, throughGlobalUsings } from './scopes';
 const givesTypeArgument =
   /^(Get(Required)?(Keyed)?Service|Resolve|Deserialize\w*|\w+FromJsonAsync|Get|GetValue|GetComponent|CreateInstance|Map|For|Of)$/;
 
-const foundClass = (type: Type): Found =>
+const foundClass = (type: Type): Resolution =>
   type.is === 'instance'
     ? { members: [{ decl: type.decl, env: type.env }] }
-    : foundType(type.is === 'external' ? type : unknown);
+    : resolvedToType(type.is === 'external' ? type : unknown);
 
 /** `new(...)`, `base(...)` and `this(...)` name their class by a keyword. */
-function classOfKeyword(site: Expr, evaluation: Evaluation): Found | undefined {
+function classOfKeyword(site: Expr, evaluation: Evaluation): Resolution | undefined {
   if (site.name === 'new') return foundClass(site.parent ? evaluation.expectedType(site.parent) : unknown);
   const own = enclosing(site.owner, ({ kind }) => isClassLike(kind));
   if (site.name === 'this') return foundClass(evaluation.bound(evaluation.selfType(site.owner)));
   return site.name === 'base' ? foundClass(evaluation.typeNamedBy(own?.bases.at(0))) : undefined;
 }
 
-function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
+function resolve(site: Expr, evaluation: Evaluation): Resolution | undefined {
   const call = site.use === 'new' ? undefined : callOf(site);
   if (site.kind === 'member' && site.target && call && site.use === 'call') {
     const receiver = evaluation.typeOf(site.target);
@@ -50,11 +50,11 @@ function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
 }
 
 /** A type or the head of a qualified name is far more often a library's than a member of a base class out of view. */
-function missingName(site: Expr, evaluation: Evaluation): Found | undefined {
+function missingName(site: Expr, evaluation: Evaluation): Resolution | undefined {
   const isTypeOrHead = namesType(site) || site.use === 'new' || site.parent?.kind === 'member';
   return (
     throughGlobalUsings(site.name, site, evaluation) ??
-    (isTypeOrHead ? foundType({ is: 'package', name: site.name }, true) : undefined)
+    (isTypeOrHead ? resolvedToType({ is: 'package', name: site.name }, true) : undefined)
   );
 }
 
@@ -70,7 +70,7 @@ function typeOfDecl(decl: Decl, evaluation: Evaluation): Type | undefined {
  * A class does not inherit its interfaces' methods, and a method that cannot take the call is not the one that is
  * meant. In both cases a base class out of view has another.
  */
-function unlessUnfit(found: Found | undefined, call: Expr, evaluation: Evaluation): Found | undefined {
+function unlessUnfit(found: Resolution | undefined, call: Expr, evaluation: Evaluation): Resolution | undefined {
   const receiver = found?.receiver && evaluation.bound(found.receiver);
   const isClass = receiver?.is === 'instance' && receiver.decl.kind === 'class' && !has(receiver.decl, Flag.Abstract);
   const isUnfit = ({ decl }: { decl: Decl }): boolean => {
@@ -78,7 +78,7 @@ function unlessUnfit(found: Found | undefined, call: Expr, evaluation: Evaluatio
     return !acceptsCount(decl, call) || (isClass && decl.parent?.kind === 'interface' && !evaluation.isStandard(decl));
   };
   const first = found?.members.at(0);
-  return first && found?.members.every(isUnfit) ? foundType(external(`#${first.decl.name}`, true)) : undefined;
+  return first && found?.members.every(isUnfit) ? resolvedToType(external(`#${first.decl.name}`, true)) : undefined;
 }
 
 function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
@@ -118,7 +118,7 @@ function partOf(whole: Type, position: number, evaluation: Evaluation): Type | u
     .at(position);
   const deconstruct = evaluation.ownMembers(whole.decl, 'Deconstruct').at(0);
   const decl = deconstruct ? parametersOf(deconstruct).at(position) : field;
-  return decl ? evaluation.typeOfFound({ members: [{ decl, env: whole.env }] }) : unknown;
+  return decl ? evaluation.typeOfResolution({ members: [{ decl, env: whole.env }] }) : unknown;
 }
 
 function expectedType(expr: Expr, evaluation: Evaluation): Type | undefined {

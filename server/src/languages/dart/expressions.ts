@@ -133,7 +133,7 @@ export const expressionRules: Rules = {
   },
   type_cast_expression: (node, reader) =>
     reader.expr('cast', node, reader.read(node.first), readTypeList(reader, node.last?.children ?? none)),
-  if_null_expression: (node, reader) => reader.expr('either', node, undefined, readValues(reader, node)),
+  if_null_expression: (node, reader) => reader.expr('union', node, undefined, readValues(reader, node)),
   return_statement: returns,
   ...each('block for_statement for_element try_statement', block),
 };

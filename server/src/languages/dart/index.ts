@@ -2,7 +2,7 @@ import type { Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation, Project } from '../kit/evaluation';
 import type { Language } from '../kit/language';
 import { folderOf, joinKey, nearest } from '../kit/paths';
-import { external, foundDecls, staticOf, unknown, type Type } from '../kit/types';
+import { external, resolvedToDecls, staticOf, unknown, type Type } from '../kit/types';
 import { declarationRules, libraryName } from './declarations';
 import { expectedHead, expressionRules } from './expressions';
 import { patternRules } from './patterns';
@@ -48,7 +48,7 @@ export const dart: Language = {
   resolveModule,
   typeOf,
   // `Cart.new` is the constructor without a name.
-  missingMember: (type, name) => (name === 'new' && type.is === 'static' ? foundDecls([type.decl]) : undefined),
+  missingMember: (type, name) => (name === 'new' && type.is === 'static' ? resolvedToDecls([type.decl]) : undefined),
   // A part sees all that its library does.
   missingName({ name, owner }, ev) {
     const [library] = ev.ownMembers(owner.file.decls[0], libraryName);

@@ -151,7 +151,7 @@ function readMembers(body: SyntaxNode, holder: Decl, reader: Reader): void {
   for (const method of body.allOfType('method_elem')) readFunction(method, reader, 'method');
   for (const element of body.allOfType('type_elem')) {
     const type = reader.readType(element);
-    if (type && type.kind !== 'either') holder.bases = [...holder.bases, reader.mark(type, 'extends')];
+    if (type && type.kind !== 'union') holder.bases = [...holder.bases, reader.mark(type, 'extends')];
   }
 }
 

@@ -140,7 +140,7 @@ const unary: Rule = (node, reader) => {
 };
 
 const typeUnion: Rule = (node, reader) =>
-  node.children.length === 1 ? reader.read(node.first) : rule.list('either')(node, reader);
+  node.children.length === 1 ? reader.read(node.first) : rule.list('union')(node, reader);
 
 export const expressionRules: Rules = {
   ...rule.each('identifier type_identifier package_identifier', (node, reader) => {

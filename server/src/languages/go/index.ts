@@ -36,5 +36,5 @@ export const go: Language = {
   typeOf,
   typeNamedBy,
   edgeTarget: (decl, site, evaluation) => (decl.kind === 'method' ? versionsOf(decl, site, evaluation).at(0) : decl),
-  hasRivals: (decl, site, evaluation) => versionsOf(decl, site, evaluation).length > 1,
+  hasConditionalVariants: (decl, site, evaluation) => versionsOf(decl, site, evaluation).length > 1,
 };

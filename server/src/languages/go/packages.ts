@@ -1,7 +1,7 @@
 import { has, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import { folderOf } from '../kit/paths';
-import { foundType, type Found, type Type } from '../kit/types';
+import { resolvedToType, type Resolution, type Type } from '../kit/types';
 import { byBuild } from './builds';
 import { GuessedName } from './declarations';
 import { packageOf } from './modules';
@@ -47,13 +47,13 @@ function declaresName(imported: Type, name: string, { project }: Evaluation): bo
 }
 
 /** The import of a package whose name does not follow from its path. */
-export function missingName(expr: Expr, evaluation: Evaluation): Found | undefined {
+export function missingName(expr: Expr, evaluation: Evaluation): Resolution | undefined {
   if (expr.parent?.kind !== 'member' || expr.parent.target !== expr) return undefined;
   const { file } = expr.owner;
   const guessed = file.decls[0].children.filter((decl) => decl.kind === 'import' && has(decl, GuessedName));
   const types = guessed.map((decl) => evaluation.typeOf(decl.values[0]));
   const declaring = types.find((type) => declaresName(type, expr.name, evaluation));
-  if (declaring) return foundType(declaring);
+  if (declaring) return resolvedToType(declaring);
   const spelled = types.filter((type) => type.is === 'external' && type.path.replaceAll('-', '').includes(expr.name));
-  return spelled.length === 1 ? foundType(spelled[0]) : undefined;
+  return spelled.length === 1 ? resolvedToType(spelled[0]) : undefined;
 }

@@ -1,7 +1,7 @@
 import { Flag, has, parametersOf, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import type { Language } from '../kit/language';
-import { externalStep, substitute, unknown, type Found, type Type } from '../kit/types';
+import { externalStep, substitute, unknown, type Resolution, type Type } from '../kit/types';
 import { Container } from './expressions';
 
 /** Named types followed to the one that they are made of; only a cycle is longer. */
@@ -97,7 +97,7 @@ export function typeNamedBy(expr: Expr, evaluation: Evaluation): Type | undefine
 }
 
 /** In the literal of a named map or array type, a key is a constant or variable, not a field. */
-export function resolve(expr: Expr, evaluation: Evaluation): Found | undefined {
+export function resolve(expr: Expr, evaluation: Evaluation): Resolution | undefined {
   if (expr.use !== 'write' || expr.target?.kind !== 'instance') return undefined;
   const { container } = contentsOf(evaluation.typeOf(expr.target), evaluation.languageOf(expr.owner.file), evaluation);
   if (container === '') return undefined;

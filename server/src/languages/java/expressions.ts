@@ -117,7 +117,7 @@ const string: Rule = (node, reader) => {
 
 const cast: Rule = (node, reader) => {
   const types = reader.readTypes(node.childrenIn('type'));
-  const type = types.length === 1 ? types : [reader.expr('both', node, undefined, types)];
+  const type = types.length === 1 ? types : [reader.expr('intersection', node, undefined, types)];
   return reader.expr('cast', node, reader.read(node.child('value')), type);
 };
 

@@ -24,7 +24,7 @@ const resource: Rule = (node, reader) => {
 
 const catchParameter: Rule = (node, reader) => {
   const types = reader.readTypes(node.ofType('catch_type')?.children);
-  const type = types.length === 1 ? types[0] : reader.expr('either', node, undefined, types);
+  const type = types.length === 1 ? types[0] : reader.expr('union', node, undefined, types);
   reader.variable('variable', node.child('name'), node, () => ({ type }));
 };
 
@@ -98,7 +98,7 @@ const switchExpression: Rule = (node, reader) => {
       else arm.children.forEach(readStatement);
     }
   });
-  return reader.expr('either', node, undefined, results);
+  return reader.expr('union', node, undefined, results);
 };
 
 export const statementRules: Rules = {

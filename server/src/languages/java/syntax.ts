@@ -66,7 +66,7 @@ export function readTypeParameters(node: SyntaxNode, reader: Reader): void {
     const bounds = reader.readTypes(parameter.ofType('type_bound')?.children);
     decl.type =
       bounds.length > 1
-        ? reader.expr('both', parameter, undefined, bounds)
+        ? reader.expr('intersection', parameter, undefined, bounds)
         : (bounds.at(0) ?? reader.builtin(parameter, Standard.object));
   }
 }

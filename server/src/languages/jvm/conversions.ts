@@ -41,10 +41,10 @@ export function fit(given: Type, wanted: Type, passing: Passing, depth = 0): num
   if (given.is === 'null') return primitiveOf(wanted) ? Fit.no : Fit.yes;
   if (isObject(wanted) && !primitiveOf(given)) return Fit.yes;
   if (depth > maxDepth || wanted.is === 'unknown') return Fit.maybe;
-  if (wanted.is === 'both') return Math.min(...wanted.of.map((part) => deeper(given, part)));
+  if (wanted.is === 'intersection') return Math.min(...wanted.of.map((part) => deeper(given, part)));
   if (wanted.is === 'union') return Math.max(...wanted.of.map((part) => deeper(given, part)));
   if (given.is === 'union') return Math.min(...given.of.map((part) => deeper(part, wanted)));
-  if (given.is === 'both') return Math.max(...given.of.map((part) => deeper(part, wanted)));
+  if (given.is === 'intersection') return Math.max(...given.of.map((part) => deeper(part, wanted)));
   if (wanted.is === 'variable') {
     if (given.is === 'variable' && given.decl === wanted.decl) return Fit.yes;
     if (wanted.decl.parent === passing.callee || !isFixed(wanted.decl, passing) || isClassLike(wanted.decl.kind)) {
@@ -153,7 +153,7 @@ function functionFit(given: Decl, wanted: Type, evaluation: Evaluation): number 
   const signature = evaluation.signaturesOf(wanted).at(0);
   if (!signature) return opaqueFunctionFit(wanted, evaluation);
   const count = givenParameters(signature.decl).length;
-  if (has(given, AnyArity)) return count < 2 || given.file.language === 'scala' ? Fit.yes : Fit.no;
+  if (has(given, AnyArity)) return count < 2 || given.file.dialect === 'scala' ? Fit.yes : Fit.no;
   if (givenParameters(given).length !== count) return given.name === '' ? Fit.no : Fit.maybe;
   const offered = givenParameters(signature.decl);
   const disagrees = (parameter: Decl, i: number): boolean => {

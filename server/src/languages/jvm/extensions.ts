@@ -1,6 +1,6 @@
 import { Flag, has, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
-import { substitute, type Found, type Member, type Type } from '../kit/types';
+import { substitute, type Resolution, type Member, type Type } from '../kit/types';
 import { fit, Fit } from './conversions';
 import { choose, receiverParameterOf } from './overloads';
 import { callAt, foundBy } from './sites';
@@ -39,7 +39,7 @@ export function chooseExtension(
   receiver: Type,
   site: Expr,
   evaluation: Evaluation,
-): Found | undefined {
+): Resolution | undefined {
   const members = candidates.flatMap((member) => boundTo(member, receiver, site, evaluation));
   const call = callAt(site);
   const functions = call ? members.filter(({ decl }) => !has(decl, Flag.Getter)) : [];

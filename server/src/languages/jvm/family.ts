@@ -29,5 +29,5 @@ export const family = {
   chooseOverload,
   placeArguments,
   edgeTarget: (decl, site, evaluation) => (isGuessedConstructor(decl, site, evaluation) ? decl.parent : originOf(decl)),
-  hasRivals: isGuessedConstructor,
+  hasConditionalVariants: isGuessedConstructor,
 } satisfies Partial<Language>;

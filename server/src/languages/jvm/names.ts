@@ -1,13 +1,13 @@
 import { enclosing, Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
-import type { Evaluation, Space } from '../kit/evaluation';
+import type { Evaluation, Namespace } from '../kit/evaluation';
 import {
   external,
   externalStep,
-  foundType,
+  resolvedToType,
   noEnv,
   staticOf,
   unknown,
-  type Found,
+  type Resolution,
   type Member,
   type Type,
 } from '../kit/types';
@@ -21,17 +21,17 @@ export interface Lookup {
   /** The values whose members a declaration's code may name without a receiver, innermost first. */
   receiversIn?(holder: Decl, evaluation: Evaluation): readonly Type[];
   /** A member that is declared outside its receiver's type. */
-  extension?(receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined;
+  extension?(receiver: Type, site: Expr, evaluation: Evaluation): Resolution | undefined;
   /** Chooses among meanings that are not methods, such as a class and its companion. */
-  settle?(found: Found, site: Expr, evaluation: Evaluation): Found;
+  settle?(found: Resolution, site: Expr, evaluation: Evaluation): Resolution;
 }
 
-const unproved = foundType(unknown);
+const unproved = resolvedToType(unknown);
 
 /** Follows imports, and keeps what a name can mean in this space. */
-function meaningOf(decls: readonly Decl[], space: Space, evaluation: Evaluation): Found | undefined {
+function meaningOf(decls: readonly Decl[], space: Namespace, evaluation: Evaluation): Resolution | undefined {
   const members: Member[] = [];
-  let outside: Found | undefined;
+  let outside: Resolution | undefined;
   for (const decl of decls) {
     const imported = decl.kind === 'import' ? (evaluation.resolve(decl.values[0]) ?? unproved) : undefined;
     if (imported?.members.length === 0) outside ??= { ...imported, assumed: false };
@@ -41,16 +41,16 @@ function meaningOf(decls: readonly Decl[], space: Space, evaluation: Evaluation)
   return members.length > 0 ? { members } : outside;
 }
 
-const declared = (found: Found | undefined): Found | undefined =>
+const declared = (found: Resolution | undefined): Resolution | undefined =>
   found && (found.members.length > 0 || found.type?.is === 'unknown') ? found : undefined;
 
 /** What the imports and declarations of a file, a namespace or a block make of a name, the nearest first. */
 export function* meaningsIn(
   holder: Decl,
   site: Expr,
-  space: Space,
+  space: Namespace,
   evaluation: Evaluation,
-): Generator<Found | undefined> {
+): Generator<Resolution | undefined> {
   const { name } = site;
   const language = evaluation.languageOf(holder.file);
   const inPackage = (packageName: string) =>
@@ -79,11 +79,11 @@ export function* meaningsIn(
 /** Searches for what one site means, and remembers the best explanation in case nothing fits. */
 class Search {
   private readonly call: Expr | undefined;
-  private readonly spaces: Space[];
+  private readonly spaces: Namespace[];
   /** Declarations of the name that the arguments seemed to rule out. */
-  private misfit: Found | undefined;
+  private misfit: Resolution | undefined;
   /** A receiver that may have the name without listing it. */
-  private unlisted: Found | undefined;
+  private unlisted: Resolution | undefined;
 
   constructor(
     private readonly site: Expr,
@@ -94,11 +94,11 @@ class Search {
     this.spaces = spacesOf(site, evaluation);
   }
 
-  member(receiver: Type): Found {
+  member(receiver: Type): Resolution {
     return this.inReceiver(receiver) ?? this.misfit ?? this.unlisted ?? unproved;
   }
 
-  name(): Found {
+  name(): Resolution {
     const { site, evaluation, lookup } = this;
     const heading = headingOf(site);
     for (let holder: Decl | undefined = site.owner; holder; holder = holder.parent) {
@@ -108,7 +108,7 @@ class Search {
         const found = this.inReceiver(receiver);
         if (found) return found;
       }
-      if (holder.parent && holder.kind !== 'namespace' && site.owner.file.language !== 'scala') continue;
+      if (holder.parent && holder.kind !== 'namespace' && site.owner.file.dialect !== 'scala') continue;
       for (const space of this.spaces) {
         for (const meaning of meaningsIn(holder, site, space, evaluation)) {
           const found = meaning && (meaning.members.length > 0 ? this.accept(meaning) : meaning);
@@ -118,16 +118,16 @@ class Search {
     }
     const isPackage = !this.call && (this.spaces[0] === 'type' || leadsToType(site));
     return (
-      this.misfit ?? (isPackage ? undefined : this.unlisted) ?? foundType({ is: 'package', name: site.name }, true)
+      this.misfit ?? (isPackage ? undefined : this.unlisted) ?? resolvedToType({ is: 'package', name: site.name }, true)
     );
   }
 
-  imported(decl: Decl): Found {
+  imported(decl: Decl): Resolution {
     const meaning = this.spaces.map((space) => meaningOf([decl], space, this.evaluation)).find(Boolean) ?? unproved;
     return (meaning.members.length > 0 ? this.accept(meaning) : undefined) ?? meaning;
   }
 
-  private inReceiver(receiver: Type): Found | undefined {
+  private inReceiver(receiver: Type): Resolution | undefined {
     const { site, evaluation } = this;
     for (const space of this.spaces) {
       const found = evaluation.memberOf(receiver, site.name, space, site);
@@ -141,7 +141,7 @@ class Search {
           ancestorsOf(receiver, evaluation).find((type) => type.is === 'external') ??
           external(`#${nameOfType(evaluation.bound(receiver))}`);
         if (hasUnlistedMembers(receiver, evaluation))
-          this.unlisted ??= foundType(externalStep(outside, site.name, true), true);
+          this.unlisted ??= resolvedToType(externalStep(outside, site.name, true), true);
       } else if (found && receiver.is === 'package' && found.type?.is !== 'package') return found;
       else if (found ?? !isKnown(receiver, evaluation)) this.unlisted ??= found ?? unproved;
     }
@@ -150,7 +150,7 @@ class Search {
       : this.lookup.extension?.(receiver, site, evaluation);
   }
 
-  private accept(found: Found): Found | undefined {
+  private accept(found: Resolution): Resolution | undefined {
     const { site, call, evaluation } = this;
     const { parent } = site;
     if (parent && isReference(parent) && parent.target === site && site.use !== 'type')
@@ -163,16 +163,16 @@ class Search {
     if (chosen) return chosen.members.length > 0 ? (this.lookup.settle?.(chosen, site, evaluation) ?? chosen) : chosen;
     const fitting = call ? withArity(members, call) : [];
     const isOnly =
-      !found.receiver || !hasUnlistedMembers(found.receiver, evaluation) || site.owner.file.language === 'scala';
+      !found.receiver || !hasUnlistedMembers(found.receiver, evaluation) || site.owner.file.dialect === 'scala';
     if (isOnly || fitting.some(({ decl }) => evaluation.isStandard(decl)))
       this.misfit ??= this.despiteArguments(fitting, found);
     return undefined;
   }
 
   /** The arguments' types may have been misjudged, or be converted implicitly. */
-  private despiteArguments(fitting: readonly Member[], { receiver }: Found): Found | undefined {
+  private despiteArguments(fitting: readonly Member[], { receiver }: Resolution): Resolution | undefined {
     const [first] = fitting;
-    if (fitting.length === 0) return this.site.owner.file.language === 'java' ? unproved : undefined;
+    if (fitting.length === 0) return this.site.owner.file.dialect === 'java' ? unproved : undefined;
     if (fitting.some(({ decl }) => decl !== first.decl && decl.parent === first.decl.parent)) return unproved;
     this.evaluation.markInferred();
     return { members: [first], receiver };
@@ -181,7 +181,7 @@ class Search {
 
 /** In Kotlin an extension is found through its receiver, and a function cannot call itself unless it states its result. */
 const isOutOfReach = (decl: Decl, site: Expr): boolean =>
-  decl.file.language === 'kotlin' &&
+  decl.file.dialect === 'kotlin' &&
   isCallable(decl.kind) &&
   (receiverParameterOf(decl) !== undefined || (!decl.type && !site.target && site.owner === decl));
 
@@ -214,17 +214,17 @@ function leadsToType(site: Expr): boolean {
 }
 
 /** `this(...)` and `super(...)` name a class, whose constructor the arguments then choose. */
-function constructed(site: Expr, evaluation: Evaluation): Found {
+function constructed(site: Expr, evaluation: Evaluation): Resolution {
   const holder = enclosing(site.owner, ({ kind }) => isClassLike(kind));
   if (!holder) return unproved;
   if (site.name === 'this') return { members: [{ decl: holder, env: noEnv }] };
   const bases = holder.bases.map((base) => evaluation.typeNamedBy(base));
   const base = bases.find((type) => type.is !== 'instance' || type.decl.kind !== 'interface');
   if (base?.is === 'instance') return { members: [base], type: staticOf(base.decl, base.env) };
-  return foundType(base ?? external('#java.lang.Object'));
+  return resolvedToType(base ?? external('#java.lang.Object'));
 }
 
-export function resolveSite(site: Expr, lookup: Lookup, evaluation: Evaluation): Found | undefined {
+export function resolveSite(site: Expr, lookup: Lookup, evaluation: Evaluation): Resolution | undefined {
   if ((site.kind !== 'name' && site.kind !== 'member') || (site.use === 'import' && site.kind === 'member'))
     return undefined;
   const search = new Search(site, lookup, evaluation);
@@ -244,7 +244,7 @@ export function resolveSite(site: Expr, lookup: Lookup, evaluation: Evaluation):
 /** In Kotlin `url(text)` is not the parameter `url`, unless that can be called. */
 function isMerelyNamesake(site: Expr, local: Decl, evaluation: Evaluation): boolean {
   const call = callAt(site);
-  if (!call || site.owner.file.language !== 'kotlin' || isClassLike(local.kind)) return false;
+  if (!call || site.owner.file.dialect !== 'kotlin' || isClassLike(local.kind)) return false;
   if (isCallable(local.kind)) return withArity([{ decl: local, env: noEnv }], call).length === 0;
   const type = evaluation.typeOfDecl(local);
   return type.is !== 'function' && !evaluation.memberOf(type, 'invoke', 'call')?.members.length;

@@ -40,7 +40,7 @@ export function choosePackageMembers(
   if (evaluation.isStandard(candidates[0])) return candidates;
   if (evaluation.isStandard(from.decls[0])) return candidates.filter((decl) => decl.file.namespace.startsWith('java.'));
   const isVisible = (decl: Decl): boolean =>
-    decl.file === from || !has(decl, Flag.Private) || decl.file.language === 'scala';
+    decl.file === from || !has(decl, Flag.Private) || decl.file.dialect === 'scala';
   const visible = candidates.filter(isVisible);
   if (visible.every((decl) => decl.file === visible[0].file && inOneRepo(decl.file.path, from.path))) return visible;
 

@@ -1,7 +1,7 @@
 import { enclosing, Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
-import type { Evaluation, Space } from '../kit/evaluation';
+import type { Evaluation, Namespace } from '../kit/evaluation';
 import { namesType } from '../kit/scope';
-import { external, type Found, type Member, type Type } from '../kit/types';
+import { external, type Resolution, type Member, type Type } from '../kit/types';
 import { Fit, givenParameters, isReference, takes } from './conversions';
 import { Protected } from './flags';
 import { choose, withArity, type Choice } from './overloads';
@@ -18,19 +18,19 @@ export function callAt(site: Expr): Expr | undefined {
 }
 
 /** The spaces to search, in order. Only in Java can a value never be called, nor a method be named as a value. */
-export function spacesOf(site: Expr, evaluation: Evaluation): Space[] {
+export function spacesOf(site: Expr, evaluation: Evaluation): Namespace[] {
   let whole = site;
   // Only in Scala can the head of a qualified type be a value.
-  while (site.owner.file.language !== 'scala' && whole.parent?.kind === 'member' && whole.parent.target === whole)
+  while (site.owner.file.dialect !== 'scala' && whole.parent?.kind === 'member' && whole.parent.target === whole)
     whole = whole.parent;
   if (namesType(whole) || site.use === 'new') return ['type'];
   const isJava = evaluation.languageOf(site.owner.file).name === 'java';
   if (site.use === 'call' || (isReference(site.parent) && site.parent?.target === site))
     return isJava ? ['call'] : ['call', 'value'];
-  return site.owner.file.language === 'scala' ? ['value', 'call'] : ['value'];
+  return site.owner.file.dialect === 'scala' ? ['value', 'call'] : ['value'];
 }
 
-export function fitsSpace(decl: Decl, space: Space): boolean {
+export function fitsSpace(decl: Decl, space: Namespace): boolean {
   const { kind } = decl;
   if (kind === 'extension' || kind === 'constructor') return false;
   if (space === 'type') return isClassLike(kind) || kind === 'type' || kind === 'typeParameter' || kind === 'namespace';
@@ -44,15 +44,15 @@ const topLevelOf = (decl: Decl): Decl | undefined => enclosing(decl, (other) => 
 export function isAccessible({ decl }: Member, site: Expr, evaluation: Evaluation): boolean {
   const { file } = site.owner;
   if (has(decl, Flag.Private))
-    return decl.file === file && (file.language !== 'java' || topLevelOf(decl) === topLevelOf(site.owner));
+    return decl.file === file && (file.dialect !== 'java' || topLevelOf(decl) === topLevelOf(site.owner));
   if (has(decl, Flag.Exported) || decl.file.namespace === file.namespace || evaluation.isStandard(decl)) return true;
-  if (!has(decl, Protected)) return decl.file.language !== 'java';
+  if (!has(decl, Protected)) return decl.file.dialect !== 'java';
   const inherits = (holder: Decl): boolean =>
     isClassLike(holder.kind) &&
     ancestorsOf({ is: 'variable', decl: holder }, evaluation).some(
       (type) => type.is === 'instance' && type.decl === decl.parent,
     );
-  return decl.file.language !== 'java' || enclosing(site.owner, inherits) !== undefined;
+  return decl.file.dialect !== 'java' || enclosing(site.owner, inherits) !== undefined;
 }
 
 export function foundBy(
@@ -60,7 +60,7 @@ export function foundBy(
   rivals: readonly Member[],
   receiver: Type | undefined,
   evaluation: Evaluation,
-): Found {
+): Resolution {
   const { member, basis } = choice;
   if (basis !== 'proved') evaluation.markInferred();
   if (basis !== 'guess' || rivals.every(({ decl }) => evaluation.isStandard(decl)))
@@ -84,7 +84,7 @@ function withoutRepeats(methods: Member[], receiver: Type | undefined, evaluatio
 }
 
 /** Narrows a name's meanings to the method that a call uses. Undefined if none of them can be meant. */
-export function applicable(found: Found, call: Expr, evaluation: Evaluation): Found | undefined {
+export function applicable(found: Resolution, call: Expr, evaluation: Evaluation): Resolution | undefined {
   const { receiver } = found;
   const methods = withoutRepeats(withArity(found.members.filter(isMethod), call), receiver, evaluation);
   if (methods.length === 1 && !(receiver && hasUnlistedMembers(receiver, evaluation)))
@@ -100,11 +100,11 @@ export function applicable(found: Found, call: Expr, evaluation: Evaluation): Fo
     evaluation.markInferred();
   if (choice) return foundBy(choice, methods, receiver, evaluation);
   const others = found.members.filter((member) => !isMethod(member));
-  return others.length > 0 && call.owner.file.language !== 'java' ? { members: others, receiver } : undefined;
+  return others.length > 0 && call.owner.file.dialect !== 'java' ? { members: others, receiver } : undefined;
 }
 
 /** The method that `Type::name` or `value::name` means, by the function that is expected there. */
-export function referenced(found: Found, reference: Expr, evaluation: Evaluation): Found {
+export function referenced(found: Resolution, reference: Expr, evaluation: Evaluation): Resolution {
   const { members, receiver } = found;
   const needsReceiver = receiver?.is === 'static' && evaluation.typeParametersOf(receiver.decl).length > 0;
   const expected =

@@ -58,7 +58,7 @@ export const typeOfParameter = (parameter: Decl, { env }: Member, evaluation: Ev
 
 export function ancestorsOf(type: Type, evaluation: Evaluation): readonly Type[] {
   const known = evaluation.bound(evaluation.asInstance(type));
-  if (known.is === 'both') return known.of.flatMap((part) => ancestorsOf(part, evaluation));
+  if (known.is === 'intersection') return known.of.flatMap((part) => ancestorsOf(part, evaluation));
   return known.is === 'instance' ? evaluation.ancestry(known) : [known];
 }
 
@@ -92,6 +92,6 @@ export function commonType(type: Type, from: Decl, evaluation: Evaluation): Type
     (ancestor) => !shared.some((other) => other !== ancestor && includes(evaluation.ancestry(other), ancestor)),
   );
   return nearest.length > 1
-    ? { is: 'both', of: nearest }
+    ? { is: 'intersection', of: nearest }
     : (nearest.at(0) ?? evaluation.standard(language, Standard.object));
 }

@@ -78,7 +78,7 @@ export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
   switch (expr.kind) {
     case 'operator':
       return typeOfOperator(expr, evaluation);
-    case 'either':
+    case 'union':
       return commonType(union(expr.args.map((part) => evaluation.typeOf(part))), expr.owner, evaluation);
     case 'assign':
       return expr.target && evaluation.typeOf(expr.target);
@@ -100,10 +100,10 @@ function typeOfGetClass({ target, args, owner }: Expr, evaluation: Evaluation): 
 
 /** Java reads a property of Kotlin or Scala by calling it. */
 function typeOfAccessorCall({ target, owner }: Expr, evaluation: Evaluation): Type | undefined {
-  const found = target && owner.file.language === 'java' ? evaluation.resolve(target) : undefined;
+  const found = target && owner.file.dialect === 'java' ? evaluation.resolve(target) : undefined;
   const member = found?.members.at(0);
-  return member && member.decl.file.language !== 'java' && !isMethod(member)
-    ? evaluation.typeOfFound(found)
+  return member && member.decl.file.dialect !== 'java' && !isMethod(member)
+    ? evaluation.typeOfResolution(found)
     : undefined;
 }
 

@@ -1,9 +1,9 @@
 import type { Decl, DeclKind, Expr, FileFacts } from '../../facts/facts';
 import type { Family, Language } from './language';
-import type { Found, Instance, Member, Signature, Type } from './types';
+import type { Resolution, Instance, Member, Signature, Type } from './types';
 
 /**
- * The workspace as import rules see it. A key is `repo/path`. Every question is recorded, so that a file is resolved
+ * The workspace as import rules see it. A key is `repo/path`. Every lookup is recorded, so that a file is resolved
  * again exactly when an answer changes: keep nothing between calls except through `cached`.
  */
 export interface Project {
@@ -49,7 +49,7 @@ export interface NamedSymbol {
 export const doubtfulCost = 40;
 
 /** What a name may mean. */
-export type Space = 'type' | 'value' | 'call' | 'any';
+export type Namespace = 'type' | 'value' | 'call' | 'any';
 
 /** The shared evaluator, as a language's hooks and the capabilities use it. */
 export interface Evaluation {
@@ -60,10 +60,10 @@ export interface Evaluation {
   /** The type that an annotation names. */
   typeNamedBy(expr: Expr | undefined): Type;
   /** What a name, member or module means, with imports followed. */
-  resolve(expr: Expr): Found | undefined;
+  resolve(expr: Expr): Resolution | undefined;
   /** What a bare name would mean in a declaration. */
-  lookUp(name: string, from: Decl, space: Space): Found | undefined;
-  memberOf(type: Type, name: string, space?: Space, site?: Expr): Found | undefined;
+  lookUp(name: string, from: Decl, namespace: Namespace): Resolution | undefined;
+  memberOf(type: Type, name: string, namespace?: Namespace, site?: Expr): Resolution | undefined;
   /** A declaration's children of one name. Use this rather than `children` on another file's facts: it is recorded. */
   ownMembers(holder: Decl, name: string): readonly Decl[];
   allMembers(holder: Decl): readonly Decl[];
@@ -74,12 +74,12 @@ export interface Evaluation {
   /** The members of modules and namespaces, and the methods of types, that have this name in a language's family. */
   symbolsNamed(language: Family, name: string): readonly NamedSymbol[];
   /** Answers a language's own question once for each key. A question that leads back to itself gets the fallback. */
-  remember<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
+  remember<Key, Value>(query: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
   /** Like `remember`, for a key that holds nothing of the file in hand, so that later files get the same answer. */
-  share<Key, Value>(question: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
+  share<Key, Value>(query: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
   /** What is being worked out depends on state outside the evaluator, so it is not kept for other files. */
-  markTangled(): void;
-  typeOfFound(found: Found | undefined): Type;
+  markContextDependent(): void;
+  typeOfResolution(found: Resolution | undefined): Type;
   typeOfDecl(decl: Decl): Type;
   /** Turns a class into its instances, and a package that was never found into something external. */
   asInstance(type: Type): Type;

@@ -2,7 +2,7 @@ import type { Decl, Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation, NamedSymbol, Project } from './evaluation';
 import type { Rules } from './reader';
 import type { Respelling } from './respelling';
-import type { Found, Instance, Member, Type } from './types';
+import type { Resolution, Instance, Member, Type } from './types';
 
 /** A kind of file that a language reads. */
 export interface Dialect {
@@ -75,20 +75,20 @@ export interface Semantics {
   protocols?: { call?: string; index?: string; iterate?: string[] };
 }
 
-/** A hook that returns undefined leaves the question to the shared evaluator. */
+/** A hook that returns undefined leaves the query to the shared evaluator. */
 export interface Hooks {
   /** The package that a file's top-level declarations are members of; undefined if they are reached only by import. */
   packageOf?(key: string, namespace: string): string | undefined;
   /** What an import's specifier names: a module's `staticOf(facts.decls[0])`, a package, or something external. */
   resolveModule?(specifier: string, from: FileFacts, project: Project): Type;
   /** What a name or member means, before the shared rules are tried. */
-  resolve?(expr: Expr, evaluation: Evaluation): Found | undefined;
+  resolve?(expr: Expr, evaluation: Evaluation): Resolution | undefined;
   /** Chooses among the declarations of a name in a package; the default drops `Private` ones of other files. */
   choosePackageMembers?(candidates: readonly Decl[], from: FileFacts, evaluation: Evaluation): readonly Decl[];
   /** A bare name that no scope, import or package explains; tried before the prelude. */
-  missingName?(expr: Expr, evaluation: Evaluation): Found | undefined;
+  missingName?(expr: Expr, evaluation: Evaluation): Resolution | undefined;
   /** A member that a type, module or package lacks: a submodule, a dereference, a blanket implementation. */
-  missingMember?(type: Type, name: string, evaluation: Evaluation, site?: Expr): Found | undefined;
+  missingMember?(type: Type, name: string, evaluation: Evaluation, site?: Expr): Resolution | undefined;
   /** Whether a wildcard import of this module brings in the name. */
   wildcardBrings?(module: Decl, name: string, evaluation: Evaluation): boolean;
   typeOf?(expr: Expr, evaluation: Evaluation): Type | undefined;
@@ -113,7 +113,7 @@ export interface Hooks {
   /** What a file's declaration overrides or implements, in place of the shared rules. */
   overridden?(decl: Decl, evaluation: Evaluation): readonly Decl[];
   /** Whether the site may mean a namesake of its target instead, such as the version for another platform. */
-  hasRivals?(decl: Decl, site: Expr, evaluation: Evaluation): boolean;
+  hasConditionalVariants?(decl: Decl, site: Expr, evaluation: Evaluation): boolean;
   /** The declaration that an edge ends at, such as a prototype's definition. */
   edgeTarget?(decl: Decl, site: Expr, evaluation: Evaluation): Decl | undefined;
 }

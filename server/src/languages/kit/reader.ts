@@ -286,7 +286,7 @@ export class Reader {
 
   /** Reads alternatives and joins what they assign. Each returns true if it leaves by return, throw or the like. */
   branch(node: SyntaxNode, ...alternatives: (() => boolean | void)[]): void {
-    this.flows.branch(alternatives, (values) => this.expr('either', node, undefined, values));
+    this.flows.branch(alternatives, (values) => this.expr('union', node, undefined, values));
   }
 
   /** The comment that ends just above or before this offset. */

@@ -85,7 +85,7 @@ export const conditional =
   (condition: string, consequence: string, alternative: string): Rule =>
   (node, reader) => {
     reader.visit(node.child(condition));
-    return reader.expr('either', node, undefined, [
+    return reader.expr('union', node, undefined, [
       reader.read(node.child(consequence)),
       reader.read(node.child(alternative)),
     ]);

@@ -20,7 +20,7 @@ export type Type =
   | { is: 'package'; name: string }
   /** A type parameter, or with a class as `decl`, the type of `this`. */
   | { is: 'variable'; decl: Decl }
-  | { is: 'union' | 'both' | 'tuple'; of: readonly Type[] };
+  | { is: 'union' | 'intersection' | 'tuple'; of: readonly Type[] };
 
 export interface Instance extends Member {
   is: 'instance';
@@ -45,14 +45,14 @@ export interface External {
 }
 
 /** What a name or member means: declarations, or just a type, as for a module or anything external. */
-export interface Found {
+export interface Resolution {
   members: readonly Member[];
   receiver?: Type;
   type?: Type;
   /** Nothing was found and this is the usual explanation, such as an external base class. Lookups go on first. */
   assumed?: boolean;
   /** Its meanings in the other types of a union. */
-  others?: readonly Found[];
+  others?: readonly Resolution[];
 }
 
 /** One overload as a call uses it. */
@@ -86,17 +86,17 @@ export const external = (path: string, open = false, args?: readonly Type[]): Ex
   open,
   args,
 });
-export const foundAs = (
+export const resolution = (
   members: readonly Member[],
   receiver?: Type,
   type?: Type,
   assumed = false,
-  others?: readonly Found[],
-): Found => ({ members, receiver, type, assumed, others });
-export const foundType = (type: Type, assumed = false, receiver?: Type): Found =>
-  foundAs(none, receiver, type, assumed);
-export const foundDecls = (decls: readonly Decl[], env = noEnv): Found | undefined =>
-  decls.length > 0 ? foundAs(decls.map((decl) => ({ decl, env }))) : undefined;
+  others?: readonly Resolution[],
+): Resolution => ({ members, receiver, type, assumed, others });
+export const resolvedToType = (type: Type, assumed = false, receiver?: Type): Resolution =>
+  resolution(none, receiver, type, assumed);
+export const resolvedToDecls = (decls: readonly Decl[], env = noEnv): Resolution | undefined =>
+  decls.length > 0 ? resolution(decls.map((decl) => ({ decl, env }))) : undefined;
 
 /** Paths stop growing here, so that a long fluent chain stays cheap. */
 const maxPathLength = 240;
@@ -187,7 +187,7 @@ export function substitute(type: Type, env: Env, depth = 0): Type {
       );
     case 'union':
       return union(type.of.map((part) => substitute(part, env, depth + 1)));
-    case 'both':
+    case 'intersection':
     case 'tuple':
       return { is: type.is, of: type.of.map((part) => substitute(part, env, depth + 1)) };
     case 'external':

@@ -164,7 +164,7 @@ const binary: Rule = (node, reader) => {
     if (operator === '&&' || operator === '||') assume(leftNode, operator === '&&', reader);
     return reader.read(rightNode);
   });
-  return reader.expr(operator === '?:' ? 'either' : 'operator', node, undefined, [left, right], operator);
+  return reader.expr(operator === '?:' ? 'union' : 'operator', node, undefined, [left, right], operator);
 };
 
 /** The grammar binds `!` in `!a.b()` to `a`; every unary operator leaves the type as it is. */

@@ -7,7 +7,7 @@ import { callAt } from '../jvm/sites';
 import { Standard } from '../jvm/standard';
 import { ancestorsOf, contentOf, isArray, isInside, typeOfParameter } from '../jvm/types';
 import type { Evaluation } from '../kit/evaluation';
-import { instance, noEnv, type Found, type Member, type Signature, type Type } from '../kit/types';
+import { instance, noEnv, type Resolution, type Member, type Signature, type Type } from '../kit/types';
 
 /** The function that a lambda is written to be. */
 export const expectedOf = (lambda: Decl, evaluation: Evaluation): Signature | undefined =>
@@ -36,7 +36,7 @@ function receiversIn(holder: Decl, evaluation: Evaluation): Type[] {
 }
 
 /** The extensions in scope: local ones, members of the implicit receivers, and then the file's. */
-function* candidatesFor(site: Expr, evaluation: Evaluation): Generator<Found | undefined> {
+function* candidatesFor(site: Expr, evaluation: Evaluation): Generator<Resolution | undefined> {
   const { name } = site;
   const language = evaluation.languageOf(site.owner.file);
   const isExtension = ({ decl }: Member): boolean => receiverParameterOf(decl) !== undefined;
@@ -62,7 +62,12 @@ function* candidatesFor(site: Expr, evaluation: Evaluation): Generator<Found | u
 }
 
 /** The prelude declares the standard extensions of arrays and maps once, for lists. */
-function onItems(candidates: readonly Member[], receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
+function onItems(
+  candidates: readonly Member[],
+  receiver: Type,
+  site: Expr,
+  evaluation: Evaluation,
+): Resolution | undefined {
   const standard = candidates.filter(({ decl }) => evaluation.isStandard(decl));
   const item =
     standard.length === 0 ? undefined : isArray(receiver) ? contentOf(receiver) : entryOf(receiver, evaluation);
@@ -76,11 +81,11 @@ export function entryOf(map: Type, evaluation: Evaluation): Type | undefined {
   return entries && evaluation.argumentsAs(evaluation.returnTypeOf(entries), Standard.iterable)?.at(0);
 }
 
-function extension(given: Type, site: Expr, evaluation: Evaluation): Found | undefined {
+function extension(given: Type, site: Expr, evaluation: Evaluation): Resolution | undefined {
   const companion =
     given.is === 'static' && site.parent?.name !== '::' ? companionOf(given.decl, evaluation) : undefined;
   const receiver = companion ? instance(companion) : evaluation.asInstance(given);
-  let imported: Found | undefined;
+  let imported: Resolution | undefined;
   for (const candidates of candidatesFor(site, evaluation)) {
     if (!candidates || candidates.assumed) continue;
     // An import from outside the workspace, unless it only repeats a standard one, such as `use`.
@@ -95,7 +100,7 @@ function extension(given: Type, site: Expr, evaluation: Evaluation): Found | und
 }
 
 /** `Money(5)` is the companion's `invoke` if the class has no constructor to call, and `parser(text)` a value's. */
-function settle(found: Found, site: Expr, evaluation: Evaluation): Found {
+function settle(found: Resolution, site: Expr, evaluation: Evaluation): Resolution {
   const { decl } = found.members[0];
   const isType = isClassLike(decl.kind);
   const holder =

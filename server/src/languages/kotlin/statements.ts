@@ -85,7 +85,7 @@ const ifExpression: Rule = (node, reader) => {
     return readBranch(body, results, reader);
   };
   reader.branch(node, branch(true, consequence), branch(false, alternative));
-  return reader.expr('either', node, undefined, results);
+  return reader.expr('union', node, undefined, results);
 };
 
 function readSubject(node: SyntaxNode | undefined, reader: Reader): Expr | undefined {
@@ -119,7 +119,7 @@ const whenExpression: Rule = (node, reader) =>
         if (entry.last?.field === '') readBranch(entry.last, results, reader);
       });
     }
-    return reader.expr('either', node, undefined, results);
+    return reader.expr('union', node, undefined, results);
   });
 
 const forStatement: Rule = (node, reader) =>
@@ -141,7 +141,7 @@ const tryExpression: Rule = (node, reader) => {
     });
   }
   reader.visit(node.ofType('finally_block'));
-  return reader.expr('either', node, undefined, results);
+  return reader.expr('union', node, undefined, results);
 };
 
 /** Without a label, `return` leaves the named function, also from inside a lambda. */

@@ -69,7 +69,7 @@ export function readTypeParameters(node: SyntaxNode, reader: Reader): void {
     const bounds = reader.readTypes([parameter, ...constraints].flatMap((holder) => holder.children.filter(isType)));
     decl.type =
       bounds.length > 1
-        ? reader.expr('both', parameter, undefined, bounds)
+        ? reader.expr('intersection', parameter, undefined, bounds)
         : (bounds.at(0) ?? reader.builtin(parameter, Standard.object));
   }
 }

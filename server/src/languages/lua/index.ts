@@ -37,6 +37,6 @@ export const lua: Language = {
     const metatable = ev.typeOf(args[1]);
     const fallback = ev.memberOf(metatable, '__index');
     ev.markInferred();
-    return { is: 'both', of: [ev.typeOf(args[0]), fallback ? ev.typeOfFound(fallback) : metatable] };
+    return { is: 'intersection', of: [ev.typeOf(args[0]), fallback ? ev.typeOfResolution(fallback) : metatable] };
   },
 };

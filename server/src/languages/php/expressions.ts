@@ -123,8 +123,8 @@ export const expressionRules: Rules = {
     'named_type optional_type parenthesized_expression clone_expression error_suppression_expression by_ref',
     firstChild,
   ),
-  ...each('union_type type_list', list('either')),
-  intersection_type: list('both'),
+  ...each('union_type type_list', list('union')),
+  intersection_type: list('intersection'),
   variable_name: (node, reader) =>
     node.text === '$this' ? reader.expr('this', node) : reader.mark(reader.name(node), 'none'),
   ...each(
@@ -175,7 +175,7 @@ export const expressionRules: Rules = {
         assume(reader, node, condition, holds, typeTest);
         return value ? reader.read(value) : condition;
       });
-    return reader.expr('either', node, undefined, [
+    return reader.expr('union', node, undefined, [
       side(node.child('body'), true),
       side(node.child('alternative'), false),
     ]);

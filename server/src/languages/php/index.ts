@@ -1,6 +1,6 @@
 import type { Language } from '../kit/language';
 import { chooseByRepository } from '../kit/repositories';
-import { foundDecls, foundType, unknown } from '../kit/types';
+import { resolvedToDecls, resolvedToType, unknown } from '../kit/types';
 import { requires } from './composer';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
@@ -21,14 +21,14 @@ export const php: Language = {
     chooseByRepository(candidates, from, ev, (key) => requires(ev.project, from, key)),
   // A variable's name is no function's, so calling one is never a site.
   resolve: ({ kind, name, decl, use }) =>
-    kind === 'name' && name.startsWith('$') && !decl && use !== 'none' ? foundType({ is: 'null' }) : undefined,
+    kind === 'name' && name.startsWith('$') && !decl && use !== 'none' ? resolvedToType({ is: 'null' }) : undefined,
   missingName({ name, use, owner: { file } }, ev) {
-    if (name.startsWith('$')) return foundType(unknown);
+    if (name.startsWith('$')) return resolvedToType(unknown);
     // Functions and constants fall back on the global namespace, and classes do not.
     const isGlobal = ev
       .packageMembers(php, '', name)
       .filter(({ kind }) => kind === (use === 'call' ? 'function' : 'constant'));
-    return foundDecls(php.choosePackageMembers?.(isGlobal, file, ev) ?? []);
+    return resolvedToDecls(php.choosePackageMembers?.(isGlobal, file, ev) ?? []);
   },
   // The prelude cannot write a type parameter in PHP, so the class stands for its own items.
   typeParametersOf: (decl, ev) => (ev.isStandard(decl) && decl.name === '__Array' ? [decl] : undefined),

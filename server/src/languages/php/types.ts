@@ -26,7 +26,7 @@ export function documentedType(reader: Reader, node: SyntaxNode, tag: string, va
     const parts = Array.from(match[2].matchAll(/(?:[^|<]|<[^>]*>)+/g), (part) =>
       readDocumented(reader, part[0], start + part.index, line),
     );
-    return parts.length === 1 ? parts[0] : reader.expr('either', comment, undefined, parts);
+    return parts.length === 1 ? parts[0] : reader.expr('union', comment, undefined, parts);
   }
   return undefined;
 }

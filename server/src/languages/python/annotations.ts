@@ -35,7 +35,7 @@ export function readQuotedType(
   const items = (): Expr[] => {
     const types: Expr[] = [];
     for (let more = true; more && next < tokens.length && !take(']');) {
-      types.push(either());
+      types.push(union());
       more = take(',') || tokens[next]?.[0] === ']';
     }
     return types;
@@ -49,12 +49,12 @@ export function readQuotedType(
     while (take('.')) type = reader.member(type, takeNode());
     return take('[') ? reader.apply(node, type, items()) : type;
   };
-  const either = (): Expr => {
+  const union = (): Expr => {
     const parts = [single()];
     while (take('|')) parts.push(single());
-    return parts.length === 1 ? parts[0] : reader.expr('either', node, undefined, parts);
+    return parts.length === 1 ? parts[0] : reader.expr('union', node, undefined, parts);
   };
-  return either();
+  return union();
 }
 
 /** The type in a `# type: Cart` comment after a statement. */
@@ -94,7 +94,9 @@ export function typeNamedBy(expr: Expr, ev: Evaluation): Type | undefined {
     case 'operator':
       return expr.name === '|' ? union(expr.args.map((side) => ev.typeNamedBy(side))) : unknown;
     case 'string':
-      return /^\w+$/.test(expr.name) ? ev.asInstance(ev.typeOfFound(ev.lookUp(expr.name, expr.owner, 'any'))) : unknown;
+      return /^\w+$/.test(expr.name)
+        ? ev.asInstance(ev.typeOfResolution(ev.lookUp(expr.name, expr.owner, 'any')))
+        : unknown;
     case 'apply':
     case 'index':
       return subscripted(expr, ev);

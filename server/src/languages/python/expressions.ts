@@ -60,7 +60,7 @@ const readString: Rule = (node, reader) => {
 
 const dictionaryOf = (reader: Reader, node: SyntaxNode, keys: Expr[], values: Expr[]): Expr => {
   const typeOf = (parts: Expr[]): Expr =>
-    reader.expr('typeof', node, reader.expr('either', node, undefined, parts.slice(0, 8)));
+    reader.expr('typeof', node, reader.expr('union', node, undefined, parts.slice(0, 8)));
   return reader.expr(
     'instance',
     node,
@@ -126,7 +126,7 @@ const readSubscript: Rule = (node, reader) => {
   const keys = node.type === 'generic_type' ? (node.last?.children ?? none) : node.childrenIn('subscript');
   if (!reader.inType)
     return keys[0]?.type === 'slice'
-      ? (reader.readAll(keys), reader.expr('either', node, undefined, [target]))
+      ? (reader.readAll(keys), reader.expr('union', node, undefined, [target]))
       : reader.expr('index', node, target, reader.readAll(keys));
   const firstValue = lastName(target) === 'Literal' ? 0 : lastName(target) === 'Annotated' ? 1 : keys.length;
   return reader.apply(
@@ -174,7 +174,7 @@ export const expressionRules: Rules = {
     ['object', 'function', 'value'].includes(node.field) ? reader.read(node.first) : wrap('spread')(node, reader),
   ),
   ...each('type parenthesized_expression', firstChild),
-  union_type: list('either'),
+  union_type: list('union'),
   ...each('string concatenated_string', readString),
   ...each('tuple expression_list', list('tuple')),
   list: collection('list'),
@@ -200,6 +200,6 @@ export const expressionRules: Rules = {
         assume(reader, node, condition, holds, typeTest);
         return reader.read(value);
       });
-    return reader.expr('either', node, undefined, [side(whenTrue, true), side(whenFalse, false)]);
+    return reader.expr('union', node, undefined, [side(whenTrue, true), side(whenFalse, false)]);
   },
 };

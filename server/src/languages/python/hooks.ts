@@ -4,14 +4,14 @@ import type { Hooks } from '../kit/language';
 import { baseNameOf } from '../kit/paths';
 import {
   external,
-  foundType,
+  resolvedToType,
   instance,
   noEnv,
   staticOf,
   substitute,
   unionOfFirst,
   unknown,
-  type Found,
+  type Resolution,
   type Member,
   type Type,
 } from '../kit/types';
@@ -30,7 +30,7 @@ function classOf(value: Type, ev: Evaluation): Type {
 /** What calling one of a value's special methods gives; undefined if it has none that is known. */
 function specialResult(type: Type, method: string, ev: Evaluation): Type | undefined {
   const found = ev.memberOf(type, method, 'call');
-  return found && found.members.length > 0 ? ev.resultOf(ev.typeOfFound(found)) : undefined;
+  return found && found.members.length > 0 ? ev.resultOf(ev.typeOfResolution(found)) : undefined;
 }
 
 const operatorMethods: Partial<Record<string, string>> = {
@@ -65,7 +65,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
   const indexed = ev.typeOf(target);
   if (indexed.is === 'static') return classOf(ev.typeNamedBy(expr), ev);
   const isRecord = indexed.is === 'instance' && indexed.decl.bases.some((base) => lastName(base) === 'TypedDict');
-  return isRecord && args[0]?.kind === 'string' ? ev.typeOfFound(ev.memberOf(indexed, args[0].name)) : undefined;
+  return isRecord && args[0]?.kind === 'string' ? ev.typeOfResolution(ev.memberOf(indexed, args[0].name)) : undefined;
 }
 
 function typeOfDecl(decl: Decl, ev: Evaluation): Type | undefined {
@@ -83,7 +83,7 @@ function typeOfDecl(decl: Decl, ev: Evaluation): Type | undefined {
   }
   if (decl.kind === 'parameter' && has(decl, Flag.Receiver) && !has(decl, Flag.Static) && decl.type?.kind === 'name') {
     // `self: T` still has the members of its class.
-    return { is: 'both', of: [ev.typeNamedBy(decl.type), ev.selfType(decl)] };
+    return { is: 'intersection', of: [ev.typeNamedBy(decl.type), ev.selfType(decl)] };
   }
   if (decl.kind !== 'field' || decl.type || decl.parent?.kind !== 'class') return undefined;
   if (decl.parent.bases.some((base) => /(Enum|Flag)$/.test(lastName(base))) && decl.values[0]?.owner === decl)
@@ -96,17 +96,18 @@ function typeOfDecl(decl: Decl, ev: Evaluation): Type | undefined {
   return undefined;
 }
 
-function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): Found | undefined {
-  if (type.is === 'package') return foundType(submodule(ev.project, type.name, name) ?? unknown);
+function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): Resolution | undefined {
+  if (type.is === 'package') return resolvedToType(submodule(ev.project, type.name, name) ?? unknown);
   if (type.is === 'static' && type.decl.kind === 'module') {
     const { path } = type.decl.file;
-    if (ev.isStandard(type.decl)) return foundType(external(`${baseNameOf(path).replace('global', 'typing')}#${name}`));
+    if (ev.isStandard(type.decl))
+      return resolvedToType(external(`${baseNameOf(path).replace('global', 'typing')}#${name}`));
     const inner = /^(.*)\/__init__\.pyi?$/.exec(path);
     const found = inner && submodule(ev.project, inner[1], name);
-    return found ? foundType(found) : undefined;
+    return found ? resolvedToType(found) : undefined;
   }
   const [made] = (type.is === 'instance' && type.decl.name === 'type' && ev.argumentsAs(type, 'type')) || [];
-  if (made) return ev.memberOf(classOf(made, ev), name, 'any', site) ?? foundType(unknown);
+  if (made) return ev.memberOf(classOf(made, ev), name, 'any', site) ?? resolvedToType(unknown);
   return undefined;
 }
 
@@ -122,7 +123,7 @@ function wildcardBrings(module: Decl, name: string, ev: Evaluation): boolean {
 }
 
 /** `super().name` goes on in the order in which the class looks members up. */
-function resolve(expr: Expr, ev: Evaluation): Found | undefined {
+function resolve(expr: Expr, ev: Evaluation): Resolution | undefined {
   const holder = expr.target?.kind === 'super' ? enclosing(expr.owner, ({ kind }) => kind === 'class') : undefined;
   const named = holder && expr.target?.args.at(0) && ev.typeOf(expr.target.args[0]);
   const start = named?.is === 'static' ? named.decl : holder;
@@ -140,7 +141,7 @@ function resolve(expr: Expr, ev: Evaluation): Found | undefined {
     decl,
     env: new Map(env).set(decl.parent ?? decl, ev.selfType(holder)),
   });
-  return found ? { ...found, members: found.members.map(onSelf) } : foundType(unknown);
+  return found ? { ...found, members: found.members.map(onSelf) } : resolvedToType(unknown);
 }
 
 export const hooks: Hooks = {

@@ -22,7 +22,7 @@ function readBlock(reader: Reader, block: SyntaxNode | undefined): boolean {
 }
 
 const anyOf = (reader: Reader, node: SyntaxNode, types: Expr): Expr =>
-  types.kind === 'tuple' ? reader.expr('either', node, undefined, types.args) : types;
+  types.kind === 'tuple' ? reader.expr('union', node, undefined, types.args) : types;
 
 export const typeTest: TestRule = (reader, node, test, holds) => {
   if (test.kind !== 'call' || test.args.length === 0) return;

@@ -93,7 +93,7 @@ const readChoice: Rule = (node, reader) => {
   const values = node.children
     .filter(({ field }) => field !== 'condition' && field !== 'value')
     .map((branch) => perhaps(reader, node, () => reader.read(branch)));
-  return reader.expr('either', node, undefined, values);
+  return reader.expr('union', node, undefined, values);
 };
 
 const readStatements: Rule = (node, reader) => {
@@ -159,7 +159,7 @@ export const expressionRules: Rules = {
       reader,
       node,
       node.child('variable'),
-      reader.expr('instance', node, reader.expr('either', node, undefined, types)),
+      reader.expr('instance', node, reader.expr('union', node, undefined, types)),
     );
     reader.visit(node.child('body'));
   },

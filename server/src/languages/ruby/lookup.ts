@@ -2,7 +2,16 @@ import { enclosing, Flag, has, isCallable, isClassLike, type Decl, type Expr, ty
 import type { Evaluation, Project } from '../kit/evaluation';
 import { baseNameOf, folderOf, foldersUp, joinKey, repoOf } from '../kit/paths';
 import { chooseByRepository } from '../kit/repositories';
-import { external, foundDecls, foundType, instance, staticOf, unknown, type Found, type Type } from '../kit/types';
+import {
+  external,
+  resolvedToDecls,
+  resolvedToType,
+  instance,
+  staticOf,
+  unknown,
+  type Resolution,
+  type Type,
+} from '../kit/types';
 import { enclosingType } from './definitions';
 
 // Constants are found by their qualified names, as Rails loads them; methods on `self` and then at the top level.
@@ -38,10 +47,10 @@ export function choosePackageMembers(candidates: readonly Decl[], from: FileFact
   return [declared.find(isHome) ?? declared.at(0) ?? chosen.at(0)].filter((decl) => decl !== undefined);
 }
 
-const constantIn = (scope: string, name: string, from: FileFacts, ev: Evaluation): Found | undefined =>
-  foundDecls(choosePackageMembers(ev.packageMembers(ev.languageOf(from), scope, name), from, ev));
+const constantIn = (scope: string, name: string, from: FileFacts, ev: Evaluation): Resolution | undefined =>
+  resolvedToDecls(choosePackageMembers(ev.packageMembers(ev.languageOf(from), scope, name), from, ev));
 
-function inherited(type: Decl, name: string, from: FileFacts, ev: Evaluation): Found | undefined {
+function inherited(type: Decl, name: string, from: FileFacts, ev: Evaluation): Resolution | undefined {
   for (const ancestor of ev.ancestry(instance(type))) {
     const found = ancestor.is === 'instance' ? constantIn(qualifiedName(ancestor.decl), name, from, ev) : undefined;
     if (found) return found;
@@ -49,7 +58,7 @@ function inherited(type: Decl, name: string, from: FileFacts, ev: Evaluation): F
   return undefined;
 }
 
-function resolveConstant(site: Expr, ev: Evaluation): Found {
+function resolveConstant(site: Expr, ev: Evaluation): Resolution {
   const { name, owner } = site;
   const isBase = site.use === 'extends' || site.parent?.use === 'extends';
   for (let holder = enclosing(owner, holdsConstants); holder; holder = enclosing(holder.parent, holdsConstants)) {
@@ -62,11 +71,11 @@ function resolveConstant(site: Expr, ev: Evaluation): Found {
   return (
     (type && inherited(type, name, owner.file, ev)) ??
     constantIn('', name, owner.file, ev) ??
-    foundType({ is: 'package', name })
+    resolvedToType({ is: 'package', name })
   );
 }
 
-export function resolve(site: Expr, ev: Evaluation): Found | undefined {
+export function resolve(site: Expr, ev: Evaluation): Resolution | undefined {
   const { kind, name, owner, target } = site;
   if (kind === 'member' && target && isConstant(name) && site.use !== 'call') {
     const holder = ev.typeOf(target);
@@ -74,7 +83,7 @@ export function resolve(site: Expr, ev: Evaluation): Found | undefined {
     return (
       constantIn(qualifiedName(holder.decl), name, owner.file, ev) ??
       inherited(holder.decl, name, owner.file, ev) ??
-      foundType({ is: 'package', name: `${qualifiedName(holder.decl)}.${name}` })
+      resolvedToType({ is: 'package', name: `${qualifiedName(holder.decl)}.${name}` })
     );
   }
   if (kind !== 'name' || site.decl || site.use === 'none') return undefined;
@@ -92,7 +101,7 @@ export function resolve(site: Expr, ev: Evaluation): Found | undefined {
   const global = constantIn('', name, owner.file, ev);
   if (global && global.members[0].decl.file !== owner.file) ev.markInferred();
   const isOwn = global && (global.members[0].decl.file === owner.file || !onSelf);
-  return isOwn ? global : (onSelf ?? foundType(unknown));
+  return isOwn ? global : (onSelf ?? resolvedToType(unknown));
 }
 
 export function resolveModule(specifier: string, from: FileFacts, project: Project): Type {

@@ -42,7 +42,7 @@ const call: Rule = (node, reader) => {
   const callee = reader.read(calleeNode);
   // `(a.f)()` calls what the field holds, never a method.
   const called =
-    calleeNode?.type === 'parenthesized_expression' ? reader.expr('either', node, undefined, [callee]) : callee;
+    calleeNode?.type === 'parenthesized_expression' ? reader.expr('union', node, undefined, [callee]) : callee;
   return reader.call(node, called, valuesIn(node.child('arguments'), reader));
 };
 
@@ -96,7 +96,7 @@ const matchExpression: Rule = (node, reader) => {
       return reader.visit(arm.child('value')) ?? [];
     }),
   );
-  return reader.expr('either', node, undefined, arms);
+  return reader.expr('union', node, undefined, arms);
 };
 
 const ifExpression: Rule = (node, reader) => {
@@ -105,7 +105,7 @@ const ifExpression: Rule = (node, reader) => {
     return reader.visit(node.child('consequence'));
   });
   const alternative = reader.visit(node.child('alternative')?.first);
-  return consequence && alternative ? reader.expr('either', node, undefined, [consequence, alternative]) : undefined;
+  return consequence && alternative ? reader.expr('union', node, undefined, [consequence, alternative]) : undefined;
 };
 
 const range: Rule = (node, reader) => {

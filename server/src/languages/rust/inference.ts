@@ -176,7 +176,7 @@ export function expectedType(expr: Expr, evaluation: Evaluation): Type {
   const { parent, holder } = expr;
   if (holder?.type && holder.values.includes(expr)) return evaluation.typeNamedBy(holder.type);
   if (!parent) return unknown;
-  if (parent.kind === 'either' || parent.kind === 'keyword') return expectedType(parent, evaluation);
+  if (parent.kind === 'union' || parent.kind === 'keyword') return expectedType(parent, evaluation);
   if (parent.kind === 'assign' && parent.target && parent.target !== expr) return evaluation.typeOf(parent.target);
   if (parent.kind === 'special' && parent.name.startsWith('&'))
     return withoutReferences(expectedType(parent, evaluation), evaluation);

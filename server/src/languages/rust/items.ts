@@ -39,7 +39,7 @@ function leadsBack(entry: Decl, namespace: Namespace): boolean {
 }
 
 function importedBy(entry: Decl, namespace: Namespace, evaluation: Evaluation): Item | undefined {
-  evaluation.markTangled();
+  evaluation.markContextDependent();
   if (leadsBack(entry, namespace)) return undefined;
   following.set(entry, namespace);
   try {
@@ -85,7 +85,7 @@ export function itemIn(
   const declared = declaredIn(holder, name, namespace, evaluation, isVisible);
   if (declared) return declared;
   for (const glob of usualFirst(evaluation.ownMembers(holder, '*'), evaluation)) {
-    evaluation.markTangled();
+    evaluation.markContextDependent();
     const source =
       isVisible(glob) && !following.has(glob) ? evaluation.remember(sourceOfGlob, glob, undefined) : undefined;
     const item = isDecl(source) ? itemIn(source, name, namespace, evaluation, moduleOf(holder), seen) : undefined;

@@ -5,12 +5,12 @@ import { namesType } from '../kit/scope';
 import {
   external,
   externalStep,
-  foundType,
+  resolvedToType,
   instance,
   noEnv,
   staticOf,
   unknown,
-  type Found,
+  type Resolution,
   type Type,
 } from '../kit/types';
 import { expectedType } from './inference';
@@ -30,19 +30,19 @@ function namespacesOf(site: Expr): Namespace[] {
   return namesType(site) || site.use === 'new' ? ['type'] : ['value'];
 }
 
-function foundItem(item: Item): Found {
-  if (!isDecl(item)) return foundType(item);
-  return item.kind === 'module' ? foundType(staticOf(item)) : { members: [{ decl: item, env: noEnv }] };
+function foundItem(item: Item): Resolution {
+  if (!isDecl(item)) return resolvedToType(item);
+  return item.kind === 'module' ? resolvedToType(staticOf(item)) : { members: [{ decl: item, env: noEnv }] };
 }
 
 /** `Trait::f(x)` and `<T as Trait>::f(x)`: the impl's function if the type is known, else the trait's. */
-function inTrait(trait: Decl, self: Type | undefined, site: Expr, evaluation: Evaluation): Found {
+function inTrait(trait: Decl, self: Type | undefined, site: Expr, evaluation: Evaluation): Resolution {
   const declared = traitsUp(trait, evaluation)
     .flatMap((holder) => evaluation.ownMembers(holder, site.name))
     .at(0);
   const holder = declared?.parent;
   if (!declared || !holder)
-    return foundType(evaluation.isStandard(trait) ? external(`#${trait.name}.${site.name}`) : unknown);
+    return resolvedToType(evaluation.isStandard(trait) ? external(`#${trait.name}.${site.name}`) : unknown);
   const call = callOf(site);
   const takesSelf = declared.kind === 'method' && !has(declared, Flag.Static);
   let type = self ?? unknown;
@@ -59,7 +59,7 @@ function inTrait(trait: Decl, self: Type | undefined, site: Expr, evaluation: Ev
 }
 
 /** `Trait::f(x)` for a trait outside the workspace, such as `Display::fmt(x, f)`. */
-function inExternalTrait(path: string, site: Expr, evaluation: Evaluation): Found | undefined {
+function inExternalTrait(path: string, site: Expr, evaluation: Evaluation): Resolution | undefined {
   const call = callOf(site);
   if (!call?.args.length || !/[#.][A-Z]\w*$/.test(path)) return undefined;
   const isOfTrait = (impl: Decl | undefined): boolean =>
@@ -77,7 +77,7 @@ function inExternalTrait(path: string, site: Expr, evaluation: Evaluation): Foun
 const withoutOneReference = (type: Type, evaluation: Evaluation): Type =>
   isReference(type, evaluation) ? argumentsOf(type)[0] : type;
 
-function afterType(site: Expr, head: Expr, evaluation: Evaluation): Found {
+function afterType(site: Expr, head: Expr, evaluation: Evaluation): Resolution {
   const namedTrait = traitOf(
     head.kind === 'special' ? head.args[0] : head.name === 'Self' ? undefined : head,
     evaluation,
@@ -89,7 +89,7 @@ function afterType(site: Expr, head: Expr, evaluation: Evaluation): Found {
   if (namedTrait)
     return inTrait(namedTrait, head.kind === 'special' ? evaluation.typeNamedBy(head) : undefined, site, evaluation);
   const item = head.kind === 'name' || head.kind === 'member' ? itemAt(head, 'type', evaluation) : undefined;
-  if (isDecl(item) && isModule(item)) return foundType(unknown);
+  if (isDecl(item) && isModule(item)) return resolvedToType(unknown);
   const isInferred = isDecl(item) && head.name !== 'Self' && item.kind !== 'type';
   const type = isInferred ? applied(item, [], evaluation, false) : evaluation.typeNamedBy(head);
   const variant =
@@ -106,7 +106,7 @@ export function structAt(path: Expr, evaluation: Evaluation): Type {
     : evaluation.typeNamedBy(path);
 }
 
-export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
+export function resolve(site: Expr, evaluation: Evaluation): Resolution | undefined {
   const { kind, target, name, owner, decl } = site;
   if (kind === 'member' && target && !isPath(site)) {
     const receiver = evaluation.typeOf(target);
@@ -130,11 +130,11 @@ export function resolve(site: Expr, evaluation: Evaluation): Found | undefined {
         : undefined;
     if (own && own.members.length > 0) return own;
   }
-  if (item) return foundType(item);
+  if (item) return resolvedToType(item);
   if (target && kind === 'member') return afterType(site, target, evaluation);
   if (name === 'Self') return { members: [] };
   const glob = externalGlobOf(owner, evaluation);
-  return foundType(isOtherStandardName(name) ? external(`#${name}`) : glob ? externalStep(glob, name) : unknown);
+  return resolvedToType(isOtherStandardName(name) ? external(`#${name}`) : glob ? externalStep(glob, name) : unknown);
 }
 
 /** The trait's function that an impl's function stands for. */

@@ -1,6 +1,14 @@
 import { childrenNamed, enclosing, Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
-import { externalStep, foundType, unknown, type Found, type Instance, type Member, type Type } from '../kit/types';
+import {
+  externalStep,
+  resolvedToType,
+  unknown,
+  type Resolution,
+  type Instance,
+  type Member,
+  type Type,
+} from '../kit/types';
 import { RustFlag } from './flags';
 import { alternatives, isConditional } from './conditions';
 import { isInScope } from './items';
@@ -200,19 +208,19 @@ function fromUnseenImpl(type: Type, lookup: Lookup): Member[] | undefined {
   return [{ decl: declared[0], env: openEnv(declared[0].parent).set(declared[0].parent, type) }];
 }
 
-function outcome(members: Member[] | undefined, last: Type, lookup: Lookup): Found {
+function outcome(members: Member[] | undefined, last: Type, lookup: Lookup): Resolution {
   const { evaluation, name } = lookup;
   const found = members ?? fromUnseenImpl(last, lookup);
-  if (found) return found.length > 0 ? { members: found } : foundType(unknown);
+  if (found) return found.length > 0 ? { members: found } : resolvedToType(unknown);
   if (last.is === 'external')
     return { members: [], type: externalStep(last, name, last.open || last.args !== undefined), receiver: last };
   const standardType = last.is === 'tuple' ? 'tuple' : standardName(last, evaluation);
-  return foundType(
+  return resolvedToType(
     standardType === '' ? unknown : externalStep({ is: 'external', path: `#${standardType}`, open: true }, name),
   );
 }
 
-export function methodOf(receiver: Type, site: Expr, call: Expr | undefined, evaluation: Evaluation): Found {
+export function methodOf(receiver: Type, site: Expr, call: Expr | undefined, evaluation: Evaluation): Resolution {
   const lookup = { name: site.name, from: site.owner, isMethodCall: true, call, evaluation };
   const steps = dereferences(receiver, site.owner, evaluation);
   return outcome(onReceiver(steps, lookup), steps[steps.length - 1], lookup);
@@ -225,16 +233,16 @@ export function associatedOf(
   call: Expr | undefined,
   evaluation: Evaluation,
   trait?: string,
-): Found {
+): Resolution {
   const lookup = { name: site.name, from: site.owner, isMethodCall: false, call, trait, evaluation };
   const isOpaque = type.is === 'unknown' || type.is === 'external';
   return outcome(onType(type, lookup) ?? (isOpaque ? undefined : common(type, lookup)), type, lookup);
 }
 
-export function fieldOf(receiver: Type, name: string, from: Decl, evaluation: Evaluation): Found {
+export function fieldOf(receiver: Type, name: string, from: Decl, evaluation: Evaluation): Resolution {
   const steps = dereferences(receiver, from, evaluation);
   for (const step of steps) {
-    if (step.is === 'tuple') return foundType(step.of[Number(name)] ?? unknown);
+    if (step.is === 'tuple') return resolvedToType(step.of[Number(name)] ?? unknown);
     if (step.is !== 'instance' || step.decl.kind !== 'struct') continue;
     const named = evaluation.isStandard(step.decl)
       ? childrenNamed(step.decl, name)
@@ -243,6 +251,6 @@ export function fieldOf(receiver: Type, name: string, from: Decl, evaluation: Ev
     if (decl) return { members: [{ decl, env: step.env }] };
   }
   const outer = withoutReferences(receiver, evaluation);
-  if (outer.is !== 'external') return foundType(unknown);
-  return foundType(name === '0' && outer.args?.length === 1 ? outer.args[0] : externalStep(outer, name));
+  if (outer.is !== 'external') return resolvedToType(unknown);
+  return resolvedToType(name === '0' && outer.args?.length === 1 ? outer.args[0] : externalStep(outer, name));
 }

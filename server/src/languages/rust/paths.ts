@@ -78,7 +78,7 @@ export const pathRules: Rules = {
   higher_ranked_trait_bound: field('type'),
   bounded_type: (node, reader) => {
     const bounds = readBounds(node, reader);
-    return bounds.length === 1 ? bounds[0] : reader.expr('both', node, undefined, bounds);
+    return bounds.length === 1 ? bounds[0] : reader.expr('intersection', node, undefined, bounds);
   },
   type_binding: (node, reader) =>
     reader.expr('keyword', node, reader.read(node.child('type')), none, node.child('name')?.text),

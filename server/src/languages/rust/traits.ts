@@ -67,7 +67,7 @@ const subjectOf = (projected: Instance): Type =>
 /** Known only by its bounds. */
 export const isAbstract = (type: Type): boolean =>
   type.is === 'variable' ||
-  type.is === 'both' ||
+  type.is === 'intersection' ||
   isProjection(type) ||
   (type.is === 'instance' && type.decl.kind === 'trait');
 
@@ -78,7 +78,7 @@ interface Bound {
 }
 
 function boundsOf(type: Type, from: Decl, evaluation: Evaluation): Bound[] {
-  if (type.is === 'both') return type.of.flatMap((part) => boundsOf(part, from, evaluation));
+  if (type.is === 'intersection') return type.of.flatMap((part) => boundsOf(part, from, evaluation));
   if (type.is !== 'variable' && type.is !== 'instance') return [];
   const { decl } = type;
   const bounds: Bound[] = [];
@@ -144,7 +144,7 @@ function boundTo(type: Type, trait: Decl, from: Decl, evaluation: Evaluation): I
 
 function keyOf(type: Type, evaluation: Evaluation): string {
   while (isReference(type, evaluation)) type = argumentsOf(type)[0];
-  if (type.is === 'both') return keyOf(type.of[0], evaluation);
+  if (type.is === 'intersection') return keyOf(type.of[0], evaluation);
   if (type.is === 'external') return /\w*$/.exec(type.path)?.[0] ?? '';
   if (type.is === 'tuple') return 'tuple';
   if (type.is !== 'instance') return '';
@@ -193,10 +193,10 @@ export function fits(pattern: Type, actual: Type, env: Map<Decl, Type>, evaluati
     return true;
   const all = (patterns: readonly Type[], actuals: readonly Type[]): boolean =>
     patterns.every((part, i) => fits(part, actuals[i] ?? unknown, env, evaluation, depth + 1));
-  if (pattern.is === 'both' || actual.is === 'both') {
+  if (pattern.is === 'intersection' || actual.is === 'intersection') {
     return fits(
-      pattern.is === 'both' ? pattern.of[0] : pattern,
-      actual.is === 'both' ? actual.of[0] : actual,
+      pattern.is === 'intersection' ? pattern.of[0] : pattern,
+      actual.is === 'intersection' ? actual.of[0] : actual,
       env,
       evaluation,
       depth + 1,
@@ -229,7 +229,8 @@ export function learnFromBound(
   from: Decl,
   evaluation: Evaluation,
 ): void {
-  if (bound.is === 'both') return bound.of.forEach((part) => learnFromBound(part, subject, env, from, evaluation));
+  if (bound.is === 'intersection')
+    return bound.of.forEach((part) => learnFromBound(part, subject, env, from, evaluation));
   if (bound.is !== 'instance' || subject.is === 'unknown') return;
   for (const [key, pattern] of bound.env) {
     if (!isOpen(pattern, env)) continue;
@@ -295,7 +296,7 @@ function closureAsFn(closure: Decl, trait: Decl, evaluation: Evaluation): Instan
 
 /** Every way in which a type has a trait; a trait with parameters may have several. */
 export function proofsOf(type: Type, trait: Decl, from: Decl, evaluation: Evaluation): Proof[] {
-  evaluation.markTangled();
+  evaluation.markContextDependent();
   if (solveDepth === 0) solveSteps = 0;
   if (type.is === 'unknown' || solveDepth >= maxSolveDepth || ++solveSteps > maxSolveSteps) return [];
   solveDepth++;
@@ -357,7 +358,7 @@ export function projection(type: Type, associated: Decl, from: Decl, evaluation:
   const open = isAbstract(withoutReferences(type, evaluation))
     ? instance(associated, new Map([[trait, type]]))
     : unknown;
-  evaluation.markTangled();
+  evaluation.markContextDependent();
   if (!proof || solveDepth >= maxSolveDepth) return open;
   solveDepth++;
   try {
@@ -386,7 +387,7 @@ export function instantiated(type: Type, env: Env, from: Decl, evaluation: Evalu
       ? type
       : instance(type.decl, new Map([...type.env].map(([key, value]) => [key, inner(value)])));
   if (type.is === 'external') return type.args ? { ...type, args: type.args.map(inner) } : type;
-  return type.is === 'tuple' || type.is === 'both' ? { is: type.is, of: type.of.map(inner) } : type;
+  return type.is === 'tuple' || type.is === 'intersection' ? { is: type.is, of: type.of.map(inner) } : type;
 }
 
 /** The declaration of `name` in `head::name`, where the head is a type. */

@@ -1,6 +1,6 @@
 import { enclosing, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
-import { instance, unknown, type Found, type Type } from '../kit/types';
+import { instance, unknown, type Resolution, type Type } from '../kit/types';
 import { RustFlag } from './flags';
 import { expectedType, inputsOf, resultOf, typeOfField } from './inference';
 import { structAt } from './meanings';
@@ -34,7 +34,7 @@ const mergedTypes = (exprs: readonly Expr[], evaluation: Evaluation): Type =>
       unknown,
     );
 
-function typeOfFound({ members, type }: Found, site: Expr, evaluation: Evaluation): Type {
+function typeOfFound({ members, type }: Resolution, site: Expr, evaluation: Evaluation): Type {
   const { decl, env } = members.at(0) ?? {};
   if (!decl || !env) return type ?? unknown;
   if (isCallable(decl.kind)) return { is: 'function', overloads: members };
@@ -167,7 +167,7 @@ export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
       return standard('String', evaluation);
     case 'literal':
       return typeOfLiteral(expr, evaluation);
-    case 'either':
+    case 'union':
       return mergedTypes(args, evaluation);
     case 'cast':
       return merged(evaluation.typeNamedBy(args[0]), operand(), evaluation);

@@ -275,7 +275,7 @@ export const declarationRules: Rules = {
   // `self: Store =>` gives the body the members of `Store`, though the type does not extend it.
   self_type: (node, reader) => {
     const type = node.children.length > 1 ? reader.readType(node.last) : undefined;
-    if (type) reader.owner.values = type.kind === 'both' ? type.args : [type];
+    if (type) reader.owner.values = type.kind === 'intersection' ? type.args : [type];
     if (node.first?.type !== 'identifier' || node.first.text === 'this') return;
     reader.variable('field', node.first, node, () => ({ value: reader.expr('this', node) }), {
       flags: Flag.Hidden | Flag.Private,

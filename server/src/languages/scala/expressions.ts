@@ -223,7 +223,7 @@ export const expressionRules: Rules = {
   if_expression: (node, reader) => {
     for (const condition of partsIn(node, 'condition')) reader.visit(condition);
     return reader.expr(
-      'either',
+      'union',
       node,
       undefined,
       reader.readAll([...partsIn(node, 'consequence'), ...partsIn(node, 'alternative')]),

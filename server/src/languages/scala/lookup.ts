@@ -12,13 +12,13 @@ import type { Evaluation } from '../kit/evaluation';
 import { nearest } from '../kit/paths';
 import {
   external,
-  foundDecls,
-  foundType,
+  resolvedToDecls,
+  resolvedToType,
   instance,
   noEnv,
   staticOf,
   unknown,
-  type Found,
+  type Resolution,
   type Type,
 } from '../kit/types';
 
@@ -27,7 +27,7 @@ const receiversIn = (holder: Decl, evaluation: Evaluation): Type[] =>
   isClassLike(holder.kind) ? holder.values.map((type) => evaluation.typeNamedBy(type)) : [];
 
 /** The member of an implicit class that wraps this receiver. */
-function inWrapper(wrapper: Decl, receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
+function inWrapper(wrapper: Decl, receiver: Type, site: Expr, evaluation: Evaluation): Resolution | undefined {
   const wrapped = evaluation.typeNamedBy(wrapper.children.find(({ kind }) => kind === 'field')?.type);
   if (fit(receiver, wrapped, { evaluation, from: site.owner, boxes: true }) < Fit.likely) return undefined;
   const env = new Map<Decl, Type>();
@@ -50,7 +50,7 @@ export function numberBehind(type: Type, site: Expr, evaluation: Evaluation): Ty
 }
 
 /** What a standard type is not known to have may belong to a type that it is implicitly converted to. */
-function throughConversion(receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
+function throughConversion(receiver: Type, site: Expr, evaluation: Evaluation): Resolution | undefined {
   if (receiver.is !== 'instance' || !(isString(receiver) || primitiveOf(receiver))) return undefined;
   const found = evaluation.memberOf(receiver, site.name);
   return found?.assumed ? { ...found, receiver: external('', true) } : undefined;
@@ -68,7 +68,7 @@ function needsInstance(holder: Decl, receiver: Type, evaluation: Evaluation): bo
 }
 
 /** Extension methods and implicit classes are matched by the receiver's type, wherever they are imported from. */
-function extension(receiver: Type, site: Expr, evaluation: Evaluation): Found | undefined {
+function extension(receiver: Type, site: Expr, evaluation: Evaluation): Resolution | undefined {
   if (!site.target || evaluation.bound(receiver).is === 'unknown') return undefined;
   const number = numberBehind(receiver, site, evaluation);
   if (number && isArithmetic(site.name)) return evaluation.memberOf(number, site.name);
@@ -93,19 +93,19 @@ function extension(receiver: Type, site: Expr, evaluation: Evaluation): Found | 
   evaluation.markInferred();
   return closest.every(({ members }) => members[0].decl === closest[0].members[0].decl)
     ? closest[0]
-    : foundType(unknown);
+    : resolvedToType(unknown);
 }
 
 /** A class and its companion share a name. As a value it is the companion, and called it is `apply` or the class. */
-function settle(found: Found, site: Expr, evaluation: Evaluation): Found {
+function settle(found: Resolution, site: Expr, evaluation: Evaluation): Resolution {
   if (!found.members.some(({ decl }) => isClassLike(decl.kind) || decl.kind === 'type')) return found;
   const isValue = ({ decl }: { decl: Decl }): boolean => has(decl, Flag.Singleton) || !fitsSpace(decl, 'type');
   const [values, types] = [found.members.filter(isValue), found.members.filter((member) => !isValue(member))];
-  const only = (members: typeof values): Found => (members.length > 0 ? { ...found, members } : found);
+  const only = (members: typeof values): Resolution => (members.length > 0 ? { ...found, members } : found);
   if (spacesOf(site, evaluation)[0] === 'type') return only(types);
   const call = callAt(site);
   if (!call || values.length === 0) return only(values);
-  const holder = evaluation.typeOfFound(only(values));
+  const holder = evaluation.typeOfResolution(only(values));
   const factories = withArity(evaluation.memberOf(holder, 'apply', 'call')?.members ?? [], call);
   if (factories.length === 0) return only(types);
   const constructors = types.flatMap(({ decl }) =>
@@ -115,14 +115,19 @@ function settle(found: Found, site: Expr, evaluation: Evaluation): Found {
   const rivals = [...factories, ...(isCase ? withArity(constructors, call) : [])];
   if (rivals.length === 1) return { members: factories, receiver: holder };
   const choice = choose(rivals, call, evaluation);
-  if (!choice) return foundType(unknown);
+  if (!choice) return resolvedToType(unknown);
   return choice.member.decl.kind === 'constructor' ? only(types) : foundBy(choice, rivals, holder, evaluation);
 }
 
 export const lookup: Lookup = { receiversIn, extension, settle };
 
 /** A package may be named from inside the file's own, or from one that an earlier `package` line opened. */
-function inRelativePackage(packageName: string, name: string, site: Expr, evaluation: Evaluation): Found | undefined {
+function inRelativePackage(
+  packageName: string,
+  name: string,
+  site: Expr,
+  evaluation: Evaluation,
+): Resolution | undefined {
   const { file } = site.owner;
   const opened = evaluation
     .ownMembers(file.decls[0], '*')
@@ -130,13 +135,13 @@ function inRelativePackage(packageName: string, name: string, site: Expr, evalua
   for (const outer of [file.namespace, ...opened, 'scala']) {
     const qualified = `${outer}.${packageName}`.replace(/^.*_root_\./, '');
     const candidates = evaluation.packageMembers(evaluation.languageOf(file), qualified, name);
-    if (candidates.length > 0) return foundDecls(choosePackageMembers(candidates, file, evaluation));
+    if (candidates.length > 0) return resolvedToDecls(choosePackageMembers(candidates, file, evaluation));
   }
   return undefined;
 }
 
 /** `export store.*` gives a type the members of a value. They are followed one step, so that no cycle forms. */
-function throughExports(type: Type, name: string, evaluation: Evaluation, site?: Expr): Found | undefined {
+function throughExports(type: Type, name: string, evaluation: Evaluation, site?: Expr): Resolution | undefined {
   const wildcards = type.is === 'instance' && site?.target ? evaluation.ownMembers(type.decl, '*') : [];
   const sources = wildcards
     .filter((decl) => has(decl, Flag.Exported))
@@ -144,7 +149,7 @@ function throughExports(type: Type, name: string, evaluation: Evaluation, site?:
   return sources.map((source) => evaluation.memberOf(source, name)).find((found) => found?.members.length);
 }
 
-export function missingMember(type: Type, name: string, evaluation: Evaluation, site?: Expr): Found | undefined {
+export function missingMember(type: Type, name: string, evaluation: Evaluation, site?: Expr): Resolution | undefined {
   const relative = type.is === 'package' && site ? inRelativePackage(type.name, name, site, evaluation) : undefined;
   return relative ?? missingInFamily(type, name, evaluation, site) ?? throughExports(type, name, evaluation, site);
 }

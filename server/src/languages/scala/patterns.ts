@@ -77,5 +77,5 @@ export function readCases(
       );
     }),
   );
-  return reader.expr('either', node, undefined, results);
+  return reader.expr('union', node, undefined, results);
 }

@@ -79,7 +79,7 @@ const infixType: Rule = (node, reader) => {
   const sides = reader.readTypes([...node.childrenIn('left'), ...node.childrenIn('right')]);
   const operator = node.child('operator');
   if (operator?.text === '|' || operator?.text === '&')
-    return reader.expr(operator.text === '|' ? 'either' : 'both', node, undefined, sides);
+    return reader.expr(operator.text === '|' ? 'union' : 'intersection', node, undefined, sides);
   return operator && reader.apply(node, reader.name(operator), sides);
 };
 
@@ -92,7 +92,12 @@ export const typeRules: Rules = {
   function_type: functionType,
   infix_type: infixType,
   compound_type: (node, reader) =>
-    reader.expr('both', node, undefined, reader.readTypes([...partsIn(node, 'base'), ...partsIn(node, 'extra')])),
+    reader.expr(
+      'intersection',
+      node,
+      undefined,
+      reader.readTypes([...partsIn(node, 'base'), ...partsIn(node, 'extra')]),
+    ),
   tuple_type: (node, reader) =>
     node.children.length === 1 ? reader.read(node.first) : rule.list('tuple')(node, reader),
   singleton_type: (node, reader) => reader.expr('typeof', node, reader.readValue(node.first)),

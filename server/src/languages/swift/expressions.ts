@@ -129,7 +129,7 @@ export const expressionRules: Rules = {
   },
   as_expression: (node, reader) =>
     reader.expr('cast', node, reader.read(node.first), reader.readTypes(node.children.filter(isType))),
-  nil_coalescing_expression: list('either'),
+  nil_coalescing_expression: list('union'),
   ternary_expression: conditional('condition', 'if_true', 'if_false'),
   assignment: assignment('target', 'result'),
   array_literal: collection('Array'),

@@ -3,7 +3,7 @@ import type { Evaluation } from '../kit/evaluation';
 import type { Language } from '../kit/language';
 import { repoOf } from '../kit/paths';
 import { chooseByRepository } from '../kit/repositories';
-import { foundDecls, staticOf, substitute, unknown, type Type } from '../kit/types';
+import { resolvedToDecls, staticOf, substitute, unknown, type Type } from '../kit/types';
 import { declarationRules, subscriptName } from './declarations';
 import { expressionRules } from './expressions';
 import { respellings } from './respellings';
@@ -74,7 +74,7 @@ export const swift: Language = {
   // A module's name need not be that of its folder.
   missingName({ name, owner: { file } }, ev) {
     const declared = ev.packageMembers(swift, repoOf(file.path), name).filter((decl) => !has(decl, Flag.Private));
-    return foundDecls(declared);
+    return resolvedToDecls(declared);
   },
   labelsNameFunctions: true,
   placeArguments,

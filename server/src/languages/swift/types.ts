@@ -28,7 +28,7 @@ export const typeRules: Rules = {
   ...each('optional_type opaque_type existential_type', firstChild),
   tuple_type_item: lastChild,
   tuple_type: (node, reader) => (node.children.length === 1 ? reader.read(node.first) : list('tuple')(node, reader)),
-  protocol_composition_type: list('both'),
+  protocol_composition_type: list('intersection'),
   array_type: (node, reader) => reader.builtin(node, 'Array', reader.readTypes(node.children.filter(isType))),
   dictionary_type: (node, reader) => reader.builtin(node, 'Dictionary', reader.readTypes(node.children.filter(isType))),
   function_type: (node, reader) => {

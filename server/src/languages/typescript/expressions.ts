@@ -101,7 +101,7 @@ const readTernary: Rule = (node, reader) => {
       assume(reader, node, condition, holds, typeTest);
       return reader.read(node.child(field));
     });
-  return reader.expr('either', node, undefined, [side('consequence', true), side('alternative', false)]);
+  return reader.expr('union', node, undefined, [side('consequence', true), side('alternative', false)]);
 };
 
 const readTemplate: Rule = (node, reader) => {

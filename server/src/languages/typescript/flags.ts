@@ -11,7 +11,7 @@ export const callName = '()';
 export const indexName = '[]';
 
 export const isUntyped = (reader: Reader): boolean =>
-  reader.facts.language !== 'typescript' && reader.facts.language !== 'tsx';
+  reader.facts.dialect !== 'typescript' && reader.facts.dialect !== 'tsx';
 
 const wrappers = new Set(['export_statement', 'ambient_declaration', 'expression_statement']);
 

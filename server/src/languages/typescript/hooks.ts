@@ -17,8 +17,8 @@ import {
   alternativesOf,
   external,
   externalStep,
-  foundDecls,
-  foundType,
+  resolvedToDecls,
+  resolvedToType,
   functionOf,
   instance,
   noEnv,
@@ -27,7 +27,7 @@ import {
   union,
   unknown,
 } from '../kit/types';
-import type { Found, Type } from '../kit/types';
+import type { Resolution, Type } from '../kit/types';
 import { Expanded, indexName, OwnThis } from './flags';
 import { scriptNamespace } from './statements';
 import { narrowByTag, propertyType, reduce, typeNamedBy } from './type-operators';
@@ -96,7 +96,7 @@ function typeOfThis(expr: Expr, ev: Evaluation): Type | undefined {
 /** What a component takes as JSX attributes. */
 function propsOf(component: Type, ev: Evaluation): Type {
   if (component.is === 'external') return component;
-  if (component.is === 'static') return ev.typeOfFound(ev.memberOf(ev.asInstance(component), 'props'));
+  if (component.is === 'static') return ev.typeOfResolution(ev.memberOf(ev.asInstance(component), 'props'));
   const signature = ev.signaturesOf(component).at(0);
   const [props] = signature ? parametersOf(signature.decl) : [];
   return signature && props ? substitute(ev.typeOfDecl(props), signature.env) : unknown;
@@ -136,26 +136,29 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
   }
 }
 
-function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): Found | undefined {
+function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): Resolution | undefined {
   const isModule = type.is === 'static' && type.decl.kind === 'module';
   // A default import of a CommonJS module is the module.
-  if (name === 'default' && (isModule || (type.is === 'external' && !type.path.includes('#')))) return foundType(type);
+  if (name === 'default' && (isModule || (type.is === 'external' && !type.path.includes('#'))))
+    return resolvedToType(type);
   if (isModule)
-    return ev.isStandard(type.decl) ? foundType(external(`${baseNameOf(type.decl.file.path)}#${name}`)) : undefined;
+    return ev.isStandard(type.decl)
+      ? resolvedToType(external(`${baseNameOf(type.decl.file.path)}#${name}`))
+      : undefined;
   if (type.is === 'function' || (type.is === 'static' && type.decl.kind === 'class')) {
-    if (name === 'prototype') return type.is === 'static' ? foundType(instance(type.decl)) : undefined;
-    return functionMembers.has(name) ? foundType(externalStep(external('#Function', true), name)) : undefined;
+    if (name === 'prototype') return type.is === 'static' ? resolvedToType(instance(type.decl)) : undefined;
+    return functionMembers.has(name) ? resolvedToType(externalStep(external('#Function', true), name)) : undefined;
   }
   if (type.is !== 'instance' || !site || name === indexName) return undefined;
   if (functionMembers.has(name) && ev.signaturesOf(type).length > 0)
-    return foundType(external(`#Function.${name}`, true));
+    return resolvedToType(external(`#Function.${name}`, true));
   const isDictionary = !ev.isStandard(type.decl) || type.decl.name === 'Record';
   const index = isDictionary ? ev.memberOf(type, indexName, 'call') : undefined;
   const isOwn = index?.members.some(({ decl }) => !ev.isStandard(decl) || decl.parent?.name === 'Record');
   // The value may still be an object's method of that name.
   const key = ev.standard(ev.languageOf(site.owner.file), 'String');
   if (!isOwn || key.is !== 'instance') return undefined;
-  return foundType(propertyType(type, instance(key.decl, key.env, name), ev), false, external('', true));
+  return resolvedToType(propertyType(type, instance(key.decl, key.env, name), ev), false, external('', true));
 }
 
 const functionMembers = new Set(['call', 'apply', 'bind', 'name', 'length', 'toString']);
@@ -193,10 +196,10 @@ export const hooks: Hooks = {
   missingName({ name, use, owner: { file } }, ev) {
     const isValue = use === 'read' || use === 'call' || use === 'new';
     const fits = ({ kind }: Decl): boolean => !isValue || (kind !== 'interface' && kind !== 'type');
-    if (name !== 'window') return foundDecls(globalsFor(ambient(name, file, ev).filter(fits), file.path, ev));
+    if (name !== 'window') return resolvedToDecls(globalsFor(ambient(name, file, ev).filter(fits), file.path, ev));
     const additions = ambient('Window', file, ev).filter(({ kind }) => kind === 'interface');
     return additions.length > 0
-      ? foundType({ is: 'both', of: [...additions.map((decl) => instance(decl)), external('#window')] })
+      ? resolvedToType({ is: 'intersection', of: [...additions.map((decl) => instance(decl)), external('#window')] })
       : undefined;
   },
   wildcardBrings: (_, name) => name !== 'default',
@@ -207,7 +210,7 @@ export const hooks: Hooks = {
     const own: Type = isCallable(decl.kind)
       ? functionOf([{ decl, env: noEnv }])
       : union(decl.values.map((value) => ev.typeOf(value)));
-    return { is: 'both', of: [instance(decl), ...alternativesOf(own)] };
+    return { is: 'intersection', of: [instance(decl), ...alternativesOf(own)] };
   },
   expectedType: ({ parent }, ev) =>
     parent?.kind === 'special' && parent.name === 'satisfies' ? ev.typeNamedBy(parent.args[0]) : undefined,

@@ -134,7 +134,7 @@ function readType(reader: Reader, tag: Tag | undefined): Expr | undefined {
   const union = (): Expr => {
     const parts = [single()];
     while (take('|')) parts.push(single());
-    return parts.length === 1 ? parts[0] : reader.expr('either', whole, undefined, parts);
+    return parts.length === 1 ? parts[0] : reader.expr('union', whole, undefined, parts);
   };
   const head = (): Expr => {
     if (take('typeof')) return reader.expr('typeof', whole, reader.mark(single(), 'read'));

@@ -7,7 +7,7 @@ import { dependencyOf, manifestIn, packagesAround, type Package } from './packag
 import { asStrings, configNames, mappedPaths, optionsFor, type CompilerOptions } from './tsconfig';
 
 /** A file; or without a key something outside the workspace, unless `isLost` says that it should be inside. */
-interface Resolution {
+interface ModuleLocation {
   key?: string;
   isLost?: boolean;
   caveat?: { about: string; text: string };
@@ -49,7 +49,7 @@ const configuredFolder = (project: Project, folder: string): string =>
     folderOf(nearestFile(project, folder, ['package.json', ...configNames]) ?? `${folder}/`),
   );
 
-function locate(project: Project, folder: string, specifier: string): Resolution {
+function locate(project: Project, folder: string, specifier: string): ModuleLocation {
   const first = (keys: string[]): string | undefined => firstOf(keys, (key) => fileAt(project, key));
   if (dataEnding.test(specifier))
     return { key: specifier.startsWith('.') ? exactFile(project, joinKey(folder, specifier)) : undefined };

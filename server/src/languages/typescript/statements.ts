@@ -96,7 +96,7 @@ export const statementRules: Rules = {
       node.ofType('export_statement') ||
       decls[0].children.some(({ kind }) => kind === 'export') ||
       exprs.some(({ kind }) => kind === 'module');
-    if (reader.facts.language === 'vue' || reader.facts.language === 'svelte') readTemplate(reader);
+    if (reader.facts.dialect === 'vue' || reader.facts.dialect === 'svelte') readTemplate(reader);
     else if (!isModule) reader.facts.namespace = scriptNamespace;
   },
   expression_statement: (node, reader) => {

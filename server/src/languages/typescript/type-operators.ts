@@ -42,7 +42,7 @@ export function propertyType(holder: Type, key: Type, ev: Evaluation): Type {
   if (type.is === 'union') return union(type.of.map((part) => propertyType(part, key, ev)));
   if (type.is === 'tuple') return type.of.at(Number(literal ?? Infinity)) ?? union(type.of);
   const named = literal === undefined ? undefined : ev.memberOf(type, literal, 'value');
-  if (named && named.members.length > 0) return ev.typeOfFound(named);
+  if (named && named.members.length > 0) return ev.typeOfResolution(named);
   if (type.is !== 'instance') return type.is === 'external' ? external(type.path, true, type.args) : unknown;
   const members = ev.isStandard(type.decl) ? [] : ev.allMembers(type.decl).filter(({ kind }) => kind === 'field');
   const computed = members.find(
@@ -96,7 +96,7 @@ export function narrowByTag(test: Expr, ev: Evaluation): Type | undefined {
   if (value.is !== 'instance' || value.literal === undefined) return original;
   const tagName = comparison.target.name;
   const left = alternativesOf(known).filter((part) => {
-    const tags = alternativesOf(ev.typeOfFound(ev.memberOf(part, tagName, 'value')));
+    const tags = alternativesOf(ev.typeOfResolution(ev.memberOf(part, tagName, 'value')));
     return tags.some(
       (tag) =>
         tag.is !== 'instance' || tag.literal === undefined || (tag.literal === value.literal) !== (test.name === '!'),

@@ -223,7 +223,7 @@ const isLost = (type: SymbolChange['type']): boolean => type === 'renamed' || ty
 function subjectsOfChange({ type, before }: SymbolChange): Subject[] {
   if (!before || type === 'body' || /^(module|constructor)$/.test(before.decl.kind)) return [];
   const { key, decl } = before;
-  return [{ name: decl.name, key, language: decl.file.language, owner: ownerNameOf(decl), isGone: isLost(type) }];
+  return [{ name: decl.name, key, language: decl.file.dialect, owner: ownerNameOf(decl), isGone: isLost(type) }];
 }
 
 /** Whether the base had this line too. */

@@ -6,7 +6,7 @@ interface Hold {
 }
 
 /** Lets many readers or one writer at the graph. A writer that waits goes before later readers. */
-export class Turns {
+export class ReadWriteLock {
   private readonly current = new AsyncLocalStorage<Hold>();
   private readers = 0;
   private onNoReaders: (() => void) | undefined;
@@ -25,7 +25,7 @@ export class Turns {
   }
 
   /** A reader that waits for a write, as a refactoring does after saving, must let it through. */
-  async standingAside<Result>(wait: () => Promise<Result>): Promise<Result> {
+  async withReadLockReleased<Result>(wait: () => Promise<Result>): Promise<Result> {
     const hold = this.current.getStore();
     if (!hold?.isHeld) return wait();
     this.release(hold);

@@ -5,7 +5,7 @@ import type { Codebase } from '../resolve/codebase';
 import { digestOf } from '../workspace/homes';
 import type { Count } from '../workspace/slices';
 import { Configuration } from './configuration';
-import type { Surroundings } from './detect/scan';
+import type { WorkspaceContext } from './detect/scan';
 import { marksService, Services } from './services';
 import { contractSettingsOf, type ContractSettings } from './settings';
 import { servicesInStubs, type ProtoFile } from './specs/proto';
@@ -17,7 +17,7 @@ const editorSettings = '.vscode/settings.json';
 const stubFile = /(_grpc\.pb\.go|\.pb\.go|_pb2_grpc\.py|_grpc_(web_)?pb\.js|\.grpc\.pb\.cc)$/;
 
 /** The dependencies that `dependsOn` can be asked about. */
-const telltales = /"?[\w-]{0,40}socket[._-]?io[\w-]*"?|"(next|nuxt|@sveltejs\/kit)"/gi;
+const markerDependencies = /"?[\w-]{0,40}socket[._-]?io[\w-]*"?|"(next|nuxt|@sveltejs\/kit)"/gi;
 
 /** A file that makes its folder a service. */
 interface Marker {
@@ -26,7 +26,7 @@ interface Marker {
 }
 
 /** Everything about a workspace that is not in its source code: specifications, deployment and settings. */
-export class Landscape implements Surroundings {
+export class Topology implements WorkspaceContext {
   readonly services: Services;
   readonly configuration: Configuration;
   readonly protos: ProtoIndex;
@@ -90,14 +90,14 @@ const readStubs = (key: string, text: string): Spec => ({
 });
 
 /** Reads the files that are not source code, each once for as long as it stays the same. */
-export class LandscapeReader {
+export class TopologyReader {
   private readonly roles = new Map<string, Role>();
   private specs = new Map<string, Read>();
-  private last: { stamps: string; landscape: Landscape } | undefined;
+  private last: { stamps: string; topology: Topology } | undefined;
 
   constructor(private readonly codebase: Codebase) {}
 
-  *read(): Generator<Count, Landscape> {
+  *read(): Generator<Count, Topology> {
     const { codebase } = this;
     const relevant = [...codebase.files.keys()].filter((key) => {
       const { read, isMarker } = this.roleOf(key);
@@ -113,7 +113,7 @@ export class LandscapeReader {
       relevant,
       relevant.map(stampOf),
     ]);
-    if (this.last?.stamps === stamps) return this.last.landscape;
+    if (this.last?.stamps === stamps) return this.last.topology;
     for (const [done, key] of relevant.entries()) {
       const stamp = stampOf(key);
       if (this.specs.get(key)?.stamp === stamp) continue;
@@ -122,18 +122,18 @@ export class LandscapeReader {
     }
     this.specs = new Map(relevant.map((key) => [key, this.specs.get(key) as Read]));
     const specs = [...this.specs.values()].flatMap(({ spec }) => spec ?? []);
-    const landscape = new Landscape(
+    const topology = new Topology(
       codebase,
       specs,
       [...this.specs.values()].flatMap(({ marker }) => marker ?? []),
     );
-    this.last = { stamps, landscape };
-    return landscape;
+    this.last = { stamps, topology };
+    return topology;
   }
 
   private readMarker(key: string): Marker | undefined {
     if (!this.roleOf(key).isMarker) return undefined;
-    return { key, frameworks: this.codebase.readText(key)?.match(telltales)?.join(' ') ?? '' };
+    return { key, frameworks: this.codebase.readText(key)?.match(markerDependencies)?.join(' ') ?? '' };
   }
 
   private readSpec(key: string): Spec | undefined {

@@ -1,17 +1,25 @@
 import { Flag, has, isCallable, isClassLike, type Decl } from '../facts/facts';
-import type { Space } from '../languages/kit/evaluation';
+import type { Namespace } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
-import { foundAs, foundType, noEnv, unknown, type Env, type Found, type Member } from '../languages/kit/types';
+import {
+  resolution,
+  resolvedToType,
+  noEnv,
+  unknown,
+  type Env,
+  type Resolution,
+  type Member,
+} from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 
 export const isTypeDecl = ({ kind }: Decl): boolean => isClassLike(kind) || kind === 'type' || kind === 'typeParameter';
 export const isVariable = ({ kind }: Decl): boolean => kind === 'variable' || kind === 'constant' || kind === 'field';
 const isOnlyType = ({ kind }: Decl): boolean => kind === 'interface' || kind === 'type';
 
-function fits(decl: Decl, space: Space, language: Language): boolean {
+function fits(decl: Decl, namespace: Namespace, language: Language): boolean {
   const { kind } = decl;
   if (kind === 'extension' || (kind === 'constructor' && decl.name === decl.parent?.name)) return false;
-  if (space === 'type')
+  if (namespace === 'type')
     return (
       isTypeDecl(decl) ||
       kind === 'namespace' ||
@@ -19,32 +27,41 @@ function fits(decl: Decl, space: Space, language: Language): boolean {
       kind === 'macro' ||
       (language.structuralTypes === true && decl.parent?.kind === 'enum')
     );
-  if (space === 'any' || !language.callsSkipVariables) return true;
-  return space === 'call' ? !isVariable(decl) : !isCallable(kind) || has(decl, Flag.Getter | Flag.Setter);
+  if (namespace === 'any' || !language.callsSkipVariables) return true;
+  return namespace === 'call' ? !isVariable(decl) : !isCallable(kind) || has(decl, Flag.Getter | Flag.Setter);
 }
 
 /** Those of a name's declarations that it can mean in this space, with imports followed. */
-export function meaningOf(ev: Evaluator, decls: readonly Decl[], space: Space, env: Env = noEnv): Found | undefined {
+export function resolutionOf(
+  ev: Evaluator,
+  decls: readonly Decl[],
+  namespace: Namespace,
+  env: Env = noEnv,
+): Resolution | undefined {
   if (decls.length === 0) return undefined;
   const language = ev.languageOf(decls[0].file);
   let members: Member[] = [];
-  let other: Found | undefined;
+  let other: Resolution | undefined;
   for (const decl of decls) {
     if (decl.kind !== 'import' && decl.kind !== 'export') {
-      if (fits(decl, space, language)) members.push({ decl, env });
+      if (fits(decl, namespace, language)) members.push({ decl, env });
       continue;
     }
     const imported = ev.importedBy(decl);
     if (imported && imported.members.length > 0) {
-      for (const member of imported.members) if (fits(member.decl, space, language)) members.push(member);
+      for (const member of imported.members) if (fits(member.decl, namespace, language)) members.push(member);
     } else if (imported) other ??= imported.assumed ? { ...imported, assumed: false } : imported;
     // An import that leads nowhere still hides what lies further out, unless it is being followed right now.
-    else if (!ev.isFollowing(decl)) other ??= foundType(unknown);
+    else if (!ev.isFollowing(decl)) other ??= resolvedToType(unknown);
   }
-  if (members.length > 1 && (space === 'value' || space === 'call') && !members.every(({ decl }) => isOnlyType(decl))) {
+  if (
+    members.length > 1 &&
+    (namespace === 'value' || namespace === 'call') &&
+    !members.every(({ decl }) => isOnlyType(decl))
+  ) {
     members = members.filter(({ decl }) => !isOnlyType(decl));
   }
   // One branch imports the name from outside, and another defines it.
   if (members.length > 0 && other?.type?.is === 'external') ev.markInferred();
-  return members.length > 0 ? foundAs(members) : other;
+  return members.length > 0 ? resolution(members) : other;
 }
