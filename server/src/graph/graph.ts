@@ -160,6 +160,21 @@ export class Graph {
     return edges;
   }
 
+  /** The edges of the name that starts at an offset. */
+  edgesAt(file: SourceFile, at: number): Edge[] {
+    const { edges } = file;
+    let [low, high] = [0, edges.length / edgeWidth];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (edges[middle * edgeWidth + EdgeColumn.At] < at) low = middle + 1;
+      else high = middle;
+    }
+    const found: Edge[] = [];
+    for (let offset = low * edgeWidth; edges[offset + EdgeColumn.At] === at; offset += edgeWidth)
+      found.push(readEdge(file, offset, this.strings));
+    return found;
+  }
+
   /** The sites directly inside a symbol, the unproved and external ones included. */
   edgesFrom(symbol: SymbolRef): Edge[] {
     const file = this.fileOf(symbol);

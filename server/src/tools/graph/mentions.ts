@@ -4,16 +4,15 @@ import type { SymbolRef } from '../../graph/model';
 import { unreadLanguageOf } from '../../languages';
 import { groupBy } from '../../protocol/group-by';
 import type { WorkspaceFile } from '../../resolve/codebase';
-import { Pattern } from '../../search/text/pattern';
 import { escapeText } from '../../search/text/regex-printer';
 import { SourceText } from '../shared/source';
 import { Tier, tierOf } from '../text/file-order';
-import { readWhole, searchFiles } from '../text/service';
+import { visitFilesWith } from '../text/service';
 import { kindOfMention, type FileKind, type MentionKind, type Occurrence } from './mention-kind';
 import { ParsedNames, type Subject } from './parsed-names';
 
 /** Mentions add to an answer, so they must not hold it up in a huge workspace. It says if this ended the search. */
-const maxSearchMs = 3000;
+const maxSearchMs = 5000;
 /** How much of a line is looked at on either side of a name. */
 const reach = 200;
 
@@ -61,20 +60,11 @@ export async function findMentions(
   // If time runs out, the files that the graph says nothing about have been searched.
   const files = [...all.filter((file) => !isParsed(file)), ...all.filter(isParsed)];
   const deadline = performance.now() + maxSearchMs;
-  const scan = await searchFiles(engine, files, [new Pattern(names, { word: true })], { signal, deadline });
-
   const knownLines = new Set(known.map(({ file, line }) => `${file.key}:${line}`));
-  const word = new RegExp(`(?<![\\p{L}\\d_])(?:${names})(?![\\p{L}\\d_])`, 'gu');
+  const word = new RegExp(`(?:${names})(?![\\p{L}\\d_])`, 'gu');
   const ranked: { mention: Mention; rank: number }[] = [];
-  let complete = !scan.stoppedAt && scan.skipped.length === 0;
-  for (const { file } of scan.found) {
-    if (performance.now() > deadline + maxSearchMs) {
-      complete = false;
-      break;
-    }
-    const text = readWhole(engine, file.key);
-    if (typeof text !== 'string') continue;
-    const source = new SourceText(text);
+  const visit = (file: WorkspaceFile, text: string): void => {
+    let source: SourceText | undefined;
     const parsed = isParsed(file) ? engine.graph.file(file.key) : undefined;
     const fileKind = kindOfFile(engine, file, parsed !== undefined);
     const parsedNames = parsed && new ParsedNames(engine, parsed, byName);
@@ -87,6 +77,10 @@ export async function findMentions(
     };
     const byLine = new Map<string, Mention>();
     for (const { 0: name, index: at } of text.matchAll(word)) {
+      // A lookbehind in the expression would make the search several times slower.
+      if (/[\p{L}\d_]$/u.test(text.slice(Math.max(0, at - 2), at))) continue;
+      if (parsed && engine.graph.edgesAt(parsed, at).some(({ to }) => to >= 0)) continue;
+      source ??= new SourceText(text);
       const line = source.lineAt(at);
       const place = `${line} ${name}`;
       if (knownLines.has(`${file.key}:${line}`) || byLine.get(place)?.kind === 'code') continue;
@@ -101,7 +95,8 @@ export async function findMentions(
       const isAside = tierOf(file) > Tier.OtherText;
       ranked.push({ mention, rank: (isAside ? 4 : 0) + (namesOwner ? 0 : 2) + (parsed ? 1 : 0) });
     }
-  }
+  };
+  const complete = await visitFilesWith(engine, files, [...byName.keys()], visit, { signal, deadline });
   return { found: ranked.sort((a, b) => a.rank - b.rank).map(({ mention }) => mention), complete };
 }
 

@@ -1,7 +1,6 @@
 import type { Expr } from '../../facts/facts';
 import type { Edge, SourceFile } from '../../graph/model';
 import { familyOfDialect } from '../../languages';
-import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { isCommonWord, type Occurrence } from './mention-kind';
 
@@ -27,20 +26,17 @@ const startsOf = ({ before }: Occurrence, at: number): number[] => (/[$@:]$/.tes
 
 /** What the graph and the facts of one file say about the places where some names are written. */
 export class ParsedNames {
-  private readonly edges: Map<number, Edge[]>;
   private syntax: ReturnType<ParsedNames['readSyntax']> | undefined;
 
   constructor(
     private readonly codebase: Codebase,
     private readonly file: SourceFile,
     private readonly subjects: Map<string, Subject[]>,
-  ) {
-    this.edges = groupBy(codebase.graph.edgesIn(file), ({ at }) => at);
-  }
+  ) {}
 
   /** Undefined if the graph has no site there. */
   byEdges(occurrence: Occurrence, at: number): Verdict | undefined {
-    const edges = startsOf(occurrence, at).flatMap((start) => this.edges.get(start) ?? []);
+    const edges = startsOf(occurrence, at).flatMap((start) => this.codebase.graph.edgesAt(this.file, start));
     if (edges.length === 0) return undefined;
     if (edges.some(({ to }) => to >= 0)) return 'settled';
     return this.judge(occurrence.name, edges.find(({ confidence }) => confidence === 'possible') ?? edges[0]);

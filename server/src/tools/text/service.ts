@@ -3,6 +3,7 @@ import type { WorkspaceFile } from '../../resolve/codebase';
 import type { Pattern } from '../../search/text/pattern';
 import { scanFiles, type Scan, type ScanOptions } from '../../search/text/scan';
 import { TrigramIndex } from '../../search/text/trigram-index';
+import { inSlices } from '../../workspace/slices';
 import { readTextFile } from '../../workspace/source-text';
 
 /** A file is searched as one string. */
@@ -32,14 +33,37 @@ export const readWhole = (engine: Engine, key: string): string | { skipped: stri
   trigramIndexOf(engine).read(key);
 
 /** A search never waits for the trigram index. An engine that will be asked again builds it afterwards. */
+function indexLater(engine: Engine): void {
+  if (engine.isLongLived) setImmediate(() => engine.derive([trigramIndexOf(engine)]).catch(() => undefined));
+}
+
+/** Visits the files that may hold one of these texts. False if some were left out: unreadable, or past the deadline. */
+export async function visitFilesWith(
+  engine: Engine,
+  files: readonly WorkspaceFile[],
+  literals: string[],
+  visit: (file: WorkspaceFile, text: string) => void,
+  { signal, deadline = Infinity }: ScanOptions,
+): Promise<boolean> {
+  const index = trigramIndexOf(engine);
+  let isComplete = true;
+  await inSlices(files.filter(index.prefilter([literals])), (file) => {
+    signal?.throwIfAborted();
+    const text = performance.now() > deadline ? { skipped: 'late' } : index.read(file.key);
+    if (typeof text === 'string') visit(file, text);
+    else if (text.skipped !== 'binary') isComplete = false;
+  });
+  indexLater(engine);
+  return isComplete;
+}
+
 export async function searchFiles(
   engine: Engine,
   files: readonly WorkspaceFile[],
   patterns: Pattern[],
   options: ScanOptions,
 ): Promise<Scan<WorkspaceFile>> {
-  const index = trigramIndexOf(engine);
-  const scan = await scanFiles(index, files, patterns, options);
-  if (engine.isLongLived) setImmediate(() => engine.derive([index]).catch(() => undefined));
+  const scan = await scanFiles(trigramIndexOf(engine), files, patterns, options);
+  indexLater(engine);
   return scan;
 }
