@@ -6,7 +6,7 @@ import { SharedEvaluator } from '../resolve/shared-evaluator';
 import { Values } from '../resolve/values';
 import { readSealed, writeSealed } from '../store/sealed-file';
 import { attempt, messageOf } from '../workspace/errors';
-import { isTestPath } from '../workspace/file-roles';
+import { isProtoStubPath, isTestPath } from '../workspace/file-roles';
 import type { Steps } from '../workspace/slices';
 import { Candidates, prefilterHitsIn } from './candidates';
 import { detect } from './detect';
@@ -37,10 +37,7 @@ interface Saved {
   files: [string, Scanned][];
 }
 
-/** Stubs mention every method and are neither side. */
-const stubs =
-  /\.pb(\.\w+)?\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|_pb\.(d\.ts|[cm]?[jt]s|rb)$|Grpc(Kt)?\.(java|cs|kt)$|\.connect\.go$|\.pbgrpc\.dart$|\/(protos?|genproto|pb)\/.*\.[jt]s$/;
-const foreignCode = /(^|\/)(vendor|third_party|node_modules|bower_components|wwwroot\/lib)\/|\.min\.js$|\.d\.ts$/;
+const foreignCode = /(^|\/)(vendor|third_party|node_modules|bower_components|wwwroot\/lib)\/|\.d\.ts$/;
 /** Work that is cheaper to repeat than to save. */
 const worthSavingMs = 150;
 
@@ -126,7 +123,8 @@ export class Scans {
     knownHits: number | undefined,
   ): Generator<void, Scanned> {
     const { codebase } = this;
-    const isRead = file.status !== 'skipped' && !stubs.test(file.key) && !foreignCode.test(file.path);
+    // Stubs mention every method and are neither side.
+    const isRead = file.status !== 'skipped' && !isProtoStubPath(file.path) && !foreignCode.test(file.path);
     const scanned: Scanned = {
       revision: file.revision,
       hash: file.hash,
@@ -147,7 +145,7 @@ export class Scans {
         return value;
       },
       counts: (key) => key === file.key || isTest === isTestPath(key.slice(key.indexOf('/') + 1)),
-      isOpaque: (key) => stubs.test(key),
+      isOpaque: (key) => isProtoStubPath(key.slice(key.indexOf('/') + 1)),
     });
     try {
       const detections = yield* detect(new Scan(facts, values, topology), chosen);

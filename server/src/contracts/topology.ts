@@ -2,6 +2,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { baseNameOf, folderOf, foldersUp } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
+import { isProtoStubPath } from '../workspace/file-roles';
 import { digestOf } from '../workspace/homes';
 import type { Count } from '../workspace/slices';
 import { Configuration } from './configuration';
@@ -14,7 +15,6 @@ import { namedAsSpec, specReaderFor } from './specs/read-spec';
 import { emptySpec, partlyRead, type Spec } from './specs/spec';
 
 const editorSettings = '.vscode/settings.json';
-const stubFile = /(_grpc\.pb\.go|\.pb\.go|_pb2_grpc\.py|_grpc_(web_)?pb\.js|\.grpc\.pb\.cc)$/;
 
 /** The dependencies that `dependsOn` can be asked about. */
 const markerDependencies = /"?[\w-]{0,40}socket[._-]?io[\w-]*"?|"(next|nuxt|@sveltejs\/kit)"/gi;
@@ -54,10 +54,10 @@ export class Topology implements WorkspaceContext {
     this.configuration = new Configuration(values, this.services);
     this.frameworks = groupBy(markers, ({ key }) => folderOf(key));
     const files = specs.flatMap(({ proto }) => proto ?? []);
-    this.protoFiles = files.filter(({ key }) => !stubFile.test(key));
+    this.protoFiles = files.filter(({ key }) => !isProtoStubPath(key));
     const declared = new Set(this.protoFiles.flatMap(({ services }) => services.map(({ fullName }) => fullName)));
     const services = files.flatMap(({ key, services }) =>
-      services.filter(({ fullName }) => !stubFile.test(key) || !declared.has(fullName)),
+      services.filter(({ fullName }) => !isProtoStubPath(key) || !declared.has(fullName)),
     );
     this.protos = new ProtoIndex(services);
     this.layout = digestOf(JSON.stringify([repositories, markers]));
@@ -156,7 +156,7 @@ export class TopologyReader {
     if (!role)
       this.roles.set(
         name,
-        (role = { read: stubFile.test(name) ? readStubs : specReaderFor(name), isMarker: marksService(name) }),
+        (role = { read: isProtoStubPath(name) ? readStubs : specReaderFor(name), isMarker: marksService(name) }),
       );
     return role;
   }

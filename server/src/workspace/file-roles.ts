@@ -10,22 +10,20 @@ export function isTestPath(path: string): boolean {
   return inTestFolder || testName.test(path) || testClass.test(path);
 }
 
+const stubName =
+  /\.pb(\.\w+)?\.(go|cc|h)$|\.pbgrpc\.dart$|_pb2(_grpc)?\.pyi?$|_pb\.(d\.ts|[cm]?[jt]s|rb)$|(Grpc(Kt)?|OuterClass)\.(java|cs|kt)$|\.connect\.go$/;
+/** Some generators give a script the plain name of its proto file, so only the folder tells. */
+const stubFolder = /(^|\/)(protos?|genproto|pb)\/.*\.[jt]s$/;
 const generatedFolder = /(^|\/)(generated|__generated__|_generated|generated-sources|genproto|src-gen)\//i;
-const generatedName = new RegExp(
-  `(${[
-    String.raw`[._-](generated|gen)\.\w+`,
-    String.raw`\.pb(\.gw|\.validate|grpc|enum|json)?\.\w+`,
-    String.raw`_pb2(_grpc)?\.pyi?`,
-    String.raw`_pb\.(d\.ts|[cm]?[jt]s|rb)`,
-    String.raw`\.(g|freezed)\.dart`,
-    String.raw`\.(g|[dD]esigner)\.cs`,
-    String.raw`(Grpc|OuterClass)\.(java|cs)`,
-    String.raw`\.min\.[cm]?js`,
-    String.raw`(^|/)zz_generated[^/]*`,
-  ].join('|')})$`,
-);
+const generatedName =
+  /([._-](generated|gen)|\.pb(enum|json)?)\.\w+$|\.(g|freezed)\.dart$|\.(g|[dD]esigner)\.cs$|(^|\/)zz_generated[^/]*$/;
+const toolOutput = /([.-]lock(\.json|\.yaml)?|\.(map|snap|svg)|(^|\/)go\.sum)$/;
 
-/** Whether a path, relative to its repository, is named as a code generator's output is. */
-export function isGeneratedPath(path: string): boolean {
-  return generatedFolder.test(path) || generatedName.test(path);
-}
+/** Whether a path, relative to its repository, is named as the code generated from a proto file is. */
+export const isProtoStubPath = (path: string): boolean => stubName.test(path) || stubFolder.test(path);
+
+export const isMinifiedPath = (path: string): boolean => /\.min\.([cm]?js|css)$/.test(path);
+
+/** Whether a path, relative to its repository, is named as the output of a generator or another tool is. */
+export const isGeneratedPath = (path: string): boolean =>
+  [generatedFolder, generatedName, stubName, toolOutput].some((pattern) => pattern.test(path)) || isMinifiedPath(path);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { decode } from './decode';
 import { codeOf, messageOf } from './errors';
+import { isMinifiedPath } from './file-roles';
 
 /** Text with the hash that identifies it, or why there is none to parse. */
 export type SourceText = { text: string; hash: string } | { skipped: string };
@@ -46,7 +47,7 @@ const tooLarge = (maxBytes: number): SourceText & { skipped: string } => ({
 });
 
 function isMinified(file: string, text: string): boolean {
-  if (/\.min\.[cm]?js$/.test(file)) return true;
+  if (isMinifiedPath(file)) return true;
   let packed = 0;
   for (let start = 0, end; start < text.length; start = end + 1) {
     end = text.indexOf('\n', start);

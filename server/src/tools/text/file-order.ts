@@ -1,6 +1,7 @@
 import { languageOfPath, unreadLanguageOf } from '../../languages';
 import type { WorkspaceFile } from '../../resolve/codebase';
 import { roleOfPath } from '../../search/file-role';
+import { isGeneratedPath } from '../../workspace/file-roles';
 
 /** From what a reader most likely wants to see to what they least do. */
 export const Tier = { Code: 0, OtherText: 1, Aside: 2, Test: 3, Prose: 4, Generated: 5 } as const;
@@ -8,12 +9,11 @@ export const Tier = { Code: 0, OtherText: 1, Aside: 2, Test: 3, Prose: 4, Genera
 const prose =
   /\.(md|mdc|mdx|markdown|rst|txt|adoc|po|pot)$|(^|\/)(LICEN[CS]E|NOTICE|COPYING|AUTHORS|CHANGE(S|LOG))[^/.]*$/i;
 const translation = /(^|\/)(i18n|l10n|locales?|lang|translations)\/(.*[/._-])?(?!en\b)[a-z]{2}([_-]\w+)?(\/|\.\w+$)/;
-const machineWritten = /([.-]lock(\.json|\.yaml)?|\.(map|snap|svg|min\.css)|(^|\/)go\.sum)$/;
 
 function tierOfPath(path: string): number {
-  const role = roleOfPath(path);
-  if (role === 'generated' || machineWritten.test(path)) return Tier.Generated;
+  if (isGeneratedPath(path)) return Tier.Generated;
   if (prose.test(path) || translation.test(path)) return Tier.Prose;
+  const role = roleOfPath(path);
   if (role !== 'source') return role === 'test' ? Tier.Test : Tier.Aside;
   return (languageOfPath(path) ?? unreadLanguageOf(path)) ? Tier.Code : Tier.OtherText;
 }
