@@ -100,8 +100,8 @@ export async function forkPoint(root: string, base: string): Promise<string> {
   return (await runGit(root, ['merge-base', commit, 'HEAD']).catch(() => commit)).trim();
 }
 
-/** The working tree's changes since `forkPoint(root, base)`, untracked files included. Paths are relative to `root`. */
-export async function changedSince(root: string, base: string): Promise<ChangedFile[]> {
+/** The working tree's changes since a commit, untracked files included. Paths are relative to `root`. */
+export async function changedSince(root: string, commit: string): Promise<ChangedFile[]> {
   const format = [
     '-U0',
     '--inter-hunk-context=0',
@@ -111,7 +111,6 @@ export async function changedSince(root: string, base: string): Promise<ChangedF
     '--src-prefix=a/',
     '--dst-prefix=b/',
   ];
-  const commit = await forkPoint(root, base);
   const diff = async (unread: ChangedFile[]): Promise<ChangedFile[]> => {
     const leftOut = unread.map((file) => `:(exclude,literal)${file.path}`);
     return [...parsePatch(await runGit(root, ['diff', ...format, commit, '--', ...leftOut])), ...unread];
@@ -155,11 +154,10 @@ function lineCount(file: string): number {
 }
 
 /**
- * A file's text at a revision; undefined if it was absent or binary. `file` is relative to `root`. Throws `GitError`
+ * A file's text at a commit; undefined if it was absent or binary. `file` is relative to `root`. Throws `GitError`
  * if the file was there and git cannot read it.
  */
-export async function textAt(root: string, revision: string, file: string): Promise<string | undefined> {
-  const commit = await commitOf(root, revision);
+export async function textAt(root: string, commit: string, file: string): Promise<string | undefined> {
   const bytes = await gitBytes(root, ['cat-file', 'blob', `${commit}:./${file}`]).catch(async () => {
     const entry = await runGit(root, ['ls-tree', commit, '--', `:(literal)${file}`]);
     if (/^\d+ blob /.test(entry))

@@ -1,4 +1,5 @@
 import { dependantsOf, usesOf, withMembers, type Dependant, type Dependants } from '../../context/dependants';
+import { diffSince, type Diff } from '../../context/diff';
 import { staleImplementations } from '../../context/stale-implementations';
 import { staleUses } from '../../context/stale-uses';
 import type { SymbolChange } from '../../context/symbol-changes';
@@ -22,7 +23,6 @@ import { caveatsOf, coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
 import { siteText, sourceOf } from '../shared/source';
 import { implementTool, type InputOf } from '../tool';
-import { diffSince, type Diff } from './diff';
 import { givenSymbols } from './given';
 import { contractRowsOf, fitSections, siteRow, testRow, type Section } from './sections';
 import { historiesOf } from './service';

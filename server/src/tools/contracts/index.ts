@@ -1,6 +1,17 @@
 import type { z } from 'zod';
-import { contractKinds, describeSite, kindOfId, placeOfSite, severities } from '../../contracts/model';
-import type { Contract, ContractReport, Finding, Link } from '../../contracts/model';
+import {
+  contractKinds,
+  describeSite,
+  kindOfId,
+  placeOfSite,
+  severities,
+  type Contract,
+  type ContractReport,
+  type Finding,
+  type Link,
+} from '../../contracts/model';
+import { idsMeantBy, nearestId } from '../../contracts/select';
+import { findingsSince, type Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';
 import { groupBy } from '../../protocol/group-by';
 import { InputError } from '../../protocol/input-error';
@@ -9,9 +20,7 @@ import { contractsDefinition } from '../../protocol/tools/contracts';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { implementTool, type Tool } from '../tool';
-import { idsMeantBy, nearestId } from './select';
-import { contractIndexOf, knownContracts } from './service';
-import { findingsSince } from './since';
+import { contractIndexOf, contractsWith, knownContracts } from './service';
 
 type Input = z.output<typeof contractsDefinition.input>;
 
@@ -216,7 +225,8 @@ async function check(
   signal?: AbortSignal,
 ): Promise<ToolAnswer> {
   const { base, id, kind, repo } = input;
-  const since = base === undefined ? undefined : await findingsSince(engine, report, base, signal);
+  const analyse = (overlay: Overlay) => contractsWith(engine, overlay, signal);
+  const since = base === undefined ? undefined : await findingsSince(engine, report, base, analyse, signal);
   const all = (since?.findings ?? report.findings).filter(
     (one) =>
       (!kind || kindOfId(one.id) === kind) && (!repo || [one, ...one.related].some(({ site }) => site.repo === repo)),

@@ -1,5 +1,6 @@
 import { ContractAnalysis } from '../../contracts/analysis';
 import { placeOfSite, type ContractReport } from '../../contracts/model';
+import type { Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';
 import { compareText } from '../../graph/graph';
 
@@ -19,6 +20,19 @@ export function contractsOf(engine: Engine, signal?: AbortSignal): Promise<Contr
     await engine.derive([contractIndexOf(engine)], signal);
     return knownContracts(engine);
   });
+}
+
+/** The contracts that the workspace would have with other texts in some files. */
+export async function contractsWith(engine: Engine, overlay: Overlay, signal?: AbortSignal): Promise<ContractReport> {
+  const other = engine.withOverlay(overlay);
+  try {
+    await other.catchUp(signal);
+    const analysis = new ContractAnalysis(other, { saves: false });
+    await other.derive([analysis], signal);
+    return analysis.report as ContractReport;
+  } finally {
+    await other.close();
+  }
 }
 
 /** The `contract` and `link` rows of `clew export`, after a `file` row for each file that only they concern. */

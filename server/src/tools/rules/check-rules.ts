@@ -4,7 +4,8 @@ import type { RulesInput } from '../../protocol/tools/rules';
 import type { Codebase } from '../../resolve/codebase';
 import { covers, enforce } from '../../rules/enforce';
 import { rulebookOf } from '../../rules/rulebook';
-import { changedSince, GitError, type Hunk } from '../../workspace/git';
+import type { Hunk } from '../../workspace/git';
+import { changesSince, type WorkingTrees } from '../../workspace/revision';
 import { oneLine } from '../memory/render';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { gapsOf } from '../shared/coverage';
@@ -13,10 +14,13 @@ import { keysToCheck } from './paths';
 import { ruleProblemsOf } from './service';
 import { noRules, problemLine } from './show-rules';
 
-export async function checkRules(codebase: Codebase, { base, paths, limit, budget }: RulesInput): Promise<ToolAnswer> {
+export async function checkRules(
+  codebase: Codebase & WorkingTrees,
+  { base, paths, limit, budget }: RulesInput,
+): Promise<ToolAnswer> {
   const { graph } = codebase;
   const { rules } = rulebookOf(codebase);
-  const changes = base === undefined ? undefined : await changesSince(codebase, base);
+  const changes = base === undefined ? undefined : await newLinesSince(codebase, base);
   const folders = paths?.length ? keysToCheck(codebase, paths) : undefined;
   const isAsked = (key: string): boolean =>
     (!changes || changes.has(key)) && (!folders || folders.some((folder) => `${key}/`.startsWith(`${folder}/`)));
@@ -82,23 +86,15 @@ export async function checkRules(codebase: Codebase, { base, paths, limit, budge
 }
 
 /** By file key. A file that has moved is new as a whole, since its place decides which rules hold. */
-async function changesSince(codebase: Codebase, base: string): Promise<Map<string, Hunk[] | 'whole'>> {
-  const changes = new Map<string, Hunk[] | 'whole'>();
-  const failures: { name: string; message: string }[] = [];
-  for (const { name, root } of codebase.repositories) {
-    try {
-      for (const { path, status, hunks } of await changedSince(root, base)) {
-        changes.set(`${name}/${path}`, status === 'modified' ? hunks : 'whole');
-      }
-    } catch (error) {
-      if (!(error instanceof GitError)) throw error;
-      failures.push({ name, message: error.message });
-    }
-  }
-  if (failures.length === codebase.repositories.length)
+async function newLinesSince(trees: WorkingTrees, base: string): Promise<Map<string, Hunk[] | 'whole'>> {
+  const { files, failures } = await changesSince(trees, base);
+  if (failures.length === trees.repositories.length)
     throw new InputError(oneLine(failures.map(({ message }) => message).join('; ')));
+  const changes = new Map<string, Hunk[] | 'whole'>();
+  for (const { key, status, hunks } of files)
+    if (status !== 'unsaved') changes.set(key, status === 'modified' ? hunks : 'whole');
   // A repository that lacks the revision is checked in full rather than passed unseen.
-  for (const { key, repo } of codebase.files.values())
-    if (failures.some(({ name }) => name === repo)) changes.set(key, 'whole');
+  for (const { key, repo } of trees.files.values())
+    if (failures.some((failure) => failure.repo === repo)) changes.set(key, 'whole');
   return changes;
 }

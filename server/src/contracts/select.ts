@@ -1,5 +1,5 @@
-import { canonicalRoutes, httpMethods, isParameter, segmentsOf } from '../../contracts/addresses';
-import { NearestNames } from '../../contracts/match/nearest';
+import { canonicalRoutes, httpMethods, isParameter, segmentsOf } from './addresses';
+import { NearestNames } from './match/nearest';
 
 const plain = (text: string): string => text.replace(/\{[^{}]*\}/g, '{}').toLowerCase();
 
