@@ -10,10 +10,11 @@ import {
 import { hashText } from '../facts/hash';
 import { extensionLookup } from '../facts/surface';
 import { languageNamed, languages } from '../languages';
-import type { Evaluation, NamedSymbol, Namespace } from '../languages/kit/evaluation';
+import type { Evaluation, HookQuery, NamedSymbol, Namespace, QueryKey } from '../languages/kit/evaluation';
 import type { Family, Language } from '../languages/kit/language';
 import { alternativesOf, external, instance, isDeferred, substitute, union, unknown } from '../languages/kit/types';
 import type { External, Resolution, Instance, Member, Signature, Type } from '../languages/kit/types';
+import { cached } from '../protocol/cached';
 import { argumentsAs, linearize } from './ancestry';
 import { applyArguments, asInstance, typeNamedBy } from './annotations';
 import { inferredSignature, resultOf, signaturesOf } from './calls';
@@ -41,6 +42,9 @@ const roomUnderReduction = 30;
 const genericsOf = (ev: Evaluator, decl: Decl): readonly Decl[] =>
   ev.languageOf(decl.file).typeParametersOf?.(decl, ev) ?? typeParametersOf(decl);
 
+const fileOfKey = (key: QueryKey): FileFacts | undefined =>
+  typeof key === 'string' ? undefined : 'owner' in key ? key.owner.file : 'file' in key ? key.file : key;
+
 function reduce(ev: Evaluator, type: Instance): Type {
   const result = ev.languageOf(type.decl.file).reduce?.(type, ev) ?? unknown;
   return union(alternativesOf(result).map((part) => (isDeferred(part) ? ev.reduced(part) : part)));
@@ -62,6 +66,7 @@ export class Evaluator implements Evaluation {
   private readonly typeParameters = new Query(genericsOf, none);
   private readonly reductions = new Query(reduce, unknown);
   private readonly hookQueries = new Map<unknown, unknown>();
+  private readonly searchStates = new Map<unknown, unknown>();
   private readonly packages = new Map<string, Query<string, readonly Decl[], Evaluator>>();
   private readonly starExports = new Map<
     Decl,
@@ -179,16 +184,15 @@ export class Evaluator implements Evaluation {
     return this.queries.shared(query, name);
   }
 
-  remember<Key, Value>(query: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
-    return this.queries.ask(this.queryFor(query, fallback), key);
+  remember<Key extends QueryKey, Value>(compute: HookQuery<Key, Value>, key: Key, fallback: Value): Value {
+    let query = this.hookQueries.get(compute) as Query<Key, Value, Evaluator> | undefined;
+    if (!query) this.hookQueries.set(compute, (query = new Query(compute, fallback)));
+    return this.queries.isOwn(fileOfKey(key)) ? this.queries.ask(query, key) : this.queries.shared(query, key);
   }
 
-  share<Key, Value>(query: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value {
-    return this.queries.shared(this.queryFor(query, fallback), key);
-  }
-
-  markContextDependent(): void {
+  searchState<State>(create: () => State): State {
     this.queries.markContextDependent();
+    return cached(this.searchStates, create, create) as State;
   }
 
   typeOfResolution(found: Resolution | undefined): Type {
@@ -308,14 +312,5 @@ export class Evaluator implements Evaluation {
 
   private aboutDecl<Value>(query: Query<Decl, Value, Evaluator>, decl: Decl): Value {
     return this.queries.about(query, decl, decl.file, decl.file.decls.length);
-  }
-
-  private queryFor<Key, Value>(
-    answer: (evaluation: Evaluation, key: Key) => Value,
-    fallback: Value,
-  ): Query<Key, Value, Evaluator> {
-    let query = this.hookQueries.get(answer) as Query<Key, Value, Evaluator> | undefined;
-    if (!query) this.hookQueries.set(answer, (query = new Query(answer, fallback)));
-    return query;
   }
 }

@@ -97,6 +97,11 @@ export class QueryCache<Context> {
     for (const [table, key] of this.contextDependent.splice(0)) table.delete(key);
   }
 
+  /** Whether a result about this file is kept for the current file alone. */
+  isOwn(file: FileFacts | undefined): boolean {
+    return file !== undefined && file === this.currentFile && !this.isSharing;
+  }
+
   /** Asks about one of a file's declarations or expressions, of which it has `count`. */
   about<Key extends { index: number }, Value>(
     query: Query<Key, Value, Context>,
@@ -104,7 +109,7 @@ export class QueryCache<Context> {
     file: FileFacts,
     count: number,
   ): Value {
-    if (file !== this.currentFile || this.isSharing) return this.shared(query, key);
+    if (!this.isOwn(file)) return this.shared(query, key);
     return this.own(query, query.own ?? this.begin(query, new IndexedTable(count)), key);
   }
 
@@ -129,7 +134,7 @@ export class QueryCache<Context> {
   }
 
   isInProgress<Key, Value>(query: Query<Key, Value, Context>, key: Key, file: FileFacts): boolean {
-    const table = file !== this.currentFile || this.isSharing ? query.shared : query.own;
+    const table = this.isOwn(file) ? query.own : query.shared;
     return (table?.get(key)?.cycleHead ?? settled) !== settled;
   }
 

@@ -91,17 +91,14 @@ export function includedFiles(specifier: string, from: string, project: Project)
   );
 }
 
-function includesIn({ project }: Evaluation, key: string): readonly string[] {
-  return project.cached(`c includes ${key}`, () =>
-    project.wildcardModules(key).flatMap((specifier) => {
-      const files = includedFiles(specifier, key, project);
-      return files.length === 1 ? files : [];
-    }),
-  );
-}
+const includesIn = ({ project }: Evaluation, key: string): readonly string[] =>
+  project.wildcardModules(key).flatMap((specifier) => {
+    const files = includedFiles(specifier, key, project);
+    return files.length === 1 ? files : [];
+  });
 
 export const directIncludes = (key: string, evaluation: Evaluation): readonly string[] =>
-  evaluation.share(includesIn, key, none);
+  evaluation.remember(includesIn, key, none);
 
 export interface Reach {
   /** How many `#include`s away each header is. */

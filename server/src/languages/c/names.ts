@@ -8,6 +8,7 @@ import {
   type Expr,
   type FileFacts,
 } from '../../facts/facts';
+import { cached } from '../../protocol/cached';
 import type { Evaluation, NamedSymbol } from '../kit/evaluation';
 import { inOneRepo } from '../kit/paths';
 import { namesType } from '../kit/scope';
@@ -56,7 +57,7 @@ function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Ev
   }
   const definition = own && alternatives.find((decl) => decl.kind === own.kind && !has(decl, Flag.Prototype));
   if (definition && !isFallback) return definition;
-  const anywhere = evaluation.share(offers[sought], name, undefined);
+  const anywhere = evaluation.remember(offers[sought], name, undefined);
   if (!anywhere) return 'unproved';
   const symbols =
     declared.length === 0 ? anywhere.candidates : keeping(anywhere.candidates, ({ key }) => key !== file.path);
@@ -95,34 +96,31 @@ function meaningIn(file: FileFacts, name: string, sought: Sought, evaluation: Ev
   return seen ?? own ?? (mayBeShared ? 'unproved' : 'external');
 }
 
-interface Question {
-  file: FileFacts;
-  name: string;
-  sought: Sought;
-}
+const soughtAt = (site: Expr): Sought => (namesType(site) ? 'type' : site.use === 'call' ? 'call' : 'value');
 
-const answer = (evaluation: Evaluation, { file, name, sought }: Question): Meaning =>
-  meaningIn(file, name, sought, evaluation);
-const questionsOf = (): Record<Sought, Map<string, Question>> => ({
-  type: new Map(),
-  value: new Map(),
-  call: new Map(),
-});
+const meaningAt = (evaluation: Evaluation, site: Expr): Meaning =>
+  meaningIn(site.owner.file, site.name, soughtAt(site), evaluation);
+
+/** A name means the same throughout a file, so the first site that asks is the key for all the others. */
+const firstSites = (): Record<Sought, Map<string, Expr>> => ({ type: new Map(), value: new Map(), call: new Map() });
 
 function meaningOf(site: Expr, evaluation: Evaluation): Meaning {
   const { name, owner } = site;
-  const sought = namesType(site) ? 'type' : site.use === 'call' ? 'call' : 'value';
+  const sought = soughtAt(site);
   if (has(owner, CFlag.Unusual)) {
     // Code for another build uses that build's helpers.
     const own = evaluation.ownMembers(owner.file.decls[0], name);
     const before = own.findLast((decl) => decl.at <= owner.at && fits(decl, sought) && !has(decl, Flag.Prototype));
     if (before && has(before, CFlag.Unusual)) return before;
   }
-  const questions = evaluation.remember(questionsOf, owner.file, undefined)?.[sought];
-  if (!questions) return 'unproved';
-  let question = questions.get(name);
-  if (!question) questions.set(name, (question = { file: owner.file, name, sought }));
-  return evaluation.remember(answer, question, 'unproved');
+  const sites = evaluation.remember(firstSites, owner.file, undefined)?.[sought];
+  return sites
+    ? evaluation.remember(
+        meaningAt,
+        cached(sites, name, () => site),
+        'unproved',
+      )
+    : 'unproved';
 }
 
 export function listedTarget(site: Expr, evaluation: Evaluation): NamedSymbol | undefined {

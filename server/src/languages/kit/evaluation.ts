@@ -21,11 +21,14 @@ export interface Project {
   filesIn(folder: string): readonly string[];
   /** Every file with this base name, sorted. */
   filesNamed(baseName: string): readonly string[];
-  /** Every file with this base name, or with `*.ext` this extension, with its text. Call it inside `cached`. */
+  /** Every file with this base name, or with `*.ext` this extension, with its text. Cache what is made of it. */
   manifests(baseName: string): { key: string; text: string }[];
   /** A file of `grammars/LANGUAGE/prelude`, by its name without the extension. */
   prelude(language: string, name: string): FileFacts | undefined;
-  /** Shared between files until something it asked about changes. The value must not hold facts. */
+  /**
+   * For import rules; a hook that has an evaluator uses `Evaluation.remember`. The value is shared between files until
+   * something that it looked up changes, and must not hold facts.
+   */
   cached<Value>(key: string, compute: () => Value): Value;
   /** A caveat on the edges from this file into files whose key starts with `about`. */
   note(from: FileFacts, about: string, text: string): void;
@@ -51,6 +54,9 @@ export const doubtfulCost = 40;
 /** What a name may mean. */
 export type Namespace = 'type' | 'value' | 'call' | 'any';
 
+export type QueryKey = string | Decl | Expr | FileFacts;
+export type HookQuery<Key, Value> = (evaluation: Evaluation, key: Key) => Value;
+
 /** The shared evaluator, as a language's hooks and the capabilities use it. */
 export interface Evaluation {
   readonly project: Project;
@@ -73,12 +79,16 @@ export interface Evaluation {
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[];
   /** The members of modules and namespaces, and the methods of types, that have this name in a language's family. */
   symbolsNamed(language: Family, name: string): readonly NamedSymbol[];
-  /** Answers a language's own question once for each key. A question that leads back to itself gets the fallback. */
-  remember<Key, Value>(query: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
-  /** Like `remember`, for a key that holds nothing of the file in hand, so that later files get the same answer. */
-  share<Key, Value>(query: (evaluation: Evaluation, key: Key) => Value, key: Key, fallback: Value): Value;
-  /** What is being worked out depends on state outside the evaluator, so it is not kept for other files. */
-  markContextDependent(): void;
+  /**
+   * Runs a language's own query once for each key, and gives the fallback to one that depends on itself. The query is
+   * known by its function, which must read nothing but the key and this evaluation. Results last as long as they hold.
+   */
+  remember<Key extends QueryKey, Value>(query: HookQuery<Key, Value>, key: Key, fallback: Value): Value;
+  /**
+   * This evaluator's state for a language's own recursive search, such as its stack; `create` makes and identifies it.
+   * A result that consulted it depends on where the search began, so no other file reuses that result.
+   */
+  searchState<State>(create: () => State): State;
   typeOfResolution(found: Resolution | undefined): Type;
   typeOfDecl(decl: Decl): Type;
   /** Turns a class into its instances, and a package that was never found into something external. */

@@ -24,22 +24,19 @@ function qualifiedName(decl: Decl | undefined): string {
   return holder ? [qualifiedName(holder.parent), holder.name].filter(Boolean).join('.') : '';
 }
 
-/** Whether the Gemfile or gemspec of one repository names a gem of another. */
-function usesGem(project: Project, from: string, other: string): boolean {
-  return project.cached(`ruby gems ${from} ${other}`, () => {
-    const manifests = [...project.manifests('*.gemspec'), ...project.manifests('Gemfile')];
-    const gems = manifests
-      .filter(({ key }) => repoOf(key) === other && key.endsWith('.gemspec'))
-      .map(({ key }) => baseNameOf(key).replace('.gemspec', ''));
-    return manifests.some(
-      ({ key, text }) =>
-        repoOf(key) === from && gems.some((gem) => text.includes(`'${gem}'`) || text.includes(`"${gem}"`)),
-    );
-  });
+/** The repositories with a gem that this one's Gemfile or gemspec names. */
+function gemRepositories({ project }: Evaluation, repo: string): readonly string[] {
+  const gemspecs = project.manifests('*.gemspec');
+  const own = [...gemspecs, ...project.manifests('Gemfile')].filter(({ key }) => repoOf(key) === repo);
+  const isNamed = (gem: string): boolean =>
+    own.some(({ text }) => text.includes(`'${gem}'`) || text.includes(`"${gem}"`));
+  return gemspecs.filter(({ key }) => isNamed(baseNameOf(key).replace('.gemspec', ''))).map(({ key }) => repoOf(key));
 }
 
 export function choosePackageMembers(candidates: readonly Decl[], from: FileFacts, ev: Evaluation): readonly Decl[] {
-  const chosen = chooseByRepository(candidates, from, ev, (key) => usesGem(ev.project, repoOf(from.path), repoOf(key)));
+  const chosen = chooseByRepository(candidates, from, ev, (key) =>
+    ev.remember(gemRepositories, repoOf(from.path), []).includes(repoOf(key)),
+  );
   const declared = chosen.filter(({ kind }) => kind !== 'namespace');
   // The part in the file of its own name is the one that people mean.
   const isHome = ({ name, file }: Decl): boolean =>

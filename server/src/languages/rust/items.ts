@@ -27,10 +27,10 @@ function isIn(decl: Decl, namespace: Namespace): boolean {
 }
 
 /** The imports being followed, since modules may import each other's names in a circle. */
-const following = new Map<Decl, Namespace>();
+const importStack = (): Map<Decl, Namespace> => new Map();
 
 /** A module has a name once in a namespace, so an import never rests on a rival. Trying each would take factorial time. */
-function leadsBack(entry: Decl, namespace: Namespace): boolean {
+function leadsBack(entry: Decl, namespace: Namespace, following: ReadonlyMap<Decl, Namespace>): boolean {
   for (const [other, sought] of following) {
     const isRival = sought === namespace && other.parent === entry.parent && other.name === entry.name;
     if (other === entry || (isRival && entry.name !== '*')) return true;
@@ -39,14 +39,12 @@ function leadsBack(entry: Decl, namespace: Namespace): boolean {
 }
 
 function importedBy(entry: Decl, namespace: Namespace, evaluation: Evaluation): Item | undefined {
-  evaluation.markContextDependent();
-  if (leadsBack(entry, namespace)) return undefined;
+  const following = evaluation.searchState(importStack);
+  if (leadsBack(entry, namespace, following)) return undefined;
   following.set(entry, namespace);
-  try {
-    return itemAt(entry.values[0], namespace, evaluation);
-  } finally {
-    following.delete(entry);
-  }
+  const item = itemAt(entry.values[0], namespace, evaluation);
+  following.delete(entry);
+  return item;
 }
 
 const sourceOfGlob = (evaluation: Evaluation, glob: Decl): Item | undefined => importedBy(glob, 'type', evaluation);
@@ -85,7 +83,7 @@ export function itemIn(
   const declared = declaredIn(holder, name, namespace, evaluation, isVisible);
   if (declared) return declared;
   for (const glob of usualFirst(evaluation.ownMembers(holder, '*'), evaluation)) {
-    evaluation.markContextDependent();
+    const following = evaluation.searchState(importStack);
     const source =
       isVisible(glob) && !following.has(glob) ? evaluation.remember(sourceOfGlob, glob, undefined) : undefined;
     const item = isDecl(source) ? itemIn(source, name, namespace, evaluation, moduleOf(holder), seen) : undefined;

@@ -25,8 +25,8 @@ const maxSolveSteps = 2000;
 const maxTypeDepth = 12;
 /** The standard traits that are never derived, so that a type without a visible impl does not have them. */
 const neverDerived = new Set(['Iterator', 'IntoIterator', 'Future', 'Fn']);
-let solveDepth = 0;
-let solveSteps = 0;
+
+const solverState = (): { depth: number; steps: number } => ({ depth: 0, steps: 0 });
 
 /** That a type has a trait. Without `impl`, a bound says so. */
 export interface Proof {
@@ -296,10 +296,10 @@ function closureAsFn(closure: Decl, trait: Decl, evaluation: Evaluation): Instan
 
 /** Every way in which a type has a trait; a trait with parameters may have several. */
 export function proofsOf(type: Type, trait: Decl, from: Decl, evaluation: Evaluation): Proof[] {
-  evaluation.markContextDependent();
-  if (solveDepth === 0) solveSteps = 0;
-  if (type.is === 'unknown' || solveDepth >= maxSolveDepth || ++solveSteps > maxSolveSteps) return [];
-  solveDepth++;
+  const solver = evaluation.searchState(solverState);
+  if (solver.depth === 0) solver.steps = 0;
+  if (type.is === 'unknown' || solver.depth >= maxSolveDepth || ++solver.steps > maxSolveSteps) return [];
+  solver.depth++;
   try {
     const bound = isAbstract(withoutReferences(type, evaluation)) ? boundTo(type, trait, from, evaluation) : undefined;
     if (bound) return [{ trait: bound }];
@@ -320,7 +320,7 @@ export function proofsOf(type: Type, trait: Decl, from: Decl, evaluation: Evalua
     const builtIn = evaluation.isStandard(trait) ? builtInProof(type, trait, from, evaluation) : undefined;
     return builtIn ? [builtIn] : through(blanketImpls(evaluation), true);
   } finally {
-    solveDepth--;
+    solver.depth--;
   }
 }
 
@@ -358,9 +358,9 @@ export function projection(type: Type, associated: Decl, from: Decl, evaluation:
   const open = isAbstract(withoutReferences(type, evaluation))
     ? instance(associated, new Map([[trait, type]]))
     : unknown;
-  evaluation.markContextDependent();
-  if (!proof || solveDepth >= maxSolveDepth) return open;
-  solveDepth++;
+  const solver = evaluation.searchState(solverState);
+  if (!proof || solver.depth >= maxSolveDepth) return open;
+  solver.depth++;
   try {
     if (!proof.impl) return normalized(proof.trait.env.get(associated), from, evaluation) ?? open;
     const env = new Map(proof.impl.env);
@@ -368,7 +368,7 @@ export function projection(type: Type, associated: Decl, from: Decl, evaluation:
     if (isOpen(written, env)) learnFromBounds(proof.impl.decl, env, from, evaluation);
     return instantiated(written, env, from, evaluation);
   } finally {
-    solveDepth--;
+    solver.depth--;
   }
 }
 
