@@ -1,5 +1,6 @@
 import { cached } from '../protocol/cached';
-import { bestPositions, DocumentIndex } from '../search/document-index';
+import { bestPositions } from '../search/bm25';
+import { DocumentIndex } from '../search/document-index';
 import type { Concept } from '../search/query';
 
 /** A larger commit is a sweep, and says nothing about which files belong together. */

@@ -1,14 +1,14 @@
 import { isCallable, isClassLike } from '../facts/facts';
 import type { SourceFile, SymbolRef } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
-import { match, type Matches } from '../search/bm25';
 import { roleOfPath } from '../search/file-role';
 import { conceptsOf, type Concept } from '../search/query';
 import { sortHits, type Hit } from '../search/ranking';
+import { match, type Matches } from '../search/symbol-matches';
 import type { SymbolSearch } from '../search/symbol-search';
 import { wordTerm } from '../search/terms';
-import { contentWords } from '../search/words';
 import { searchWeights } from '../search/weights';
+import { contentWords } from '../search/words';
 import type { Evidence } from './evidence';
 import { addCoChanges, addSimilarCommits, fillActivity, type Histories } from './history-signals';
 import { mentionsIn } from './mentions';

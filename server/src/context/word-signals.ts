@@ -1,12 +1,12 @@
 import type { SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
-import type { Matches } from '../search/bm25';
-import { bestPositions, idf } from '../search/document-index';
+import { bestPositions, idf } from '../search/bm25';
 import { roleOf } from '../search/file-role';
 import type { Concept } from '../search/query';
 import { bestHits } from '../search/ranking';
 import { moduleNameOf } from '../search/segment-builder';
 import type { SymbolIndex } from '../search/symbol-index';
+import type { Matches } from '../search/symbol-matches';
 import { wordTerm, type Term } from '../search/terms';
 import { contentWords, stem } from '../search/words';
 import type { OtherFiles } from './other-files';

@@ -1,8 +1,8 @@
 /** Compares memories with a question, and with each other, by their words and what those mean. */
-import MiniSearch from 'minisearch';
+import { smallIndex } from '../search/small-index';
 import { relatedTerms } from '../search/thesaurus';
 import { wordVectors } from '../search/word-vectors';
-import { contentWords, stem, termsOf } from '../search/words';
+import { contentWords, stem } from '../search/words';
 
 /** Below this cosine, two words are no more alike than chance makes them. */
 const relatedWordCosine = 0.55;
@@ -21,16 +21,10 @@ export interface Relevance {
 
 /** How well each text answers a question. A word is met by itself, a typo of it, a synonym, or a word near in meaning. */
 export function relevanceOf(texts: string[], query: string): Relevance[] {
-  const index = new MiniSearch({ fields: ['text'], tokenize: termsOf, processTerm: (term) => term });
-  index.addAll(texts.map((text, id) => ({ id, text })));
+  const documents = texts.map((text) => ({ text }));
+  const search = smallIndex(documents, ['text']);
   const having = (term: string, loose = false): number[] =>
-    index
-      .search(term, {
-        tokenize: (whole) => [whole],
-        prefix: loose && term.length > 3,
-        fuzzy: loose && term.length > 3 && 1,
-      })
-      .map(({ id }) => id as number);
+    search(term, loose && term.length > 3 ? { prefix: true, fuzzy: 1 } : {}).map(({ id }) => id);
   const vectors = wordVectors();
   const rows = texts.map((text) => [...new Set(contentWords(text))].map((word) => vectors.rowOf(word)));
   const found = texts.map(() => ({ weight: 0, words: 0 }));
@@ -48,7 +42,7 @@ export function relevanceOf(texts: string[], query: string): Relevance[] {
     meet(having(stem(word), true), row < 0 ? 0.8 : 0.4);
     for (const { term, weight } of relatedTerms(word)) meet(having(term), weight);
     // A few memories say little about which words are common, so English at large has a say too.
-    const rarity = (row < 0 ? 1 : 0.3 + (0.7 * row) / (row + 600)) * Math.log(1.5 + texts.length / (exact.length + 1));
+    const rarity = (0.3 + 0.7 * vectors.rarityOf(word, 600)) * Math.log(1.5 + texts.length / (exact.length + 1));
     whole += rarity;
     strengths.forEach((strength, id) => {
       found[id].weight += rarity * strength;

@@ -1,11 +1,11 @@
 /** What each rule says, prepared once for all tasks. */
-import MiniSearch from 'minisearch';
+import { smallIndex, type TermSearch } from '../search/small-index';
 import { relatedTerms } from '../search/thesaurus';
+import { wordVectors } from '../search/word-vectors';
 import { contentWords, stem, termsOf } from '../search/words';
 import { mentionsIn } from './concepts';
 import type { Rule } from './rule';
 import { roleOf } from './touched';
-import { wordVectors } from '../search/word-vectors';
 
 /** How much a concern counts for a rule by where it is named. */
 const places = { prose: 1, heading: 0.55, examples: 0.3, topic: 0.3 };
@@ -70,17 +70,15 @@ function profileOf(rule: Rule): RuleProfile {
 
 export class RuleIndex {
   readonly profiles: RuleProfile[];
-  private readonly words = new MiniSearch({
-    fields: ['prose', 'heading'],
-    tokenize: termsOf,
-    processTerm: (term) => term,
-  });
+  private readonly search: TermSearch;
 
   constructor(rules: Rule[]) {
     this.profiles = rules.map(profileOf);
-    this.words.addAll(
-      rules.map(({ prose, headings }, id) => ({ id, prose: withoutAddresses(prose), heading: headings.at(-1) ?? '' })),
-    );
+    const texts = rules.map(({ prose, headings }) => ({
+      prose: withoutAddresses(prose),
+      heading: headings.at(-1) ?? '',
+    }));
+    this.search = smallIndex(texts, ['prose', 'heading']);
   }
 
   /** BM25 for each rule, a synonym standing in for a word at a discount. */
@@ -91,15 +89,10 @@ export class RuleIndex {
     for (const [own, word] of [...byTerm].filter(([term]) => !taskVerbs.has(term)).slice(0, maxQueryWords)) {
       const best = new Map<number, number>();
       for (const { term, weight } of [{ term: own, weight: 1 }, ...relatedTerms(word)]) {
-        for (const { id, score } of this.words.search(term, {
-          tokenize: (whole) => [whole],
-          boost: { heading: 0.4 },
-        })) {
+        for (const { id, score } of this.search(term, { boost: { heading: 0.4 } }))
           best.set(id, Math.max(best.get(id) ?? 0, score * weight * weight));
-        }
       }
-      const row = wordVectors().rowOf(word);
-      const rarity = row < 0 ? 1 : row / (row + halfWeightRank);
+      const rarity = wordVectors().rarityOf(word, halfWeightRank);
       for (const [id, score] of best) {
         matches[id].score += (rarity * score) / (3 * rarest);
         matches[id].words.push(word);

@@ -1,15 +1,19 @@
-import type { SymbolRef } from '../graph/model';
-import { Column } from '../graph/symbol-table';
-import { idf, saturated } from './document-index';
-import type { Concept } from './query';
-import type { Postings, SymbolIndex } from './symbol-index';
-import { bodyCount, bodyLength, Field, nameLength, summaryCount, summaryLength } from './terms';
-import type { SearchWeights } from './weights';
+/** The parts of BM25 that the rankings of symbols, files and documents share. */
 
-const typicalNameLength = 2.5;
-const typicalSummaryLength = 10;
-/** Declaring a name counts for a file as this many mentions of it. */
-const declarationCount = 3;
+const saturation = 2;
+const lengthShare = 0.75;
+
+/** Inverse document frequency, as BM25 has it. */
+export const idf = (holders: number, total: number): number => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+
+export const lengthFactor = (length: number, typical: number, share: number): number =>
+  1 - share + (share * length) / typical;
+
+/** BM25's share of a term's full score for this many occurrences in a text of this length. */
+export function saturated(count: number, length: number, typicalLength: number): number {
+  const normalised = count / lengthFactor(length, typicalLength, lengthShare);
+  return normalised / (normalised + saturation);
+}
 
 /** Sums, for each item, the best score that each concept gives it. */
 export class Scores {
@@ -42,98 +46,10 @@ export class Scores {
   }
 }
 
-export interface Matches {
-  /** By `SymbolRef`. */
-  symbols: Scores;
-  /** By file slot. */
-  files: Scores;
-  /** By file slot, for the words of its path alone. */
-  paths: Scores;
-  /** By concept: how rare its own term is among symbols; 0 if none has it. */
-  idfs: number[];
-  /** The same among files. */
-  fileIdfs: number[];
-  /** By file slot, for the identifiers of several words that the query has, whatever the file's length. */
-  names: Scores;
-  /** By file slot: the full worth of the concepts whose own terms it has. */
-  covered: Float32Array;
-}
-
-const lengthFactor = (length: number, typical: number, share: number): number => 1 - share + (share * length) / typical;
-
-/** BM25F over symbols, and BM25 over whole files from the same postings. */
-export function match(index: SymbolIndex, concepts: Concept[], weights: SearchWeights): Matches {
-  const symbols = new Scores(index.graph.symbols.limit, weights.furtherWords);
-  const files = new Scores(index.graph.slots.length);
-  const paths = new Scores(index.graph.slots.length);
-  const names = new Scores(index.graph.slots.length);
-  const covered = new Float32Array(index.graph.slots.length);
-  const [idfs, fileIdfs] = [concepts.map(() => 0), concepts.map(() => 0)];
-  concepts.forEach((concept, position) => {
-    // A rare stand-in must not outweigh the word that was asked for.
-    let [maxSymbolIdf, maxFileIdf] = [Infinity, Infinity];
-    for (const [term, fit] of [[concept.term, 1], ...concept.standIns]) {
-      const postings = index.postings(term);
-      if (postings.length === 0) continue;
-      const inFiles = countByFile(index, postings);
-      const symbolIdf = Math.min(maxSymbolIdf, idf(postings.length, index.symbolCount));
-      const fileIdf = Math.min(maxFileIdf, idf(inFiles.length / 2, index.fileCount));
-      if (term === concept.term) [maxSymbolIdf, maxFileIdf, idfs[position]] = [symbolIdf, fileIdf, symbolIdf];
-      if (term === concept.term) fileIdfs[position] = fileIdf;
-      for (let i = 0; term === concept.term && i < inFiles.length; i += 2) {
-        covered[inFiles[i]] += concept.weight * fileIdf;
-        if (concept.isIdentifier) names.offer(inFiles[i], position, Math.sqrt(concept.weight) * fileIdf);
-      }
-      for (let i = 0; i < postings.length; i++) {
-        const count = weightedCount(index, postings.symbols[i], postings.counts[i], weights);
-        const score = (concept.weight * fit * symbolIdf * count) / (count + weights.saturation);
-        symbols.offer(postings.symbols[i], position, score);
-      }
-      const inPaths = countByPath(index, postings);
-      const pathScore = concept.weight * fit * Math.min(fileIdf + 2, idf(inPaths.length / 2, index.fileCount));
-      for (let i = 0; i < inPaths.length; i += 2) paths.offer(inPaths[i], position, pathScore * inPaths[i + 1]);
-      const typicalLength = index.totalLength / index.fileCount || 1;
-      for (let i = 0; i < inFiles.length; i += 2) {
-        const share = saturated(inFiles[i + 1], index.fileLengths[inFiles[i]] / typicalLength);
-        files.offer(inFiles[i], position, concept.weight * fit * fileIdf * share);
-      }
-    }
-  });
-  return { symbols, files, paths, names, covered, idfs, fileIdfs };
-}
-
-function weightedCount(index: SymbolIndex, symbol: SymbolRef, counts: number, weights: SearchWeights): number {
-  const lengths = index.lengths[symbol];
-  const typicalBodyLength = index.totalLength / index.symbolCount || 1;
-  let count = bodyCount(counts) / lengthFactor(bodyLength(lengths), typicalBodyLength, weights.length);
-  if (counts & Field.Name) count += weights.name / lengthFactor(nameLength(lengths), typicalNameLength, 0.5);
-  if (counts & Field.Owner) count += weights.owner;
-  const inSummary = summaryCount(counts);
-  if (inSummary === 0) return count;
-  return count + (weights.summary * inSummary) / lengthFactor(summaryLength(lengths), typicalSummaryLength, 0.5);
-}
-
-/** Pairs of a file's slot and how often it has the term. */
-function countByFile({ graph }: SymbolIndex, { length, symbols, counts }: Postings): number[] {
-  const pairs: number[] = [];
-  for (let i = 0; i < length; i++) {
-    const slot = graph.symbols.get(symbols[i], Column.File);
-    const inPath = counts[i] & Field.Owner && graph.parentOf(symbols[i]) < 0;
-    const declared = counts[i] & Field.Name || inPath ? declarationCount : 0;
-    const count = bodyCount(counts[i]) + summaryCount(counts[i]) + declared;
-    if (pairs.length > 0 && pairs[pairs.length - 2] === slot) pairs[pairs.length - 1] += count;
-    else pairs.push(slot, count);
-  }
-  return pairs;
-}
-
-/** Pairs of a file's slot and what the term counts for in its path: most in a short name, least in a folder's. */
-function countByPath({ graph, lengths }: SymbolIndex, { length, symbols, counts }: Postings): number[] {
-  const pairs: number[] = [];
-  for (let i = 0; i < length; i++) {
-    if (!(counts[i] & Field.Owner) || graph.parentOf(symbols[i]) >= 0) continue;
-    const inName = counts[i] & Field.Name ? 1 / Math.sqrt(nameLength(lengths[symbols[i]]) || 1) : 0;
-    pairs.push(graph.symbols.get(symbols[i], Column.File), 0.5 + 0.5 * inName);
-  }
-  return pairs;
+/** The positions of the highest scores above zero, best first. */
+export function bestPositions(scores: Float32Array, limit: number): number[] {
+  const floor = Math.max(Number.MIN_VALUE, scores.toSorted().at(-limit) ?? 0);
+  const positions: number[] = [];
+  scores.forEach((score, i) => score >= floor && positions.push(i));
+  return positions.sort((a, b) => scores[b] - scores[a] || a - b).slice(0, limit);
 }

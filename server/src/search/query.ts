@@ -43,7 +43,7 @@ export interface Lexicon {
 export function conceptsOf(passages: Passage[], lexicon: Lexicon, weights: SearchWeights): Concept[] {
   const concepts = new Map<Term, Concept>();
   const expanded = new Set<Concept>();
-  const worthOf = (word: string): number => 1 - weights.commonWords * commonnessOf(word);
+  const worthOf = (word: string): number => 1 - weights.commonWords * (1 - wordVectors().rarityOf(word, commonRank));
   const add = (word: string, weight: number): Concept => {
     const term = wordTerm(word);
     const concept = concepts.get(term) ?? { word, weight: 0, term, standIns: new Map() };
@@ -77,12 +77,6 @@ export function conceptsOf(passages: Passage[], lexicon: Lexicon, weights: Searc
   }
   const weighted = [...concepts.values()].filter((concept) => concept.weight > 0);
   return weighted.sort((a, b) => b.weight - a.weight).slice(0, maxConcepts);
-}
-
-/** From 1 for the commonest English words down to 0. */
-function commonnessOf(word: string): number {
-  const rank = wordVectors().rowOf(word);
-  return rank < 0 ? 0 : commonRank / (commonRank + rank);
 }
 
 function offer({ term, standIns }: Concept, other: Term, weight: number): void {

@@ -25,6 +25,12 @@ export class WordVectors {
     return this.rowOfWord.get(word) ?? -1;
   }
 
+  /** From 0 for the commonest English word to 1 for an unknown one. The word at `halfRank` has one half. */
+  rarityOf(word: string, halfRank: number): number {
+    const rank = this.rowOf(word);
+    return rank < 0 ? 1 : rank / (rank + halfRank);
+  }
+
   /** The cosine of two rows. */
   closeness(a: number, b: number): number {
     const { rows, dimensions } = this;
