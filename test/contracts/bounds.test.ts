@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { Budget } from '../../server/src/resolve/values-budget';
+import { Budget } from '../../server/src/resolve/values/budget';
 import { contractIndexOf, contractsOf } from '../../server/src/tools/contracts/service';
 import { runTool } from '../../server/src/tools/run-tool';
 import { openWorkspace, type TestWorkspace } from '../support/workspace';

@@ -1,7 +1,7 @@
 import { childrenNamed, Flag, has, isCallable, type Expr } from '../facts/facts';
 import { callsInto } from '../graph/traversal';
 import type { Codebase } from '../resolve/codebase';
-import { sitesAt } from '../resolve/values-usage';
+import { sitesAt } from '../resolve/values/usage';
 import { explicitParameters, misfitOf, shiftOf } from './arguments';
 import { lostSites, type LostSite } from './lost-sites';
 import { hasNewSignature, type Declared, type SymbolChange } from './symbol-changes';

@@ -1,8 +1,8 @@
 import { lastName, type Decl, type Expr } from '../../facts/facts';
-import { hasUnknownOrigin, isKnown, isOutside, spell, stepsOf } from '../../resolve/values-model';
-import type { Frame, Outside, Text, Value } from '../../resolve/values-model';
-import { asTexts, nameOf } from '../../resolve/values-text';
-import { callAround, calleeOf } from '../../resolve/values-usage';
+import { hasUnknownOrigin, isKnown, isOutside, spell, stepsOf } from '../../resolve/values/model';
+import type { Frame, Outside, Text, Value } from '../../resolve/values/model';
+import { asTexts, nameOf } from '../../resolve/values/strings';
+import { callAround, calleeOf } from '../../resolve/values/usage';
 import { httpMethods, methodNamedBy } from '../addresses';
 import type { Scan } from './scan';
 

@@ -1,6 +1,6 @@
 import { lastName, type Decl, type Expr } from '../../facts/facts';
-import { environmentKeyOf, writtenName } from '../../resolve/values-library';
-import { textOf } from '../../resolve/values-model';
+import { environmentKeyOf, writtenName } from '../../resolve/values/library';
+import { textOf } from '../../resolve/values/model';
 import type { Detection } from '../detections';
 import { namedId } from '../model';
 import { Call } from './call';

@@ -1,5 +1,5 @@
 import { Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
-import type { Value } from '../../resolve/values-model';
+import type { Value } from '../../resolve/values/model';
 import type { Detection } from '../detections';
 import { graphqlId } from '../model';
 import { Call } from './call';

@@ -1,8 +1,8 @@
 import { childrenNamed, Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
 import { instance } from '../../languages/kit/types';
-import { isOutside, spell, stepsOf, type Value } from '../../resolve/values-model';
-import { calleeOf } from '../../resolve/values-usage';
-import { typeNamesIn } from '../../resolve/values-variables';
+import { isOutside, spell, stepsOf, type Value } from '../../resolve/values/model';
+import { calleeOf } from '../../resolve/values/usage';
+import { typeNamesIn } from '../../resolve/values/variables';
 import { parseAddress } from '../addresses';
 import type { Detection } from '../detections';
 import { grpcId, siteAt } from '../model';

@@ -1,5 +1,5 @@
 import { enclosing, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
-import { isHole, spell, type Text } from '../../resolve/values-model';
+import { isHole, spell, type Text } from '../../resolve/values/model';
 import { httpMethods, methodNamedBy, underBase } from '../addresses';
 import { applicationRouter, type Detection, type Located } from '../detections';
 import { siteAt } from '../model';

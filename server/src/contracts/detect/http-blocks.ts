@@ -1,6 +1,6 @@
 import { enclosing, isCallable, lastName, type Decl, type Expr } from '../../facts/facts';
 import { instance } from '../../languages/kit/types';
-import { spell } from '../../resolve/values-model';
+import { spell } from '../../resolve/values/model';
 import { httpMethods, joinPaths, methodNamedBy } from '../addresses';
 import { applicationRouter, type Detection } from '../detections';
 import { Call } from './call';

@@ -1,6 +1,6 @@
 import { dottedName, enclosing, isClassLike, lastName, type Expr } from '../../facts/facts';
-import { isOutside, spell, type Text } from '../../resolve/values-model';
-import { asTexts } from '../../resolve/values-text';
+import { isOutside, spell, type Text } from '../../resolve/values/model';
+import { asTexts } from '../../resolve/values/strings';
 import { methodNamedBy, underBase } from '../addresses';
 import type { Detection } from '../detections';
 import { Call, callsAlong } from './call';

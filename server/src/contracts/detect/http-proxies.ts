@@ -1,6 +1,6 @@
 import { lastName, type Expr } from '../../facts/facts';
-import { spell } from '../../resolve/values-model';
-import { callAround } from '../../resolve/values-usage';
+import { spell } from '../../resolve/values/model';
+import { callAround } from '../../resolve/values/usage';
 import { joinPaths, literalPrefix, segmentsOf } from '../addresses';
 import type { Detection } from '../detections';
 import { Call } from './call';

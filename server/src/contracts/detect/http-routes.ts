@@ -8,7 +8,7 @@ import {
   type Outside,
   type Text,
   type Value,
-} from '../../resolve/values-model';
+} from '../../resolve/values/model';
 import { httpMethods, joinPaths, methodNamedBy } from '../addresses';
 import { applicationRouter, type Detection, type Mount } from '../detections';
 import { Call, callsAlong } from './call';

@@ -1,5 +1,5 @@
 import { lastName, type Expr } from '../../facts/facts';
-import { calleeOf } from '../../resolve/values-usage';
+import { calleeOf } from '../../resolve/values/usage';
 import type { Detection } from '../detections';
 import { Call } from './call';
 import { environment } from './environment';

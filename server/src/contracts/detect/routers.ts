@@ -1,5 +1,5 @@
 import { enclosing } from '../../facts/facts';
-import { isHole, stepsOf, type Outside, type Text, type Value } from '../../resolve/values-model';
+import { isHole, stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
 import { joinPaths } from '../addresses';
 import { Call } from './call';
 import { declId, exprId, type Scan } from './scan';

@@ -1,5 +1,5 @@
 import { lastName } from '../../facts/facts';
-import { spell, stepsOf, textOf } from '../../resolve/values-model';
+import { spell, stepsOf, textOf } from '../../resolve/values/model';
 import type { Named } from '../detections';
 import type { Call } from './call';
 import type { Detector } from './scan';

@@ -1,6 +1,6 @@
 import { dottedName, lastName, type Expr } from '../../facts/facts';
-import { holeOf, isHole, isKnown, spell, stepsOf, textOf, type Text, type Value } from '../../resolve/values-model';
-import { asTexts, nameOf } from '../../resolve/values-text';
+import { holeOf, isHole, isKnown, spell, stepsOf, textOf, type Text, type Value } from '../../resolve/values/model';
+import { asTexts, nameOf } from '../../resolve/values/strings';
 import type { Detection } from '../detections';
 import type { Role } from '../model';
 import { Call } from './call';

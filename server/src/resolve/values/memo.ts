@@ -1,8 +1,8 @@
-import type { Expr } from '../facts/facts';
-import type { Budget } from './values-budget';
-import type { CallContext, ContextRead } from './values-context';
-import { unknownValue, type Frame, type Value } from './values-model';
-import { nameOf } from './values-text';
+import type { Expr } from '../../facts/facts';
+import type { Budget } from './budget';
+import type { CallContext, ContextRead } from './call-context';
+import { unknownValue, type Frame, type Value } from './model';
+import { nameOf } from './strings';
 
 /** Keeps evaluation within the stack. */
 const maxDepth = 60;

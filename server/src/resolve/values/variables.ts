@@ -1,17 +1,18 @@
-import { childrenNamed, enclosing, Flag, has, isCallable, isClassLike, lastName, parametersOf } from '../facts/facts';
-import type { Decl, Expr } from '../facts/facts';
-import type { Values } from './values';
 import {
-  callStep,
-  hasUnknownOrigin,
-  isOutside,
-  memberStep,
-  outsideValue,
-  suppliedBy,
-  unknownValue,
-} from './values-model';
-import type { Frame, Instance, Outside, Value } from './values-model';
-import { assignmentsIn, calleeOf, callsIn, maxWrites } from './values-usage';
+  childrenNamed,
+  enclosing,
+  Flag,
+  has,
+  isCallable,
+  isClassLike,
+  lastName,
+  parametersOf,
+} from '../../facts/facts';
+import type { Decl, Expr } from '../../facts/facts';
+import type { Values } from '.';
+import { callStep, hasUnknownOrigin, isOutside, memberStep, outsideValue, suppliedBy, unknownValue } from './model';
+import type { Frame, Instance, Outside, Value } from './model';
+import { assignmentsIn, calleeOf, callsIn, maxWrites } from './usage';
 
 // What parameters, variables and fields hold.
 

@@ -1,7 +1,7 @@
-import { lastName, type Expr } from '../facts/facts';
-import type { Values } from './values';
-import { holeOf, isHole, isKnown, spell, textOf } from './values-model';
-import type { Frame, Part, Text, Value } from './values-model';
+import { lastName, type Expr } from '../../facts/facts';
+import type { Values } from '.';
+import { holeOf, isHole, isKnown, spell, textOf } from './model';
+import type { Frame, Part, Text, Value } from './model';
 
 /** Alternatives kept for one string; conditionals multiply them. */
 export const maxAlternatives = 24;

@@ -1,11 +1,11 @@
-import { dottedName, enclosing, isCallable, isClassLike, lastName } from '../facts/facts';
-import type { Decl, Expr, FileFacts } from '../facts/facts';
-import { isCall, type Edge } from '../graph/model';
-import type { Project } from '../languages/kit/evaluation';
-import { cached } from '../protocol/cached';
-import { groupBy } from '../protocol/group-by';
-import type { Codebase } from './codebase';
-import type { Budget } from './values-budget';
+import { dottedName, enclosing, isCallable, isClassLike, lastName } from '../../facts/facts';
+import type { Decl, Expr, FileFacts } from '../../facts/facts';
+import { isCall, type Edge } from '../../graph/model';
+import type { Project } from '../../languages/kit/evaluation';
+import { cached } from '../../protocol/cached';
+import { groupBy } from '../../protocol/group-by';
+import type { Codebase } from '../codebase';
+import type { Budget } from './budget';
 
 /** What an evaluation read, so that its result can be kept until one of these changes. */
 export interface Reads {

@@ -1,4 +1,4 @@
-import type { Decl, Expr } from '../facts/facts';
+import type { Decl, Expr } from '../../facts/facts';
 
 /** The calls and loop items that an evaluation takes as given. */
 export interface Assumptions {

@@ -1,7 +1,7 @@
-import { enclosing, type Decl, type Expr } from '../facts/facts';
-import type { Values } from './values';
-import { noAssumptions, type Assumptions } from './values-context';
-import { isConstructor } from './values-variables';
+import { enclosing, type Decl, type Expr } from '../../facts/facts';
+import type { Values } from '.';
+import { noAssumptions, type Assumptions } from './call-context';
+import { isConstructor } from './variables';
 
 /** Wrappers followed outwards from a site. */
 const maxWrapperDepth = 5;

@@ -1,4 +1,4 @@
-import type { Decl, Expr } from '../facts/facts';
+import type { Decl, Expr } from '../../facts/facts';
 
 /** One call being followed: it gives the parameters of `callee` their values. */
 export interface Frame {

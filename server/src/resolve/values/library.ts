@@ -1,8 +1,8 @@
-import { dottedName, lastName, type Expr } from '../facts/facts';
-import type { Values } from './values';
-import { isKnown, spell, textOf, unknownValue, type Frame, type Text, type Value } from './values-model';
-import { asTexts, concatenate, format, join, resolveReference } from './values-text';
-import { calleeOf } from './values-usage';
+import { dottedName, lastName, type Expr } from '../../facts/facts';
+import type { Values } from '.';
+import { isKnown, spell, textOf, unknownValue, type Frame, type Text, type Value } from './model';
+import { asTexts, concatenate, format, join, resolveReference } from './strings';
+import { calleeOf } from './usage';
 
 // What the standard functions on strings, lists and settings give, known by how they are written.
 

@@ -1,17 +1,17 @@
-import { childrenNamed, enclosing, Flag, has, isCallable, isClassLike, lastName } from '../facts/facts';
-import type { Decl, Expr } from '../facts/facts';
-import type { Evaluation } from '../languages/kit/evaluation';
-import { alternativesOf, instance, staticOf, type Resolution, type Type } from '../languages/kit/types';
-import type { Codebase } from './codebase';
-import { Budget } from './values-budget';
-import { CallContext } from './values-context';
-import { ValueMemo } from './values-memo';
-import { libraryCall, operation, settingRead } from './values-library';
-import { callStep, isKnown, memberStep, outsideValue, spell, suppliedBy, textOf, unknownValue } from './values-model';
-import type { Frame, Part, Text, Value } from './values-model';
-import { asTexts, concatenate, maxAlternatives, nameOf } from './values-text';
-import { assignmentsIn, calleeOf, spellingOf, Usage, type Reads } from './values-usage';
-import { isConstructor, overridesOf, standardValue, valueOfVariable } from './values-variables';
+import { childrenNamed, enclosing, Flag, has, isCallable, isClassLike, lastName } from '../../facts/facts';
+import type { Decl, Expr } from '../../facts/facts';
+import type { Evaluation } from '../../languages/kit/evaluation';
+import { alternativesOf, instance, staticOf, type Resolution, type Type } from '../../languages/kit/types';
+import type { Codebase } from '../codebase';
+import { Budget } from './budget';
+import { CallContext } from './call-context';
+import { ValueMemo } from './memo';
+import { libraryCall, operation, settingRead } from './library';
+import { callStep, isKnown, memberStep, outsideValue, spell, suppliedBy, textOf, unknownValue } from './model';
+import type { Frame, Part, Text, Value } from './model';
+import { asTexts, concatenate, maxAlternatives, nameOf } from './strings';
+import { assignmentsIn, calleeOf, spellingOf, Usage, type Reads } from './usage';
+import { isConstructor, overridesOf, standardValue, valueOfVariable } from './variables';
 
 export interface ValuesOptions {
   /** What the configuration gives an environment variable or property, for code in the file with this key. */

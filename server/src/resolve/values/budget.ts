@@ -1,4 +1,4 @@
-import type { Expr } from '../facts/facts';
+import type { Expr } from '../../facts/facts';
 
 /** For one expression in one calling context. */
 const maxQuerySteps = 1500;
