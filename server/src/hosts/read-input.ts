@@ -1,4 +1,5 @@
 import { InputError } from '../protocol/input-error';
+import { decode } from '../workspace/decode';
 import { messageOf } from '../workspace/errors';
 
 export const maxInputBytes = 1 << 20;
@@ -17,9 +18,8 @@ export async function readText(stream: AsyncIterable<Buffer>): Promise<string> {
     if ((size += chunk.length) > maxInputBytes) throw new TooLarge();
     chunks.push(chunk);
   }
-  const bytes = Buffer.concat(chunks);
-  // Windows PowerShell writes UTF-16. The decoder drops a byte order mark.
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  // Windows PowerShell writes UTF-16.
+  return decode(Buffer.concat(chunks))?.text ?? '';
 }
 
 export function parseJson(text: string): unknown {
