@@ -1,5 +1,6 @@
 import { EdgeColumn, edgeWidth, unprovedTarget } from '../graph/edge-rows';
 import type { SourceFile } from '../graph/model';
+import { languageNamed } from '../languages';
 import type { Codebase } from '../resolve/codebase';
 import { detectors } from './detect';
 import { grpc } from './detect/grpc';
@@ -10,12 +11,9 @@ const bitsOf = (test: (detector: Detector) => boolean | undefined): number =>
   detectors.reduce((bits, detector, i) => (test(detector) ? bits | (1 << i) : bits), 0);
 const grpcBit = bitsOf((detector) => detector === grpc);
 
-/** Their files are many, and reach APIs only through calls and includes that the graph already shows. */
-const knownByEdges = new Set(['c', 'cpp', 'bash', 'lua']);
-
 /** The detectors that a file's text calls for, one bit each. */
 export function prefilterHitsIn(codebase: Codebase, { key, language }: SourceFile): number {
-  const text = knownByEdges.has(language) ? undefined : codebase.readText(key);
+  const text = languageNamed(language).contractsByEdges ? undefined : codebase.readText(key);
   return text
     ? bitsOf(({ prefilter, languages }) => (languages?.includes(language) ?? true) && prefilter?.test(text))
     : 0;

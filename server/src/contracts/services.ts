@@ -1,14 +1,15 @@
+import { isManifest } from '../languages';
 import { baseNameOf, folderOf, foldersUp, inOneRepo, isInside, repoOf } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import { isLoopback } from './addresses';
 import type { Unit } from './specs/spec';
 
-const manifest =
-  /^(package\.json|go\.mod|pom\.xml|build\.(gradle(\.kts)?|sbt)|Cargo\.toml|pyproject\.toml|requirements\.txt|manage\.py|composer\.json|Gemfile|mix\.exs|pubspec\.yaml|Package\.swift|deno\.json|.*\.[cf]sproj)$/;
+/** Besides a package's manifest, these mark something that is deployed. */
+const applicationFile = /^(requirements\.txt|manage\.py|Gemfile|deno\.json|.*\.fsproj)$/;
 const dockerfile = /^(Docker|Container)file($|\.)/;
 
 export const marksService = (key: string): boolean =>
-  manifest.test(baseNameOf(key)) || dockerfile.test(baseNameOf(key));
+  isManifest(key) || applicationFile.test(baseNameOf(key)) || dockerfile.test(baseNameOf(key));
 
 const filler = new Set(
   `service services svc srv server api app ms microservice deployment depl clusterip cluster ip url uri host hostname

@@ -7,6 +7,7 @@ import { elixir } from './elixir';
 import { go } from './go';
 import { java } from './java';
 import type { Dialect, Family, Language } from './kit/language';
+import { baseNameOf } from './kit/paths';
 import { kotlin } from './kotlin';
 import { lua } from './lua';
 import { php } from './php';
@@ -77,6 +78,14 @@ export function languageOfText(path: string, text: string): KnownDialect | undef
   const dialect = languageOfPath(path);
   return byName.get(dialect?.redirect?.(text) ?? '') ?? dialect;
 }
+
+const manifestName = new RegExp(languages.flatMap(({ manifest }) => manifest?.source ?? []).join('|'));
+
+export const isManifest = (key: string): boolean => manifestName.test(baseNameOf(key));
+
+/** Those of the dialects with this name, without their dots. */
+export const extensionsOf = (name: string): string[] =>
+  dialects.flatMap((dialect) => (dialect.name === name ? dialect.extensions.map((ending) => ending.slice(1)) : []));
 
 export const unreadLanguageOf = (path: string): string | undefined =>
   unreadByExtension.get(extensionOf(path).toLowerCase());

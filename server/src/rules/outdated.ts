@@ -3,11 +3,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isClassLike } from '../facts/facts';
 import type { SourceFile } from '../graph/model';
+import { languageOfPath } from '../languages';
 import type { RuleProblem } from '../protocol/tools/rules';
 import type { Codebase } from '../resolve/codebase';
 import { attempt } from '../workspace/errors';
-import type { Rule } from './rule';
 import { mayHoldRules } from './layouts';
+import type { Rule } from './rule';
 import { codeSpansOf } from './rule-index';
 import { servedPlaces, servesRepository } from './scope';
 
@@ -17,8 +18,9 @@ const maxSearchedFiles = 20_000;
 /** The sentence holds the name up as an example, or as something that should not exist. */
 const isHypothetical =
   /\b(?:e\.g|for example|example|such as|like|never|not|no|don.t|avoid|instead of|rather than|removed?|deprecated|legacy|old|create|named?|generate[sd]?|output)\b/i;
-const fileEnding =
-  /^(?:[cm]?[jt]sx?|py|go|rs|rb|kt|cs|java|php|[ch]|cpp|sh|md|json|ya?ml|toml|xml|lock|txt|sql|s?css|html|env|ini|cfg|log|com|org|io)$/;
+const otherEnding = /^(?:md|json|ya?ml|toml|xml|lock|txt|sql|s?css|env|ini|cfg|log|com|org|io)$/;
+const isFileEnding = (name: string): boolean =>
+  otherEnding.test(name) || (name === name.toLowerCase() && languageOfPath(`.${name}`) !== undefined);
 const placeholder =
   /(?:^|[/_.-])(?:foo|bar|baz|my|your|some|example|name|path|to|x{2,})(?:$|[/_.-])|^[Mm]y[A-Z]|Foo|Xxx/;
 
@@ -148,7 +150,7 @@ class Territory {
     const [, owner, name, call] = /^(?:([A-Za-z_]\w*)(?:\.|::|#))?([A-Za-z_]\w*)(\(.*\))?$/.exec(span) ?? [];
     if (!name || this.codebase.graph.named(name).length > 0 || this.paths.includes(`/${span}/`)) return undefined;
     const isOurs = owner
-      ? this.isOwner(owner) && !fileEnding.test(name)
+      ? this.isOwner(owner) && !isFileEnding(name)
       : call !== undefined || /^[A-Za-z][a-z]+[A-Z][a-z]\w*$/.test(name);
     return isOurs ? name : undefined;
   }

@@ -25,32 +25,35 @@ interface GrepOptions extends WorkspaceOptions {
   budget?: number;
 }
 
-/** The file types that are not simply an extension. */
-const extensionsOfType = new Map(
+/** What ripgrep's file types hold besides the extension and the language of their own name. */
+const typeAlsoHolds = new Map(
   Object.entries({
-    c: 'c,h',
-    cpp: 'cpp,cc,cxx,hpp,hh,hxx,h,inl',
-    csharp: 'cs',
-    css: 'css,scss',
-    elixir: 'ex,exs,eex,heex',
-    html: 'html,htm,ejs',
-    javascript: 'js,jsx,mjs,cjs,vue',
-    js: 'js,jsx,mjs,cjs,vue',
-    kotlin: 'kt,kts',
-    markdown: 'md,mdx,markdown',
-    md: 'md,mdx,markdown',
-    py: 'py,pyi',
-    python: 'py,pyi',
-    ruby: 'rb,rake,gemspec',
-    rust: 'rs',
-    sh: 'sh,bash,zsh',
-    ts: 'ts,tsx,mts,cts',
-    typescript: 'ts,tsx,mts,cts',
-    yaml: 'yaml,yml',
+    cpp: 'h inl',
+    css: 'scss',
+    elixir: 'eex heex',
+    html: 'ejs',
+    javascript: 'vue',
+    js: 'javascript vue',
+    markdown: 'md mdx',
+    md: 'markdown mdx',
+    py: 'python',
+    ruby: 'gemspec',
+    sh: 'bash zsh',
+    ts: 'typescript tsx',
+    typescript: 'tsx',
+    yaml: 'yml',
   }),
 );
-const globsOfType = (type: string): string[] =>
-  (extensionsOfType.get(type) ?? type).split(',').map((end) => `*.${end}`);
+
+async function globsOfTypes(types: string[]): Promise<string[]> {
+  if (types.length === 0) return [];
+  // Loading the languages would slow every search that a running engine answers.
+  const { extensionsOf } = await import('../../languages');
+  return types
+    .flatMap((type) => [type, ...(typeAlsoHolds.get(type)?.split(' ') ?? [])])
+    .flatMap((name) => (extensionsOf(name).length > 0 ? extensionsOf(name) : name))
+    .map((ending) => `*.${ending}`);
+}
 
 /** Flags of ripgrep and grep that ask for what is done anyway. */
 const idleFlags = [
@@ -74,8 +77,8 @@ async function grep(words: string[], options: GrepOptions): Promise<void> {
   const named = [...(options.include ?? []), ...(options.glob ?? [])];
   // As in ripgrep, a glob that selects files overrides the types.
   const types = named.every((glob) => glob.startsWith('!')) ? (options.type ?? []) : [];
-  const excluded = (options.typeNot ?? []).flatMap(globsOfType).map((glob) => `!${glob}`);
-  const globs = [...types.flatMap(globsOfType), ...named, ...excluded];
+  const excluded = (await globsOfTypes(options.typeNot ?? [])).map((glob) => `!${glob}`);
+  const globs = [...(await globsOfTypes(types)), ...named, ...excluded];
   if (patterns.length + globs.length === 0 && !options.files)
     throw new InputError('Give a pattern, or list files with --glob or --files.');
   const hasCapital = patterns.some((pattern) => /\p{Lu}/u.test(pattern.replace(/\\./g, '')));

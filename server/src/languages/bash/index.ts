@@ -36,6 +36,7 @@ function resolveModule(specifier: string, from: FileFacts, project: Project): Ty
 
 export const bash: Language = {
   name: 'bash',
+  contractsByEdges: true,
   dialects: [{ name: 'bash', grammar: 'bash', extensions: ['.sh', '.bash'], respellings }],
   rules: {
     function_definition: (node, reader) => {

@@ -40,6 +40,7 @@ const dialect = { name: 'c', grammar: 'c', prepare: (text: string) => preprocess
 
 export const c: Language = {
   name: 'c',
+  contractsByEdges: true,
   dialects: [
     { ...dialect, extensions: ['.c'] },
     { ...dialect, extensions: ['.h'], redirect: (text) => (isCppHeader(text) ? 'cpp' : undefined) },

@@ -11,6 +11,7 @@ import { conversionCost, typeOf } from './values';
 
 export const cpp: Language = {
   name: 'cpp',
+  contractsByEdges: true,
   family: 'c',
   dialects: [
     {

@@ -7,6 +7,7 @@ import { hooks } from './semantics';
 
 export const csharp: Language = {
   name: 'csharp',
+  manifest: /\.csproj$/,
   dialects: [
     { name: 'csharp', grammar: 'csharp', extensions: ['.cs', '.csx'], prepare: withoutConditionals, respellings },
   ],

@@ -9,6 +9,7 @@ import { resolve, typeNamedBy, typeOf } from './types';
 
 export const go: Language = {
   name: 'go',
+  manifest: /^go\.mod$/,
   dialects: [{ name: 'go', grammar: 'go', extensions: ['.go'], respellings }],
   rules: { ...declarationRules, ...statementRules, ...expressionRules },
   extensions: 'package',

@@ -2,7 +2,7 @@ import type { Decl, Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation, NamedSymbol, Project } from './evaluation';
 import type { Rules } from './reader';
 import type { Respelling } from './respelling';
-import type { Resolution, Instance, Member, Type } from './types';
+import type { Instance, Member, Resolution, Type } from './types';
 
 /** A kind of file that a language reads. */
 export interface Dialect {
@@ -126,6 +126,10 @@ export interface Language extends Semantics, Hooks {
   /** Whose preludes it uses, its own first. The default is its own. */
   preludes?: string[];
   dialects: Dialect[];
+  /** The names of the files that make their folder a package. */
+  manifest?: RegExp;
+  /** It reaches APIs only through calls and includes, so its text need not be searched for contracts. */
+  contractsByEdges?: boolean;
   rules: Rules;
 }
 

@@ -9,6 +9,7 @@ const sourceFolders = ['', '/lua', '/src', '/lib'];
 
 export const lua: Language = {
   name: 'lua',
+  contractsByEdges: true,
   dialects: [{ name: 'lua', grammar: 'lua', extensions: ['.lua'], respellings }],
   rules,
   explicitExports: true,

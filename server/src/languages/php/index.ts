@@ -8,6 +8,7 @@ import { respellings } from './respellings';
 
 export const php: Language = {
   name: 'php',
+  manifest: /^composer\.json$/,
   dialects: [{ name: 'php', grammar: 'php', extensions: ['.php', '.phtml'], respellings }],
   rules: { ...declarationRules, ...expressionRules },
   hoistsVariables: true,

@@ -9,6 +9,7 @@ import { statementRules } from './statements';
 
 export const python: Language = {
   name: 'python',
+  manifest: /^pyproject\.toml$/,
   dialects: [{ name: 'python', grammar: 'python', extensions: ['.py', '.pyi', '.pyw'], respellings }],
   rules: { ...definitionRules, ...assignmentRules, ...statementRules, ...expressionRules },
   hoistsVariables: true,

@@ -11,6 +11,7 @@ import { typeOf, typeOfDecl } from './values';
 
 export const rust: Language = {
   name: 'rust',
+  manifest: /^Cargo\.toml$/,
   dialects: [{ name: 'rust', grammar: 'rust', extensions: ['.rs'], respellings }],
   rules: { ...declarationRules, ...expressionRules, ...macroRules, ...pathRules },
   staticallyTyped: true,

@@ -29,6 +29,7 @@ const page = (keepsAlternatives: boolean) => ({
 
 export const typescript: Language = {
   name: 'typescript',
+  manifest: /^package\.json$/,
   dialects: [
     { name: 'typescript', ...ts, extensions: ['.ts', '.mts', '.cts'], prepare: withoutXml },
     { name: 'tsx', ...tsx, extensions: ['.tsx'] },
