@@ -1,3 +1,4 @@
+import { SourceText } from '../../lookup/source';
 import type { Detection } from '../detections';
 import type { ProtoFile } from './proto';
 
@@ -43,15 +44,6 @@ export const partlyRead = (key: string, fault: string): string =>
 
 /** Gives the 1-based line of each offset in a text. */
 export function lineFinder(text: string): (offset: number) => number {
-  const starts = [0];
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
-  return (offset) => {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (starts[middle] <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  };
+  const source = new SourceText(text);
+  return (offset) => source.lineAt(offset);
 }

@@ -11,8 +11,8 @@ import {
   type CallStyle,
   type Side,
 } from '../../protocol/messages-explorer';
-import { orderSites, possibleCalls } from '../../tools/graph/sites';
 import { plural } from '../../tools/shared/answer-writer';
+import { orderSites, possibleCalls } from '../../usages/sites';
 import { isTestPath } from '../../workspace/file-roles';
 import { fold } from './folds';
 import { spotOf, summaryOf } from './places';

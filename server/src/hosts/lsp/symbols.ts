@@ -2,10 +2,10 @@ import { SymbolKind, type Position } from 'vscode-languageserver';
 import type { Engine } from '../../engine/engine';
 import { isCallable, type DeclKind } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
+import { gapsOf } from '../../lookup/gaps';
 import { InputError } from '../../protocol/input-error';
 import { searchOf } from '../../tools/context/service';
 import { plural } from '../../tools/shared/answer-writer';
-import { gapsOf } from '../../tools/shared/coverage';
 import type { Session } from './session';
 
 const longestQuery = 500;

@@ -5,9 +5,9 @@ import type { RankedSymbol, TaskRanking } from '../../context/rank-task';
 import type { RankedFile } from '../../context/scoreboard';
 import { finalWeights, ownSignals, signalNames, type Signal } from '../../context/weights';
 import { baseNameOf } from '../../languages/kit/paths';
+import { sourceOf } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
 import { shownPath } from '../shared/describe';
-import { sourceOf } from '../shared/source';
 
 const maxFiles = 12;
 /** A file with less of the likelihood than this is left out, and so is one far behind the best. */

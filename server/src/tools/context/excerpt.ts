@@ -1,10 +1,10 @@
 import { isCallable } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
+import { sourceOf } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
 import type { Concept } from '../../search/query';
 import { wordTerm, type Term } from '../../search/terms';
 import { splitWords } from '../../search/words';
-import { sourceOf } from '../shared/source';
 import { countTokens } from '../shared/tokens';
 
 /** How far a line's relevance reaches to its neighbours. */

@@ -1,6 +1,8 @@
 import type { Engine } from '../../engine/engine';
 import type { DeclKind } from '../../facts/facts';
 import type { SourceFile } from '../../graph/model';
+import { pathFilter } from '../../lookup/paths';
+import { signatureOf, summaryOf } from '../../lookup/source';
 import { InputError } from '../../protocol/input-error';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { searchSymbols } from '../../protocol/tools/context';
@@ -10,8 +12,6 @@ import type { SearchHit } from '../../search/symbol-search';
 import { AnswerWriter } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol, symbolRecord } from '../shared/describe';
-import { pathFilter } from '../shared/find-file';
-import { signatureOf, summaryOf } from '../shared/source';
 import { implementTool, type InputOf } from '../tool';
 import { rankByProvider, searchOf } from './service';
 

@@ -1,11 +1,11 @@
-import type { ContractReport } from '../../contracts/model';
 import type { TestFile } from '../../context/tests';
+import type { ContractReport } from '../../contracts/model';
 import type { Graph } from '../../graph/graph';
 import type { Edge, SymbolRef } from '../../graph/model';
+import { siteText } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
 import { hopMarks } from '../graph/sites';
 import { AnswerWriter, plural } from '../shared/answer-writer';
-import { siteText } from '../shared/source';
 import { countTokens } from '../shared/tokens';
 
 /** A titled list in an answer. */

@@ -1,36 +1,16 @@
-import { Flag, isCallable } from '../../facts/facts';
-import type { Graph } from '../../graph/graph';
-import { isCall, type Edge, type SymbolRef } from '../../graph/model';
+import { isCall, type Edge } from '../../graph/model';
 import { callsInto, findCallPath } from '../../graph/traversal';
+import { caveatsOf } from '../../lookup/gaps';
+import { siteText } from '../../lookup/source';
+import type { FoundSymbol } from '../../lookup/symbols';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import type { Codebase } from '../../resolve/codebase';
+import { countUnprovedCalls, pathEndpoints } from '../../usages/call-walks';
+import { orderSites, possibleCalls } from '../../usages/sites';
 import { AnswerWriter, plural } from '../shared/answer-writer';
-import { caveatsOf, coverageNote } from '../shared/coverage';
+import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
-import type { FoundSymbol } from '../shared/find-symbol';
-import { siteText } from '../shared/source';
-import { edgeRecord, hopMarks, orderSites, possibleCalls, writeSiteLists } from './sites';
-
-/** A type or a file stands for all that it holds, and an abstract method for its implementations. */
-function endpoints({ graph, calls }: Codebase, { symbols }: FoundSymbol): SymbolRef[] {
-  const all = new Set(symbols);
-  for (const symbol of all) {
-    if (!isCallable(graph.kindOf(symbol))) for (const member of calls.dispatch.membersOf(symbol)) all.add(member);
-  }
-  return [
-    ...all,
-    ...symbols.flatMap((symbol) =>
-      graph.hasFlag(symbol, Flag.Abstract) ? calls.dispatch.implementationsOf(symbol) : [],
-    ),
-  ];
-}
-
-function countUnprovedCalls(graph: Graph, callers: ReadonlySet<SymbolRef>): number {
-  const isUnproved = (edge: Edge): boolean => edge.to < 0 && edge.external === undefined && isCall(edge);
-  const files = new Set([...callers].map((symbol) => graph.fileOf(symbol)));
-  return [...files].flatMap((file) => graph.edgesIn(file).filter((edge) => callers.has(edge.from) && isUnproved(edge)))
-    .length;
-}
+import { edgeRecord, hopMarks, writeSiteLists } from './sites';
 
 export function answerWithPath(
   codebase: Codebase,
@@ -40,7 +20,7 @@ export function answerWithPath(
   budget: number | undefined,
 ): ToolAnswer {
   const { graph } = codebase;
-  const [starts, goals] = [endpoints(codebase, from), endpoints(codebase, to)];
+  const [starts, goals] = [pathEndpoints(codebase, from), pathEndpoints(codebase, to)];
   const [fromName, toName] = [from, to].map(({ symbol }) => graph.qualifiedName(symbol));
   const forward = findCallPath(codebase, starts, goals, maxHops);
   const backward = forward.path ? undefined : findCallPath(codebase, goals, starts, maxHops).path;

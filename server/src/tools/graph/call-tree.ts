@@ -1,27 +1,19 @@
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
-import {
-  callsInto,
-  hopsOutOf,
-  inlineHandover,
-  valueUsesOf,
-  walkCalls,
-  type CallNode,
-  type Direction,
-} from '../../graph/traversal';
+import { walkCalls, type CallNode, type Direction } from '../../graph/traversal';
+import { caveatsOf } from '../../lookup/gaps';
+import { siteText } from '../../lookup/source';
+import type { FoundSymbol } from '../../lookup/symbols';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import type { Codebase } from '../../resolve/codebase';
-import { isTestPath } from '../../workspace/file-roles';
-import { AnswerWriter, plural } from '../shared/answer-writer';
-import { caveatsOf, coverageNote } from '../shared/coverage';
+import { hopsAbove, hopsBelow } from '../../usages/call-walks';
+import { possibleCalls } from '../../usages/sites';
+import { AnswerWriter, largestPassing, plural } from '../shared/answer-writer';
+import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
-import type { FoundSymbol } from '../shared/find-symbol';
-import { siteText } from '../shared/source';
-import { edgeRecord, hopMarks, orderSites, possibleCalls } from './sites';
+import { edgeRecord, hopMarks } from './sites';
 
 const defaultDepth = 3;
 const maxNodes = 3000;
-/** A call of a method such as `dispose` has hundreds of implementations, which would crowd out all else. */
-const maxImplementations = 4;
 /** No line of a tree is shorter. */
 const leastTokensPerNode = 5;
 
@@ -57,7 +49,7 @@ class Tree {
     readonly direction: Direction,
     private readonly maxDepth: number,
   ) {
-    const edgesOf = (symbol: SymbolRef): Edge[] => (direction === 'up' ? this.above(symbol) : this.below(symbol));
+    const edgesOf = (symbol: SymbolRef): Edge[] => (direction === 'up' ? hopsAbove : hopsBelow)(codebase, symbol);
     const { nodes, complete } = walkCalls(found.symbols, direction, edgesOf, { maxDepth, maxNodes });
     this.nodes = nodes.filter((node) => node.depth > 0);
     this.complete = complete;
@@ -67,42 +59,14 @@ class Tree {
     }
   }
 
-  /** A handler is never called by name, so where nothing calls a function the tree goes on to where it is handed over. */
-  private above(symbol: SymbolRef): Edge[] {
-    const calls = callsInto(this.codebase, symbol);
-    return orderSites(
-      calls.length > 0 ? calls : [...valueUsesOf(this.codebase, symbol), ...inlineHandover(this.codebase, symbol)],
-    );
-  }
-
-  private below(symbol: SymbolRef): Edge[] {
-    const edges = hopsOutOf(this.codebase, symbol);
-    const choices = new Map<number, Edge[]>();
-    for (const edge of edges) {
-      if (edge.via === 'dispatch' && !choices.get(edge.at)?.push(edge)) choices.set(edge.at, [edge]);
-    }
-    const isTest = (edge: Edge): boolean => isTestPath(this.codebase.graph.fileOf(edge.to).path);
-    const followed = new Set(
-      [...choices.values()].flatMap((all) => {
-        const real = all.filter((edge) => !isTest(edge) || isTestPath(edge.file.path));
-        return (real.length > 0 ? real : all).slice(0, maxImplementations);
-      }),
-    );
-    return edges.filter((edge) => edge.via !== 'dispatch' || followed.has(edge));
-  }
-
   /** The whole tree with its lines of code if that fits; otherwise names only, and the deepest nodes left out. */
   write(writer: AnswerWriter, spare: number): void {
     writer.add(this.heading());
     const total = this.nodes.length;
     if (total === 0) return;
     if (total * leastTokensPerNode < writer.budget && writer.add(this.render(total, true), spare)) return;
-    let [fitting, tooMany] = [0, Math.min(total, Math.ceil(writer.remaining / leastTokensPerNode)) + 1];
-    while (tooMany - fitting > 1) {
-      const middle = (fitting + tooMany) >>> 1;
-      if (writer.fits(this.render(middle, false), spare)) fitting = middle;
-      else tooMany = middle;
-    }
+    const most = Math.min(total, Math.ceil(writer.remaining / leastTokensPerNode));
+    const fitting = largestPassing(most, (count) => writer.fits(this.render(count, false), spare));
     writer.add(this.render(fitting, false));
   }
 

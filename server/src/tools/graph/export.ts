@@ -1,8 +1,8 @@
 import type { Engine } from '../../engine/engine';
 import type { Edge, SourceFile, SymbolRef } from '../../graph/model';
+import { implicitEdges } from '../../usages/implicit-edges';
 import { contractRows } from '../contracts/service';
 import { placeOf, symbolRecord } from '../shared/describe';
-import { implicitEdges } from '../shared/implicit-edges';
 
 /** The graph as the records of `clew export`. Their order and content depend on the graph alone. Derive the contracts first. */
 export function* exportRecords(engine: Engine): Generator<object> {

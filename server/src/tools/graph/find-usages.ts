@@ -1,19 +1,22 @@
 import type { Engine } from '../../engine/engine';
 import type { Edge, SymbolRef } from '../../graph/model';
 import { callsInto } from '../../graph/traversal';
+import { caveatsOf, hasGaps } from '../../lookup/gaps';
+import { pathFilter } from '../../lookup/paths';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { findUsages } from '../../protocol/tools/graph';
 import type { Codebase } from '../../resolve/codebase';
+import { implicitEdges } from '../../usages/implicit-edges';
+import { subjectsOf } from '../../usages/mentions';
+import { orderSites, possibleSites } from '../../usages/sites';
 import { AnswerWriter, plural } from '../shared/answer-writer';
-import { caveatsOf, coverageNote, hasGaps } from '../shared/coverage';
+import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
-import { pathFilter } from '../shared/find-file';
 import { findSymbol } from '../shared/find-symbol';
-import { implicitEdges } from '../shared/implicit-edges';
+import { findMentions } from '../text/service';
 import { implementTool, type InputOf } from '../tool';
 import { mentionCount, mentionRecords, writeMentions } from './mention-report';
-import { findMentions, subjectsOf } from './mentions';
-import { countFiles, edgeRecord, orderSites, possibleSites, writeSiteLists } from './sites';
+import { countFiles, edgeRecord, writeSiteLists } from './sites';
 
 function usesOf(codebase: Codebase, symbol: SymbolRef): Edge[] {
   const proved = codebase.graph.edgesTo(symbol).filter((edge) => edge.kind !== 'belongs');

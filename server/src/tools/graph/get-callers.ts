@@ -1,17 +1,20 @@
 import type { Engine } from '../../engine/engine';
 import type { Edge } from '../../graph/model';
 import { callsInto, valueUsesOf, walkCalls } from '../../graph/traversal';
+import { caveatsOf, hasGaps } from '../../lookup/gaps';
+import { pathFilter } from '../../lookup/paths';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { getCallers } from '../../protocol/tools/graph';
+import { subjectsOf } from '../../usages/mentions';
+import { orderSites, possibleCalls, possibleSites } from '../../usages/sites';
 import { AnswerWriter, plural } from '../shared/answer-writer';
-import { caveatsOf, coverageNote, hasGaps } from '../shared/coverage';
+import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
-import { pathFilter } from '../shared/find-file';
 import { findSymbol } from '../shared/find-symbol';
+import { findMentions } from '../text/service';
 import { implementTool, type InputOf } from '../tool';
 import { mentionCount, mentionRecords, writeMentions } from './mention-report';
-import { findMentions, subjectsOf } from './mentions';
-import { countFiles, edgeRecord, orderSites, possibleCalls, possibleSites, writeSiteLists } from './sites';
+import { countFiles, edgeRecord, writeSiteLists } from './sites';
 
 /** Past this many callers no further level is looked up. The direct callers are always complete. */
 const maxNodes = 10_000;

@@ -1,13 +1,15 @@
 import type { SourceFile, SymbolRef } from '../../graph/model';
+import { findFiles } from '../../lookup/paths';
+import { sourceOf } from '../../lookup/source';
+import { matchSymbols } from '../../lookup/symbols';
 import { InputError } from '../../protocol/input-error';
 import { getSymbolSource } from '../../protocol/tools/graph';
 import type { Codebase } from '../../resolve/codebase';
 import { noteLine, notesFor } from '../memory/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { describeSymbol, symbolRecord } from '../shared/describe';
-import { findFiles } from '../shared/find-file';
-import { findSymbol, matchSymbols } from '../shared/find-symbol';
-import { compressedSource, numberedSource, sourceOf } from '../shared/source';
+import { findSymbol } from '../shared/find-symbol';
+import { compressedSource, numberedSource } from '../shared/source';
 import { countTokens } from '../shared/tokens';
 import { implementTool } from '../tool';
 

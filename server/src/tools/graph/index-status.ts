@@ -1,10 +1,10 @@
 import type { Engine, EngineStatus } from '../../engine/engine';
 import type { SourceFile } from '../../graph/model';
+import { gapsOf } from '../../lookup/gaps';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { indexStatus } from '../../protocol/tools/graph';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { describeProgress, describeSize } from '../shared/progress';
-import { gapsOf } from '../shared/coverage';
 import { implementTool } from '../tool';
 
 const watchingNotes: Record<EngineStatus['watching'], string> = {

@@ -1,5 +1,5 @@
+import type { Mention, Mentions } from '../../usages/mentions';
 import { plural, type AnswerWriter } from '../shared/answer-writer';
-import type { Mention, Mentions } from './mentions';
 
 /** Mentions are the least certain part of an answer, so they get one row for this many tokens of its budget. */
 const tokensPerRow = 250;

@@ -1,10 +1,10 @@
+import { existingPaths, possibleKeys } from '../../lookup/paths';
+import { matchSymbols } from '../../lookup/symbols';
 import { surfaceMemoriesDefinition } from '../../protocol/tools/memory';
 import { plural } from '../shared/answer-writer';
-import { matchSymbols } from '../shared/find-symbol';
 import { implementTool } from '../tool';
 import { notesAnswer } from './render';
 import { notebookOf } from './service';
-import { existingPaths, possibleKeys } from './targets';
 
 const limit = 10;
 

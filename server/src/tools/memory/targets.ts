@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { existingPaths, possibleKeys } from '../../lookup/paths';
 import type { Surroundings, Target } from '../../memory/anchors';
 import { InputError } from '../../protocol/input-error';
 import type { NoteAnchor } from '../../protocol/tools/memory';
 import type { Codebase } from '../../resolve/codebase';
-import { findFiles } from '../shared/find-file';
 import { findSymbol } from '../shared/find-symbol';
 
 export const looksLikeContract = (given: string): boolean => /^(?:http|grpc|graphql|topic|ws|env)::/.test(given.trim());
@@ -42,25 +42,4 @@ export function anchorNamed(codebase: Codebase, anchors: NoteAnchor[], written: 
   throw new InputError(
     `"${given}" is ${found.length > 1 ? 'more than one' : 'none'} of this memory's anchors: ${all}.`,
   );
-}
-
-/** The `repo/path` of the files, or else the folders, that a path may mean. */
-export function existingPaths(codebase: Codebase, given: string): string[] {
-  if (!given) return [];
-  const files = findFiles(codebase, given);
-  if (files.length > 0) return files;
-  return possibleKeys(codebase, given).filter(codebase.program.tree.hasFolder);
-}
-
-/** What a path may mean even if nothing is there yet, or any longer. */
-export function possibleKeys(codebase: Codebase, given: string): string[] {
-  const { repositories } = codebase;
-  if (path.isAbsolute(given)) {
-    const key = repositories.find(({ root }) => root === path.resolve(given))?.name ?? codebase.keyOf(given);
-    return key === undefined ? [] : [key];
-  }
-  const relative = path.posix.normalize(given.replaceAll('\\', '/')).replace(/\/$/, '');
-  if (relative.split('/')[0] === '..') return [];
-  const asKey = repositories.some(({ name }) => relative.split('/')[0] === name) ? [relative] : [];
-  return [...asKey, ...repositories.map(({ name }) => path.posix.join(name, relative))];
 }

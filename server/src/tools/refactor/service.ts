@@ -1,12 +1,12 @@
 /** Refactorings for the tools and the editor. The planner loads on first use, since it brings the grammars with it. */
 import path from 'node:path';
 import type { SymbolRef } from '../../graph/model';
+import { possibleKeys } from '../../lookup/paths';
 import { symbolPrint } from '../../memory/look-alikes';
 import { InputError } from '../../protocol/input-error';
 import type { Plan } from '../../refactor/plan';
 import { obstacleTo } from '../../refactor/subjects';
 import type { Codebase } from '../../resolve/codebase';
-import { possibleKeys } from '../memory/targets';
 
 export { Refusal, type Edit, type FileChange, type Plan } from '../../refactor/plan';
 

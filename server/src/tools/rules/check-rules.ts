@@ -1,3 +1,4 @@
+import { gapsOf } from '../../lookup/gaps';
 import { InputError } from '../../protocol/input-error';
 import type { Place, ToolAnswer } from '../../protocol/tool-definition';
 import type { RulesInput } from '../../protocol/tools/rules';
@@ -8,7 +9,6 @@ import type { Hunk } from '../../workspace/git';
 import { changesSince, type WorkingTrees } from '../../workspace/revision';
 import { oneLine } from '../memory/render';
 import { AnswerWriter, plural } from '../shared/answer-writer';
-import { gapsOf } from '../shared/coverage';
 import { placeOf } from '../shared/describe';
 import { keysToCheck } from './paths';
 import { ruleProblemsOf } from './service';

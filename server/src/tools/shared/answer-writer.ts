@@ -86,3 +86,14 @@ export class AnswerWriter {
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
 }
+
+/** The largest number up to `most` that passes a test which all smaller ones pass too; 0 if none does. */
+export function largestPassing(most: number, passes: (count: number) => boolean): number {
+  let [low, high] = [0, most + 1];
+  while (high - low > 1) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,5 +1,5 @@
 import { groupBy } from '../../protocol/group-by';
-import { plural } from '../shared/answer-writer';
+import { largestPassing, plural } from '../shared/answer-writer';
 
 export interface Counted {
   path: string;
@@ -11,17 +11,6 @@ export type Fits = (rows: string[]) => boolean;
 
 /** No budget shows more folders than this, and trying them all would be slow. */
 const maxOpenedFolders = 400;
-
-/** The largest number up to `most` that passes a test which all smaller ones pass too; 0 if none does. */
-export function largestPassing(most: number, passes: (count: number) => boolean): number {
-  let [low, high] = [0, most + 1];
-  while (high - low > 1) {
-    const middle = (low + high) >>> 1;
-    if (passes(middle)) low = middle;
-    else high = middle;
-  }
-  return low;
-}
 
 const weightOf = (files: Counted[]): number => files.reduce((sum, { count = 1 }) => sum + count, 0);
 

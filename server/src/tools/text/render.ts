@@ -1,17 +1,13 @@
 import type { Engine } from '../../engine/engine';
 import type { SymbolRef } from '../../graph/model';
 import { Column } from '../../graph/symbol-table';
-import type { WorkspaceFile } from '../../resolve/codebase';
-import type { FileHits } from '../../search/text/scan';
-import { plural } from '../shared/answer-writer';
-import { SourceText } from '../shared/source';
-import { enclosingSymbols } from './enclosing';
-import { Tier, tierOf } from './file-order';
-import { foldedRows, largestPassing, type Counted } from './fold';
-import { readWhole } from './service';
+import { Tier, tierOf } from '../../lookup/file-order';
+import { SourceText } from '../../lookup/source';
+import { enclosingSymbols, type Found } from '../../lookup/text-matches';
+import { largestPassing, plural } from '../shared/answer-writer';
 import { shownPath } from '../shared/describe';
-
-export type Found = FileHits<WorkspaceFile>;
+import { foldedRows, type Counted } from './fold';
+import { readWhole } from './service';
 
 /** Whether rows fit in a share of the answer. */
 export type Room = (rows: string[], share?: number) => boolean;

@@ -1,19 +1,18 @@
 import type { Engine } from '../../engine/engine';
-import { Column } from '../../graph/symbol-table';
+import { tierOf } from '../../lookup/file-order';
+import { selectFiles } from '../../lookup/select-files';
+import { enclosingSymbols, rankMatches, type Found } from '../../lookup/text-matches';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { searchText } from '../../protocol/tools/text';
 import type { WorkspaceFile } from '../../resolve/codebase';
 import { Pattern } from '../../search/text/pattern';
 import type { Scan } from '../../search/text/scan';
 import { defaultBudget, plural } from '../shared/answer-writer';
+import { shownPath } from '../shared/describe';
 import { fitsBudget } from '../shared/tokens';
 import { implementTool, type InputOf } from '../tool';
-import { enclosingSymbols } from './enclosing';
-import { tierOf } from './file-order';
 import { foldedRows } from './fold';
-import { shownPath } from '../shared/describe';
-import { countsOf, matchRows, totalOf, type Found, type Room } from './render';
-import { selectFiles } from './select-files';
+import { countsOf, matchRows, totalOf, type Room } from './render';
 import { searchFiles } from './service';
 
 /** Some hosts put a longer result in a file instead of showing it. */
@@ -36,7 +35,7 @@ async function answer(engine: Engine, input: Input, signal?: AbortSignal): Promi
   if (patterns.length === 0) return listFiles(engine, files, notes, budget);
 
   const scan = await searchFiles(engine, files, patterns, { signal });
-  const found = ranked(engine, scan.found);
+  const found = rankMatches(engine, scan.found);
   const total = totalOf(found);
   const head = [
     total > 0
@@ -77,19 +76,6 @@ function roomAfter(head: string[], budget: number | undefined): Room {
     const text = [...head, ...rows].join('\n');
     return text.length <= maxLength * share && fitsBudget(text, (budget ?? defaultBudget) * share);
   };
-}
-
-/** Implementation before tests and generated code; among equals, a file where a symbol's name matches comes first. */
-function ranked({ graph }: Engine, found: Found[]): Found[] {
-  const declares = ({ file, hits }: Found): boolean => {
-    const offsets = new Set(hits.map(({ at }) => at));
-    const isHit = (symbol: number): boolean => offsets.has(graph.symbols.get(symbol, Column.At));
-    return graph.file(file.key)?.symbols.some((symbol) => isHit(symbol) && graph.isListed(symbol)) ?? false;
-  };
-  return found
-    .map((one) => ({ one, rank: tierOf(one.file) * 2 + (declares(one) ? 0 : 1) }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ one }) => one);
 }
 
 function notesOn(engine: Engine, scan: Scan<WorkspaceFile>, { literal }: Input): string[] {

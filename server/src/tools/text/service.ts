@@ -3,7 +3,8 @@ import type { WorkspaceFile } from '../../resolve/codebase';
 import type { Pattern } from '../../search/text/pattern';
 import { scanFiles, type Scan, type ScanOptions } from '../../search/text/scan';
 import { TrigramIndex } from '../../search/text/trigram-index';
-import { inSlices } from '../../workspace/slices';
+import { mentionsOf, type KnownSite, type Mentions, type MentionSearch } from '../../usages/mentions';
+import type { Subject } from '../../usages/parsed-names';
 import { readTextFile } from '../../workspace/source-text';
 
 /** A file is searched as one string. */
@@ -37,24 +38,15 @@ function indexLater(engine: Engine): void {
   if (engine.isLongLived) setImmediate(() => engine.derive([trigramIndexOf(engine)]).catch(() => undefined));
 }
 
-/** Visits the files that may hold one of these texts. False if some were left out: unreadable, or past the deadline. */
-export async function visitFilesWith(
+export async function findMentions(
   engine: Engine,
-  files: readonly WorkspaceFile[],
-  literals: string[],
-  visit: (file: WorkspaceFile, text: string) => void,
-  { signal, deadline = Infinity }: ScanOptions,
-): Promise<boolean> {
-  const index = trigramIndexOf(engine);
-  let isComplete = true;
-  await inSlices(files.filter(index.prefilter([literals])), (file) => {
-    signal?.throwIfAborted();
-    const text = performance.now() > deadline ? { skipped: 'late' } : index.read(file.key);
-    if (typeof text === 'string') visit(file, text);
-    else if (text.skipped !== 'binary') isComplete = false;
-  });
-  indexLater(engine);
-  return isComplete;
+  subjects: Subject[],
+  known: KnownSite[],
+  search: MentionSearch = {},
+): Promise<Mentions> {
+  const mentions = await mentionsOf(engine, trigramIndexOf(engine), subjects, known, search);
+  if (subjects.length > 0) indexLater(engine);
+  return mentions;
 }
 
 export async function searchFiles(

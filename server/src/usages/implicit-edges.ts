@@ -1,6 +1,6 @@
-import { Flag } from '../../facts/facts';
-import type { Edge, SymbolRef } from '../../graph/model';
-import type { CallGraph } from '../../graph/traversal';
+import { Flag } from '../facts/facts';
+import type { Edge, SymbolRef } from '../graph/model';
+import type { CallGraph } from '../graph/traversal';
 
 /** The `implements` edges into a structural interface from the types that satisfy it unnamed. Each sits at its type's name. */
 export function implicitEdges({ graph, calls }: CallGraph, symbol: SymbolRef): Edge[] {

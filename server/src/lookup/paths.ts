@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { compareText } from '../../graph/graph';
-import type { Codebase } from '../../resolve/codebase';
+import { compareText } from '../graph/graph';
+import type { Codebase } from '../resolve/codebase';
 
 function normalise(codebase: Codebase, given: string): string | undefined {
   if (!path.isAbsolute(given)) return path.posix.normalize(given.replaceAll('\\', '/')).replace(/\/$/, '');
@@ -31,4 +31,22 @@ export function pathFilter(codebase: Codebase, given: string | undefined): (key:
   const under = (key: string): boolean => `${key}/`.startsWith(`${wanted}/`);
   if (path.isAbsolute(given) || (startsAtRepository && [...codebase.files.keys()].some(under))) return under;
   return (key) => `${key}/`.includes(`/${wanted}/`);
+}
+
+/** The `repo/path` of the files, or else the folders, that a path may mean. */
+export function existingPaths(codebase: Codebase, given: string): string[] {
+  if (!given) return [];
+  const files = findFiles(codebase, given);
+  if (files.length > 0) return files;
+  return possibleKeys(codebase, given).filter(codebase.program.tree.hasFolder);
+}
+
+/** What a path may mean even if nothing is there yet, or any longer. */
+export function possibleKeys(codebase: Codebase, given: string): string[] {
+  const { repositories } = codebase;
+  const relative = normalise(codebase, given);
+  if (relative === undefined || relative.split('/')[0] === '..') return [];
+  if (path.isAbsolute(given)) return [relative];
+  const asKey = repositories.some(({ name }) => relative.split('/')[0] === name) ? [relative] : [];
+  return [...asKey, ...repositories.map(({ name }) => path.posix.join(name, relative))];
 }

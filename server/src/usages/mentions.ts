@@ -1,13 +1,13 @@
 /** Finds the places where a symbol's name is written and the graph has no account of it. */
-import type { Engine } from '../../engine/engine';
-import type { SymbolRef } from '../../graph/model';
-import { unreadLanguageOf } from '../../languages';
-import { groupBy } from '../../protocol/group-by';
-import type { WorkspaceFile } from '../../resolve/codebase';
-import { escapeText } from '../../search/text/regex-printer';
-import { SourceText } from '../shared/source';
-import { Tier, tierOf } from '../text/file-order';
-import { visitFilesWith } from '../text/service';
+import type { SymbolRef } from '../graph/model';
+import { unreadLanguageOf } from '../languages';
+import { Tier, tierOf } from '../lookup/file-order';
+import { SourceText } from '../lookup/source';
+import { groupBy } from '../protocol/group-by';
+import type { Codebase, WorkspaceFile } from '../resolve/codebase';
+import { escapeText } from '../search/text/regex-printer';
+import type { TrigramIndex } from '../search/text/trigram-index';
+import { inSlices } from '../workspace/slices';
 import { kindOfMention, type FileKind, type MentionKind, type Occurrence } from './mention-kind';
 import { ParsedNames, type Subject } from './parsed-names';
 
@@ -32,7 +32,7 @@ export interface Mentions {
 }
 
 /** A constructor is used by its type's name, and a module has no name to write. */
-export function subjectsOf({ graph, calls }: Engine, symbol: SymbolRef): Subject[] {
+export function subjectsOf({ graph, calls }: Codebase, symbol: SymbolRef): Subject[] {
   const named = graph.kindOf(symbol) === 'constructor' ? calls.dispatch.ownerOf(symbol) : symbol;
   if (named < 0 || !graph.isListed(named)) return [];
   const { key, language } = graph.fileOf(named);
@@ -41,12 +41,20 @@ export function subjectsOf({ graph, calls }: Engine, symbol: SymbolRef): Subject
   return [{ name: graph.nameOf(named), key, language, owner: isMember ? graph.nameOf(owner) : '' }];
 }
 
+export type KnownSite = { file: { key: string }; line: number };
+
+export interface MentionSearch {
+  inPath?: (key: string) => boolean;
+  signal?: AbortSignal;
+}
+
 /** `known` holds the sites that the answer lists anyway. */
-export async function findMentions(
-  engine: Engine,
+export async function mentionsOf(
+  codebase: Codebase,
+  index: TrigramIndex,
   subjects: Subject[],
-  known: { file: { key: string }; line: number }[],
-  { inPath, signal }: { inPath?: (key: string) => boolean; signal?: AbortSignal } = {},
+  known: KnownSite[],
+  { inPath, signal }: MentionSearch,
 ): Promise<Mentions> {
   // An operator is not written as a word.
   const byName = groupBy(
@@ -55,8 +63,8 @@ export async function findMentions(
   );
   if (byName.size === 0) return { found: [], complete: true };
   const names = [...byName.keys()].map(escapeText).join('|');
-  const isParsed = ({ key }: WorkspaceFile): boolean => (engine.graph.file(key)?.symbols.length ?? 0) > 0;
-  const all = [...engine.files.values()].filter(({ key }) => inPath?.(key) ?? true);
+  const isParsed = ({ key }: WorkspaceFile): boolean => (codebase.graph.file(key)?.symbols.length ?? 0) > 0;
+  const all = [...codebase.files.values()].filter(({ key }) => inPath?.(key) ?? true);
   // If time runs out, the files that the graph says nothing about have been searched.
   const files = [...all.filter((file) => !isParsed(file)), ...all.filter(isParsed)];
   const deadline = performance.now() + maxSearchMs;
@@ -65,9 +73,9 @@ export async function findMentions(
   const ranked: { mention: Mention; rank: number }[] = [];
   const visit = (file: WorkspaceFile, text: string): void => {
     let source: SourceText | undefined;
-    const parsed = isParsed(file) ? engine.graph.file(file.key) : undefined;
-    const fileKind = kindOfFile(engine, file, parsed !== undefined);
-    const parsedNames = parsed && new ParsedNames(engine, parsed, byName);
+    const parsed = isParsed(file) ? codebase.graph.file(file.key) : undefined;
+    const fileKind = kindOfFile(codebase, file, parsed !== undefined);
+    const parsedNames = parsed && new ParsedNames(codebase, parsed, byName);
     const judge = (occurrence: Occurrence, at: number, line: number): MentionKind | undefined => {
       let verdict = parsedNames ? parsedNames.byEdges(occurrence, at) : 'text';
       const kind = verdict === 'settled' ? undefined : kindOfMention(occurrence, fileKind);
@@ -79,7 +87,7 @@ export async function findMentions(
     for (const { 0: name, index: at } of text.matchAll(word)) {
       // A lookbehind in the expression would make the search several times slower.
       if (/[\p{L}\d_]$/u.test(text.slice(Math.max(0, at - 2), at))) continue;
-      if (parsed && engine.graph.edgesAt(parsed, at).some(({ to }) => to >= 0)) continue;
+      if (parsed && codebase.graph.edgesAt(parsed, at).some(({ to }) => to >= 0)) continue;
       source ??= new SourceText(text);
       const line = source.lineAt(at);
       const place = `${line} ${name}`;
@@ -96,11 +104,17 @@ export async function findMentions(
       ranked.push({ mention, rank: (isAside ? 4 : 0) + (namesOwner ? 0 : 2) + (parsed ? 1 : 0) });
     }
   };
-  const complete = await visitFilesWith(engine, files, [...byName.keys()], visit, { signal, deadline });
+  let complete = true;
+  await inSlices(files.filter(index.prefilter([[...byName.keys()]])), (file) => {
+    signal?.throwIfAborted();
+    const text = performance.now() > deadline ? { skipped: 'late' } : index.read(file.key);
+    if (typeof text === 'string') visit(file, text);
+    else if (text.skipped !== 'binary') complete = false;
+  });
   return { found: ranked.sort((a, b) => a.rank - b.rank).map(({ mention }) => mention), complete };
 }
 
-function kindOfFile({ graph }: Engine, file: WorkspaceFile, isParsed: boolean): FileKind {
+function kindOfFile({ graph }: Codebase, file: WorkspaceFile, isParsed: boolean): FileKind {
   if (isParsed) return 'parsed';
   if (graph.file(file.key) ?? unreadLanguageOf(file.path)) return 'unparsed';
   // MDX runs the components that it names.

@@ -1,7 +1,7 @@
-import { languageOfPath, unreadLanguageOf } from '../../languages';
-import type { WorkspaceFile } from '../../resolve/codebase';
-import { roleOfPath } from '../../search/file-role';
-import { isGeneratedPath } from '../../workspace/file-roles';
+import { languageOfPath, unreadLanguageOf } from '../languages';
+import type { WorkspaceFile } from '../resolve/codebase';
+import { roleOfPath } from '../search/file-role';
+import { isGeneratedPath } from '../workspace/file-roles';
 
 /** From what a reader most likely wants to see to what they least do. */
 export const Tier = { Code: 0, OtherText: 1, Aside: 2, Test: 3, Prose: 4, Generated: 5 } as const;

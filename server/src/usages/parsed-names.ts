@@ -1,7 +1,7 @@
-import type { Expr } from '../../facts/facts';
-import type { Edge, SourceFile } from '../../graph/model';
-import { familyOfDialect } from '../../languages';
-import type { Codebase } from '../../resolve/codebase';
+import type { Expr } from '../facts/facts';
+import type { Edge, SourceFile } from '../graph/model';
+import { familyOfDialect } from '../languages';
+import type { Codebase } from '../resolve/codebase';
 import { isCommonWord, type Occurrence } from './mention-kind';
 
 /** A declaration whose name is looked for. It may be gone by now. */

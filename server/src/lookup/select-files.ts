@@ -1,6 +1,6 @@
-import type { Codebase, WorkspaceFile } from '../../resolve/codebase';
-import { globFilter } from '../../search/text/glob-filter';
-import { pathFilter } from '../shared/find-file';
+import type { Codebase, WorkspaceFile } from '../resolve/codebase';
+import { globFilter } from '../search/text/glob-filter';
+import { pathFilter } from './paths';
 
 /** The files under any of the paths that pass the globs, and the paths under which there is no file. */
 export function selectFiles(
