@@ -10,6 +10,7 @@ import { isProtoStubPath, isTestPath } from '../workspace/file-roles';
 import type { Steps } from '../workspace/slices';
 import { Candidates, prefilterHitsIn } from './candidates';
 import { detect } from './detect';
+import { conventions } from './detect/conventions';
 import { grpc } from './detect/grpc';
 import { Scan } from './detect/scan';
 import type { Detection } from './detections';
@@ -138,7 +139,7 @@ export class Scans {
     this.searched++;
     const isTest = isTestPath(file.path);
     const settings = new Map<string, [string, string, string | null]>();
-    const values = new Values(codebase, evaluator.setCurrentFile(facts), {
+    const values = new Values(codebase, evaluator.setCurrentFile(facts), conventions, {
       setting(name, key) {
         const value = topology.configuration.valueOf(name, key);
         settings.set(`${name} ${key}`, [name, key, value ?? null]);

@@ -1,9 +1,10 @@
 import { lastName, type Decl, type Expr } from '../../facts/facts';
-import { environmentKeyOf, writtenName } from '../../resolve/values/library';
 import { textOf } from '../../resolve/values/model';
+import { writtenName } from '../../resolve/values/usage';
 import type { Detection } from '../detections';
 import { namedId } from '../model';
 import { Call } from './call';
+import { environmentKeyOf } from './conventions';
 import type { Detector, Scan } from './scan';
 
 const variableName = /^[A-Z][A-Z\d_]*$/;

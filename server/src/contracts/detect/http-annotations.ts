@@ -5,6 +5,7 @@ import { applicationRouter, type Detection, type Located } from '../detections';
 import { siteAt } from '../model';
 import { lineFinder } from '../specs/spec';
 import { Call } from './call';
+import { expand } from './conventions';
 import { routePath } from './routers';
 import { declId, decoratorNamed, type Detector, type Scan } from './scan';
 
@@ -44,7 +45,7 @@ function pathsIn(scan: Scan, annotation: Expr | undefined, names = pathArguments
   return call.texts(isOptions || position === null ? undefined : position, ...names).map((text) => ({
     is: 'text',
     parts: text.parts.flatMap((part) =>
-      isHole(part) ? part : part.text === '' ? part : scan.values.expand(part.text, annotation).parts,
+      isHole(part) ? part : part.text === '' ? part : expand(scan.values, part.text, annotation).parts,
     ),
   }));
 }

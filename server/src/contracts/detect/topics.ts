@@ -4,6 +4,7 @@ import { asTexts, nameOf } from '../../resolve/values/strings';
 import type { Detection } from '../detections';
 import type { Role } from '../model';
 import { Call } from './call';
+import { expand } from './conventions';
 import { decoratorNamed, exprId, type Detector, type Scan } from './scan';
 
 interface Broker {
@@ -198,7 +199,7 @@ function annotationTexts(scan: Scan, annotation: Expr, texts: readonly Text[]): 
       if (isHole(part) || part.text === '') return part;
       return part.text.startsWith('#{')
         ? { text: '', hole: 'expression' }
-        : scan.values.expand(part.text, annotation).parts;
+        : expand(scan.values, part.text, annotation).parts;
     }),
   }));
 }

@@ -40,6 +40,7 @@ export const cpp: Language = {
   rules: { ...c.rules, ...declarationRules, ...expressionRules, ...nameRules },
   overloads: true,
   staticallyTyped: true,
+  intrinsics: { identity: 'string .c_str', format: 'std.format fmt.format', wrapper: 'shared_ptr unique_ptr' },
   standard: { string: 'text' },
   protocols: { call: 'operator()' },
   resolveModule: c.resolveModule,

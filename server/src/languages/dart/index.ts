@@ -45,6 +45,7 @@ export const dart: Language = {
   implicitThis: true,
   staticallyTyped: true,
   extensions: 'anywhere',
+  intrinsics: { identity: 'Uri.parse .replaceAll', stringify: '.toString', upperCase: '.toUpperCase' },
   standard: { string: 'String', list: 'List', promise: 'Future', iterables: ['Iterable'] },
   resolveModule,
   typeOf,

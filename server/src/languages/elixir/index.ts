@@ -12,6 +12,7 @@ export const elixir: Language = {
   overloads: true,
   // Macros bring in functions that no file declares.
   openGlobals: true,
+  intrinsics: { identity: 'URI.parse' },
   standard: { string: 'String' },
   packageOf: () => '',
   resolveModule: (specifier) => (specifier === '.' ? { is: 'package', name: '' } : external(specifier)),

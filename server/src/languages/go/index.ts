@@ -17,6 +17,13 @@ export const go: Language = {
   newTakesValues: true,
   staticallyTyped: true,
   structuralTypes: true,
+  intrinsics: {
+    identity: 'string url.Parse strings.TrimSuffix strings.TrimRight strings.TrimSpace',
+    stringify: '.String',
+    format: 'fmt.Sprintf',
+    join: 'strings.Join',
+    joinPath: 'path.Join url.JoinPath',
+  },
   standard: {
     string: 'string',
     boolean: 'bool',

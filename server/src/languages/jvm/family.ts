@@ -15,6 +15,19 @@ export const family = {
   overloads: true,
   staticallyTyped: true,
   functionalInterfaces: true,
+  intrinsics: {
+    qualifier: /^java\.\w+\./,
+    identity: `String URI URI.create Uri.parse String.valueOf StringBuilder Some Objects.requireNonNull
+      Optional.ofNullable .strip .trimEnd .removeSuffix .replaceAll .toURL .toURI`,
+    stringify: '.toString',
+    orElse: '.orElse .orElseGet .getOrElse',
+    format: 'String.format MessageFormat.format .formatted',
+    upperCase: '.toUpperCase .uppercase',
+    join: '.joinToString',
+    resolve: 'URL',
+    list: 'Arrays.asList List.of Set.of Collections.singletonList Collections.singleton listOf arrayOf setOf',
+    wrapper: 'Option Optional Result Lazy',
+  },
   standard: {
     string: Standard.string,
     boolean: primitive('boolean'),

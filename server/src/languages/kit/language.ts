@@ -1,5 +1,6 @@
 import type { Decl, Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation, NamedSymbol, Project } from './evaluation';
+import type { Intrinsics } from './intrinsics';
 import type { Rules } from './reader';
 import type { Respelling } from './respelling';
 import type { Instance, Member, Resolution, Type } from './types';
@@ -66,6 +67,8 @@ export interface Semantics {
   structuralTypes?: boolean;
   /** Of two wildcard imports that bring in one name, the later wins. */
   laterImportWins?: boolean;
+  /** An extension method's receiver is the first parameter of a static method, rather than its `this`. */
+  receiverIsArgument?: boolean;
   /** A lambda fits an interface with one abstract method. */
   functionalInterfaces?: boolean;
 
@@ -73,6 +76,8 @@ export interface Semantics {
   standard: { string: string; boolean?: string; root?: string; list?: string; promise?: string; iterables?: string[] };
   /** The members that `x(...)` and `x[...]` call, and the chain of methods that gives an item of `for ... in x`. */
   protocols?: { call?: string; index?: string; iterate?: string[] };
+  /** The standard functions that constant evaluation sees through. */
+  intrinsics?: Intrinsics;
 }
 
 /** A hook that returns undefined leaves the query to the shared evaluator. */

@@ -14,6 +14,7 @@ export const lua: Language = {
   rules,
   explicitExports: true,
   staticallyTyped: true,
+  intrinsics: { format: 'string.format', upperCase: '.upper' },
   standard: { string: 'string' },
   packageOf: (key) => repoOf(key),
   choosePackageMembers(candidates, _, ev) {

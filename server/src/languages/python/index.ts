@@ -17,6 +17,14 @@ export const python: Language = {
   laterImportWins: true,
   classBodyScope: true,
   assignmentNarrows: true,
+  intrinsics: {
+    identity: 'str URL .strip .rstrip .removesuffix',
+    upperCase: '.upper',
+    joinPath: 'path.join posixpath.join os.path.join',
+    resolve: 'urljoin parse.urljoin urllib.parse.urljoin',
+    record: 'dict',
+    wrapper: 'Task',
+  },
   standard: {
     string: 'str',
     boolean: 'bool',

@@ -15,6 +15,12 @@ export const ruby: Language = {
   typesArePackages: true,
   callsSkipVariables: true,
   qualifiedNames: true,
+  intrinsics: {
+    identity: 'String URI URI.parse .freeze .strip .rstrip .chomp',
+    stringify: '.to_s',
+    upperCase: '.upcase',
+    resolve: 'URI.join',
+  },
   standard: { string: 'String' },
   packageOf: () => '',
   resolve,

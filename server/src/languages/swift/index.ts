@@ -66,6 +66,7 @@ export const swift: Language = {
   overloads: true,
   staticallyTyped: true,
   extensions: 'anywhere',
+  intrinsics: { identity: 'String URL', content: '.rawValue', wrapper: 'Optional Result Task' },
   standard: { string: 'String', boolean: 'Bool', list: 'Array', iterables: ['Sequence'] },
   protocols: { call: 'callAsFunction', index: subscriptName },
   packageOf: moduleOf,

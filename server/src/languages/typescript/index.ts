@@ -53,6 +53,18 @@ export const typescript: Language = {
   explicitExports: true,
   staticallyTyped: true,
   structuralTypes: true,
+  intrinsics: {
+    identity: 'String url.parse Object.freeze encodeURI String.raw .trimEnd .replaceAll',
+    stringify: '.toString',
+    format: 'util.format',
+    upperCase: '.toUpperCase',
+    joinPath: 'path.join path.posix.join',
+    resolve: 'url.resolve',
+    resolveAgainst: 'URL',
+    bind: '.bind',
+    content: '.href',
+    wrapper: 'Promise',
+  },
   standard: {
     string: 'String',
     boolean: 'Boolean',

@@ -1,7 +1,6 @@
 import { enclosing, type Decl, type Expr } from '../../facts/facts';
 import type { Values } from '.';
 import { noAssumptions, type Assumptions } from './call-context';
-import { isConstructor } from './variables';
 
 /** Wrappers followed outwards from a site. */
 const maxWrapperDepth = 5;
@@ -65,7 +64,7 @@ function refine(values: Values): { assumptions: Assumptions; isPromising: boolea
     }));
   }
   // The call of a closure or of a method may settle the calls that made it or its object.
-  const rankOf = (callee: Decl): number => (isConstructor(callee) ? 2 : callee.name === '' ? 0 : 1);
+  const rankOf = (callee: Decl): number => (callee.kind === 'constructor' ? 2 : callee.name === '' ? 0 : 1);
   for (const callee of openFunctions.sort((a, b) => rankOf(a) - rankOf(b))) {
     const refined = callersWorthVisiting(values, callee, [...calls.values()]).map((call) => {
       const isPromising = call.args.some(holdsText);

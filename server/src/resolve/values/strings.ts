@@ -1,4 +1,6 @@
 import { lastName, type Expr } from '../../facts/facts';
+import { languageNamed } from '../../languages';
+import { intrinsicIn } from '../../languages/kit/intrinsics';
 import type { Values } from '.';
 import { holeOf, isHole, isKnown, spell, textOf } from './model';
 import type { Frame, Part, Text, Value } from './model';
@@ -75,7 +77,10 @@ const isBareBase = (before: string): boolean =>
 export function nameOf(expr: Expr | undefined): string {
   if (expr?.kind === 'index' && expr.args[0]?.kind === 'string') return expr.args[0].name.replace(/\W/g, '');
   if (expr?.kind === 'call' && expr.args.length === 1) return nameOf(expr.args[0]) || lastName(expr);
-  if (expr?.kind === 'call' && /^(toString|String|to_s|to_string|ToString)$/.test(lastName(expr)))
+  if (
+    expr?.kind === 'call' &&
+    intrinsicIn(languageNamed(expr.owner.file.dialect).intrinsics, `.${lastName(expr)}`) === 'stringify'
+  )
     return nameOf(expr.target?.target);
   return lastName(expr).replace(/^[$@_]+/, '');
 }

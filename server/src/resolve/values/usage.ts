@@ -59,6 +59,12 @@ export function spellingOf(expr: Expr): string {
   return head && expr.args[0]?.kind === 'string' ? `${head}[${expr.args[0].name}]` : '';
 }
 
+/** Like `dottedName`, but a chain may start with anything, which is written as `?`. */
+export function writtenName(expr: Expr | undefined): string {
+  if (expr?.kind === 'builtin') return expr.name;
+  return dottedName(expr) || (expr?.kind === 'member' ? `${writtenName(expr.target) || '?'}.${expr.name}` : '');
+}
+
 export const assignmentsIn = (facts: FileFacts, target: Decl | string): readonly Expr[] =>
   indexOf(facts).assignments.get(target) ?? [];
 

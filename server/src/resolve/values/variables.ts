@@ -1,23 +1,12 @@
-import {
-  childrenNamed,
-  enclosing,
-  Flag,
-  has,
-  isCallable,
-  isClassLike,
-  lastName,
-  parametersOf,
-} from '../../facts/facts';
-import type { Decl, Expr } from '../../facts/facts';
+import { childrenNamed, enclosing, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Values } from '.';
-import { callStep, hasUnknownOrigin, isOutside, memberStep, outsideValue, suppliedBy, unknownValue } from './model';
+import { selfIn, valueOfType } from './declarations';
+import { eachOf } from './expressions';
+import { callStep, hasUnknownOrigin, isOutside, memberStep, suppliedBy, unknownValue } from './model';
 import type { Frame, Instance, Outside, Value } from './model';
 import { assignmentsIn, calleeOf, callsIn, maxWrites } from './usage';
 
 // What parameters, variables and fields hold.
-
-/** Annotations that fill a field or parameter from the configuration. */
-const injectors = new Set(['Value', 'ConfigProperty']);
 
 export function valueOfVariable(
   values: Values,
@@ -26,27 +15,25 @@ export function valueOfVariable(
   frame: Frame | undefined,
   self?: Value,
 ): Value[] {
-  const injector = decl.decorators.find((decorator) => injectors.has(lastName(decorator)) && decorator.args.length > 0);
-  if (injector)
-    return values
-      .strings(injector.args[0], undefined)
-      .map((text) => values.expand(injector.args[0].name === 'name' ? `\${${text}}` : text, use));
+  const injected = values.conventions.injected(values, decl, use);
+  if (injected) return injected;
   const held =
     decl.kind === 'parameter' ? argumentsFor(values, decl, frame) : assignedTo(values, decl, use, frame, self);
   return withDeclaredType(values, decl, held);
 }
 
-const isSelf = (parameter: Decl): boolean => has(parameter, Flag.Receiver) && parameter.file.dialect !== 'csharp';
+const isSelf = (values: Values, parameter: Decl): boolean =>
+  has(parameter, Flag.Receiver) && !values.evaluation.languageOf(parameter.file).receiverIsArgument;
 
 function argumentsFor(values: Values, parameter: Decl, frame: Frame | undefined): Value[] {
   const callee = parameter.parent as Decl;
-  if (isSelf(parameter)) return values.selfIn(callee, frame);
+  if (isSelf(values, parameter)) return selfIn(values, callee, frame);
   let own = frame;
   while (own && own.callee !== callee) own = own.outer;
   if (own) return passedIn(values, parameter, own.call, own.caller);
   const loop = callee.expr?.parent?.kind === 'call' ? callee.expr.parent.target : undefined;
-  const lists = loop && /^(forEach|map|each|for_each|ForEach)$/.test(loop.name) ? values.of(loop.target, frame) : [];
-  if (loop && lists[0]?.is === 'list' && parametersOf(callee)[0] === parameter) return values.eachOf(loop, lists);
+  const lists = loop && values.intrinsicOf(`.${loop.name}`, callee) === 'each' ? values.of(loop.target, frame) : [];
+  if (loop && lists[0]?.is === 'list' && parametersOf(callee)[0] === parameter) return eachOf(values, loop, lists);
   const handedTo = receiverOfLambda(values, callee, frame);
   if (handedTo) return handedTo.map((call) => memberStep(call, `callback${parametersOf(callee).indexOf(parameter)}`));
   const assumed = values.context.callOf(callee, 'parameter');
@@ -62,16 +49,16 @@ function receiverOfLambda(values: Values, lambda: Decl, frame: Frame | undefined
   return callees.length > 0 ? callees.map((callee) => callStep(callee, call, frame)) : undefined;
 }
 
-/** In C#, a static method that is called on a value gets that value first. */
+/** A static extension method that is called on a value gets that value first. */
 function extensionReceiver(values: Values, method: Decl, call: Expr): Expr[] {
-  const receiver = parametersOf(method).some((one) => has(one, Flag.Receiver) && !isSelf(one))
+  const receiver = parametersOf(method).some((one) => has(one, Flag.Receiver) && !isSelf(values, one))
     ? calleeOf(call)?.target
     : undefined;
   return receiver && values.evaluation.typeOf(receiver).is !== 'static' ? [receiver] : [];
 }
 
 function passedIn(values: Values, parameter: Decl, call: Expr, frame: Frame | undefined): Value[] {
-  const parameters = parametersOf(parameter.parent as Decl).filter((one) => !isSelf(one));
+  const parameters = parametersOf(parameter.parent as Decl).filter((one) => !isSelf(values, one));
   const positional = [
     ...extensionReceiver(values, parameter.parent as Decl, call),
     ...call.args.filter((arg) => arg.kind !== 'keyword'),
@@ -127,7 +114,7 @@ function assignedTo(values: Values, decl: Decl, use: Expr, frame: Frame | undefi
   return parameter ? valueOfVariable(values, parameter, use, instance && constructionFrame(constructor, instance)) : [];
 }
 
-export const isConstructor = (decl: Decl): boolean => decl.kind === 'constructor' || decl.name === '__init__';
+const isConstructor = (decl: Decl): boolean => decl.kind === 'constructor';
 const constructorOf = (type: Decl | undefined): Decl | undefined => type?.children.find(isConstructor);
 
 /** The frame in which a constructor ran for an instance, directly or through `super(...)`. */
@@ -137,7 +124,7 @@ function constructionFrame(constructor: Decl, instance: Instance): Frame | undef
   if (own === constructor) return made;
   const callsSuper = (expr: Expr): boolean => {
     const callee = expr.kind === 'call' ? calleeOf(expr) : undefined;
-    return callee?.kind === 'super' || /^(__init__|__construct)$/.test(callee?.name ?? '');
+    return callee?.kind === 'super' || (callee?.kind === 'member' && callee.name === constructor.name);
   };
   const call = callsIn(own).find(callsSuper);
   return call && { callee: constructor, call, caller: made, self: [instance] };
@@ -148,7 +135,8 @@ function withDeclaredType(values: Values, decl: Decl, held: Value[]): Value[] {
   const aliases = [decl.name, ...typeNamesIn(decl.type)];
   const isVague = (value: Value): boolean => value.is === 'outside' && hasUnknownOrigin(value);
   if (held.length === 0 && (decl.kind === 'parameter' || (!decl.type && decl.values.length > 0))) return [];
-  const type = held.length === 0 || held.some(isVague) ? values.declaredType(decl) : undefined;
+  const type =
+    held.length === 0 || held.some(isVague) ? valueOfType(values, values.evaluation.typeOfDecl(decl)) : undefined;
   return (held.length > 0 ? held : [unknownValue(decl.name)]).map((value) => {
     if (value.is !== 'outside') return value;
     if (isVague(value) && type?.is === 'instance') return type;
@@ -163,24 +151,3 @@ export function typeNamesIn(type: Expr | undefined): string[] {
   const own = type.kind === 'name' || type.kind === 'member' ? [type.name] : typeNamesIn(type.target);
   return [...own, ...type.args.flatMap(typeNamesIn)];
 }
-
-/** What the subclasses give a member that their base only declares, as with `abstract subject`. */
-export function overridesOf(values: Values, member: Decl, use: Expr): Value[] {
-  if (!member.parent || !isClassLike(member.parent.kind)) return [];
-  return values.usage
-    .subtypesOf(member.parent)
-    .flatMap((subtype) =>
-      childrenNamed(subtype, member.name).flatMap((override) =>
-        override.values.flatMap((value) =>
-          value === use ? [] : values.of(value, undefined).map((one) => suppliedBy(one, value)),
-        ),
-      ),
-    );
-}
-
-export const standardValue = (decl: Decl): Outside => {
-  const stem = decl.file.path.replace(/^.*\/|\.\w+$/g, '');
-  const names: string[] = [];
-  for (let part: Decl | undefined = decl; part?.parent; part = part.parent) names.unshift(part.name);
-  return outsideValue(`${stem === 'global' ? '' : stem}#${names.join('.')}`);
-};

@@ -1,0 +1,144 @@
+import { isCallable, isClassLike, lastName, type Expr } from '../../facts/facts';
+import type { Values } from '.';
+import { overridesOf, selfIn, valueOfDecl, valueOfResolution, valueOfType } from './declarations';
+import { libraryCall } from './library';
+import { assignedNearby, valueOfIndex, valueOfMember } from './members';
+import { callStep, textOf, unknownValue, type Frame, type Value } from './model';
+import { concatenate, format, nameOf } from './strings';
+import { writtenName } from './usage';
+
+export function evaluate(values: Values, expr: Expr, frame: Frame | undefined): Value[] {
+  const { target, args } = expr;
+  switch (expr.kind) {
+    case 'template':
+      return concatenate(values, args, frame);
+    case 'operator':
+      return valueOfOperator(values, expr, frame);
+    case 'union':
+      return args.flatMap((arg) => values.of(arg, frame));
+    case 'null':
+      return [];
+    case 'literal':
+    case 'tuple':
+      return args.length > 0 ? [{ is: 'list', items: args, frame }] : [unknownValue('')];
+    case 'decl':
+      return expr.decl ? valueOfDecl(values, expr.decl, expr, frame) : [];
+    case 'this':
+    case 'super':
+      return selfIn(values, expr.owner, frame);
+    case 'name':
+    case 'module':
+      return expr.flow ? valueOfFlow(values, expr, frame) : valueOfName(values, expr, frame);
+    case 'member':
+      if (values.intrinsicOf(writtenName(expr), expr.owner) === 'empty') return [textOf('')];
+      return expr.flow
+        ? valueOfFlow(values, expr, frame)
+        : (values.conventions.valueOf(values, expr, frame) ?? valueOfMember(values, expr, frame));
+    case 'index':
+      return (
+        assignedNearby(values, expr, frame) ??
+        values.conventions.valueOf(values, expr, frame) ??
+        valueOfIndex(values, expr, frame)
+      );
+    case 'call':
+    case 'new':
+      return (
+        values.conventions.valueOf(values, expr, frame) ??
+        libraryCall(values, expr, frame) ??
+        valueOfCall(values, expr, frame)
+      );
+    case 'element':
+      return eachOf(values, expr, values.of(target, frame));
+    case 'part':
+      return values.of(target, frame).flatMap((value): Value[] => {
+        if (value.is === 'list') return values.of(value.items[Number(expr.name)], value.frame);
+        return expr.name === '0' ? [value] : [unknownValue('')];
+      });
+    case 'assign':
+      return values.of(args[0], frame);
+    case 'cast':
+      return values
+        .of(target, frame)
+        .map((value) =>
+          value.is === 'outside' ? { ...value, aliases: [...value.aliases, lastName(args[0])] } : value,
+        );
+    case 'instance':
+      return [valueOfType(values, values.evaluation.typeOf(expr)) ?? unknownValue(lastName(expr))];
+    default:
+      return target || args.length === 1 ? values.of(target ?? args[0], frame) : [unknownValue('')];
+  }
+}
+
+/** A variable whose latest assignment is known. */
+function valueOfFlow(values: Values, expr: Expr, frame: Frame | undefined): Value[] {
+  const tested = expr.flow?.kind === 'narrow' || expr.flow?.kind === 'guard';
+  return values
+    .of(expr.flow, frame)
+    .map((value) => (value.is === 'outside' && !tested ? { ...value, aliases: [...value.aliases, expr.name] } : value));
+}
+
+function valueOfName(values: Values, expr: Expr, frame: Frame | undefined): Value[] {
+  const found = values.evaluation.resolve(expr);
+  const isImplicitMember = expr.kind === 'name' && found?.members[0]?.decl.kind === 'field';
+  const self = isImplicitMember ? selfIn(values, expr.owner, frame)[0] : undefined;
+  const meanings = valueOfResolution(values, found, expr, frame, self);
+  return meanings ?? assignedNearby(values, expr, frame) ?? [unknownValue(expr.name)];
+}
+
+function valueOfCall(values: Values, call: Expr, frame: Frame | undefined): Value[] {
+  // A literal of a built-in type, such as a slice or a map, is written like a construction.
+  if (call.kind === 'new' && call.target?.target?.kind === 'builtin') return [{ is: 'list', items: call.args, frame }];
+  return values.of(call.target, frame).flatMap((callee): Value[] => {
+    if (callee.is === 'outside') return [callStep(callee, call, frame)];
+    return callee.is === 'decl' ? resultOf(values, callee, call, frame) : [unknownValue(nameOf(call))];
+  });
+}
+
+/** What calling a function gives. */
+export function resultOf(
+  values: Values,
+  callee: Value & { is: 'decl' },
+  call: Expr,
+  frame: Frame | undefined,
+): Value[] {
+  const { decl } = callee;
+  if (isClassLike(decl.kind)) return [{ is: 'instance', decl, call, frame }];
+  if (decl.kind === 'constructor' && decl.parent) return [{ is: 'instance', decl: decl.parent, call, frame }];
+  if (decl.kind === 'type')
+    return call.kind === 'new' ? [{ is: 'list', items: call.args, frame }] : values.of(call.args[0], frame);
+  const inner: Frame = { callee: decl, call, caller: frame, outer: callee.frame, self: callee.self };
+  const results = isCallable(decl.kind) ? decl.values.flatMap((value) => values.of(value, inner)) : [];
+  const isVague = results.every((result) => result.is === 'outside' && result.path.startsWith('?'));
+  const declared = isVague && decl.type ? valueOfType(values, values.evaluation.typeOf(call)) : undefined;
+  if (results.length > 0)
+    return declared && (declared.is !== 'outside' || !declared.path.startsWith('#')) ? [declared] : results;
+  const overrides = call.args.length === 0 ? overridesOf(values, decl, call) : [];
+  return overrides.length > 0
+    ? overrides
+    : [valueOfType(values, values.evaluation.typeOf(call)) ?? unknownValue(decl.name)];
+}
+
+/** One item of a loop. Records are taken one at a time, so that the fields read from one stay together. */
+export function eachOf(values: Values, loop: Expr, lists: readonly Value[]): Value[] {
+  const items = lists.flatMap((list): Value[] =>
+    list.is === 'list' ? list.items.flatMap((item) => values.of(item, list.frame)) : [unknownValue('')],
+  );
+  const isOverRecords = items.some(({ is }) => is !== 'text');
+  const chosen = values.context.itemOf(loop, isOverRecords ? items.length : 1);
+  return chosen === undefined ? items : items.slice(chosen, chosen + 1);
+}
+
+const joiners = new Set(['+', '.', '..', '<>', '+=', '.=']);
+const choosers = new Set(['||', '??', 'or', '?:']);
+
+function valueOfOperator(values: Values, { name, args }: Expr, frame: Frame | undefined): Value[] {
+  if (args.length === 1) return name === '&' || name === '*' ? values.of(args[0], frame) : [unknownValue('')];
+  if (choosers.has(name)) return args.flatMap((arg) => values.of(arg, frame));
+  if (name === '&&' || name === 'and') return values.of(args[1], frame);
+  if (name === '%' && args.length === 2)
+    return format(values, values.texts(args[0], frame), args[1].kind === 'tuple' ? args[1].args : [args[1]], frame);
+  if (!joiners.has(name)) return [unknownValue('')];
+  const operands = (expr: Expr): readonly Expr[] =>
+    expr.kind === 'operator' && expr.name === name && expr.args.length === 2 ? expr.args.flatMap(operands) : [expr];
+  return concatenate(values, args.flatMap(operands), frame);
+}

@@ -1,0 +1,97 @@
+import { childrenNamed, type Decl, type Expr } from '../../facts/facts';
+import { instance, staticOf } from '../../languages/kit/types';
+import type { Values } from '.';
+import { valueOfDecl, valueOfResolution } from './declarations';
+import { memberStep, suppliedBy, unknownValue, type Frame, type Value } from './model';
+import { maxAlternatives, nameOf } from './strings';
+import { assignmentsIn, spellingOf } from './usage';
+
+export function ownProperty(values: Values, holder: Value, name: string): Value[] {
+  if (holder.is === 'text') return [];
+  if (holder.is === 'decl') {
+    const own = childrenNamed(holder.decl, name).at(-1);
+    if (own && holder.decl.kind === 'object')
+      return valueOfDecl(values, own, holder.decl.expr as Expr, holder.frame, holder);
+    const spread =
+      holder.decl.kind === 'object' ? holder.decl.bases.flatMap((base) => values.of(base, holder.frame)) : [];
+    const given = spread.flatMap((value) => values.property(value, name));
+    return given.length === 0 && values.conventions.isDecisive(name) && spread.some(({ is }) => is === 'outside')
+      ? [unknownValue(name)]
+      : given;
+  }
+  if (
+    holder.is === 'outside' &&
+    holder.call?.kind === 'call' &&
+    values.intrinsicOf(holder.name, holder.call.owner) !== 'record'
+  )
+    return [];
+  const items = holder.is === 'list' ? holder.items : (holder.call?.args ?? []);
+  return values.of(
+    items.find((item) => item.kind === 'keyword' && item.name === name),
+    holder.frame,
+  );
+}
+
+export function valueOfMember(values: Values, expr: Expr, frame: Frame | undefined): Value[] {
+  const holders = values.of(expr.target, frame);
+  if (holders.length === 0 && expr.target?.decl?.kind === 'parameter') return [];
+  const found = holders.flatMap((holder) =>
+    (memberOf(values, holder, expr.name, expr, frame) ?? []).map((value) => suppliedBy(value, holder.from)),
+  );
+  if (found.length > 0) return found;
+  const isLiteral = (holder: Value): boolean => holder.is === 'decl' && holder.decl.kind === 'object';
+  if (expr.use !== 'call' && holders.length > 0 && holders.every(isLiteral))
+    return assignedNearby(values, expr, frame) ?? [];
+  const resolved = values.evaluation.resolve(expr);
+  return (
+    valueOfResolution(values, resolved, expr, undefined) ??
+    assignedNearby(values, expr, frame) ?? [memberStep(unknownValue(nameOf(expr.target)), expr.name)]
+  );
+}
+
+function memberOf(
+  values: Values,
+  holder: Value,
+  name: string,
+  use: Expr,
+  frame: Frame | undefined,
+): Value[] | undefined {
+  if (holder.is === 'text') return values.intrinsicOf(`.${name}`, use.owner) === 'content' ? [holder] : undefined;
+  if (holder.is === 'list') return values.property(holder, name);
+  if (holder.is === 'outside') {
+    const resolved = holder.path.startsWith('?') || !holder.previous ? values.evaluation.resolve(use) : undefined;
+    const declared = resolved?.members.length ? valueOfResolution(values, resolved, use, undefined) : undefined;
+    const given = holder.call?.kind === 'new' && use.use !== 'call' ? values.property(holder, name) : [];
+    if (declared && !values.isLibrary(resolved?.members[0].decl as Decl)) return declared;
+    return given.length > 0 ? given : (assignedNearby(values, use, frame) ?? [memberStep(holder, name)]);
+  }
+  if (holder.decl.kind === 'object') return values.property(holder, name);
+  if (holder.is === 'decl' && holder.decl.kind === 'module') return undefined;
+  const type = holder.is === 'instance' ? instance(holder.decl) : staticOf(holder.decl);
+  const found = values.evaluation.memberOf(type, name, use.use === 'call' ? 'call' : 'value', use);
+  if (found?.members.length === 0)
+    return assignedNearby(values, use, frame) ?? valueOfResolution(values, found, use, undefined);
+  return valueOfResolution(values, found, use, undefined, holder);
+}
+
+/** What the same file assigns to something that nobody declares, such as `app.config['URL']`. */
+export function assignedNearby(values: Values, expr: Expr, frame: Frame | undefined): Value[] | undefined {
+  const assignments = expr.use === 'call' ? [] : assignmentsIn(expr.owner.file, spellingOf(expr));
+  const found = assignments.slice(0, maxAlternatives).flatMap((assignment) => values.of(assignment.args[0], frame));
+  return found.length > 0 ? found : undefined;
+}
+
+export function valueOfIndex(values: Values, expr: Expr, frame: Frame | undefined): Value[] {
+  const [key] = expr.args;
+  const names = key?.kind === 'literal' ? [key.target?.name ?? ''] : values.strings(key, frame);
+  const found = values
+    .of(expr.target, frame)
+    .flatMap((holder) =>
+      names.flatMap((name) =>
+        holder.is === 'list' && /^\d+$/.test(name)
+          ? values.of(holder.items[Number(name)], holder.frame)
+          : (memberOf(values, holder, name, expr, frame) ?? []),
+      ),
+    );
+  return found.length > 0 ? found : [unknownValue(nameOf(expr))];
+}
