@@ -6,7 +6,7 @@ const maxSiteLength = 140;
 const maxSignatureLength = 240;
 const maxCachedFiles = 64;
 
-const shorten = (text: string, length: number): string =>
+export const shorten = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
 /** A file's text, addressed by 1-based line. */

@@ -1,6 +1,7 @@
 /** What the graph alone says about whether a symbol can be refactored. */
 import type { Graph } from '../graph/graph';
 import type { SymbolRef } from '../graph/model';
+import type { Codebase } from '../resolve/codebase';
 
 const dialects = /^(?:typescript|tsx|javascript|python|go)$/;
 
@@ -12,3 +13,8 @@ export function obstacleTo(graph: Graph, symbol: SymbolRef): string | undefined 
     ? undefined
     : `${graph.qualifiedName(symbol)} is not a top-level declaration`;
 }
+
+/** Whether the action is worth offering. Planning may still refuse. */
+export const mayMove = ({ graph }: Codebase, symbol: SymbolRef): boolean => obstacleTo(graph, symbol) === undefined;
+export const mayInline = (codebase: Codebase, symbol: SymbolRef): boolean =>
+  mayMove(codebase, symbol) && /^(?:function|constant|variable)$/.test(codebase.graph.kindOf(symbol));

@@ -38,3 +38,12 @@ export interface Rule {
 /** The name under which a rule is listed and can be asked for. */
 export const sectionOf = (rule: Rule): string =>
   rule.headings.at(-1) ?? rule.path.slice(rule.path.lastIndexOf('/') + 1);
+
+/** Under a heading of that name at any level; failing that, under one that holds the words, or in such a file. */
+export function inSection(rules: Rule[], section: string): Rule[] {
+  const wanted = section.trim().toLowerCase();
+  const namesOf = (rule: Rule): string[] =>
+    [...rule.headings, sectionOf(rule), rule.key].map((name) => name.toLowerCase());
+  const exact = rules.filter((rule) => namesOf(rule).includes(wanted));
+  return exact.length > 0 ? exact : rules.filter((rule) => namesOf(rule).some((name) => name.includes(wanted)));
+}

@@ -1,7 +1,7 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import { groupBy } from '../../protocol/group-by';
+import { ruleProblemsOf, violationsOf } from '../../rules';
 import { contractsOf, knownContracts } from '../../tools/contracts/service';
-import { ruleProblemsOf, violationsOf } from '../../tools/rules/service';
 import { writtenAt } from './contract-features';
 import { keyOfSpot } from './places';
 import type { Session } from './session';

@@ -1,9 +1,10 @@
 import { CodeActionKind, CodeActionTriggerKind, type CodeAction } from 'vscode-languageserver';
 import { InputError } from '../../protocol/input-error';
 import { applyRefactoringRequest, clientCommands, type RefactoringEdit } from '../../protocol/messages';
+import { mayInline, mayMove } from '../../refactor/subjects';
 import { reanchorMemories } from '../../tools/memory/service';
 import { planWriter } from '../../tools/refactor';
-import { mayInline, mayMove, planInline, planMove, type Plan } from '../../tools/refactor/service';
+import { planInline, planMove, type Plan } from '../../tools/refactor/service';
 import { summaryOf } from './places';
 import type { Session } from './session';
 import { cursorAt, namedAt, symbolWithId } from './symbols';

@@ -1,27 +1,23 @@
-import { dependantsOf, usesOf, withMembers, type Dependant, type Dependants } from '../../context/dependants';
-import { diffSince, type Diff } from '../../context/diff';
-import { staleImplementations } from '../../context/stale-implementations';
-import { staleUses } from '../../context/stale-uses';
+import { usesOf, type Dependant, type Dependants } from '../../context/dependants';
+import { diffSince } from '../../context/diff';
+import { coChangesOf, impactOf, isLost, maxDependants, subjectsOfChange, unfinishedIn } from '../../context/impact';
 import type { SymbolChange } from '../../context/symbol-changes';
-import { isTestCode, testsAmong } from '../../context/tests';
-import { ownerNameOf, symbolOf, type Unfinished } from '../../context/unfinished';
+import type { Unfinished } from '../../context/unfinished';
 import type { Engine } from '../../engine/engine';
-import { compareText } from '../../graph/graph';
 import type { Edge } from '../../graph/model';
 import { caveatsOf } from '../../lookup/gaps';
-import { siteText, sourceOf } from '../../lookup/source';
+import { siteText } from '../../lookup/source';
 import { groupBy } from '../../protocol/group-by';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { changeImpact } from '../../protocol/tools/context';
+import { violationsOf } from '../../rules';
 import { subjectsOf } from '../../usages/mentions';
-import type { Subject } from '../../usages/parsed-names';
 import { possibleSites } from '../../usages/sites';
 import { knownContracts } from '../contracts/service';
 import { inCode, mentionCount, mentionNotes, mentionRecords, mentionRows } from '../graph/mention-report';
 import { hopMarks } from '../graph/sites';
 import { noteLine, notesFor } from '../memory/service';
-import { violationsOf } from '../rules/service';
-import { AnswerWriter, plural } from '../shared/answer-writer';
+import { AnswerWriter, countedList, plural, someOf } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
 import { findMentions } from '../text/service';
@@ -31,12 +27,8 @@ import { contractRowsOf, fitSections, siteRow, testRow, type Section } from './s
 import { historiesOf } from './service';
 
 const defaultDepth = 3;
-/** Tests usually enter from further away than the dependants worth reading. */
-const testDistance = 6;
-const maxDependants = 5000;
 /** Rows beyond these fit no usual budget, and each costs a file's text. */
 const tokensPerRow = 12;
-const maxCoChanges = 8;
 
 export const changeImpactTool = implementTool(changeImpact, answer, { followsContracts: true });
 
@@ -50,32 +42,18 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
   const changes = diff?.changes ?? [];
   const report = knownContracts(engine);
 
-  const edited = changes.flatMap(({ after }) => (after ? symbolOf(engine, after) : [])).filter((symbol) => symbol >= 0);
-  const changed = [...new Set([...given.symbols.flatMap((symbol) => withMembers(engine, symbol)), ...edited])];
-  const keys = [...new Set([...(diff?.keys ?? []), ...given.symbols.map((symbol) => graph.fileOf(symbol).key)])];
-  const walk = dependantsOf(engine, changed, { maxDistance: Math.max(depth, testDistance), maxCount: maxDependants });
-  const dependants = walk.found.filter(({ symbol, distance }) => distance <= depth && !isTestCode(graph, symbol));
-  const changedTests = edited.filter((symbol) => isTestCode(graph, symbol));
-  const tests = testsAmong(
-    graph,
-    walk.found,
-    keys.flatMap((key) => graph.file(key) ?? []),
-    changedTests,
-  );
+  const { edited, changed, keys, walk, dependants, tests, isInChange } = impactOf(engine, given.symbols, diff, depth);
   const unfinished = diff ? unfinishedIn(engine, diff) : [];
-  const coChanges = await coChangesOf(engine, keys);
+  const repositories = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
+  const coChanges = coChangesOf(engine, await historiesOf(engine, repositories), keys);
   const diffKeys = new Set(diff?.keys);
   const touches = ({ key }: { key: string }): boolean => diffKeys.has(key);
   const findings = report.findings.filter(({ severity, site, related }) => {
     return severity === 'error' && (touches(site) || related.some((other) => touches(other.site)));
   });
-  const violations = (await violationsOf(engine, keys)).filter(({ repo, path, line }) => {
-    const key = `${repo}/${path}`;
-    const isInGiven = given.symbols
-      .map((symbol) => graph.info(symbol))
-      .some(({ file, startLine, endLine }) => file.key === key && startLine <= line && line <= endLine);
-    return isInGiven || (diff !== undefined && !isUntouched(engine, diff, key, line));
-  });
+  const violations = (await violationsOf(engine, keys)).filter(({ repo, path, line }) =>
+    isInChange(`${repo}/${path}`, line),
+  );
   const unproved = [...given.symbols, ...edited].flatMap((symbol) =>
     graph.isListed(symbol) ? possibleSites(graph, symbol, usesOf(engine, symbol)) : [],
   );
@@ -94,10 +72,7 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
   } else {
     const subject = diff
       ? `Since ${base}: ${plural(changes.length, 'symbol')} changed in ${plural(diff.keys.length, 'file')}`
-      : given.symbols
-          .slice(0, 3)
-          .map((symbol) => describeSymbol(graph, symbol))
-          .join(', ') + (given.symbols.length > 3 ? ', …' : '');
+      : someOf(given.symbols.map((symbol) => describeSymbol(graph, symbol)));
     writer.write(
       `${subject}. ${summaryOf(dependants, depth, walk)}; ${plural(tests.length, 'test file')}${mentionCount(mentions)}.`,
     );
@@ -220,41 +195,6 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
   return { text: writer.toString(), data };
 }
 
-const isLost = (type: SymbolChange['type']): boolean => type === 'renamed' || type === 'removed';
-
-/** What a change can break by its old name. A new body leaves the ways of naming and calling it as they were. */
-function subjectsOfChange({ type, before }: SymbolChange): Subject[] {
-  if (!before || type === 'body' || /^(module|constructor)$/.test(before.decl.kind)) return [];
-  const { key, decl } = before;
-  return [{ name: decl.name, key, language: decl.file.dialect, owner: ownerNameOf(decl), isGone: isLost(type) }];
-}
-
-/** Whether the base had this line too. */
-function isUntouched(engine: Engine, { oldLines }: Diff, key: string, line: number): boolean {
-  return oldLines.get(key)?.has(sourceOf(engine, key).line(line).trim()) ?? true;
-}
-
-function unfinishedIn(engine: Engine, diff: Diff): Unfinished[] {
-  const uses = staleUses(engine, diff.changes, (key, line) => isUntouched(engine, diff, key, line));
-  const all = [...uses, ...staleImplementations(engine, diff.changes)];
-  all.sort(
-    (a, b) => compareText(a.file.key, b.file.key) || a.line - b.line || Number(b.isCertain) - Number(a.isCertain),
-  );
-  return [...groupBy(all, ({ file, line, message }) => `${file.key}:${line}:${message}`).values()].map(
-    ([first]) => first,
-  );
-}
-
-async function coChangesOf(engine: Engine, keys: string[]) {
-  const changed = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
-  const found = [...(await historiesOf(engine, changed))].flatMap(([repo, history]) => {
-    const paths = keys.filter((key) => key.startsWith(`${repo}/`)).map((key) => key.slice(repo.length + 1));
-    const partners = history.changedWith(paths).filter(({ path }) => engine.files.has(`${repo}/${path}`));
-    return partners.map((one) => ({ repo, ...one }));
-  });
-  return found.slice(0, maxCoChanges);
-}
-
 function summaryOf(dependants: Dependant[], depth: number, { complete, found }: Dependants): string {
   if (dependants.length === 0) return 'No proved dependant outside tests';
   const files = new Set(dependants.map(({ edge }) => edge.file));
@@ -265,8 +205,7 @@ function summaryOf(dependants: Dependant[], depth: number, { complete, found }: 
 }
 
 function limitsOf(engine: Engine, { complete, unfollowed }: Dependants, unproved: Edge[], isEmpty: boolean): string[] {
-  const some = (texts: string[]): string =>
-    [...new Set(texts)].slice(0, 3).join(', ') + (new Set(texts).size > 3 ? ', …' : '');
+  const some = (texts: string[]): string => someOf([...new Set(texts)]);
   return [
     unproved.length > 0 &&
       `Not counted: ${plural(unproved.length, 'unproved site')} named ${some(unproved.map(({ name }) => name))}; find_usages lists them.`,
@@ -313,8 +252,6 @@ function dependantSection(engine: Engine, distance: number, dependants: Dependan
   const nameOf = ({ symbol, edge }: Dependant): string =>
     `${graph.kindOf(symbol) === 'module' ? '' : graph.qualifiedName(symbol)}:${edge.line}${edge.via === 'contract' ? hopMarks(graph, edge) : ''}`;
   const files = [...groupBy(ordered, ({ edge }) => edge.file)];
-  const rows = files.slice(0, rowLimit).map(([file, held]) => {
-    return `${file.key} ${held.slice(0, 4).map(nameOf).join(', ')}${held.length > 4 ? ` +${held.length - 4}` : ''}`;
-  });
+  const rows = files.slice(0, rowLimit).map(([file, held]) => `${file.key} ${countedList(held.map(nameOf), 4)}`);
   return { title, rows, total: files.length, more: 'these are files; raise budget', share: 5 / distance ** 1.5 };
 }

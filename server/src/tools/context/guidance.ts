@@ -1,8 +1,9 @@
 import type { Engine } from '../../engine/engine';
 import type { SymbolRef } from '../../graph/model';
 import { findFiles } from '../../lookup/paths';
+import { rulesFor } from '../../rules';
 import { noteLine, notesFor } from '../memory/service';
-import { ruleLine, rulesFor } from '../rules/service';
+import { ruleLine } from '../rules/render';
 import type { Section } from './sections';
 
 /** The rules and memories that bear on a task. `given` is what the asker named, `found` what the search added. */

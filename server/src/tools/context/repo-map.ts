@@ -1,20 +1,18 @@
 import { entryPointsOf, type EntryPoint } from '../../context/entry-points';
 import { keySymbolsOf, type KeySymbol } from '../../context/key-symbols';
-import { packagesOf, type Package } from '../../context/packages';
-import { rankTask } from '../../context/rank-task';
+import type { Package } from '../../context/packages';
+import { focusWeights, rankPackages, sizeOf } from '../../context/repo-map';
 import type { Engine } from '../../engine/engine';
 import { isCallable } from '../../facts/facts';
-import { edgeWidth } from '../../graph/edge-rows';
 import type { SourceFile, SymbolRef } from '../../graph/model';
 import { pathFilter } from '../../lookup/paths';
 import { signatureOf } from '../../lookup/source';
-import { matchSymbols } from '../../lookup/symbols';
 import { groupBy } from '../../protocol/group-by';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { repoMap } from '../../protocol/tools/context';
 import { roleOf } from '../../search/file-role';
 import { knownContracts } from '../contracts/service';
-import { AnswerWriter, plural } from '../shared/answer-writer';
+import { AnswerWriter, countedList, plural } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { symbolRecord } from '../shared/describe';
 import { countTokens } from '../shared/tokens';
@@ -28,7 +26,6 @@ const overviewShare = 0.5;
 const leastTokensPerSymbol = 6;
 const maxUsesShown = 3;
 const maxSignatureLength = 90;
-const focusedSymbolCount = 60;
 
 export const repoMapTool = implementTool(repoMap, answer, {
   needs: (engine, { focus }) => (focus ? taskIndexesOf(engine) : []),
@@ -52,21 +49,12 @@ async function answer(
     return { text: writer.toString(), data: { packages: [], entryPoints: [], symbols: [] } };
   }
 
-  const weights = focus ? await focusWeights(engine, focus, files) : new Map<SymbolRef, number>();
+  const sources = () => taskSourcesOf(engine);
+  const weights = focus ? await focusWeights(engine, sources, focus, files) : new Map<SymbolRef, number>();
   if (focus && weights.size === 0) writer.footer('Nothing matches the focus, so this is the whole map.');
   const limit = Math.ceil(budget / leastTokensPerSymbol);
   const keySymbols = keySymbolsOf(graph, centralityOf(engine), files, weights, limit);
-  const scores = new Map<SourceFile, number>();
-  for (const { symbol, score } of keySymbols)
-    scores.set(graph.fileOf(symbol), (scores.get(graph.fileOf(symbol)) ?? 0) + score);
-  const total = keySymbols.reduce((sum, { score }) => sum + score, 0) || 1;
-  // What is relied on is often small. Without a focus, where most of the code is matters as much.
-  const sizeShare = weights.size > 0 ? 0 : 1 / files.reduce((sum, file) => sum + sizeOf(file), 0);
-  const importanceOf = (one: Package): number =>
-    one.files.reduce((sum, file) => sum + (scores.get(file) ?? 0) / total + sizeOf(file) * sizeShare, 0);
-  const packages = packagesOf(engine, files)
-    .map((one) => ({ ...one, importance: importanceOf(one) }))
-    .sort((a, b) => b.importance - a.importance || b.files.length - a.files.length);
+  const packages = rankPackages(engine, files, keySymbols, weights.size > 0);
   const wanted = new Set(files);
   const entryPoints = entryPointsOf(engine, (file) => wanted.has(file));
 
@@ -115,24 +103,6 @@ async function answer(
   return { text: writer.toString(), data };
 }
 
-/** Where the walk starts: the symbols that the focus names, the files under it, or what matches it as a topic. */
-async function focusWeights(engine: Engine, focus: string, files: SourceFile[]): Promise<Map<SymbolRef, number>> {
-  const { graph } = engine;
-  const isUnder = pathFilter(engine, focus);
-  const under = /[/\\.]/.test(focus) ? files.filter(({ key }) => isUnder(key)) : [];
-  if (under.length > 0) return new Map(under.flatMap(({ symbols }) => Array.from(symbols, (one) => [one, 1] as const)));
-  const named = /^\p{Ll}+$/u.test(focus) ? [] : matchSymbols(engine, focus);
-  if (named.length > 0) return new Map(named.flatMap((one) => [one, ...graph.childrenOf(one)]).map((one) => [one, 1]));
-  const wanted = new Set(files);
-  const isInPaths = (key: string): boolean => wanted.has(graph.file(key) ?? files[0]);
-  const { symbols } = rankTask(engine, await taskSourcesOf(engine), { task: focus, isInPaths });
-  const hits = symbols.filter(({ symbol }) => wanted.has(graph.fileOf(symbol))).slice(0, focusedSymbolCount);
-  return new Map(hits.map(({ symbol, score }) => [symbol, score * score]));
-}
-
-/** By the names that it uses, so that a hundred migrations or templates do not outweigh the code. */
-const sizeOf = (file: SourceFile | undefined): number => 1 + (file?.edges.length ?? 0) / edgeWidth;
-
 function commonFolder(keys: string[]): string {
   const [first, last] = [keys[0], keys[keys.length - 1]].map((key) => key.split('/').slice(0, -1));
   const differing = first.findIndex((folder, i) => folder !== last[i]);
@@ -144,8 +114,7 @@ const usedBy = ({ uses }: Pick<Package, 'uses'>): Package[] =>
 
 function packageRow(one: Package, short: (key: string) => string): string {
   const used = usedBy(one).map(({ folder }) => short(folder));
-  const others = used.length > maxUsesShown ? ` +${used.length - maxUsesShown}` : '';
-  return `${short(one.folder)} (${one.files.length})${used.length > 0 ? ` → ${used.slice(0, maxUsesShown).join(', ')}${others}` : ''}`;
+  return `${short(one.folder)} (${one.files.length})${used.length > 0 ? ` → ${countedList(used, maxUsesShown)}` : ''}`;
 }
 
 /** Which services call which, and which files take requests or messages. */

@@ -5,7 +5,7 @@ import type { Edge, SymbolRef } from '../../graph/model';
 import { siteText } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
 import { hopMarks } from '../graph/sites';
-import { AnswerWriter, plural } from '../shared/answer-writer';
+import { AnswerWriter, countedList, plural } from '../shared/answer-writer';
 import { countTokens } from '../shared/tokens';
 
 /** A titled list in an answer. */
@@ -62,8 +62,7 @@ const maxNamedCases = 3;
 
 export function testRow({ file, line, distance, cases }: TestFile): string {
   if (distance === undefined) return `${file.key} (by its name)`;
-  const others = cases.length > maxNamedCases ? ` +${cases.length - maxNamedCases}` : '';
-  const named = cases.length > 0 ? ` ${cases.slice(0, maxNamedCases).join(', ')}${others}` : '';
+  const named = cases.length > 0 ? ` ${countedList(cases, maxNamedCases)}` : '';
   return `${file.key}:${line}${named} (${['changed', 'direct'][distance] ?? plural(distance, 'step')})`;
 }
 
@@ -81,11 +80,10 @@ export function contractRowsOf(graph: Graph, { contracts, links }: ContractRepor
         .filter((link) => link[contract.role] === contract)
         .map((link) => ({ ...link[isProvider ? 'consumer' : 'provider'].site, isSure: link.confidence !== 'possible' }))
         .map(({ key, line, isSure }) => `${key}:${line}${isSure ? '' : ' (possible)'}`);
-      const others = ends.length > maxNamedEnds ? ` +${ends.length - maxNamedEnds}` : '';
       const otherRole = isProvider ? 'consumer' : 'provider';
       const otherSide =
         ends.length > 0
-          ? `${isProvider ? 'consumed' : 'provided'} at ${ends.slice(0, maxNamedEnds).join(', ')}${others}`
+          ? `${isProvider ? 'consumed' : 'provided'} at ${countedList(ends, maxNamedEnds)}`
           : contract.external
             ? `goes to ${contract.external}`
             : `no ${otherRole} found in the workspace`;

@@ -1,8 +1,9 @@
+import { confidentSymbols } from '../../context/change-map';
 import { dependantsOf, outermost } from '../../context/dependants';
-import { rankTask, type RankedSymbol, type TaskRanking } from '../../context/rank-task';
+import { rankTask, type RankedSymbol } from '../../context/rank-task';
+import { reasonFor } from '../../context/reasons';
 import { testsAmong } from '../../context/tests';
 import type { Engine } from '../../engine/engine';
-import { isCallable } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
 import { pathFilter } from '../../lookup/paths';
 import { matchSymbols } from '../../lookup/symbols';
@@ -17,7 +18,6 @@ import { implementTool, type InputOf } from '../tool';
 import { changeMapOf, type MappedFile } from './change-map';
 import { givenSymbols } from './given';
 import { guidanceFor } from './guidance';
-import { reasonFor } from './reasons';
 import { contractRowsOf, fitSections, testRow, type Section } from './sections';
 import { rankByProvider, taskIndexesOf, taskSourcesOf } from './service';
 import { sourceBlocksOf } from './source-blocks';
@@ -27,12 +27,8 @@ const defaultBudget = 4000;
 const listedFileCount = 20;
 const candidateCount = 100;
 const namesakesTaken = 3;
-/** Source is shown unasked only from a file with this share of the likelihood, and up to this many tokens of it. */
-const confidentShare = 0.3;
+/** Source that was not asked for gets no more than this. */
 const maxUnaskedTokens = 500;
-/** Its best function is shown if the next scores less than this share of it, or if it is too short to cost much. */
-const clearLead = 0.7;
-const shortFunctionLines = 8;
 /** Source that was asked for gets at least this share of the budget, if it needs it. */
 const sourceShare = 0.58;
 
@@ -141,19 +137,6 @@ function writeMap(engine: Engine, writer: AnswerWriter, map: MappedFile[], isWea
     return rows.slice(0, count + 1).join('\n');
   };
   writer.list(map, render, undefined, spare);
-}
-
-/** The one function that the task most likely concerns, where the ranking is sure enough to be worth its source. */
-function confidentSymbols({ graph }: Engine, { symbols }: TaskRanking, map: MappedFile[]): RankedSymbol[] {
-  const best = map[0]?.ranked.share >= confidentShare ? map[0].best : undefined;
-  const symbol = best && outermost(graph, best.symbol);
-  if (!best || symbol === undefined || !isCallable(graph.kindOf(symbol))) return [];
-  const rival = symbols.find(
-    (other) => outermost(graph, other.symbol) !== symbol && isCallable(graph.kindOf(other.symbol)),
-  );
-  const { startLine, endLine } = graph.info(symbol);
-  const isClear = !rival || rival.score < best.score * clearLead;
-  return isClear || endLine - startLine < shortFunctionLines ? [{ ...best, symbol }] : [];
 }
 
 /** The contracts and tests of the likeliest symbols. */

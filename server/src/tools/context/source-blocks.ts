@@ -1,3 +1,4 @@
+import { relevanceTo } from '../../context/line-scores';
 import type { RankedSymbol } from '../../context/rank-task';
 import type { Graph } from '../../graph/graph';
 import type { SymbolRef } from '../../graph/model';
@@ -5,7 +6,7 @@ import type { Codebase } from '../../resolve/codebase';
 import type { Concept } from '../../search/query';
 import { describeSymbol } from '../shared/describe';
 import { countTokens } from '../shared/tokens';
-import { excerptOf, relevanceTo, type Excerpt } from './excerpt';
+import { excerptOf, type Excerpt } from './excerpt';
 
 const minExcerptTokens = 40;
 /** Two bodies that share this much of their lines are printed once. */

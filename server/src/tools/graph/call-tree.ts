@@ -7,7 +7,7 @@ import type { ToolAnswer } from '../../protocol/tool-definition';
 import type { Codebase } from '../../resolve/codebase';
 import { hopsAbove, hopsBelow } from '../../usages/call-walks';
 import { possibleCalls } from '../../usages/sites';
-import { AnswerWriter, largestPassing, plural } from '../shared/answer-writer';
+import { AnswerWriter, largestPassing, plural, someOf } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
 import { edgeRecord, hopMarks } from './sites';
@@ -80,12 +80,8 @@ class Tree {
       return `${this.nodes.length > 0 ? `Called by ${reach}` : 'No proved caller'}; ${unproved} with its name.`;
     }
     const unlinked = symbols.flatMap((part) => graph.edgesFrom(part)).filter((edge) => edge.to < 0 && isCall(edge));
-    const names = (label: string, edges: Edge[]): string[] => {
-      const distinct = [...new Set(edges.map((edge) => edge.name))];
-      return edges.length > 0
-        ? [`${label}: ${distinct.slice(0, 8).join(', ')}${distinct.length > 8 ? ', …' : ''}`]
-        : [];
-    };
+    const names = (label: string, edges: Edge[]): string[] =>
+      edges.length > 0 ? [`${label}: ${someOf([...new Set(edges.map((edge) => edge.name))], 8)}`] : [];
     const parts = [
       this.nodes.length > 0 ? `Calls ${reach}` : 'No proved call into the workspace',
       ...names(

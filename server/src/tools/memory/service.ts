@@ -1,8 +1,8 @@
 /** Memories for other tools and for the editor. */
 import type { Engine } from '../../engine/engine';
+import type { Move, Notebook } from '../../memory/notebook';
 import type { Focus } from '../../memory/recall';
 import type { MemoryProblem, Note } from '../../protocol/tools/memory';
-import type { Changes, Move, NewMemory, Notebook, Stored } from './notebook';
 
 export type { MemoryProblem, Note } from '../../protocol/tools/memory';
 export { noteLine } from './render';
@@ -11,7 +11,7 @@ const defaultNoteCount = 3;
 
 /** Loaded on first use, since it brings a YAML parser and a text index with it. */
 export async function notebookOf(engine: Engine): Promise<Notebook> {
-  return engine.service((await import('./notebook')).openNotebook);
+  return engine.service((await import('./open-notebook')).openNotebook);
 }
 
 /** The notes worth showing unasked beside some code or a task, best first. */
@@ -23,23 +23,6 @@ export async function notesFor(engine: Engine, focus: Focus & { limit?: number }
 /** All that are not retired, fresh and new ones first. */
 export async function listMemories(engine: Engine): Promise<{ memories: Note[]; problems: MemoryProblem[] }> {
   return (await notebookOf(engine)).query({});
-}
-
-export async function storeMemory(engine: Engine, memory: NewMemory): Promise<Stored> {
-  return (await notebookOf(engine)).add(memory);
-}
-
-export async function editMemory(engine: Engine, id: string, changes: Changes): Promise<Note> {
-  return (await notebookOf(engine)).edit(id, changes);
-}
-
-/** Declares a memory true of today's code. Anchors whose code is gone are kept. */
-export async function confirmMemory(engine: Engine, id: string): Promise<Note> {
-  return (await notebookOf(engine)).confirm(id);
-}
-
-export async function forgetMemory(engine: Engine, id: string): Promise<Note> {
-  return (await notebookOf(engine)).forget(id);
 }
 
 /** Points anchors at the new ids of moved symbols, their members included. Returns how many memories changed. */

@@ -1,11 +1,11 @@
 import type { Engine } from '../../engine/engine';
+import type { Changes, NewMemory } from '../../memory/notebook';
 import { InputError } from '../../protocol/input-error';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { storeMemoryDefinition, type Note } from '../../protocol/tools/memory';
 import { implementTool } from '../tool';
-import type { Changes, NewMemory } from './notebook';
 import { noteLine } from './render';
-import { confirmMemory, editMemory, forgetMemory, storeMemory } from './service';
+import { notebookOf } from './service';
 
 const maxSimilarShown = 3;
 
@@ -35,7 +35,7 @@ function goneNotice({ anchors }: Note): string[] {
 }
 
 async function add(engine: Engine, input: NewMemory): Promise<ToolAnswer> {
-  const { memory, created, similar } = await storeMemory(engine, input);
+  const { memory, created, similar } = await (await notebookOf(engine)).add(input);
   const lines = [
     `${created ? 'Stored' : 'Already stored as'} ${memory.id} (${memory.scope} ${memory.kind} of ${memory.repo}). ${anchorsOf(memory)}`,
   ];
@@ -51,11 +51,12 @@ async function add(engine: Engine, input: NewMemory): Promise<ToolAnswer> {
 }
 
 async function alter(engine: Engine, action: string, id: string, changes: Changes): Promise<ToolAnswer> {
+  const notebook = await notebookOf(engine);
   if (action === 'forget') {
-    const memory = await forgetMemory(engine, id);
+    const memory = await notebook.forget(id);
     return { text: `Forgot ${noteLine(memory)}`, data: { memory } };
   }
-  const memory = await (action === 'edit' ? editMemory(engine, id, changes) : confirmMemory(engine, id));
+  const memory = await (action === 'edit' ? notebook.edit(id, changes) : notebook.confirm(id));
   const done = `${action === 'edit' ? 'Edited' : 'Confirmed'} ${memory.id}. ${anchorsOf(memory)}`;
   return { text: [done, ...goneNotice(memory)].join('\n'), data: { memory } };
 }

@@ -2,15 +2,17 @@ import { InputError } from '../../protocol/input-error';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import type { RuleProblem, RulesInput } from '../../protocol/tools/rules';
 import type { Codebase } from '../../resolve/codebase';
+import { listed, ruleProblemsOf } from '../../rules';
 import { matchRules } from '../../rules/match';
-import { sectionOf, type Rule } from '../../rules/rule';
+import { keysOf } from '../../rules/paths';
+import { inSection, sectionOf, type Rule } from '../../rules/rule';
 import { rulebookOf } from '../../rules/rulebook';
 import { appliesTo, describeScope } from '../../rules/scope';
 import { indented, oneLine } from '../memory/render';
 import { AnswerWriter, plural } from '../shared/answer-writer';
-import { keysOf } from './paths';
-import { defaultRuleCount, listed, ruleLine, ruleProblemsOf } from './service';
+import { ruleLine } from './render';
 
+const defaultRuleCount = 8;
 const maxSectionsNamed = 25;
 
 export const noRules =
@@ -104,13 +106,4 @@ export async function listRules(
     `… ${left + found.length - rules.length} more; raise budget, or ask for a section: ${nameSections(found.slice(rules.length - left), 12)}`;
   if (writer.list(rules, render, cut) === rules.length && found.length > rules.length) writer.add(cut(0));
   return { text: writer.toString(), data: { rules: rules.map(listed), total: book.rules.length, problems } };
-}
-
-/** Under a heading of that name at any level; failing that, under one that holds the words, or in such a file. */
-function inSection(rules: Rule[], section: string): Rule[] {
-  const wanted = section.trim().toLowerCase();
-  const namesOf = (rule: Rule): string[] =>
-    [...rule.headings, sectionOf(rule), rule.key].map((name) => name.toLowerCase());
-  const exact = rules.filter((rule) => namesOf(rule).includes(wanted));
-  return exact.length > 0 ? exact : rules.filter((rule) => namesOf(rule).some((name) => name.includes(wanted)));
 }

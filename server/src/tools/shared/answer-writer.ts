@@ -97,3 +97,11 @@ export function largestPassing(most: number, passes: (count: number) => boolean)
   }
   return low;
 }
+
+/** The first few, such as `a, b, c, …`. */
+export const someOf = (items: string[], most = 3): string =>
+  `${items.slice(0, most).join(', ')}${items.length > most ? ', …' : ''}`;
+
+/** The first few and a count of the rest, such as `a, b, c +4`. */
+export const countedList = (items: string[], most: number): string =>
+  `${items.slice(0, most).join(', ')}${items.length > most ? ` +${items.length - most}` : ''}`;

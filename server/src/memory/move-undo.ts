@@ -1,8 +1,8 @@
 /** A move rewrites the memories on the moved code. The editor's undo knows only the source files, so this takes the rest back. */
-import type { Engine } from '../../engine/engine';
-import type { Rewrite } from '../../memory/memory-folder';
-import { writeAtomically } from '../../workspace/atomic-write';
-import { attempt } from '../../workspace/errors';
+import type { Codebase } from '../resolve/codebase';
+import { writeAtomically } from '../workspace/atomic-write';
+import { attempt } from '../workspace/errors';
+import type { Rewrite } from './memory-folder';
 
 /** So many of the latest moves can be undone. */
 const maxMovesKept = 50;
@@ -15,9 +15,12 @@ interface Moved {
 }
 
 /** Returns a function that registers a move. From then on, its memories' files follow each undo and redo. */
-export function moveUndo(engine: Engine): (moves: Moved['moves'], rewrites: Rewrite[]) => void {
+export function moveUndo(
+  codebase: Codebase,
+  onChange: (listener: () => void) => void,
+): (moves: Moved['moves'], rewrites: Rewrite[]) => void {
   let history: Moved[] = [];
-  const exists = (id: string): boolean => engine.graph.byId(id) !== undefined;
+  const exists = (id: string): boolean => codebase.graph.byId(id) !== undefined;
   const turn = (moved: Moved, isUndone: boolean): void => {
     moved.isUndone = isUndone;
     for (const { file, before, after } of moved.rewrites) {
@@ -25,7 +28,7 @@ export function moveUndo(engine: Engine): (moves: Moved['moves'], rewrites: Rewr
       attempt(() => writeAtomically(file, isUndone ? before : after, { replaces: isUndone ? after : before }));
     }
   };
-  engine.onChange(() => {
+  onChange(() => {
     for (const moved of history.toReversed()) {
       if (!moved.isUndone && moved.moves.every(({ from, to }) => exists(from) && !exists(to))) turn(moved, true);
     }

@@ -1,15 +1,14 @@
-import type { Engine } from '../../engine/engine';
-import { anchorTo, repositoryOf, staleReason, type Surroundings } from '../../memory/anchors';
-import { isNearDuplicate } from '../../memory/meaning';
-import type { Anchor } from '../../memory/memory-file';
-import { newestFirst, search, surface, type Focus, type Recollection } from '../../memory/recall';
-import { checkedText, MemoryStore, type Memory } from '../../memory/store';
-import { Tracker } from '../../memory/tracker';
-import { InputError } from '../../protocol/input-error';
-import type { MemoryProblem, MemoryScope, Note } from '../../protocol/tools/memory';
-import { contractSites } from './contract-sites';
+import { InputError } from '../protocol/input-error';
+import type { MemoryProblem, MemoryScope, Note } from '../protocol/tools/memory';
+import type { Codebase } from '../resolve/codebase';
+import { anchorNamed, looksLikeContract } from './anchor-names';
+import { anchorTo, repositoryOf, staleReason, type ContractSite, type Surroundings, type Target } from './anchors';
+import { isNearDuplicate } from './meaning';
+import type { Anchor } from './memory-file';
 import { moveUndo } from './move-undo';
-import { anchorNamed, looksLikeContract, targetOf } from './targets';
+import { newestFirst, search, surface, type Focus, type Recollection } from './recall';
+import { checkedText, MemoryStore, type Memory } from './store';
+import { Tracker } from './tracker';
 
 const maxAnchors = 20;
 const tooManyAnchors = (): InputError => new InputError(`A memory takes at most ${maxAnchors} anchors.`);
@@ -53,16 +52,26 @@ export interface Found {
   problems: MemoryProblem[];
 }
 
-export const openNotebook = (engine: Engine): Notebook => new Notebook(engine);
+/** What a notebook needs from outside this capability. */
+export interface NotebookHost {
+  /** The code that an anchor, as it was written, stands for. Throws `InputError` if that is unclear. */
+  targetOf(around: Surroundings, written: string): Target;
+  contractSites(): Promise<Map<string, ContractSite[]>>;
+  onChange(listener: () => void): void;
+}
 
-/** Joins the stored memories to the code of one engine. */
+/** Joins the stored memories to the code of one workspace. */
 export class Notebook {
   private readonly store: MemoryStore;
   private readonly tracker: Tracker;
+  private registerMove: ReturnType<typeof moveUndo> | undefined;
 
-  constructor(private readonly engine: Engine) {
-    this.store = new MemoryStore(engine);
-    this.tracker = new Tracker(engine);
+  constructor(
+    private readonly codebase: Codebase,
+    private readonly host: NotebookHost,
+  ) {
+    this.store = new MemoryStore(codebase);
+    this.tracker = new Tracker(codebase);
   }
 
   async query({ query, kind, state }: { query?: string; kind?: string; state?: 'stale' | 'retired' }): Promise<Found> {
@@ -71,14 +80,14 @@ export class Notebook {
     );
     const wanted = all.filter(({ note }) => state !== 'stale' || note.stale);
     const memories = query?.trim()
-      ? search(this.engine, wanted, query)
+      ? search(this.codebase, wanted, query)
       : wanted.map(({ note }) => note).sort(newestFirst);
     return { memories, ...rest };
   }
 
   async surface(focus: Focus): Promise<Found> {
     const { all, ...rest } = await this.read(({ retired }) => !retired);
-    return { memories: all.length > 0 ? surface(this.engine, all, focus) : [], ...rest };
+    return { memories: all.length > 0 ? surface(this.codebase, all, focus) : [], ...rest };
   }
 
   async add(input: NewMemory): Promise<Stored> {
@@ -86,7 +95,7 @@ export class Notebook {
     const old = input.supersedes === undefined ? undefined : await this.store.find(input.supersedes);
     const around = await this.surroundings(old ? [old] : [], input.anchors ?? []);
     const targets = this.targetsOf(around, input.anchors ?? []);
-    const { repositories } = this.engine;
+    const { repositories } = this.codebase;
     const name = old?.repo ?? input.repo ?? (targets[0] && repositoryOf(around, targets[0]));
     const home = name === undefined ? repositories.at(0) : repositories.find((one) => one.name === name);
     if (!home) {
@@ -139,7 +148,7 @@ export class Notebook {
     this.store.change(memory, (content) => {
       if (replacing) return { text, kind, anchors: added };
       const followed = content.anchors.map(follow);
-      const dropped = new Set(detach.map((name) => anchorNamed(this.engine, followed, name)));
+      const dropped = new Set(detach.map((name) => anchorNamed(this.codebase, followed, name)));
       // Attaching code that is anchored already renews that anchor.
       for (const anchor of added) dropped.add(follow(anchor).target);
       const kept = content.anchors.filter((_, i) => !dropped.has(followed[i].target));
@@ -154,6 +163,7 @@ export class Notebook {
     return this.noteOf(id);
   }
 
+  /** Declares a memory true of today's code. Anchors whose code is gone are kept. */
   async confirm(id: string): Promise<Note> {
     const memory = await this.store.find(id);
     const around = await this.surroundings([memory], []);
@@ -176,7 +186,7 @@ export class Notebook {
       const moveOf = (id: string) => moves.find(({ from }) => `${id}.`.startsWith(`${from}.`));
       const was = this.tracker.placesOf(around, anchor, home).find(moveOf) ?? '';
       const move = moveOf(was);
-      const symbol = move && this.engine.graph.byId(move.to + was.slice(move.from.length));
+      const symbol = move && this.codebase.graph.byId(move.to + was.slice(move.from.length));
       if (symbol === undefined) return anchor;
       const now = { ...anchor, twins: undefined, ...anchorTo(around, { symbol }, home) };
       // Moving may respell names. A memory that was fresh stays so, and one that was stale keeps its old hash.
@@ -191,13 +201,13 @@ export class Notebook {
         updated: undefined,
       })),
     );
-    if (rewrites.length > 0) this.engine.service(moveUndo)(moves, rewrites);
+    if (rewrites.length > 0) (this.registerMove ??= moveUndo(this.codebase, this.host.onChange))(moves, rewrites);
     return affected.length;
   }
 
   private targetsOf(around: Surroundings, anchors: string[]) {
     if (anchors.length > maxAnchors) throw tooManyAnchors();
-    return anchors.map((anchor) => targetOf(around, anchor));
+    return anchors.map((anchor) => this.host.targetOf(around, anchor));
   }
 
   /** Ties each anchor to today's code. One whose code cannot be found stays as it is, since the code may come back. */
@@ -238,10 +248,10 @@ export class Notebook {
   ): Promise<Surroundings> {
     const anchors = memories.flatMap(({ content }) => content.anchors);
     const needsLabels = given.length > 0 || anchors.some(({ project }) => project !== undefined);
-    const labels = needsLabels || this.engine.repositories.length > 1 ? await this.store.labels() : new Map();
-    const sites = contracts ? await contractSites(this.engine) : undefined;
+    const labels = needsLabels || this.codebase.repositories.length > 1 ? await this.store.labels() : new Map();
+    const sites = contracts ? await this.host.contractSites() : undefined;
     this.tracker.refresh();
-    return { codebase: this.engine, labels, sitesOf: (contract) => sites?.get(contract) ?? [] };
+    return { codebase: this.codebase, labels, sitesOf: (contract) => sites?.get(contract) ?? [] };
   }
 
   private recollect(around: Surroundings, { id, scope, repo, file, retired, content }: Memory): Recollection {

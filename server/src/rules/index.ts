@@ -1,16 +1,11 @@
 /** Rules for other tools and for the editor. The rule reader loads on first use, since it brings two parsers with it. */
-import type { ListedRule, MatchedRule, RuleProblem, Violation } from '../../protocol/tools/rules';
-import type { Codebase } from '../../resolve/codebase';
-import type { Work } from '../../rules/match';
-import { sectionOf, type Rule } from '../../rules/rule';
-import { hasRuleFiles } from '../../rules/rule-files';
-import { oneLine, shortened } from '../memory/render';
+import type { ListedRule, MatchedRule, RuleProblem, Violation } from '../protocol/tools/rules';
+import type { Codebase } from '../resolve/codebase';
+import type { Work } from './match';
+import { sectionOf, type Rule } from './rule';
+import { hasRuleFiles } from './rule-files';
 
-export type { MatchedRule, RuleProblem, Violation, Work };
-
-export const defaultRuleCount = 8;
 const unaskedRuleCount = 4;
-const briefLength = 400;
 
 export const listed = (rule: Rule): ListedRule => ({
   text: rule.text,
@@ -24,25 +19,15 @@ export const listed = (rule: Rule): ListedRule => ({
 /** For an answer that was not asked for rules: only those that clearly bear on the work, best first. */
 export async function rulesFor(codebase: Codebase, work: Work & { limit?: number }): Promise<MatchedRule[]> {
   if (!hasRuleFiles(codebase)) return [];
-  const { matchRules, thresholds } = await import('../../rules/match');
+  const { matchRules, thresholds } = await import('./match');
   const { chosen } = matchRules(codebase, work, work.limit ?? unaskedRuleCount, thresholds.strict);
   return chosen.map(({ rule, why }) => ({ ...listed(rule), why }));
-}
-
-/** One line with its source, and without its examples. */
-export function ruleLine({ text, repo, path, line, heading }: ListedRule): string {
-  return oneLine(
-    `Rule (${repo}/${path}:${line}, ${heading}): ${shortened(oneLine(text.split('\n```')[0]), briefLength)}`,
-  );
 }
 
 /** In the files with these keys, or in all. */
 export async function violationsOf(codebase: Codebase, keys?: Iterable<string>): Promise<Violation[]> {
   if (!hasRuleFiles(codebase)) return [];
-  const [{ rulebookOf }, { enforce }] = await Promise.all([
-    import('../../rules/rulebook'),
-    import('../../rules/enforce'),
-  ]);
+  const [{ rulebookOf }, { enforce }] = await Promise.all([import('./rulebook'), import('./enforce')]);
   const { graph } = codebase;
   const files = keys ? [...new Set(keys)].flatMap((key) => graph.file(key) ?? []) : graph.files();
   return enforce(codebase, rulebookOf(codebase).rules, files).violations;
@@ -52,9 +37,9 @@ export async function violationsOf(codebase: Codebase, keys?: Iterable<string>):
 export async function ruleProblemsOf(codebase: Codebase): Promise<RuleProblem[]> {
   if (!hasRuleFiles(codebase)) return [];
   const [{ rulebookOf }, { emptyChecks }, { outdatedRules }] = await Promise.all([
-    import('../../rules/rulebook'),
-    import('../../rules/empty-checks'),
-    import('../../rules/outdated'),
+    import('./rulebook'),
+    import('./empty-checks'),
+    import('./outdated'),
   ]);
   const { rules, descriptions, problems } = rulebookOf(codebase);
   const all = [...problems, ...emptyChecks(codebase, rules), ...outdatedRules(codebase, [...rules, ...descriptions])];

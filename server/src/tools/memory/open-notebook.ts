@@ -1,9 +1,18 @@
 import type { Engine } from '../../engine/engine';
 import type { ContractSite } from '../../memory/anchors';
+import { Notebook } from '../../memory/notebook';
 import { contractsOf } from '../contracts/service';
+import { targetOf } from './targets';
+
+export const openNotebook = (engine: Engine): Notebook =>
+  new Notebook(engine, {
+    targetOf,
+    contractSites: () => contractSites(engine),
+    onChange: (listener) => engine.onChange(listener),
+  });
 
 /** By contract id, those in code first. A provider's symbol is its handler where it has one. */
-export async function contractSites(engine: Engine): Promise<Map<string, ContractSite[]>> {
+async function contractSites(engine: Engine): Promise<Map<string, ContractSite[]>> {
   const sites = new Map<string, ContractSite[]>();
   const contracts = [...(await contractsOf(engine)).contracts].sort(
     (a, b) => Number(b.origin === 'code') - Number(a.origin === 'code'),

@@ -1,9 +1,9 @@
-import type { RankedSymbol } from '../../context/rank-task';
-import { sourceOf } from '../../lookup/source';
-import type { Codebase } from '../../resolve/codebase';
-import type { Concept } from '../../search/query';
-import { wordTerm } from '../../search/terms';
-import { splitWords } from '../../search/words';
+import { sourceOf } from '../lookup/source';
+import type { Codebase } from '../resolve/codebase';
+import type { Concept } from '../search/query';
+import { wordTerm } from '../search/terms';
+import { splitWords } from '../search/words';
+import type { RankedSymbol } from './rank-task';
 
 const minStrength = 0.08;
 const maxNamedWords = 4;

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { existingPaths, possibleKeys } from '../../lookup/paths';
-import { InputError } from '../../protocol/input-error';
-import type { Codebase } from '../../resolve/codebase';
-import { nestingOf } from '../../rules/nesting';
+import { existingPaths, possibleKeys } from '../lookup/paths';
+import { InputError } from '../protocol/input-error';
+import type { Codebase } from '../resolve/codebase';
+import { nestingOf } from './nesting';
 
 /** The `repo/path` of each path. One that does not exist yet goes to the repository that has most of its folders. */
 export function keysOf(codebase: Codebase, paths: string[]): string[] {

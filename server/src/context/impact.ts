@@ -1,0 +1,78 @@
+import { compareText } from '../graph/graph';
+import type { SymbolRef } from '../graph/model';
+import { sourceOf } from '../lookup/source';
+import { groupBy } from '../protocol/group-by';
+import type { Codebase } from '../resolve/codebase';
+import { dependantsOf, withMembers } from './dependants';
+import type { Diff } from './diff';
+import type { History } from './history';
+import { staleImplementations } from './stale-implementations';
+import { staleUses } from './stale-uses';
+import type { SymbolChange } from './symbol-changes';
+import { isTestCode, testsAmong } from './tests';
+import { ownerNameOf, symbolOf, type Unfinished } from './unfinished';
+
+/** Tests usually enter from further away than the dependants worth reading. */
+const testDistance = 6;
+export const maxDependants = 5000;
+const maxCoChanges = 8;
+
+/** What the given symbols and the diff reach within `depth` steps. */
+export function impactOf(codebase: Codebase, given: SymbolRef[], diff: Diff | undefined, depth: number) {
+  const { graph } = codebase;
+  const changes = diff?.changes ?? [];
+  const edited = changes
+    .flatMap(({ after }) => (after ? symbolOf(codebase, after) : []))
+    .filter((symbol) => symbol >= 0);
+  const changed = [...new Set([...given.flatMap((symbol) => withMembers(codebase, symbol)), ...edited])];
+  const keys = [...new Set([...(diff?.keys ?? []), ...given.map((symbol) => graph.fileOf(symbol).key)])];
+  const walk = dependantsOf(codebase, changed, { maxDistance: Math.max(depth, testDistance), maxCount: maxDependants });
+  const dependants = walk.found.filter(({ symbol, distance }) => distance <= depth && !isTestCode(graph, symbol));
+  const changedTests = edited.filter((symbol) => isTestCode(graph, symbol));
+  const tests = testsAmong(
+    graph,
+    walk.found,
+    keys.flatMap((key) => graph.file(key) ?? []),
+    changedTests,
+  );
+  const isInChange = (key: string, line: number): boolean =>
+    given
+      .map((symbol) => graph.info(symbol))
+      .some(({ file, startLine, endLine }) => file.key === key && startLine <= line && line <= endLine) ||
+    (diff !== undefined && !isUntouched(codebase, diff, key, line));
+  return { edited, changed, keys, walk, dependants, tests, isInChange };
+}
+
+export const isLost = (type: SymbolChange['type']): boolean => type === 'renamed' || type === 'removed';
+
+/** What a change can break by its old name. A new body leaves the ways of naming and calling it as they were. */
+export function subjectsOfChange({ type, before }: SymbolChange) {
+  if (!before || type === 'body' || /^(module|constructor)$/.test(before.decl.kind)) return [];
+  const { key, decl } = before;
+  return [{ name: decl.name, key, language: decl.file.dialect, owner: ownerNameOf(decl), isGone: isLost(type) }];
+}
+
+/** Whether the base had this line too. */
+function isUntouched(codebase: Codebase, { oldLines }: Diff, key: string, line: number): boolean {
+  return oldLines.get(key)?.has(sourceOf(codebase, key).line(line).trim()) ?? true;
+}
+
+export function unfinishedIn(codebase: Codebase, diff: Diff): Unfinished[] {
+  const uses = staleUses(codebase, diff.changes, (key, line) => isUntouched(codebase, diff, key, line));
+  const all = [...uses, ...staleImplementations(codebase, diff.changes)];
+  all.sort(
+    (a, b) => compareText(a.file.key, b.file.key) || a.line - b.line || Number(b.isCertain) - Number(a.isCertain),
+  );
+  return [...groupBy(all, ({ file, line, message }) => `${file.key}:${line}:${message}`).values()].map(
+    ([first]) => first,
+  );
+}
+
+export function coChangesOf(codebase: Codebase, histories: Map<string, History>, keys: string[]) {
+  const found = [...histories].flatMap(([repo, history]) => {
+    const paths = keys.filter((key) => key.startsWith(`${repo}/`)).map((key) => key.slice(repo.length + 1));
+    const partners = history.changedWith(paths).filter(({ path }) => codebase.files.has(`${repo}/${path}`));
+    return partners.map((one) => ({ repo, ...one }));
+  });
+  return found.slice(0, maxCoChanges);
+}
