@@ -3,18 +3,10 @@ import type { SyntaxNode } from '../../languages/kit/syntax-node';
 import type { Draft, Drafts } from '../drafts';
 import { addingBlock, inserting, replacing } from '../layout';
 import { exportOf, meaningOf } from '../modules/meanings';
-import {
-  likeOf,
-  sameMeaning,
-  stemOf,
-  type Declaration,
-  type Import,
-  type ModuleSyntax,
-  type Wanted,
-} from '../modules/modules';
+import { likeOf, stemOf, type Declaration, type Import, type ModuleSyntax, type Wanted } from '../modules/modules';
 import type { Place } from '../modules/reassignment';
 import type { Edit } from '../plan';
-import { contains, descendants, lineage, unquoted, type Reference, type Span } from '../syntax';
+import { contains, descendants, lineage, type Reference, type Span } from '../syntax';
 import {
   addingCommonJsExport,
   addingImport,
@@ -26,24 +18,25 @@ import {
   styleOf,
   type Style,
 } from './import-edits';
-import { declarationsIn, exportsIn, importsIn, isCommonJs, isEsModule, mockCall, offersIn } from './imports';
-import { declarationIn, declaredBy, functionTypes, isShadowed, referencesIn } from './names';
-import { isTypeScript, Specifiers, type Example } from './specifiers';
+import { declarationsIn, exportsIn, importsIn, isCommonJs, isEsModule, offersIn } from './imports';
+import { mockOf } from './mocks';
+import { movable } from './movable';
+import { declaredBy, isShadowed, referencesIn } from './names';
+import { examplesFor, specifierOf } from './routes';
+import { isScript, isTypeScript, Specifiers } from './specifiers';
 import { computedLoad, mentionsOf } from './strings';
-
-const isScript = (key: string): boolean => /\.[cm]?[jt]sx?$/.test(key);
 
 export class TypeScriptModules implements ModuleSyntax {
   readonly gap = 1;
   readonly isShadowed = isShadowed;
-  private readonly specifiers: Specifiers;
+  readonly specifiers: Specifiers;
   /** By file, as it was: an edit may remove the last sign of a habit. */
   private readonly styles = new Map<Draft, Style>();
 
   /** A file that shows no style of its own takes that of `origin`. */
   constructor(
     readonly drafts: Drafts,
-    private readonly origin: Draft,
+    readonly origin: Draft,
   ) {
     this.specifiers = new Specifiers(drafts);
     this.styleOf(origin);
@@ -131,7 +124,7 @@ export class TypeScriptModules implements ModuleSyntax {
 
   /** Within a package the old module can stand in for the new one, which the package may not want to publish. */
   canRedirect(draft: Draft, module: string, like: Import): boolean {
-    const route = this.specifiers.route(draft.key, module, this.examplesFor(draft, likeOf(draft, like)));
+    const route = this.specifiers.route(draft.key, module, examplesFor(this, draft, likeOf(draft, like)));
     const isSamePackage =
       like.module !== undefined &&
       this.specifiers.packageOf(like.module).folder === this.specifiers.packageOf(module).folder;
@@ -139,10 +132,10 @@ export class TypeScriptModules implements ModuleSyntax {
   }
 
   importText = (draft: Draft, wanted: Wanted): string =>
-    importText(wanted, this.specifierOf(draft, wanted), this.styleOf(draft));
+    importText(wanted, specifierOf(this, draft, wanted), this.styleOf(draft));
 
   addImport(draft: Draft, given: Wanted): void {
-    const [specifier, style] = [this.specifierOf(draft, given), this.styleOf(draft)];
+    const [specifier, style] = [specifierOf(this, draft, given), this.styleOf(draft)];
     const isMarked =
       given.exported !== undefined || style.marksTypes || given.like?.typeOnly === true || this.mustMarkTypes(draft);
     const wanted = { ...given, typeOnly: given.typeOnly && isMarked && !/\.[cm]?jsx?$/.test(draft.key) };
@@ -157,7 +150,7 @@ export class TypeScriptModules implements ModuleSyntax {
   removeImport = (draft: Draft, entry: Import): void => draft.edit([removingImport(draft, this.imports(draft), entry)]);
 
   redirect(draft: Draft, entry: Import, wanted: Wanted): void {
-    const [specifier, style, imports] = [this.specifierOf(draft, wanted), this.styleOf(draft), this.imports(draft)];
+    const [specifier, style, imports] = [specifierOf(this, draft, wanted), this.styleOf(draft), this.imports(draft)];
     const isAlone = imports.filter(({ statement }) => statement === entry.statement).length === 1;
     if (isAlone && !siblingFor(imports, wanted, specifier))
       draft.edit([replacingImport(entry, wanted, specifier, style)]);
@@ -195,62 +188,7 @@ export class TypeScriptModules implements ModuleSyntax {
     }
   }
 
-  movable(origin: Draft, name: string, destination: Draft): SyntaxNode[] {
-    const declared =
-      this.declarations(origin).get(name)?.statements ??
-      origin.refuse(undefined, `${name} is not a declaration that can stand in another file`);
-    const [first] = declared;
-    for (const draft of [origin, destination]) {
-      if (!isScript(draft.key) || /\.d\.[cm]?ts$/.test(draft.key))
-        draft.refuse(undefined, 'only plain modules can give or take a declaration');
-      if (
-        draft.root.first &&
-        !isEsModule(draft.root) &&
-        !isCommonJs(draft.root) &&
-        (draft === origin || /\.js$/.test(draft.key)) &&
-        this.specifiers.packageOf(draft.key).manifest.type !== 'module' &&
-        this.isUsedAsGlobal(draft)
-      ) {
-        draft.refuse(
-          undefined,
-          'other files use the names of this script as globals, which would end if it became a module',
-        );
-      }
-    }
-    if (isTypeScript(origin.key) && !isTypeScript(destination.key))
-      origin.refuse(first, 'TypeScript cannot move into a JavaScript file');
-    if (this.styleOf(origin).isCommonJs !== this.styleOf(destination).isCommonJs)
-      destination.refuse(undefined, 'one file is CommonJS and the other an ES module');
-    const shared = declared.find((statement) => declaredBy(statement).length > 1);
-    if (shared) origin.refuse(shared, `this statement declares more than ${name}; split it first`);
-    const inside = declared.flatMap((statement) => descendants(statement));
-    const isJsx = (key: string): boolean => /\.(?:[jt]sx|js)$/.test(key);
-    const misfit = inside.find(({ type }) =>
-      isJsx(destination.key) ? type === 'type_assertion' : type.startsWith('jsx_'),
-    );
-    if (misfit) origin.refuse(misfit, `${destination.key} has the wrong extension for this syntax`);
-    const placed = inside.find(
-      ({ text, parent, type }) =>
-        /^(?:meta_property|identifier|member_expression)$/.test(type) &&
-        (/^(?:__filename|exports|module\.exports|require\.main)$/.test(text) ||
-          (/^(?:__dirname|import\.meta)$/.test(text) &&
-            !/^import\.meta\.env/.test(parent?.text ?? '') &&
-            (text !== '__dirname' || folderOf(origin.key) !== folderOf(destination.key)))),
-    );
-    if (placed) origin.refuse(placed, `${placed.text} depends on the file that it is in`);
-    this.assertSameThis(origin, name, destination, inside);
-    const directive = (draft: Draft): string | undefined =>
-      /^['"](use (?:client|server))/.exec(draft.root.first?.text ?? '')?.[1];
-    if (destination.root.first && directive(origin) !== directive(destination))
-      destination.refuse(undefined, `only one of the two files says "${directive(origin) ?? directive(destination)}"`);
-    // What is assigned to its properties at the top level is part of a function or class.
-    const isProperty = ({ type, first: inner }: SyntaxNode): boolean =>
-      type === 'expression_statement' && inner?.type === 'assignment_expression' && inner.text.startsWith(`${name}.`);
-    const isPlainValue = declared.some((one) => declarationIn(one).last?.child('value')?.type === 'object');
-    return origin.root.children.filter(
-      (statement) => declared.includes(statement) || (!isPlainValue && isProperty(statement)),
-    );
-  }
+  movable = (origin: Draft, name: string, destination: Draft): SyntaxNode[] => movable(this, origin, name, destination);
 
   rehome(origin: Draft, spans: Span[], destination: Draft, isExported: boolean): Edit[] {
     const isMoved = (node: Span): boolean => spans.some((span) => contains(span, node));
@@ -259,7 +197,7 @@ export class TypeScriptModules implements ModuleSyntax {
       .map((entry) =>
         replacing(
           { start: entry.node.start + 1, end: entry.node.end - 1 },
-          this.specifierOf(destination, { ...entry, like: likeOf(origin, entry) }),
+          specifierOf(this, destination, { ...entry, like: likeOf(origin, entry) }),
         ),
       );
     const declared = origin.root.children.filter((statement) => isMoved(statement) && declaredBy(statement).length > 0);
@@ -291,36 +229,7 @@ export class TypeScriptModules implements ModuleSyntax {
       : computedLoad(this.drafts, origin.key);
   }
 
-  mockOf(module: string): Place | undefined {
-    if (!this.drafts.codebase.files.has(module)) return undefined;
-    return this.drafts.get(module).memo('mock', () => {
-      const mayMock = (text: string): boolean =>
-        /[mM]ock|td\.replace|proxyquire|rewire/.test(text) && text.includes(stemOf(module));
-      for (const draft of this.drafts.matching(mayMock)) {
-        const at = descendants(draft.root).find((node) => {
-          // `proxyquire('./user', { './a': stub })` names it in a key, and `rewire('./a')` reaches its locals.
-          const call =
-            node.type === 'string'
-              ? lineage(node)
-                  .slice(0, 6)
-                  .find((one) => one.type === 'call_expression' && one.first?.text !== 'import')
-              : undefined;
-          const callee = call?.first?.text ?? '';
-          const isFirst =
-            call?.child('arguments')?.first?.end === node.end || /^import\(/.test(node.parent?.parent?.text ?? '');
-          if (/^(?:proxyquire|esmock)\b/.test(callee) && node.field === 'key')
-            return stemOf(unquoted(node)) === stemOf(module);
-          return (
-            isFirst &&
-            (mockCall.test(callee) || callee === 'rewire') &&
-            this.specifiers.moduleOf(unquoted(node), draft.key) === module
-          );
-        });
-        if (at) return { draft, at };
-      }
-      return undefined;
-    });
-  }
+  mockOf = (module: string): Place | undefined => mockOf(this, module);
 
   exportedAt(draft: Draft, name: string): number | undefined {
     if (!this.importsInOrder(draft)) return undefined;
@@ -352,40 +261,6 @@ export class TypeScriptModules implements ModuleSyntax {
       draft.edit([addingBlock(draft, `export {}${this.styleOf(draft).semicolon}`, 1)]);
   }
 
-  /** In CommonJS a function's `this` may be its module, and depends on `'use strict'`, as do undeclared variables. */
-  private assertSameThis(origin: Draft, name: string, destination: Draft, inside: SyntaxNode[]): void {
-    if (!this.importsInOrder(origin)) return;
-    const isMethod = (node: SyntaxNode): boolean => node.type === 'class_body' || node.type === 'object';
-    const self = inside.find((node) => node.type === 'this' && !lineage(node).some(isMethod));
-    const owners = self ? lineage(self).filter(({ type }) => functionTypes.has(type) && type !== 'arrow_function') : [];
-    const isCalledOnModule = (): boolean =>
-      owners.length === 1 &&
-      /^[a-z]/.test(name) &&
-      [...this.exports(origin).values()].includes(name) &&
-      this.drafts.mentioning([`.${name}(`]).length > 0;
-    if (self && (owners.length === 0 || isCalledOnModule()))
-      origin.refuse(self, '`this` may be the module that it is in');
-    const isStrict = ({ root }: Draft): boolean =>
-      root.children.slice(0, 2).some(({ text }) => /^['"]use strict/.test(text));
-    if (!destination.root.first || isStrict(origin) === isStrict(destination)) return;
-    const undeclared = this.references(origin).find(
-      (one) => one.isWrite && inside.includes(one.node) && !meaningOf(this, origin, one.name),
-    );
-    const affected = self ?? undeclared ?? inside.find(({ type }) => type === 'with_statement');
-    if (affected) origin.refuse(affected, 'this depends on "use strict", which only one of the two files says');
-  }
-
-  private isUsedAsGlobal(script: Draft): boolean {
-    const names = [...this.declarations(script).keys()];
-    return this.drafts
-      .mentioning(names)
-      .some(
-        (other) =>
-          other !== script &&
-          this.references(other).some(({ name }) => names.includes(name) && !meaningOf(this, other, name)),
-      );
-  }
-
   private mustMarkTypes(draft: Draft): boolean {
     const { codebase } = this.drafts;
     const configs = [...codebase.files.keys()].filter(
@@ -398,7 +273,7 @@ export class TypeScriptModules implements ModuleSyntax {
     );
   }
 
-  private styleOf(draft: Draft): Style {
+  styleOf(draft: Draft): Style {
     let style = this.styles.get(draft);
     if (!style) {
       const isOwn = isCommonJs(draft.root) || /\.cjs$/.test(draft.key);
@@ -410,78 +285,5 @@ export class TypeScriptModules implements ModuleSyntax {
       this.styles.set(draft, style);
     }
     return style;
-  }
-
-  private examplesFor(draft: Draft, like: Wanted['like']): Example[] {
-    const examplesIn = (one: Draft): Example[] => this.imports(one).map((entry) => ({ ...entry, from: one.key }));
-    const own = like?.from === draft.key ? [like] : [];
-    return [
-      ...own,
-      ...examplesIn(draft),
-      ...(like ? [like] : []),
-      ...examplesIn(this.origin),
-      ...this.neighbourExamples(draft),
-    ];
-  }
-
-  /** For a file with no imports: how the project's other files write theirs. */
-  private neighbourExamples(draft: Draft): Example[] {
-    const { graph } = this.drafts.codebase;
-    const { folder } = this.specifiers.packageOf(draft.key);
-    for (const file of graph.files().filter(({ key }) => key.startsWith(`${folder}/`) && isScript(key))) {
-      const edge = graph
-        .edgesIn(file)
-        .find(({ kind, to, name }) => kind === 'imports' && to >= 0 && name.startsWith('.'));
-      if (edge) return [{ specifier: edge.name, module: graph.fileOf(edge.to).key, from: file.key }];
-    }
-    return [];
-  }
-
-  private specifierOf(draft: Draft, { module, like, imported, typeOnly }: Wanted): string {
-    const { specifiers } = this;
-    const isAbroad = (key: string): boolean =>
-      specifiers.packageOf(key).folder !== specifiers.packageOf(draft.key).folder;
-    const noteDependency = (specifier: string): string => {
-      if (!specifier.startsWith('.') && !specifiers.isDependency(specifier, draft.key))
-        this.drafts.notes.add(`${draft.key} now imports ${specifier}, which its package.json does not list.`);
-      return specifier;
-    };
-    if (module === undefined) {
-      const specifier = like && specifiers.rebased(like.specifier, like.from, draft.key);
-      if (!specifier) return draft.refuse(undefined, `this repository has no way to import ${like?.specifier}`);
-      return isAbroad(like.from) && specifiers.isDependency(specifier, like.from)
-        ? noteDependency(specifier)
-        : specifier;
-    }
-    if (
-      like?.module === module &&
-      !like.specifier.startsWith('.') &&
-      specifiers.moduleOf(like.specifier, draft.key) === module &&
-      isAbroad(module)
-    )
-      return noteDependency(like.specifier);
-    const route = specifiers.route(draft.key, module, this.examplesFor(draft, like));
-    if (!route || (route.through && !imported))
-      return draft.refuse(undefined, `this file has no way to import ${module}, which is in another package`);
-    if (route.through && imported)
-      this.publish(this.drafts.get(route.through), { kind: 'named', imported, exported: imported, module, typeOnly });
-    return isAbroad(module) ? noteDependency(route.specifier) : route.specifier;
-  }
-
-  /** Makes a package's entry pass on a name, so that other packages can import it. */
-  private publish(entry: Draft, wanted: Wanted): void {
-    const { imported = '', module = '' } = wanted;
-    const present = this.imports(entry).some(
-      (one) => one.module === module && (one.kind === 'star' || one.exported === imported),
-    );
-    const offered = present ? undefined : exportOf(this, entry.key, imported);
-    const isSame = sameMeaning(offered, exportOf(this, module, imported)) || offered?.module === this.origin.key;
-    if (offered && !isSame) entry.refuse(undefined, `the package already exports another ${imported}`);
-    if (!present && !offered)
-      this.reExport(entry, [imported], {
-        ...wanted,
-        exported: undefined,
-        typeOnly: wanted.typeOnly || (this.declarations(this.origin).get(imported)?.isTypeOnly ?? false),
-      });
   }
 }

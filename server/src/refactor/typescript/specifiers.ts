@@ -19,6 +19,7 @@ export interface Route {
 
 const sourceEnding = /(?:\.d)?\.[cm]?[jt]sx?$/;
 export const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
+export const isScript = (key: string): boolean => /\.[cm]?[jt]sx?$/.test(key);
 export const isTypeScript = (key: string): boolean => /\.[cm]?tsx?$/.test(key);
 
 export function relativePath(from: string, to: string): string {
