@@ -1,8 +1,6 @@
 import { EdgeColumn, edgeWidth } from '../graph/edge-rows';
 import { compareText } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
-import { isManifest } from '../languages';
-import { folderOf } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 
@@ -14,8 +12,6 @@ export interface Package {
   uses: Map<Package, number>;
 }
 
-/** Only libraries have these. */
-const libraryManifest = /\/(setup\.py|[^/]+\.gemspec)$/;
 /** A folder with this share of the files is large, unless it has very few. A package of many files is large anywhere. */
 const largeShare = 0.2;
 const minLargeFiles = 12;
@@ -24,13 +20,8 @@ const largePackageFiles = 300;
 const minPartShare = 0.01;
 
 /** Groups files by the nearest folder with a manifest, and large groups by their subfolders. */
-export function packagesOf({ graph, files: all }: Codebase, files: SourceFile[]): Package[] {
-  const roots = new Set([...all.keys()].filter((key) => isManifest(key) || libraryManifest.test(key)).map(folderOf));
-  const byManifest = groupBy(files, ({ key }) => {
-    let folder = folderOf(key);
-    while (!roots.has(folder) && folder.includes('/')) folder = folderOf(folder);
-    return folder;
-  });
+export function packagesOf({ graph, program }: Codebase, files: SourceFile[]): Package[] {
+  const byManifest = groupBy(files, ({ key }) => program.packages.folderOf(key));
   const large = Math.max(minLargeFiles, files.length * largeShare);
   const split = (folder: string, held: SourceFile[], limit: number): [string, SourceFile[]][] => {
     if (held.length < limit) return [[folder, held]];

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { SourceFile } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
+import { RecordedProject } from '../resolve/project';
 import { SharedEvaluator } from '../resolve/shared-evaluator';
 import { Values } from '../resolve/values';
 import { readSealed, writeSealed } from '../store/sealed-file';
@@ -70,7 +71,7 @@ export class Scans {
     const candidates = new Candidates(this.codebase, topology.protos);
     this.invalidate(topology, candidates);
     const outdated = graph.files().filter(({ key }) => this.files.get(key)?.revision === undefined);
-    const evaluators = new SharedEvaluator(program);
+    const evaluators = new SharedEvaluator(() => new RecordedProject(program));
     const start = performance.now();
     for (const [done, file] of outdated.entries()) {
       const known = this.files.get(file.key);

@@ -1,15 +1,13 @@
-import { isManifest } from '../languages';
 import { baseNameOf, folderOf, foldersUp, inOneRepo, isInside, repoOf } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
+import { isManifest } from '../resolve/packages';
 import { isLoopback } from './addresses';
 import type { Unit } from './specs/spec';
 
-/** Besides a package's manifest, these mark something that is deployed. */
-const applicationFile = /^(requirements\.txt|manage\.py|Gemfile|deno\.json|.*\.fsproj)$/;
 const dockerfile = /^(Docker|Container)file($|\.)/;
 
 export const marksService = (key: string): boolean =>
-  isManifest(key) || applicationFile.test(baseNameOf(key)) || dockerfile.test(baseNameOf(key));
+  isManifest(key) || baseNameOf(key) === 'manage.py' || dockerfile.test(baseNameOf(key));
 
 const filler = new Set(
   `service services svc srv server api app ms microservice deployment depl clusterip cluster ip url uri host hostname

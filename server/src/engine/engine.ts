@@ -54,6 +54,8 @@ const progressIntervalMs = 100;
 /** Counting a large graph takes a while, so reports are spaced to take at most this share of the time. */
 const progressShare = 0.02;
 const keepParserWarmMs = 30 * 60_000;
+/** How often a long-lived engine looks at installed dependencies, while it is asked questions. */
+const libraryCheckMs = 2000;
 const maxWorktreeEngines = 3;
 
 /** A worktree that is opened by itself has another name, and so another graph. */
@@ -90,6 +92,7 @@ export class Engine implements Codebase {
   private readonly progressListeners = new Listeners<EngineStatus>();
   private progress: Progress = { phase: 'scanning', done: 0, total: 0 };
   private nextReportAt = 0;
+  private nextLibraryCheck = 0;
   private unread: Record<string, number> | undefined;
   private failure: string | undefined;
   private isReconfigured = true;
@@ -134,11 +137,11 @@ export class Engine implements Codebase {
     if (seed) inventory.restore(seed.keys, seed.stamps, seed.racy);
     const restored = seed ?? this.saved.restore(this.cacheFolder, inventory);
     this.graph = restored?.graph ?? new Graph();
-    this.calls = new Calls(this.graph);
+    this.calls = new Calls(this.graph, (a, b) => this.program.packages.canMeet(a, b));
     this.texts = new TextCache(inventory);
     const originOf = (root: string): string => options.worktree?.find((one) => one.root === root)?.origin ?? root;
     this.facts = new FactCache(this.homes.cache, inventory, originOf);
-    this.parser = options.parser ?? new ParserPool({ keepWarmMs: options.watch ? keepParserWarmMs : 0 });
+    this.parser = options.parser ?? new ParserPool(options.watch ? { keepWarmMs: keepParserWarmMs } : {});
     this.indexer = new Indexer({
       graph: this.graph,
       inventory,
@@ -150,7 +153,7 @@ export class Engine implements Codebase {
         this.report(progress);
       },
     });
-    this.indexer.maxFileBytes = restored?.maxFileBytes ?? 0;
+    if (restored) this.indexer.restore(restored.state);
   }
 
   get repositories(): readonly Repository[] {
@@ -220,6 +223,7 @@ export class Engine implements Codebase {
     await this.inventory.settle();
     if (this.followsTracked && trackedWith(this.dataFolder, this.roots).join('\0') !== this.trackedRoots.join('\0'))
       this.configure();
+    if (!this.schedule.isUpdating) this.checkLibraries();
     if (!this.schedule.isUpdating && !this.isReconfigured && !this.inventory.hasWork && !this.indexer.hasWork) return;
     await this.lock.withReadLockReleased(() => untilAborted(this.schedule.updateNow(), signal));
   }
@@ -376,9 +380,17 @@ export class Engine implements Codebase {
       // The other engine reads the facts from the disk.
       this.facts.flush();
       const files = [...this.inventory.files.values()];
-      return { files, graph: copyGraph(this.graph), maxFileBytes: this.indexer.maxFileBytes };
+      return { files, graph: copyGraph(this.graph), state: this.indexer.state };
     });
     return copied && { ...copied, ...(await stampsInWorktree(copied.files, roots)) };
+  }
+
+  /** Their folders are not watched. */
+  private checkLibraries(): void {
+    const now = performance.now();
+    if (this.options.watch && now < this.nextLibraryCheck) return;
+    this.nextLibraryCheck = now + libraryCheckMs;
+    this.indexer.linker.checkLibraries();
   }
 
   private assertOpen(): void {
@@ -397,12 +409,13 @@ export class Engine implements Codebase {
     const { indexer, isReconfigured } = this;
     const isFirst = this.progress.phase === 'scanning';
     const changed: string[] = [];
+    const graphVersion = this.graph.version;
     try {
       this.isReconfigured = false;
       if (isFirst && this.graph.slots.length === 0) this.parser.prepare?.();
       // Facts are read synchronously, so their store loads now, while git lists the files.
       await Promise.all([this.inventory.refresh().then((keys) => indexer.add(keys)), this.facts.load()]);
-      indexer.prepare(this.indexSettings.maxFileBytes, isReconfigured);
+      indexer.prepare(this.indexSettings, isReconfigured);
       // A second round is needed only if facts were lost during the first.
       for (let round = 0; round < 2 && indexer.hasWork; round++) {
         const start = performance.now();
@@ -417,7 +430,7 @@ export class Engine implements Codebase {
       throw error;
     }
     this.failure = undefined;
-    const hasChanged = changed.length > 0 || isReconfigured;
+    const hasChanged = changed.length > 0 || isReconfigured || this.graph.version !== graphVersion;
     if (hasChanged) this.version++;
     this.hasChangedSinceSave ||= changed.length > 0;
     if (hasChanged || this.progress.phase !== 'ready') this.report({ phase: 'ready', done: 0, total: 0 });
@@ -445,9 +458,9 @@ export class Engine implements Codebase {
     if (this.options.overlay) return;
     this.facts.flush();
     if (this.progress.phase !== 'ready' || this.indexer.hasWork || this.repositories.length === 0) return;
-    this.saved.saveIfDue(this.cacheFolder, this.graph, this.inventory, this.indexer.maxFileBytes);
+    this.saved.saveIfDue(this.cacheFolder, this.graph, this.inventory, this.indexer.state);
     if (this.hasChangedSinceSave) this.facts.tidy(this.graph);
     this.hasChangedSinceSave = false;
-    pruneCache(this.homes.cache, [this.cacheFolder, ...this.facts.stores.map(({ folder }) => folder)]);
+    pruneCache(this.homes.cache, [this.cacheFolder, ...this.facts.folders]);
   }
 }

@@ -1,11 +1,14 @@
+import { basename } from 'node:path';
 import type { Graph } from '../graph/graph';
-import { factsFolder } from '../store/cache-folders';
+import { factsFolder, librariesFolder } from '../store/cache-folders';
 import { FactStore } from '../store/fact-store';
 import { Shards } from '../store/shards';
 import type { Inventory } from '../workspace/inventory';
 
 /** Shards that stay in memory while nothing is happening. */
 const idleOpenBytes = 64 * 2 ** 20;
+/** Facts of libraries that this engine has not used are kept up to this size, for other workspaces. */
+const otherLibraryBytes = 256 * 2 ** 20;
 
 export interface Content {
   key: string;
@@ -15,8 +18,8 @@ export interface Content {
 }
 
 /** The same text reads differently under another extension; `.d.ts` counts as one, and `Rakefile` as its own. */
-function blobIdOf({ path, hash }: Content): string {
-  const name = path.slice(path.lastIndexOf('/') + 1);
+function blobIdOf({ path, hash }: Pick<Content, 'path' | 'hash'>): string {
+  const name = basename(path);
   return hash + name.slice(Math.max(0, name.indexOf('.')));
 }
 
@@ -24,6 +27,8 @@ function blobIdOf({ path, hash }: Content): string {
 export class FactCache {
   private readonly shards = new Shards();
   private readonly byRoot = new Map<string, FactStore>();
+  private libraryStore: FactStore | undefined;
+  private readonly librariesInUse = new Set<string>();
   private readonly unsaved = new Map<string, { hash: string; packed: Uint8Array }>();
 
   constructor(
@@ -36,6 +41,10 @@ export class FactCache {
   /** Worktrees of one repository share a store. */
   get stores(): FactStore[] {
     return [...new Set(this.inventory.repositories.map(({ name }) => this.storeOf(name)))];
+  }
+
+  get folders(): string[] {
+    return [...this.stores, ...(this.libraryStore ? [this.libraryStore] : [])].map(({ folder }) => folder);
   }
 
   get writeFailure(): string | undefined {
@@ -62,6 +71,16 @@ export class FactCache {
     else this.unsaved.set(content.key, { hash: content.hash, packed });
   }
 
+  /** The facts of installed dependencies are shared by all workspaces. */
+  getLibrary(content: Pick<Content, 'path' | 'hash'>): Uint8Array | undefined {
+    this.librariesInUse.add(blobIdOf(content));
+    return this.libraries.get(blobIdOf(content));
+  }
+
+  putLibrary(content: Pick<Content, 'path' | 'hash'>, packed: Uint8Array): void {
+    this.libraries.put(blobIdOf(content), packed);
+  }
+
   forget(key: string): void {
     this.unsaved.delete(key);
   }
@@ -73,17 +92,23 @@ export class FactCache {
 
   flush(): void {
     for (const store of this.byRoot.values()) store.flush();
+    this.libraryStore?.flush();
   }
 
   /** For a graph that is up to date: what it does not use counts as garbage. */
   tidy(graph: Graph): void {
     const live = new Set(graph.files().map(blobIdOf));
     for (const store of this.stores) store.tidy(live);
+    this.libraryStore?.tidy(this.librariesInUse, otherLibraryBytes);
     this.shards.trim(idleOpenBytes);
   }
 
   close(): void {
     this.shards.trim(0);
+  }
+
+  private get libraries(): FactStore {
+    return (this.libraryStore ??= new FactStore(librariesFolder(this.cache), this.shards));
   }
 
   storeOf(repo: string): FactStore {

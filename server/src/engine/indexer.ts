@@ -4,14 +4,18 @@ import type { Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { languageOfPath } from '../languages/index';
 import { Linker } from '../resolve/linker';
+import type { Probe, ProbeResult } from '../workspace/installed-files';
 import type { Inventory, InventoryFile } from '../workspace/inventory';
 import { inSlices } from '../workspace/slices';
 import { readSource } from '../workspace/source-text';
 import type { FactCache } from './fact-cache';
+import type { IndexSettings } from './settings';
 import type { Progress } from './status';
 
 /** Files parsed again in one go when facts turn out to be lost: about one shard. */
 const maxRecoveredFiles = 500;
+/** A package's declarations are often rolled into one file. */
+const maxLibraryFileBytes = 4 * 2 ** 20;
 /** Grammars loaded ahead of the first edit. */
 const warmLanguages = 4;
 /** One file in this many is parsed for that, up to the most: enough for V8 to optimise the parser. */
@@ -28,11 +32,18 @@ export interface IndexerParts {
   onProgress(progress: Progress): void;
 }
 
+/** What a graph was made from, besides the workspace's files. */
+export interface IndexerState {
+  maxFileBytes: number;
+  readsLibraries: boolean;
+  probes: [Probe, ProbeResult][];
+}
+
 /** Brings the graph in line with the inventory: text to facts, facts to symbols, then the edges. */
 export class Indexer {
   readonly linker: Linker;
-  maxFileBytes = 0;
   parsed = 0;
+  private maxFileBytes = 0;
   private readonly pending = new Set<string>();
   /** Some edges cannot be trusted, so every file is entered and resolved again. */
   private distrustsAll = false;
@@ -44,11 +55,24 @@ export class Indexer {
       repositories: () => inventory.repositories,
       readText,
       packedFacts: (file) => this.factsOf(file),
+      parseLibraryFiles: (files) => this.parseLibraryFiles(files),
     });
   }
 
   get hasWork(): boolean {
-    return this.pending.size > 0 || this.distrustsAll;
+    return this.pending.size > 0 || this.distrustsAll || this.linker.hasWork;
+  }
+
+  get state(): IndexerState {
+    const { isEnabled, disk } = this.linker.program.libraries;
+    return { maxFileBytes: this.maxFileBytes, readsLibraries: isEnabled, probes: [...disk.probes] };
+  }
+
+  restore({ maxFileBytes, readsLibraries, probes }: IndexerState): void {
+    const { libraries } = this.linker.program;
+    this.maxFileBytes = maxFileBytes;
+    libraries.isEnabled = readsLibraries;
+    libraries.disk.adopt(probes);
   }
 
   /** These files were added, changed or removed, or may have been. */
@@ -57,8 +81,10 @@ export class Indexer {
   }
 
   /** Adds the files that a new size limit may concern and, with `checksFacts`, those whose facts have left the cache. */
-  prepare(maxFileBytes: number, checksFacts: boolean): void {
+  prepare({ maxFileBytes, readsLibraries }: IndexSettings, checksFacts: boolean): void {
     const { graph, inventory, facts } = this.parts;
+    this.linker.setReadsLibraries(readsLibraries);
+    if (checksFacts) this.linker.checkLibraries();
     const hasNewLimit = maxFileBytes !== this.maxFileBytes;
     this.maxFileBytes = maxFileBytes;
     if (!hasNewLimit && !checksFacts) return;
@@ -171,6 +197,23 @@ export class Indexer {
       { ...header, status: outline.problem ? 'partial' : 'indexed', reason: outline.problem },
       outline,
     );
+  }
+
+  private async parseLibraryFiles(files: string[]): Promise<(Uint8Array | undefined)[]> {
+    const { facts, parser } = this.parts;
+    const unknown: number[] = [];
+    const packed = files.map((path, i) => {
+      const source = readSource(path, maxLibraryFileBytes);
+      const known = 'hash' in source ? facts.getLibrary({ path, hash: source.hash }) : undefined;
+      if ('hash' in source && !known) unknown.push(i);
+      return known;
+    });
+    const jobs = unknown.map((i) => ({ file: files[i], maxBytes: maxLibraryFileBytes }));
+    await parser.parseAll(jobs, (job, result) => {
+      if ('packed' in result)
+        facts.putLibrary({ path: jobs[job].file, hash: result.hash }, (packed[unknown[job]] = result.packed));
+    });
+    return packed;
   }
 
   private factsOf(file: SourceFile): Uint8Array | undefined {

@@ -5,6 +5,7 @@ import { restoreGraph, snapshotOf, type SnapshotFiles } from '../graph/snapshot'
 import { readSealed, writeSealed } from '../store/sealed-file';
 import { attempt, codeOf, messageOf } from '../workspace/errors';
 import type { Inventory } from '../workspace/inventory';
+import type { IndexerState } from './indexer';
 
 /** A cautious figure for hashing and writing. */
 const savedBytesPerMs = 200_000;
@@ -16,7 +17,7 @@ interface Meta {
   keys: string[];
   stamps: string[];
   racy: string[];
-  maxFileBytes: number;
+  state: IndexerState;
 }
 
 const fileIn = (folder: string): string => path.join(folder, 'snapshot');
@@ -35,13 +36,13 @@ export class SavedState {
   }
 
   /** Fills the inventory. Undefined if there is no snapshot, or it is damaged. */
-  restore(folder: string, inventory: Inventory): { graph: Graph; maxFileBytes: number } | undefined {
+  restore(folder: string, inventory: Inventory): { graph: Graph; state: IndexerState } | undefined {
     const sealed = attempt(() => readSealed<Meta>(fileIn(folder)));
     if (!sealed) return undefined;
-    const { files, keys, stamps, racy, maxFileBytes } = sealed.meta;
+    const { files, keys, stamps, racy, state } = sealed.meta;
     this.bytes = sealed.bytes;
     inventory.restore(keys, stamps, new Set(racy));
-    return { graph: restoreGraph(files, sealed.sections), maxFileBytes };
+    return { graph: restoreGraph(files, sealed.sections), state };
   }
 
   /** Records work that a new process would have to repeat. */
@@ -50,7 +51,7 @@ export class SavedState {
   }
 
   /** The graph must be up to date with the inventory. */
-  saveIfDue(folder: string, graph: Graph, inventory: Inventory, maxFileBytes: number): void {
+  saveIfDue(folder: string, graph: Graph, inventory: Inventory, state: IndexerState): void {
     const worthMs = this.bytes < cheapBytes ? 0 : this.bytes / savedBytesPerMs;
     if (this.redoMs <= worthMs && SavedState.existsIn(folder)) return;
     const { files, sections } = snapshotOf(graph);
@@ -60,7 +61,7 @@ export class SavedState {
       keys: all.map(({ key }) => key),
       stamps: all.map(({ stamp }) => stamp),
       racy: all.filter(({ racy }) => racy).map(({ key }) => key),
-      maxFileBytes,
+      state,
     };
     try {
       this.bytes = writeSealed(fileIn(folder), meta, sections);

@@ -6,6 +6,7 @@ export type Settings = Readonly<Record<string, unknown>>;
 export interface IndexSettings {
   exclude: string[];
   maxFileBytes: number;
+  readsLibraries: boolean;
   /** Values that could not be used, in words for the user. */
   problems: string[];
 }
@@ -13,7 +14,11 @@ export interface IndexSettings {
 const defaultMaxFileSizeKB = 1024;
 const largestMaxFileSizeKB = 64 * 1024;
 
-export function indexSettingsOf({ exclude = [], maxFileSizeKB = defaultMaxFileSizeKB }: Settings): IndexSettings {
+export function indexSettingsOf({
+  exclude = [],
+  maxFileSizeKB = defaultMaxFileSizeKB,
+  libraries = true,
+}: Settings): IndexSettings {
   const problems: string[] = [];
   const patterns = Array.isArray(exclude) ? exclude.filter((pattern) => typeof pattern === 'string') : [];
   if (!Array.isArray(exclude) || patterns.length < exclude.length)
@@ -24,7 +29,9 @@ export function indexSettingsOf({ exclude = [], maxFileSizeKB = defaultMaxFileSi
     problems.push(
       `The maxFileSizeKB setting must be from 1 to ${largestMaxFileSizeKB}; ${defaultMaxFileSizeKB} is used.`,
     );
+  if (typeof libraries !== 'boolean') problems.push('The libraries setting must be true or false; true is used.');
   return {
+    readsLibraries: libraries !== false,
     exclude: patterns,
     maxFileBytes: Math.floor(isSize ? maxFileSizeKB : defaultMaxFileSizeKB) * 1024,
     problems,

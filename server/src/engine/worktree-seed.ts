@@ -7,6 +7,7 @@ import type { InventoryFile } from '../workspace/inventory';
 import { inSlices } from '../workspace/slices';
 import { stampFile, type Stamped } from '../workspace/stamps';
 import type { WorktreeRoot } from './checkouts';
+import type { IndexerState } from './indexer';
 
 /** A larger file counts as changed, which costs less than reading it twice. */
 const maxComparedBytes = 4 * 2 ** 20;
@@ -22,7 +23,7 @@ interface Stamps {
 /** What a worktree's engine starts from in place of a snapshot, so that catching up redoes only what differs. */
 export interface Seed extends Stamps {
   graph: Graph;
-  maxFileBytes: number;
+  state: IndexerState;
 }
 
 export function copyGraph(graph: Graph): Graph {

@@ -20,7 +20,7 @@ const maxFailedStarts = 3;
 const safeFlags = ['--liftoff-only'];
 
 export interface PoolOptions {
-  /** Keeps one worker and its grammars between edits, until it has been idle this long. */
+  /** One worker is kept with its grammars, until it has been idle this long. */
   keepWarmMs?: number;
   size?: number;
   /** A worker that answers nothing for this long is killed. The extractor's own time limit is well below it. */
@@ -44,7 +44,7 @@ export class ParserPool implements Parser {
   constructor(options: PoolOptions = {}) {
     const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
     this.options = {
-      keepWarmMs: 0,
+      keepWarmMs: 5000,
       size: Math.max(1, Math.min(os.availableParallelism(), Math.round(memory / bytesPerWorker))),
       hangMs: 30_000,
       workerPath: assetPath('parser-worker.js'),
@@ -152,10 +152,10 @@ export class ParserPool implements Parser {
     }
   }
 
-  /** Linking comes next and needs the memory. */
+  /** Linking comes next and needs the memory. It may ask for the files of libraries, a few at a time. */
   private rest(): void {
     const { keepWarmMs } = this.options;
-    for (const worker of [...this.workers].slice(keepWarmMs > 0 ? 1 : 0)) worker.retire();
+    for (const worker of [...this.workers].slice(1)) worker.retire();
     clearTimeout(this.idleTimer);
     if (this.workers.size > 0) this.idleTimer = setTimeout(() => this.retireAll(), keepWarmMs).unref();
   }

@@ -3,7 +3,7 @@ import { fileByName, none, type Decl, type DeclKind, type Expr, type ExprKind, t
 // Every record is made here with all of its fields, so that V8 gives them one shape.
 
 export function createFacts(dialect: string): FileFacts {
-  return { dialect, namespace: '', decls: [], exprs: [], problem: '', path: '' };
+  return { dialect, namespace: '', decls: [], exprs: [], problem: '', path: '', origin: 'workspace' };
 }
 
 export function addDecl(file: FileFacts, kind: DeclKind, name: string, flags: number, parent: Decl | undefined): Decl {

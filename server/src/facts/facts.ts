@@ -196,8 +196,9 @@ export interface FileFacts {
   exprs: Expr[];
   /** Why the file was read only in part; empty when it was read whole. */
   problem: string;
-  /** The program that loaded these facts sets `repo/path` here; it is not stored. */
+  /** The program that loaded these facts sets these two; they are not stored. The path is `repo/path`. */
   path: string;
+  origin: 'workspace' | 'library' | 'standard';
 }
 
 // Comparing is several times faster than a set, and these are asked for every name.

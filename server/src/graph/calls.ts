@@ -1,5 +1,5 @@
 import { groupBy } from '../protocol/group-by';
-import { Dispatch } from './dispatch';
+import { Dispatch, type CanMeet } from './dispatch';
 import type { Graph } from './graph';
 import { isCall, type Edge, type SymbolRef } from './model';
 
@@ -8,8 +8,11 @@ export class Calls {
   readonly dispatch: Dispatch;
   private links: { version: number; to: Map<SymbolRef, Edge[]>; from: Map<SymbolRef, Edge[]> } | undefined;
 
-  constructor(private readonly graph: Graph) {
-    this.dispatch = new Dispatch(graph);
+  constructor(
+    private readonly graph: Graph,
+    canMeet: CanMeet,
+  ) {
+    this.dispatch = new Dispatch(graph, canMeet);
   }
 
   /** Replaces the edges with `via: 'contract'`. They count until the graph next changes. */

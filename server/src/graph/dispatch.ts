@@ -1,14 +1,20 @@
 import { Flag, isClassLike } from '../facts/facts';
 import type { Graph } from './graph';
-import type { Edge, EdgeKind, SymbolRef } from './model';
+import type { Edge, EdgeKind, SourceFile, SymbolRef } from './model';
 import { Column } from './symbol-table';
+
+/** Whether the code of two files can be part of one program. */
+export type CanMeet = (a: SourceFile, b: SourceFile) => boolean;
 
 /** The type hierarchy: who overrides or implements what, by declaration or by having the right methods. */
 export class Dispatch {
   private version = -1;
   private readonly memos = new Map<string, unknown>();
 
-  constructor(private readonly graph: Graph) {}
+  constructor(
+    private readonly graph: Graph,
+    private readonly canMeet: CanMeet,
+  ) {}
 
   isVirtual(edge: Edge): boolean {
     return edge.kind === 'calls' && edge.to >= 0 && !edge.direct;
@@ -84,7 +90,8 @@ export class Dispatch {
       const owners = rarest.map((method) => this.ownerOf(method)).filter((owner) => owner >= 0);
       const embedders = owners.flatMap((owner) => this.reach(owner, (type) => this.sources(type, ['extends'])));
       const satisfies = (type: SymbolRef): boolean =>
-        required.every((method) => this.sameShape(method, this.methodSet(type).get(graph.nameOf(method))));
+        required.every((method) => this.sameShape(method, this.methodSet(type).get(graph.nameOf(method)))) &&
+        this.canMeet(graph.fileOf(contract), graph.fileOf(type));
       return graph.sorted(
         [...new Set([...owners, ...embedders])].filter((type) => graph.kindOf(type) !== 'interface' && satisfies(type)),
       );

@@ -136,6 +136,10 @@ export class Graph {
     return this.sorted(this.symbols.withName(this.strings.find(name)).filter((symbol) => this.isListed(symbol)));
   }
 
+  hasNamed(name: string): boolean {
+    return this.symbols.hasName(this.strings.find(name));
+  }
+
   sorted(symbols: SymbolRef[]): SymbolRef[] {
     const position = (symbol: SymbolRef): number => this.symbols.get(symbol, Column.Decl);
     return symbols.sort((a, b) => compareText(this.fileOf(a).key, this.fileOf(b).key) || position(a) - position(b));
@@ -207,6 +211,7 @@ export class Graph {
     const file: SourceFile = {
       ...header,
       key,
+      namespace: outline?.namespace ?? '',
       slot: old?.slot ?? this.slots.length,
       symbols: new Int32Array(rows.length),
       edges: new Int32Array(0),

@@ -11,6 +11,8 @@ export interface SourceFile {
   repo: string;
   path: string;
   language: string;
+  /** The package or namespace that the file declares. */
+  namespace: string;
   /** Identifies the content that was indexed. */
   hash: string;
   status: 'indexed' | 'partial' | 'skipped';

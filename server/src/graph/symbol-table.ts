@@ -68,6 +68,10 @@ export class SymbolTable {
     this.free.push(symbol);
   }
 
+  hasName(nameId: number): boolean {
+    return this.firstWithName[nameId] > 0;
+  }
+
   /** In no particular order. With `containerId`, only the symbols of that container. */
   withName(nameId: number, containerId?: number): SymbolRef[] {
     const found: SymbolRef[] = [];

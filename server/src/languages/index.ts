@@ -79,10 +79,6 @@ export function languageOfText(path: string, text: string): KnownDialect | undef
   return byName.get(dialect?.redirect?.(text) ?? '') ?? dialect;
 }
 
-const manifestName = new RegExp(languages.flatMap(({ manifest }) => manifest?.source ?? []).join('|'));
-
-export const isManifest = (key: string): boolean => manifestName.test(baseNameOf(key));
-
 /** Those of the dialects with this name, without their dots. */
 export const extensionsOf = (name: string): string[] =>
   dialects.flatMap((dialect) => (dialect.name === name ? dialect.extensions.map((ending) => ending.slice(1)) : []));

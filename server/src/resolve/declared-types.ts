@@ -120,6 +120,8 @@ export function returnTypeOf(ev: Evaluator, decl: Decl): Type {
   const language = ev.languageOf(decl.file);
   if (decl.kind === 'constructor' && !decl.type) return ev.asInstance(selfType(ev, decl));
   if (!decl.type && has(decl, Flag.Generator | Flag.Abstract)) return unknown;
+  // Of a library only the declarations are read.
+  if (!decl.type && decl.name !== '' && ev.isInstalled(decl)) return unknown;
   if (!decl.type && decl.name !== '') ev.markInferred();
   const returned = (): Type =>
     decl.values.length > 0 ? union(decl.values.map((value) => ev.typeOf(value))) : nullType;

@@ -3,16 +3,7 @@ import { externalTarget, inSourceOrder, packEdge, unprovedTarget } from '../grap
 import type { Confidence, EdgeKind } from '../graph/model';
 import type { Evaluator } from './evaluator';
 import { canOverride, overriddenIn, overriddenTypes } from './overrides';
-import { kindOfUse, resolveSite } from './sites';
-
-/** A file's edges as the graph stores them, in source order. */
-export function edgeRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Array {
-  const writer = new EdgeWriter(evaluator);
-  for (const expr of facts.exprs) if (expr.use !== 'none') writer.addSite(expr);
-  for (const decl of facts.decls)
-    if (decl.children.length > 0 || decl.kind === 'extension') writer.addInheritance(decl);
-  return writer.finish();
-}
+import { kindOfUse, resolveSite, type SiteTarget } from './sites';
 
 /** Every site of a file as a possible use of its name. */
 export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Array {
@@ -21,22 +12,42 @@ export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Arr
   return writer.finish();
 }
 
-class EdgeWriter {
+/** Collects a file's edges as the graph stores them. */
+export class EdgeWriter {
+  /** The sites that the workspace's own code does not settle. They are written last, since a library may yet. */
+  readonly unproved = new Map<Expr, SiteTarget>();
   private readonly rows: number[] = [];
   private readonly ids = new Map<string, number>();
 
   constructor(private readonly ev: Evaluator) {}
 
-  addSite(site: Expr): void {
+  addFile(facts: FileFacts): void {
+    for (const expr of facts.exprs) if (expr.use !== 'none') this.addSite(expr);
+    for (const decl of facts.decls)
+      if (decl.children.length > 0 || decl.kind === 'extension') this.addInheritance(decl);
+  }
+
+  /** The rows in source order. */
+  finish(): Int32Array {
+    for (const [site, target] of this.unproved) this.addTarget(site, target);
+    return inSourceOrder(this.rows);
+  }
+
+  private addSite(site: Expr): void {
     const invokes = site.use === 'call' || site.use === 'new';
     if (site.decl && !invokes && site.decl.kind !== 'import' && has(site.decl, Flag.Hidden)) return;
-    const { to, kind, confidence, isDirect, isUnproved } = resolveSite(this.ev, site);
+    const target = resolveSite(this.ev, site);
+    if (target.isUnproved) this.unproved.set(site, target);
+    else this.addTarget(site, target);
+  }
+
+  private addTarget(site: Expr, { to, kind, confidence, isDirect, isUnproved }: SiteTarget): void {
     if (to !== undefined)
       this.add(site, typeof to === 'number' ? to : externalTarget(this.idOf(to)), confidence, kind, isDirect);
     if (isUnproved) this.add(site, unprovedTarget, 'possible');
   }
 
-  addInheritance(holder: Decl): void {
+  private addInheritance(holder: Decl): void {
     const { ev } = this;
     if (holder.kind === 'extension') {
       const { value: subject, confidence } = ev.queries.withConfidence(() => ev.typeNamedBy(holder.type));
@@ -52,10 +63,6 @@ class EdgeWriter {
     if (bases.length === 0) return;
     for (const member of holder.children.filter(canOverride))
       this.addOverrides(member, () => bases.flatMap((base) => overriddenIn(ev, base, member) ?? []), confidence);
-  }
-
-  finish(): Int32Array {
-    return inSourceOrder(this.rows);
   }
 
   private addOverrides(member: Decl, find: () => readonly Decl[], atBest: Confidence = 'exact'): void {

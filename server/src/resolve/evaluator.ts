@@ -25,10 +25,10 @@ import { bound, returnTypeOf, selfType, typeOfDecl, typeOfResolution } from './d
 import { expectedType } from './expected-types';
 import { memberOf } from './members';
 import { QueryCache, Query } from './query-cache';
-import { lookUpInWildcards } from './modules';
+import { installedMembers, lookUpInWildcards } from './modules';
 import { importedBy, lookUp, resolve } from './names';
 import { overloadOf } from './overloads';
-import { externalPathOf, isPrelude } from './preludes';
+import { externalPathOf } from './preludes';
 import type { RecordedProject } from './project';
 import { unify } from './unify';
 import { typeOf } from './value-types';
@@ -152,7 +152,11 @@ export class Evaluator implements Evaluation {
       const container = packageContainer(language, packageName);
       const find = (ev: Evaluator, wanted: string): readonly Decl[] => {
         const members = ev.project.lookUpInContainer(container, wanted, hashText(wanted), language.typesArePackages);
-        return members.length > 0 ? members : ev.preludeMembers(language, packageName, wanted);
+        if (members.length > 0) return members;
+        const installed = installedMembers(ev, language, packageName, wanted).filter(
+          ({ kind }) => kind !== 'extension',
+        );
+        return installed.length > 0 ? installed : ev.preludeMembers(language, packageName, wanted);
       };
       this.packages.set(id, (query = new Query(find, none)));
     }
@@ -172,7 +176,9 @@ export class Evaluator implements Evaluation {
   }
 
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[] {
-    return this.project.lookUpInContainer(extensionContainer(language, packageName), name, extensionLookup(name));
+    const own = this.project.lookUpInContainer(extensionContainer(language, packageName), name, extensionLookup(name));
+    if (own.length > 0 || packageName === undefined) return own;
+    return installedMembers(this, language, packageName, name).filter(({ kind }) => kind === 'extension');
   }
 
   symbolsNamed(language: Family, name: string): readonly NamedSymbol[] {
@@ -252,7 +258,11 @@ export class Evaluator implements Evaluation {
   }
 
   isStandard(decl: Decl): boolean {
-    return isPrelude(decl.file);
+    return decl.file.origin === 'standard';
+  }
+
+  isInstalled(decl: Decl): boolean {
+    return decl.file.origin === 'library';
   }
 
   /** A prelude's declaration as something external. */

@@ -3,23 +3,24 @@ import { wholeFileLookup } from '../facts/surface';
 import type { FileHeader, Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { folderOf, foldersUp } from '../languages/kit/paths';
-import { messageOf } from '../workspace/errors';
 import { inSlices } from '../workspace/slices';
 import { containersOf } from './containers';
-import { edgeRowsOf, unprovedRowsOf } from './edges';
+import { FileResolver, type ResolvedFile } from './file-resolver';
 import {
   changedLookups,
+  declaredLookup,
   goneFolderLookup,
   intersects,
+  librariesLookup,
   listLookup,
   namedLookup,
   namesOf,
   newFolderLookup,
   pathLookup,
+  probeLookup,
   textLookup,
 } from './lookups';
 import { Program, type Sources } from './program';
-import { SharedEvaluator } from './shared-evaluator';
 
 const noSurface = new Uint32Array(0);
 
@@ -33,30 +34,44 @@ export class Linker {
   private readonly vacatedFolders = new Set<string>();
   /** Until something is resolved, no change needs remembering. */
   private isBlank: boolean;
-  /** Serves the files of one `link`, during which no symbol changes. */
-  private readonly evaluators: SharedEvaluator;
 
   constructor(
     private readonly graph: Graph,
     private readonly sources: Sources,
   ) {
     this.program = new Program(graph, sources);
-    this.evaluators = new SharedEvaluator(this.program);
     this.isBlank = graph.slots.length === 0;
+  }
+
+  /** Whether something has changed that is no file of the workspace. */
+  get hasWork(): boolean {
+    return this.changed.size > 0;
+  }
+
+  setReadsLibraries(isEnabled: boolean): void {
+    const { libraries } = this.program;
+    if (isEnabled !== libraries.isEnabled && !this.isBlank) this.changed.add(librariesLookup);
+    libraries.isEnabled = isEnabled;
+  }
+
+  /** Looks whether a package manager has changed anything that was read. */
+  checkLibraries(): void {
+    const { libraries } = this.program;
+    if (libraries.isEnabled) for (const probe of libraries.takeChanged()) this.changed.add(probeLookup(probe));
   }
 
   /** Without an outline the file is listed as skipped. */
   setFile(header: FileHeader, outline?: Outline): void {
     const key = `${header.repo}/${header.path}`;
     const old = this.graph.file(key);
-    const file = this.graph.setFile(header, outline, outline && containersOf(key, outline));
+    const file = this.announcingNames(old, outline, () => this.graph.setFile(header, outline, outline && containersOf(key, outline)));
     this.unresolved.add(key);
     this.announce(key, !old, old?.surface, file.surface);
   }
 
   removeFile(key: string): void {
     this.announce(key, true, this.graph.file(key)?.surface);
-    this.graph.removeFile(key);
+    this.announcingNames(this.graph.file(key), undefined, () => this.graph.removeFile(key));
     this.unresolved.delete(key);
   }
 
@@ -69,17 +84,26 @@ export class Linker {
     this.findOutdated();
     const files = this.graph.files().filter(({ key }) => this.unresolved.has(key));
     this.resolved = 0;
-    const work = (file: SourceFile): void => {
+    const resolver = new FileResolver(this.program);
+    const work = async (file: SourceFile): Promise<void> => {
       this.isBlank = false;
-      this.resolve(file);
+      const resolved = await resolver.resolve(file);
+      if (resolved) this.accept(file, resolved);
       this.unresolved.delete(file.key);
       this.resolved++;
     };
-    try {
-      await inSlices(files, work, (done) => onProgress?.(done, files.length));
-    } finally {
-      this.evaluators.reset();
-    }
+    await inSlices(files, work, (done) => onProgress?.(done, files.length));
+  }
+
+  /** Announces the names that get their first symbol in a change, or lose their last. */
+  private announcingNames<Result>(old: SourceFile | undefined, outline: Outline | undefined, change: () => Result): Result {
+    if (this.isBlank) return change();
+    const { graph } = this;
+    const names = [...Array.from(old?.symbols ?? [], (symbol) => graph.nameOf(symbol)), ...(outline?.symbols.map(({ name }) => name) ?? [])];
+    const before = names.map((name) => graph.hasNamed(name));
+    const result = change();
+    names.forEach((name, i) => before[i] !== graph.hasNamed(name) && this.changed.add(declaredLookup(name)));
+    return result;
   }
 
   private announce(
@@ -118,23 +142,9 @@ export class Linker {
     changed.clear();
   }
 
-  private resolve(file: SourceFile): void {
-    const evaluator = this.evaluators.forNextFile();
-    const { project } = evaluator;
-    const facts = project.peek(file);
-    if (!facts) return;
-    let rows: Int32Array;
-    try {
-      rows = edgeRowsOf(facts, evaluator.setCurrentFile(facts));
-      file.reason = facts.problem;
-    } catch (error) {
-      // One odd file must not cost the whole index.
-      console.error(`${file.key}:`, error);
-      this.evaluators.reset();
-      rows = unprovedRowsOf(facts, evaluator);
-      file.reason = `its names could not be resolved: ${messageOf(error)}`;
-    }
-    file.status = file.reason ? 'partial' : 'indexed';
-    this.graph.setEdges(file, rows, project.log.cutLookups(), project.notes);
+  private accept(file: SourceFile, { edges, lookups, notes, problem }: ResolvedFile): void {
+    file.reason = problem;
+    file.status = problem ? 'partial' : 'indexed';
+    this.graph.setEdges(file, edges, lookups, notes);
   }
 }

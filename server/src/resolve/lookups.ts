@@ -24,6 +24,12 @@ export const listLookup = lookupOf('list ');
 /** Recorded when a folder is missing, and when it is there. */
 export const newFolderLookup = lookupOf('new ');
 export const goneFolderLookup = lookupOf('gone ');
+/** Whether any symbol has a name. */
+export const declaredLookup = lookupOf('declared ');
+/** A look at the folders of installed dependencies. */
+export const probeLookup = lookupOf('probe ');
+/** Whether those folders are read at all. */
+export const librariesLookup = hashText('libraries ');
 
 /** The names that match a file: its base name, and `*.ext`. */
 export const namesOf = (key: string): string[] => [baseNameOf(key), `*${key.slice(extensionStart(key))}`];

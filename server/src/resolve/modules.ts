@@ -1,4 +1,5 @@
-import { Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
+import { childrenNamed, Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
+import { seesLibraries } from '../languages/kit/ecosystem';
 import type { Namespace } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
 import { baseNameOf } from '../languages/kit/paths';
@@ -52,6 +53,8 @@ export function lookUpInWildcards(
       if (side === 'inside' ? wildcard.kind !== 'import' : !isOffered(wildcard, language.explicitExports)) continue;
       if (wildcard.kind !== 'import' && wildcard.kind !== 'export') continue;
       const source = ev.typeOfResolution(ev.importedBy(wildcard));
+      // The file is still to be loaded and most likely has the name, so the rest of the barrel is not asked for yet.
+      if (source.is === 'unknown' && ev.project.program.libraries.hasWanted && isNamedAfter(wildcard, name)) return undefined;
       if (source.is === 'static' && language.wildcardBrings?.(source.decl, name, ev) === false) continue;
       const found =
         source.is === 'package'
@@ -64,6 +67,10 @@ export function lookUpInWildcards(
   });
 }
 
+/** As `./add-days.js` is after `addDays`. */
+const isNamedAfter = ({ values }: Decl, name: string): boolean =>
+  baseNameOf(values[0]?.name ?? '').split('.', 1)[0].replaceAll('-', '').toLowerCase() === name.toLowerCase();
+
 /** Fewer wildcards are searched as they stand. */
 const minBarrelSize = 6;
 
@@ -71,11 +78,29 @@ const minBarrelSize = 6;
 function inSearchOrder(ev: Evaluator, wildcards: readonly Decl[], name: string, language: Language): readonly Decl[] {
   if (language.laterImportWins) return wildcards.toReversed();
   if (!language.explicitExports || wildcards.length < minBarrelSize) return wildcards;
+  if (ev.isInstalled(wildcards[0])) return wildcards.toSorted((a, b) => Number(isNamedAfter(b, name)) - Number(isNamedAfter(a, name)));
   const declarers = ev.symbolsNamed(language, name).filter(({ holder }) => holder === '');
   const steps = new Set(declarers.flatMap(({ key }) => key.split(/[/.]/)));
   const isLikely = ({ values }: Decl): boolean => steps.has(baseNameOf(values[0]?.name ?? '').split('.', 1)[0]);
   const likely = wildcards.filter(isLikely);
   return [...likely, ...wildcards.filter((wildcard) => !likely.includes(wildcard))];
+}
+
+/** What installed dependencies declare under a name in a package. Their files are in no symbol table. */
+export function installedMembers(
+  { project }: Evaluator,
+  language: Language,
+  packageName: string,
+  name: string,
+): Decl[] {
+  const keys = seesLibraries(project)
+    ? language.ecosystem?.libraries?.filesDeclaring?.(packageName, name, project)
+    : [];
+  return (keys ?? [])
+    .flatMap((key) => project.facts(key)?.decls[0] ?? [])
+    .flatMap((module) => [module, ...module.children.filter(({ kind }) => kind === 'namespace')])
+    .filter((holder) => packageInside(holder, language) === packageName)
+    .flatMap((holder) => childrenNamed(holder, name).filter(({ kind }) => kind !== 'import'));
 }
 
 export function inPackage(

@@ -20,11 +20,10 @@ export function preludeFacts(language: string, name: string): FileFacts | undefi
   if (!facts && files.has(name)) {
     files.set(name, (facts = unpackFacts(fs.readFileSync(assetPath('preludes', language, name + ending)))));
     facts.path = `${keyPrefix}${language}/${name}`;
+    facts.origin = 'standard';
   }
   return facts;
 }
-
-export const isPrelude = (facts: FileFacts): boolean => facts.path.charCodeAt(0) === keyPrefix.charCodeAt(0);
 
 /** A prelude's declaration as the path of something external, such as `#Array.map`. */
 export function externalPathOf(decl: Decl, qualifiedNames: boolean): string {

@@ -4,17 +4,17 @@ import type { Graph } from '../graph/graph';
 import type { SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
 import type { Evaluation } from '../languages/kit/evaluation';
-import type { NamedRoot } from '../workspace/repositories';
 import { Evaluator } from './evaluator';
 import { FileTree } from './file-tree';
+import { Libraries, type LibraryFile, type LibrarySources } from './libraries';
 import { intersects } from './lookups';
 import { NestedRoots } from './nested-roots';
+import { PackageGraph } from './packages';
 import { RecordedProject, type CachedValue } from './project';
 
-export interface Sources {
+export interface Sources extends LibrarySources {
   /** Every file of the workspace, source or not, by key. */
   files: ReadonlyMap<string, unknown>;
-  repositories(): readonly NamedRoot[];
   readText(key: string): string | undefined;
   packedFacts(file: SourceFile): Uint8Array | undefined;
 }
@@ -25,17 +25,25 @@ const generationSize = 400_000;
 /** The workspace's facts, unpacked on demand and tied to the graph's symbols. */
 export class Program {
   readonly cachedValues = new Map<string, CachedValue>();
-  private recent = new Map<SourceFile, FileFacts>();
-  private older = new Map<SourceFile, FileFacts>();
+  readonly libraries: Libraries;
+  private recent = new Map<SourceFile | LibraryFile, FileFacts>();
+  private older = new Map<SourceFile | LibraryFile, FileFacts>();
   private recentSize = 0;
   private readonly symbolsByDecl = new WeakMap<FileFacts, Int32Array>();
   private fileTree: FileTree | undefined;
+  private packageGraph: PackageGraph | undefined;
   private nestedRoots: NestedRoots | undefined;
 
   constructor(
     readonly graph: Graph,
     readonly sources: Sources,
-  ) {}
+  ) {
+    this.libraries = new Libraries(sources);
+  }
+
+  get packages(): PackageGraph {
+    return (this.packageGraph ??= new PackageGraph(this));
+  }
 
   get tree(): FileTree {
     return (this.fileTree ??= new FileTree(this.sources.files.keys()));
@@ -48,7 +56,7 @@ export class Program {
   }
 
   /** Undefined for a skipped file. */
-  factsOf(file: SourceFile): FileFacts | undefined {
+  factsOf(file: SourceFile | LibraryFile): FileFacts | undefined {
     const known = this.recent.get(file);
     if (known) return known;
     const facts = this.older.get(file) ?? this.unpack(file);
@@ -68,7 +76,7 @@ export class Program {
     return this.factsOf(this.graph.fileOf(symbol))?.decls[this.graph.symbols.get(symbol, Column.Decl)];
   }
 
-  /** -1 for a local, an import, a lambda or anything in a prelude. */
+  /** -1 for a local, an import, a lambda or anything outside the workspace. */
   symbolOf(decl: Decl): SymbolRef {
     return this.symbolsByDecl.get(decl.file)?.[decl.index] ?? -1;
   }
@@ -92,16 +100,18 @@ export class Program {
 
   /** Drops the shared answers that rest on any of these lookups, or all of them. */
   invalidate(changed?: ReadonlySet<number>): void {
+    this.packageGraph = undefined;
     for (const [question, { entries }] of this.cachedValues) {
       if (!changed || intersects(entries, changed)) this.cachedValues.delete(question);
     }
   }
 
-  private unpack(file: SourceFile): FileFacts | undefined {
-    const packed = this.sources.packedFacts(file);
+  private unpack(file: SourceFile | LibraryFile): FileFacts | undefined {
+    const packed = 'packed' in file ? file.packed : this.sources.packedFacts(file);
     if (!packed) return undefined;
     const facts = unpackFacts(packed);
     facts.path = file.key;
+    if ('packed' in file) return Object.assign(facts, { origin: 'library' });
     const symbols = new Int32Array(facts.decls.length).fill(-1);
     for (const symbol of file.symbols) symbols[this.graph.symbols.get(symbol, Column.Decl)] = symbol;
     this.symbolsByDecl.set(facts, symbols);

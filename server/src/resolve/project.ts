@@ -4,10 +4,11 @@ import { anyMemberLookup, memberLookup, memberListLookup } from '../facts/surfac
 import type { ResolutionNote, SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
 import { familyOf, languageNamed } from '../languages';
+import type { InstalledFolders } from '../languages/kit/ecosystem';
 import type { NamedSymbol, Project } from '../languages/kit/evaluation';
 import type { Family } from '../languages/kit/language';
-import { goneFolderLookup, listLookup, namedLookup, newFolderLookup, pathLookup, textLookup } from './lookups';
-import { isPrelude, preludeFacts } from './preludes';
+import { declaredLookup, goneFolderLookup, listLookup, namedLookup, newFolderLookup, pathLookup, textLookup } from './lookups';
+import { preludeFacts } from './preludes';
 import type { Program } from './program';
 import { DependencyLog, type DependencySet } from './dependency-log';
 
@@ -23,22 +24,30 @@ export class RecordedProject implements Project {
   /** Declarations and expressions in the facts that it keeps. */
   pinnedSize = 0;
   /** Whether the evaluator is running a query whose result serves other files too. */
-  evaluator = { isSharing: false };
+  evaluator = { isSharing: false, markContextDependent(): void {} };
+  readonly installed?: InstalledFolders;
+  /** Keeps its cached values apart from those of a view that sees other files. */
+  protected readonly scope: string = '';
   private currentFile: FileFacts | undefined;
   /** A file's declarations keep their identity for as long as this lives, whatever the program evicts. */
-  private readonly pinned = new Map<SourceFile, FileFacts>();
+  private readonly pinned = new Map<string, FileFacts>();
   private caching = 0;
 
   constructor(readonly program: Program) {}
 
   /** A file's facts without keeping them, as for the one that is resolved next. */
-  peek(file: SourceFile): FileFacts | undefined {
-    return this.pinned.get(file) ?? this.program.factsOnce(file);
+  peek(file: SourceFile, unpacked?: FileFacts): FileFacts | undefined {
+    return this.pinned.get(file.key) ?? unpacked ?? this.program.factsOnce(file);
   }
 
   setCurrentFile(currentFile: FileFacts | undefined): void {
     this.currentFile = currentFile;
     this.notes = [];
+  }
+
+  /** Whether this view sees a file of the workspace. */
+  isVisible(_key: string): boolean {
+    return true;
   }
 
   facts(key: string): FileFacts | undefined {
@@ -105,6 +114,7 @@ export class RecordedProject implements Project {
   prelude = preludeFacts;
 
   cached<Value>(key: string, compute: () => Value): Value {
+    key = this.scope + key;
     let answer = this.program.cachedValues.get(key);
     if (!answer) {
       const logged = this.log.length;
@@ -153,6 +163,11 @@ export class RecordedProject implements Project {
     return graph.sorted(symbols).flatMap((symbol) => (isWanted(symbol) && this.declOf(symbol)) || []);
   }
 
+  isDeclared(name: string): boolean {
+    this.log.add(declaredLookup(name));
+    return this.program.graph.hasNamed(name);
+  }
+
   symbolsNamed(language: Family, name: string): NamedSymbol[] {
     this.log.add(hashText(name));
     this.log.add(anyMemberLookup(name));
@@ -170,7 +185,8 @@ export class RecordedProject implements Project {
           : isCallable(kind) && isClassLike(holderKind);
       if (!isOfType && holderKind !== 'module' && holderKind !== 'namespace') return false;
       if (graph.hasFlag(symbol, Flag.Local) || graph.hasFlag(parent, Flag.Local)) return false;
-      return familyOf(languageNamed(graph.fileOf(symbol).language)) === family;
+      const file = graph.fileOf(symbol);
+      return familyOf(languageNamed(file.language)) === family && this.isVisible(file.key);
     });
     return graph.sorted(symbols).map((ref) => {
       const parent = graph.parentOf(ref);
@@ -189,21 +205,29 @@ export class RecordedProject implements Project {
 
   private declOf(symbol: SymbolRef): Decl | undefined {
     const { graph } = this.program;
-    return this.load(graph.fileOf(symbol))?.decls[graph.symbols.get(symbol, Column.Decl)];
+    const file = graph.fileOf(symbol);
+    return this.isVisible(file.key) ? this.load(file)?.decls[graph.symbols.get(symbol, Column.Decl)] : undefined;
   }
 
   /** A file's own changes resolve it again anyway, but a shared answer outlives that. */
   private isForeign({ file }: Decl): boolean {
-    return (file !== this.currentFile || this.caching > 0 || this.evaluator.isSharing) && !isPrelude(file);
+    return (file !== this.currentFile || this.caching > 0 || this.evaluator.isSharing) && file.origin === 'workspace';
   }
 
   private load(file: SourceFile): FileFacts | undefined {
-    let facts = this.pinned.get(file);
-    if (facts) return facts;
-    facts = file.key === this.currentFile?.path ? this.currentFile : this.program.factsOf(file);
-    if (!facts) return undefined;
-    this.pinned.set(file, facts);
-    this.pinnedSize += facts.decls.length + facts.exprs.length;
+    const { key } = file;
+    return (
+      this.pinned.get(key) ??
+      this.pin(key, () => (key === this.currentFile?.path ? this.currentFile : this.program.factsOf(file)))
+    );
+  }
+
+  protected pin(key: string, load: () => FileFacts | undefined): FileFacts | undefined {
+    let facts = this.pinned.get(key);
+    if (!facts && (facts = load())) {
+      this.pinned.set(key, facts);
+      this.pinnedSize += facts.decls.length + facts.exprs.length;
+    }
     return facts;
   }
 }

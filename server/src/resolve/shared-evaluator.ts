@@ -1,6 +1,5 @@
 import { Evaluator } from './evaluator';
-import type { Program } from './program';
-import { RecordedProject } from './project';
+import type { RecordedProject } from './project';
 
 /** Facts and answers that an evaluator may gather before a new one takes over, at about 150 bytes each. */
 const maxSize = 1_500_000;
@@ -9,11 +8,11 @@ const maxSize = 1_500_000;
 export class SharedEvaluator {
   private evaluator: Evaluator | undefined;
 
-  constructor(private readonly program: Program) {}
+  constructor(private readonly createProject: () => RecordedProject) {}
 
   forNextFile(): Evaluator {
     if (this.evaluator && this.evaluator.size > maxSize) this.reset();
-    return (this.evaluator ??= new Evaluator(new RecordedProject(this.program)));
+    return (this.evaluator ??= new Evaluator(this.createProject()));
   }
 
   /** Needed after an exception, which leaves queries unfinished. */

@@ -2,6 +2,7 @@ import { Flag, has, isCallable, isClassLike, type Decl, type Expr, type Use } fr
 import type { Confidence, EdgeKind, SymbolRef } from '../graph/model';
 import type { Resolution } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
+import { monikerOf } from './monikers';
 import { targetOf, throughAliases } from './targets';
 
 export const kindOfUse: Record<Use, EdgeKind> = {
@@ -94,6 +95,7 @@ function kindOf(ev: Evaluator, site: Expr, target: Decl): EdgeKind {
 }
 
 function externalPath(ev: Evaluator, site: Expr, { type }: Resolution, target: Decl | undefined): string | undefined {
+  if (target && ev.isInstalled(target)) return monikerOf(target, ev.project)?.path;
   const isPackage = type?.is === 'package' && site.kind !== 'module';
   const outside = target && ev.isStandard(target) ? ev.asExternal(target) : isPackage ? ev.asInstance(type) : type;
   return outside?.is === 'external' ? outside.path : undefined;

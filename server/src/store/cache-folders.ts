@@ -38,6 +38,8 @@ export function factsFolder(cache: string, root: string): string {
   return path.join(buildFolder(cache), 'facts', digestOf(gitFoldersOf(root).common));
 }
 
+export const librariesFolder = (cache: string): string => path.join(buildFolder(cache), 'facts', 'libraries');
+
 export const embeddingsFolder = (cache: string): string => path.join(cache, 'embeddings');
 
 /** Marks the folders in use, then deletes old builds' caches, long unused ones, and what killed processes left. */

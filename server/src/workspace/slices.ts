@@ -21,12 +21,13 @@ export interface DerivedIndex {
 /** Works through a list and lets other events in between. `onPause` is told how many items are done. */
 export async function inSlices<Item>(
   items: readonly Item[],
-  work: (item: Item) => void,
+  work: (item: Item) => void | Promise<void>,
   onPause?: (done: number) => void,
 ): Promise<void> {
   let sliceEnd = performance.now() + sliceMs;
   for (let done = 0; done < items.length;) {
-    work(items[done++]);
+    const pending = work(items[done++]);
+    if (pending) await pending;
     if (performance.now() < sliceEnd) continue;
     onPause?.(done);
     await nextTurn();

@@ -2,12 +2,13 @@ import type { Language } from '../kit/language';
 import { withoutConditionals } from './conditionals';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
+import { nuget } from './projects';
 import { respellings } from './respellings';
 import { hooks } from './semantics';
 
 export const csharp: Language = {
   name: 'csharp',
-  manifest: /\.csproj$/,
+  ecosystem: nuget,
   dialects: [
     { name: 'csharp', grammar: 'csharp', extensions: ['.cs', '.csx'], prepare: withoutConditionals, respellings },
   ],

@@ -1,4 +1,5 @@
 import { XMLParser } from 'fast-xml-parser';
+import type { Ecosystem } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { baseNameOf, folderOf, foldersUp, joinKey } from '../kit/paths';
 
@@ -68,3 +69,13 @@ export function projectsUsedBy(key: string, project: Project): readonly string[]
     return [...used];
   });
 }
+
+export const nuget: Ecosystem = {
+  name: 'nuget',
+  manifests: ['*.csproj', '*.fsproj'],
+  readManifest(key, project) {
+    const nameOf = (file: string): string => baseNameOf(file).replace(/\.\w+$/, '');
+    const { references, packages } = projectFile(key, project);
+    return { name: nameOf(key), version: '', dependencies: [...references.map(nameOf), ...packages] };
+  },
+};

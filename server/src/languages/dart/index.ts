@@ -38,7 +38,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
 
 export const dart: Language = {
   name: 'dart',
-  manifest: /^pubspec\.yaml$/,
+  ecosystem: { name: 'pub', manifests: ['pubspec.yaml'] },
   dialects: [{ name: 'dart', grammar: 'dart', extensions: ['.dart'], respellings }],
   rules: { ...expressionRules, ...patternRules, ...declarationRules },
   explicitExports: true,

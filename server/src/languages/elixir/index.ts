@@ -6,7 +6,7 @@ import { rules } from './rules';
 
 export const elixir: Language = {
   name: 'elixir',
-  manifest: /^mix\.exs$/,
+  ecosystem: { name: 'hex', manifests: ['mix.exs'] },
   dialects: [{ name: 'elixir', grammar: 'elixir', extensions: ['.ex', '.exs'] }],
   rules,
   overloads: true,

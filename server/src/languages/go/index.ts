@@ -1,6 +1,8 @@
 import type { Language } from '../kit/language';
 import { declarationRules } from './declarations';
 import { Container, expressionRules } from './expressions';
+import { libraries } from './installed';
+import { parseManifest } from './manifests';
 import { packageOf, resolveModule } from './modules';
 import { choosePackageMembers, missingName, versionsOf } from './packages';
 import { respellings } from './respellings';
@@ -9,11 +11,20 @@ import { resolve, typeNamedBy, typeOf } from './types';
 
 export const go: Language = {
   name: 'go',
-  manifest: /^go\.mod$/,
+  ecosystem: {
+    name: 'golang',
+    manifests: ['go.mod'],
+    readManifest(key, project) {
+      const { path, requires } = parseManifest(key, project.readText(key) ?? '');
+      return { name: path, version: '', dependencies: [...requires.keys()] };
+    },
+    libraries,
+  },
   dialects: [{ name: 'go', grammar: 'go', extensions: ['.go'], respellings }],
   rules: { ...declarationRules, ...statementRules, ...expressionRules },
   extensions: 'package',
   embeds: true,
+  programNamespace: 'main',
   newTakesValues: true,
   staticallyTyped: true,
   structuralTypes: true,

@@ -1,4 +1,5 @@
-import { folderOf, joinKey } from '../kit/paths';
+import type { Project } from '../kit/evaluation';
+import { folderOf, joinKey, nearestFile } from '../kit/paths';
 
 /** What a go.mod or go.work says. */
 export interface Manifest {
@@ -43,3 +44,12 @@ export function parseManifest(key: string, text: string): Manifest {
   }
   return manifest;
 }
+
+export function manifestAbove(folder: string, name: string, project: Project): Manifest | undefined {
+  const key = nearestFile(project, folder, [name]);
+  if (key === undefined) return undefined;
+  return project.cached(`go manifest ${key}`, () => parseManifest(key, project.readText(key) ?? ''));
+}
+
+export const workspaceManifests = (project: Project): Manifest[] =>
+  project.cached('go modules', () => project.manifests('go.mod').map(({ key, text }) => parseManifest(key, text)));

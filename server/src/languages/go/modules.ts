@@ -1,8 +1,10 @@
 import type { FileFacts } from '../../facts/facts';
+import { seesLibraries } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
-import { folderOf, foldersUp, inOneRepo, isInside, joinKey, nearest, nearestFile, repoOf } from '../kit/paths';
+import { folderOf, foldersUp, inOneRepo, isInside, joinKey, nearest, repoOf } from '../kit/paths';
 import { external, staticOf, type Type } from '../kit/types';
-import { parseManifest, type Manifest } from './manifests';
+import { installedPackage } from './installed';
+import { manifestAbove, workspaceManifests, type Manifest } from './manifests';
 
 /** The name that a package at this import path most likely declares: `git` for `host/go-git/v5`. */
 export function usualPackageName(specifier: string): string {
@@ -23,35 +25,21 @@ interface Located {
   caveat?: string;
 }
 
-function manifestAbove(folder: string, name: string, project: Project): Manifest | undefined {
-  const key = nearestFile(project, folder, [name]);
-  if (key === undefined) return undefined;
-  return project.cached(`go manifest ${key}`, () => parseManifest(key, project.readText(key) ?? ''));
-}
-
-function modulesByPath(project: Project): Map<string, string[]> {
-  return project.cached('go modules', () => {
-    const folders = new Map<string, string[]>();
-    for (const { key, text } of project.manifests('go.mod')) {
-      const { path, folder } = parseManifest(key, text);
-      folders.set(path, [...(folders.get(path) ?? []), folder]);
-    }
-    return folders;
-  });
-}
+const checkoutsOf = (path: string, project: Project): string[] =>
+  workspaceManifests(project).flatMap((manifest) => (manifest.path === path ? manifest.folder : []));
 
 /** Where the workspace has the module of this path, as seen from `own`. */
 function locateModule(path: string, own: Manifest | undefined, from: string, project: Project): Located | undefined {
   if (own?.path === path) return { folder: own.folder };
   const work = manifestAbove(from, 'go.work', project);
-  const checkouts = modulesByPath(project).get(path) ?? [];
+  const checkouts = checkoutsOf(path, project);
   const used = checkouts.find((folder) => work?.uses.includes(folder));
   if (used !== undefined) return { folder: used };
 
   const replacement = work?.replaces.get(path) ?? own?.replaces.get(path);
   if (replacement && 'folder' in replacement && project.hasFolder(replacement.folder)) return replacement;
   const fork = replacement && 'path' in replacement ? replacement : undefined;
-  const forks = fork ? (modulesByPath(project).get(fork.path) ?? []) : [];
+  const forks = fork ? checkoutsOf(fork.path, project) : [];
   // Go ignores test data, so a module there is nobody else's dependency.
   const candidates = (forks.length > 0 ? forks : checkouts).filter((folder) => !folder.includes('/testdata/'));
   const folder = nearest(candidates, from, (candidate) => candidate).at(0);
@@ -100,7 +88,11 @@ function locatePackage(specifier: string, from: string, project: Project): Locat
 
 export function resolveModule(specifier: string, from: FileFacts, project: Project): Type {
   const folder = folderOf(from.path);
-  const located = project.cached(`go import ${folder} ${specifier}`, () => locatePackage(specifier, folder, project));
+  const located = project.cached(`go import ${folder} ${specifier}`, (): Located | undefined => {
+    const own = project.installed?.holds(folder) ? undefined : locatePackage(specifier, folder, project);
+    const installed = !own && seesLibraries(project) ? installedPackage(specifier, folder, project) : undefined;
+    return installed === undefined ? own : { folder: installed };
+  });
   if (located) {
     if (located.caveat && !isInside(folder, located.folder)) project.note(from, `${located.folder}/`, located.caveat);
     return { is: 'package', name: `${located.folder}/` };

@@ -11,7 +11,6 @@ import { statementRules } from './statements';
 export const java: Language = {
   ...family,
   name: 'java',
-  manifest: /^(pom\.xml|build\.gradle(\.kts)?)$/,
   dialects: [{ name: 'java', grammar: 'java', extensions: ['.java'], respellings }],
   rules: { ...declarationRules, ...statementRules, ...expressionRules },
   protocols: { iterate: ['iterator', 'next'] },

@@ -1,3 +1,4 @@
+import type { Ecosystem } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, foldersUp } from '../kit/paths';
 import { readGradle, readSbt } from './build-scripts';
@@ -24,6 +25,15 @@ const readers: Record<string, (key: string, project: Project) => Artifact> = {
 function artifactAt(key: string, project: Project): Artifact {
   return project.cached(`jvm artifact ${key}`, () => readers[key.slice(key.lastIndexOf('/') + 1)](key, project));
 }
+
+export const maven: Ecosystem = {
+  name: 'maven',
+  manifests: Object.keys(readers),
+  readManifest(key, project) {
+    const { coordinates, version, dependencies } = artifactAt(key, project);
+    return { name: coordinates.at(0) ?? '', version, dependencies: [...dependencies.keys()] };
+  },
+};
 
 /** The module that a source file is built in. */
 export function artifactOf(file: string, project: Project): Artifact | undefined {

@@ -1,4 +1,5 @@
 import type { Language } from '../kit/language';
+import { maven } from './artifacts';
 import { originOf } from './generated';
 import { chooseOverload, placeArguments } from './overloads';
 import { choosePackageMembers } from './packages';
@@ -9,6 +10,7 @@ import { typeNamedBy } from './values';
 /** What Java, Kotlin and Scala have in common. They share their packages, so each can call the others. */
 export const family = {
   family: 'java',
+  ecosystem: maven,
   callsSkipVariables: true,
   implicitThis: true,
   qualifiedNames: true,

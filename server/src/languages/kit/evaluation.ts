@@ -1,4 +1,5 @@
 import type { Decl, DeclKind, Expr, FileFacts } from '../../facts/facts';
+import type { InstalledFolders } from './ecosystem';
 import type { Family, Language } from './language';
 import type { Resolution, Instance, Member, Signature, Type } from './types';
 
@@ -7,6 +8,8 @@ import type { Resolution, Instance, Member, Signature, Type } from './types';
  * again exactly when an answer changes: keep nothing between calls except through `cached`.
  */
 export interface Project {
+  /** Set if installed dependencies are visible too, through this and through the lookups below. */
+  readonly installed?: InstalledFolders;
   facts(key: string): FileFacts | undefined;
   /** The specifiers of a file's `*` imports. Unlike `facts`, this keeps nothing of the file in memory. */
   wildcardModules(key: string): string[];
@@ -105,6 +108,8 @@ export interface Evaluation {
   /** An instance of a prelude's type; `a.b.C` is `C` in the prelude `a.b`. */
   standard(language: Language, name: string, typeArguments?: readonly Type[]): Type;
   isStandard(decl: Decl): boolean;
+  /** Whether it is declared in an installed dependency. */
+  isInstalled(decl: Decl): boolean;
   /** The overload that a call uses. */
   signatureOf(call: Expr): Signature | undefined;
   /** The ways in which a value of this type can be called. */

@@ -1,4 +1,5 @@
 import type { Decl, Expr, FileFacts } from '../../facts/facts';
+import type { Ecosystem } from './ecosystem';
 import type { Evaluation, NamedSymbol, Project } from './evaluation';
 import type { Intrinsics } from './intrinsics';
 import type { Rules } from './reader';
@@ -69,6 +70,8 @@ export interface Semantics {
   laterImportWins?: boolean;
   /** An extension method's receiver is the first parameter of a static method, rather than its `this`. */
   receiverIsArgument?: boolean;
+  /** Code in this namespace is a program of its own, which nothing can import. */
+  programNamespace?: string;
   /** A lambda fits an interface with one abstract method. */
   functionalInterfaces?: boolean;
 
@@ -130,9 +133,8 @@ export interface Language extends Semantics, Hooks {
   family?: string;
   /** Whose preludes it uses, its own first. The default is its own. */
   preludes?: string[];
+  ecosystem?: Ecosystem;
   dialects: Dialect[];
-  /** The names of the files that make their folder a package. */
-  manifest?: RegExp;
   /** It reaches APIs only through calls and includes, so its text need not be searched for contracts. */
   contractsByEdges?: boolean;
   rules: Rules;

@@ -2,17 +2,18 @@ import { parse } from 'jsonc-parser';
 import satisfies from 'semver/functions/satisfies';
 import validRange from 'semver/ranges/valid';
 import type { FileFacts } from '../../facts/facts';
+import type { Manifest } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, nearestFile, repoOf } from '../kit/paths';
 
-interface Manifest {
+interface ComposerFile {
   key: string;
   name?: unknown;
   version?: unknown;
   requires: Record<string, unknown>;
 }
 
-function manifestAround(project: Project, file: string): Manifest | undefined {
+function manifestAround(project: Project, file: string): ComposerFile | undefined {
   return project.cached(`composer ${folderOf(file)}`, () => {
     const key = nearestFile(project, folderOf(file), ['composer.json']);
     const json = { ...(parse(key ? (project.readText(key) ?? '') : '') as Record<string, object> | undefined) };
@@ -20,6 +21,12 @@ function manifestAround(project: Project, file: string): Manifest | undefined {
       ? { key, name: json.name, version: json.version, requires: { ...json['require-dev'], ...json.require } }
       : undefined;
   });
+}
+
+export function readManifest(key: string, project: Project): Manifest {
+  const { name, version, requires: wanted = {} } = manifestAround(project, key) ?? {};
+  const text = (value: unknown): string => (typeof value === 'string' ? value : '');
+  return { name: text(name), version: text(version), dependencies: Object.keys(wanted) };
 }
 
 /** Whether a file's Composer package requires the one that holds `key`, noting a version that does not fit. */

@@ -1,14 +1,15 @@
 import type { Language } from '../kit/language';
 import { chooseByRepository } from '../kit/repositories';
 import { resolvedToDecls, resolvedToType, unknown } from '../kit/types';
-import { requires } from './composer';
+import { readManifest, requires } from './composer';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
+import { libraries } from './installed';
 import { respellings } from './respellings';
 
 export const php: Language = {
   name: 'php',
-  manifest: /^composer\.json$/,
+  ecosystem: { name: 'composer', manifests: ['composer.json'], readManifest, libraries },
   dialects: [{ name: 'php', grammar: 'php', extensions: ['.php', '.phtml'], respellings }],
   rules: { ...declarationRules, ...expressionRules },
   hoistsVariables: true,

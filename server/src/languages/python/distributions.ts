@@ -1,4 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
+import type { Manifest } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { baseNameOf, folderOf, joinKey } from '../kit/paths';
 
@@ -14,6 +15,8 @@ export interface Distribution {
   /** Version specifiers by normalised name. */
   requires: Map<string, string>;
 }
+
+export const manifests = ['pyproject.toml', 'setup.cfg', 'setup.py', 'requirements.txt'];
 
 export const normalise = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
 
@@ -94,9 +97,7 @@ function readSetup(distribution: Distribution, text: string): void {
 export function distributionsOf(project: Project): Distribution[] {
   return project.cached('python distributions', () => {
     const byFolder = new Map<string, Distribution>();
-    for (const { key, text } of ['pyproject.toml', 'setup.cfg', 'setup.py', 'requirements.txt'].flatMap((name) =>
-      project.manifests(name),
-    )) {
+    for (const { key, text } of manifests.flatMap((name) => project.manifests(name))) {
       const folder = folderOf(key);
       const distribution = byFolder.get(folder) ?? {
         folder,
@@ -112,6 +113,11 @@ export function distributionsOf(project: Project): Distribution[] {
     }
     return [...byFolder.values()];
   });
+}
+
+export function readManifest(key: string, project: Project): Manifest | undefined {
+  const found = distributionsOf(project).find(({ folder }) => folder === folderOf(key));
+  return found && { name: found.name, version: found.version, dependencies: [...found.requires.keys()] };
 }
 
 /** Whether a release such as `1.4.2` meets specifiers such as `>=1.2,<2`. What cannot be compared is taken to. */

@@ -1,15 +1,17 @@
 import type { Language } from '../kit/language';
 import { assignmentRules } from './assignments';
 import { definitionRules } from './definitions';
+import { manifests, readManifest } from './distributions';
 import { expressionRules } from './expressions';
 import { hooks } from './hooks';
+import { libraries } from './installed';
 import { resolveModule } from './modules';
 import { respellings } from './respellings';
 import { statementRules } from './statements';
 
 export const python: Language = {
   name: 'python',
-  manifest: /^pyproject\.toml$/,
+  ecosystem: { name: 'pypi', manifests, readManifest, libraries },
   dialects: [{ name: 'python', grammar: 'python', extensions: ['.py', '.pyi', '.pyw'], respellings }],
   rules: { ...definitionRules, ...assignmentRules, ...statementRules, ...expressionRules },
   hoistsVariables: true,

@@ -1,8 +1,10 @@
 import type { FileFacts } from '../../facts/facts';
+import { seesLibraries, type LibraryProject } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, foldersUp, inOneRepo, isInside, joinKey, nearest, repoOf } from '../kit/paths';
 import { external, staticOf, unknown, type Type } from '../kit/types';
 import { distributionsOf, meets, normalise, type Distribution } from './distributions';
+import { installedStems } from './installed';
 
 /** A module's path without its extension; none for one outside the workspace. */
 interface Location {
@@ -21,9 +23,13 @@ const standardModules = new Set(
   traceback types typing unittest urllib uuid warnings xml`.split(/\s+/),
 );
 const endings = ['/__init__.py', '.py', '/__init__.pyi', '.pyi'];
+/** Of a library only the declarations matter, and its stubs have the best. */
+const stubsFirst = ['/__init__.pyi', '.pyi', '/__init__.py', '.py'];
 
 const fileOf = (project: Project, stem: string): string | undefined =>
-  endings.map((ending) => stem + ending).find((key) => project.hasFile(key));
+  (project.installed?.holds(stem) ? stubsFirst : endings)
+    .map((ending) => stem + ending)
+    .find((key) => project.hasFile(key));
 const isPackage = (project: Project, folder: string): boolean => project.hasFile(`${folder}/__init__.py`);
 
 /** A file's module, or a folder without `__init__.py` as a package named by its key. */
@@ -44,9 +50,10 @@ export function resolveModule(specifier: string, from: FileFacts, project: Proje
     return (
       moduleAt(project, joinKey(folder, '../'.repeat(dots - 1), specifier.slice(dots).replaceAll('.', '/'))) ?? unknown
     );
-  const { stem, caveat } = project.cached(`python module ${folder} ${specifier}`, () =>
-    locate(project, folder, specifier),
-  );
+  const { stem, caveat } = project.cached(`python module ${folder} ${specifier}`, (): Location => {
+    const own = folder.includes('/site-packages') ? {} : locate(project, folder, specifier);
+    return own.stem === undefined && seesLibraries(project) ? locateInstalled(project, folder, specifier) : own;
+  });
   if (caveat) project.note(from, caveat.about, caveat.text);
   if (stem !== undefined) return moduleAt(project, stem) ?? unknown;
   const prelude = project.prelude('python', typeModules.has(specifier) ? 'global' : specifier);
@@ -106,6 +113,13 @@ function locate(project: Project, folder: string, specifier: string): Location {
   const elsewhere = inOtherDistribution(project, folder, parts, distributions, around);
   const partial = elsewhere ? undefined : ownRoots.find((root) => offers(project, root, parts));
   return elsewhere ?? (partial === undefined ? {} : { stem: joinKey(partial, ...parts) });
+}
+
+function locateInstalled(project: LibraryProject, folder: string, specifier: string): Location {
+  const parts = specifier.split('.');
+  const stems =
+    typeModules.has(specifier) || standardModules.has(parts[0]) ? [] : installedStems(project, folder, parts);
+  return { stem: stems.find((stem) => fileOf(project, stem)) ?? stems.find((stem) => project.hasFolder(stem)) };
 }
 
 function inOtherDistribution(

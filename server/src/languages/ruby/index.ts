@@ -9,6 +9,7 @@ const givesItself = new Set(['dup', 'clone', 'freeze', 'tap', 'itself']);
 
 export const ruby: Language = {
   name: 'ruby',
+  ecosystem: { name: 'gem', manifests: ['*.gemspec', 'Gemfile'] },
   dialects: [{ name: 'ruby', grammar: 'ruby', extensions: ['.rb', '.rake', '.ru'], respellings }],
   rules: { ...definitionRules, ...expressionRules },
   typesAreValues: true,

@@ -1,8 +1,10 @@
 import semver from 'semver';
 import { parse } from 'smol-toml';
 import type { FileFacts } from '../../facts/facts';
+import { seesLibraries, type Ecosystem } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, foldersUp, inOneRepo, joinKey, nearest } from '../kit/paths';
+import { hasInstalledCrates, installedCrates } from './installed';
 
 type Table = Record<string, unknown>;
 
@@ -114,7 +116,11 @@ function packageFor(dependency: Dependency, user: Package, project: Project): Pa
   const fitting = namesakes.filter((candidate) => satisfies(candidate, dependency.requirement));
   // Within one repository, another version of a package is a copy from the registry, not this code.
   const usable = fitting.length > 0 ? fitting : namesakes.filter(({ folder }) => !inOneRepo(folder, user.folder));
-  return nearest(usable, user.folder, ({ folder }) => folder).at(0);
+  const checkout = nearest(usable, user.folder, ({ folder }) => folder).at(0);
+  if (checkout || !seesLibraries(project)) return checkout;
+  return installedCrates(dependency.packageName, user.folder, project)
+    .flatMap((folder) => packageIn(folder, project) ?? [])
+    .find((candidate) => satisfies(candidate, dependency.requirement));
 }
 
 /** The root file of the workspace's library that a file knows by this name. */
@@ -141,3 +147,19 @@ export function libraryNamed(name: string, from: FileFacts, project: Project): s
   }
   return used?.library;
 }
+
+export const cargo: Ecosystem = {
+  name: 'cargo',
+  manifests: ['Cargo.toml'],
+  readManifest(key, project) {
+    const { name = '', version = '', dependencies } = packageIn(folderOf(key), project) ?? {};
+    return { name, version, dependencies: [...(dependencies?.values() ?? [])].map(({ packageName }) => packageName) };
+  },
+  libraries: {
+    areInstalledFor: hasInstalledCrates,
+    libraryOf(key, project) {
+      const { name = '', version = '', folder = folderOf(key), crate = '' } = packageAround(key, project) ?? {};
+      return { name, version, folder, module: crate };
+    },
+  },
+};

@@ -1,4 +1,5 @@
 import type { Language } from '../kit/language';
+import { cargo } from './cargo';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { expectedType } from './inference';
@@ -11,7 +12,7 @@ import { typeOf, typeOfDecl } from './values';
 
 export const rust: Language = {
   name: 'rust',
-  manifest: /^Cargo\.toml$/,
+  ecosystem: cargo,
   dialects: [{ name: 'rust', grammar: 'rust', extensions: ['.rs'], respellings }],
   rules: { ...declarationRules, ...expressionRules, ...macroRules, ...pathRules },
   staticallyTyped: true,

@@ -3,6 +3,7 @@ import type { Evaluation } from '../kit/evaluation';
 import { instance, sameType, substitute, unknown, type Env, type Instance, type Type } from '../kit/types';
 import { blanket, wherePredicate } from './flags';
 import { usualFirst } from './conditions';
+import { installedImpls } from './installed-impls';
 import { isDecl, itemAt } from './items';
 import { preludeItem, preludeNamed } from './standard';
 import {
@@ -142,9 +143,12 @@ function boundTo(type: Type, trait: Decl, from: Decl, evaluation: Evaluation): I
   return instance(trait, new Map([...openEnv(trait), ...envs.reverse()]));
 }
 
-function keyOf(type: Type, evaluation: Evaluation): string {
+function referentOf(type: Type, evaluation: Evaluation): Type {
   while (isReference(type, evaluation)) type = argumentsOf(type)[0];
-  if (type.is === 'intersection') return keyOf(type.of[0], evaluation);
+  return type.is === 'intersection' ? referentOf(type.of[0], evaluation) : type;
+}
+
+function keyOf(type: Type, evaluation: Evaluation): string {
   if (type.is === 'external') return /\w*$/.exec(type.path)?.[0] ?? '';
   if (type.is === 'tuple') return 'tuple';
   if (type.is !== 'instance') return '';
@@ -162,7 +166,8 @@ function implsNamed(evaluation: Evaluation, name: string): readonly Decl[] {
 
 /** The impls that may be for this type in particular. */
 export function implsFor(type: Type, from: Decl, evaluation: Evaluation): readonly Decl[] {
-  const name = keyOf(type, evaluation);
+  const subject = referentOf(type, evaluation);
+  const name = keyOf(subject, evaluation);
   if (name === '') return none;
   const listed = evaluation.remember(implsNamed, name, none);
   const inFunction = enclosing(
@@ -172,7 +177,11 @@ export function implsFor(type: Type, from: Decl, evaluation: Evaluation): readon
       !enclosing(parent, (outer) => outer.kind === 'function' || outer.kind === 'method'),
   );
   const local = inFunction ? evaluation.ownMembers(inFunction, name).filter(({ kind }) => kind === 'extension') : none;
-  return local.length > 0 ? [...new Set([...local, ...listed])] : listed;
+  const installed =
+    subject.is === 'instance' && evaluation.isInstalled(subject.decl)
+      ? evaluation.remember(installedImpls, subject.decl, none)
+      : none;
+  return local.length + installed.length > 0 ? [...new Set([...local, ...installed, ...listed])] : listed;
 }
 
 export const blanketImpls = (evaluation: Evaluation): readonly Decl[] => evaluation.remember(implsNamed, blanket, none);

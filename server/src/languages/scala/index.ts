@@ -12,7 +12,6 @@ import { typeOf, typeOfDecl } from './types';
 export const scala: Language = {
   ...family,
   name: 'scala',
-  manifest: /^build\.sbt$/,
   preludes: ['scala', 'java'],
   dialects: [{ name: 'scala', grammar: 'scala', extensions: ['.scala', '.sc'], prepare, respellings }],
   rules: { ...declarationRules, ...typeRules, ...expressionRules },

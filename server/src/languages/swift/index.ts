@@ -59,7 +59,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
 
 export const swift: Language = {
   name: 'swift',
-  manifest: /^Package\.swift$/,
+  ecosystem: { name: 'swift', manifests: ['Package.swift'] },
   dialects: [{ name: 'swift', grammar: 'swift', extensions: ['.swift'], respellings }],
   rules: { ...typeRules, ...expressionRules, ...declarationRules },
   implicitThis: true,

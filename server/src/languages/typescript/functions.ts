@@ -85,7 +85,8 @@ function readParameters(reader: Reader, owner: Decl, node: SyntaxNode, doc: Doc 
     const value = parameter.child(hasDefault ? 'right' : 'value');
     let pattern = parameter.child(hasDefault ? 'left' : 'pattern') ?? parameter;
     let flags = value || parameter.type === 'optional_parameter' ? Flag.Optional : 0;
-    if (pattern.type === 'this') flags |= Flag.Receiver;
+    // It is never among the arguments, not even of a call on the class.
+    if (pattern.type === 'this') flags |= Flag.Receiver | Flag.Static;
     if (pattern.type === 'rest_pattern') [flags, pattern] = [flags | Flag.Rest, pattern.first ?? pattern];
     const isPlain = pattern.type === 'identifier' || pattern.type === 'this';
     const decl = reader.declare('parameter', isPlain ? pattern : undefined, parameter, { flags });

@@ -8,8 +8,10 @@ import { flowRespellings } from './flow';
 import { functionRules } from './functions';
 import { hooks } from './hooks';
 import { importRules } from './imports';
+import { libraries } from './installed';
 import { resolveModule } from './modules';
 import { objectRules } from './objects';
+import { readManifest } from './packages';
 import { javascriptRespellings, typescriptRespellings } from './respellings';
 import { statementRules } from './statements';
 import { typeRules } from './types';
@@ -29,7 +31,7 @@ const page = (keepsAlternatives: boolean) => ({
 
 export const typescript: Language = {
   name: 'typescript',
-  manifest: /^package\.json$/,
+  ecosystem: { name: 'npm', manifests: ['package.json', 'deno.json'], readManifest, libraries },
   dialects: [
     { name: 'typescript', ...ts, extensions: ['.ts', '.mts', '.cts'], prepare: withoutXml },
     { name: 'tsx', ...tsx, extensions: ['.tsx'] },

@@ -1,9 +1,11 @@
 import { exports as exportsOf, imports as importsOf } from 'resolve.exports';
 import type { FileFacts } from '../../facts/facts';
+import { seesLibraries } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, isInside, joinKey, nearestFile, repoOf } from '../kit/paths';
 import { external, staticOf, unknown, type Type } from '../kit/types';
-import { dependencyOf, manifestIn, packagesAround, type Package } from './packages';
+import { installedModule } from './installed';
+import { dependencyOf, manifestIn, mappedBy, packagesAround, splitSpecifier, type Package } from './packages';
 import { asStrings, configNames, mappedPaths, optionsFor, type CompilerOptions } from './tsconfig';
 
 /** A file; or without a key something outside the workspace, unless `isLost` says that it should be inside. */
@@ -28,7 +30,7 @@ const conditionSets = [
 
 export function resolveModule(specifier: string, from: FileFacts, project: Project): Type {
   const own = folderOf(from.path);
-  const folder = specifier.startsWith('.') ? own : configuredFolder(project, own);
+  const folder = specifier.startsWith('.') || own.includes('/node_modules/') ? own : configuredFolder(project, own);
   const { key, isLost, caveat } = project.cached(`module ${folder} ${specifier}`, () =>
     locate(project, folder, specifier),
   );
@@ -50,6 +52,8 @@ const configuredFolder = (project: Project, folder: string): string =>
   );
 
 function locate(project: Project, folder: string, specifier: string): ModuleLocation {
+  if (seesLibraries(project) && folder.includes('/node_modules/'))
+    return { key: installedModule(project, folder, specifier) };
   const first = (keys: string[]): string | undefined => firstOf(keys, (key) => fileAt(project, key));
   if (dataEnding.test(specifier))
     return { key: specifier.startsWith('.') ? exactFile(project, joinKey(folder, specifier)) : undefined };
@@ -64,12 +68,14 @@ function locate(project: Project, folder: string, specifier: string): ModuleLoca
   const alias = /^(?:[@~]|\$(lib))\/(.*)/.exec(specifier);
   if (alias || specifier.startsWith('#')) {
     const own = packagesAround(project, folder).at(0) ?? { folder: repoOf(folder), manifest: {} };
-    const paths = alias ? [joinKey('src', alias[1] ?? '', alias[2]), alias[2]] : mappedBy(importsOf, own, specifier);
+    const paths = alias
+      ? [joinKey('src', alias[1] ?? '', alias[2]), alias[2]]
+      : mappedBy(importsOf, own.manifest, specifier, conditionSets);
     return { key: firstOf(paths, (path) => sourceIn(project, own, path)), isLost: true };
   }
-  const [, name, subpath] = /^((?:@[^/]+\/)?[^/]*)\/?(.*)$/s.exec(specifier) ?? [];
+  const { name, subpath } = splitSpecifier(specifier);
   const dependency = project.cached(`npm dependency ${folder} ${name}`, () => dependencyOf(project, folder, name));
-  if (!dependency) return {};
+  if (!dependency) return seesLibraries(project) ? { key: installedModule(project, folder, specifier) } : {};
   const caveat =
     dependency.caveat === undefined ? undefined : { about: `${dependency.folder}/`, text: dependency.caveat };
   const key = project.cached(`npm entry ${dependency.folder} ${subpath}`, () => entryOf(project, dependency, subpath));
@@ -111,25 +117,14 @@ function entryAt(project: Project, folder: string): string | undefined {
   return firstOf(inside, (main) => fileAt(project, main)) ?? exactFile(project, `${folder}/index`);
 }
 
-function mappedBy(field: typeof exportsOf | typeof importsOf, { manifest }: Package, entry: string): string[] {
-  if (!manifest[field === exportsOf ? 'exports' : 'imports']) return [];
-  return conditionSets.flatMap((conditions) => {
-    try {
-      return field({ name: '', ...manifest }, entry, { conditions, unsafe: true }) ?? [];
-    } catch {
-      // The library throws when the map has no such entry.
-      return [];
-    }
-  });
-}
-
 function entryOf(project: Project, item: Package, subpath: string): string | undefined {
   const { source, module, main, types, typings } = item.manifest;
   const plain = subpath
     ? [subpath, `src/${subpath}`]
     : [...asStrings([source, module, main, types, typings]), 'src/index', 'index', 'src/main', 'lib/index'];
-  return firstOf([...mappedBy(exportsOf, item, subpath ? `./${subpath}` : '.'), ...plain], (path) =>
-    sourceIn(project, item, path),
+  return firstOf(
+    [...mappedBy(exportsOf, item.manifest, subpath ? `./${subpath}` : '.', conditionSets), ...plain],
+    (path) => sourceIn(project, item, path),
   );
 }
 

@@ -1,6 +1,8 @@
 import { isBuiltin } from 'node:module';
+import { exports as exportsOf, type imports as importsOf } from 'resolve.exports';
 import satisfies from 'semver/functions/satisfies';
 import validRange from 'semver/ranges/valid';
+import type { Manifest } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, foldersUp, isInside, joinKey, nearest, repoOf } from '../kit/paths';
 import { asObject, asStrings, parseJson, type Json } from './tsconfig';
@@ -26,6 +28,35 @@ export function manifestIn(project: Project, folder: string): Json | undefined {
   return project.cached(`npm manifest ${key}`, () =>
     project.hasFile(key) ? parseJson(project.readText(key)) : undefined,
   );
+}
+
+export function splitSpecifier(specifier: string): { name: string; subpath: string } {
+  const [, name, subpath] = /^((?:@[^/]+\/)?[^/]*)\/?(.*)$/s.exec(specifier) ?? [];
+  return { name, subpath };
+}
+
+/** Where a manifest's `exports` or `imports` send an entry, under each set of conditions in turn. */
+export function mappedBy(
+  field: typeof exportsOf | typeof importsOf,
+  manifest: Json,
+  entry: string,
+  conditionSets: string[][],
+): string[] {
+  if (!manifest[field === exportsOf ? 'exports' : 'imports']) return [];
+  return conditionSets.flatMap((conditions) => {
+    try {
+      return field({ name: '', ...manifest }, entry, { conditions, unsafe: true }) ?? [];
+    } catch {
+      // The library throws when the map has no such entry.
+      return [];
+    }
+  });
+}
+
+export function readManifest(key: string, project: Project): Manifest {
+  const json = parseJson(project.readText(key));
+  const [name = '', version = ''] = [json.name, json.version].map((value) => asStrings(value).at(0));
+  return { name, version, dependencies: sections.flatMap((section) => Object.keys(asObject(json[section]))) };
 }
 
 /** The packages around a folder, the nearest first. */
