@@ -27,11 +27,17 @@ export class Candidates {
   constructor(
     private readonly codebase: Codebase,
     private readonly protos: ProtoIndex,
+    private readonly openLibraries: ReadonlyMap<string, Detector[]>,
   ) {}
 
   detectorsFor(file: SourceFile, prefilterHits: number): Detector[] {
     const bits = this.fromEdges(file) | prefilterHits | bitsOf(({ paths }) => paths?.test(file.key));
     return bits === 0 ? [] : detectors.filter((_, i) => bits & (1 << i));
+  }
+
+  private knowing({ key }: SourceFile): number {
+    const knowing = this.openLibraries.get(this.codebase.program.packages.packageOf(key).folder);
+    return knowing ? bitsOf((detector) => knowing.includes(detector)) : 0;
   }
 
   private fromEdges({ edges, symbols, language }: SourceFile): number {
@@ -47,6 +53,7 @@ export class Candidates {
       if (hasRpcs && !this.byName.has(name))
         this.byName.set(name, this.protos.rpcNames.has(folded(strings.text(name).replace(/Async$/, ''))));
       if (hasRpcs && this.byName.get(name)) bits |= grpcBit;
+      if (to >= 0 && this.openLibraries.size > 0) bits |= this.knowing(graph.fileOf(to));
       if (to >= unprovedTarget) continue;
       let known = this.byExternal.get(to);
       if (known === undefined) {

@@ -1,8 +1,11 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { SourceFile } from '../graph/model';
+import { inOneRepo } from '../languages/kit/paths';
+import { cached } from '../protocol/cached';
 import type { Codebase } from '../resolve/codebase';
 import { RecordedProject } from '../resolve/project';
+import { ProjectWithout } from '../resolve/project-without';
 import { SharedEvaluator } from '../resolve/shared-evaluator';
 import { Values } from '../resolve/values';
 import { readSealed, writeSealed } from '../store/sealed-file';
@@ -68,15 +71,21 @@ export class Scans {
   *update(topology: Topology): Steps {
     const { graph, program } = this.codebase;
     if (this.layout === undefined) this.restore();
-    const candidates = new Candidates(this.codebase, topology.protos);
+    const candidates = new Candidates(this.codebase, topology.protos, topology.openLibraries);
     this.invalidate(topology, candidates);
     const outdated = graph.files().filter(({ key }) => this.files.get(key)?.revision === undefined);
-    const evaluators = new SharedEvaluator(() => new RecordedProject(program));
+    const byHidden = new Map<string, SharedEvaluator>();
+    // A library's own repository sees its code, and the others see it as they would if it were not open.
+    const evaluatorsFor = ({ key }: SourceFile): SharedEvaluator => {
+      const hidden = [...topology.openLibraries.keys()].filter((folder) => !inOneRepo(folder, key));
+      const create = () => (hidden.length > 0 ? new ProjectWithout(program, hidden) : new RecordedProject(program));
+      return cached(byHidden, hidden.join('\0'), () => new SharedEvaluator(create));
+    };
     const start = performance.now();
     for (const [done, file] of outdated.entries()) {
       const known = this.files.get(file.key);
       const prefilterHits = known?.hash === file.hash ? known.prefilterHits : undefined;
-      const steps = this.scan(file, topology, candidates, evaluators, prefilterHits);
+      const steps = this.scan(file, topology, candidates, evaluatorsFor(file), prefilterHits);
       let step;
       do yield { done, total: outdated.length };
       while (!(step = steps.next()).done);
@@ -147,7 +156,7 @@ export class Scans {
         return value;
       },
       counts: (key) => key === file.key || isTest === isTestPath(key.slice(key.indexOf('/') + 1)),
-      isOpaque: (key) => isProtoStubPath(key.slice(key.indexOf('/') + 1)),
+      isOpaque: (key) => !evaluator.project.isVisible(key) || isProtoStubPath(key.slice(key.indexOf('/') + 1)),
     });
     try {
       const detections = yield* detect(new Scan(facts, values, topology), chosen);

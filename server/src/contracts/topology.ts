@@ -6,7 +6,8 @@ import { isProtoStubPath } from '../workspace/file-roles';
 import { digestOf } from '../workspace/homes';
 import type { Count } from '../workspace/slices';
 import { Configuration } from './configuration';
-import type { WorkspaceContext } from './detect/scan';
+import type { Detector, WorkspaceContext } from './detect/scan';
+import { detectorsKnowing } from './known-libraries';
 import { marksService, Services } from './services';
 import { contractSettingsOf, type ContractSettings } from './settings';
 import { servicesInStubs, type ProtoFile } from './specs/proto';
@@ -35,6 +36,8 @@ export class Topology implements WorkspaceContext {
   /** What detection rests on besides source files and settings: the services, and the gRPC services. */
   readonly layout: string;
   readonly protoLayout: string;
+  /** The libraries that detectors know and that are open in the workspace, by their folders. */
+  readonly openLibraries = new Map<string, Detector[]>();
   private readonly frameworks: Map<string, Marker[]>;
 
   constructor(
@@ -60,7 +63,11 @@ export class Topology implements WorkspaceContext {
       services.filter(({ fullName }) => !isProtoStubPath(key) || !declared.has(fullName)),
     );
     this.protos = new ProtoIndex(services);
-    this.layout = digestOf(JSON.stringify([repositories, markers]));
+    for (const one of repositories.length > 1 ? codebase.program.packages.all : []) {
+      const knowing = detectorsKnowing(one);
+      if (knowing.length > 0) this.openLibraries.set(one.folder, knowing);
+    }
+    this.layout = digestOf(JSON.stringify([repositories, markers, [...this.openLibraries.keys()]]));
     this.protoLayout = digestOf(JSON.stringify(services));
   }
 

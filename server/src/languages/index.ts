@@ -7,7 +7,6 @@ import { elixir } from './elixir';
 import { go } from './go';
 import { java } from './java';
 import type { Dialect, Family, Language } from './kit/language';
-import { baseNameOf } from './kit/paths';
 import { kotlin } from './kotlin';
 import { lua } from './lua';
 import { php } from './php';

@@ -45,7 +45,7 @@ export function matchSymbols(codebase: Codebase, query: string): SymbolRef[] {
 }
 
 /** Takes each language's way of writing a member: `Cart::total`, `Cart#total`, `(*Cart).Total`, `Cart.total()`. */
-const stepsOf = (name: string): string[] =>
+export const stepsOf = (name: string): string[] =>
   name
     .replace(/^\(\*?([^()]+)\)|\(.*\)$/g, '$1')
     .split(/::|->|\.(?:prototype\.)?|(?<=[^.])#|[\\/]/)

@@ -2,7 +2,7 @@ import { EdgeColumn, edgeWidth } from '../graph/edge-rows';
 import type { SourceFile } from '../graph/model';
 import { languageNamed, languageOfPath, languages } from '../languages';
 import type { Ecosystem, Manifest } from '../languages/kit/ecosystem';
-import { baseNameOf, folderOf, foldersUp, repoOf } from '../languages/kit/paths';
+import { folderOf, foldersUp, repoOf } from '../languages/kit/paths';
 import { cached } from '../protocol/cached';
 import { groupBy } from '../protocol/group-by';
 import { namesOf } from './lookups';
@@ -70,7 +70,7 @@ export class PackageGraph {
     const folder = folderOf(key);
     return cached(this.packages, `${ecosystem?.name} ${folder}`, () => {
       const { name = '', version = '', dependencies = [] } = ecosystem?.readManifest?.(key, this.project) ?? {};
-      return { ecosystem: ecosystem?.name ?? '', folder, name: name || baseNameOf(folder), version, dependencies };
+      return { ecosystem: ecosystem?.name ?? '', folder, name, version, dependencies };
     });
   }
 

@@ -1,5 +1,4 @@
 import type { FileFacts } from '../facts/facts';
-import { isInside } from '../languages/kit/paths';
 import type { Program } from './program';
 import { RecordedProject } from './project';
 
@@ -10,16 +9,9 @@ import { RecordedProject } from './project';
 export class ProjectWithout extends RecordedProject {
   protected override readonly scope: string;
 
-  constructor(
-    program: Program,
-    private readonly folders: readonly string[],
-  ) {
-    super(program);
+  constructor(program: Program, folders: readonly string[]) {
+    super(program, folders);
     this.scope = `without ${folders.join(' ')}: `;
-  }
-
-  override isVisible(key: string): boolean {
-    return !this.folders.some((folder) => isInside(key, folder));
   }
 
   override facts(key: string): FileFacts | undefined {

@@ -7,7 +7,16 @@ import { familyOf, languageNamed } from '../languages';
 import type { InstalledFolders } from '../languages/kit/ecosystem';
 import type { NamedSymbol, Project } from '../languages/kit/evaluation';
 import type { Family } from '../languages/kit/language';
-import { declaredLookup, goneFolderLookup, listLookup, namedLookup, newFolderLookup, pathLookup, textLookup } from './lookups';
+import { isInside } from '../languages/kit/paths';
+import {
+  declaredLookup,
+  goneFolderLookup,
+  listLookup,
+  namedLookup,
+  newFolderLookup,
+  pathLookup,
+  textLookup,
+} from './lookups';
 import { preludeFacts } from './preludes';
 import type { Program } from './program';
 import { DependencyLog, type DependencySet } from './dependency-log';
@@ -33,7 +42,10 @@ export class RecordedProject implements Project {
   private readonly pinned = new Map<string, FileFacts>();
   private caching = 0;
 
-  constructor(readonly program: Program) {}
+  constructor(
+    readonly program: Program,
+    private readonly hiddenFolders: readonly string[] = none,
+  ) {}
 
   /** A file's facts without keeping them, as for the one that is resolved next. */
   peek(file: SourceFile, unpacked?: FileFacts): FileFacts | undefined {
@@ -46,8 +58,8 @@ export class RecordedProject implements Project {
   }
 
   /** Whether this view sees a file of the workspace. */
-  isVisible(_key: string): boolean {
-    return true;
+  isVisible(key: string): boolean {
+    return !this.hiddenFolders.some((folder) => isInside(key, folder));
   }
 
   facts(key: string): FileFacts | undefined {

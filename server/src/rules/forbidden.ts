@@ -3,7 +3,13 @@ import path from 'node:path';
 import { dottedName } from '../facts/facts';
 import type { Graph } from '../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../graph/model';
+import { isInside } from '../languages/kit/paths';
+import { cached } from '../protocol/cached';
 import type { Codebase } from '../resolve/codebase';
+import { Evaluator } from '../resolve/evaluator';
+import type { Package } from '../resolve/packages';
+import { ProjectWithout } from '../resolve/project-without';
+import { resolveSite } from '../resolve/sites';
 import { globMatcher, linearExpression } from '../workspace/glob';
 import type { Dependency } from './imports';
 import { globTest, type Place } from './scope';
@@ -67,12 +73,32 @@ function externalBehind({ graph, program }: Linked, symbol: SymbolRef): string |
   return found?.members.some((member) => evaluation.isStandard(member.decl)) ? `#${written}` : undefined;
 }
 
+/** For a call into another package that a pattern names: the external path that it would have if that were not open. */
+function pathsAsIfAbsent({ graph, program }: Linked, patterns: string[]): (edge: Edge) => string | undefined {
+  const words = new Set(patterns.flatMap((pattern) => wordsIn(pattern.toLowerCase())));
+  const evaluators = new Map<Package, Evaluator | undefined>();
+  return ({ file, to, at }) => {
+    const library = program.packages.packageOf(graph.fileOf(to).key);
+    if (library.ecosystem === '' || isInside(file.key, library.folder)) return undefined;
+    const evaluator = cached(evaluators, library, () =>
+      wordsIn(library.name.toLowerCase()).some((word) => words.has(word))
+        ? new Evaluator(new ProjectWithout(program, [library.folder]))
+        : undefined,
+    );
+    const site = evaluator?.project.facts(file.key)?.exprs.findLast((expr) => expr.at === at && expr.use !== 'none');
+    const target = evaluator && site && resolveSite(evaluator.setCurrentFile(undefined), site).to;
+    return typeof target === 'string' ? target : undefined;
+  };
+}
+
 export function callTest(linked: Linked, patterns: string[]): EdgeTest {
   const { graph } = linked;
   const outside = patterns.map((pattern) => nameTest(pattern, false));
   const inside = patterns.map((pattern) => symbolTest(graph, pattern));
-  return ({ external: direct, to, file }) => {
-    const external = direct ?? (to >= 0 ? externalBehind(linked, to) : undefined);
+  const asIfAbsent = pathsAsIfAbsent(linked, patterns);
+  return (edge) => {
+    const { external: direct, to, file } = edge;
+    const external = direct ?? (to >= 0 ? (asIfAbsent(edge) ?? externalBehind(linked, to)) : undefined);
     if (external !== undefined && outside.some((test) => test(withoutGlobalObject(external)))) return true;
     // A file may always use what it declares.
     return to >= 0 && graph.fileOf(to) !== file && inside.some((test) => test(to));
@@ -99,9 +125,9 @@ export function importTest(
     const isNamed = external === undefined ? (to < 0 || graph.parentOf(to) < 0) && isModule(name) : isModule(external);
     if (isNamed || targets.length === 0) return isNamed;
     // Forbidden files may import each other.
-    const isInside = ({ repo }: Place): boolean =>
+    const isAmongThem = ({ repo }: Place): boolean =>
       placesOf(file).some((own) => own.repo === repo && isForbiddenPath(own.path));
-    return targets.every((target) => placesOf(target).some((place) => isForbidden(place) && !isInside(place)));
+    return targets.every((target) => placesOf(target).some((place) => isForbidden(place) && !isAmongThem(place)));
   };
 }
 

@@ -1,4 +1,6 @@
-import type { Project } from './evaluation';
+import type { FileFacts } from '../../facts/facts';
+import type { Evaluation, Project } from './evaluation';
+import type { Type } from './types';
 
 /** What any manifest says, whatever its format. */
 export interface Manifest {
@@ -15,7 +17,6 @@ export interface Ecosystem {
   name: string;
   /** The base names, or `*.ext`, of the files that make their folder a package. */
   manifests: string[];
-  /** Without it, a package is named after its folder. */
   readManifest?(key: string, project: Project): Manifest | undefined;
   libraries?: LibraryLayout;
 }
@@ -26,6 +27,8 @@ export interface LibraryLayout {
   areInstalledFor(folder: string, project: LibraryProject): boolean;
   /** The installed package that holds a file. */
   libraryOf(key: string, project: LibraryProject): Library;
+  /** What a module's name in a person's question would mean in a file, where that is not what `resolveModule` gives. */
+  importedAs?(module: string, from: FileFacts, evaluation: Evaluation): Type | undefined;
   /** Where code names members through a package and not a file: the files that may declare this one. */
   filesDeclaring?(packageName: string, name: string, project: LibraryProject): readonly string[];
 }

@@ -63,6 +63,7 @@ export const libraries: LibraryLayout = {
     // A qualified name needs no import.
     return { name: '', version: '', folder: folderOf(key), ...holder, module: '' };
   },
+  importedAs: (module) => ({ is: 'package', name: module.replaceAll('\\', '.') }),
   filesDeclaring(packageName, name, project) {
     const qualified = [...packageName.split('.').filter(Boolean), name].join('\\');
     const candidates = vendorsOf(project).flatMap(({ prefixes, named }) => [

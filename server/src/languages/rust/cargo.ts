@@ -4,6 +4,7 @@ import type { FileFacts } from '../../facts/facts';
 import { seesLibraries, type Ecosystem } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, foldersUp, inOneRepo, joinKey, nearest } from '../kit/paths';
+import { staticOf, unknown } from '../kit/types';
 import { hasInstalledCrates, installedCrates } from './installed';
 
 type Table = Record<string, unknown>;
@@ -157,6 +158,10 @@ export const cargo: Ecosystem = {
   },
   libraries: {
     areInstalledFor: hasInstalledCrates,
+    importedAs(module, from, { project }) {
+      const root = project.facts(libraryNamed(module, from, project) ?? '')?.decls[0];
+      return root ? staticOf(root) : unknown;
+    },
     libraryOf(key, project) {
       const { name = '', version = '', folder = folderOf(key), crate = '' } = packageAround(key, project) ?? {};
       return { name, version, folder, module: crate };

@@ -2,6 +2,7 @@ import type { Engine } from '../../engine/engine';
 import type { Edge, SymbolRef } from '../../graph/model';
 import { callsInto } from '../../graph/traversal';
 import { caveatsOf, hasGaps } from '../../lookup/gaps';
+import { findLibrarySymbols, usesOfLibrarySymbol, type LibrarySymbol } from '../../lookup/library-symbols';
 import { pathFilter } from '../../lookup/paths';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { findUsages } from '../../protocol/tools/graph';
@@ -15,6 +16,7 @@ import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
 import { findSymbol } from '../shared/find-symbol';
 import { findMentions } from '../text/service';
 import { implementTool, type InputOf } from '../tool';
+import { describeLibrarySymbol, librarySymbolRecord, otherLibrarySymbols } from './library-answers';
 import { mentionCount, mentionRecords, writeMentions } from './mention-report';
 import { countFiles, edgeRecord, writeSiteLists } from './sites';
 
@@ -29,13 +31,14 @@ const kindMarks = ({ kind, writes }: Edge): string[] =>
 export const findUsagesTool = implementTool(findUsages, answer, { followsContracts: true });
 
 async function answer(engine: Engine, input: InputOf<typeof findUsages>, signal?: AbortSignal): Promise<ToolAnswer> {
-  const { symbol, kinds, path, budget } = input;
+  const { symbol, path, budget } = input;
   const found = findSymbol(engine, symbol, budget);
+  const installed = found.answer?.data.outcome === 'unknown' ? await findLibrarySymbols(engine, symbol) : [];
+  if (installed.length > 0) return answerForLibrary(engine, installed, input);
   if (found.answer) return { text: found.answer.text, data: { ...found.answer.data, usages: [], mentions: [] } };
   const { graph } = engine;
   const inPath = pathFilter(engine, path);
-  const wanted = (edge: Edge): boolean =>
-    inPath(edge.file.key) && (!kinds?.length || kinds.includes(edge.kind as never));
+  const wanted = filterOf(engine, input);
   const all = orderSites(found.symbols.flatMap((part) => usesOf(engine, part)));
   const proved = all.filter(wanted);
   const possible = orderSites(possibleSites(graph, found.symbol, all).filter(wanted));
@@ -45,6 +48,48 @@ async function answer(engine: Engine, input: InputOf<typeof findUsages>, signal?
   });
 
   const writer = new AnswerWriter(budget);
+  const unproved = `${plural(possible.length, 'unproved site')} with this name${mentionCount(mentions)}`;
+  writer.write(`${describeSymbol(graph, found.symbol)}: ${summaryOf(proved, all.length)}; ${unproved}.`);
+  writeMentions(writer, mentions, proved.length === 0);
+  const caveats = caveatsOf(engine, proved);
+  for (const caveat of caveats) writer.footer(`Note: ${caveat}`);
+  if (proved.length === 0 || hasGaps(engine)) writer.footer(coverageNote(engine));
+  writeUsages(writer, engine, proved, possible);
+  const usages = usageRecords(engine, [...proved, ...possible]);
+  return {
+    text: writer.toString(),
+    data: { symbol: symbolRecord(graph, found.symbol), usages, mentions: mentionRecords(mentions), caveats },
+  };
+}
+
+async function answerForLibrary(
+  codebase: Codebase,
+  [symbol, ...others]: LibrarySymbol[],
+  input: InputOf<typeof findUsages>,
+): Promise<ToolAnswer> {
+  const sites = orderSites(await usesOfLibrarySymbol(codebase, symbol));
+  const isProved = (edge: Edge): boolean => edge.confidence !== 'possible';
+  const wanted = sites.filter(filterOf(codebase, input));
+  const [proved, possible] = [wanted.filter(isProved), wanted.filter((edge) => !isProved(edge))];
+  const writer = new AnswerWriter(input.budget);
+  const summary = summaryOf(proved, sites.filter(isProved).length);
+  writer.write(
+    `${describeLibrarySymbol(symbol)}: ${summary}; ${plural(possible.length, 'unproved site')} with this name.`,
+  );
+  for (const note of otherLibrarySymbols(others)) writer.footer(note);
+  if (proved.length === 0)
+    writer.footer('Only source code was searched; search_text covers templates and configuration.');
+  writeUsages(writer, codebase, proved, possible);
+  const usages = usageRecords(codebase, [...proved, ...possible]);
+  return { text: writer.toString(), data: { symbol: librarySymbolRecord(symbol), usages, mentions: [], caveats: [] } };
+}
+
+function filterOf(codebase: Codebase, { kinds, path }: InputOf<typeof findUsages>): (edge: Edge) => boolean {
+  const inPath = pathFilter(codebase, path);
+  return (edge) => inPath(edge.file.key) && (!kinds?.length || kinds.includes(edge.kind as never));
+}
+
+function summaryOf(proved: Edge[], unfiltered: number): string {
   const counts = [...new Set(proved.map((edge) => edge.kind))]
     .sort()
     .map((kind) => `${kind} ${proved.filter((edge) => edge.kind === kind).length}`);
@@ -52,30 +97,26 @@ async function answer(engine: Engine, input: InputOf<typeof findUsages>, signal?
     proved.length > 0
       ? `${plural(proved.length, 'use')} in ${plural(countFiles(proved), 'file')} (${counts.join(', ')})`
       : 'no proved use';
-  const filtered = all.length > proved.length ? `; ${all.length - proved.length} more outside the filter` : '';
-  const unproved = `${plural(possible.length, 'unproved site')} with this name${mentionCount(mentions)}`;
-  writer.write(`${describeSymbol(graph, found.symbol)}: ${summary}${filtered}; ${unproved}.`);
-  writeMentions(writer, mentions, proved.length === 0);
-  const caveats = caveatsOf(engine, proved);
-  for (const caveat of caveats) writer.footer(`Note: ${caveat}`);
-  if (proved.length === 0 || hasGaps(engine)) writer.footer(coverageNote(engine));
+  const filtered = unfiltered > proved.length ? `; ${unfiltered - proved.length} more outside the filter` : '';
+  return summary + filtered;
+}
+
+function writeUsages(writer: AnswerWriter, codebase: Codebase, proved: Edge[], possible: Edge[]): void {
   // An import says the least about how a symbol is used, so it is the first to be folded.
   const imports = proved.filter((edge) => edge.kind === 'imports');
-  writeSiteLists(writer, engine, [
+  writeSiteLists(writer, codebase, [
     { edges: proved.filter((edge) => edge.kind !== 'imports'), marks: kindMarks },
     { title: 'Possible (only the name fits):', edges: possible, marks: kindMarks },
     { title: 'Imports:', edges: imports },
   ]);
+}
 
-  const usages = [...proved, ...possible].map((edge) => ({
+function usageRecords({ graph }: Codebase, edges: Edge[]) {
+  return edges.map((edge) => ({
     ...placeOf(edge),
     kind: edge.kind,
     ...edgeRecord(edge),
     writes: edge.writes || undefined,
     from: graph.idOf(edge.from),
   }));
-  return {
-    text: writer.toString(),
-    data: { symbol: symbolRecord(graph, found.symbol), usages, mentions: mentionRecords(mentions), caveats },
-  };
 }

@@ -1,4 +1,5 @@
 import type { SourceFile, SymbolRef } from '../../graph/model';
+import { findLibrarySymbols, type LibrarySymbol } from '../../lookup/library-symbols';
 import { findFiles } from '../../lookup/paths';
 import { sourceOf } from '../../lookup/source';
 import { matchSymbols } from '../../lookup/symbols';
@@ -12,6 +13,7 @@ import { findSymbol } from '../shared/find-symbol';
 import { compressedSource, numberedSource } from '../shared/source';
 import { countTokens } from '../shared/tokens';
 import { implementTool } from '../tool';
+import { describeLibrarySymbol, librarySourceForms, librarySymbolRecord, otherLibrarySymbols } from './library-answers';
 
 const sourceBudget = 4000;
 const candidatesBudget = 400;
@@ -28,6 +30,8 @@ interface Section {
   file?: SourceFile;
   symbol?: SymbolRef;
   candidates?: unknown;
+  /** A symbol of an installed dependency, in place of `file` and `symbol`. */
+  installed?: LibrarySymbol;
 }
 
 function symbolSection(codebase: Codebase, symbol: SymbolRef, compress: boolean): Section {
@@ -58,6 +62,20 @@ function fileSection(codebase: Codebase, path: string, compress: boolean | undef
   const size = plural(sourceOf(codebase, file.key).lineCount, 'line');
   const remark = file.reason ? `, read in part: ${file.reason}` : outline.length === 0 ? ', no declarations' : '';
   return { heading: `Outline of ${file.key} (${size}${remark})`, lines: outline, file, symbol };
+}
+
+/** The workspace's own symbols come first, so libraries are read only for a name that it lacks. */
+async function sectionsWithLibraries(
+  codebase: Codebase,
+  query: string,
+  compress: boolean | undefined,
+): Promise<Section[]> {
+  const sections = sectionsFor(codebase, query, compress);
+  const isUnknown = sections.length === 1 && sections[0].candidates !== undefined;
+  const [installed, ...others] = isUnknown ? await findLibrarySymbols(codebase, query) : [];
+  if (!installed) return sections;
+  const heading = [...otherLibrarySymbols(others), describeLibrarySymbol(installed)].join('\n');
+  return [{ heading, lines: librarySourceForms(installed)[compress ? 2 : 0], installed }];
 }
 
 function sectionsFor(codebase: Codebase, query: string, compress: boolean | undefined): Section[] {
@@ -100,8 +118,15 @@ const outlineForms = [
 ];
 
 function writeSection(writer: AnswerWriter, codebase: Codebase, section: Section, spare: number): void {
-  const { heading, lines, file, symbol } = section;
+  const { heading, lines, file, symbol, installed } = section;
   if (writer.add([heading, ...lines].join('\n'), spare)) return;
+  if (installed) {
+    const [, withDoc, bare] = librarySourceForms(installed);
+    writer.write(`${heading} (over budget: signatures only)`);
+    if (!writer.add(withDoc.join('\n'), spare))
+      writer.list(bare, String, (left) => `… ${left} more; raise budget, or ask for a member`, spare);
+    return;
+  }
   if (!file) {
     writer.list(heading.split('\n'), String, undefined, spare);
     return;
@@ -130,7 +155,8 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
   const locate = (query: string): string =>
     path !== undefined && matchSymbols(engine, `${path}#${query}`).length > 0 ? `${path}#${query}` : query;
   const located = [...new Set(symbols)].map(locate);
-  const sections = located.flatMap((query) => sectionsFor(engine, query, compress));
+  const sections: Section[] = [];
+  for (const query of located) sections.push(...(await sectionsWithLibraries(engine, query, compress)));
   if (path !== undefined && located.every((query) => symbols.includes(query)))
     sections.push(fileSection(engine, path, compress));
 
@@ -165,6 +191,9 @@ export const getSymbolSourceTool = implementTool(getSymbolSource, async (engine,
     }),
     sources: sections.flatMap(({ file, lines }) =>
       file ? [{ repo: file.repo, path: file.path, text: lines.join('\n') }] : [],
+    ),
+    installed: sections.flatMap(({ installed, lines }) =>
+      installed ? [{ ...librarySymbolRecord(installed), text: lines.join('\n') }] : [],
     ),
     candidates: sections.flatMap(({ candidates }) => candidates ?? []),
     memories,
