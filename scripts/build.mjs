@@ -1,4 +1,5 @@
 // Bundles the programs and gathers their assets into dist. Names given as arguments limit it to those bundles.
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -36,6 +37,7 @@ const bundles = {
     plugins: [moduleByImport],
   },
   'parser-worker': { ...node, entry: 'server/src/extract/worker.ts' },
+  'replica-worker': { ...node, entry: 'server/src/engine/replica-worker.ts' },
   extension: { ...node, entry: 'client/src/extension.ts', external: ['vscode'] },
   explorer: { platform: 'browser', target: 'es2022', entry: 'webview/src/main.ts', loader: { '.ttf': 'file' } },
 };
@@ -65,3 +67,10 @@ for (const step of fs.readdirSync(assetSteps).sort()) {
 }
 const wanted = process.argv.slice(2);
 await Promise.all((wanted.length > 0 ? wanted : Object.keys(bundles)).map(bundle));
+
+// The cache is kept apart for any two builds that might extract or resolve differently.
+const identity = createHash('sha256');
+const deciding = /^(program\.js|(parser|replica)-worker\.js|(grammars|preludes)[\\/].*\.\w+)$/;
+for (const name of fs.readdirSync(dist, { recursive: true }).sort())
+  if (deciding.test(name)) identity.update(fs.readFileSync(path.join(dist, name)));
+fs.writeFileSync(path.join(dist, 'build-id'), identity.digest('hex').slice(0, 16));

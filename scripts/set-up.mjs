@@ -44,6 +44,8 @@ export function ensureBuilt() {
   ensureInstalled();
   const changes = (names) => names.map((name) => lastChange(path.join(root, name)));
   const sources = changes(['client', 'server', 'webview', 'grammars', 'scripts', 'package.json', 'package-lock.json']);
-  const bundles = changes(['clew', 'parser-worker', 'extension', 'explorer'].map((name) => `dist/${name}.js`));
+  const bundles = changes(
+    ['clew', 'parser-worker', 'replica-worker', 'extension', 'explorer'].map((name) => `dist/${name}.js`),
+  );
   if (Math.min(...bundles) < Math.max(...sources)) runStep('Building', process.execPath, ['scripts/build.mjs']);
 }

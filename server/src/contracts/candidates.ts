@@ -1,7 +1,7 @@
 import { EdgeColumn, edgeWidth, unprovedTarget } from '../graph/edge-rows';
 import type { SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
-import type { Codebase } from '../resolve/codebase';
+import type { Replica } from '../resolve/codebase';
 import { detectors } from './detect';
 import { grpc } from './detect/grpc';
 import type { Detector } from './detect/scan';
@@ -12,7 +12,7 @@ const bitsOf = (test: (detector: Detector) => boolean | undefined): number =>
 const grpcBit = bitsOf((detector) => detector === grpc);
 
 /** The detectors that a file's text calls for, one bit each. */
-export function prefilterHitsIn(codebase: Codebase, { key, language }: SourceFile): number {
+export function prefilterHitsIn(codebase: Replica, { key, language }: SourceFile): number {
   const text = languageNamed(language).contractsByEdges ? undefined : codebase.readText(key);
   return text
     ? bitsOf(({ prefilter, languages }) => (languages?.includes(language) ?? true) && prefilter?.test(text))
@@ -25,7 +25,7 @@ export class Candidates {
   private readonly byName = new Map<number, boolean>();
 
   constructor(
-    private readonly codebase: Codebase,
+    private readonly codebase: Replica,
     private readonly protos: ProtoIndex,
     private readonly openLibraries: ReadonlyMap<string, Detector[]>,
   ) {}

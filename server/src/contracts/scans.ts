@@ -1,40 +1,16 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { SourceFile } from '../graph/model';
-import { inOneRepo } from '../languages/kit/paths';
-import { cached } from '../protocol/cached';
+import { languageNamed } from '../languages';
 import type { Codebase } from '../resolve/codebase';
-import { RecordedProject } from '../resolve/project';
-import { ProjectWithout } from '../resolve/project-without';
-import { SharedEvaluator } from '../resolve/shared-evaluator';
-import { Values } from '../resolve/values';
 import { readSealed, writeSealed } from '../store/sealed-file';
-import { attempt, messageOf } from '../workspace/errors';
-import { isProtoStubPath, isTestPath } from '../workspace/file-roles';
-import type { Steps } from '../workspace/slices';
-import { Candidates, prefilterHitsIn } from './candidates';
-import { detect } from './detect';
-import { conventions } from './detect/conventions';
+import { attempt } from '../workspace/errors';
+import { whileRunning, type Steps } from '../workspace/slices';
+import type { Candidates } from './candidates';
 import { grpc } from './detect/grpc';
-import { Scan } from './detect/scan';
-import type { Detection } from './detections';
+import { FileScanner, type Scanned } from './file-scanner';
+import { scanTask } from './scan-task';
 import type { Topology } from './topology';
-
-/** What was found from one file, and all that this rests on. */
-export interface Scanned {
-  /** That of the file when it was scanned; absent once something that the scan rests on has changed. */
-  revision?: number;
-  hash: string;
-  /** The detectors that its text calls for. */
-  prefilterHits: number;
-  detections?: Detection[];
-  reads?: [key: string, revision: number][];
-  /** Symbols, and names that may be unproved. */
-  usersOf?: (number | string)[];
-  settings?: [name: string, key: string, value: string | null][];
-  readsProtos?: boolean;
-  failure?: string;
-}
 
 interface Saved {
   layout: string;
@@ -42,7 +18,8 @@ interface Saved {
   files: [string, Scanned][];
 }
 
-const foreignCode = /(^|\/)(vendor|third_party|node_modules|bower_components|wwwroot\/lib)\/|\.d\.ts$/;
+/** What scanning takes for a typical file. */
+const msPerFile = 1.5;
 /** Work that is cheaper to repeat than to save. */
 const worthSavingMs = 150;
 
@@ -69,29 +46,47 @@ export class Scans {
 
   /** Scans the files that are out of date. It may be dropped at any step, and the next update goes on from there. */
   *update(topology: Topology): Steps {
-    const { graph, program } = this.codebase;
+    const { graph } = this.codebase;
     if (this.layout === undefined) this.restore();
-    const candidates = new Candidates(this.codebase, topology.protos, topology.openLibraries);
-    this.invalidate(topology, candidates);
-    const outdated = graph.files().filter(({ key }) => this.files.get(key)?.revision === undefined);
-    const byHidden = new Map<string, SharedEvaluator>();
-    // A library's own repository sees its code, and the others see it as they would if it were not open.
-    const evaluatorsFor = ({ key }: SourceFile): SharedEvaluator => {
-      const hidden = [...topology.openLibraries.keys()].filter((folder) => !inOneRepo(folder, key));
-      const create = () => (hidden.length > 0 ? new ProjectWithout(program, hidden) : new RecordedProject(program));
-      return cached(byHidden, hidden.join('\0'), () => new SharedEvaluator(create));
-    };
+    const scanner = new FileScanner(this.codebase, topology);
+    this.invalidate(topology, scanner.candidates);
+    const isOutdated = ({ key }: SourceFile): boolean => this.files.get(key)?.revision === undefined;
+    const outdated = graph.files().filter(isOutdated);
     const start = performance.now();
-    for (const [done, file] of outdated.entries()) {
+    let done = 0;
+    const accept = (file: SourceFile, scanned: Scanned): void => {
       const known = this.files.get(file.key);
-      const prefilterHits = known?.hash === file.hash ? known.prefilterHits : undefined;
-      const steps = this.scan(file, topology, candidates, evaluatorsFor(file), prefilterHits);
+      if (!isDeepStrictEqual(scanned.detections, known?.detections) || scanned.failure !== known?.failure)
+        this.version++;
+      this.files.set(file.key, scanned);
+      this.searched += Number(scanned.reads !== undefined);
+      done++;
+    };
+    const hitsOf = ({ key, hash }: SourceFile): number | undefined => {
+      const known = this.files.get(key);
+      return known?.hash === hash ? known.prefilterHits : undefined;
+    };
+    const [version, graphVersion] = [this.codebase.version, graph.version];
+    const { specs, markers } = topology;
+    const running = this.codebase.threads.run(
+      scanTask,
+      { specs, markers },
+      {
+        items: outdated.map((file) => [file.slot, hitsOf(file)]),
+        batchSize: 16,
+        estimatedMs: outdated.filter(({ language }) => !languageNamed(language).contractsByEdges).length * msPerFile,
+        isCurrent: () => this.codebase.version === version && graph.version === graphVersion,
+        accept: (results, batch) =>
+          results.forEach((scanned, i) => accept(graph.slots[batch[i][0]] as SourceFile, scanned)),
+      },
+    );
+    yield* whileRunning(running, () => ({ done, total: outdated.length }));
+    for (const file of outdated.filter(isOutdated)) {
+      const steps = scanner.scan(file, hitsOf(file));
       let step;
       do yield { done, total: outdated.length };
       while (!(step = steps.next()).done);
-      const { detections, failure } = step.value;
-      if (!isDeepStrictEqual(detections, known?.detections) || failure !== known?.failure) this.version++;
-      this.files.set(file.key, step.value);
+      accept(file, step.value);
     }
     this.unsavedMs += performance.now() - start;
     if (this.saves && this.unsavedMs > worthSavingMs) this.save();
@@ -124,57 +119,6 @@ export class Scans {
       if (scanned.detections ?? scanned.failure) this.version++;
     }
     [this.layout, this.protos] = [topology.layout, topology.protoLayout];
-  }
-
-  private *scan(
-    file: SourceFile,
-    topology: Topology,
-    candidates: Candidates,
-    evaluators: SharedEvaluator,
-    knownHits: number | undefined,
-  ): Generator<void, Scanned> {
-    const { codebase } = this;
-    // Stubs mention every method and are neither side.
-    const isRead = file.status !== 'skipped' && !isProtoStubPath(file.path) && !foreignCode.test(file.path);
-    const scanned: Scanned = {
-      revision: file.revision,
-      hash: file.hash,
-      prefilterHits: isRead ? (knownHits ?? prefilterHitsIn(codebase, file)) : 0,
-    };
-    const chosen = isRead ? candidates.detectorsFor(file, scanned.prefilterHits) : [];
-    if (chosen.length === 0) return scanned;
-    const evaluator = evaluators.forNextFile().setCurrentFile(undefined);
-    const facts = evaluator.project.facts(file.key);
-    if (!facts) return scanned;
-    this.searched++;
-    const isTest = isTestPath(file.path);
-    const settings = new Map<string, [string, string, string | null]>();
-    const values = new Values(codebase, evaluator.setCurrentFile(facts), conventions, {
-      setting(name, key) {
-        const value = topology.configuration.valueOf(name, key);
-        settings.set(`${name} ${key}`, [name, key, value ?? null]);
-        return value;
-      },
-      counts: (key) => key === file.key || isTest === isTestPath(key.slice(key.indexOf('/') + 1)),
-      isOpaque: (key) => !evaluator.project.isVisible(key) || isProtoStubPath(key.slice(key.indexOf('/') + 1)),
-    });
-    try {
-      const detections = yield* detect(new Scan(facts, values, topology), chosen);
-      if (detections.length > 0) scanned.detections = detections;
-    } catch (error) {
-      evaluators.reset();
-      scanned.failure = `${file.key} could not be searched for contracts: ${messageOf(error)}`;
-    }
-    evaluator.project.log.cut(0);
-    const others = [...values.reads.files].filter((key) => key !== file.key);
-    const reads = others.map((key): [string, number] => [key, codebase.graph.file(key)?.revision ?? 0]);
-    return {
-      ...scanned,
-      reads,
-      usersOf: [...values.reads.usersOf, ...values.reads.names],
-      settings: [...settings.values()],
-      readsProtos: chosen.includes(grpc),
-    };
   }
 
   private get cacheFile(): string {

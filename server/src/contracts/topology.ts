@@ -1,7 +1,7 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import { baseNameOf, folderOf, foldersUp } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
-import type { Codebase } from '../resolve/codebase';
+import type { Codebase, Replica } from '../resolve/codebase';
 import { isProtoStubPath } from '../workspace/file-roles';
 import { digestOf } from '../workspace/homes';
 import type { Count } from '../workspace/slices';
@@ -26,6 +26,9 @@ interface Marker {
   frameworks: string;
 }
 
+/** What a thread needs to make the same topology. */
+export type TopologyData = Pick<Topology, 'specs' | 'markers'>;
+
 /** Everything about a workspace that is not in its source code: specifications, deployment and settings. */
 export class Topology implements WorkspaceContext {
   readonly services: Services;
@@ -41,9 +44,9 @@ export class Topology implements WorkspaceContext {
   private readonly frameworks: Map<string, Marker[]>;
 
   constructor(
-    readonly codebase: Codebase,
+    readonly codebase: Replica,
     readonly specs: readonly Spec[],
-    markers: readonly Marker[],
+    readonly markers: readonly Marker[],
   ) {
     const repositories = codebase.repositories.map(({ name }) => name).sort();
     this.settings = contractSettingsOf([...repositories.map((name) => this.settingsIn(name)), codebase.settings]);

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { ParserPool } from '../extract/pool';
 import type { Parser } from '../extract/pool-jobs';
 import type { FileFacts } from '../facts/facts';
 import { unpackFacts } from '../facts/pack';
 import { Calls } from '../graph/calls';
 import { Graph } from '../graph/graph';
+import { copyGraph } from '../graph/snapshot';
 import { InputError } from '../protocol/input-error';
 import type { Codebase, Repository, WorkspaceFile } from '../resolve/codebase';
 import type { Program } from '../resolve/program';
@@ -15,7 +16,7 @@ import { attempt, messageOf } from '../workspace/errors';
 import { homesOf, type Homes } from '../workspace/homes';
 import { Inventory } from '../workspace/inventory';
 import { realPath } from '../workspace/repositories';
-import type { DerivedIndex } from '../workspace/slices';
+import { sliceMs, type DerivedIndex } from '../workspace/slices';
 import type { WorktreeRoot } from './checkouts';
 import { stepForOneSlice } from './derive';
 import { EnginePool } from './engine-pool';
@@ -29,7 +30,8 @@ import { countsOf, unreadFiles, type EngineStatus, type Progress } from './statu
 import { TextCache } from './text-cache';
 import { track, trackedWith, untrack } from './tracked';
 import { ReadWriteLock, untilAborted } from './read-write-lock';
-import { copyGraph, stampsInWorktree, type Seed } from './worktree-seed';
+import { ReplicaThreads, type ThreadOptions } from './replica-threads';
+import { stampsInWorktree, type Seed } from './worktree-seed';
 
 export type { EngineStatus };
 
@@ -44,6 +46,7 @@ export interface EngineOptions {
   tracked?: boolean;
   /** In place of the pool of processes. */
   parser?: Parser;
+  threads?: ThreadOptions;
   /** Texts by key in place of the disk's, or undefined for no file. An engine with these saves no snapshot. */
   overlay?: ReadonlyMap<string, string | undefined>;
   /** For the engine of a worktree: the same as `roots`, with the names and folders of the served repositories. */
@@ -69,6 +72,7 @@ const worktreeFolder = (cache: string, roots: WorktreeRoot[]): string =>
 export class Engine implements Codebase {
   readonly graph: Graph;
   readonly calls: Calls;
+  readonly threads: ReplicaThreads;
   version = 0;
   settings: Settings;
   /** The roots that were asked for, without the tracked ones. */
@@ -142,7 +146,9 @@ export class Engine implements Codebase {
     const originOf = (root: string): string => options.worktree?.find((one) => one.root === root)?.origin ?? root;
     this.facts = new FactCache(this.homes.cache, inventory, originOf);
     this.parser = options.parser ?? new ParserPool(options.watch ? { keepWarmMs: keepParserWarmMs } : {});
+    this.threads = new ReplicaThreads(this, options.threads);
     this.indexer = new Indexer({
+      threads: this.threads,
       graph: this.graph,
       inventory,
       facts: this.facts,
@@ -241,8 +247,9 @@ export class Engine implements Codebase {
     await this.read(async () => {
       try {
         for (let progress; (progress = stepForOneSlice(indexes));) {
-          if (this.progress.phase === 'ready') this.report(progress);
-          await this.lock.withReadLockReleased(nextTurn);
+          const { isWaiting, ...shown } = progress;
+          if (this.progress.phase === 'ready') this.report(shown);
+          await this.lock.withReadLockReleased(isWaiting ? () => sleep(sliceMs) : nextTurn);
           signal?.throwIfAborted();
           this.assertOpen();
         }
@@ -361,7 +368,7 @@ export class Engine implements Codebase {
   close(): Promise<void> {
     return (this.closing ??= this.lock.withReadLockReleased(async () => {
       this.schedule.stop();
-      await this.parser.close();
+      await Promise.all([this.threads.close(), this.parser.close()]);
       await this.lock.write(() => this.save());
       await this.worktrees.close();
       this.inventory.close();

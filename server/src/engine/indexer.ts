@@ -3,11 +3,13 @@ import { readOutline } from '../facts/pack';
 import type { Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { languageOfPath } from '../languages/index';
+import type { Replica } from '../resolve/codebase';
 import { Linker } from '../resolve/linker';
 import type { Probe, ProbeResult } from '../workspace/installed-files';
 import type { Inventory, InventoryFile } from '../workspace/inventory';
 import { inSlices } from '../workspace/slices';
 import { readSource } from '../workspace/source-text';
+import type { Threads } from '../workspace/threads';
 import type { FactCache } from './fact-cache';
 import type { IndexSettings } from './settings';
 import type { Progress } from './status';
@@ -27,6 +29,7 @@ export interface IndexerParts {
   inventory: Inventory;
   facts: FactCache;
   parser: Parser;
+  threads: Threads<Replica>;
   readText(key: string): string | undefined;
   /** May throw to stop the work. */
   onProgress(progress: Progress): void;
@@ -119,7 +122,9 @@ export class Indexer {
         }
       }
       await this.enter(sources, forced);
-      await this.linker.link({ onProgress: (done, total) => this.parts.onProgress({ phase: 'linking', done, total }) });
+      await this.linker.link(this.parts.threads, (done, total) =>
+        this.parts.onProgress({ phase: 'linking', done, total }),
+      );
     } catch (error) {
       this.distrustsAll = true;
       throw error;

@@ -42,7 +42,7 @@ export class SavedState {
     const { files, keys, stamps, racy, state } = sealed.meta;
     this.bytes = sealed.bytes;
     inventory.restore(keys, stamps, new Set(racy));
-    return { graph: restoreGraph(files, sealed.sections), state };
+    return { graph: restoreGraph({ files, sections: sealed.sections }), state };
   }
 
   /** Records work that a new process would have to repeat. */

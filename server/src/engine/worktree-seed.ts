@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Graph } from '../graph/graph';
-import { restoreGraph, snapshotOf } from '../graph/snapshot';
 import { attempt } from '../workspace/errors';
 import type { InventoryFile } from '../workspace/inventory';
 import { inSlices } from '../workspace/slices';
@@ -24,20 +23,6 @@ interface Stamps {
 export interface Seed extends Stamps {
   graph: Graph;
   state: IndexerState;
-}
-
-export function copyGraph(graph: Graph): Graph {
-  const { files, sections } = snapshotOf(graph);
-  const copies = sections.map((parts) => {
-    const copy = new Uint8Array(parts.reduce((sum, part) => sum + part.byteLength, 0));
-    let offset = 0;
-    for (const { buffer, byteOffset, byteLength } of parts) {
-      copy.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
-      offset += byteLength;
-    }
-    return copy;
-  });
-  return restoreGraph(structuredClone(files), copies);
 }
 
 /** A worktree's file gets its own stamp, and so counts as known, if it holds the bytes that the graph was made from. */

@@ -36,6 +36,24 @@ export function inSourceOrder(rows: readonly number[]): Int32Array {
   return size === sorted.length ? sorted : sorted.slice(0, size);
 }
 
+/** A file's rows as resolving makes them. It only reads the string table, so the strings that this lacked come along. */
+export interface EdgeRows {
+  cells: Int32Array;
+  /** In the cells, their ids count up from `firstNewId`. */
+  newStrings: string[];
+  firstNewId: number;
+}
+
+export function withStringsInterned({ cells, newStrings, firstNewId }: EdgeRows, strings: StringTable): Int32Array {
+  const ids = newStrings.map((text) => strings.intern(text));
+  for (let offset = 0; ids.length > 0 && offset < cells.length; offset += edgeWidth) {
+    const [name, path] = [cells[offset + EdgeColumn.Name], -2 - cells[offset + EdgeColumn.To]];
+    if (name >= firstNewId) cells[offset + EdgeColumn.Name] = ids[name - firstNewId];
+    if (path >= firstNewId) cells[offset + EdgeColumn.To] = externalTarget(ids[path - firstNewId]);
+  }
+  return cells;
+}
+
 export const kindOfPacked = (packed: number): EdgeKind => edgeKinds[packed & 7];
 export const confidenceOfPacked = (packed: number): Confidence => confidences[(packed >> 3) & 3];
 

@@ -7,3 +7,13 @@ export function grown<Items extends Int32Array | Uint16Array>(items: Items, leng
   larger.set(items);
   return larger;
 }
+
+/** The same array if it is in shared memory, or else a copy there. */
+export function shared<Items extends Int32Array | Uint16Array>(items: Items): Items {
+  if (items.buffer instanceof SharedArrayBuffer) return items;
+  const copy = new (items.constructor as new (buffer: SharedArrayBuffer) => Items)(
+    new SharedArrayBuffer(items.byteLength),
+  );
+  copy.set(items);
+  return copy;
+}

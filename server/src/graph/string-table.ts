@@ -1,5 +1,5 @@
 import { hashText } from '../facts/hash';
-import { grown } from './growable';
+import { grown, shared } from './growable';
 
 const recentTexts = 1024;
 
@@ -57,6 +57,16 @@ export class StringTable {
     return [units.subarray(0, this.startOf(size)), ends.subarray(0, size), hashes.subarray(0, size), buckets];
   }
 
+  /** Moves the table to memory that threads can read. A copy of it ignores the strings that are added later. */
+  share(): void {
+    [this.units, this.ends, this.hashes, this.buckets] = [
+      shared(this.units),
+      shared(this.ends),
+      shared(this.hashes),
+      shared(this.buckets),
+    ];
+  }
+
   private startOf(id: number): number {
     return id === 0 ? 0 : this.ends[id - 1];
   }
@@ -65,7 +75,7 @@ export class StringTable {
     const mask = this.buckets.length - 1;
     for (let bucket = hash & mask; ; bucket = (bucket + 1) & mask) {
       const id = this.buckets[bucket] - 1;
-      if (id < 0 || (this.hashes[id] === hash && this.equals(id, text))) return bucket;
+      if (id < 0 || (id < this.size && this.hashes[id] === hash && this.equals(id, text))) return bucket;
     }
   }
 

@@ -1,4 +1,4 @@
-import { grown } from './growable';
+import { grown, shared } from './growable';
 import type { SymbolRef } from './model';
 
 export const Column = {
@@ -80,6 +80,11 @@ export class SymbolTable {
       if (containerId === undefined || this.get(symbol, Column.Container) === containerId) found.push(symbol);
     }
     return found;
+  }
+
+  /** Moves the table to memory that threads can read. */
+  share(): void {
+    [this.cells, this.firstWithName] = [shared(this.cells.subarray(0, this.limit * width)), shared(this.firstWithName)];
   }
 
   /** The constructor's arrays, cut to what is in use. */

@@ -1,12 +1,13 @@
 import { Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
-import { externalTarget, inSourceOrder, packEdge, unprovedTarget } from '../graph/edge-rows';
+import { externalTarget, inSourceOrder, packEdge, unprovedTarget, type EdgeRows } from '../graph/edge-rows';
 import type { Confidence, EdgeKind } from '../graph/model';
+import type { StringTable } from '../graph/string-table';
 import type { Evaluator } from './evaluator';
 import { canOverride, overriddenIn, overriddenTypes } from './overrides';
 import { kindOfUse, resolveSite, type SiteTarget } from './sites';
 
 /** Every site of a file as a possible use of its name. */
-export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): Int32Array {
+export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): EdgeRows {
   const writer = new EdgeWriter(evaluator);
   for (const expr of facts.exprs) if (expr.use !== 'none') writer.add(expr, unprovedTarget, 'possible');
   return writer.finish();
@@ -18,8 +19,12 @@ export class EdgeWriter {
   readonly unproved = new Map<Expr, SiteTarget>();
   private readonly rows: number[] = [];
   private readonly ids = new Map<string, number>();
+  private readonly newStrings: string[] = [];
+  private readonly strings: StringTable;
 
-  constructor(private readonly ev: Evaluator) {}
+  constructor(private readonly ev: Evaluator) {
+    this.strings = ev.project.program.graph.strings;
+  }
 
   addFile(facts: FileFacts): void {
     for (const expr of facts.exprs) if (expr.use !== 'none') this.addSite(expr);
@@ -28,9 +33,9 @@ export class EdgeWriter {
   }
 
   /** The rows in source order. */
-  finish(): Int32Array {
+  finish(): EdgeRows {
     for (const [site, target] of this.unproved) this.addTarget(site, target);
-    return inSourceOrder(this.rows);
+    return { cells: inSourceOrder(this.rows), newStrings: this.newStrings, firstNewId: this.strings.size };
   }
 
   private addSite(site: Expr): void {
@@ -96,7 +101,10 @@ export class EdgeWriter {
 
   private idOf(text: string): number {
     let id = this.ids.get(text);
-    if (id === undefined) this.ids.set(text, (id = this.ev.project.program.graph.strings.intern(text)));
+    if (id !== undefined) return id;
+    id = this.strings.find(text);
+    if (id < 0) id = this.strings.size + this.newStrings.push(text) - 1;
+    this.ids.set(text, id);
     return id;
   }
 

@@ -1,9 +1,13 @@
 import type { Expr, FileFacts } from '../facts/facts';
+import type { EdgeRows } from '../graph/edge-rows';
 import type { ResolutionNote, SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
 import { seesLibraries } from '../languages/kit/ecosystem';
 import { folderOf } from '../languages/kit/paths';
 import { messageOf } from '../workspace/errors';
+import type { Probe, ProbeResult } from '../workspace/installed-files';
+import type { ThreadTask } from '../workspace/threads';
+import type { Replica } from './codebase';
 import { EdgeWriter, unprovedRowsOf } from './edges';
 import type { Evaluator } from './evaluator';
 import { ProjectWithLibraries } from './library-project';
@@ -14,7 +18,7 @@ import { SharedEvaluator } from './shared-evaluator';
 import { resolveSite, type SiteTarget } from './sites';
 
 export interface ResolvedFile {
-  edges: Int32Array;
+  rows: EdgeRows;
   lookups: Uint32Array;
   notes: ResolutionNote[];
   /** Why the file is understood only in part; empty if it is understood whole. */
@@ -45,7 +49,7 @@ export class FileResolver {
     if (!failure && writer.unproved.size > 0)
       failure = await this.retryWithLibraries(file, facts, evaluator, writer.unproved);
     return {
-      edges: failure ? unprovedRowsOf(facts, evaluator) : writer.finish(),
+      rows: failure ? unprovedRowsOf(facts, evaluator) : writer.finish(),
       lookups: project.log.cutLookups(),
       notes: project.notes,
       problem: failure ?? facts.problem,
@@ -101,6 +105,29 @@ export class FileResolver {
     }
   }
 }
+
+/** Resolves files by their slots. Its setup says whether libraries are read. */
+export const resolveTask: ThreadTask<
+  Replica,
+  boolean,
+  number,
+  { resolved: (ResolvedFile | undefined)[]; probes: [Probe, ProbeResult][] }
+> = {
+  name: 'resolving',
+  needsEdges: false,
+  start({ graph, program }, readsLibraries) {
+    program.libraries.isEnabled = readsLibraries;
+    const resolver = new FileResolver(program);
+    return async (slots) => {
+      const resolved: (ResolvedFile | undefined)[] = [];
+      for (const slot of slots) resolved.push(await resolver.resolve(graph.slots[slot] as SourceFile));
+      const { probes } = program.libraries.disk;
+      const made = [...probes];
+      probes.clear();
+      return { resolved, probes: made };
+    };
+  },
+};
 
 /** An external path that was found without libraries stays, since contracts and rule checks match it. */
 function better(plain: SiteTarget, withLibraries: SiteTarget): SiteTarget {

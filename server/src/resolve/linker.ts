@@ -1,11 +1,14 @@
 import type { Outline } from '../facts/outline';
 import { wholeFileLookup } from '../facts/surface';
+import { withStringsInterned } from '../graph/edge-rows';
 import type { FileHeader, Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { folderOf, foldersUp } from '../languages/kit/paths';
 import { inSlices } from '../workspace/slices';
+import type { Threads } from '../workspace/threads';
+import type { Replica } from './codebase';
 import { containersOf } from './containers';
-import { FileResolver, type ResolvedFile } from './file-resolver';
+import { FileResolver, resolveTask, type ResolvedFile } from './file-resolver';
 import {
   changedLookups,
   declaredLookup,
@@ -22,6 +25,8 @@ import {
 } from './lookups';
 import { Program, type Sources } from './program';
 
+/** How fast one core resolves source text. */
+const charactersPerMs = 4000;
 const noSurface = new Uint32Array(0);
 
 /** Enters files into the graph, and resolves again exactly those whose lookups a change has outdated. */
@@ -64,7 +69,9 @@ export class Linker {
   setFile(header: FileHeader, outline?: Outline): void {
     const key = `${header.repo}/${header.path}`;
     const old = this.graph.file(key);
-    const file = this.announcingNames(old, outline, () => this.graph.setFile(header, outline, outline && containersOf(key, outline)));
+    const file = this.announcingNames(old, outline, () =>
+      this.graph.setFile(header, outline, outline && containersOf(key, outline)),
+    );
     this.unresolved.add(key);
     this.announce(key, !old, old?.surface, file.surface);
   }
@@ -80,26 +87,43 @@ export class Linker {
     this.announce(key, true);
   }
 
-  async link({ onProgress }: { onProgress?(done: number, total: number): void } = {}): Promise<void> {
+  /** `onProgress` may throw to stop the work. */
+  async link(threads: Threads<Replica>, onProgress: (done: number, total: number) => void): Promise<void> {
     this.findOutdated();
-    const files = this.graph.files().filter(({ key }) => this.unresolved.has(key));
+    const { graph, program } = this;
+    const isUnresolved = ({ key }: SourceFile): boolean => this.unresolved.has(key);
+    const files = graph.files().filter(isUnresolved);
     this.resolved = 0;
-    const resolver = new FileResolver(this.program);
-    const work = async (file: SourceFile): Promise<void> => {
-      this.isBlank = false;
-      const resolved = await resolver.resolve(file);
-      if (resolved) this.accept(file, resolved);
-      this.unresolved.delete(file.key);
-      this.resolved++;
-    };
-    await inSlices(files, work, (done) => onProgress?.(done, files.length));
+    const report = (): void => onProgress(this.resolved, files.length);
+    await threads.run(resolveTask, program.libraries.isEnabled, {
+      items: files.map(({ slot }) => slot),
+      batchSize: 16,
+      estimatedMs:
+        files.reduce((sum, { symbols }) => sum + (symbols.length > 0 ? graph.info(symbols[0]).end : 0), 0) /
+        charactersPerMs,
+      isCurrent: () => true,
+      accept: ({ resolved, probes }, slots) => {
+        program.libraries.disk.adopt(probes);
+        slots.forEach((slot, i) => this.accept(graph.slots[slot] as SourceFile, resolved[i]));
+        report();
+      },
+    });
+    const resolver = new FileResolver(program);
+    await inSlices(files.filter(isUnresolved), async (file) => this.accept(file, await resolver.resolve(file)), report);
   }
 
   /** Announces the names that get their first symbol in a change, or lose their last. */
-  private announcingNames<Result>(old: SourceFile | undefined, outline: Outline | undefined, change: () => Result): Result {
+  private announcingNames<Result>(
+    old: SourceFile | undefined,
+    outline: Outline | undefined,
+    change: () => Result,
+  ): Result {
     if (this.isBlank) return change();
     const { graph } = this;
-    const names = [...Array.from(old?.symbols ?? [], (symbol) => graph.nameOf(symbol)), ...(outline?.symbols.map(({ name }) => name) ?? [])];
+    const names = [
+      ...Array.from(old?.symbols ?? [], (symbol) => graph.nameOf(symbol)),
+      ...(outline?.symbols.map(({ name }) => name) ?? []),
+    ];
     const before = names.map((name) => graph.hasNamed(name));
     const result = change();
     names.forEach((name, i) => before[i] !== graph.hasNamed(name) && this.changed.add(declaredLookup(name)));
@@ -142,9 +166,13 @@ export class Linker {
     changed.clear();
   }
 
-  private accept(file: SourceFile, { edges, lookups, notes, problem }: ResolvedFile): void {
-    file.reason = problem;
-    file.status = problem ? 'partial' : 'indexed';
-    this.graph.setEdges(file, edges, lookups, notes);
+  private accept(file: SourceFile, resolved: ResolvedFile | undefined): void {
+    this.isBlank = false;
+    this.unresolved.delete(file.key);
+    this.resolved++;
+    if (!resolved) return;
+    file.reason = resolved.problem;
+    file.status = resolved.problem ? 'partial' : 'indexed';
+    this.graph.setEdges(file, withStringsInterned(resolved.rows, this.graph.strings), resolved.lookups, resolved.notes);
   }
 }

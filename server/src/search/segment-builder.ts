@@ -2,6 +2,7 @@ import { isCallable } from '../facts/facts';
 import type { Graph } from '../graph/graph';
 import { grown } from '../graph/growable';
 import type { SourceFile, SymbolInfo, SymbolRef } from '../graph/model';
+import type { ThreadTask } from '../workspace/threads';
 import { fingerprintOf, type Segment, type SegmentFile } from './segment';
 import { summaryRange } from './summary';
 import { TermScanner } from './term-scanner';
@@ -144,3 +145,22 @@ export class SegmentBuilder {
     });
   }
 }
+
+export interface SearchReplica {
+  graph: Graph;
+  readText(key: string): string | undefined;
+}
+
+/** Builds one segment from the files in these slots. */
+export const segmentTask: ThreadTask<SearchReplica, undefined, { id: number; slots: number[] }, Segment> = {
+  name: 'search',
+  needsEdges: false,
+  start:
+    (replica) =>
+    ([{ slots }]) => {
+      const builder = new SegmentBuilder(replica.graph);
+      for (const file of slots.flatMap((slot) => replica.graph.slots[slot] ?? []))
+        builder.addFile(file, replica.readText(file.key) ?? '');
+      return builder.finish();
+    },
+};

@@ -1,14 +1,17 @@
 import type { Graph } from '../graph/graph';
 import { grown } from '../graph/growable';
 import type { SourceFile } from '../graph/model';
-import type { Count, DerivedIndex, Steps } from '../workspace/slices';
+import { whileRunning, type Count, type DerivedIndex, type Steps } from '../workspace/slices';
+import type { Threads } from '../workspace/threads';
 import { findTerm, fingerprintOf, type Segment, type SegmentFile } from './segment';
-import { SegmentBuilder } from './segment-builder';
+import { SegmentBuilder, segmentTask, type SearchReplica } from './segment-builder';
 import type { SegmentFolder } from './segment-folder';
 import { bodyLength, summaryLength, type Term } from './terms';
 
 /** In characters of source. This bounds the memory that building takes, and the work that an edit can set off. */
 const maxSegmentSize = 16 << 20;
+/** How fast one core indexes text. */
+const charactersPerMs = 10_000;
 /** Below this, building again costs no more than reading. */
 const minSavedSize = 64 << 10;
 
@@ -58,6 +61,7 @@ export class SymbolIndex implements DerivedIndex {
     readonly graph: Graph,
     private readonly readText: (key: string) => string | undefined,
     private readonly folder?: SegmentFolder,
+    private readonly threads?: Threads<SearchReplica>,
   ) {}
 
   get segments(): Segment[] {
@@ -137,7 +141,7 @@ export class SymbolIndex implements DerivedIndex {
 
   /** Drops the segments that are mostly dead, and those small enough to build again along with the pending files. */
   private retire(pending: SourceFile[]): Part[] {
-    let size = pending.reduce((sum, file) => sum + this.graph.info(file.symbols[0]).end, 0);
+    let size = pending.reduce((sum, file) => sum + this.sizeOf(file), 0);
     const retired: Part[] = [];
     for (const part of this.parts.toSorted((a, b) => a.liveSize - b.liveSize)) {
       const absorbed = part.liveSize <= size && part.liveSize + size <= maxSegmentSize / 4;
@@ -151,18 +155,57 @@ export class SymbolIndex implements DerivedIndex {
   }
 
   private *build(files: SourceFile[]): Steps {
-    for (let next = 0; next < files.length;) {
-      const builder = new SegmentBuilder(this.graph);
-      for (; next < files.length && builder.size < maxSegmentSize; next++) {
-        const file = files[next];
-        // A file that changed during a pause waits for the next round.
-        if (this.graph.file(file.key) === file) builder.addFile(file, this.readText(file.key) ?? '');
-        yield { done: next + 1, total: files.length };
-      }
-      const segment = builder.finish();
+    const { graph } = this;
+    const groups = this.inGroups(files);
+    const left = new Set(groups);
+    const count = { done: 0, total: files.length };
+    const accept = (segment: Segment): void => {
       this.attach(segment);
-      if (builder.size >= minSavedSize) this.folder?.save(segment);
+      if (segment.files.reduce((sum, { size }) => sum + size, 0) >= minSavedSize) this.folder?.save(segment);
+    };
+    const { version } = graph;
+    const running = this.threads?.run(segmentTask, undefined, {
+      items: groups.map((group, id) => ({ id, slots: group.map(({ slot }) => slot) })),
+      batchSize: 1,
+      estimatedMs: files.reduce((sum, file) => sum + this.sizeOf(file), 0) / charactersPerMs,
+      isCurrent: () => graph.version === version,
+      accept: (segment, [{ id, slots }]) => {
+        accept(segment);
+        left.delete(groups[id]);
+        count.done += slots.length;
+      },
+    });
+    yield* whileRunning(running, () => count);
+    // The next round starts threads on the new graph.
+    if (running && graph.version !== version) return;
+    for (const group of left) {
+      const builder = new SegmentBuilder(graph);
+      for (const file of group) {
+        // A file that changed during a pause waits for the next round.
+        if (graph.file(file.key) === file) builder.addFile(file, this.readText(file.key) ?? '');
+        yield { ...count, done: ++count.done };
+      }
+      accept(builder.finish());
     }
+  }
+
+  /** The files of each segment to be built. */
+  private inGroups(files: SourceFile[]): SourceFile[][] {
+    const groups: SourceFile[][] = [];
+    let size = Infinity;
+    for (const file of files) {
+      if (size >= maxSegmentSize) {
+        groups.push([]);
+        size = 0;
+      }
+      groups[groups.length - 1].push(file);
+      size += this.sizeOf(file);
+    }
+    return groups;
+  }
+
+  private sizeOf(file: SourceFile): number {
+    return this.graph.info(file.symbols[0]).end;
   }
 
   private attach(segment: Segment): void {

@@ -14,18 +14,8 @@ const buildPrefix = 'build-';
 
 let identity: string | undefined;
 
-/** Differs between any two builds that might extract or resolve differently. */
-export function buildIdentity(): string {
-  const inFolder = (name: string): string[] =>
-    (attempt(() => fs.readdirSync(assetPath(name))) ?? []).sort().map((file) => assetPath(name, file));
-  const describe = (file: string): string => {
-    const stats = fs.statSync(file, { throwIfNoEntry: false });
-    // Package managers give every file the same modification time.
-    return `${stats?.size}:${stats?.mtimeMs}:${stats?.ctimeMs}`;
-  };
-  const programs = [assetPath('program.js'), assetPath('parser-worker.js')];
-  return (identity ??= digestOf(...[...programs, ...inFolder('grammars'), ...inFolder('preludes')].map(describe)));
-}
+/** A hash of the programs, grammars and preludes, which the build writes. Copies of one build share a cache. */
+const buildIdentity = (): string => (identity ??= fs.readFileSync(assetPath('build-id'), 'utf8'));
 
 export const buildFolder = (cache: string): string => path.join(cache, buildPrefix + buildIdentity());
 

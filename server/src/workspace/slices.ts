@@ -6,6 +6,8 @@ export const sliceMs = 15;
 export interface Count {
   done: number;
   total: number;
+  /** Set while other threads do the work, so that the next step need not come at once. */
+  isWaiting?: boolean;
 }
 
 /** Long work in short steps, each of which says how many files are done. */
@@ -16,6 +18,17 @@ export interface DerivedIndex {
   readonly name: 'contracts' | 'search' | 'text';
   /** Takes one step towards the graph as it is now. Undefined if it is current. */
   step(): Count | undefined;
+}
+
+/** Steps that only report, until other threads have finished. */
+export function* whileRunning(work: Promise<void> | undefined, count: () => Count): Steps {
+  let ending: { error?: unknown } | undefined = work ? undefined : {};
+  work?.then(
+    () => (ending = {}),
+    (error: unknown) => (ending = { error }),
+  );
+  while (!ending) yield { ...count(), isWaiting: true };
+  if ('error' in ending) throw ending.error;
 }
 
 /** Works through a list and lets other events in between. `onPause` is told how many items are done. */

@@ -10,7 +10,7 @@ import {
 } from '../../facts/facts';
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
 import { groupBy } from '../../protocol/group-by';
-import type { Codebase } from '../../resolve/codebase';
+import type { Replica } from '../../resolve/codebase';
 import type { Values } from '../../resolve/values';
 import { acrossCallers } from '../../resolve/values/callers';
 import { isAddressName } from '../../resolve/values/strings';
@@ -42,7 +42,7 @@ export interface Detector {
 
 /** What detectors know of the whole workspace. */
 export interface WorkspaceContext {
-  codebase: Codebase;
+  codebase: Replica;
   services: Services;
   protos: ProtoIndex;
   /** Whether the manifest of a service, or of a folder above it, matches. */

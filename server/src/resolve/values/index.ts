@@ -1,7 +1,7 @@
 import type { Decl, Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { intrinsicIn, type Intrinsic } from '../../languages/kit/intrinsics';
-import type { Codebase } from '../codebase';
+import type { Replica } from '../codebase';
 import { Budget } from './budget';
 import { CallContext } from './call-context';
 import { evaluate } from './expressions';
@@ -48,7 +48,7 @@ export class Values {
   );
 
   constructor(
-    codebase: Codebase,
+    codebase: Replica,
     readonly evaluation: Evaluation,
     readonly conventions: Conventions,
     private readonly options: ValuesOptions,

@@ -4,7 +4,7 @@ import { isCall, type Edge } from '../../graph/model';
 import type { Project } from '../../languages/kit/evaluation';
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
-import type { Codebase } from '../codebase';
+import type { Replica } from '../codebase';
 import type { Budget } from './budget';
 
 /** What an evaluation read, so that its result can be kept until one of these changes. */
@@ -91,7 +91,7 @@ export class Usage {
   private readonly subtypes = new Map<Decl, Decl[]>();
 
   constructor(
-    private readonly codebase: Codebase,
+    private readonly codebase: Replica,
     private readonly project: Project,
     readonly reads: Reads,
     private readonly budget: Budget,

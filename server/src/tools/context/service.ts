@@ -21,7 +21,10 @@ export const centralityOf = (engine: Engine): Centrality => engine.service(creat
 
 function createSearch(engine: Engine): SymbolSearch {
   const folder = new SegmentFolder(() => path.join(engine.cacheFolder, 'search'));
-  return new SymbolSearch(new SymbolIndex(engine.graph, (key) => engine.readText(key), folder), centralityOf(engine));
+  return new SymbolSearch(
+    new SymbolIndex(engine.graph, (key) => engine.readText(key), folder, engine.threads),
+    centralityOf(engine),
+  );
 }
 
 /** Its `index` must be derived before it is asked. */

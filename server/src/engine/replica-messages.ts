@@ -1,0 +1,24 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { GraphImage } from '../graph/snapshot';
+import type { Repository } from '../resolve/codebase';
+
+export interface ReplicaData {
+  task: string;
+  setup: unknown;
+  graph: GraphImage;
+  keys: string[];
+  repositories: readonly Repository[];
+  settings: Readonly<Record<string, unknown>>;
+  /** For `Request`s. The thread sleeps on `signal` until the reply has been posted. */
+  port: MessagePort;
+  signal: Int32Array;
+}
+
+/** What only the engine's thread can answer, since it has the unsaved texts, the fact store and the parsers. */
+export interface Requests {
+  readText(key: string): string | undefined;
+  packedFacts(key: string): Uint8Array | undefined;
+  parseLibraryFiles(files: string[]): Promise<(Uint8Array | undefined)[]>;
+}
+
+export type Request = { [Name in keyof Requests]: [Name, Parameters<Requests[Name]>[0]] }[keyof Requests];
