@@ -7,6 +7,7 @@ import typescript from 'typescript-eslint';
 const rows = [
   ['protocol', 'facts', 'workspace'],
   ['languages', 'store', 'graph'],
+  ['frameworks'],
   ['extract', 'resolve', 'search'],
   ['lookup'],
   ['usages', 'contracts', 'context', 'memory', 'rules', 'refactor'],

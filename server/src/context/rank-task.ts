@@ -186,7 +186,7 @@ function rankSymbols(board: Scoreboard, files: RankedFile[], matches: Matches, b
       const signs = isPointedAt ? evidence.reduce((sum, { strength }) => sum + strength, 0) : 0;
       const ofKind = isCallable(kind) ? 1 : isClassLike(kind) ? 0.8 : kind === 'module' ? 0.6 : 0.75;
       const score = ((matches.symbols.totals[symbol] / bestMatch) * ofKind + signs) * Math.sqrt(share / files[0].share);
-      return score > 0 && kind !== 'extension' ? [{ symbol, score, evidence }] : [];
+      return score > 0 && (kind === 'module' || graph.isListed(symbol)) ? [{ symbol, score, evidence }] : [];
     }),
   );
   return sortHits(graph, hits);

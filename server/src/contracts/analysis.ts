@@ -1,3 +1,5 @@
+import { none } from '../facts/facts';
+import type { LinkSource } from '../graph/calls';
 import { compareEdges } from '../graph/graph';
 import type { Edge } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
@@ -9,12 +11,13 @@ import type { ContractReport, Link } from './model';
 import { Scans } from './scans';
 
 /** Keeps a workspace's contracts current. Nothing is done until they are asked for. */
-export class ContractAnalysis implements DerivedIndex {
+export class ContractAnalysis implements DerivedIndex, LinkSource {
   readonly name = 'contracts';
   readonly scans: Scans;
   private readonly reader: TopologyReader;
   private work: { version: string; steps: Steps } | undefined;
-  private last: { version: string; scanVersion: number; topology: Topology; report: ContractReport } | undefined;
+  private last:
+    { version: string; scanVersion: number; topology: Topology; report: ContractReport; links: Edge[] } | undefined;
 
   constructor(
     private readonly codebase: Codebase,
@@ -27,6 +30,10 @@ export class ContractAnalysis implements DerivedIndex {
   /** Undefined until `step` has caught up with the workspace. */
   get report(): ContractReport | undefined {
     return this.last?.version === this.version ? this.last.report : undefined;
+  }
+
+  get links(): readonly Edge[] {
+    return this.last?.version === this.version ? this.last.links : none;
   }
 
   step(): Count | undefined {
@@ -46,13 +53,12 @@ export class ContractAnalysis implements DerivedIndex {
   }
 
   private *update(version: string): Steps {
-    const { codebase, scans, last } = this;
+    const { scans, last } = this;
     const topology = yield* this.reader.read();
     yield* scans.update(topology);
     const isSame = last && scans.version === last.scanVersion && topology === last.topology;
     const report = isSame ? last.report : this.matched(topology);
-    codebase.calls.setLinks(this.edgesOf(report.links));
-    this.last = { version, scanVersion: scans.version, topology, report };
+    this.last = { version, scanVersion: scans.version, topology, report, links: this.edgesOf(report.links) };
   }
 
   private matched(topology: Topology): ContractReport {

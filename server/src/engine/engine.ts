@@ -19,7 +19,6 @@ import { realPath } from '../workspace/repositories';
 import { sliceMs, type DerivedIndex } from '../workspace/slices';
 import type { WorktreeRoot } from './checkouts';
 import { stepForOneSlice } from './derive';
-import { EnginePool } from './engine-pool';
 import { FactCache } from './fact-cache';
 import { Indexer } from './indexer';
 import { Listeners } from './listeners';
@@ -31,7 +30,8 @@ import { TextCache } from './text-cache';
 import { track, trackedWith, untrack } from './tracked';
 import { ReadWriteLock, untilAborted } from './read-write-lock';
 import { ReplicaThreads, type ThreadOptions } from './replica-threads';
-import { stampsInWorktree, type Seed } from './worktree-seed';
+import { WorktreeEngines, worktreeFolder } from './worktree-engines';
+import type { GraphCopy, Seed } from './worktree-seed';
 
 export type { EngineStatus };
 
@@ -59,14 +59,6 @@ const progressShare = 0.02;
 const keepParserWarmMs = 30 * 60_000;
 /** How often a long-lived engine looks at installed dependencies, while it is asked questions. */
 const libraryCheckMs = 2000;
-const maxWorktreeEngines = 3;
-
-/** A worktree that is opened by itself has another name, and so another graph. */
-const worktreeFolder = (cache: string, roots: WorktreeRoot[]): string =>
-  workspaceFolder(
-    cache,
-    roots.map(({ name, root }) => `${name}\0${root}`),
-  );
 
 /** Keeps the graph of a set of repositories current. */
 export class Engine implements Codebase {
@@ -91,7 +83,7 @@ export class Engine implements Codebase {
   private readonly lock = new ReadWriteLock();
   private readonly schedule: Schedule;
   private readonly services = new Map<unknown, unknown>();
-  private readonly worktrees = new EnginePool<Engine>(maxWorktreeEngines);
+  private readonly worktrees: WorktreeEngines<Engine>;
   private readonly changeListeners = new Listeners<string[]>();
   private readonly progressListeners = new Listeners<EngineStatus>();
   private progress: Progress = { phase: 'scanning', done: 0, total: 0 };
@@ -160,6 +152,15 @@ export class Engine implements Codebase {
       },
     });
     if (restored) this.indexer.restore(restored.state);
+    this.worktrees = new WorktreeEngines(
+      this.homes.cache,
+      () => this.copy(),
+      (worktree, seed) =>
+        new Engine(
+          { ...options, roots: worktree.map(({ root }) => root), worktree, settings: this.settings, tracked: false },
+          seed,
+        ),
+    );
   }
 
   get repositories(): readonly Repository[] {
@@ -183,6 +184,12 @@ export class Engine implements Codebase {
     if (this.options.worktree) return worktreeFolder(this.homes.cache, this.options.worktree);
     const roots = this.repositories.map(({ root }) => root);
     return workspaceFolder(this.homes.cache, roots);
+  }
+
+  /** For data derived from one repository alone, which every workspace that holds it can use. */
+  cacheFolderOf(repo: string): string {
+    const root = this.options.worktree ? undefined : this.repositories.find(({ name }) => name === repo)?.root;
+    return root ? workspaceFolder(this.homes.cache, [root]) : path.join(this.cacheFolder, repo);
   }
 
   /** Its folders outlast a build, and are deleted once they have not been touched for 30 days. */
@@ -346,16 +353,7 @@ export class Engine implements Codebase {
   /** Runs a task on the engine of a worktree, which opens on first use and is closed with this one. */
   inWorktree<Result>(roots: WorktreeRoot[], task: (opening: Promise<Engine>) => Promise<Result>): Promise<Result> {
     this.assertOpen();
-    const { settings } = this;
-    const options = {
-      ...this.options,
-      roots: roots.map(({ root }) => root),
-      worktree: roots,
-      settings,
-      tracked: false,
-    };
-    const open = async (): Promise<Engine> => new Engine(options, await this.seedFor(roots));
-    return this.worktrees.use(JSON.stringify([roots, settings]), open, task);
+    return this.worktrees.use(roots, this.settings, task);
   }
 
   /** Calls the factory once for this engine and keeps its result. */
@@ -376,20 +374,15 @@ export class Engine implements Codebase {
     }));
   }
 
-  /** Undefined if the worktree has a snapshot of its own, or has nothing in common with this graph. */
-  private async seedFor(roots: WorktreeRoot[]): Promise<Seed | undefined> {
-    if (roots.every(({ root, origin }) => root === origin)) return undefined;
-    if (SavedState.existsIn(worktreeFolder(this.homes.cache, roots))) return undefined;
+  private async copy(): Promise<GraphCopy | undefined> {
     // An old graph serves as well as a current one, so only a first index is waited for.
     if (this.graph.slots.length === 0) await this.catchUp();
-    const copied = await this.read(() => {
+    return this.read(() => {
       if (this.indexer.hasWork) return undefined;
       // The other engine reads the facts from the disk.
       this.facts.flush();
-      const files = [...this.inventory.files.values()];
-      return { files, graph: copyGraph(this.graph), state: this.indexer.state };
+      return { files: [...this.inventory.files.values()], graph: copyGraph(this.graph), state: this.indexer.state };
     });
-    return copied && { ...copied, ...(await stampsInWorktree(copied.files, roots)) };
   }
 
   /** Their folders are not watched. */
@@ -468,6 +461,10 @@ export class Engine implements Codebase {
     this.saved.saveIfDue(this.cacheFolder, this.graph, this.inventory, this.indexer.state);
     if (this.hasChangedSinceSave) this.facts.tidy(this.graph);
     this.hasChangedSinceSave = false;
-    pruneCache(this.homes.cache, [this.cacheFolder, ...this.facts.folders]);
+    pruneCache(this.homes.cache, [
+      this.cacheFolder,
+      ...this.repositories.map(({ name }) => this.cacheFolderOf(name)),
+      ...this.facts.folders,
+    ]);
   }
 }

@@ -2,9 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Graph } from '../graph/graph';
 import { restoreGraph, snapshotOf, type SnapshotFiles } from '../graph/snapshot';
+import { groupBy } from '../protocol/group-by';
 import { readSealed, writeSealed } from '../store/sealed-file';
 import { attempt, codeOf, messageOf } from '../workspace/errors';
 import type { Inventory } from '../workspace/inventory';
+import type { NamedRoot } from '../workspace/repositories';
 import type { IndexerState } from './indexer';
 
 /** A cautious figure for hashing and writing. */
@@ -21,6 +23,27 @@ interface Meta {
 }
 
 const fileIn = (folder: string): string => path.join(folder, 'snapshot');
+const contentsIn = (folder: string): string => path.join(folder, 'contents');
+
+/** The repositories of a snapshot, which can be read without it. */
+type Contents = (NamedRoot & { files: number })[];
+
+/**
+ * The folder of the other workspace that has the most in common with these repositories. Catching up from its snapshot
+ * indexes only the repositories that it lacks, and resolves again only the files that looked for something in them.
+ */
+function nearestTo(folder: string, repositories: readonly NamedRoot[]): string {
+  const rootOf = new Map(repositories.map(({ name, root }) => [name, root]));
+  let best = { folder, worth: 0 };
+  for (const other of fs.readdirSync(path.dirname(folder)).map((name) => path.join(path.dirname(folder), name))) {
+    const contents = attempt(() => readSealed<Contents>(contentsIn(other)).meta) ?? [];
+    if (contents.some(({ name, root }) => (rootOf.get(name) ?? root) !== root)) continue;
+    // Removing a file costs far less than resolving one.
+    const worth = contents.reduce((sum, { name, files }) => sum + (rootOf.has(name) ? files : -files / 10), 0);
+    if (worth > best.worth) best = { folder: other, worth };
+  }
+  return best.folder;
+}
 
 /**
  * The graph together with the stamps of the files it was made from. An old snapshot is as correct as a new one, since
@@ -35,9 +58,11 @@ export class SavedState {
     return fs.existsSync(fileIn(folder));
   }
 
-  /** Fills the inventory. Undefined if there is no snapshot, or it is damaged. */
+  /** Fills the inventory. Undefined if there is no snapshot to start from, or it is damaged. */
   restore(folder: string, inventory: Inventory): { graph: Graph; state: IndexerState } | undefined {
-    const sealed = attempt(() => readSealed<Meta>(fileIn(folder)));
+    const sealed = attempt(() =>
+      readSealed<Meta>(fileIn(SavedState.existsIn(folder) ? folder : nearestTo(folder, inventory.repositories))),
+    );
     if (!sealed) return undefined;
     const { files, keys, stamps, racy, state } = sealed.meta;
     this.bytes = sealed.bytes;
@@ -65,6 +90,12 @@ export class SavedState {
     };
     try {
       this.bytes = writeSealed(fileIn(folder), meta, sections);
+      const counts = groupBy(graph.files(), ({ repo }) => repo);
+      const contents: Contents = inventory.repositories.map((one) => ({
+        ...one,
+        files: counts.get(one.name)?.length ?? 0,
+      }));
+      writeSealed(contentsIn(folder), contents, []);
       this.redoMs = 0;
       this.writeFailure = undefined;
     } catch (error) {

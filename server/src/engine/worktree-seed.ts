@@ -19,11 +19,15 @@ interface Stamps {
   racy: Set<string>;
 }
 
-/** What a worktree's engine starts from in place of a snapshot, so that catching up redoes only what differs. */
-export interface Seed extends Stamps {
+export interface GraphCopy {
   graph: Graph;
   state: IndexerState;
+  /** What the graph was made from. */
+  files: InventoryFile[];
 }
+
+/** What a worktree's engine starts from in place of a snapshot, so that catching up redoes only what differs. */
+export type Seed = GraphCopy & Stamps;
 
 /** A worktree's file gets its own stamp, and so counts as known, if it holds the bytes that the graph was made from. */
 export async function stampsInWorktree(files: InventoryFile[], roots: readonly WorktreeRoot[]): Promise<Stamps> {

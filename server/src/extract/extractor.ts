@@ -1,5 +1,6 @@
 import type { FileFacts } from '../facts/facts';
 import { packFacts } from '../facts/pack';
+import { frameworksOf } from '../frameworks';
 import { languageOfText } from '../languages';
 import { Reader } from '../languages/kit/reader';
 import { parserFor, Unparsable } from './parse';
@@ -19,7 +20,10 @@ export async function extractFacts(path: string, text: string): Promise<FileFact
     if (readsMore(other, tree)) tree = other;
   }
   const parseFragment = (fragment: string) => parseRespelt(fragment, dialect.respellings ?? [], parse);
-  return new Reader(dialect.language, dialect.name, tree, source, text, parseFragment).readFile();
+  const facts = new Reader(dialect.language, dialect.name, tree, source, text, parseFragment).readFile();
+  for (const { providers } of frameworksOf(dialect.language))
+    for (const provider of providers) provider.declare?.(facts);
+  return facts;
 }
 
 export async function extractPacked(path: string, text: string): Promise<Uint8Array> {

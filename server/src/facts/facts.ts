@@ -26,6 +26,8 @@ export const declKinds = [
   'import',
   /** Offers `values[0]` to other files without binding a name. The name `*` offers every member of it. */
   'export',
+  /** Synthetic: a framework files `values[0]` under a key, so that other files can find it. */
+  'registration',
 ] as const;
 export type DeclKind = (typeof declKinds)[number];
 

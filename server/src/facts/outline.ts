@@ -33,4 +33,4 @@ export interface Outline {
 
 /** Whether a declaration has a row in the symbol table. */
 export const isSymbol = (decl: Decl): boolean =>
-  !has(decl, Flag.Hidden) || decl.kind === 'module' || decl.kind === 'extension';
+  !has(decl, Flag.Hidden) || decl.kind === 'module' || decl.kind === 'extension' || decl.kind === 'registration';

@@ -3,10 +3,17 @@ import { Dispatch, type CanMeet } from './dispatch';
 import type { Graph } from './graph';
 import { isCall, type Edge, type SymbolRef } from './model';
 
+/** Edges that are derived from the whole graph, as contracts' links are, and so are not stored with a file. */
+export interface LinkSource {
+  /** The same array until they change, and none while they are out of date. */
+  readonly links: readonly Edge[];
+}
+
 /** Who calls what, with dispatch and contract links added to the proved calls. */
 export class Calls {
   readonly dispatch: Dispatch;
-  private links: { version: number; to: Map<SymbolRef, Edge[]>; from: Map<SymbolRef, Edge[]> } | undefined;
+  private readonly sources: LinkSource[] = [];
+  private readonly grouped = new WeakMap<readonly Edge[], Record<'to' | 'from', Map<SymbolRef, Edge[]>>>();
 
   constructor(
     private readonly graph: Graph,
@@ -15,10 +22,8 @@ export class Calls {
     this.dispatch = new Dispatch(graph, canMeet);
   }
 
-  /** Replaces the edges with `via: 'contract'`. They count until the graph next changes. */
-  setLinks(links: Edge[]): void {
-    const [to, from] = [groupBy(links, (link) => link.to), groupBy(links, (link) => link.from)];
-    this.links = { version: this.graph.version, to, from };
+  addLinkSource(source: LinkSource): void {
+    this.sources.push(source);
   }
 
   callersOf(symbol: SymbolRef): Edge[] {
@@ -43,7 +48,15 @@ export class Calls {
   }
 
   private linksAt(end: 'to' | 'from', symbol: SymbolRef): Edge[] {
-    return (this.links?.version === this.graph.version && this.links[end].get(symbol)) || [];
+    return this.sources.flatMap(({ links }) => {
+      let grouped = this.grouped.get(links);
+      if (!grouped)
+        this.grouped.set(
+          links,
+          (grouped = { to: groupBy(links, ({ to }) => to), from: groupBy(links, ({ from }) => from) }),
+        );
+      return grouped[end].get(symbol) ?? [];
+    });
   }
 }
 

@@ -1,7 +1,7 @@
 import { confidences, edgeKinds, type Confidence, type Edge, type EdgeKind, type SourceFile } from './model';
 import type { StringTable } from './string-table';
 
-/** A file's edges are rows of these 32-bit columns. `Packed` holds the line above the kind, confidence and one mark. */
+/** A file's edges are rows of these 32-bit columns. `Packed` holds the line, one mark, the basis and the kind. */
 export const EdgeColumn = { From: 0, To: 1, Name: 2, At: 3, Packed: 4 } as const;
 export const edgeWidth = 5;
 
@@ -9,9 +9,15 @@ export const edgeWidth = 5;
 export const unprovedTarget = -1;
 export const externalTarget = (pathId: number): number => -2 - pathId;
 
+/** An edge's basis is a confidence, or a position in its file's `frameworks`, which makes it inferred. */
+export type Basis = Confidence | number;
+/** How many frameworks the edges of one file can name. */
+export const maxFrameworks = 16 - confidences.length;
+
 /** `marked` means a write for a reference, and a direct call for a call. */
-export function packEdge(line: number, kind: EdgeKind, confidence: Confidence, marked: boolean): number {
-  return (line << 6) | (marked ? 32 : 0) | (confidences.indexOf(confidence) << 3) | edgeKinds.indexOf(kind);
+export function packEdge(line: number, kind: EdgeKind, basis: Basis, marked: boolean): number {
+  const code = typeof basis === 'number' ? confidences.length + basis : confidences.indexOf(basis);
+  return (line << 8) | (marked ? 128 : 0) | (code << 3) | edgeKinds.indexOf(kind);
 }
 
 /** Sorts rows by position and keeps their order within one. A token that is read twice, as in `a ||= b`, is one site. */
@@ -42,6 +48,7 @@ export interface EdgeRows {
   /** In the cells, their ids count up from `firstNewId`. */
   newStrings: string[];
   firstNewId: number;
+  frameworks: string[];
 }
 
 export function withStringsInterned({ cells, newStrings, firstNewId }: EdgeRows, strings: StringTable): Int32Array {
@@ -55,7 +62,7 @@ export function withStringsInterned({ cells, newStrings, firstNewId }: EdgeRows,
 }
 
 export const kindOfPacked = (packed: number): EdgeKind => edgeKinds[packed & 7];
-export const confidenceOfPacked = (packed: number): Confidence => confidences[(packed >> 3) & 3];
+export const confidenceOfPacked = (packed: number): Confidence => confidences.at((packed >> 3) & 15) ?? 'inferred';
 
 /** The edge whose row starts at `offset` in `file.edges`. */
 export function readEdge(file: SourceFile, offset: number, strings: StringTable): Edge {
@@ -63,19 +70,21 @@ export function readEdge(file: SourceFile, offset: number, strings: StringTable)
   const to = edges[offset + EdgeColumn.To];
   const packed = edges[offset + EdgeColumn.Packed];
   const kind = kindOfPacked(packed);
-  const marked = (packed & 32) !== 0;
+  const framework = ((packed >> 3) & 15) - confidences.length;
+  const marked = (packed & 128) !== 0;
   return {
     kind,
     from: edges[offset + EdgeColumn.From],
     to: Math.max(to, -1),
     name: strings.text(edges[offset + EdgeColumn.Name]),
     file,
-    line: packed >>> 6,
+    line: packed >>> 8,
     at: edges[offset + EdgeColumn.At],
     confidence: confidenceOfPacked(packed),
     writes: marked && kind === 'references',
     direct: marked && kind === 'calls',
     external: to < unprovedTarget ? strings.text(-2 - to) : undefined,
     via: undefined,
+    framework: framework < 0 ? undefined : file.frameworks[framework],
   };
 }

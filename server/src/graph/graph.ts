@@ -2,7 +2,7 @@ import { declKinds, Flag, type DeclKind } from '../facts/facts';
 import type { Outline } from '../facts/outline';
 import { EdgeIndex } from './edge-index';
 import { EdgeColumn, edgeWidth, readEdge } from './edge-rows';
-import type { Edge, ResolutionNote, SourceFile, SymbolInfo, SymbolRef } from './model';
+import type { Edge, SourceFile, SymbolInfo, SymbolRef } from './model';
 import { RowIndex } from './row-index';
 import { StringTable } from './string-table';
 import { Column, SymbolTable } from './symbol-table';
@@ -80,7 +80,7 @@ export class Graph {
     return this.byOffset.offsets(symbols, at).map((i) => symbols[i]);
   }
 
-  /** False for modules and extensions, which hold symbols but are not offered as search results. */
+  /** False for modules, extensions and registrations, which are not offered as search results. */
   isListed(symbol: SymbolRef): boolean {
     return !this.hasFlag(symbol, Flag.Hidden);
   }
@@ -215,6 +215,7 @@ export class Graph {
       slot: old?.slot ?? this.slots.length,
       symbols: new Int32Array(rows.length),
       edges: new Int32Array(0),
+      frameworks: [],
       surface: outline?.surface ?? new Uint32Array(0),
       lookups: new Uint32Array(0),
       notes: [],
@@ -271,8 +272,8 @@ export class Graph {
     this.version++;
   }
 
-  setEdges(file: SourceFile, edges: Int32Array, lookups: Uint32Array, notes: ResolutionNote[]): void {
-    Object.assign(file, { edges, lookups, notes, revision: Math.random() });
+  setEdges(file: SourceFile, resolved: Pick<SourceFile, 'edges' | 'frameworks' | 'lookups' | 'notes'>): void {
+    Object.assign(file, resolved, { revision: Math.random() });
     this.byTarget.markChanged(file);
     this.unprovedByName.markChanged(file);
     this.version++;

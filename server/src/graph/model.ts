@@ -21,6 +21,8 @@ export interface SourceFile {
   symbols: Int32Array;
   /** Rows in the layout of `edge-rows.ts`. */
   edges: Int32Array;
+  /** The frameworks that some of these edges name, by position. */
+  frameworks: string[];
   surface: Uint32Array;
   /** Sorted hashes of the names and paths that resolving this file looked up, failures included. */
   lookups: Uint32Array;
@@ -94,6 +96,8 @@ export interface Edge {
    * `assignment`: from a field or variable to a function that it holds.
    */
   via?: 'dispatch' | 'contract' | 'assignment';
+  /** The framework whose convention it rests on. */
+  framework?: string;
   /** The contract's id, with `via: 'contract'`. */
   contract?: string;
 }

@@ -13,6 +13,8 @@ export const packageContainer = (language: Language, name: string): string => `$
 export const extensionContainer = (language: Language, packageName = ''): string =>
   `+${packageContainer(language, language.extensions === 'package' ? packageName : '')}`;
 
+export const registrationContainer = 'registered';
+
 const opensPackage = (kind: DeclKind, language: Language): boolean =>
   kind === 'namespace' || (language.typesArePackages === true && isClassLike(kind));
 
@@ -20,9 +22,9 @@ const opensPackage = (kind: DeclKind, language: Language): boolean =>
 export function containersOf(key: string, outline: Outline): (string | undefined)[] {
   const language = languageNamed(outline.dialect);
   const filePackage = language.packageOf?.(key, outline.namespace);
-  if (filePackage === undefined && !language.extensions) return [];
   const packages: (string | undefined)[] = [filePackage];
   return outline.symbols.map(({ kind, name, parent }, i) => {
+    if (kind === 'registration') return registrationContainer;
     if (kind === 'extension') return extensionContainer(language, filePackage);
     const holder = parent < 0 ? undefined : packages[parent];
     if (holder === undefined) return undefined;

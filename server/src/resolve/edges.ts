@@ -1,5 +1,15 @@
 import { Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
-import { externalTarget, inSourceOrder, packEdge, unprovedTarget, type EdgeRows } from '../graph/edge-rows';
+import { frameworksOf } from '../frameworks';
+import type { ProvidedEdge } from '../frameworks/kit/framework';
+import {
+  externalTarget,
+  inSourceOrder,
+  maxFrameworks,
+  packEdge,
+  unprovedTarget,
+  type Basis,
+  type EdgeRows,
+} from '../graph/edge-rows';
 import type { Confidence, EdgeKind } from '../graph/model';
 import type { StringTable } from '../graph/string-table';
 import type { Evaluator } from './evaluator';
@@ -20,6 +30,7 @@ export class EdgeWriter {
   private readonly rows: number[] = [];
   private readonly ids = new Map<string, number>();
   private readonly newStrings: string[] = [];
+  private readonly frameworks: string[] = [];
   private readonly strings: StringTable;
 
   constructor(private readonly ev: Evaluator) {
@@ -30,12 +41,20 @@ export class EdgeWriter {
     for (const expr of facts.exprs) if (expr.use !== 'none') this.addSite(expr);
     for (const decl of facts.decls)
       if (decl.children.length > 0 || decl.kind === 'extension') this.addInheritance(decl);
+    for (const { name, providers } of frameworksOf(this.ev.languageOf(facts)))
+      for (const provider of providers)
+        for (const edge of provider.edges?.(facts, this.ev) ?? []) this.addProvided(edge, name);
   }
 
   /** The rows in source order. */
   finish(): EdgeRows {
     for (const [site, target] of this.unproved) this.addTarget(site, target);
-    return { cells: inSourceOrder(this.rows), newStrings: this.newStrings, firstNewId: this.strings.size };
+    return {
+      cells: inSourceOrder(this.rows),
+      newStrings: this.newStrings,
+      firstNewId: this.strings.size,
+      frameworks: this.frameworks,
+    };
   }
 
   private addSite(site: Expr): void {
@@ -50,6 +69,20 @@ export class EdgeWriter {
     if (to !== undefined)
       this.add(site, typeof to === 'number' ? to : externalTarget(this.idOf(to)), confidence, kind, isDirect);
     if (isUnproved) this.add(site, unprovedTarget, 'possible');
+  }
+
+  private addProvided({ kind, site, to }: ProvidedEdge, framework: string): void {
+    const { program } = this.ev.project;
+    const target = program.symbolOf(to);
+    if (target < 0) return;
+    const packed = packEdge(site.line, kind, this.basisOf(framework), false);
+    this.rows.push(program.symbolAround(site.owner), target, this.idOf(site.name), site.at, packed);
+  }
+
+  private basisOf(framework: string): Basis {
+    const { frameworks } = this;
+    if (!frameworks.includes(framework) && frameworks.length < maxFrameworks) frameworks.push(framework);
+    return frameworks.includes(framework) ? frameworks.indexOf(framework) : 'inferred';
   }
 
   private addInheritance(holder: Decl): void {

@@ -18,7 +18,7 @@ import { cached } from '../protocol/cached';
 import { argumentsAs, linearize } from './ancestry';
 import { applyArguments, asInstance, typeNamedBy } from './annotations';
 import { inferredSignature, resultOf, signaturesOf } from './calls';
-import { extensionContainer, outerPackage, packageContainer } from './containers';
+import { extensionContainer, outerPackage, packageContainer, registrationContainer } from './containers';
 import { awaited, elementOf } from './contents';
 import { conversionCost } from './conversions';
 import { bound, returnTypeOf, selfType, typeOfDecl, typeOfResolution } from './declared-types';
@@ -179,6 +179,10 @@ export class Evaluator implements Evaluation {
     const own = this.project.lookUpInContainer(extensionContainer(language, packageName), name, extensionLookup(name));
     if (own.length > 0 || packageName === undefined) return own;
     return installedMembers(this, language, packageName, name).filter(({ kind }) => kind === 'extension');
+  }
+
+  registrations(name: string): readonly Decl[] {
+    return this.project.lookUpInContainer(registrationContainer, name, hashText(name));
   }
 
   symbolsNamed(language: Family, name: string): readonly NamedSymbol[] {

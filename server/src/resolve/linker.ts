@@ -173,6 +173,8 @@ export class Linker {
     if (!resolved) return;
     file.reason = resolved.problem;
     file.status = resolved.problem ? 'partial' : 'indexed';
-    this.graph.setEdges(file, withStringsInterned(resolved.rows, this.graph.strings), resolved.lookups, resolved.notes);
+    const { rows, lookups, notes } = resolved;
+    const edges = withStringsInterned(rows, this.graph.strings);
+    this.graph.setEdges(file, { edges, frameworks: rows.frameworks, lookups, notes });
   }
 }

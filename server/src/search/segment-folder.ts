@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { repoOf } from '../languages/kit/paths';
 import { readSealed, writeSealed } from '../store/sealed-file';
 import { attempt } from '../workspace/errors';
 import { digestOf } from '../workspace/homes';
@@ -14,12 +15,12 @@ const extension = '.segment';
 export class SegmentFolder {
   private readonly paths = new WeakMap<Segment, string>();
 
-  /** The folder moves when the set of repositories changes. */
-  constructor(private readonly folder: () => string) {}
+  /** A segment holds the files of one repository, and lies in that one's folder. */
+  constructor(private readonly folderOf: (repo: string) => string) {}
 
   /** The largest first. */
-  load(): Segment[] {
-    const folder = this.folder();
+  load(repo: string): Segment[] {
+    const folder = this.folderOf(repo);
     const names = attempt(() => fs.readdirSync(folder)) ?? [];
     const segments: Segment[] = [];
     for (const name of names.filter((other) => other.endsWith(extension)).sort()) {
@@ -36,7 +37,7 @@ export class SegmentFolder {
   save(segment: Segment): void {
     const { files, lengths, terms, starts, postings, words } = segment;
     const name = digestOf(files.map(({ key, fingerprint }) => `${key}\0${fingerprint}`).join('\0'));
-    const file = path.join(this.folder(), name + extension);
+    const file = path.join(this.folderOf(repoOf(files[0].key)), name + extension);
     const sections = [lengths, terms, starts, postings, Buffer.from(words)].map((section) => [section]);
     if (attempt(() => writeSealed(file, files, sections))) this.paths.set(segment, file);
   }

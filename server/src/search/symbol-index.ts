@@ -1,6 +1,7 @@
 import type { Graph } from '../graph/graph';
 import { grown } from '../graph/growable';
 import type { SourceFile } from '../graph/model';
+import { repoOf } from '../languages/kit/paths';
 import { whileRunning, type Count, type DerivedIndex, type Steps } from '../workspace/slices';
 import type { Threads } from '../workspace/threads';
 import { findTerm, fingerprintOf, type Segment, type SegmentFile } from './segment';
@@ -38,6 +39,8 @@ interface Placement {
   length: number;
 }
 
+const repoOfSegment = ({ files }: Segment): string => repoOf(files.at(0)?.key ?? '');
+
 /**
  * An inverted index of the graph's symbols: large immutable segments, and smaller ones for what has changed since.
  * Every statistic counts live symbols only, so results equal those of a fresh index.
@@ -54,6 +57,7 @@ export class SymbolIndex implements DerivedIndex {
   private parts: Part[] = [];
   private readonly placements = new Map<string, Placement>();
   private readonly found: Postings = { length: 0, symbols: new Int32Array(0), counts: new Int32Array(0) };
+  private loadedRepos = new Set<string>();
   private graphVersion = -1;
   private work: Steps | undefined;
 
@@ -112,7 +116,9 @@ export class SymbolIndex implements DerivedIndex {
   }
 
   private *catchUp(): Steps {
-    const saved = this.graphVersion < 0 ? (this.folder?.load() ?? []) : [];
+    const repos = new Set(this.graph.files().map(({ repo }) => repo));
+    const saved = [...repos].flatMap((repo) => (this.loadedRepos.has(repo) ? [] : (this.folder?.load(repo) ?? [])));
+    this.loadedRepos = repos;
     const { version } = this.graph;
     this.followGraph();
     for (const segment of saved) this.attach(segment);
@@ -120,7 +126,7 @@ export class SymbolIndex implements DerivedIndex {
     const retired = this.retire(pending);
     if (retired.length > 0) pending = this.unplacedFiles();
     // Removing comes first, because a rebuilt segment may have the name of a retired one.
-    for (const { segment } of retired) this.folder?.remove(segment);
+    for (const { segment } of retired) if (repos.has(repoOfSegment(segment))) this.folder?.remove(segment);
     yield* this.build(pending);
     this.measure();
     this.graphVersion = version;
@@ -141,13 +147,16 @@ export class SymbolIndex implements DerivedIndex {
 
   /** Drops the segments that are mostly dead, and those small enough to build again along with the pending files. */
   private retire(pending: SourceFile[]): Part[] {
-    let size = pending.reduce((sum, file) => sum + this.sizeOf(file), 0);
+    const sizes = new Map<string, number>();
+    for (const file of pending) sizes.set(file.repo, (sizes.get(file.repo) ?? 0) + this.sizeOf(file));
     const retired: Part[] = [];
     for (const part of this.parts.toSorted((a, b) => a.liveSize - b.liveSize)) {
+      const repo = repoOfSegment(part.segment);
+      const size = sizes.get(repo) ?? 0;
       const absorbed = part.liveSize <= size && part.liveSize + size <= maxSegmentSize / 4;
       if (!absorbed && part.liveSize * 2 > part.size) continue;
       retired.push(part);
-      size += part.liveSize;
+      sizes.set(repo, size + part.liveSize);
     }
     for (const placement of this.placements.values()) if (retired.includes(placement.part)) this.unplace(placement);
     this.parts = this.parts.filter((part) => !retired.includes(part));
@@ -194,7 +203,7 @@ export class SymbolIndex implements DerivedIndex {
     const groups: SourceFile[][] = [];
     let size = Infinity;
     for (const file of files) {
-      if (size >= maxSegmentSize) {
+      if (size >= maxSegmentSize || file.repo !== groups[groups.length - 1][0].repo) {
         groups.push([]);
         size = 0;
       }

@@ -176,7 +176,7 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
       ...symbolRecord(graph, symbol),
       distance,
       confidence: edge.confidence,
-      via: edge.via,
+      via: edge.via ?? edge.framework,
     })),
     tests: tests.map(({ file, distance, cases }) => ({ repo: file.repo, path: file.path, distance, cases })),
     mentions: mentionRecords(mentions),

@@ -20,7 +20,7 @@ const createCentrality = ({ graph }: Engine): Centrality => new Centrality(graph
 export const centralityOf = (engine: Engine): Centrality => engine.service(createCentrality);
 
 function createSearch(engine: Engine): SymbolSearch {
-  const folder = new SegmentFolder(() => path.join(engine.cacheFolder, 'search'));
+  const folder = new SegmentFolder((repo) => path.join(engine.cacheFolderOf(repo), 'search'));
   return new SymbolSearch(
     new SymbolIndex(engine.graph, (key) => engine.readText(key), folder, engine.threads),
     centralityOf(engine),

@@ -4,7 +4,11 @@ import type { Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';
 import { compareText } from '../../graph/graph';
 
-const analysisOf = (engine: Engine): ContractAnalysis => new ContractAnalysis(engine);
+function analysisOf(engine: Engine): ContractAnalysis {
+  const analysis = new ContractAnalysis(engine);
+  engine.calls.addLinkSource(analysis);
+  return analysis;
+}
 
 /** Finds the workspace's contracts, and gives their links to `engine.calls`. */
 export const contractIndexOf = (engine: Engine): ContractAnalysis => engine.service(analysisOf);

@@ -21,7 +21,7 @@ export function* exportRecords(engine: Engine): Generator<object> {
   };
   for (const file of graph.files()) {
     for (const edge of edgesOf(engine, file)) {
-      const { kind, name, from, to, confidence, via } = edge;
+      const { kind, name, from, to, confidence, via = edge.framework } = edge;
       const places = { site: placeOf(edge), target: placeOf(graph.info(to)) };
       yield { type: 'edge', kind, name, from: idOf(from), to: idOf(to), ...places, confidence, via };
     }

@@ -11,7 +11,7 @@ const leastTokensPerSite = 6;
 
 /** How an edge differs from a plain call, such as ` [dispatch via Store.save]`; empty if it does not. */
 export function hopMarks(graph: Graph, edge: Edge, ...others: string[]): string {
-  const marks = [...others];
+  const marks = [...others, ...(edge.framework ? [edge.framework] : [])];
   if (edge.via === 'contract')
     marks.push(`contract ${edge.contract}${edge.confidence === 'possible' ? ', possible' : ''}`);
   if (edge.via === 'assignment') marks.push(`assigned to ${graph.nameOf(edge.from)}`);
@@ -80,6 +80,6 @@ function writeFolded(writer: AnswerWriter, edges: Edge[], spare: number): void {
 
 /** The fields that structured results give for how an edge is known. */
 export function edgeRecord(edge: Edge) {
-  const { confidence, via, contract } = edge;
-  return { confidence, via, contract };
+  const { confidence, via, framework, contract } = edge;
+  return { confidence, via: via ?? framework, contract };
 }
