@@ -5,7 +5,9 @@ import { languageOfPath } from '../languages';
 import type { Dialect, Language } from '../languages/kit/language';
 import type { SyntaxNode, SyntaxTree } from '../languages/kit/syntax-node';
 import type { Type } from '../languages/kit/types';
+import { cached } from '../protocol/cached';
 import type { Codebase } from '../resolve/codebase';
+import { recorders, ScopeRecorder } from './locals';
 import { applyEdits, Refusal, type Edit, type FileChange } from './plan';
 import { descendants } from './syntax';
 
@@ -45,8 +47,7 @@ export class Draft {
 
   /** A result that holds until the next edit. */
   memo<Value>(key: unknown, compute: () => Value): Value {
-    if (!this.known.has(key)) this.known.set(key, compute());
-    return this.known.get(key) as Value;
+    return cached(this.known, key, compute) as Value;
   }
 
   edit(edits: readonly Edit[]): void {
@@ -163,8 +164,8 @@ export class Drafts {
         throw new Refusal(key, 1, 'the file is too large or is not text');
       const dialect: Dialect | undefined = languageOfPath(key);
       const parse = this.parsers.get(dialect?.grammar ?? '');
-      if (!parse) throw new Refusal(key, 1, `it is not a ${this.language.name} file`);
-      this.drafts.set(key, (draft = new Draft(key, text, (source) => parse(dialect?.prepare?.(source) ?? source))));
+      if (!parse || !dialect) throw new Refusal(key, 1, `it is not a ${this.language.name} file`);
+      this.drafts.set(key, (draft = new Draft(key, text, (source) => this.read(source, dialect, parse))));
     }
     return draft;
   }
@@ -231,10 +232,16 @@ export class Drafts {
     return this.resolved.get(question);
   }
 
+  private read(text: string, dialect: Dialect, parse: Parse): SyntaxTree {
+    const source = dialect.prepare?.(text) ?? text;
+    const tree = parse(source);
+    recorders.set(tree.root, new ScopeRecorder(this.language, dialect.name, tree, source, text, parse));
+    return tree;
+  }
+
   /** A refactoring searches the same files many times, and the workspace caches only a few. */
   private textOf(key: string): string | undefined {
-    if (!this.texts.has(key)) this.texts.set(key, this.codebase.readText(key));
-    return this.texts.get(key);
+    return cached(this.texts, key, () => this.codebase.readText(key));
   }
 
   edited(): Draft[] {

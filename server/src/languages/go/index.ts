@@ -23,6 +23,7 @@ export const go: Language = {
   dialects: [{ name: 'go', grammar: 'go', extensions: ['.go'], respellings }],
   rules: { ...declarationRules, ...statementRules, ...expressionRules },
   extensions: 'package',
+  declaresInOrder: true,
   embeds: true,
   programNamespace: 'main',
   newTakesValues: true,

@@ -28,6 +28,10 @@ export interface Dialect {
 export interface Semantics {
   /** A local is visible in its whole scope, not only after its declaration. */
   hoistsVariables?: boolean;
+  /** Even a local type or function is visible only after its declaration. */
+  declaresInOrder?: boolean;
+  /** A value's name never means an interface, a type alias or a type parameter. */
+  erasesTypes?: boolean;
   /** Variables can hold types, so a name in a type may be one. */
   typesAreValues?: boolean;
   /** What a class extends is any expression. */

@@ -26,6 +26,8 @@ export interface DeclOptions {
   memberOf?: Decl;
   /** Binds it in the enclosing function instead of the block. */
   functionScoped?: boolean;
+  /** Its name is no variable, as for a function that is named after the property it is assigned to. */
+  unbound?: boolean;
 }
 
 /** Reads one file's syntax tree by its language's rules. Parts must be made before the expression that holds them. */
@@ -204,7 +206,7 @@ export class Reader {
     decl.endLine = node.endLine;
     decl.bodyStart = options.body?.start ?? node.end;
     decl.docStart = has(decl, Flag.Hidden) ? node.start : this.docStartOf(node.start);
-    if (text !== '' && (local || (kind === 'typeParameter' && decl.parent?.parent)))
+    if (text !== '' && !options.unbound && (local || (kind === 'typeParameter' && decl.parent?.parent)))
       scope.bind(decl, this.facts.exprs.length);
     if (local) this.flows.assign(text, undefined);
     return decl;

@@ -1,6 +1,8 @@
 import { isCallable, type Decl, type Expr } from '../../facts/facts';
 import type { Semantics } from './language';
 
+type Site = Pick<Expr, 'name' | 'use' | 'index' | 'at' | 'owner'>;
+
 interface Binding {
   decl: Decl;
   /** The first expression that can see it. */
@@ -10,11 +12,21 @@ interface Binding {
 
 const holdsValue = (decl: Decl): boolean =>
   decl.kind === 'variable' || decl.kind === 'parameter' || decl.kind === 'constant';
-export const namesType = (expr: Expr): boolean =>
+const isOnlyType = ({ kind }: Decl): boolean => kind === 'type' || kind === 'interface' || kind === 'typeParameter';
+export const namesType = (expr: Site): boolean =>
   expr.use === 'type' || expr.use === 'extends' || expr.use === 'implements';
 
-export const namesOnlyType = (expr: Expr, { typesAreValues, basesAreValues }: Semantics): boolean =>
+export const namesOnlyType = (expr: Site, { typesAreValues, basesAreValues }: Semantics): boolean =>
   namesType(expr) && !typesAreValues && !(basesAreValues && expr.use === 'extends' && expr.owner.kind === 'class');
+
+/** Whether a site sees a later declaration. A signature never sees the body's, nor a decorator the parameters. */
+function isSeenEarly(decl: Decl, { at }: Site, scope: Scope, semantics: Semantics): boolean {
+  const { parent } = decl;
+  if (decl.kind === 'typeParameter') return true;
+  if (holdsValue(decl) ? !semantics.hoistsVariables : semantics.declaresInOrder) return false;
+  if (!parent || scope.kind !== 'function') return true;
+  return at >= (decl.at < parent.bodyStart && !semantics.typesAreValues ? parent.at : parent.bodyStart);
+}
 
 /** Locals, parameters and type parameters. Members and a file's top-level names are looked up when resolving. */
 export class Scope {
@@ -26,9 +38,9 @@ export class Scope {
     readonly kind: 'members' | 'function' | 'block',
   ) {}
 
-  bind(decl: Decl, from: number): void {
+  bind(decl: Decl, from: number, name = decl.name): void {
     this.bindings ??= new Map();
-    this.bindings.set(decl.name, { decl, from, earlier: this.bindings.get(decl.name) });
+    this.bindings.set(name, { decl, from, earlier: this.bindings.get(name) });
   }
 
   own(name: string): Decl | undefined {
@@ -45,7 +57,7 @@ export class Scope {
   }
 
   /** What a name means, once the whole file has been read. */
-  lookUp(expr: Expr, semantics: Semantics): Decl | undefined {
+  lookUp(expr: Site, semantics: Semantics): Decl | undefined {
     const wantsType = namesOnlyType(expr, semantics);
     const skipsValues =
       wantsType || (semantics.callsSkipVariables === true && (expr.use === 'call' || expr.use === 'new'));
@@ -53,8 +65,9 @@ export class Scope {
     for (let binding = this.bindings?.get(expr.name); binding; binding = binding.earlier) {
       const { decl } = binding;
       if (holdsValue(decl) ? skipsValues : wantsType && isCallable(decl.kind)) continue;
+      if (semantics.erasesTypes && !namesType(expr) && isOnlyType(decl)) continue;
       if (binding.from <= expr.index) return decl;
-      if (semantics.hoistsVariables || !holdsValue(decl)) hoisted = decl;
+      if (isSeenEarly(decl, expr, this, semantics)) hoisted = decl;
     }
     return hoisted ?? this.outer?.lookUp(expr, semantics);
   }

@@ -1,4 +1,4 @@
-import { childrenNamed, enclosing, Flag, has, isCallable, none, type Decl, type Expr } from '../../facts/facts';
+import { childrenNamed, Flag, has, isCallable, none, type Decl, type Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -146,7 +146,8 @@ export const assignmentRules: Rules = {
     return reader.expr('operator', node, undefined, [target, value], node.child('operator')?.type);
   },
   ...each('global_statement nonlocal_statement', (node, reader) => {
-    const owner = enclosing(reader.owner, ({ kind }) => isCallable(kind));
-    if (owner) borrowed.set(owner, new Set([...(borrowed.get(owner) ?? []), ...node.children.map(({ text }) => text)]));
+    const { owner } = reader;
+    if (isCallable(owner.kind))
+      borrowed.set(owner, new Set([...(borrowed.get(owner) ?? []), ...node.children.map(({ text }) => text)]));
   }),
 };

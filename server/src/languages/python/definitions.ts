@@ -50,8 +50,8 @@ const readFunction: Rule = (node, reader) => {
   reader.within(decl, () => {
     decl.decorators = readDecorators(reader, node);
     readTypeParameters(reader, node.child('type_parameters'));
-    readParameters(reader, node.child('parameters'), receiver);
     decl.type = reader.readType(node.child('return_type'));
+    readParameters(reader, node.child('parameters'), receiver);
     reader.visitChildren(body);
   });
 };

@@ -1,5 +1,5 @@
 import { childrenNamed, Flag, isClassLike, none, type Decl, type Expr } from '../../facts/facts';
-import type { Reader, Rules } from '../kit/reader';
+import type { DeclOptions, Reader, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import { SyntaxNode } from '../kit/syntax-node';
 import { callName, exportFlag, indexName, isFunctionNode, isUntyped, modifierFlags, wholeStatement } from './flags';
@@ -11,13 +11,20 @@ export function readClass(
   name: SyntaxNode | string | undefined,
   node: SyntaxNode,
   extent: SyntaxNode,
-  flags: number,
+  options: DeclOptions = {},
 ): Decl {
   const body = node.child('body');
-  const decl = reader.declare('class', name, extent, { flags: flags | modifierFlags(node), body });
+  const decl = reader.declare('class', name, extent, {
+    ...options,
+    flags: (options.flags ?? 0) | modifierFlags(node),
+    body,
+  });
   if (decl.parent && childrenNamed(decl.parent, decl.name).some(({ kind }) => kind === 'interface'))
     decl.flags |= Flag.Partial;
   reader.within(decl, () => {
+    // A class expression's own name is visible only inside it.
+    const ownName = node.type === 'class' ? node.child('name') : undefined;
+    if (ownName) reader.scope.bind(decl, 0, ownName.text);
     const doc = isUntyped(reader) ? docOf(reader, extent) : undefined;
     doc?.declareTemplates();
     decl.decorators = readDecorators(reader, [
@@ -145,12 +152,12 @@ const dottedParts = (node: SyntaxNode | undefined): SyntaxNode[] =>
 
 export const classRules: Rules = {
   ...each('class_declaration abstract_class_declaration', (node, reader) => {
-    readClass(reader, node.child('name'), node, wholeStatement(node), exportFlag(node));
+    readClass(reader, node.child('name'), node, wholeStatement(node), { flags: exportFlag(node) });
   }),
   class: (node, reader) =>
     reader.declExpr(
       node,
-      reader.block(() => readClass(reader, node.child('name'), node, node, 0)),
+      reader.block(() => readClass(reader, node.child('name'), node, node)),
     ),
   interface_declaration: (node, reader) => {
     const body = node.child('body');

@@ -44,7 +44,7 @@ export function readFunction(
     return made;
   }
   const previous = (options.memberOf ?? reader.owner).children.at(-1);
-  const decl = declareNamed(reader, kind, name, extent, { flags, body, memberOf: options.memberOf });
+  const decl = declareNamed(reader, kind, name, extent, { ...options, flags, body });
   const isOverload = previous && previous.name === decl.name && decl.name !== '' && isCallable(previous.kind);
   if (isOverload && has(previous, Flag.Abstract) && !has(decl, Flag.Getter | Flag.Setter)) {
     previous.flags |= Flag.Partial;

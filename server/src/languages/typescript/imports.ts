@@ -39,17 +39,20 @@ function readImport(node: SyntaxNode, reader: Reader): void {
 /** A function or class that is exported where it is written takes the export's name if it has none. */
 function readExported(reader: Reader, value: SyntaxNode, name: SyntaxNode | string, extent: SyntaxNode): Expr {
   const ownName = typeof name === 'string' ? (value.child('name') ?? name) : name;
-  const flags = Flag.Exported;
+  const options = {
+    flags: Flag.Exported,
+    unbound: value.child('name')?.text !== (typeof ownName === 'string' ? ownName : ownName.text),
+  };
   // Its name is not a variable of the file, so it stands in a scope of its own.
   if (isFunctionNode(value))
     return reader.declExpr(
       value,
-      reader.block(() => readFunction(reader, 'function', ownName, value, { extent, flags })),
+      reader.block(() => readFunction(reader, 'function', ownName, value, { ...options, extent })),
     );
   if (value.type === 'class')
     return reader.declExpr(
       value,
-      reader.block(() => readClass(reader, ownName, value, extent, flags)),
+      reader.block(() => readClass(reader, ownName, value, extent, options)),
     );
   return reader.read(value);
 }

@@ -51,6 +51,7 @@ export const typescript: Language = {
     ...importRules,
   },
   hoistsVariables: true,
+  erasesTypes: true,
   basesAreValues: true,
   explicitExports: true,
   staticallyTyped: true,

@@ -68,7 +68,7 @@ const readForIn: Rule = (node, reader) =>
     const element =
       node.child('operator')?.type === 'of' ? reader.expr('element', node, source) : reader.literal(node, 'String');
     const item = node.hasToken('await') ? reader.expr('await', node, element) : element;
-    if (keyword) bindPattern(reader, left, item, 'variable');
+    if (keyword) bindPattern(reader, left, item, 'variable', { functionScoped: keyword === 'var' });
     else reader.assign(node, reader.read(left), item, true);
     perhaps(reader, node, () => reader.visit(node.child('body')));
   });

@@ -30,8 +30,8 @@ function readDeclarator(node: SyntaxNode, reader: Reader): void {
     return bindPattern(reader, name, declared ? reader.expr('cast', node, whole, [declared]) : whole, kind, options);
   }
   if (isFunctionNode(value))
-    return void readFunction(reader, 'function', name, value, { flags: options.flags, extent, declaredAs: type });
-  if (value?.type === 'class') return void readClass(reader, name, value, extent, options.flags);
+    return void readFunction(reader, 'function', name, value, { ...options, extent, declaredAs: type });
+  if (value?.type === 'class') return void readClass(reader, name, value, extent, options);
   const read = (): { type?: Expr; value?: Expr } => ({
     type: reader.readType(type) ?? (isUntyped(reader) ? docOf(reader, extent)?.typeOf('type') : undefined),
     value: value && reader.read(value),

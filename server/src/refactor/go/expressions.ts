@@ -12,11 +12,12 @@ import {
   type Spell,
   type Template,
 } from '../inline/template';
-import { descendants, lineage, withoutParentheses, words } from '../syntax';
+import { holderOf, localAt } from '../locals';
+import { contains, descendants, lineage, withoutParentheses, words } from '../syntax';
 import { borrow, samePackage } from './borrow';
 import { Initialisation } from './initialisation';
 import { unexportedMembers } from './members';
-import { binderOf, isExportedName, namesIn, namesOf, predeclared } from './names';
+import { isExportedName, namesIn, namesOf, predeclared } from './names';
 import { soleDeclaration, type GoPackages } from './packages';
 
 const binaryLevels = operatorLevels(1, ['||', '&&', '== != < <= > >=', '+ - | ^', '* / % << >> & &^']);
@@ -40,7 +41,7 @@ const converted = ({ text }: Piece, type: string): Piece => ({
 
 export class GoExpressions implements Expressions {
   readonly absent = 'nil';
-  readonly binderOf = binderOf;
+  readonly localAt = localAt;
   /** The file that is being edited. */
   private current: Draft;
 
@@ -86,7 +87,7 @@ export class GoExpressions implements Expressions {
       (namesOf(entry).length > 0 ? namesOf(entry).map(({ text }) => text) : ['_']).map((own): Parameter => ({
         name: own,
         type: entry.child('type'),
-        uses: names.filter((use) => use.text === own && binderOf(use, own) === node),
+        uses: names.filter((use) => use.text === own && !contains(expression, localAt(use, own) ?? use)),
       })),
     );
     const type = node.child('result');
@@ -143,15 +144,15 @@ export class GoExpressions implements Expressions {
     (node.type === 'unary_expression' && /^(?:int|float)_literal$/.test(node.last?.type ?? ''));
 
   isFixed(draft: Draft, node: SyntaxNode): boolean {
-    const scope = binderOf(node, node.text);
-    if (!scope)
+    const local = localAt(node, node.text);
+    if (!local)
       return this.packages
         .declared(this.packages.packageOf(draft), node.text)
         .every((one) => one.node.type !== 'var_spec');
     const name = `(?<![\\w.])${node.text}`;
     return !new RegExp(
       `&${name}\\b|${name}(?:[.[][^\\n=(]*)?(?:, [\\w., ]+)?\\s*(?:[-+*/|&^%<>]*=(?!=)|\\+\\+|--)`,
-    ).test(scope.text.replace(/[<>!=:]=/g, ' ~ '));
+    ).test(holderOf(node, local).text.replace(/[<>!=:]=/g, ' ~ '));
   }
 
   hasEffect = (node: SyntaxNode): boolean =>
@@ -271,8 +272,8 @@ export class GoExpressions implements Expressions {
     }
     const root = node.type === 'selector_expression' ? node.first : node;
     if (root?.type !== 'identifier') return this.isLiteral(node);
-    const scope = binderOf(root, root.text);
-    if (scope) return root === node && /\bconst\b/.test(scope.text);
+    const local = localAt(root, root.text);
+    if (local) return root === node && local.kind === 'constant';
     return root === node
       ? this.packages.declared(this.packages.packageOf(draft), root.text).every((one) => one.node.type === 'const_spec')
       : this.packages.importOf(draft, { name: root.text }) !== undefined;

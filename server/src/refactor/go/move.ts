@@ -4,13 +4,14 @@ import { baseNameOf, folderOf } from '../../languages/kit/paths';
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
 import type { Draft } from '../drafts';
 import { addingBlock, inserting, removing, replacing, withComments } from '../layout';
+import { localAt } from '../locals';
 import { applyEdits, type Edit, type Plan } from '../plan';
 import { contains, descendants, type Span } from '../syntax';
 import { borrow, qualified, samePackage, type Site } from './borrow';
 import { spellOutConstant } from './counted';
 import { Initialisation } from './initialisation';
 import { capitalised, embeddedName, membersToExport, receiverOf } from './members';
-import { binderOf, isExportedName } from './names';
+import { isExportedName } from './names';
 import { isTestFile, soleDeclaration, type Declared, type GoPackages, type Package } from './packages';
 
 const platformEnding =
@@ -95,7 +96,7 @@ export class GoMove {
         const site = {
           draft: destination,
           isHidden: (local: string) =>
-            binderOf(reference.node, local) !== undefined || (local === newName && reference.name !== name),
+            localAt(reference.node, local) !== undefined || (local === newName && reference.name !== name),
         };
         if (reference.name === name) this.add(draft, replacing(reference, qualified(packages, away, newName, site)));
         else this.add(draft, ...borrow(packages, draft, reference, site, this.exportAs));
@@ -244,7 +245,7 @@ export class GoMove {
 export const siteAt = (draft: Draft, node: SyntaxNode): Site => ({
   draft,
   at: node,
-  isHidden: (local) => binderOf(node, local) !== undefined,
+  isHidden: (local) => localAt(node, local) !== undefined,
 });
 
 /** Neighbours go as one, so that the blank lines between them go too. */

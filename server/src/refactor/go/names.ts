@@ -1,6 +1,7 @@
 /** Which names in a Go file are locals, and which reach the package or an import. */
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
-import { descendants, lineage, remembered, words, type Reference } from '../syntax';
+import { localAt } from '../locals';
+import { descendants, lineage, words, type Reference } from '../syntax';
 
 export const functionTypes = words('function_declaration method_declaration func_literal');
 const specTypes = words('var_spec const_spec type_spec type_alias');
@@ -16,52 +17,6 @@ export const specsOf = (declaration: SyntaxNode): SyntaxNode[] =>
   descendants(declaration, ({ type }) => type === 'var_spec_list').filter(({ type }) => specTypes.has(type));
 export const namesOf = (node: SyntaxNode): SyntaxNode[] =>
   node.childrenIn('name').filter(({ type }) => type.endsWith('identifier'));
-
-/** The names that a statement brings into its block, each with the offset from which it is visible. */
-function declaredBy(statement: SyntaxNode): [SyntaxNode, number][] {
-  const { type, end } = statement;
-  if (type === 'labeled_statement' || type === 'statement_list') return statement.children.flatMap(declaredBy);
-  if (/^(?:var|const|type)_declaration$/.test(type)) {
-    return specsOf(statement).flatMap((spec) =>
-      namesOf(spec).map((name): [SyntaxNode, number] => [name, type === 'type_declaration' ? spec.start : spec.end]),
-    );
-  }
-  if (type === 'for_clause') return statement.childrenIn('initializer').flatMap(declaredBy);
-  const isShort = /^(?:short_var_declaration|range_clause|receive_statement)$/.test(type) && statement.hasToken(':=');
-  return isShort ? (statement.child('left')?.children ?? []).map((name) => [name, end]) : [];
-}
-
-const bindersOf = remembered((scope): [SyntaxNode, number][] => {
-  const lists = ['receiver', 'parameters', 'result']
-    .flatMap((field) => scope.childrenIn(field))
-    .filter(({ type }) => type === 'parameter_list');
-  const bodyStart = scope.child('body')?.start ?? scope.end;
-  const receiverArguments = descendants(
-    scope.child('receiver') ?? scope,
-    () => scope.type === 'method_declaration',
-  ).filter(({ type }) => type === 'type_arguments' && scope.type === 'method_declaration');
-  const generics = [
-    ...(scope.child('type_parameters')?.children.flatMap(namesOf) ?? []),
-    ...receiverArguments.flatMap((list) => descendants(list).filter(({ type }) => type === 'type_identifier')),
-  ];
-  const alias = scope.type === 'type_switch_statement' ? (scope.child('alias')?.children ?? []) : [];
-  return [
-    ...lists
-      .flatMap(({ children }) => children.flatMap(namesOf))
-      .map((name): [SyntaxNode, number] => [name, bodyStart]),
-    ...generics.map((name): [SyntaxNode, number] => [name, 0]),
-    ...alias.map((name): [SyntaxNode, number] => [name, scope.child('value')?.end ?? 0]),
-    ...(scope.type === 'statement_list' || scope.type === 'for_clause' || scope.type === 'labeled_statement'
-      ? []
-      : scope.children.flatMap(declaredBy)),
-  ];
-});
-
-export const binderOf = (at: SyntaxNode, name: string): SyntaxNode | undefined =>
-  lineage(at).find(
-    (scope) =>
-      scope.parent && bindersOf(scope).some(([node, from]) => node.text === name && (node === at || from <= at.start)),
-  );
 
 /** The type of the composite literal that these braces hold, where it is written or implied by the literal around it. */
 export function literalTypeOf(
@@ -96,7 +51,7 @@ export function namesIn(root: SyntaxNode, underlying: (type: SyntaxNode) => Synt
 export function referencesIn(root: SyntaxNode, underlying: (type: SyntaxNode) => SyntaxNode): Reference[] {
   return namesIn(root, underlying).flatMap((node) => {
     const { text: name, start, end, type } = node;
-    return name === '_' || binderOf(node, name)
+    return name === '_' || localAt(node, name)
       ? []
       : { name, node, start, end, isType: type !== 'identifier', isWrite: false, isEager: false };
   });

@@ -71,8 +71,8 @@ export class Site {
       .filter((reference) => contains(node, reference))
       .flatMap((reference) => {
         const isHidden = (name: string): boolean =>
-          syntax.binderOf(slot, name) !== undefined ||
-          (name !== reference.name && syntax.binderOf(reference.node, name) !== undefined);
+          syntax.localAt(slot, name) !== undefined ||
+          (name !== reference.name && syntax.localAt(reference.node, name) !== undefined);
         return links.borrow(reference, draft, slot, isHidden);
       });
     // The lines of a long expression keep their shape at the new depth, except inside strings.
@@ -189,7 +189,7 @@ export class Site {
     const names = variable ? [variable] : node ? syntax.namesIn(node).map(({ text }) => text) : [];
     const edits = parameter.uses.map((use) => {
       const isCaptured = names.some((name) =>
-        [syntax.binderOf(use, name) ?? []].flat().some((scope) => scope !== template.callable),
+        [syntax.localAt(use, name) ?? []].flat().some((local) => contains(template.expression, local)),
       );
       const typed = variable
         ? { text: variable, precedence: tightest }

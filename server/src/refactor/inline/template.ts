@@ -67,7 +67,7 @@ export interface Expressions {
   /** Whether this child of its parent is evaluated only sometimes, later or repeatedly. */
   isDeferred(child: SyntaxNode): boolean;
   namesIn(root: SyntaxNode): SyntaxNode[];
-  binderOf(at: SyntaxNode, name: string): SyntaxNode | undefined;
+  localAt(at: SyntaxNode, name: string): Span | undefined;
   /** An argument with the parameter's type where that matters. Undefined if it needs a variable of its own. */
   passed(
     argument: Piece & { node?: SyntaxNode },

@@ -54,7 +54,7 @@ export interface ModuleSyntax {
   /** Imports run where they stand, and a missing name fails at once; otherwise they all run first. */
   importsInOrder(draft: Draft): boolean;
   references(draft: Draft): Reference[];
-  isShadowed(at: SyntaxNode, name: string): boolean;
+  localAt(at: SyntaxNode, name: string): Span | undefined;
   declarations(draft: Draft): Map<string, Declaration>;
   imports(draft: Draft): Import[];
   /** By exported name: the file's own name for it. */

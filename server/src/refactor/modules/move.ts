@@ -97,7 +97,7 @@ export class ModuleMove {
           origin,
           need,
           destination,
-          (local) => local === name || (local !== need.name && syntax.isShadowed(need.node, local)),
+          (local) => local === name || (local !== need.name && syntax.localAt(need.node, local) !== undefined),
         ),
       ),
       ...syntax.rehome(origin, spans, destination, isExported),
@@ -298,14 +298,18 @@ export class ModuleMove {
           entry.statement.end,
           indentAt(draft.text, entry.statement.start) + syntax.importText(draft, wanted),
         );
-        if (syntax.isShadowed(use.node, local)) draft.refuse(use, `the name ${local} is taken here`);
+        if (syntax.localAt(use.node, local)) draft.refuse(use, `the name ${local} is taken here`);
         return [
           replacing(use, `${local}.${name}`),
           ...(throughModule.find((one) => one.reference.scope === entry.scope) === use ? [line] : []),
         ];
       }
       const meaning = { module: local.includes('.') ? syntax.loads(wanted)[0] : destination.key };
-      const root = this.borrower.require(draft, { ...wanted, meaning }, (one) => syntax.isShadowed(use.node, one));
+      const root = this.borrower.require(
+        draft,
+        { ...wanted, meaning },
+        (one) => syntax.localAt(use.node, one) !== undefined,
+      );
       if (!root) return draft.refuse(use, `the name ${local} is taken here`);
       return [replacing(use, `${local.includes('.') ? local : root}.${name}`)];
     });
@@ -344,7 +348,7 @@ export class ModuleMove {
     const uses = usesIn(syntax, destination, target).filter(
       ({ start, end }) => destination.text.slice(start, end) !== name,
     );
-    const hidden = uses.find(({ node, reference }) => !reference.scope && syntax.isShadowed(node, name));
+    const hidden = uses.find(({ node, reference }) => !reference.scope && syntax.localAt(node, name));
     if (hidden) destination.refuse(hidden, `the name ${name} is taken here`);
     const entries = syntax
       .imports(destination)

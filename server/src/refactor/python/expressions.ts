@@ -11,12 +11,13 @@ import {
   type Spell,
   type Template,
 } from '../inline/template';
+import { holderOf } from '../locals';
 import { meaningOf } from '../modules/meanings';
 import type { ModuleSyntax } from '../modules/modules';
 import { assignmentFromOutside } from '../modules/reassignment';
-import { descendants, lineage, words } from '../syntax';
+import { contains, descendants, lineage, words } from '../syntax';
 import { isDocstring } from './imports';
-import { binderOf, comprehensions, isBinding, namesIn, parameterName } from './names';
+import { comprehensions, isBinding, localOf, namesIn, parameterName } from './names';
 
 const Level = {
   tuple: 0,
@@ -54,7 +55,7 @@ const operatorOf = (node: SyntaxNode): string => node.child('operator')?.text ??
 export class PythonExpressions implements Expressions {
   readonly absent = 'None';
   readonly namesIn = namesIn;
-  readonly binderOf = binderOf;
+  readonly localAt = localOf;
 
   constructor(private readonly modules: ModuleSyntax) {}
 
@@ -116,8 +117,9 @@ export class PythonExpressions implements Expressions {
     (node.type === 'unary_operator' && literals.has(node.last?.type ?? ''));
 
   isFixed(draft: Draft, node: SyntaxNode): boolean {
-    const scope = binderOf(node, node.text);
-    if (scope) {
+    const local = localOf(node, node.text);
+    if (local) {
+      const scope = holderOf(node, local);
       const isInLoop = lineage(node).some(
         ({ type }) => /^(?:for|while)_statement$/.test(type) || comprehensions.has(type),
       );
@@ -257,7 +259,7 @@ export class PythonExpressions implements Expressions {
       return {
         name,
         fallback: node.child('value'),
-        uses: names.filter((use) => use.text === name && binderOf(use, name) === callable),
+        uses: names.filter((use) => use.text === name && !contains(expression, localOf(use, name) ?? use)),
       };
     });
     return { statement, expression, callable, parameters, isOpaque: written.some(({ text }) => text.startsWith('*')) };

@@ -38,7 +38,7 @@ import {
   typeCheckingBlock,
 } from './imports';
 import { ModuleNames } from './module-names';
-import { binderOf, exportListAround, postponesAnnotations, referencesIn } from './names';
+import { exportListAround, localOf, postponesAnnotations, referencesIn } from './names';
 import { assertNotQuoted, dynamicUse, mentionsOf, patchedByString } from './strings';
 
 /** The strings in `__all__`; undefined if there is none. */
@@ -63,7 +63,7 @@ export class PythonModules implements ModuleSyntax {
   importsInOrder = (): boolean => true;
   references = (draft: Draft): Reference[] =>
     draft.memo(referencesIn, () => referencesIn(draft.root, draft.tree.comments));
-  isShadowed = (at: SyntaxNode, name: string): boolean => binderOf(at, name) !== undefined;
+  readonly localAt = localOf;
   declarations = (draft: Draft): Map<string, Declaration> =>
     draft.memo(declarationsIn, () => declarationsIn(draft.root));
   submodule = (module: string, name: string): string | undefined => this.names.submodule(module, name);

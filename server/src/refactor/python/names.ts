@@ -1,6 +1,8 @@
 /** Which names in a Python file are locals, and which reach the top level. */
+import type { Decl } from '../../facts/facts';
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
-import { descendants, lineage, remembered, words, type Reference } from '../syntax';
+import { holderOf, localAt } from '../locals';
+import { contains, descendants, lineage, remembered, words, type Reference } from '../syntax';
 
 export const functionTypes = words('function_definition lambda');
 export const comprehensions = words(
@@ -50,64 +52,23 @@ export function bindingsIn(body: SyntaxNode): SyntaxNode[] {
 export const importedBy = (statement: SyntaxNode): string[] =>
   statement.childrenIn('name').map((item) => (item.child('alias') ?? item.first ?? item).text);
 
-interface Scope {
-  /** By name: where it is first bound. */
-  locals: Map<string, number>;
-  imported: Set<string>;
-  globals: Set<string>;
-}
+const globalsOf = remembered((scope) =>
+  descendants(scope, (node) => !isScope(node)).flatMap((node) =>
+    node.type === 'global_statement' ? node.children : [],
+  ),
+);
 
-const scopeOf = remembered((node): Scope => {
-  const body = node.child('body') ?? node;
-  const inside = comprehensions.has(node.type) ? [] : descendants(body, (inner) => !isScope(inner));
-  const named = (type: string): string[] =>
-    inside.flatMap((inner) => (inner.type === type ? inner.children.map(({ text }) => text) : []));
-  const targets = node
-    .allOfType('for_in_clause')
-    .flatMap((clause) => descendants(clause).filter((inner) => inner.type === 'identifier' && isBinding(inner)));
-  const parameters = [
-    ...(node.child('parameters')?.children ?? []),
-    ...(node.child('type_parameters')?.children ?? []),
-  ].flatMap((one) => parameterName(one) ?? []);
-  const bound = [...parameters, ...(comprehensions.has(node.type) ? targets : bindingsIn(body))];
-  const statementEnd = (name: SyntaxNode): number =>
-    lineage(name).find(({ parent }) => parent?.type === 'block')?.end ?? 0;
-  const locals = new Map(
-    bound.reverse().map((name) => [name.text, name.parent?.type === 'assignment' ? statementEnd(name) : name.start]),
-  );
-  for (const name of named('nonlocal_statement')) locals.set(name, 0);
-  return {
-    locals,
-    imported: new Set(inside.filter(({ type }) => importTypes.has(type)).flatMap(importedBy)),
-    globals: new Set(named('global_statement')),
-  };
+const assignedIn = remembered((scope) => {
+  const parameters = scope.child('parameters')?.children.flatMap((one) => parameterName(one) ?? []) ?? [];
+  return new Set([...parameters, ...bindingsIn(scope.child('body') ?? scope)].map(({ text }) => text));
 });
 
-/** The scopes whose names an expression sees. Defaults, decorators and a comprehension's first iterable belong outside. */
-function scopesAround(node: SyntaxNode): SyntaxNode[] {
-  const around = lineage(node);
-  const scopes = around.filter((outer, i) => {
-    if (i === 0 || !isScope(outer)) return false;
-    if (comprehensions.has(outer.type))
-      return !(around[i - 1] === outer.ofType('for_in_clause') && around[i - 2]?.field === 'right');
-    return (
-      around[i - 1].field === 'body' ||
-      (outer.child('type_parameters')?.children.some((one) => parameterName(one)?.text === node.text) ?? false)
-    );
-  });
-  return scopes.filter(({ type }, i) => type !== 'class_definition' || i === 0);
-}
-
-export function binderOf(at: SyntaxNode, name: string): SyntaxNode | undefined {
-  for (const node of scopesAround(at)) {
-    const { locals, imported, globals } = scopeOf(node);
-    if (globals.has(name)) return undefined;
-    const from = locals.get(name);
-    // A class's body reads the global until it has bound the name itself.
-    const isLocal = from !== undefined && (node.type !== 'class_definition' || from <= at.start || isBinding(at));
-    if (isLocal || imported.has(name)) return node;
-  }
-  return undefined;
+/** The facts keep what a function imports or defines as its local, even under a `global` statement. */
+export function localOf(at: SyntaxNode, name: string): Decl | undefined {
+  const local = localAt(at, name);
+  const holder = local && holderOf(at, local);
+  const scopes = holder ? lineage(at).filter((node) => isScope(node) && contains(holder, node)) : [];
+  return scopes.some((scope) => globalsOf(scope).some(({ text }) => text === name)) ? undefined : local;
 }
 
 /** Every use of a name, locals included. */
@@ -172,9 +133,9 @@ export const isForTypeCheckers = (node: SyntaxNode): boolean =>
 export function referencesIn(root: SyntaxNode, comments: readonly SyntaxNode[]): Reference[] {
   const isPostponed = postponesAnnotations(root);
   const reference = (node: SyntaxNode, name: string, start: number, isQuoted: boolean): Reference[] => {
-    const binder = binderOf(node, name);
-    const isImported = binder !== undefined && scopeOf(binder).imported.has(name) && !scopeOf(binder).locals.has(name);
-    if (binder && !isImported) return [];
+    const local = localOf(node, name);
+    const scope = local?.kind === 'import' ? holderOf(node, local) : undefined;
+    if (local && (!scope || assignedIn(scope).has(name))) return [];
     const scopes = lineage(node).filter(
       (outer, i, all) => functionTypes.has(outer.type) && all[i - 1]?.field === 'body',
     );
@@ -183,7 +144,7 @@ export function referencesIn(root: SyntaxNode, comments: readonly SyntaxNode[]):
     const isUnread =
       annotation !== undefined &&
       (isPostponed ||
-        (annotation.parent?.type === 'assignment' && scopesAround(node).at(0)?.type === 'function_definition'));
+        (annotation.parent?.type === 'assignment' && lineage(node).find(isScope)?.type === 'function_definition'));
     const isType = isQuoted || isUnread || isForTypeCheckers(node);
     const isWrite = !isQuoted && isBinding(node);
     return [
@@ -195,7 +156,7 @@ export function referencesIn(root: SyntaxNode, comments: readonly SyntaxNode[]):
         isType,
         isWrite,
         isEager: !isType && scopes.length === 0,
-        scope: binder,
+        scope,
       },
     ];
   };

@@ -11,10 +11,11 @@ import {
   type Spell,
   type Template,
 } from '../inline/template';
+import { holderOf, localAt } from '../locals';
 import { meaningOf } from '../modules/meanings';
 import type { ModuleSyntax } from '../modules/modules';
 import { contains, descendants, lineage, withoutParentheses, words } from '../syntax';
-import { binderOf, declarationIn, declaredBy, functionTypes, isWrite, namesIn } from './names';
+import { declarationIn, declaredBy, functionTypes, isWrite, namesIn } from './names';
 import { isTypeScript } from './specifiers';
 
 const Level = { sequence: 0, assignment: 1, conditional: 2, relation: 10, unary: 16, postfix: 17, access: 18 } as const;
@@ -65,7 +66,7 @@ const cast = (piece: Piece, type: string): Piece => ({
 export class TypeScriptExpressions implements Expressions {
   readonly absent = 'undefined';
   readonly namesIn = namesIn;
-  readonly binderOf = binderOf;
+  readonly localAt = localAt;
   /** The file that is being edited, for whether it takes types. */
   private isTyped = true;
 
@@ -165,8 +166,8 @@ export class TypeScriptExpressions implements Expressions {
   mayCountAsMissing = (argument: SyntaxNode): boolean => !this.isLiteral(argument) || argument.text === 'undefined';
 
   isFixed(draft: Draft, node: SyntaxNode): boolean {
-    const scope = binderOf(node, node.text);
-    if (scope) return !namesIn(scope).some((other) => other.text === node.text && isWrite(other));
+    const local = localAt(node, node.text);
+    if (local) return !namesIn(holderOf(node, local)).some((other) => other.text === node.text && isWrite(other));
     const meaning = meaningOf(this.modules, draft, node.text);
     if (!meaning?.name || !this.modules.drafts.has(meaning.module)) return true;
     return !this.modules.declarations(this.modules.drafts.get(meaning.module)).get(meaning.name)?.isMutable;
@@ -338,7 +339,8 @@ export class TypeScriptExpressions implements Expressions {
     const parameters = written.map((node): Parameter => {
       const name = (node.child('pattern') ?? node.child('left') ?? node).text;
       const uses = names.filter(
-        (use) => use.text === name && use.type !== 'type_identifier' && binderOf(use, name) === callable,
+        (use) =>
+          use.text === name && use.type !== 'type_identifier' && !contains(expression, localAt(use, name) ?? use),
       );
       const type = annotated(node.child('type'));
       return {

@@ -21,14 +21,14 @@ import {
 import { declarationsIn, exportsIn, importsIn, isCommonJs, isEsModule, offersIn } from './imports';
 import { mockOf } from './mocks';
 import { movable } from './movable';
-import { declaredBy, isShadowed, referencesIn } from './names';
+import { declaredBy, localOf, referencesIn } from './names';
 import { examplesFor, specifierOf } from './routes';
 import { isScript, isTypeScript, Specifiers } from './specifiers';
 import { computedLoad, mentionsOf } from './strings';
 
 export class TypeScriptModules implements ModuleSyntax {
   readonly gap = 1;
-  readonly isShadowed = isShadowed;
+  readonly localAt = localOf;
   readonly specifiers: Specifiers;
   /** By file, as it was: an edit may remove the last sign of a habit. */
   private readonly styles = new Map<Draft, Style>();

@@ -1,6 +1,8 @@
 /** Which names in a TypeScript or JavaScript file are its own locals, and which reach the top level. */
+import type { Decl } from '../../facts/facts';
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
-import { descendants, lineage, remembered, withoutParentheses, words, type Reference } from '../syntax';
+import { localAt } from '../locals';
+import { descendants, lineage, withoutParentheses, words, type Reference } from '../syntax';
 
 export const functionTypes = words(`function_declaration generator_function_declaration function_expression
   generator_function arrow_function method_definition`);
@@ -47,47 +49,9 @@ export function declaredBy(statement: SyntaxNode): SyntaxNode[] {
   return isNamed ? boundBy(declaration.child('name')) : [];
 }
 
-/** Types and values have separate names; a type's is kept here with a colon before it. */
-const bindersOf = remembered((scope): Set<string> => {
-  const names = new Set<string>();
-  const values = (nodes: SyntaxNode[]): void => nodes.forEach(({ text }) => names.add(text));
-  const types = (nodes: (SyntaxNode | undefined)[]): void =>
-    nodes.forEach((node) => node && names.add(`:${node.text}`));
-  const statements = (nodes: readonly SyntaxNode[]): void => {
-    for (const statement of nodes) {
-      const { type } = declarationIn(statement);
-      if (!typeDeclarations.has(type)) values(declaredBy(statement));
-      if (typeDeclarations.has(type) || dualDeclarations.has(type)) types(declaredBy(statement));
-    }
-  };
-  const { type } = scope;
-  values(boundBy(scope.child('parameters') ?? scope.child('parameter')));
-  types(scope.child('type_parameters')?.children.map((parameter) => parameter.child('name')) ?? []);
-  if (/^(?:function_expression|generator_function|class|index_signature)$/.test(type))
-    values(boundBy(scope.child('name')));
-  if (type === 'class') types([scope.child('name')]);
-  if (type === 'statement_block' || type === 'for_statement') statements(scope.children);
-  if (type === 'switch_body') statements(scope.children.flatMap(({ children }) => children));
-  if (type === 'for_in_statement' && scope.child('kind')) values(boundBy(scope.child('left')));
-  if (type === 'index_signature') types([scope.ofType('mapped_type_clause')?.child('name')]);
-  if (type === 'conditional_type')
-    types(descendants(scope).flatMap((node) => (node.type === 'infer_type' ? [node.first] : [])));
-  if (type === 'enum_body') values(scope.children.map((member) => member.child('name') ?? member));
-  if (functionTypes.has(type)) {
-    if (type !== 'arrow_function') names.add('arguments');
-    const inside = descendants(scope, (node) => !functionTypes.has(node.type));
-    statements(inside.filter((node) => node.type === 'variable_declaration'));
-    values(inside.flatMap((node) => (node.child('kind')?.text === 'var' ? boundBy(node.child('left')) : [])));
-  }
-  return names;
-});
-
-/** The function or block that binds a name, if any does. */
-export const binderOf = (at: SyntaxNode, name: string): SyntaxNode | undefined =>
-  lineage(at).find((scope) => scope.parent !== undefined && bindersOf(scope).has(name));
-
-export const isShadowed = (at: SyntaxNode, name: string): boolean =>
-  binderOf(at, name) !== undefined || binderOf(at, `:${name}`) !== undefined;
+/** As a value or as a type, which have separate names. */
+export const localOf = (at: SyntaxNode, name: string): Decl | undefined =>
+  localAt(at, name) ?? localAt(at, name, 'type');
 
 /** Every use of a name, locals included. */
 export function namesIn(root: SyntaxNode): SyntaxNode[] {
@@ -98,7 +62,10 @@ export function namesIn(root: SyntaxNode): SyntaxNode[] {
     if (!nameTypes.has(type) || !parent) return false;
     if (
       field === 'alias' ||
-      (field === 'name' && (parent.type === 'nested_type_identifier' || /_parameter$/.test(parent.type)))
+      (field === 'name' &&
+        /_parameter$|^(?:nested_type_identifier|index_signature|class|function_expression|generator_function)$/.test(
+          parent.type,
+        ))
     )
       return false;
     if (field === 'name' && parent.type.startsWith('jsx_')) return !/^[a-z]/.test(node.text);
@@ -133,11 +100,8 @@ export function referencesIn(root: SyntaxNode): Reference[] {
     const { text: name, start, end } = node;
     const around = lineage(node);
     const isBound =
-      node.type === 'type_identifier'
-        ? binderOf(node, `:${name}`)
-        : node.field === 'module'
-          ? undefined
-          : binderOf(node, name);
+      name === 'arguments' ||
+      localAt(node, name, node.type === 'type_identifier' || node.field === 'module' ? 'type' : 'read');
     if (own.has(node) || isBound) return [];
     const isType =
       node.type === 'type_identifier' || node.field === 'module' || around.some(({ type }) => typeContexts.has(type));
