@@ -13,7 +13,7 @@ describe('C', () => {
       'meter/src/main.c': `#include <dial.h> // => imports meter/include/dial.h
         static int clamp(int v);
         int main(int (*read_it)(void)) {
-          read_dial(); // -> src/dial.c#read_dial
+          read_dial(); // -> src/dial.c#read_dial (inferred)
           only_announced(); // -> dial.h#only_announced
           read_it(); // -> none
           return clamp(1); // -> main.c#clamp
@@ -55,7 +55,7 @@ describe('C', () => {
         static int old(void) { return 0; }
         int main(void) {
         #ifndef _WIN32
-          if (nap()) { // -> nap~2
+          if (nap()) { // -> nap~2 (inferred)
         #else
           if (old()) { // -> old
         #endif
@@ -104,7 +104,7 @@ describe('C', () => {
   test('source files that include each other share their statics', () =>
     expectEdges({
       'app/table.h': 'static int find(void);',
-      'app/table.c': 'static int find(void) { return hash(); } // -> main.c#hash',
+      'app/table.c': 'static int find(void) { return hash(); } // -> main.c#hash (inferred)',
       'app/main.c': `#include "table.h"
         #include "table.c"
         static Step next;

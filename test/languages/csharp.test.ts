@@ -38,7 +38,7 @@ describe('C#', () => {
             cart.Sorted().Logged().Add(1); // -> Extensions.Sorted, Extensions.Logged, Cart.Add
             "a".Sorted(); // -> Extensions.Sorted~2
             cart.Add(1, 2); // -> Extensions.Add
-            builder.Services.AddCarts(); // -> Extensions.AddCarts
+            builder.Services.AddCarts(); // -> Extensions.AddCarts (inferred)
           }
         }`,
       'app/Unaware.cs': 'namespace App; class Unaware { void Run(Cart cart) { cart.Sorted(); } } // -> ?Sorted',

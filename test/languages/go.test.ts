@@ -96,8 +96,8 @@ test('a call leads to the usual build and stays possible for the other versions'
     'shop/use.go': `package shop
 type File struct{}
 func use(file File) {
-  lock() // -> b.go#lock, ?lock
-  file.Sync() // -> file_linux.go#File.Sync, ?Sync
+  lock() // -> b.go#lock (inferred), ?lock
+  file.Sync() // -> file_linux.go#File.Sync (inferred), ?Sync
 }`,
   }));
 
@@ -136,3 +136,15 @@ test.each([
   ['github.com/nats-io/nats.go', 'nats'],
   ['k8s.io/api/autoscaling/v2', 'v2'],
 ])('%s is usually the package %s', (path, name) => expect(usualPackageName(path)).toBe(name));
+
+test('a local type hides another only after its declaration', () =>
+  expectEdges({
+    ...shop,
+    'shop/items.go': items,
+    'shop/use.go': `package shop
+func use() {
+	var before Gift
+	type Gift struct{}
+	before.Price() // -> items.go#Gift.Price
+}`,
+  }));

@@ -53,7 +53,7 @@ class Out extends Writer2 {
   void use(Source source) {
     put(source.next()); // -> ?put
     send("text"); // -> none
-    new Out(source.next()); // -> Out, ?Out
+    new Out(source.next()); // -> Out (inferred), ?Out
   }
 }`));
 

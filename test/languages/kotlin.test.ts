@@ -21,7 +21,7 @@ const inShop = (code, more = {}) => expectEdges({ ...model, ...more, 'shop/Use.k
 test('passes types through scope functions, collections and destructuring', () =>
   inShop(`fun use(items: List<Item>, gifts: Map<String, Gift>, line: Line, many: Array<Item>) {
   items.map { it.wrap() }.first().price() // -> Item.wrap, Gift.price
-  gifts.forEach { (_, gift) -> gift.price() } // -> Gift.price
+  gifts.forEach { (_, gift) -> gift.price() } // -> Gift.price (inferred)
   many.filter { run { it.price() > 0 } } // -> Item.price
   Item.empty().apply { wrap() }.let { it.price() } // -> Item.Companion.empty, Item.wrap, Item.price
   val (_, gift) = line

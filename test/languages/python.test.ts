@@ -27,13 +27,13 @@ test('assignments, properties, context managers and containers', () =>
   withShapes(`
 def run(bills: dict[str, Bill], anything):
     item = Cart.open()
-    item.total()  # -> Cart.total
+    item.total()  # -> Cart.total (inferred)
     item = item.bill
-    item.total()  # -> Bill.total
+    item.total()  # -> Bill.total (inferred)
     with Cart() as cart:
-        cart.total()  # -> Cart.total
-    [bill.total() for _, bill in bills.items()]  # -> Bill.total
-    sorted(bills.values(), key=lambda bill: bill.total())  # -> Bill.total
+        cart.total()  # -> Cart.total (inferred)
+    [bill.total() for _, bill in bills.items()]  # -> Bill.total (inferred)
+    sorted(bills.values(), key=lambda bill: bill.total())  # -> Bill.total (inferred)
     later = None  # type: Bill
     later.total()  # -> Bill.total
     anything.total()  # -> ?total
@@ -42,7 +42,7 @@ def run(bills: dict[str, Bill], anything):
         anything.total()  # -> Bill.total
     match anything:
         case Cart(bill=found):
-            found.total()  # -> Bill.total
+            found.total()  # -> Bill.total (inferred)
 `));
 
 test('fields, generics and the order of bases', () =>
@@ -64,7 +64,7 @@ class Both(Left, Right):
     def save(self):  # => overrides Base.save, overrides Right.save
         super().save()  # -> Right.save
         super(Right, self).save()  # -> Base.save
-Box(Bill()).item.total()  # -> Box, Bill, Bill.total
+Box(Bill()).item.total()  # -> Box, Bill, Bill.total (inferred)
 make(Cart).total()  # -> make, Cart.total
 asyncio.run(load()).total()  # -> load, Bill.total
 `));
@@ -117,5 +117,16 @@ class Till:
         self.count = 0
 line = Line(count=1)  # => references Line.count
 Till(count=1)  # => none
-getattr(line, "count")  # => references line, references Line.count
+getattr(line, "count")  # => references line, references Line.count (inferred)
 `));
+
+test("an annotation does not see its function's names", () =>
+  expectEdges({
+    'shop/days.py': `
+class date:
+    def iso(self): ...
+def show(date: date) -> date:
+    date.iso()  # -> date.iso
+show(1).iso()  # -> show, date.iso
+`,
+  }));

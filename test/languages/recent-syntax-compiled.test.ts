@@ -185,7 +185,7 @@ object Shop:
     item.match
       case same => same.tax() // -> Item.tax
     pairs.foreach: (_, second) =>
-      val cost = second.tax() // -> Item.tax
+      val cost = second.tax() // -> Item.tax (inferred)
       cost
     items.map: one => one.tax() // -> Item.tax
     if (free() > 0 && free() < 9)

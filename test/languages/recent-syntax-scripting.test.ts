@@ -135,7 +135,7 @@ class Box[T = Cart, *Ts = *tuple[int], **P = [int]]: # => references Cart
     def get(self) -> T: ...
 def close(box: Box[Cart], carts: list[Cart]):
     box.get().total() # -> Box.get, Cart.total
-    [*cart.parts() for cart in carts][0].total() # -> Cart.parts, Cart.total
+    [*cart.parts() for cart in carts][0].total() # -> Cart.parts (inferred), Cart.total (inferred)
     {**tax() for cart in carts} # -> tax
     t"{tax()}" # -> tax
     try:

@@ -130,7 +130,7 @@ describe('Rust', () => {
         assert!(cat.purr(), "{}", 1); // -> Cat.purr
         tracing::info!(sound = %cat.purr()); // -> Cat.purr
         matches!(maybe, Some(ref other) if other.purr()); // -> Cat.purr
-        twice!(nap()); // -> twice, nap~2
+        twice!(nap()); // -> twice, nap~2 (inferred)
       }`));
 
   test('the default features choose among alternatives', () =>
@@ -138,7 +138,7 @@ describe('Rust', () => {
       'app/Cargo.toml': manifest('app', '[features]\ndefault = ["full"]\nfull = ["color"]'),
       'app/src/lib.rs': `#[cfg(not(feature = "color"))] fn paint() {}
         #[cfg(all(feature = "color", unix))] fn paint() {}
-        fn run() { paint() } // -> paint~2`,
+        fn run() { paint() } // -> paint~2 (inferred)`,
     }));
 });
 

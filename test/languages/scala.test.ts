@@ -49,8 +49,8 @@ object Syntax {
 trait Use { self: Store =>
   import Syntax._
   def use(gift: Gift, outside: java.net.URI) = {
-    "tea".toItem.price() // -> Syntax.RichText.toItem, Item.price
-    gift.label // -> Syntax.Gift.label
+    "tea".toItem.price() // -> Syntax.RichText.toItem (inferred), Item.price (inferred)
+    gift.label // -> Syntax.Gift.label (inferred)
     outside.key // -> none
     save() // -> Store.save
   }

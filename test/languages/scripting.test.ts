@@ -14,7 +14,7 @@ test('PHP: namespaces, traits, comments as types, and Composer', () =>
       class Till extends Cart {
         /** @param Cart[] $carts */
         function close(array $carts, $anything) {
-          foreach ($carts as $cart) $cart->total(); // -> shop/Cart.php#Cart.total
+          foreach ($carts as $cart) $cart->total(); // -> shop/Cart.php#Cart.total (inferred)
           $this->log(); // -> Logs.log
           parent::total(); // -> Cart.total
           M\\Tax::of()->round(); // -> Tax.of, Tax.round
@@ -37,7 +37,7 @@ test('Ruby: reopened classes, lexical constants, mixins and accessors', () =>
           @cart = Cart.new # -> cart.rb#Shop.Cart
         end
         def total(anything)
-          cart.weigh # -> Shop.Till.cart, Shop.Cart.weigh
+          cart.weigh # -> Shop.Till.cart, Shop.Cart.weigh (inferred)
           log # -> Logs.log
           super # -> Shop.Cart.total
           anything.total # -> ?total
@@ -115,7 +115,7 @@ test('Lua: modules, methods and metatables', () =>
       end
       return Cart`,
     'shop/init.lua': `local Cart = require("shop.cart")
-      Cart.new():total() -- -> Cart.new, Cart.total
+      Cart.new():total() -- -> Cart.new, Cart.total (inferred)
       round() -- -> none`,
   }));
 
@@ -125,7 +125,7 @@ test('Bash: sourced files, and programs that a test replaces', () =>
     'shop/lib/other.sh': 'say() { :; }\nclean_up() { :; }\ngit() { :; }',
     'shop/bin/run.sh': `source "$(dirname "$0")/../lib/log.sh"
       say hello # -> log.sh#say
-      trap clean_up EXIT # -> clean_up
+      trap clean_up EXIT # -> clean_up (inferred)
       git status # -> ?git
       ls # -> none`,
   }));

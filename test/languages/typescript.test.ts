@@ -17,11 +17,11 @@ describe('receivers', () => {
       async function load() { return Cart.open(); }
       export async function run(bill: Bill, big: BigCart) {
         bill.total(); // -> Bill.total
-        (await load()).total(); // -> load, Cart.total
+        (await load()).total(); // -> load, Cart.total (inferred)
         big.self().weigh(); // -> Cart.self, BigCart.weigh
         const [first, second] = await Promise.all([load(), bill]);
-        first.total(); // -> Cart.total
-        second.total(); // -> Bill.total
+        first.total(); // -> Cart.total (inferred)
+        second.total(); // -> Bill.total (inferred)
         1 - bill!.total(); // -> Bill.total
       }`));
 
@@ -40,7 +40,7 @@ describe('receivers', () => {
       type Step = { kind: 'cart'; value: Cart } | { kind: 'bill'; value: Bill };
       const isBig = (cart: Cart): cart is BigCart => true;
       export function run(either: Cart | Bill, step: Step, cart: Cart) {
-        either.total(); // -> Cart.total, ?total
+        either.total(); // -> Cart.total (inferred), ?total
         if (step.kind === 'bill') step.value.total(); // -> Bill.total
         if (isBig(cart)) cart.weigh(); // -> isBig, BigCart.weigh
         if (either instanceof Cart) return;
@@ -58,7 +58,7 @@ describe('receivers', () => {
         on('paid', (value) => value.total()); // -> on, Bill.total
         unwrap([new Bill()]).total(); // -> unwrap, Bill, Bill.total
         make('bill').total(); // -> make, Bill.total
-        opened.total(); // -> Cart.total
+        opened.total(); // -> Cart.total (inferred)
       }`));
 
   test('mixins, super and injected values', () =>
@@ -66,12 +66,12 @@ describe('receivers', () => {
       import { container } from 'inversify';
       function Timed<T extends new () => object>(Base: T) { return class extends Base { elapsed() {} }; }
       class TimedCart extends Timed(Cart) {
-        total() { super.total(); this.elapsed(); } // -> Cart.total, Timed.elapsed
+        total() { super.total(); this.elapsed(); } // -> Cart.total (inferred), Timed.elapsed (inferred)
       }
       const Clocked = Timed(Bill);
       class Invoice extends Clocked {}
-      new Invoice().total(); // -> Invoice, Bill.total
-      container.get(Bill).total(); // -> Bill.total`));
+      new Invoice().total(); // -> Invoice, Bill.total (inferred)
+      container.get(Bill).total(); // -> Bill.total (inferred)`));
 
   test('what is outside links to nothing, and what is unknown stays possible', () =>
     withShapes(`
@@ -229,4 +229,18 @@ test('a large barrel finds a name in a module whose path does not suggest it', (
     'shop/other/a.ts': 'export function tax() {}',
     'shop/index.ts': [...'abcdef'].map((name) => `export * from './${name}';`).join('\n'),
     'shop/use.ts': "import { e, tax } from '.';\ne(); tax(); // -> e, hidden",
+  }));
+
+test('a local hides a name only where the language says so', () =>
+  expectEdges({
+    'shop/tax.js': 'exports.tax = function () {};',
+    'shop/bill.js': `const { tax } = require('./tax');
+      exports.tax = function () { tax(); }; // -> tax.js#tax`,
+    'shop/scopes.ts': `function rate() {}
+      function inDefault(given = rate()) { const rate = given; } // -> rate
+      function besideType<rate>() { rate(); } // -> rate
+      class Till { @log(rate()) open(rate) {} } // -> rate
+      function afterLoop(all) { for (var rate of all) {} rate(); } // -> none
+      function afterBlock() { { var rate = () => 1; } rate(); } // -> afterBlock.rate
+      const Shelf = class rate { copy() { return new rate(); } }; // -> Shelf`,
   }));
