@@ -1,4 +1,6 @@
+import iconv from 'iconv-lite';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { decode, encode } from '../../server/src/workspace/decode';
 import { openWorkspace, type TestWorkspace } from '../support/workspace';
 
 const text = '// Über\nexport function größe() {}\n\nexport function run() {\n  größe();\n}\n';
@@ -54,4 +56,15 @@ test('an empty file is indexed, and a broken one is marked partial', () => {
   const { graph } = workspace.engine;
   expect(graph.file('app/empty.ts')?.status).toBe('indexed');
   expect(graph.file('app/syntax-error.ts')).toMatchObject({ status: 'partial', reason: 'syntax error at line 7' });
+});
+
+test.each([
+  ['Shift_JIS', '合計金額を計算して、画面に表示する。エラーの場合は何もしない'],
+  ['GB18030', '计算所有商品的总价，并返回给用户。如果没有商品就是零'],
+  ['windows-1252', 'the “total” of the café, in €'],
+])('%s is read as it was written, and written back the same', (encoding, words) => {
+  const bytes = iconv.encode(`export const note = '${words}';\n`, encoding);
+  const decoded = decode(bytes);
+  expect(decoded.text).toContain(words);
+  expect(encode(decoded)).toEqual(bytes);
 });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Codebase } from '../resolve/codebase';
 import { writeAtomically } from '../workspace/atomic-write';
-import { decode, encode } from '../workspace/decode';
+import { canEncode, decode, encode } from '../workspace/decode';
 import { attempt, messageOf } from '../workspace/errors';
 import { realPath } from '../workspace/repositories';
 import { Refusal, type FileChange, type Plan } from './plan';
@@ -35,8 +35,7 @@ function prepared(codebase: Codebase, { key, before, after }: FileChange): Write
   if (!decoded || decoded.text !== before)
     return refuse('the file has changed meanwhile, or has unsaved changes in the editor');
   const bytes = encode({ ...decoded, text: after });
-  if (decoded.lossy || (decoded.encoding === 'latin1' && bytes.length !== after.length))
-    refuse("the file's encoding could not be kept");
+  if (decoded.lossy || !canEncode(after, decoded.encoding)) refuse("the file's encoding could not be kept");
   if (attempt(() => fs.accessSync(file, fs.constants.W_OK) ?? true) !== true) refuse('the file is read-only');
   return { key, file, old, bytes };
 }

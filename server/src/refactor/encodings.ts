@@ -26,10 +26,10 @@ interface Encoding {
 
 function encodingOf({ codebase }: Drafts, { key, original = '' }: Draft): Encoding {
   const bytes = attempt(() => fs.readFileSync(codebase.absolutePath(key)));
-  const { encoding: stored = 'utf8', lossy = false } = (bytes && decode(bytes)) ?? {};
+  const { encoding: stored = 'UTF-8', lossy = false } = (bytes && decode(bytes)) ?? {};
   const declared = declaredIn(key, original);
-  if (declared) return { name: declared, stored, isExact: latin1.test(declared) && stored === 'latin1' };
-  const isExact = stored !== 'latin1' && !lossy;
+  if (declared) return { name: declared, stored, isExact: latin1.test(declared) && stored === 'ISO-8859-1' };
+  const isExact = stored.startsWith('UTF') && !lossy;
   return { name: isExact ? 'Unicode' : 'an encoding that is not declared', stored, isExact };
 }
 
@@ -49,7 +49,7 @@ export function assertEncodingsAgree(drafts: Drafts, origin: Draft): void {
     if (added.length === 0) continue;
     const [from, to] = [encodingOf(drafts, origin), encodingOf(drafts, draft)];
     if (from.name === to.name && from.stored === to.stored) continue;
-    const fits = (at: number): boolean => to.isExact && (to.stored !== 'latin1' || draft.text[at] <= '\xff');
+    const fits = (at: number): boolean => to.isExact && (to.stored.startsWith('UTF') || draft.text[at] <= '\xff');
     const isComment = (at: number): boolean => draft.tree.comments.some(({ start, end }) => start <= at && at < end);
     const at = added.find((one) => !fits(one) || !(from.isExact || isComment(one)));
     if (at !== undefined)

@@ -1,3 +1,16 @@
+import {
+  MapField,
+  parse,
+  Root,
+  Service,
+  tokenize,
+  Type,
+  type FieldBase,
+  type Method,
+  type Namespace,
+  type ReflectionObject,
+} from 'protobufjs';
+import { attempt, messageOf } from '../../workspace/errors';
 import { grpcId, siteAt } from '../model';
 import { emptySpec, lineFinder, partlyRead, type Spec } from './spec';
 
@@ -32,73 +45,89 @@ export interface ProtoFile {
   fields: ProtoField[];
 }
 
-const token = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w.]+|\S/g;
-const maxDepth = 40;
 const withoutPackage = (type: string): string => type.slice(type.lastIndexOf('.') + 1);
+const httpVerb = /^(get|post|put|patch|delete)$/;
 
-/** Reads statement by statement, so that editions, options and a syntax error cost at most their own statement. */
+/** After a syntax error it has the services and messages that ended before it. */
 export function readProto(key: string, text: string): Spec {
-  const lineOf = lineFinder(text);
   const proto: ProtoFile = { key, services: [], fields: [] };
   const spec: Spec = { ...emptySpec(), proto };
-  const blocks: string[][] = [];
-  let [packageName, start, words] = ['', 0, [] as string[]];
-  const qualified = (...names: string[]): string => [packageName, ...names].filter(Boolean).join('.');
-
-  const endStatement = (): void => {
-    const [line, block, service] = [lineOf(start), blocks.at(-1)?.[0], proto.services.at(-1)];
-    if (words[0] === 'package' && !block) packageName = words[1] ?? '';
-    else if (words[0] === 'service' && words[1] && !block)
-      proto.services.push({ key, name: words[1], fullName: qualified(words[1]), line, rpcs: [] });
-    else if (words[0] === 'rpc' && words[1] && block === 'service' && service) {
-      const signature = words.slice(2).map(withoutPackage).join(' ').replace(/\( /g, '(').replace(/ \)/g, ')');
-      service.rpcs.push({ name: words[1], line, signature });
-      spec.detections.push({
-        type: 'named',
-        id: grpcId(service.fullName, words[1]),
-        role: 'provider',
-        origin: 'spec',
-        site: siteAt(key, line),
-      });
-    } else if (service && blocks.some(([kind]) => kind === 'rpc')) {
-      const rpc = grpcId(service.fullName, service.rpcs.at(-1)?.name ?? '');
-      for (const [, verb, path] of words.join(' ').matchAll(/\b(get|post|put|patch|delete) [:=] "(\/[^"]*)"/g))
-        spec.detections.push({
-          type: 'route',
-          method: verb.toUpperCase(),
-          path,
-          router: '',
-          origin: 'spec',
-          rpc,
-          site: siteAt(key, line),
-        });
-    } else if ((block === 'message' || block === 'oneof') && words[0] !== 'option' && words.indexOf('=') >= 2) {
-      const equals = words.indexOf('=');
-      const message = qualified(...blocks.filter(([kind]) => kind === 'message').map(([, name]) => name));
-      const type = words
-        .slice(0, equals - 1)
-        .filter((word) => word !== 'optional')
-        .map(withoutPackage)
-        .join(' ');
-      proto.fields.push({ message, name: words[equals - 1], number: words[equals + 1], type, line });
-    }
-  };
-
-  for (const { 0: word, index } of text.matchAll(token)) {
-    if (/^\/[/*]/.test(word)) continue;
-    if (word !== ';' && word !== '{' && word !== '}') {
-      if (words.push(word) === 1) start = index;
-      continue;
-    }
-    endStatement();
-    if (word === '{') blocks.push(words);
-    else if (word === '}' && !blocks.pop())
-      spec.failure ??= partlyRead(key, `line ${lineOf(index)}: a brace closes nothing`);
-    if (blocks.length > maxDepth) break;
-    words = [];
+  const root = new Root();
+  try {
+    parse(text, root, { keepCase: true });
+  } catch (error) {
+    const fault = messageOf(error).replace(/^(.*) \((line \d+)\)$/s, '$2: $1');
+    spec.failure = partlyRead(key, fault.includes("'null'") ? 'a brace is never closed' : fault.slice(0, 100));
   }
-  if (blocks.length > 0) spec.failure ??= partlyRead(key, 'a brace is never closed');
+  const lines = linesByName(text);
+  const lineOf = (name: string): number => lines.get(name) ?? 1;
+
+  const addService = ({ name, fullName: dotted, methodsArray }: Service): void => {
+    const fullName = dotted.slice(1);
+    const rpcs = methodsArray.map((method) => {
+      const [id, line] = [grpcId(fullName, method.name), lineOf(`${fullName}.${method.name}`)];
+      spec.detections.push({ type: 'named', id, role: 'provider', origin: 'spec', site: siteAt(key, line) });
+      for (const [verb, path] of routesIn(method.parsedOptions)) {
+        const site = siteAt(key, lines.get(`${fullName}.${method.name}.${path}`) ?? line);
+        spec.detections.push({ type: 'route', method: verb, path, router: '', origin: 'spec', rpc: id, site });
+      }
+      return { name: method.name, line, signature: signatureOf(method) };
+    });
+    proto.services.push({ key, name, fullName, line: lineOf(fullName), rpcs });
+  };
+  const visit = (node: ReflectionObject): void => {
+    if (node instanceof Service) addService(node);
+    const message = node.fullName.slice(1);
+    for (const field of node instanceof Type ? node.fieldsArray : []) {
+      const { name, id } = field;
+      proto.fields.push({ message, name, number: String(id), type: typeOf(field), line: lineOf(`${message}.${name}`) });
+    }
+    if ('nestedArray' in node) (node as Namespace).nestedArray.forEach(visit);
+  };
+  visit(root);
   return spec;
+}
+
+function signatureOf({ requestStream, requestType, responseStream, responseType }: Method): string {
+  const side = (type: string, isStream?: boolean): string => `(${isStream ? 'stream ' : ''}${withoutPackage(type)})`;
+  return `${side(requestType, requestStream)} returns ${side(responseType, responseStream)}`;
+}
+
+function typeOf(field: FieldBase): string {
+  const type = withoutPackage(field.type);
+  return field instanceof MapField ? `map<${field.keyType}, ${type}>` : field.repeated ? `repeated ${type}` : type;
+}
+
+/** The HTTP bindings among an RPC's options, which may nest further ones. */
+function routesIn(options: unknown): [method: string, path: string][] {
+  return Object.entries(options instanceof Object ? options : {}).flatMap(([name, value]) =>
+    httpVerb.test(name) && String(value).startsWith('/') ? [[name.toUpperCase(), String(value)]] : routesIn(value),
+  );
+}
+
+/** The parser keeps no positions. This gives the line of each service, RPC, field and string, by its qualified name. */
+function linesByName(text: string): Map<string, number> {
+  const lines = new Map<string, number>();
+  const tokens = tokenize(text, false);
+  const scopes = [''];
+  const qualified = (name: string): string => [scopes.at(-1), name].filter(Boolean).join('.');
+  let [last, declared] = ['', ''];
+  // The parser has reported whatever makes the tokenizer throw.
+  attempt(() => {
+    for (let token; (token = tokens.next()) !== null; last = token) {
+      if (last === '"' || last === "'") {
+        lines.set(qualified(token), tokens.line);
+        tokens.next();
+        token = '';
+      } else if (token === '=') lines.set(qualified(last), tokens.line);
+      else if (token === '{') scopes.push(qualified(declared));
+      else if (token === '}') scopes.pop();
+      else if (last === 'package' && scopes.length === 1) scopes[0] = token;
+      else if (/^(message|service|rpc)$/.test(last)) lines.set(qualified((declared = token)), tokens.line);
+      if (token === '{' || token === ';') declared = '';
+    }
+  });
+  return lines;
 }
 
 const methodPath = /["']\/((?:\w+\.)+)(\w+)\/(\w+)["']/g;

@@ -36,7 +36,7 @@ interface Planned extends Change {
   mode: number | undefined;
 }
 
-const newFile: Decoded = { text: '', encoding: 'utf8', bom: false, lossy: false };
+const newFile: Decoded = { text: '', encoding: 'UTF-8', bom: false, lossy: false };
 
 /** Adds Clew to an agent's files, or takes it out. If one of them is refused, none is written. */
 export function install(agent: AgentId, roots: string[], { removes = false, isDryRun = false } = {}): Change[] {

@@ -1,3 +1,7 @@
+import * as pep440 from '@renovatebot/pep440';
+import coerce from 'semver/functions/coerce';
+import satisfies from 'semver/functions/satisfies';
+import validRange from 'semver/ranges/valid';
 import { parse as parseToml } from 'smol-toml';
 import type { Manifest } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
@@ -120,23 +124,10 @@ export function readManifest(key: string, project: Project): Manifest | undefine
   return found && { name: found.name, version: found.version, dependencies: [...found.requires.keys()] };
 }
 
-/** Whether a release such as `1.4.2` meets specifiers such as `>=1.2,<2`. What cannot be compared is taken to. */
+/** Whether a release such as `1.4.2` meets specifiers such as `>=1.2,<2` or Poetry's `^1.2`. What cannot be compared is taken to. */
 export function meets(version: string, specifiers: string): boolean {
-  const numbers = (text: string): number[] => /^\d+(\.\d+)*/.exec(text)?.[0].split('.').map(Number) ?? [];
-  const have = numbers(version);
-  return specifiers.split(',').every((specifier) => {
-    const [, operator = '', text = ''] = /^\s*([<>=!~^]*)\s*(.*)$/.exec(specifier) ?? [];
-    const wanted = numbers(text);
-    if (have.length === 0 || wanted.length === 0) return true;
-    const compare = (length: number): number =>
-      Array.from({ length }, (_, i) => (have[i] ?? 0) - (wanted[i] ?? 0)).find(Boolean) ?? 0;
-    const order = compare(text.includes('*') ? wanted.length : Math.max(have.length, wanted.length));
-    const fixed = { '~=': wanted.length - 1, '~': Math.min(2, wanted.length), '^': wanted.findIndex(Boolean) + 1 }[
-      operator
-    ];
-    if (fixed !== undefined) return order >= 0 && compare(fixed) === 0;
-    return (
-      { '>=': order >= 0, '>': order > 0, '<=': order <= 0, '<': order < 0, '!=': order !== 0 }[operator] ?? order === 0
-    );
-  });
+  if (!pep440.valid(version) || specifiers === '') return true;
+  if (pep440.validRange(specifiers)) return pep440.satisfies(version, specifiers, { prereleases: true });
+  const [release, range] = [coerce(version), validRange(specifiers.replaceAll(',', ' '))];
+  return !release || !range || satisfies(release, range);
 }
