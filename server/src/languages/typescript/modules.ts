@@ -118,13 +118,14 @@ function entryAt(project: Project, folder: string): string | undefined {
 }
 
 function entryOf(project: Project, item: Package, subpath: string): string | undefined {
-  const { source, module, main, types, typings } = item.manifest;
+  // Looked up again, so that the cached entry depends on it.
+  const manifest = manifestIn(project, item.folder) ?? {};
+  const { source, module, main, types, typings } = manifest;
   const plain = subpath
     ? [subpath, `src/${subpath}`]
     : [...asStrings([source, module, main, types, typings]), 'src/index', 'index', 'src/main', 'lib/index'];
-  return firstOf(
-    [...mappedBy(exportsOf, item.manifest, subpath ? `./${subpath}` : '.', conditionSets), ...plain],
-    (path) => sourceIn(project, item, path),
+  return firstOf([...mappedBy(exportsOf, manifest, subpath ? `./${subpath}` : '.', conditionSets), ...plain], (path) =>
+    sourceIn(project, item, path),
   );
 }
 
