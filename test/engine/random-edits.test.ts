@@ -40,9 +40,10 @@ const edit = fc.record({
 });
 const round = fc.record({
   edits: fc.array(edit, { minLength: 1, maxLength: 2 }),
-  whileClosed: fc.constantFrom(false, false, false, true),
+  whileClosed: fc.nat(7).map((n) => n === 0),
 });
-const rounds = fc.noBias(fc.array(round, { minLength: 1, maxLength: 12, size: 'max' }));
+/** Long sessions, since opening and closing a workspace cost as much as several rounds. */
+const rounds = fc.noBias(fc.array(round, { minLength: 1, maxLength: 40, size: 'max' }));
 
 test.each(Object.keys(projects))('an updated %s graph equals a rebuilt one', async (language) => {
   const seen = new Set<string>();
@@ -84,7 +85,7 @@ test.each(Object.keys(projects))('an updated %s graph equals a rebuilt one', asy
       await workspace.close();
     }
   });
-  await fc.assert(property, fuzzing(6));
+  await fc.assert(property, fuzzing(12));
   // Equal graphs would prove little if they held no calls.
   expect(seen.size).toBeGreaterThan(2);
 });

@@ -29,21 +29,19 @@ function exportUnder(node: string, home: string) {
       encoding: 'utf8',
       maxBuffer: Infinity,
     });
-    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+    expect({ status, stderr }, node).toEqual({ status: 0, stderr: '' });
     return stdout;
   };
   return { exported: run('export'), status: JSON.parse(run('status', '--json')) };
 }
 
-let first: string | undefined;
-
-test.each(nodes.map((node, i) => [spawnSync(node, ['-v'], { encoding: 'utf8' }).stdout?.trim(), node, i]))(
-  'every grammar runs under Node %s, and gives the same graph',
-  (_, node, i) => {
+test('every grammar runs under each Node, and gives the same graph', () => {
+  // A lone Node is compared with a second run of itself, from an empty cache.
+  const [first, ...others] = (nodes.length > 1 ? nodes : [...nodes, ...nodes]).map((node, i) => {
     const { exported, status } = exportUnder(node, `home${i}`);
-    expect(status).toMatchObject({ files: Object.keys(files).length, skipped: 0 });
-    expect(status.edges).toBeGreaterThan(1000);
-    expect(exported === (first ??= exported)).toBe(true);
-  },
-  300_000,
-);
+    expect(status, node).toMatchObject({ files: Object.keys(files).length, skipped: 0 });
+    expect(status.edges, node).toBeGreaterThan(1000);
+    return { node, exported };
+  });
+  expect(others.filter(({ exported }) => exported !== first.exported).map(({ node }) => node)).toEqual([]);
+}, 900_000);

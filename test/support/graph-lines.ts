@@ -26,7 +26,8 @@ export function graphLines({ graph, calls }: Engine): string[] {
 /** The lines of a graph built from nothing. `buffers` is unsaved text by absolute path. */
 export async function rebuiltLines(roots: readonly string[], buffers = new Map<string, string>()): Promise<string[]> {
   const home = temporaryFolder();
-  const engine = await Engine.open({ roots: [...roots], home, parser: inProcessParser });
+  // With an overlay it saves nothing, which would take longer than the indexing.
+  const engine = await Engine.open({ roots: [...roots], home, parser: inProcessParser, overlay: new Map() });
   try {
     for (const [file, text] of buffers) engine.setBuffer(file, text);
     await engine.catchUp();
