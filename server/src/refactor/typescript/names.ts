@@ -21,7 +21,7 @@ const typeContexts =
   type_alias_declaration function_signature method_signature abstract_method_signature`);
 
 /** The names that a pattern or a parameter list binds. */
-export function boundBy(pattern: SyntaxNode | undefined): SyntaxNode[] {
+function boundBy(pattern: SyntaxNode | undefined): SyntaxNode[] {
   if (!pattern || nameTypes.has(pattern.type)) return pattern ? [pattern] : [];
   if (!patternParts.has(pattern.type)) return [];
   const part =
