@@ -50,6 +50,9 @@ async function bundle(name) {
     entryPoints: { [name]: entry, ...loads },
     outdir: dist,
     bundle: true,
+    // Less text starts faster. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     sourcemap: true,
     metafile: true,
     logLevel: 'warning',

@@ -236,7 +236,7 @@ export class Engine implements Codebase {
     await this.inventory.settle();
     if (this.followsTracked && trackedWith(this.dataFolder, this.roots).join('\0') !== this.trackedRoots.join('\0'))
       this.configure();
-    if (!this.schedule.isUpdating) this.checkLibraries();
+    if (!this.schedule.isUpdating && !this.isReconfigured) this.checkLibraries();
     if (!this.schedule.isUpdating && !this.isReconfigured && !this.inventory.hasWork && !this.indexer.hasWork) return;
     await this.lock.withReadLockReleased(() => untilAborted(this.schedule.updateNow(), signal));
   }

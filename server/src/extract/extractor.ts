@@ -27,5 +27,5 @@ export async function extractFacts(path: string, text: string): Promise<FileFact
 }
 
 export async function extractPacked(path: string, text: string): Promise<Uint8Array> {
-  return packFacts(await extractFacts(path, text));
+  return packFacts(await extractFacts(path, text), text);
 }

@@ -9,7 +9,7 @@ async function packFolder(from: string, to: string): Promise<void> {
   for (const name of fs.readdirSync(from)) {
     const facts = await extractFacts(name, fs.readFileSync(path.join(from, name), 'utf8'));
     if (facts.problem) console.warn(`${path.join(from, name)}: ${facts.problem}`);
-    packed.set(`${path.parse(name).name}.facts`, packFacts(facts));
+    packed.set(`${path.parse(name).name}.facts`, packFacts(facts, ''));
   }
   fs.rmSync(to, { recursive: true, force: true });
   fs.mkdirSync(to, { recursive: true });

@@ -29,6 +29,8 @@ export interface Outline {
   symbols: OutlineSymbol[];
   /** Pairs of a name's hash and a hash of all that other files can learn through that name, sorted by the first. */
   surface: Uint32Array;
+  /** See `wordFilterOf`. */
+  words: Uint32Array;
 }
 
 /** Whether a declaration has a row in the symbol table. */

@@ -4,8 +4,9 @@ import { declKinds, exprKinds, none, uses, type Decl, type Expr, type FileFacts 
 import { interned } from './hash';
 import { isSymbol, type Outline, type OutlineSymbol } from './outline';
 import { shapeOf, surfaceOf } from './surface';
+import { wordFilterOf } from './word-filter';
 
-// The packed form is: strings, header, surface, declarations, expressions, and the declarations' expressions.
+// The packed form is: strings, header, surface, word filter, declarations, expressions, and the declarations' expressions.
 
 const codesOf = <Name>(names: readonly Name[]): Map<Name, number> => new Map(names.map((name, code) => [name, code]));
 const declCodes = codesOf(declKinds);
@@ -14,7 +15,7 @@ const useCodes = codesOf(uses);
 /** Which optional fields follow an expression's kind. */
 const Has = { Name: 1, Target: 2, Args: 4, Decl: 8, Flow: 16, NewOwner: 32, NewLine: 64 } as const;
 
-export function packFacts(facts: FileFacts): Uint8Array {
+export function packFacts(facts: FileFacts, source: string): Uint8Array {
   const strings = new Map<string, number>();
   const out = new ByteWriter(16 * facts.decls.length + 8 * facts.exprs.length);
   const text = (value: string): void => {
@@ -23,9 +24,10 @@ export function packFacts(facts: FileFacts): Uint8Array {
     out.uint(id);
   };
   [facts.dialect, facts.namespace, facts.problem].forEach(text);
-  const surface = surfaceOf(facts);
-  out.uint(surface.byteLength);
-  out.raw(new Uint8Array(surface.buffer));
+  for (const { buffer } of [surfaceOf(facts), wordFilterOf(source)]) {
+    out.uint(buffer.byteLength);
+    out.raw(new Uint8Array(buffer));
+  }
   writeDecls(out, facts.decls, text);
   writeExprs(out, facts.exprs, text);
   for (const decl of facts.decls) writeLinks(out, decl);
@@ -43,7 +45,7 @@ export function packFacts(facts: FileFacts): Uint8Array {
 }
 
 export function readOutline(packed: Uint8Array): Outline {
-  const { facts, surface, shapes } = readDecls(new ByteReader(packed));
+  const { facts, surface, words, shapes } = readDecls(new ByteReader(packed));
   const symbols: OutlineSymbol[] = [];
   const positions = new Int32Array(facts.decls.length);
   for (const decl of facts.decls) {
@@ -70,7 +72,8 @@ export function readOutline(packed: Uint8Array): Outline {
     });
   }
   const { dialect, namespace, problem } = facts;
-  return { dialect, namespace, problem, symbols, surface: new Uint32Array(new Uint8Array(surface).buffer) };
+  const aligned = (bytes: Uint8Array): Uint32Array => new Uint32Array(new Uint8Array(bytes).buffer);
+  return { dialect, namespace, problem, symbols, surface: aligned(surface), words: aligned(words) };
 }
 
 export function unpackFacts(packed: Uint8Array): FileFacts {
@@ -114,6 +117,7 @@ function readDecls(input: ByteReader) {
   facts.namespace = strings[input.uint()];
   facts.problem = strings[input.uint()];
   const surface = input.raw(input.uint());
+  const words = input.raw(input.uint());
   const shapes = new Map<Decl, number>();
   let start = 0;
   let startLine = 0;
@@ -135,7 +139,7 @@ function readDecls(input: ByteReader) {
     decl.endLine = startLine + input.int();
     if (decl.kind === 'method') shapes.set(decl, input.uint());
   }
-  return { facts, strings, surface, shapes };
+  return { facts, strings, surface, words, shapes };
 }
 
 function writeExprs(out: ByteWriter, exprs: Expr[], text: (value: string) => void): void {

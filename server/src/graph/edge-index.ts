@@ -4,6 +4,8 @@ import { RowIndex } from './row-index';
 
 /** Edges of changed files that are scanned on every query before the index is rebuilt. */
 const maxDeltaEdges = 100_000;
+/** Building the index costs about this many passes over the edges, and a short-lived process may ask less often. */
+const scansBeforeIndex = 12;
 
 /** A negative key leaves the edge out. */
 function keyAt(edges: Int32Array, offset: number, isByName: boolean): number {
@@ -20,6 +22,7 @@ export class EdgeIndex {
   private slots = new Int32Array(0);
   private readonly changed = new Set<number>();
   private deltaEdges = 0;
+  private scans = 0;
   private readonly rows = new RowIndex(edgeWidth, (edges, offset) => keyAt(edges, offset, this.isByName));
 
   constructor(
@@ -37,6 +40,7 @@ export class EdgeIndex {
   }
 
   forEach(key: number, visit: (file: SourceFile, offset: number) => void): void {
+    if (!this.starts && this.scans++ < scansBeforeIndex) return this.scanAll(key, visit);
     const starts = this.starts ?? this.rebuild();
     const scan = (slot: number): void => {
       const file = this.files[slot];
@@ -48,7 +52,15 @@ export class EdgeIndex {
     for (const slot of this.changed) scan(slot);
   }
 
-  /** Every new process pays for this on its first query, so the loops are small functions that compile early. */
+  private scanAll(key: number, visit: (file: SourceFile, offset: number) => void): void {
+    const column = this.isByName ? EdgeColumn.Name : EdgeColumn.To;
+    for (const file of this.files) {
+      for (let at = file?.edges.indexOf(key) ?? -1; file && at >= 0; at = file.edges.indexOf(key, at + 1))
+        if (at % edgeWidth === column && keyAt(file.edges, at - column, this.isByName) === key) visit(file, at - column);
+    }
+  }
+
+  /** A new process may pay for this on its first query, so the loops are small functions that compile early. */
   private rebuild(): Int32Array {
     const files = this.files.filter((file) => file !== undefined);
     const ends = new Int32Array(this.keyCount() + 1);

@@ -217,6 +217,7 @@ export class Graph {
       edges: new Int32Array(0),
       frameworks: [],
       surface: outline?.surface ?? new Uint32Array(0),
+      words: outline?.words ?? new Uint32Array(0),
       lookups: new Uint32Array(0),
       notes: [],
       revision: Math.random(),

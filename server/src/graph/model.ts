@@ -24,6 +24,8 @@ export interface SourceFile {
   /** The frameworks that some of these edges name, by position. */
   frameworks: string[];
   surface: Uint32Array;
+  /** A filter of the words in its text. Empty for a skipped file. */
+  words: Uint32Array;
   /** Sorted hashes of the names and paths that resolving this file looked up, failures included. */
   lookups: Uint32Array;
   /** Caveats from resolving, such as a dependency's version that the checkout does not satisfy. */

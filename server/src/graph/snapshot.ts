@@ -3,7 +3,7 @@ import type { SourceFile } from './model';
 import { StringTable } from './string-table';
 import { SymbolTable } from './symbol-table';
 
-const arrayFields = ['symbols', 'edges', 'surface', 'lookups'] as const;
+const arrayFields = ['symbols', 'edges', 'surface', 'words', 'lookups'] as const;
 type ArrayField = (typeof arrayFields)[number];
 
 /** By slot: a file's plain fields, and the lengths of its arrays. */
@@ -22,6 +22,7 @@ export function snapshotOf(
           symbols: lengthOf(file, 'symbols'),
           edges: lengthOf(file, 'edges'),
           surface: lengthOf(file, 'surface'),
+          words: lengthOf(file, 'words'),
           lookups: lengthOf(file, 'lookups'),
         }
       : null,
@@ -76,7 +77,7 @@ export function restoreGraph({ files, sections }: GraphImage): Graph {
   const [ends, hashes, buckets, cells, firstWithName, free, ...perFile] = numbers.map(
     ({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, length / 4),
   );
-  const [symbols, edges, surface, lookups] = perFile.map((whole) => {
+  const [symbols, edges, surface, words, lookups] = perFile.map((whole) => {
     let start = 0;
     return (length: number): Int32Array => whole.subarray(start, (start += length));
   });
@@ -89,6 +90,7 @@ export function restoreGraph({ files, sections }: GraphImage): Graph {
           symbols: symbols(file.symbols),
           edges: edges(file.edges),
           surface: unsigned(surface(file.surface)),
+          words: unsigned(words(file.words)),
           lookups: unsigned(lookups(file.lookups)),
         }
       : undefined,

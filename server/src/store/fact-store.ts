@@ -4,8 +4,9 @@ import path from 'node:path';
 import { attempt, codeOf, messageOf } from '../workspace/errors';
 import type { Shards } from './shards';
 
+/** A shard is read and checked whole, even for one row. */
 const rowsPerShard = 500;
-const bytesPerShard = 4 * 2 ** 20;
+const bytesPerShard = 2 ** 20;
 /** Each round of edits leaves a small shard; beyond this many they are merged. */
 const maxSmallShards = 8;
 /** Facts of other branches and past edits are kept up to the size of the current ones, or to this if it is more. */

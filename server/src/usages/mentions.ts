@@ -1,4 +1,5 @@
 /** Finds the places where a symbol's name is written and the graph has no account of it. */
+import { wordTest } from '../facts/word-filter';
 import type { SymbolRef } from '../graph/model';
 import { unreadLanguageOf } from '../languages';
 import { Tier, tierOf } from '../lookup/file-order';
@@ -65,8 +66,16 @@ export async function mentionsOf(
   const names = [...byName.keys()].map(escapeText).join('|');
   const isParsed = ({ key }: WorkspaceFile): boolean => (codebase.graph.file(key)?.symbols.length ?? 0) > 0;
   const all = [...codebase.files.values()].filter(({ key }) => inPath?.(key) ?? true);
+  const wordTests = [...byName.keys()].map(wordTest);
+  const mayHoldName = ({ key }: WorkspaceFile): boolean => {
+    const words = codebase.graph.file(key)?.words;
+    return words !== undefined && words.length > 0 && wordTests.some((test) => test(words));
+  };
   // If time runs out, the files that the graph says nothing about have been searched.
-  const files = [...all.filter((file) => !isParsed(file)), ...all.filter(isParsed)];
+  const files = [
+    ...all.filter((file) => !isParsed(file)).filter(index.prefilter([[...byName.keys()]])),
+    ...all.filter(mayHoldName),
+  ];
   const deadline = performance.now() + maxSearchMs;
   const knownLines = new Set(known.map(({ file, line }) => `${file.key}:${line}`));
   const word = new RegExp(`(?:${names})(?![\\p{L}\\d_])`, 'gu');
@@ -80,7 +89,8 @@ export async function mentionsOf(
       let verdict = parsedNames ? parsedNames.byEdges(occurrence, at) : 'text';
       const kind = verdict === 'settled' ? undefined : kindOfMention(occurrence, fileKind);
       // Source is full of common words, as variables and in comments.
-      if (kind !== 'word') verdict ??= parsedNames?.bySyntax(occurrence, at, line);
+      if (kind === 'comment') verdict ??= 'text';
+      else if (kind !== 'word') verdict ??= parsedNames?.bySyntax(occurrence, at, line);
       return verdict === 'doubtful' ? 'code' : verdict === 'text' ? kind : undefined;
     };
     const byLine = new Map<string, Mention>();
@@ -88,6 +98,8 @@ export async function mentionsOf(
       // A lookbehind in the expression would make the search several times slower.
       if (/[\p{L}\d_]$/u.test(text.slice(Math.max(0, at - 2), at))) continue;
       if (parsed && codebase.graph.edgesAt(parsed, at).some(({ to }) => to >= 0)) continue;
+      if (parsed && codebase.graph.declaredAt(parsed, at).some((symbol) => codebase.graph.nameOf(symbol) === name))
+        continue;
       source ??= new SourceText(text);
       const line = source.lineAt(at);
       const place = `${line} ${name}`;
@@ -105,7 +117,7 @@ export async function mentionsOf(
     }
   };
   let complete = true;
-  await inSlices(files.filter(index.prefilter([[...byName.keys()]])), (file) => {
+  await inSlices(files, (file) => {
     signal?.throwIfAborted();
     const text = performance.now() > deadline ? { skipped: 'late' } : index.read(file.key);
     if (typeof text === 'string') visit(file, text);

@@ -51,7 +51,8 @@ export class ParsedNames {
     const site = starts.map((start) => sites.get(start)).find(Boolean);
     if (site) {
       // The graph keeps the calls of what lies outside the workspace, but not its other uses.
-      const type = site.kind === 'keyword' ? undefined : this.codebase.program.evaluator().resolve(site)?.type;
+      const isWorthResolving = site.kind !== 'keyword' && this.mayUseOutside(name);
+      const type = isWorthResolving ? this.codebase.program.evaluator().resolve(site)?.type : undefined;
       return type?.is === 'external'
         ? this.judge(name, { kind: 'references', confidence: 'exact', external: type.path })
         : 'settled';
@@ -61,6 +62,16 @@ export class ParsedNames {
       !/["'`.:>]$/.test(before) &&
       parameters.some((one) => one.name.replace('$', '') === name && one.at <= at && at < (one.parent?.end ?? 0));
     return isParameter ? 'settled' : 'text';
+  }
+
+  /** Whether a global, or something that the file imports from outside, could be taken for the subject. */
+  private mayUseOutside(name: string): boolean {
+    const imported = this.codebase.graph
+      .edgesIn(this.file)
+      .flatMap(({ kind, external }) => (kind === 'imports' && external) || []);
+    return [`#${name}`, ...imported].some(
+      (external) => this.judge(name, { kind: 'references', confidence: 'exact', external }) === 'doubtful',
+    );
   }
 
   /** For a site that is unproved, or leads to the `external` path. */
