@@ -27,7 +27,8 @@ export function lostSites(codebase: Codebase, olds: Declared[]): Map<Declared, L
   // Resolving records its failed lookups, so these are the files that asked for one of the names.
   const lookups = new Set(olds.flatMap(({ decl }) => (decl.parent ? memberLookup(decl.parent, decl.name) : [])));
   for (const { key } of olds) if (!graph.file(key)) lookups.add(pathLookup(key));
-  const files = new Set(olds.length > 0 ? graph.files().filter((file) => intersects(file.lookups, lookups)) : []);
+  const sorted = Uint32Array.from(lookups).sort();
+  const files = new Set(graph.files().filter((file) => intersects(file.lookups, sorted)));
   for (const { key } of olds) for (const own of [graph.file(key) ?? []].flat()) files.add(own);
   for (const name of byName.keys()) for (const { file } of graph.unprovedSites(name)) files.add(file);
 

@@ -6,6 +6,7 @@ import { RecordedProject } from '../resolve/project';
 import { ProjectWithout } from '../resolve/project-without';
 import { SharedEvaluator } from '../resolve/shared-evaluator';
 import { Values } from '../resolve/values';
+import type { UseQuery } from '../resolve/values/reads';
 import { messageOf } from '../workspace/errors';
 import { isProtoStubPath, isTestPath } from '../workspace/file-roles';
 import { Candidates, prefilterHitsIn } from './candidates';
@@ -25,8 +26,7 @@ export interface Scanned {
   prefilterHits: number;
   detections?: Detection[];
   reads?: [key: string, revision: number][];
-  /** Symbols, and names that may be unproved. */
-  usersOf?: (number | string)[];
+  uses?: UseQuery[];
   settings?: [name: string, key: string, value: string | null][];
   readsProtos?: boolean;
   failure?: string;
@@ -86,7 +86,7 @@ export class FileScanner {
     return {
       ...scanned,
       reads,
-      usersOf: [...values.reads.usersOf, ...values.reads.names],
+      uses: [...values.reads.uses.values()],
       settings: [...settings.values()],
       readsProtos: chosen.includes(grpc),
     };

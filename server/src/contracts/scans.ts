@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
 import type { Codebase } from '../resolve/codebase';
+import { usesIn } from '../resolve/values/reads';
 import { readSealed, writeSealed } from '../store/sealed-file';
 import { attempt } from '../workspace/errors';
 import { whileRunning, type Steps } from '../workspace/slices';
@@ -98,17 +99,15 @@ export class Scans {
     const changed = hasNewLayout
       ? []
       : graph.files().filter((file) => this.files.get(file.key)?.revision !== file.revision);
-    const newlyUsed = new Set(
-      changed.flatMap((file) => graph.edgesIn(file).map(({ to, name }) => (to < 0 ? name : to))),
-    );
+    const isUsedInChanged = usesIn(graph, changed);
     const isCurrent = (
       file: SourceFile,
-      { revision, prefilterHits, reads = [], usersOf = [], settings = [], readsProtos }: Scanned,
+      { revision, prefilterHits, reads = [], uses = [], settings = [], readsProtos }: Scanned,
     ): boolean =>
       !hasNewLayout &&
       revision === file.revision &&
       reads.every(([key, read]) => (graph.file(key)?.revision ?? 0) === read) &&
-      !usersOf.some((symbol) => newlyUsed.has(symbol)) &&
+      !uses.some(isUsedInChanged) &&
       settings.every(([name, key, value]) => (topology.configuration.valueOf(name, key) ?? null) === value) &&
       !(hasNewProtos && (readsProtos === true || candidates.detectorsFor(file, prefilterHits).includes(grpc)));
     for (const [key, scanned] of this.files) {

@@ -1,7 +1,7 @@
 import type { FileFacts } from '../facts/facts';
 import { packFacts } from '../facts/pack';
 import { frameworksOf } from '../frameworks';
-import { languageOfText } from '../languages';
+import { languageNamed, languageOfText } from '../languages';
 import { Reader } from '../languages/kit/reader';
 import { parserFor, Unparsable } from './parse';
 import { parseRespelt, readsMore } from './respell';
@@ -27,5 +27,6 @@ export async function extractFacts(path: string, text: string): Promise<FileFact
 }
 
 export async function extractPacked(path: string, text: string): Promise<Uint8Array> {
-  return packFacts(await extractFacts(path, text), text);
+  const facts = await extractFacts(path, text);
+  return packFacts(facts, text, languageNamed(facts.dialect));
 }

@@ -15,7 +15,7 @@ const useCodes = codesOf(uses);
 /** Which optional fields follow an expression's kind. */
 const Has = { Name: 1, Target: 2, Args: 4, Decl: 8, Flow: 16, NewOwner: 32, NewLine: 64 } as const;
 
-export function packFacts(facts: FileFacts, source: string): Uint8Array {
+export function packFacts(facts: FileFacts, source: string, options?: { separateSignatures?: boolean }): Uint8Array {
   const strings = new Map<string, number>();
   const out = new ByteWriter(16 * facts.decls.length + 8 * facts.exprs.length);
   const text = (value: string): void => {
@@ -24,7 +24,7 @@ export function packFacts(facts: FileFacts, source: string): Uint8Array {
     out.uint(id);
   };
   [facts.dialect, facts.namespace, facts.problem].forEach(text);
-  for (const { buffer } of [surfaceOf(facts), wordFilterOf(source)]) {
+  for (const { buffer } of [surfaceOf(facts, options), wordFilterOf(source)]) {
     out.uint(buffer.byteLength);
     out.raw(new Uint8Array(buffer));
   }

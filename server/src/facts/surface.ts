@@ -14,6 +14,9 @@ export function memberLookup(holder: Decl, name: string): number {
   return hashText(name, hashText('.', hashText(holder.name)));
 }
 
+/** Stands for a function's parameters and result, where these are apart from the lookup of its name. */
+export const signatureLookup = (callable: Decl): number =>
+  hashText('()', memberLookup(callable.parent ?? callable, callable.name));
 /** Stands for the list of a type's members. */
 export const memberListLookup = (holder: Decl): number => hashText('{}', hashText(holder.name));
 /** Stands for the members of this name in any type. */
@@ -27,7 +30,7 @@ const holdsNames = (decl: Decl): boolean =>
   (isClassLike(decl.kind) || decl.kind === 'namespace' || decl.kind === 'extension');
 
 /** For each lookup, a hash of all that other files can learn from it. Positions play no part. */
-export function surfaceOf(facts: FileFacts): Uint32Array {
+export function surfaceOf(facts: FileFacts, { separateSignatures = false } = {}): Uint32Array {
   const hasher = new Hasher(facts);
   const entries = new Map<number, number>();
   // Signed, so that the map holds small integers rather than boxed numbers.
@@ -35,7 +38,10 @@ export function surfaceOf(facts: FileFacts): Uint32Array {
   const visit = (holder: Decl): void => {
     for (const decl of holder.children) {
       if (has(decl, Flag.Local) || decl.name === '') continue;
-      add(decl.kind === 'extension' ? extensionLookup(decl.name) : memberLookup(holder, decl.name), hasher.decl(decl));
+      const lookup = decl.kind === 'extension' ? extensionLookup(decl.name) : memberLookup(holder, decl.name);
+      const isApart = separateSignatures && (decl.kind === 'function' || decl.kind === 'method');
+      add(lookup, isApart ? hasher.heading(decl) : hasher.decl(decl));
+      if (isApart) add(signatureLookup(decl), hasher.decl(decl));
       if (holder.parent) add(memberListLookup(holder), mix(hashText(decl.name), decl.flags));
       if (holder.parent && decl.kind !== 'field')
         add(anyMemberLookup(decl.name), mix(hashText(holder.name), hasher.decl(decl)));
@@ -89,7 +95,7 @@ class Hasher {
 
   decl(decl: Decl): number {
     if (this.declHashes[decl.index] !== 0) return this.declHashes[decl.index];
-    let hash = mix(mix(mix(hashText(decl.name), hashText(decl.kind)), decl.flags), this.identities[decl.index]);
+    let hash = this.identity(decl);
     this.declHashes[decl.index] = hash || 1;
     const callable = isCallable(decl.kind);
     hash = this.all(this.all(mix(hash, this.expr(decl.type)), decl.bases), decl.decorators);
@@ -101,6 +107,15 @@ class Hasher {
     // A parameter takes its type from its function's place, and `this` from the declaration around it.
     if (decl.kind === 'parameter' && decl.parent) hash = mix(hash, this.context(decl.parent));
     return (this.declHashes[decl.index] = hash || 1);
+  }
+
+  /** All but a function's signature. */
+  heading(decl: Decl): number {
+    return this.all(this.identity(decl), decl.decorators);
+  }
+
+  private identity(decl: Decl): number {
+    return mix(mix(mix(hashText(decl.name), hashText(decl.kind)), decl.flags), this.identities[decl.index]);
   }
 
   private context(decl: Decl): number {

@@ -37,6 +37,7 @@ function typeOfMembers(ev: Evaluator, { members, receiver }: Resolution): Type {
   const overloads = members.length === 1 ? members : members.filter(isFunction);
   const types: Type[] = [];
   if (overloads.length > 0) {
+    for (const { decl } of overloads) ev.project.useSignature(decl);
     const special = ev.languageOf(overloads[0].decl.file).typeOfDecl?.(overloads[0].decl, ev);
     types.push(special ? substitute(special, overloads[0].env) : functionOf(overloads, receiver));
   }
@@ -55,6 +56,7 @@ function typeOfMembers(ev: Evaluator, { members, receiver }: Resolution): Type {
 
 export function typeOfDecl(ev: Evaluator, decl: Decl): Type {
   const language = ev.languageOf(decl.file);
+  if (isCallable(decl.kind)) ev.project.useSignature(decl);
   const special = language.typeOfDecl?.(decl, ev);
   if (special) return special;
   const { kind } = decl;

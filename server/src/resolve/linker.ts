@@ -160,9 +160,10 @@ export class Linker {
     for (const folder of this.vacatedFolders)
       if (!program.tree.hasFolder(folder)) changed.add(goneFolderLookup(folder));
     this.vacatedFolders.clear();
-    program.invalidate(this.isBlank ? undefined : changed);
+    const sorted = Uint32Array.from(changed).sort();
+    program.invalidate(this.isBlank ? undefined : sorted);
     if (changed.size === 0) return;
-    for (const file of this.graph.slots) if (file && intersects(file.lookups, changed)) this.unresolved.add(file.key);
+    for (const file of this.graph.slots) if (file && intersects(file.lookups, sorted)) this.unresolved.add(file.key);
     changed.clear();
   }
 

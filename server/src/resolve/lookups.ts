@@ -34,17 +34,17 @@ export const librariesLookup = hashText('libraries ');
 /** The names that match a file: its base name, and `*.ext`. */
 export const namesOf = (key: string): string[] => [baseNameOf(key), `*${key.slice(extensionStart(key))}`];
 
-/** Whether a sorted list holds any of the changed lookups. */
-export function intersects(lookups: Uint32Array, keys: ReadonlySet<number>): boolean {
-  if (keys.size * 8 > lookups.length) return lookups.some((lookup) => keys.has(lookup));
-  for (const key of keys) {
-    let [low, high] = [0, lookups.length];
-    while (low < high) {
+/** Whether two sorted lists have a lookup in common. */
+export function intersects(a: Uint32Array, b: Uint32Array): boolean {
+  if (a.length > b.length) return intersects(b, a);
+  for (let i = 0, low = 0; i < a.length; i++) {
+    for (let high = b.length; low < high;) {
       const middle = (low + high) >> 1;
-      if (lookups[middle] < key) low = middle + 1;
+      if (b[middle] < a[i]) low = middle + 1;
       else high = middle;
     }
-    if (lookups[low] === key) return true;
+    if (low === b.length) return false;
+    if (b[low] === a[i]) return true;
   }
   return false;
 }

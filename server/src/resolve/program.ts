@@ -99,7 +99,7 @@ export class Program {
   }
 
   /** Drops the shared answers that rest on any of these lookups, or all of them. */
-  invalidate(changed?: ReadonlySet<number>): void {
+  invalidate(changed?: Uint32Array): void {
     this.packageGraph = undefined;
     for (const [question, { entries }] of this.cachedValues) {
       if (!changed || intersects(entries, changed)) this.cachedValues.delete(question);

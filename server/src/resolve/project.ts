@@ -1,6 +1,6 @@
 import { childrenNamed, Flag, isCallable, isClassLike, none, type Decl, type FileFacts } from '../facts/facts';
 import { hashText } from '../facts/hash';
-import { anyMemberLookup, memberLookup, memberListLookup } from '../facts/surface';
+import { anyMemberLookup, memberLookup, memberListLookup, signatureLookup } from '../facts/surface';
 import type { ResolutionNote, SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
 import { familyOf, languageNamed } from '../languages';
@@ -150,6 +150,11 @@ export class RecordedProject implements Project {
   ownMembers(holder: Decl, name: string): readonly Decl[] {
     if (this.isForeign(holder)) this.log.add(name === '*' ? pathLookup(holder.file.path) : memberLookup(holder, name));
     return childrenNamed(holder, name);
+  }
+
+  /** Records that a function's parameters or result are about to be read. */
+  useSignature(callable: Decl): void {
+    if (this.isForeign(callable)) this.log.add(signatureLookup(callable));
   }
 
   allMembers(holder: Decl): readonly Decl[] {

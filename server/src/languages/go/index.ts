@@ -25,6 +25,7 @@ export const go: Language = {
   extensions: 'package',
   declaresInOrder: true,
   embeds: true,
+  separateSignatures: true,
   programNamespace: 'main',
   newTakesValues: true,
   staticallyTyped: true,

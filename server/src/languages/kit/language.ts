@@ -76,6 +76,11 @@ export interface Semantics {
   receiverIsArgument?: boolean;
   /** Code in this namespace is a program of its own, which nothing can import. */
   programNamespace?: string;
+  /**
+   * Its hooks reach a function's parameters and result only through the function's type. A changed signature then
+   * outdates only the files that took that type, and not all that call the function.
+   */
+  separateSignatures?: boolean;
   /** A lambda fits an interface with one abstract method. */
   functionalInterfaces?: boolean;
 

@@ -15,6 +15,7 @@ export const python: Language = {
   dialects: [{ name: 'python', grammar: 'python', extensions: ['.py', '.pyi', '.pyw'], respellings }],
   rules: { ...definitionRules, ...assignmentRules, ...statementRules, ...expressionRules },
   hoistsVariables: true,
+  separateSignatures: true,
   typesAreValues: true,
   laterImportWins: true,
   classBodyScope: true,

@@ -51,6 +51,7 @@ export const typescript: Language = {
     ...importRules,
   },
   hoistsVariables: true,
+  separateSignatures: true,
   erasesTypes: true,
   basesAreValues: true,
   explicitExports: true,

@@ -8,8 +8,9 @@ import { evaluate } from './expressions';
 import { ownProperty } from './members';
 import { ValueMemo } from './memo';
 import { isKnown, spell, suppliedBy, textOf, type Frame, type Text, type Value } from './model';
+import type { Reads } from './reads';
 import { asTexts, maxAlternatives, nameOf } from './strings';
-import { Usage, type Reads } from './usage';
+import { Usage } from './usage';
 
 /** What the caller knows of libraries and frameworks. Undefined leaves the question to the evaluator. */
 export interface Conventions {
@@ -39,7 +40,7 @@ function distinctValues(values: Value[]): Value[] {
 
 /** Works out the strings, objects and library values that expressions may hold. Each answer lists alternatives. */
 export class Values {
-  readonly reads: Reads = { files: new Set(), usersOf: new Set(), names: new Set() };
+  readonly reads: Reads = { files: new Set(), uses: new Map() };
   readonly usage: Usage;
   readonly context = new CallContext();
   readonly budget = new Budget();

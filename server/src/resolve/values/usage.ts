@@ -6,15 +6,7 @@ import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
 import type { Replica } from '../codebase';
 import type { Budget } from './budget';
-
-/** What an evaluation read, so that its result can be kept until one of these changes. */
-export interface Reads {
-  files: Set<string>;
-  /** The symbols whose users were listed. */
-  usersOf: Set<number>;
-  /** The names whose unproved calls were listed. */
-  names: Set<string>;
-}
+import { matcherOf, type Reads, type UseQuery } from './reads';
 
 /** Files searched for the calls of a function that has no symbol. */
 const maxImporters = 40;
@@ -121,12 +113,12 @@ export class Usage {
     const owner = callee.kind === 'constructor' ? callee.parent : holder;
     const symbols = [callee, owner].map((decl) => (decl ? program.symbolOf(decl) : -1)).filter((ref) => ref >= 0);
     const edges = symbols.flatMap((symbol) => {
-      for (const one of [symbol, ...calls.dispatch.overriddenBy(symbol)]) this.reads.usersOf.add(one);
+      for (const one of [symbol, ...calls.dispatch.overriddenBy(symbol)]) this.record(['calls', one]);
       return calls.callersOf(symbol).filter((edge) => isCall(edge) && edge.via !== 'contract');
     });
     // An unproved call of a name that only this function has can mean nothing else.
     if (symbols.length > 0 && isDistinctive(callee.name)) {
-      this.reads.names.add(callee.name);
+      this.record(['calls', callee.name]);
       if (graph.named(callee.name).length === 1) edges.push(...graph.unprovedSites(callee.name).filter(isCall));
     }
     const found = this.sitesOf(edges).flatMap((site) => callAround(site) ?? []);
@@ -134,7 +126,7 @@ export class Usage {
 
     const module = program.symbolOf(callee.file.decls[0]);
     const isTopLevel = !enclosing(callee.parent, (decl) => decl.kind === 'function' || isClassLike(decl.kind));
-    if (isTopLevel && module >= 0) this.reads.usersOf.add(module);
+    if (isTopLevel && module >= 0) for (const one of [module, ...symbols]) this.record(['any', one]);
     const importers =
       isTopLevel && module >= 0
         ? [module, ...symbols].flatMap((symbol) => graph.edgesTo(symbol)).map((edge) => edge.file.key)
@@ -157,16 +149,15 @@ export class Usage {
     const { holder } = call;
     if (!holder || isCallable(holder.kind)) return [callAround(call) ?? []].flat();
     const local = holder.file.exprs.filter((expr) => expr.kind === 'name' && expr.decl === holder);
-    return [...new Set([...local, ...this.sitesOf(this.edgesTo(holder))])].flatMap((site) => callAround(site) ?? []);
+    return [...new Set([...local, ...this.sitesOf(this.edgesTo(holder, 'any'))])].flatMap(
+      (site) => callAround(site) ?? [],
+    );
   }
 
   /** Stops at `maxWrites`, since each further file would have to be unpacked. */
   private findWrites(decl: Decl): Expr[] {
-    const made = decl.kind === 'field' && decl.parent ? this.edgesTo(decl.parent) : [];
-    const edges = [
-      ...this.edgesTo(decl).filter((edge) => edge.writes),
-      ...made.filter((edge) => edge.kind === 'instantiates'),
-    ];
+    const made = decl.kind === 'field' && decl.parent ? this.edgesTo(decl.parent, 'instantiates', decl.name) : [];
+    const edges = [...this.edgesTo(decl, 'writes'), ...made];
     const writtenAt = (site: Expr, { kind }: Edge): readonly Expr[] =>
       kind === 'instantiates'
         ? (callAround(site)?.args ?? []).flatMap(
@@ -185,7 +176,7 @@ export class Usage {
   }
 
   private findSubtypes(type: Decl): Decl[] {
-    const edges = this.edgesTo(type).filter((edge) => edge.kind === 'extends' || edge.kind === 'implements');
+    const edges = this.edgesTo(type, 'inherits');
     return this.sitesOf(edges).flatMap((site) => {
       let whole = site;
       while (whole.parent) whole = whole.parent;
@@ -193,11 +184,16 @@ export class Usage {
     });
   }
 
-  private edgesTo(decl: Decl): Edge[] {
+  private edgesTo(decl: Decl, kind: UseQuery[0], word?: string): Edge[] {
     const symbol = this.codebase.program.symbolOf(decl);
     if (symbol < 0) return [];
-    this.reads.usersOf.add(symbol);
-    return this.codebase.graph.edgesTo(symbol);
+    const query = this.record(word === undefined ? [kind, symbol] : [kind, symbol, word]);
+    return this.codebase.graph.edgesTo(symbol).filter(matcherOf(query));
+  }
+
+  private record(query: UseQuery): UseQuery {
+    this.reads.uses.set(query.join(), query);
+    return query;
   }
 
   private sitesOf(edges: Edge[]): Expr[] {
