@@ -1,12 +1,21 @@
 import { Flag, has, isCallable, isClassLike, none, parametersOf, type Decl, type Expr } from '../facts/facts';
-import { external, externalStep, instance, substitute, union, unknown } from '../languages/kit/types';
-import type { External, Instance, Signature, Type } from '../languages/kit/types';
+import {
+  external,
+  externalStep,
+  instance,
+  substitute,
+  union,
+  unknown,
+  type External,
+  type Instance,
+  type Signature,
+  type Type,
+} from '../languages/kit/types';
 import { asInstance } from './annotations';
 import { mayHoldOwnValues } from './contents';
 import type { Evaluator } from './evaluator';
 import { wholeExportOf } from './modules';
-import { chooseOverload, matchArguments, parameterType, passesReceiver } from './overloads';
-import { calleeOf } from './value-types';
+import { calleeOf, chooseOverload, matchArguments, parameterType, passesReceiver } from './overloads';
 
 // How values are called, and what calls give.
 

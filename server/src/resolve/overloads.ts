@@ -2,14 +2,25 @@ import { Flag, has, parametersOf, type Decl, type Expr } from '../facts/facts';
 import { languageNamed } from '../languages';
 import { doubtfulCost } from '../languages/kit/evaluation';
 import { substitute, unknown, type Signature, type Type } from '../languages/kit/types';
+import { asStatic } from './annotations';
 import type { Evaluator } from './evaluator';
-import { calleeOf } from './value-types';
 
 /** A function that takes any number of arguments loses to one that takes exactly these. */
 const restCost = 100;
 
 export const parameterType = (ev: Evaluator, parameter: Decl): Type =>
   parameter.type ? ev.typeNamedBy(parameter.type) : unknown;
+
+/** What a call or `new` invokes. */
+export function calleeOf(ev: Evaluator, call: Expr): Type {
+  const { target } = call;
+  if (!target) return unknown;
+  if (target.kind === 'super' || target.kind === 'this') {
+    const self = ev.bound(ev.typeOf(target));
+    return asStatic(self.is === 'intersection' ? self.of[0] : self);
+  }
+  return ev.typeOf(target);
+}
 
 export function overloadOf(ev: Evaluator, call: Expr): Signature | undefined {
   return chooseOverload(ev, ev.signaturesOf(calleeOf(ev, call)), call);

@@ -7,6 +7,7 @@ import { indexed, partOf } from './contents';
 import { typeOfThis } from './declared-types';
 import type { Evaluator } from './evaluator';
 import { narrowed, typeAfterFlow } from './narrowing';
+import { calleeOf } from './overloads';
 
 /** The elements of a literal list that decide its type. */
 const maxElements = 16;
@@ -80,17 +81,6 @@ export function typeOf(ev: Evaluator, expr: Expr): Type {
     default:
       return unknown;
   }
-}
-
-/** What a call or `new` invokes. */
-export function calleeOf(ev: Evaluator, call: Expr): Type {
-  const { target } = call;
-  if (!target) return unknown;
-  if (target.kind === 'super' || target.kind === 'this') {
-    const self = ev.bound(ev.typeOf(target));
-    return asStatic(self.is === 'intersection' ? self.of[0] : self);
-  }
-  return ev.typeOf(target);
 }
 
 function elementsOf(ev: Evaluator, literal: Expr, language: Language): Type {

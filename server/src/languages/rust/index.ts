@@ -1,4 +1,5 @@
 import type { Language } from '../kit/language';
+import { typeNamedBy } from './annotations';
 import { cargo } from './cargo';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
@@ -7,7 +8,7 @@ import { macroRules } from './macros';
 import { overridden, resolve } from './meanings';
 import { pathRules } from './paths';
 import { respellings } from './respellings';
-import { genericsOf, typeNamedBy } from './types';
+import { genericsOf } from './types';
 import { typeOf, typeOfDecl } from './values';
 
 export const rust: Language = {

@@ -5,14 +5,15 @@ import { namesType } from '../kit/scope';
 import {
   external,
   externalStep,
-  resolvedToType,
   instance,
   noEnv,
+  resolvedToType,
   staticOf,
   unknown,
   type Resolution,
   type Type,
 } from '../kit/types';
+import { applied } from './annotations';
 import { expectedType } from './inference';
 import { externalGlobOf, isBinding, isDecl, itemAt, type Item, type Namespace } from './items';
 import { associatedOf, fieldOf, fittingArguments, methodOf, throughProof } from './methods';
@@ -20,7 +21,7 @@ import { isModule } from './modules';
 import { isPath } from './paths';
 import { isOtherStandardName } from './standard';
 import { associatedTypeOf, proofsOf, traitOf, traitsUp } from './traits';
-import { applied, argumentsOf, isReference, openEnv } from './types';
+import { argumentsOf, isReference, openEnv } from './types';
 
 // What a name, a path or a member means where it stands.
 

@@ -1,12 +1,11 @@
 import { Flag, type DeclKind, type Expr } from '../../facts/facts';
 import { Component, Extends } from '../jvm/flags';
 import { declareEnumMembers, generate } from '../jvm/generated';
-
 import { repaired } from '../jvm/repair';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
-import { readArgument } from './expressions';
+import { readArgument } from './arguments';
 import { readPattern } from './patterns';
 import {
   flagsOf,

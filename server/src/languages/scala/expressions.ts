@@ -5,19 +5,11 @@ import { unescape } from '../kit/escapes';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import * as rule from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { hasPlaceholder, isPlaceholder, readArgument, readArguments, readLambda, readNamedLambda } from './arguments';
 import { readTemplate } from './declarations';
 import { readInfix } from './operators';
 import { readCases, readPattern } from './patterns';
 import { isNamed, nameOf, partsIn } from './syntax';
-
-function readLambda(node: SyntaxNode, reader: Reader, readInside: () => Expr | undefined, flags = 0): Expr {
-  const decl = reader.declare('function', undefined, node, { flags });
-  reader.within(decl, () => {
-    const result = readInside();
-    if (result) reader.returns(result);
-  });
-  return reader.declExpr(node, decl);
-}
 
 function useOf(parameter: Decl, node: SyntaxNode, reader: Reader): Expr {
   const use = reader.expr('name', node);
@@ -25,50 +17,11 @@ function useOf(parameter: Decl, node: SyntaxNode, reader: Reader): Expr {
   return use;
 }
 
-const isPlaceholder = (node: SyntaxNode | undefined): boolean =>
-  node?.type === 'wildcard' ||
-  (node?.type === 'parenthesized_expression' &&
-    isPlaceholder(node.first?.first) &&
-    node.first?.type === 'ascription_expression');
-
-/** Whether a `_` in this expression makes a function of it, as in `_.price + 1` and `total(_)`. */
-function hasPlaceholder(node: SyntaxNode): boolean {
-  if (node.type === 'postfix_expression' && node.last?.text === '_') return false;
-  if (node.type === 'arguments' || node.type === 'tuple_expression') return node.children.some(isPlaceholder);
-  if (!/^(field|call|infix|prefix|postfix|match|instance)_expression$|^generic_function$/.test(node.type)) return false;
-  return node.children.some((child) => isPlaceholder(child) || hasPlaceholder(child));
-}
-
-/** Reads a whole expression, the smallest unit that placeholders can make a function of. */
-export function readArgument(node: SyntaxNode, reader: Reader): Expr {
-  if (
-    node.type === 'assignment_expression' &&
-    node.parent?.type === 'arguments' &&
-    node.first?.type === 'identifier' &&
-    node.last
-  ) {
-    return reader.expr('keyword', node, readArgument(node.last, reader), undefined, nameOf(node.first));
-  }
-  return hasPlaceholder(node) ? readLambda(node, reader, () => reader.read(node)) : reader.read(node);
-}
-
 function readStatements(nodes: readonly SyntaxNode[], reader: Reader): Expr | undefined {
   // In `{ x => a; b }` the grammar may end the lambda after `a`.
   if (nodes.at(0)?.type === 'lambda_expression' && nodes.length > 1)
     return readNamedLambda(nodes[0], 'parameters', nodes.slice(1), reader);
   return nodes.map((node) => (hasPlaceholder(node) ? readArgument(node, reader) : reader.visit(node))).at(-1);
-}
-
-function readNamedLambda(node: SyntaxNode, field: string, more: readonly SyntaxNode[], reader: Reader): Expr {
-  return readLambda(node, reader, () => {
-    for (const parameter of partsIn(node, field).flatMap((part) => (part.type === 'bindings' ? part.children : part))) {
-      if (parameter.text === 'implicit') continue;
-      const type = reader.readType(parameter.child('type'));
-      reader.declare('parameter', parameter.child('name') ?? parameter, parameter).type = type;
-    }
-    const own = node.children.filter((child) => child.field === '').map((body) => readArgument(body, reader));
-    return [...own, ...more.map((statement) => reader.visit(statement))].at(-1);
-  });
 }
 
 /** Cases without a `match` are a function of one value, or of several taken as a tuple. */
@@ -79,12 +32,6 @@ const casesAsFunction: Rule = (node, reader) =>
     () => readCases(node.children, useOf(reader.declare('parameter', undefined, node), node, reader), node, reader),
     AnyArity,
   );
-
-export function readArguments(list: SyntaxNode | undefined, reader: Reader): Expr[] {
-  if (list?.type === 'arguments') return list.children.map((argument) => readArgument(argument, reader));
-  if (list?.child('lambda_start')) return [readNamedLambda(list, 'lambda_start', [], reader)];
-  return list ? [reader.read(list.type === 'colon_argument' ? list.last : list)] : [];
-}
 
 /** `f(a)(b)` is one call with all the arguments. Its `name` has the number in each list. */
 const call: Rule = (node, reader) => {

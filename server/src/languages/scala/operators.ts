@@ -1,7 +1,7 @@
 import type { Expr } from '../../facts/facts';
 import type { Reader } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
-import { readArgument, readArguments } from './expressions';
+import { readArgument, readArguments } from './arguments';
 import { nameOf, partsIn } from './syntax';
 
 /** An operator binds by its first character; later here is tighter, and any other symbol is tightest. */

@@ -5,7 +5,6 @@ import type { SyntaxNode } from '../kit/syntax-node';
 import { exportFlag, isUntyped, modifierFlags, OwnThis, propertyName, wholeStatement } from './flags';
 import { docOf, type Doc } from './jsdoc';
 import { bindPattern } from './patterns';
-import { isConstructorFunction } from './prototypes';
 
 export interface FunctionOptions extends DeclOptions {
   /** The declaration's whole text, if that is more than the function's node. */
@@ -25,6 +24,18 @@ export function declareNamed(
 ): Decl {
   if (typeof name !== 'object' || name.type !== 'string') return reader.declare(kind, name, node, options);
   return Object.assign(reader.declare(kind, propertyName(name), node, options), { line: name.line, at: name.start });
+}
+
+const constructorNames = new WeakMap<Reader, Set<string>>();
+
+function isConstructorFunction(reader: Reader, name: string): boolean {
+  if (!isUntyped(reader)) return false;
+  let names = constructorNames.get(reader);
+  if (!names) {
+    const uses = reader.source.matchAll(/(?<![\w$])([\w$]{1,80})\.prototype\b|\binherits\(\s*([\w$]+)/g);
+    constructorNames.set(reader, (names = new Set(Array.from(uses, (use) => use[1] ?? use[2]))));
+  }
+  return names.has(name);
 }
 
 export function readFunction(

@@ -2,7 +2,7 @@ import { Flag, none, type Expr } from '../../facts/facts';
 import { Fragments } from '../kit/fragments';
 import type { Reader } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
-import { keywordType } from './types';
+import { keywordType } from './keyword-types';
 
 interface Tag {
   tag: string;

@@ -7,18 +7,6 @@ import { docOf } from './jsdoc';
 
 // Members that JavaScript declares by assignment: `Cart.prototype.total = …`, `app.use = …` and `this.items = …`.
 
-const constructorNames = new WeakMap<Reader, Set<string>>();
-
-export function isConstructorFunction(reader: Reader, name: string): boolean {
-  if (!isUntyped(reader)) return false;
-  let names = constructorNames.get(reader);
-  if (!names) {
-    const uses = reader.source.matchAll(/(?<![\w$])([\w$]{1,80})\.prototype\b|\binherits\(\s*([\w$]+)/g);
-    constructorNames.set(reader, (names = new Set(Array.from(uses, (use) => use[1] ?? use[2]))));
-  }
-  return names.has(name);
-}
-
 /** The declaration so far that an identifier names in this file. */
 function declaredAs(reader: Reader, node: SyntaxNode | undefined): Decl | undefined {
   if (node?.type !== 'identifier') return undefined;

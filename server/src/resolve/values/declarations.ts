@@ -1,9 +1,8 @@
-import { childrenNamed, enclosing, Flag, has, isClassLike, type Decl, type Expr } from '../../facts/facts';
-import { alternativesOf, type Resolution, type Type } from '../../languages/kit/types';
+import { childrenNamed, Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
+import type { Resolution } from '../../languages/kit/types';
 import type { Values } from '.';
-import { resultOf } from './expressions';
-import { outsideValue, suppliedBy, unknownValue, type Frame, type Outside, type Value } from './model';
-import { calleeOf } from './usage';
+import { suppliedBy, unknownValue, type Frame, type Value } from './model';
+import { standardValue, valueOfType } from './types';
 import { valueOfVariable } from './variables';
 
 export function valueOfResolution(
@@ -44,41 +43,28 @@ export function valueOfDecl(values: Values, decl: Decl, use: Expr, frame: Frame 
   return overrides.length > 0 ? overrides : held;
 }
 
-export function valueOfType(values: Values, whole: Type): Value | undefined {
-  for (const type of alternativesOf(whole)) {
-    if (type.is === 'external') return outsideValue(type.path);
-    if (type.is === 'package') return outsideValue(`#${type.name}`);
-    if (type.is === 'function')
-      return values.isLibrary(type.overloads[0].decl)
-        ? standardValue(type.overloads[0].decl)
-        : { is: 'decl', decl: type.overloads[0].decl };
-    if (type.is !== 'instance' && type.is !== 'static' && type.is !== 'variable') continue;
-    const [content] =
-      type.is === 'instance' && values.intrinsicOf(type.decl.name, type.decl) === 'wrapper' ? type.env.values() : [];
-    if (values.isLibrary(type.decl)) return (content && valueOfType(values, content)) ?? standardValue(type.decl);
-    if (type.decl.kind === 'typeParameter') continue;
-    values.reads.files.add(type.decl.file.path);
-    // `module.exports = value`
-    const whole = type.decl.kind === 'module' ? childrenNamed(type.decl, '=').at(-1) : undefined;
-    return (
-      (whole && values.of(whole.values[0]).at(0)) ?? { is: type.is === 'static' ? 'decl' : 'instance', decl: type.decl }
-    );
-  }
-  return undefined;
-}
-
-/** `this` in a declaration. */
-export function selfIn(values: Values, owner: Decl, frame: Frame | undefined): Value[] {
-  const holdsMembers = (decl: Decl): boolean =>
-    isClassLike(decl.kind) || decl.kind === 'object' || decl.kind === 'extension';
-  const method = enclosing(owner, (decl) => decl.name !== '' && decl.parent !== undefined && holdsMembers(decl.parent));
-  for (let outer = frame; outer; outer = outer.outer) if (outer.self) return [...outer.self];
-  const assumed = method && values.context.callOf(method, 'receiver');
-  const receiver = assumed && calleeOf(assumed);
-  const given = receiver?.kind === 'member' ? values.of(receiver.target).filter(({ is }) => is === 'instance') : [];
-  if (given.length > 0) return given;
-  if (method?.parent?.kind === 'object') return [{ is: 'decl', decl: method.parent, frame }];
-  return [valueOfType(values, values.evaluation.selfType(owner)) ?? unknownValue('this')];
+/** What calling a function gives. */
+export function resultOf(
+  values: Values,
+  callee: Value & { is: 'decl' },
+  call: Expr,
+  frame: Frame | undefined,
+): Value[] {
+  const { decl } = callee;
+  if (isClassLike(decl.kind)) return [{ is: 'instance', decl, call, frame }];
+  if (decl.kind === 'constructor' && decl.parent) return [{ is: 'instance', decl: decl.parent, call, frame }];
+  if (decl.kind === 'type')
+    return call.kind === 'new' ? [{ is: 'list', items: call.args, frame }] : values.of(call.args[0], frame);
+  const inner: Frame = { callee: decl, call, caller: frame, outer: callee.frame, self: callee.self };
+  const results = isCallable(decl.kind) ? decl.values.flatMap((value) => values.of(value, inner)) : [];
+  const isVague = results.every((result) => result.is === 'outside' && result.path.startsWith('?'));
+  const declared = isVague && decl.type ? valueOfType(values, values.evaluation.typeOf(call)) : undefined;
+  if (results.length > 0)
+    return declared && (declared.is !== 'outside' || !declared.path.startsWith('#')) ? [declared] : results;
+  const overrides = call.args.length === 0 ? overridesOf(values, decl, call) : [];
+  return overrides.length > 0
+    ? overrides
+    : [valueOfType(values, values.evaluation.typeOf(call)) ?? unknownValue(decl.name)];
 }
 
 /** What the subclasses give a member that their base only declares, as with `abstract subject`. */
@@ -94,10 +80,3 @@ export function overridesOf(values: Values, member: Decl, use: Expr): Value[] {
       ),
     );
 }
-
-const standardValue = (decl: Decl): Outside => {
-  const stem = decl.file.path.replace(/^.*\/|\.\w+$/g, '');
-  const names: string[] = [];
-  for (let part: Decl | undefined = decl; part?.parent; part = part.parent) names.unshift(part.name);
-  return outsideValue(`${stem === 'global' ? '' : stem}#${names.join('.')}`);
-};

@@ -1,11 +1,13 @@
-import { isCallable, isClassLike, lastName, type Expr } from '../../facts/facts';
+import { lastName, type Expr } from '../../facts/facts';
 import type { Values } from '.';
-import { overridesOf, selfIn, valueOfDecl, valueOfResolution, valueOfType } from './declarations';
+import { resultOf, valueOfDecl, valueOfResolution } from './declarations';
 import { libraryCall } from './library';
 import { assignedNearby, valueOfIndex, valueOfMember } from './members';
 import { callStep, textOf, unknownValue, type Frame, type Value } from './model';
 import { concatenate, format, nameOf } from './strings';
+import { selfIn, valueOfType } from './types';
 import { writtenName } from './usage';
+import { eachOf } from './variables';
 
 export function evaluate(values: Values, expr: Expr, frame: Frame | undefined): Value[] {
   const { target, args } = expr;
@@ -92,40 +94,6 @@ function valueOfCall(values: Values, call: Expr, frame: Frame | undefined): Valu
     if (callee.is === 'outside') return [callStep(callee, call, frame)];
     return callee.is === 'decl' ? resultOf(values, callee, call, frame) : [unknownValue(nameOf(call))];
   });
-}
-
-/** What calling a function gives. */
-export function resultOf(
-  values: Values,
-  callee: Value & { is: 'decl' },
-  call: Expr,
-  frame: Frame | undefined,
-): Value[] {
-  const { decl } = callee;
-  if (isClassLike(decl.kind)) return [{ is: 'instance', decl, call, frame }];
-  if (decl.kind === 'constructor' && decl.parent) return [{ is: 'instance', decl: decl.parent, call, frame }];
-  if (decl.kind === 'type')
-    return call.kind === 'new' ? [{ is: 'list', items: call.args, frame }] : values.of(call.args[0], frame);
-  const inner: Frame = { callee: decl, call, caller: frame, outer: callee.frame, self: callee.self };
-  const results = isCallable(decl.kind) ? decl.values.flatMap((value) => values.of(value, inner)) : [];
-  const isVague = results.every((result) => result.is === 'outside' && result.path.startsWith('?'));
-  const declared = isVague && decl.type ? valueOfType(values, values.evaluation.typeOf(call)) : undefined;
-  if (results.length > 0)
-    return declared && (declared.is !== 'outside' || !declared.path.startsWith('#')) ? [declared] : results;
-  const overrides = call.args.length === 0 ? overridesOf(values, decl, call) : [];
-  return overrides.length > 0
-    ? overrides
-    : [valueOfType(values, values.evaluation.typeOf(call)) ?? unknownValue(decl.name)];
-}
-
-/** One item of a loop. Records are taken one at a time, so that the fields read from one stay together. */
-export function eachOf(values: Values, loop: Expr, lists: readonly Value[]): Value[] {
-  const items = lists.flatMap((list): Value[] =>
-    list.is === 'list' ? list.items.flatMap((item) => values.of(item, list.frame)) : [unknownValue('')],
-  );
-  const isOverRecords = items.some(({ is }) => is !== 'text');
-  const chosen = values.context.itemOf(loop, isOverRecords ? items.length : 1);
-  return chosen === undefined ? items : items.slice(chosen, chosen + 1);
 }
 
 const joiners = new Set(['+', '.', '..', '<>', '+=', '.=']);

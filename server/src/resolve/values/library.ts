@@ -1,6 +1,6 @@
 import { lastName, type Expr } from '../../facts/facts';
 import type { Values } from '.';
-import { resultOf } from './expressions';
+import { resultOf } from './declarations';
 import { isKnown, spell, textOf, type Frame, type Text, type Value } from './model';
 import { asTexts, concatenate, format, join, resolveReference } from './strings';
 import { calleeOf, writtenName } from './usage';

@@ -1,9 +1,18 @@
 import { childrenNamed, enclosing, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Values } from '.';
-import { selfIn, valueOfType } from './declarations';
-import { eachOf } from './expressions';
-import { callStep, hasUnknownOrigin, isOutside, memberStep, suppliedBy, unknownValue } from './model';
-import type { Frame, Instance, Outside, Value } from './model';
+import {
+  callStep,
+  hasUnknownOrigin,
+  isOutside,
+  memberStep,
+  suppliedBy,
+  unknownValue,
+  type Frame,
+  type Instance,
+  type Outside,
+  type Value,
+} from './model';
+import { selfIn, valueOfType } from './types';
 import { assignmentsIn, calleeOf, callsIn, maxWrites } from './usage';
 
 // What parameters, variables and fields hold.
@@ -39,6 +48,16 @@ function argumentsFor(values: Values, parameter: Decl, frame: Frame | undefined)
   const assumed = values.context.callOf(callee, 'parameter');
   if (!assumed) return [{ ...unknownValue(parameter.name), parameterOf: callee }];
   return passedIn(values, parameter, assumed, undefined).map((value) => suppliedBy(value, assumed));
+}
+
+/** One item of a loop. Records are taken one at a time, so that the fields read from one stay together. */
+export function eachOf(values: Values, loop: Expr, lists: readonly Value[]): Value[] {
+  const items = lists.flatMap((list): Value[] =>
+    list.is === 'list' ? list.items.flatMap((item) => values.of(item, list.frame)) : [unknownValue('')],
+  );
+  const isOverRecords = items.some(({ is }) => is !== 'text');
+  const chosen = values.context.itemOf(loop, isOverRecords ? items.length : 1);
+  return chosen === undefined ? items : items.slice(chosen, chosen + 1);
 }
 
 /** The library call that a lambda is an argument of. */
