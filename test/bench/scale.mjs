@@ -54,8 +54,12 @@ async function timeOn(root, home) {
     await callersOf('vfs_read');
     const editMs = await timeEdits(9, path.join(root, editedFile), addCall, callersOf);
     const search = () => ask('search_symbols', { query: 'read from a file at a position' });
-    const firstSearchMs = (await search()).ms;
-    return { editMs, firstSearchMs, searchMs: await medianOf(5, async () => (await search()).ms) };
+    const start = performance.now();
+    let answer = await search();
+    const firstSearchMs = answer.ms;
+    while (answer.output.startsWith('Only names')) answer = await search();
+    const fullSearchMs = performance.now() - start;
+    return { editMs, firstSearchMs, fullSearchMs, searchMs: await medianOf(5, async () => (await search()).ms) };
   });
   return { files: sources.length, megabytes: bytesOf(sources) / 1e6, floor, cold, counts, startMs, ...warm };
 }
@@ -80,6 +84,7 @@ printTable(
   row('Memory per MB of source', ({ cold, megabytes }) => `${ratio(cold.peakBytes / 1e6, megabytes)} MB`),
   row('A new process catches up and answers', ({ startMs }) => time(startMs)),
   row('From a save to an answer that reflects it', ({ editMs }) => time(editMs)),
-  row('The first search, which builds its index', ({ firstSearchMs }) => time(firstSearchMs)),
+  row('The first search, of names alone if need be', ({ firstSearchMs }) => time(firstSearchMs)),
+  row('Until the search index is built', ({ fullSearchMs }) => time(fullSearchMs)),
   row('A later search', ({ searchMs }) => time(searchMs)),
 );

@@ -64,9 +64,12 @@ test('while the index builds, a call can be cancelled, or answered with the prog
   await clew.close();
 });
 
-test('a search that waits too long for its own index is told the progress, and the building goes on', async () => {
+test('a search that waits too long for its own index gets matching names, and the building goes on', async () => {
   const long = `// ${'filler '.repeat(12)}\n`.repeat(7000);
-  const workspace = await openWorkspace({ 'shop/a.ts': long, 'shop/b.ts': 'export function checkOut() {}' });
+  const workspace = await openWorkspace({
+    'shop/a.ts': long,
+    'shop/b.ts': 'export function checkOut() {}\nfunction check() {}\nfunction pay() { check(); }',
+  });
   const { engine } = workspace;
   const readText = engine.readText.bind(engine);
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
@@ -74,9 +77,9 @@ test('a search that waits too long for its own index is told the progress, and t
   const ask = () => runTool(engine, 'search_symbols', { query: 'check out' }, { patienceMs: 60_000 });
 
   expect(await ask().finally(() => vi.useRealTimers())).toMatchObject({
-    text: 'The index is not ready: read 1 of 2 files for search. search_symbols was not run; call it again in a moment.',
-    data: { outcome: 'indexing' },
+    text: expect.stringMatching(/^Only names were searched.*read 1 of 2 files for search/),
+    data: { namesOnly: true, results: [{ name: 'checkOut' }, { name: 'check' }] },
   });
-  expect((await ask()).text).toContain('checkOut');
+  expect((await ask()).data.results.map(({ name }) => name)).toEqual(['checkOut', 'check', 'pay']);
   await workspace.close();
 });

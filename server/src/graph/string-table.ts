@@ -2,6 +2,7 @@ import { hashText } from '../facts/hash';
 import { grown, shared } from './growable';
 
 const recentTexts = 1024;
+const stringsPerChunk = 50_000;
 
 /** Interned strings outside the JavaScript heap, so that millions of names load without being decoded. */
 export class StringTable {
@@ -49,6 +50,27 @@ export class StringTable {
       this.recentIds[slot] = id;
     }
     return this.recent[slot];
+  }
+
+  lengthOf(id: number): number {
+    return this.ends[id] - this.startOf(id);
+  }
+
+  /** For each lower-case word, the ids of the strings that hold it. ASCII letters match in either case. */
+  holding(words: string[]): number[][] {
+    const found = words.map((): number[] => []);
+    for (let first = 0; first < this.size; first += stringsPerChunk) {
+      const [start, end] = [this.startOf(first), this.startOf(Math.min(this.size, first + stringsPerChunk))];
+      const folded = this.units.slice(start, end).map((unit) => (unit >= 65 && unit <= 90 ? unit + 32 : unit));
+      const chunk = Buffer.from(folded.buffer).toString('utf16le');
+      words.forEach((word, i) => {
+        for (let id = first, at = chunk.indexOf(word); at >= 0; at = chunk.indexOf(word, at + 1)) {
+          while (this.ends[id] <= start + at) id++;
+          if (start + at + word.length <= this.ends[id] && found[i].at(-1) !== id) found[i].push(id);
+        }
+      });
+    }
+    return found;
   }
 
   /** The constructor's arrays, cut to what is in use. */

@@ -21,6 +21,7 @@ export class TermScanner {
   readonly terms: Term[] = [];
   /** The alphabetic words met, as they were written. */
   readonly words = new Set<string>();
+  /** By the term as a signed number, which V8 does not box. */
   private readonly numberOfTerm = new Map<Term, number>();
   private readonly numberOfWord = new Map<string, number>();
   /** Open addressing, three cells a bucket: two hashes of an identifier, and where its list starts in `lists`. */
@@ -31,13 +32,13 @@ export class TermScanner {
   private listsEnd = 1;
 
   numberOf(term: Term): number {
-    let number = this.numberOfTerm.get(term);
-    if (number === undefined) this.numberOfTerm.set(term, (number = this.terms.push(term) - 1));
+    let number = this.numberOfTerm.get(term | 0);
+    if (number === undefined) this.numberOfTerm.set(term | 0, (number = this.terms.push(term) - 1));
     return number;
   }
 
   knownNumberOf(term: Term): number | undefined {
-    return this.numberOfTerm.get(term);
+    return this.numberOfTerm.get(term | 0);
   }
 
   /** Visits the terms of `text` between two offsets, and returns how many there were. */

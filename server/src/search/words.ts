@@ -7,6 +7,7 @@ const wordPattern = new RegExp(
   `${unspaced}+|${/\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{N}+|[\p{L}\p{M}]+/u.source}`,
   'gu',
 );
+const asciiWordPattern = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 
 const stopWords = new Set(
   `a about also am an and any are as at be because been being but by can could did do does doing for from had has have
@@ -18,6 +19,8 @@ const stopWords = new Set(
 
 /** The lower-case words of prose or code: `parseHTTPRequest` gives parse, http, request. Unspaced scripts give pairs. */
 export function splitWords(text: string): string[] {
+  // The Unicode classes take several times as long.
+  if (/^\w*$/.test(text)) return text.match(asciiWordPattern)?.map((word) => word.toLowerCase()) ?? [];
   const words: string[] = [];
   for (const word of text.match(wordPattern) ?? []) {
     if (word.length <= 2 || !startsUnspaced.test(word)) words.push(word.toLowerCase());
@@ -47,6 +50,7 @@ function learn(word: string): string {
 }
 
 function american(word: string): string {
+  if (!/[iy]s[eia]|our/.test(word)) return word;
   return word
     .replace(/(?<=[a-z]{3})([iy])s(e|es|ed|er|ers|ing|ation|ations)$/, '$1z$2')
     .replace(/(?<=[a-z]{3})our(s|ed|ing|hood)?$/, 'or$1');

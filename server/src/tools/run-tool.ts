@@ -21,6 +21,8 @@ export const agentPatienceMs = 25_000;
 const statusPatienceMs = 1000;
 /** Calls between services add to an answer, which is still worth having without them. */
 const contractPatienceMs = 3000;
+/** After this long, a tool that can answer in part without its index does so. */
+const lesserAnswerPatienceMs = 8000;
 const withoutContracts: Notice = {
   text: 'Contracts are still being searched for, so calls between services are missing here.',
   data: { contractsPending: true },
@@ -113,7 +115,8 @@ async function answerOn(
     const [isCurrent, notice] = await Promise.all([catchingUp, pending]);
     if (!isCurrent) return;
     const indexes = tool.needs?.(engine, input) ?? [];
-    if (indexes.length > 0 && !(await derives(indexes, patience()))) return;
+    if (indexes.length > 0 && !(await derives(indexes, patience(tool.meanwhile && lesserAnswerPatienceMs))))
+      return engine.read(() => tool.meanwhile?.(engine, input));
     const contracts = tool.followsContracts ? [contractIndexOf(engine)] : [];
     const isLinked = contracts.length === 0 || (await derives(contracts, patience(contractPatienceMs)));
     const notices = [...(notice ? [notice] : []), ...(isLinked ? [] : [withoutContracts])];

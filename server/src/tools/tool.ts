@@ -8,6 +8,8 @@ export type InputOf<Definition extends { input: z.ZodObject }> = z.output<Defini
 export interface Prerequisites<Input extends z.ZodObject> {
   /** The derived indexes that must be current when the tool runs. */
   needs?(engine: Engine, input: z.output<Input>): DerivedIndex[];
+  /** A lesser answer for an agent that would otherwise wait long for those indexes. */
+  meanwhile?(engine: Engine, input: z.output<Input>): ToolAnswer;
   /** It follows calls between services, and can answer without them. */
   followsContracts?: boolean;
 }

@@ -28,7 +28,7 @@ export function clewOn(root, home, nodeFlags = []) {
         const { content, isError } = await client.callTool({ name, arguments: input }, undefined, { timeout: 600_000 });
         if (isError) throw new Error(`${name} failed: ${content[0].text}`);
         const ms = performance.now() - start;
-        if (!/^The (search )?index is not ready/.test(content[0].text)) return { ms, output: content[0].text };
+        if (!/^The index is not ready/.test(content[0].text)) return { ms, output: content[0].text };
         const again = await ask(name, input);
         return { ...again, ms: ms + again.ms };
       };

@@ -1,6 +1,6 @@
 import type { Engine } from '../../engine/engine';
 import type { DeclKind } from '../../facts/facts';
-import type { SourceFile } from '../../graph/model';
+import type { SourceFile, SymbolRef } from '../../graph/model';
 import { pathFilter } from '../../lookup/paths';
 import { signatureOf, summaryOf } from '../../lookup/source';
 import { InputError } from '../../protocol/input-error';
@@ -8,10 +8,12 @@ import type { ToolAnswer } from '../../protocol/tool-definition';
 import { searchSymbols } from '../../protocol/tools/context';
 import type { Codebase } from '../../resolve/codebase';
 import { NameFit } from '../../search/name-matches';
-import type { SearchHit } from '../../search/symbol-search';
+import { scanNames } from '../../search/name-scan';
+import type { Hit } from '../../search/ranking';
 import { AnswerWriter } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol, symbolRecord } from '../shared/describe';
+import { describeProgress } from '../shared/progress';
 import { implementTool, type InputOf } from '../tool';
 import { rankByProvider, searchOf } from './service';
 
@@ -27,7 +29,10 @@ const kindsMeant = new Map<DeclKind, DeclKind[]>([
   ['variable', ['variable', 'constant']],
 ]);
 
-export const searchSymbolsTool = implementTool(searchSymbols, answer, { needs: (engine) => [searchOf(engine).index] });
+export const searchSymbolsTool = implementTool(searchSymbols, answer, {
+  needs: (engine) => [searchOf(engine).index],
+  meanwhile: answerFromNames,
+});
 
 async function answer(engine: Engine, input: InputOf<typeof searchSymbols>, signal?: AbortSignal): Promise<ToolAnswer> {
   const { query, kind, repo, path, limit = defaultLimit } = input;
@@ -59,6 +64,24 @@ async function answer(engine: Engine, input: InputOf<typeof searchSymbols>, sign
   return { text: writer.toString(), data: { results: hits.map(({ symbol }) => symbolRecord(engine.graph, symbol)) } };
 }
 
+function answerFromNames(engine: Engine, input: InputOf<typeof searchSymbols>): ToolAnswer {
+  const { query, kind, repo, path, limit = defaultLimit } = input;
+  const { graph } = engine;
+  const [inFile, kinds] = [fileFilter(engine, repo, path), kind && (kindsMeant.get(kind) ?? [kind])];
+  const isWanted = (symbol: SymbolRef): boolean =>
+    (kinds?.includes(graph.kindOf(symbol)) ?? true) && (inFile?.(graph.fileOf(symbol)) ?? true);
+  const hits = scanNames(graph, query, isWanted, limit);
+  const writer = new AnswerWriter(input.budget);
+  writer.write(
+    `Only names were searched, since the index is still being built (${describeProgress(engine.status())}). Call again later for comments and bodies.`,
+  );
+  writer.list(hits, (hit) => renderHit(engine, hit));
+  return {
+    text: writer.toString(),
+    data: { namesOnly: true, results: hits.map(({ symbol }) => symbolRecord(graph, symbol)) },
+  };
+}
+
 function fileFilter(codebase: Codebase, repo?: string, path?: string): ((file: SourceFile) => boolean) | undefined {
   if (repo === undefined && path === undefined) return undefined;
   const names = codebase.repositories.map(({ name }) => name);
@@ -72,7 +95,7 @@ function fileFilter(codebase: Codebase, repo?: string, path?: string): ((file: S
   return (file) => files.has(file);
 }
 
-function renderHit(codebase: Codebase, { symbol }: SearchHit): string {
+function renderHit(codebase: Codebase, { symbol }: Hit): string {
   const summary = summaryOf(codebase, symbol);
   return `${describeSymbol(codebase.graph, symbol)}\n  ${signatureOf(codebase, symbol)}${summary && ` // ${summary}`}`;
 }
