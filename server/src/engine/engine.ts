@@ -133,7 +133,7 @@ export class Engine implements Codebase {
     if (seed) inventory.restore(seed.keys, seed.stamps, seed.racy);
     const restored = seed ?? this.saved.restore(this.cacheFolder, inventory);
     this.graph = restored?.graph ?? new Graph();
-    this.calls = new Calls(this.graph, (a, b) => this.program.packages.canMeet(a, b));
+    this.calls = new Calls(this.graph, () => this.program.packages);
     this.texts = new TextCache(inventory);
     const originOf = (root: string): string => options.worktree?.find((one) => one.root === root)?.origin ?? root;
     this.facts = new FactCache(this.homes.cache, inventory, originOf);

@@ -35,7 +35,7 @@ const program = new Program(graph, {
   packedFacts: ({ key }) => ask('packedFacts', key),
   parseLibraryFiles: async (paths) => ask('parseLibraryFiles', paths),
 });
-const calls = new Calls(graph, (a, b) => program.packages.canMeet(a, b));
+const calls = new Calls(graph, () => program.packages);
 const replica: Replica = { graph, calls, program, files, repositories, settings, readText };
 
 const run = tasks.find(({ name }) => name === task)?.start(replica, setup);

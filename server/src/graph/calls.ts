@@ -1,5 +1,5 @@
 import { groupBy } from '../protocol/group-by';
-import { Dispatch, type CanMeet } from './dispatch';
+import { Dispatch, type Builds } from './dispatch';
 import type { Graph } from './graph';
 import { isCall, type Edge, type SymbolRef } from './model';
 
@@ -17,9 +17,9 @@ export class Calls {
 
   constructor(
     private readonly graph: Graph,
-    canMeet: CanMeet,
+    currentBuilds: () => Builds,
   ) {
-    this.dispatch = new Dispatch(graph, canMeet);
+    this.dispatch = new Dispatch(graph, currentBuilds);
   }
 
   addLinkSource(source: LinkSource): void {

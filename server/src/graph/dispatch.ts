@@ -3,17 +3,21 @@ import type { Graph } from './graph';
 import type { Edge, EdgeKind, SourceFile, SymbolRef } from './model';
 import { Column } from './symbol-table';
 
-/** Whether the code of two files can be part of one program. */
-export type CanMeet = (a: SourceFile, b: SourceFile) => boolean;
+/** A new one takes its place when a manifest changes, which need not change the graph. */
+export interface Builds {
+  /** Whether the code of two files can be part of one program. */
+  canMeet(a: SourceFile, b: SourceFile): boolean;
+}
 
 /** The type hierarchy: who overrides or implements what, by declaration or by having the right methods. */
 export class Dispatch {
   private version = -1;
+  private builds: Builds | undefined;
   private readonly memos = new Map<string, unknown>();
 
   constructor(
     private readonly graph: Graph,
-    private readonly canMeet: CanMeet,
+    private readonly currentBuilds: () => Builds,
   ) {}
 
   isVirtual(edge: Edge): boolean {
@@ -91,7 +95,7 @@ export class Dispatch {
       const embedders = owners.flatMap((owner) => this.reach(owner, (type) => this.sources(type, ['extends'])));
       const satisfies = (type: SymbolRef): boolean =>
         required.every((method) => this.sameShape(method, this.methodSet(type).get(graph.nameOf(method)))) &&
-        this.canMeet(graph.fileOf(contract), graph.fileOf(type));
+        this.currentBuilds().canMeet(graph.fileOf(contract), graph.fileOf(type));
       return graph.sorted(
         [...new Set([...owners, ...embedders])].filter((type) => graph.kindOf(type) !== 'interface' && satisfies(type)),
       );
@@ -183,7 +187,9 @@ export class Dispatch {
   }
 
   private memo<Value>(key: string, compute: () => Value): Value {
-    if (this.version !== this.graph.version) this.memos.clear();
+    const builds = this.currentBuilds();
+    if (this.version !== this.graph.version || this.builds !== builds) this.memos.clear();
+    this.builds = builds;
     this.version = this.graph.version;
     if (!this.memos.has(key)) this.memos.set(key, compute());
     return this.memos.get(key) as Value;
