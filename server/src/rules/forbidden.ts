@@ -144,7 +144,8 @@ export function vocabularyOf(linked: Linked, edges: Edge[], dependencies: Depend
     if (to >= 0) texts.add(graph.idOf(to));
   }
   for (const to of new Set(edges.filter(isCall).map((edge) => edge.to)))
-    if (to >= 0) texts.add(externalBehind(linked, to) ?? '');
+    if (to >= 0)
+      texts.add(externalBehind(linked, to) ?? '').add(linked.program.packages.packageOf(graph.fileOf(to).key).name);
   return new Set([...texts].flatMap(wordsIn));
 }
 
