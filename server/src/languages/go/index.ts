@@ -1,4 +1,6 @@
 import type { Language } from '../kit/language';
+import { baseNameOf } from '../kit/paths';
+import { external, resolvedToType } from '../kit/types';
 import { declarationRules } from './declarations';
 import { Container, expressionRules } from './expressions';
 import { libraries } from './installed';
@@ -47,8 +49,11 @@ export const go: Language = {
   resolveModule,
   choosePackageMembers,
   missingName,
-  // `Type.Method` is the method as a function of its receiver.
   missingMember: (type, name, evaluation) => {
+    // A prelude has only the part of its package that passes types along.
+    if (type.is === 'static' && !type.decl.parent && evaluation.isStandard(type.decl))
+      return resolvedToType(external(`${baseNameOf(type.decl.file.path).replaceAll('.', '/')}#${name}`));
+    // `Type.Method` is the method as a function of its receiver.
     const found =
       type.is === 'static' && type.decl.parent ? evaluation.memberOf(evaluation.asInstance(type), name) : undefined;
     return found && { ...found, receiver: type };
