@@ -20,6 +20,8 @@ const variableOf = (decl: Decl): Type => ({ is: 'variable', decl });
 
 /** A declaration and the others that merge with it, itself first. */
 export function partsOf(ev: Evaluator, decl: Decl): readonly Decl[] {
+  const spread = ev.isInstalled(decl) ? ev.languageOf(decl.file).installedParts?.(decl, ev) : undefined;
+  if (spread?.length) return [decl, ...spread];
   if (!has(decl, Flag.Partial) || !decl.parent) return [decl];
   const language = ev.languageOf(decl.file);
   const packageName = packageInside(decl.parent, language);

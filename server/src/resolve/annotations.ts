@@ -14,6 +14,7 @@ import {
 } from '../languages/kit/types';
 import type { Env, Resolution, Type } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
+import { isModule } from './modules';
 import { isTypeDecl } from './resolutions';
 
 // The types that annotations name.
@@ -86,7 +87,7 @@ function typeMeant(ev: Evaluator, found: Resolution | undefined, typeArguments: 
 function constructed(ev: Evaluator, type: Type): Type {
   if (type.is === 'intersection') return { is: 'intersection', of: type.of.map((part) => constructed(ev, part)) };
   if (type.is === 'union') return union(type.of.map((part) => constructed(ev, part)));
-  if (type.is === 'static' && type.decl.kind === 'module') return ev.resultOf(type);
+  if (type.is === 'static' && isModule(type.decl)) return ev.resultOf(type);
   if (type.is === 'static' || type.is === 'external' || type.is === 'package') return asInstance(type);
   const signature = ev.signaturesOf(type).find(({ decl }) => decl.kind === 'constructor');
   const made = signature ? ev.returnTypeOf(signature) : unknown;

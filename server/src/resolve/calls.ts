@@ -14,7 +14,7 @@ import {
 import { asInstance } from './annotations';
 import { mayHoldOwnValues } from './contents';
 import type { Evaluator } from './evaluator';
-import { wholeExportOf } from './modules';
+import { isModule, wholeExportOf } from './modules';
 import { calleeOf, chooseOverload, matchArguments, parameterType, passesReceiver } from './overloads';
 
 // How values are called, and what calls give.
@@ -154,9 +154,9 @@ export function withInferredArguments(ev: Evaluator, signature: Signature, call:
 export function resultOf(ev: Evaluator, callee: Type, call?: Expr): Type {
   const type = ev.bound(callee);
   if (type.is === 'union') return union(type.of.map((part) => resultOf(ev, part, call)));
-  if (type.is === 'static' && type.decl.kind === 'module') {
+  if (type.is === 'static' && isModule(type.decl)) {
     const whole = ev.typeOfResolution(wholeExportOf(ev, type.decl));
-    return whole.is === 'static' && whole.decl.kind === 'module' ? unknown : resultOf(ev, whole, call);
+    return whole.is === 'static' && isModule(whole.decl) ? unknown : resultOf(ev, whole, call);
   }
   if (type.is === 'package' || type.is === 'external') return externalResult(ev, asInstance(type) as External, call);
   const made = (type.is === 'intersection' ? type.of : [type]).find(

@@ -11,11 +11,12 @@ import type { Replica } from './codebase';
 import { EdgeWriter, unprovedRowsOf } from './edges';
 import type { Evaluator } from './evaluator';
 import { ProjectWithLibraries } from './library-project';
+import { resolveSiteAgain } from './library-sites';
 import { librariesLookup } from './lookups';
 import type { Program } from './program';
 import { RecordedProject } from './project';
 import { SharedEvaluator } from './shared-evaluator';
-import { resolveSite, type SiteTarget } from './sites';
+import type { SiteTarget } from './sites';
 
 export interface ResolvedFile {
   rows: EdgeRows;
@@ -79,7 +80,7 @@ export class FileResolver {
       failure = this.failureOf(facts, () => {
         for (const site of sites) {
           // This evaluator may have unpacked its own copy of the file.
-          const found = resolveSite(evaluator, facts.exprs[site.index]);
+          const found = resolveSiteAgain(evaluator, facts.exprs[site.index]);
           if (libraries.hasWanted) unfinished.push(site);
           else targets.set(site, better(targets.get(site) as SiteTarget, found));
         }

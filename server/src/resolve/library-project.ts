@@ -3,21 +3,28 @@ import type { InstalledFolders } from '../languages/kit/ecosystem';
 import { baseNameOf, folderOf, foldersUp, repoOf } from '../languages/kit/paths';
 import type { Probe } from '../workspace/installed-files';
 import { probeLookup } from './lookups';
+import type { Program } from './program';
 import { RecordedProject } from './project';
 
 /** The workspace together with its installed dependencies. */
 export class ProjectWithLibraries extends RecordedProject {
-  protected override readonly scope = 'with libraries: ';
+  protected override readonly scope: string;
+  override readonly installed: InstalledFolders;
   private readonly disk = this.program.libraries.disk;
 
-  override readonly installed: InstalledFolders = {
-    holds: (key) => this.disk.holds(key),
-    foldersUp: (folder) => [...foldersUp(folder), ...this.disk.foldersAbove(repoOf(folder))],
-    foldersIn: (folder) => this.list(folder)?.folders.map((name) => `${folder}/${name}`) ?? [],
-    follow: (folder) => this.record(`link ${folder}`).follow(folder),
-    environmentsIn: (folder) => this.record(`environments ${folder}`).environmentsIn(folder),
-    sharedFolder: (manager) => this.disk.sharedFolder(manager),
-  };
+  constructor(program: Program, { readsUntyped = false } = {}) {
+    super(program);
+    this.scope = readsUntyped ? 'with all libraries: ' : 'with libraries: ';
+    this.installed = {
+      readsUntyped,
+      holds: (key) => this.disk.holds(key),
+      foldersUp: (folder) => [...foldersUp(folder), ...this.disk.foldersAbove(repoOf(folder))],
+      foldersIn: (folder) => this.list(folder)?.folders.map((name) => `${folder}/${name}`) ?? [],
+      follow: (folder) => this.record(`link ${folder}`).follow(folder),
+      environmentsIn: (folder) => this.record(`environments ${folder}`).environmentsIn(folder),
+      sharedFolder: (manager) => this.disk.sharedFolder(manager),
+    };
+  }
 
   override facts(key: string): FileFacts | undefined {
     const own = super.facts(key);

@@ -54,14 +54,19 @@ export function memberOf(
       );
     case 'intersection': {
       let weaker: Resolution | undefined;
+      let installed: Resolution | undefined;
       let isOpen = false;
       for (const part of type.of) {
         const found = memberOf(ev, part, name, namespace, site, part.is === 'instance' ? receiver : part);
-        if (found && found.members.length > 0) return found;
+        if (found && found.members.length > 0) {
+          // In `ButtonAttributes & { onClick(): void }`, the workspace's own declaration is the one to find uses of.
+          if (!ev.isInstalled(found.members[0].decl)) return found;
+          installed ??= found;
+        }
         weaker ??= found;
         isOpen ||= part.is === 'unknown';
       }
-      return isOpen ? undefined : weaker;
+      return installed ?? (isOpen ? undefined : weaker);
     }
     case 'tuple': {
       const language = site && ev.languageOf(site.owner.file);

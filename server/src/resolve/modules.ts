@@ -32,6 +32,10 @@ export function moduleMember(ev: Evaluator, module: Decl, name: string, namespac
   return ev.queries.search(module, name, () => ev.memberOf(ev.typeOfResolution(whole), name, namespace)) ?? assumed;
 }
 
+/** A file, or a block that declares a module with `export =`. */
+export const isModule = (decl: Decl): boolean =>
+  decl.kind === 'module' || (decl.kind === 'namespace' && childrenNamed(decl, wholeExport).length > 0);
+
 export function wholeExportOf(ev: Evaluator, module: Decl): Resolution | undefined {
   return resolutionOf(ev, ev.ownMembers(module, wholeExport), 'any');
 }
@@ -54,7 +58,8 @@ export function lookUpInWildcards(
       if (wildcard.kind !== 'import' && wildcard.kind !== 'export') continue;
       const source = ev.typeOfResolution(ev.importedBy(wildcard));
       // The file is still to be loaded and most likely has the name, so the rest of the barrel is not asked for yet.
-      if (source.is === 'unknown' && ev.project.program.libraries.hasWanted && isNamedAfter(wildcard, name)) return undefined;
+      if (source.is === 'unknown' && ev.project.program.libraries.hasWanted && isNamedAfter(wildcard, name))
+        return undefined;
       if (source.is === 'static' && language.wildcardBrings?.(source.decl, name, ev) === false) continue;
       const found =
         source.is === 'package'
@@ -69,7 +74,10 @@ export function lookUpInWildcards(
 
 /** As `./add-days.js` is after `addDays`. */
 const isNamedAfter = ({ values }: Decl, name: string): boolean =>
-  baseNameOf(values[0]?.name ?? '').split('.', 1)[0].replaceAll('-', '').toLowerCase() === name.toLowerCase();
+  baseNameOf(values[0]?.name ?? '')
+    .split('.', 1)[0]
+    .replaceAll('-', '')
+    .toLowerCase() === name.toLowerCase();
 
 /** Fewer wildcards are searched as they stand. */
 const minBarrelSize = 6;
@@ -78,7 +86,8 @@ const minBarrelSize = 6;
 function inSearchOrder(ev: Evaluator, wildcards: readonly Decl[], name: string, language: Language): readonly Decl[] {
   if (language.laterImportWins) return wildcards.toReversed();
   if (!language.explicitExports || wildcards.length < minBarrelSize) return wildcards;
-  if (ev.isInstalled(wildcards[0])) return wildcards.toSorted((a, b) => Number(isNamedAfter(b, name)) - Number(isNamedAfter(a, name)));
+  if (ev.isInstalled(wildcards[0]))
+    return wildcards.toSorted((a, b) => Number(isNamedAfter(b, name)) - Number(isNamedAfter(a, name)));
   const declarers = ev.symbolsNamed(language, name).filter(({ holder }) => holder === '');
   const steps = new Set(declarers.flatMap(({ key }) => key.split(/[/.]/)));
   const isLikely = ({ values }: Decl): boolean => steps.has(baseNameOf(values[0]?.name ?? '').split('.', 1)[0]);

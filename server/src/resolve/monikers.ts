@@ -19,7 +19,8 @@ export function monikerOf(decl: Decl, project: Project): Moniker | undefined {
   if (file.origin !== 'library' || !ecosystem?.libraries || !seesLibraries(project)) return undefined;
   const library = ecosystem.libraries.libraryOf(file.path, project);
   const names: string[] = [];
-  for (let part = decl; part.parent; part = part.parent) if (part.name) names.unshift(part.name);
+  for (let part = decl; part.parent; part = part.parent)
+    if (part.name && !ecosystem.libraries.declaresModule?.(part)) names.unshift(part.name);
   const qualifiedName = [...(library.module === '' && file.namespace ? [file.namespace] : []), ...names].join('.');
   return { ecosystem: ecosystem.name, library, qualifiedName, path: `${library.module}#${qualifiedName}` };
 }

@@ -3,7 +3,7 @@ import { callOf } from '../languages/kit/calls';
 import type { Resolution } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 import { isTypeDecl, isVariable } from './resolutions';
-import { wholeExportOf } from './modules';
+import { isModule, wholeExportOf } from './modules';
 
 // Which of a name's declarations a site's edge ends at.
 
@@ -20,7 +20,7 @@ export function throughAliases(ev: Evaluator, found: Resolution): Resolution {
 }
 
 function aliased(ev: Evaluator, found: Resolution): Resolution | undefined {
-  if (found.type?.is === 'static' && found.type.decl.kind === 'module') return wholeExportOf(ev, found.type.decl);
+  if (found.type?.is === 'static' && isModule(found.type.decl)) return wholeExportOf(ev, found.type.decl);
   const decl = found.members.find((member) => isVariable(member.decl))?.decl;
   if (!decl || decl.type || decl.values.length !== 1 || (decl.kind === 'field' && decl.parent?.kind !== 'object'))
     return undefined;

@@ -21,6 +21,7 @@ export function unify(ev: Evaluator, pattern: Type, actual: Type, env: Map<Decl,
   if (pattern.is === 'union' || pattern.is === 'intersection') {
     // In `T | Promise<T>`, the bare parameter takes only what the others do not.
     for (const part of pattern.of) if (part.is !== 'variable') deeper(part, actual);
+    if (pattern.is === 'union' && pattern.of.some((part) => wraps(ev, part, actual))) return;
     for (const part of pattern.of) if (part.is === 'variable') deeper(part, actual);
     return;
   }
@@ -32,6 +33,14 @@ export function unify(ev: Evaluator, pattern: Type, actual: Type, env: Map<Decl,
   } else if (pattern.is === 'function') unifySignatures(ev, pattern.overloads[0], known, deeper);
   else if (pattern.is === 'instance' && (pattern.env.size > 0 || pattern.decl.name === ''))
     unifyInstance(ev, pattern, known, deeper, depth);
+}
+
+/** Whether a value is of this generic type or function type, even if what it holds or gives is unknown. */
+function wraps(ev: Evaluator, pattern: Type, actual: Type): boolean {
+  if (pattern.is === 'function')
+    return actual.is === 'function' && mentionsVariable(ev.returnTypeOf(pattern.overloads[0]));
+  if (pattern.is !== 'instance' || actual.is !== 'instance' || !mentionsVariable(pattern)) return false;
+  return ancestorOf(ev, actual, (decl) => decl === pattern.decl) !== undefined;
 }
 
 type Deeper = (pattern: Type, actual: Type | undefined) => void;

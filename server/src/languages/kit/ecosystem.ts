@@ -1,4 +1,4 @@
-import type { FileFacts } from '../../facts/facts';
+import type { Decl, FileFacts } from '../../facts/facts';
 import type { Evaluation, Project } from './evaluation';
 import type { Type } from './types';
 
@@ -27,6 +27,8 @@ export interface LibraryLayout {
   areInstalledFor(folder: string, project: LibraryProject): boolean;
   /** The installed package that holds a file. */
   libraryOf(key: string, project: LibraryProject): Library;
+  /** Whether a declaration stands for a module, and so is no part of its members' names. */
+  declaresModule?(decl: Decl): boolean;
   /** What a module's name in a person's question would mean in a file, where that is not what `resolveModule` gives. */
   importedAs?(module: string, from: FileFacts, evaluation: Evaluation): Type | undefined;
   /** Where code names members through a package and not a file: the files that may declare this one. */
@@ -43,6 +45,8 @@ export interface Library {
 
 /** The folders of package managers. Their keys are like any others, and every lookup is recorded. */
 export interface InstalledFolders {
+  /** Whether a package without declarations is read from its code, which is worth it only to answer a question about it. */
+  readonly readsUntyped: boolean;
   /** Whether a file or folder is part of an installed package. */
   holds(key: string): boolean;
   /** The folder and all above it, also beyond the repository. */

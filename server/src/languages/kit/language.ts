@@ -106,6 +106,8 @@ export interface Hooks {
   missingName?(expr: Expr, evaluation: Evaluation): Resolution | undefined;
   /** A member that a type, module or package lacks: a submodule, a dereference, a blanket implementation. */
   missingMember?(type: Type, name: string, evaluation: Evaluation, site?: Expr): Resolution | undefined;
+  /** The declarations in other files that merge with one of an installed package. No symbol table lists them. */
+  installedParts?(decl: Decl, evaluation: Evaluation): readonly Decl[];
   /** Whether a wildcard import of this module brings in the name. */
   wildcardBrings?(module: Decl, name: string, evaluation: Evaluation): boolean;
   typeOf?(expr: Expr, evaluation: Evaluation): Type | undefined;

@@ -2,6 +2,7 @@ import { Flag, none, type Decl, type DeclKind, type Expr } from '../../facts/fac
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { declareMagicMethods } from './magic-methods';
 import { readName, readNamespace, readUse } from './names';
 import { bestType, documentedType } from './types';
 
@@ -30,6 +31,7 @@ export function readType(reader: Reader, kind: DeclKind, node: SyntaxNode): Decl
   const decl = reader.declare(kind, node.child('name'), node, { flags: Flag.Exported, body });
   reader.within(decl, () => {
     decl.decorators = readAttributes(reader, node);
+    declareMagicMethods(reader, decl, node);
     // A trait's methods come before inherited ones.
     const traits = body?.allOfType('use_declaration').flatMap((list) => readBases(reader, list, 'extends')) ?? [];
     const inherited = readBases(reader, node.ofType('base_clause'), 'extends');

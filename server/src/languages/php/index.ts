@@ -5,6 +5,7 @@ import { readManifest, requires } from './composer';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { libraries } from './installed';
+import { magicMethod } from './magic-methods';
 import { respellings } from './respellings';
 
 export const php: Language = {
@@ -25,6 +26,7 @@ export const php: Language = {
   // A variable's name is no function's, so calling one is never a site.
   resolve: ({ kind, name, decl, use }) =>
     kind === 'name' && name.startsWith('$') && !decl && use !== 'none' ? resolvedToType({ is: 'null' }) : undefined,
+  missingMember: magicMethod,
   missingName({ name, use, owner: { file } }, ev) {
     if (name.startsWith('$')) return resolvedToType(unknown);
     // Functions and constants fall back on the global namespace, and classes do not.

@@ -23,12 +23,23 @@ export function documentedType(reader: Reader, node: SyntaxNode, tag: string, va
       continue;
     const line = comment.line + comment.text.slice(0, match.index).split('\n').length - 1;
     const start = comment.start + match.index + match[0].indexOf(match[2], tag.length + 1);
-    const parts = Array.from(match[2].matchAll(/(?:[^|<]|<[^>]*>)+/g), (part) =>
-      readDocumented(reader, part[0], start + part.index, line),
-    );
-    return parts.length === 1 ? parts[0] : reader.expr('union', comment, undefined, parts);
+    return readDocumentedUnion(reader, comment, match[2], start, line);
   }
   return undefined;
+}
+
+/** Reads a type as a comment writes it, from its text and where that starts. */
+export function readDocumentedUnion(
+  reader: Reader,
+  comment: SyntaxNode,
+  text: string,
+  start: number,
+  line: number,
+): Expr {
+  const parts = Array.from(text.matchAll(/(?:[^|<]|<[^>]*>)+/g), (part) =>
+    readDocumented(reader, part[0], start + part.index, line),
+  );
+  return parts.length === 1 ? parts[0] : reader.expr('union', comment, undefined, parts);
 }
 
 function readDocumented(reader: Reader, text: string, start: number, line: number): Expr {

@@ -237,7 +237,7 @@ export const declarationRules: Rules = {
         node.child('alias') ?? name,
         node,
         reader.member(reader.expr('module', node), name),
-        flagsOf(node, reader),
+        flagsOf(node, reader) | (attributeNamed(node, 'macro_use') ? RustFlag.MacroUse : 0),
       );
   },
   ...each('attribute_item inner_attribute_item', skip),

@@ -12,6 +12,8 @@ export const RustFlag = {
   InImpl: Flag.FirstOfLanguage << 4,
   /** A method that takes `self: Pin<...>`. */
   Pinned: Flag.FirstOfLanguage << 5,
+  /** An `extern crate` that brings in the crate's macros. */
+  MacroUse: Flag.FirstOfLanguage << 6,
 } as const;
 
 /** The name of a type parameter that stands for one predicate of a `where` clause: its `type` has its `bases`. */

@@ -4,6 +4,7 @@ import { external, externalStep, type External } from '../kit/types';
 import { libraryNamed, packageAround } from './cargo';
 import { alternatives, isConditional, usualFirst } from './conditions';
 import { RustFlag } from './flags';
+import { installedMacro } from './installed-items';
 import { crateRoot, isModule, moduleFile, moduleOf, modulesUp, parentModule } from './modules';
 import { standardItem } from './standard';
 
@@ -101,6 +102,7 @@ function crateNamed(name: string, from: Decl, evaluation: Evaluation): Decl | un
 
 /** A `macro_rules!` macro is visible in the code that follows it, and with `#[macro_use]` beyond its module. */
 function macroNamed(name: string, from: Decl, evaluation: Evaluation): Decl | undefined {
+  if (evaluation.isInstalled(from)) return installedMacro(evaluation, from, name);
   const { project } = evaluation;
   const macros = evaluation.symbolsNamed(evaluation.languageOf(from.file), name).filter(({ kind }) => kind === 'macro');
   const folderOf = (key: string): string | undefined => packageAround(key, project)?.folder;
@@ -112,7 +114,18 @@ function macroNamed(name: string, from: Decl, evaluation: Evaluation): Decl | un
   if (isAmbiguous) evaluation.markInferred();
   const around = isAmbiguous ? evaluation.remember(modulesAround, moduleOf(from), []).map(({ file }) => file.path) : [];
   const nearest = around.map((path) => candidates.find(({ key }) => key === path)).find(Boolean);
-  return (nearest ?? candidates.at(0))?.load();
+  return (nearest ?? candidates.at(0))?.load() ?? importedMacro(name, from, evaluation);
+}
+
+/** A macro that `#[macro_use] extern crate` brings from an installed crate. */
+function importedMacro(name: string, from: Decl, evaluation: Evaluation): Decl | undefined {
+  const root = evaluation.project.installed && crateRoot(from, evaluation);
+  for (const entry of root ? evaluation.allMembers(root) : []) {
+    const crate = has(entry, RustFlag.MacroUse) ? crateNamed(entry.values[0].name, from, evaluation) : undefined;
+    const macro = crate && evaluation.isInstalled(crate) ? installedMacro(evaluation, crate, name) : undefined;
+    if (macro) return macro;
+  }
+  return undefined;
 }
 
 /** What a bare name means in a declaration, leaving aside its variables. */

@@ -3,7 +3,7 @@ import type { Evaluation } from '../kit/evaluation';
 import { instance, sameType, substitute, unknown, type Env, type Instance, type Type } from '../kit/types';
 import { blanket, wherePredicate } from './flags';
 import { usualFirst } from './conditions';
-import { installedImpls } from './installed-impls';
+import { installedImpls } from './installed-items';
 import { isDecl, itemAt } from './items';
 import { preludeItem, preludeNamed } from './standard';
 import {

@@ -2,7 +2,17 @@ import { childrenNamed, Flag, isClassLike, none, type Decl, type Expr } from '..
 import type { DeclOptions, Reader, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import { SyntaxNode } from '../kit/syntax-node';
-import { callName, exportFlag, indexName, isFunctionNode, isUntyped, modifierFlags, wholeStatement } from './flags';
+import {
+  AmbientModule,
+  Augmentation,
+  callName,
+  exportFlag,
+  indexName,
+  isFunctionNode,
+  isUntyped,
+  modifierFlags,
+  wholeStatement,
+} from './flags';
 import { declareNamed, readDecorators, readFunction } from './functions';
 import { docOf } from './jsdoc';
 
@@ -143,6 +153,12 @@ function readNamespace(reader: Reader, node: SyntaxNode, names: SyntaxNode[], fl
   );
 }
 
+function moduleFlag(node: SyntaxNode): number {
+  const file = node.child('name')?.type === 'string' ? wholeStatement(node).parent : undefined;
+  if (!file) return 0;
+  return file.ofType('import_statement') || file.ofType('export_statement') ? Augmentation : AmbientModule;
+}
+
 const dottedParts = (node: SyntaxNode | undefined): SyntaxNode[] =>
   !node
     ? []
@@ -194,7 +210,7 @@ export const classRules: Rules = {
     });
   },
   ...each('module internal_module', (node, reader) =>
-    readNamespace(reader, node, dottedParts(node.child('name')), exportFlag(node)),
+    readNamespace(reader, node, dottedParts(node.child('name')), exportFlag(node) | moduleFlag(node)),
   ),
   ambient_declaration: (node, reader) =>
     node.hasToken('global') ? readNamespace(reader, node, [], Flag.Exported) : reader.visitChildren(node),

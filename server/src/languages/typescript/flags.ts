@@ -6,6 +6,10 @@ import type { SyntaxNode } from '../kit/syntax-node';
 export const OwnThis = Flag.FirstOfLanguage;
 /** A variable or function that is given members by assignment: `app.use = function () {}`. */
 export const Expanded = Flag.FirstOfLanguage << 1;
+/** `declare module "name" {}` in a script, which declares that module. */
+export const AmbientModule = Flag.FirstOfLanguage << 2;
+/** The same in a module, which adds to another. */
+export const Augmentation = Flag.FirstOfLanguage << 3;
 /** The name of a call signature, and that of an index signature. */
 export const callName = '()';
 export const indexName = '[]';

@@ -28,7 +28,8 @@ import {
   unknown,
 } from '../kit/types';
 import type { Resolution, Type } from '../kit/types';
-import { Expanded, indexName, OwnThis } from './flags';
+import { otherParts } from './declared-modules';
+import { AmbientModule, Expanded, indexName, OwnThis } from './flags';
 import { scriptNamespace } from './statements';
 import { narrowByTag, propertyType, reduce, typeNamedBy } from './type-operators';
 
@@ -137,7 +138,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
 }
 
 function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): Resolution | undefined {
-  const isModule = type.is === 'static' && type.decl.kind === 'module';
+  const isModule = type.is === 'static' && (type.decl.kind === 'module' || has(type.decl, AmbientModule));
   // A default import of a CommonJS module is the module.
   if (name === 'default' && (isModule || (type.is === 'external' && !type.path.includes('#'))))
     return resolvedToType(type);
@@ -186,6 +187,7 @@ export const hooks: Hooks = {
     expr.kind === 'string' || expr.kind === 'literal' ? literalType(expr, ev) : typeNamedBy(expr, ev),
   reduce,
   missingMember,
+  installedParts: otherParts,
   packageOf: (key, namespace) => (namespace === scriptNamespace && repoOf(key) !== '' ? repoOf(key) : undefined),
   choosePackageMembers(candidates, from, ev) {
     const own = candidates.filter(({ file }) => file === from);

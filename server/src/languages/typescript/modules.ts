@@ -4,6 +4,7 @@ import { seesLibraries } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, isInside, joinKey, nearestFile, repoOf } from '../kit/paths';
 import { external, staticOf, unknown, type Type } from '../kit/types';
+import { moduleIn } from './declared-modules';
 import { installedModule } from './installed';
 import { dependencyOf, manifestIn, mappedBy, packagesAround, splitSpecifier, type Package } from './packages';
 import { asStrings, configNames, mappedPaths, optionsFor, type CompilerOptions } from './tsconfig';
@@ -41,7 +42,7 @@ export function resolveModule(specifier: string, from: FileFacts, project: Proje
     : isLost || name === 'global'
       ? undefined
       : project.prelude('typescript', name);
-  if (facts) return staticOf(facts.decls[0]);
+  if (facts) return staticOf(facts.origin === 'library' ? moduleIn(facts, specifier) : facts.decls[0]);
   return key || (isLost && specifier.startsWith('.')) ? unknown : external(name, isLost);
 }
 

@@ -72,7 +72,16 @@ export const typeRules: Rules = {
     ),
   rest_type: (node, reader) => reader.expr('special', node, reader.read(node.first), none, 'element'),
   union_type: (node, reader) => reader.expr('union', node, undefined, reader.readAll(flattened(node))),
-  intersection_type: (node, reader) => reader.expr('intersection', node, undefined, reader.readAll(flattened(node))),
+  intersection_type: (node, reader) => {
+    // `Omit` keeps all members here, and the first part that has one wins. What is omitted is usually declared anew.
+    const omits = (part: Expr): number => Number(part.kind === 'apply' && part.target?.name === 'Omit');
+    return reader.expr(
+      'intersection',
+      node,
+      undefined,
+      reader.readAll(flattened(node)).toSorted((a, b) => omits(a) - omits(b)),
+    );
+  },
   object_type: readObjectType,
   this_type: leaf('this'),
   type_query: (node, reader) => reader.expr('typeof', node, reader.readValue(node.first)),
