@@ -8,7 +8,8 @@ const within = text.optional().describe('Only sites under this path');
 export const getSymbolSource = defineTool({
   name: 'get_symbol_source',
   title: 'Get Symbol Source',
-  description: "Line-numbered source of symbols, or a file's outline. Use instead of reading whole files.",
+  description:
+    "Line-numbered source of symbols (installed libraries' too), or a file's outline. Use instead of reading whole files.",
   input: z.object({
     symbols: z.array(text).max(50).optional().describe('Ids, names, path:line or path:from-to'),
     path: text.optional().describe('File to outline'),
@@ -21,7 +22,8 @@ export const getSymbolSource = defineTool({
 export const findUsages = defineTool({
   name: 'find_usages',
   title: 'Find Usages',
-  description: 'Every use of a symbol in all repos, with its line of code. Use instead of grep before changing it.',
+  description:
+    'Every use of a symbol in all repos (library symbols too), with its line of code. Use instead of grep before changing it.',
   input: z.object({
     symbol,
     kinds: z

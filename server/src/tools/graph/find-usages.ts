@@ -2,12 +2,13 @@ import type { Engine } from '../../engine/engine';
 import type { Edge, SymbolRef } from '../../graph/model';
 import { callsInto } from '../../graph/traversal';
 import { caveatsOf, hasGaps } from '../../lookup/gaps';
-import { findLibrarySymbols, usesOfLibrarySymbol, type LibrarySymbol } from '../../lookup/library-symbols';
+import { findLibrarySymbols, type LibrarySymbol } from '../../lookup/library-symbols';
 import { pathFilter } from '../../lookup/paths';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { findUsages } from '../../protocol/tools/graph';
 import type { Codebase } from '../../resolve/codebase';
 import { implicitEdges } from '../../usages/implicit-edges';
+import { usesOfLibrarySymbol } from '../../usages/library-uses';
 import { subjectsOf } from '../../usages/mentions';
 import { orderSites, possibleSites } from '../../usages/sites';
 import { AnswerWriter, plural } from '../shared/answer-writer';
@@ -32,9 +33,9 @@ export const findUsagesTool = implementTool(findUsages, answer, { followsContrac
 
 async function answer(engine: Engine, input: InputOf<typeof findUsages>, signal?: AbortSignal): Promise<ToolAnswer> {
   const { symbol, path, budget } = input;
-  const found = findSymbol(engine, symbol, budget);
-  const installed = found.answer?.data.outcome === 'unknown' ? await findLibrarySymbols(engine, symbol) : [];
+  const installed = await findLibrarySymbols(engine, symbol);
   if (installed.length > 0) return answerForLibrary(engine, installed, input);
+  const found = findSymbol(engine, symbol, budget);
   if (found.answer) return { text: found.answer.text, data: { ...found.answer.data, usages: [], mentions: [] } };
   const { graph } = engine;
   const inPath = pathFilter(engine, path);

@@ -64,16 +64,13 @@ function fileSection(codebase: Codebase, path: string, compress: boolean | undef
   return { heading: `Outline of ${file.key} (${size}${remark})`, lines: outline, file, symbol };
 }
 
-/** The workspace's own symbols come first, so libraries are read only for a name that it lacks. */
 async function sectionsWithLibraries(
   codebase: Codebase,
   query: string,
   compress: boolean | undefined,
 ): Promise<Section[]> {
-  const sections = sectionsFor(codebase, query, compress);
-  const isUnknown = sections.length === 1 && sections[0].candidates !== undefined;
-  const [installed, ...others] = isUnknown ? await findLibrarySymbols(codebase, query) : [];
-  if (!installed) return sections;
+  const [installed, ...others] = await findLibrarySymbols(codebase, query);
+  if (!installed) return sectionsFor(codebase, query, compress);
   const heading = [...otherLibrarySymbols(others), describeLibrarySymbol(installed)].join('\n');
   return [{ heading, lines: librarySourceForms(installed)[compress ? 2 : 0], installed }];
 }
