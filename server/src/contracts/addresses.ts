@@ -63,7 +63,7 @@ export function parseAddress(url: string): Address | undefined {
     const [authority] = rest.split('/', 1);
     rest = rest.slice(authority.length);
     [host, port = ''] = authority.replace(/^.*@/, '').split(/:(?![^{[]*[}\]])/);
-    // An unknown path may be glued to the host.
+    // A hole that directly follows the host may be a path.
     if (/[\w}]\{[^{}]*(path|url|uri|endpoint|route)\}$/i.test(authority))
       return { host: host.replace(/\{[^{}]*\}$/, ''), port: '', base: '', segments: [] };
   } else {
@@ -72,7 +72,7 @@ export function parseAddress(url: string): Address | undefined {
     rest = rest.slice(holes?.length ?? 0);
   }
   const segments = segmentsOf(rest).filter((segment) => segment !== '.' && segment !== '..');
-  // What is glued to the end of a path is a query.
+  // A hole that directly follows the text of the last segment is taken for a query string.
   const last = segments.at(-1)?.replace(/(?<=[a-z\d}])(\{[^{}]*\})+$/i, '');
   if (last) segments[segments.length - 1] = last;
   return { host: host.includes('{') ? host : host.toLowerCase(), port, base, segments };

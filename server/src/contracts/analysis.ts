@@ -40,7 +40,7 @@ export class ContractAnalysis implements DerivedIndex, LinkSource {
     if (this.report) return undefined;
     const { version } = this;
     const work = this.work?.version === version ? this.work : { version, steps: this.update(version) };
-    // Steps that throw are over, so the next call must begin again.
+    // A generator that throws is finished, so the next call must start a new one.
     this.work = undefined;
     const { done, value } = work.steps.next();
     if (done) return undefined;

@@ -11,7 +11,7 @@ const bitsOf = (test: (detector: Detector) => boolean | undefined): number =>
   detectors.reduce((bits, detector, i) => (test(detector) ? bits | (1 << i) : bits), 0);
 const grpcBit = bitsOf((detector) => detector === grpc);
 
-/** The detectors that a file's text calls for, one bit each. */
+/** The detectors whose prefilters match a file's text, one bit each. */
 export function prefilterHitsIn(codebase: Replica, { key, language }: SourceFile): number {
   const text = languageNamed(language).contractsByEdges ? undefined : codebase.readText(key);
   return text

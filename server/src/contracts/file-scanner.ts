@@ -17,12 +17,12 @@ import { Scan } from './detect/scan';
 import type { Detection } from './detections';
 import type { Topology } from './topology';
 
-/** What was found from one file, and all that this rests on. */
+/** The detections in one file, and everything that they depend on. */
 export interface Scanned {
-  /** That of the file when it was scanned; absent once something that the scan rests on has changed. */
+  /** The file's revision when it was scanned; absent once something that the scan depends on has changed. */
   revision?: number;
   hash: string;
-  /** The detectors that its text calls for. */
+  /** The detectors whose prefilters match its text, one bit each. */
   prefilterHits: number;
   detections?: Detection[];
   reads?: [key: string, revision: number][];
@@ -49,7 +49,7 @@ export class FileScanner {
   /** Yields after each site. */
   *scan(file: SourceFile, knownHits: number | undefined): Generator<void, Scanned> {
     const { codebase, topology, candidates } = this;
-    // Stubs mention every method and are neither side.
+    // Generated stubs mention every method, but are neither providers nor consumers.
     const isRead = file.status !== 'skipped' && !isProtoStubPath(file.path) && !foreignCode.test(file.path);
     const scanned: Scanned = {
       revision: file.revision,

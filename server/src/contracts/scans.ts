@@ -24,7 +24,9 @@ const msPerFile = 1.5;
 /** Work that is cheaper to repeat than to save. */
 const worthSavingMs = 150;
 
-/** The detections of every source file. They are kept, also between processes, until something they rest on changes. */
+/**
+ * The detections of every source file. They are kept, also between processes, until something they depend on changes.
+ */
 export class Scans {
   /** Rises whenever a detection differs from before. */
   version = 0;

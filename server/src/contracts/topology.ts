@@ -36,7 +36,7 @@ export class Topology implements WorkspaceContext {
   readonly protos: ProtoIndex;
   readonly protoFiles: ProtoFile[];
   readonly settings: ContractSettings;
-  /** What detection rests on besides source files and settings: the services, and the gRPC services. */
+  /** What detection depends on besides source files and settings: the services, and the gRPC services. */
   readonly layout: string;
   readonly protoLayout: string;
   /** The libraries that detectors know and that are open in the workspace, by their folders. */

@@ -10,7 +10,10 @@ const checkShare = 0.1;
 const quickMs = 60;
 const longestWaitMs = 3000;
 
-/** Finds worktrees that have uncommitted changes while their checkout has none: a sign that the caller works there. */
+/**
+ * Finds worktrees that have uncommitted changes while their checkout has none, which suggests that the caller works
+ * there.
+ */
 export class ChangedWorktrees {
   private found: string[] | undefined;
   private checking: Promise<void> | undefined;

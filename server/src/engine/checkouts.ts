@@ -47,7 +47,7 @@ export function folderNamed(root: string, served: readonly NamedRoot[]): string 
   throw new InputError(`root ${JSON.stringify(root)} is not a folder. Give the absolute path of your working folder.`);
 }
 
-/** The repositories that answer a caller who works in this folder, or undefined if the served ones do. */
+/** The repositories to use for a caller who works in this folder, or undefined if the served ones are right. */
 export function rootsFor(folder: string, served: readonly NamedRoot[]): WorktreeRoot[] | undefined {
   const checkouts = served.map(({ root }) => checkoutAround(root));
   const isServed = (inner: string): boolean => served.some(({ root }) => contains(root, inner));

@@ -57,7 +57,7 @@ const progressIntervalMs = 100;
 /** Counting a large graph takes a while, so reports are spaced to take at most this share of the time. */
 const progressShare = 0.02;
 const keepParserWarmMs = 30 * 60_000;
-/** How often a long-lived engine looks at installed dependencies, while it is asked questions. */
+/** How often, at most, queries make a long-lived engine check installed dependencies for changes. */
 const libraryCheckMs = 2000;
 
 /** Keeps the graph of a set of repositories current. */
@@ -175,7 +175,7 @@ export class Engine implements Codebase {
     return this.indexer.linker.program;
   }
 
-  /** Whether it will be asked again, so that work done ahead pays. */
+  /** Whether it will serve more than one call, so that work done in advance pays. */
   get isLongLived(): boolean {
     return this.options.watch ?? false;
   }
@@ -241,7 +241,10 @@ export class Engine implements Codebase {
     await this.lock.withReadLockReleased(() => untilAborted(this.schedule.updateNow(), signal));
   }
 
-  /** Runs a task that awaits between its looks at the graph, and keeps updates back meanwhile. It may call `catchUp`. */
+  /**
+   * Runs an asynchronous task under the read lock, so that the graph does not change between its awaits. It may call
+   * `catchUp`.
+   */
   read<Result>(task: () => Result | Promise<Result>): Promise<Result> {
     return this.lock.read(task);
   }
@@ -337,7 +340,7 @@ export class Engine implements Codebase {
     await this.lock.withReadLockReleased(() =>
       this.lock.write(() => {
         this.facts.clear();
-        this.indexer.distrustAll();
+        this.indexer.invalidateAll();
         this.configure();
       }),
     );
@@ -385,7 +388,7 @@ export class Engine implements Codebase {
     });
   }
 
-  /** Their folders are not watched. */
+  /** The folders of installed dependencies are not watched, so they are polled. */
   private checkLibraries(): void {
     const now = performance.now();
     if (this.options.watch && now < this.nextLibraryCheck) return;

@@ -20,7 +20,7 @@ const maxRecoveredFiles = 500;
 const maxLibraryFileBytes = 4 * 2 ** 20;
 /** Grammars loaded ahead of the first edit. */
 const warmLanguages = 4;
-/** One file in this many is parsed for that, up to the most: enough for V8 to optimise the parser. */
+/** One file in this many is parsed as a warm-up, up to `maxWarmUpFiles`: enough for V8 to optimise the parser. */
 const filesPerWarmUp = 25;
 const maxWarmUpFiles = 60;
 
@@ -49,7 +49,7 @@ export class Indexer {
   private maxFileBytes = 0;
   private readonly pending = new Set<string>();
   /** Some edges cannot be trusted, so every file is entered and resolved again. */
-  private distrustsAll = false;
+  private isAllStale = false;
 
   constructor(private readonly parts: IndexerParts) {
     const { graph, inventory, readText } = parts;
@@ -63,7 +63,7 @@ export class Indexer {
   }
 
   get hasWork(): boolean {
-    return this.pending.size > 0 || this.distrustsAll || this.linker.hasWork;
+    return this.pending.size > 0 || this.isAllStale || this.linker.hasWork;
   }
 
   get state(): IndexerState {
@@ -98,18 +98,18 @@ export class Indexer {
     }
   }
 
-  distrustAll(): void {
-    this.distrustsAll = true;
+  invalidateAll(): void {
+    this.isAllStale = true;
   }
 
   /** Returns the keys it dealt with. */
   async update(): Promise<string[]> {
     const { graph, inventory, facts } = this.parts;
-    const forced = this.distrustsAll;
+    const forced = this.isAllStale;
     if (forced) this.add([...inventory.files.keys(), ...graph.files().map(({ key }) => key)]);
     const keys = [...this.pending].sort();
     this.pending.clear();
-    this.distrustsAll = false;
+    this.isAllStale = false;
     try {
       const sources: InventoryFile[] = [];
       for (const key of keys) {
@@ -126,7 +126,7 @@ export class Indexer {
         this.parts.onProgress({ phase: 'linking', done, total }),
       );
     } catch (error) {
-      this.distrustsAll = true;
+      this.isAllStale = true;
       throw error;
     }
     return keys;
@@ -251,7 +251,7 @@ export class Indexer {
     }
     const packed = facts.get(file);
     // The text has changed as well, so whatever is being resolved now lacks this file.
-    if (!packed) this.distrustsAll = true;
+    if (!packed) this.isAllStale = true;
     return packed;
   }
 

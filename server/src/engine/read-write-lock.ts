@@ -24,7 +24,9 @@ export class ReadWriteLock {
     }
   }
 
-  /** A reader that waits for a write, as a refactoring does after saving, must let it through. */
+  /**
+   * A reader that waits for a write, as a refactoring does after saving, must release its lock or it would deadlock.
+   */
   async withReadLockReleased<Result>(wait: () => Promise<Result>): Promise<Result> {
     const hold = this.current.getStore();
     if (!hold?.isHeld) return wait();

@@ -14,7 +14,9 @@ export interface ReplicaData {
   signal: Int32Array;
 }
 
-/** What only the engine's thread can answer, since it has the unsaved texts, the fact store and the parsers. */
+/**
+ * What a replica must request from the engine's thread, which has the unsaved texts, the fact store and the parsers.
+ */
 export interface Requests {
   readText(key: string): string | undefined;
   packedFacts(key: string): Uint8Array | undefined;

@@ -1,11 +1,11 @@
 import type { ReadWriteLock } from './read-write-lock';
 
-/** Events come in bursts, and a query does not wait for this. */
+/** Debounces file events, which come in bursts. A query updates at once instead of waiting for this. */
 const updateDelayMs = 50;
 /** The time from an update until the cache is written. */
 const restDelayMs = 3000;
 const minPollMs = 2000;
-/** Events can be lost without a sign, so the disk is swept now and then even while they seem to work. */
+/** Events can be lost silently, so the disk is scanned at this interval even while they seem to work. */
 const sweepMs = 5 * 60_000;
 /** Polling takes at most this share of the time. */
 const pollShare = 0.05;

@@ -5,7 +5,7 @@ import { readTextFile } from '../workspace/source-text';
 const maxReadBytes = 8 * 2 ** 20;
 const maxCachedUnits = 8 * 2 ** 20;
 
-/** The text of recently read files: one answer often quotes the same file many times. */
+/** The text of recently read files: one tool result often quotes the same file many times. */
 export class TextCache {
   /** The least recently used first. */
   private readonly entries = new Map<string, { stamp: string; text: string }>();

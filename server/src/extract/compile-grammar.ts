@@ -9,7 +9,7 @@ const optimising = ['wasm-dynamic-tiering', 'wasm-tier-up', 'wasm-lazy-compilati
 /** Synchronous, since an asynchronous compilation queues behind the optimising of earlier grammars. */
 export function compileGrammar(name: string): WebAssembly.Module {
   const bytes = fs.readFileSync(assetPath('grammars', `${name}.wasm`));
-  // The runtime, where most of the time goes, is optimised all the same.
+  // The flags apply to the grammar alone. The tree-sitter runtime, where most of the time goes, is still optimised.
   const flags = unoptimised.has(name) && !process.execArgv.includes('--liftoff-only') ? optimising : [];
   for (const flag of flags) v8.setFlagsFromString(`--no-${flag}`);
   try {

@@ -4,7 +4,7 @@ import { frameworksOf } from '../frameworks';
 import { languageNamed, languageOfText } from '../languages';
 import { Reader } from '../languages/kit/reader';
 import { parserFor, Unparsable } from './parse';
-import { parseRespelt, readsMore } from './respell';
+import { parseRespelt, parsesBetter } from './respell';
 
 export { Unparsable };
 
@@ -17,7 +17,7 @@ export async function extractFacts(path: string, text: string): Promise<FileFact
   let tree = parseRespelt(source, dialect.respellings ?? [], parse);
   if (dialect.fallback && tree.errors.length > 0) {
     const other = parseRespelt(source, dialect.fallback.respellings ?? [], await parserFor(dialect.fallback.grammar));
-    if (readsMore(other, tree)) tree = other;
+    if (parsesBetter(other, tree)) tree = other;
   }
   const parseFragment = (fragment: string) => parseRespelt(fragment, dialect.respellings ?? [], parse);
   const facts = new Reader(dialect.language, dialect.name, tree, source, text, parseFragment).readFile();

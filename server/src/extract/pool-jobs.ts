@@ -9,10 +9,10 @@ export interface ParseJob {
 /** `hash` identifies the text, and is empty if there was none. `fatal` means that the process is unfit for more. */
 export type ParseResult = { hash: string; packed: Uint8Array } | { hash: string; skipped: string; fatal?: boolean };
 
-/** A worker first says that it is ready, then answers each job in turn. */
+/** A worker first says that it is ready, then sends one result for each job, in order. */
 export type WorkerMessage = 'ready' | ParseResult;
 
-/** Makes a worker read its jobs from standard input, answer on standard output and exit. */
+/** Makes a worker read its jobs from standard input, write the results to standard output and exit. */
 export const onceFlag = '--once';
 
 export interface Parser {

@@ -11,7 +11,7 @@ const batchSize = 8;
 /** Workers that start while the files are still being listed, and how long they wait for a job. */
 const preparedWorkers = 2;
 const preparedMs = 30_000;
-/** A worker is allowed for each such share of the machine's memory. */
+/** At most one worker runs for each such amount of the machine's memory. */
 const bytesPerWorker = 2 ** 30;
 /** A file is skipped once this many workers have died on it. */
 const maxFailures = 2;
@@ -23,7 +23,7 @@ export interface PoolOptions {
   /** One worker is kept with its grammars, until it has been idle this long. */
   keepWarmMs?: number;
   size?: number;
-  /** A worker that answers nothing for this long is killed. The extractor's own time limit is well below it. */
+  /** A worker that sends no result for this long is killed. The extractor's own time limit is well below it. */
   hangMs?: number;
   workerPath?: string;
 }
@@ -33,7 +33,7 @@ export class ParserPool implements Parser {
   private readonly options: Required<PoolOptions>;
   private readonly workers = new Set<ParserProcess>();
   private readonly exits = new Set<Promise<void>>();
-  /** The next task is the last. */
+  /** A stack: the next task is at the end. */
   private waiting: Task[] = [];
   private readonly rejections = new Set<(error: Error) => void>();
   private flags: string[] = [];

@@ -61,7 +61,7 @@ function editsFor(respellings: readonly Respelling[], text: string, tree: Syntax
 }
 
 /** The tree of a respelt text, with the text, offsets and lines of the text as written. */
-function laidOver(source: string, tree: SyntaxTree, origins: Int32Array): SyntaxTree {
+function mappedToSource(source: string, tree: SyntaxTree, origins: Int32Array): SyntaxTree {
   const fragments = new Fragments(source);
   const spanOf = (span: { start: number; end: number }) => fragments.node(origins[span.start], origins[span.end]);
   const move = (node: SyntaxNode, parent?: SyntaxNode): SyntaxNode => {
@@ -77,12 +77,13 @@ function laidOver(source: string, tree: SyntaxTree, origins: Int32Array): Syntax
 }
 
 /** How much of a text is in errors. An error that is a missing token has no length, and still counts. */
-const damageOf = ({ errors }: SyntaxTree): number => errors.reduce((sum, { start, end }) => sum + end - start + 1, 0);
+const errorLengthOf = ({ errors }: SyntaxTree): number =>
+  errors.reduce((sum, { start, end }) => sum + end - start + 1, 0);
 const firstErrorLine = ({ errors }: SyntaxTree): number => errors.at(0)?.line ?? Number.MAX_SAFE_INTEGER;
 
-/** Whether a tree is right for longer than another, or else has less in errors. */
-export const readsMore = (tree: SyntaxTree, other: SyntaxTree): boolean =>
-  (firstErrorLine(tree) - firstErrorLine(other) || damageOf(other) - damageOf(tree)) > 0;
+/** Whether a tree's first error is on a later line than another's or, on a tie, less of its text is in errors. */
+export const parsesBetter = (tree: SyntaxTree, other: SyntaxTree): boolean =>
+  (firstErrorLine(tree) - firstErrorLine(other) || errorLengthOf(other) - errorLengthOf(tree)) > 0;
 
 /** The best tree that the respellings lead to. */
 export function parseRespelt(
@@ -99,7 +100,7 @@ export function parseRespelt(
     if (edits.length === 0) break;
     respelt = edited(respelt, edits);
     tree = parse(respelt.text);
-    if (readsMore(tree, best.tree)) best = { tree, origins: respelt.origins };
+    if (parsesBetter(tree, best.tree)) best = { tree, origins: respelt.origins };
   }
-  return best.origins ? laidOver(source, best.tree, best.origins) : best.tree;
+  return best.origins ? mappedToSource(source, best.tree, best.origins) : best.tree;
 }

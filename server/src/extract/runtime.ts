@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { Parser, type Tree } from 'web-tree-sitter';
 import { assetPath } from '../workspace/assets';
 
-// Starts web-tree-sitter with two of its imports replaced. Its own copy the text one character at a time, and make an
-// object for each report of progress. Their signatures are those of the pinned runtime.
+// Starts web-tree-sitter with two of its WebAssembly imports replaced, since the originals copy the text one character
+// at a time and allocate an object for each progress report. The signatures are those of the pinned runtime.
 
 const wasmPageBytes = 1 << 16;
 /** UTF-16 units that fit the runtime's input buffer. */

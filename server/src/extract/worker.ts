@@ -10,7 +10,7 @@ const watchdog = `
   const isAlive = () => { try { return process.kill(parent, 0); } catch (error) { return error.code !== 'ESRCH'; } };
   setInterval(() => (process.ppid === parent && isAlive()) || process.kill(process.pid, 'SIGKILL'), 1000);`;
 
-/** Waiting until each answer is out tells the parent exactly which file a crash belongs to. */
+/** Waiting until each result has been sent tells the parent exactly which file a crash belongs to. */
 const send = (message: WorkerMessage): Promise<unknown> =>
   new Promise((resolve) => process.send?.(message, undefined, undefined, resolve));
 
@@ -20,7 +20,7 @@ function serve(): void {
     for (const job of jobs) queue = queue.then(async () => send(await parseFile(job)));
   });
   process.on('disconnect', () => process.exit());
-  // Ctrl+C reaches the whole process group; dying of it would be blamed on the file at hand.
+  // Ctrl+C reaches the whole process group. If the worker died of it, the pool would blame the file being parsed.
   process.on('SIGINT', () => undefined);
 }
 

@@ -26,7 +26,7 @@ export const declKinds = [
   'import',
   /** Offers `values[0]` to other files without binding a name. The name `*` offers every member of it. */
   'export',
-  /** Synthetic: a framework files `values[0]` under a key, so that other files can find it. */
+  /** Synthetic: a framework registers `values[0]` under a name, so that other files can find it. */
   'registration',
 ] as const;
 export type DeclKind = (typeof declKinds)[number];
@@ -157,7 +157,7 @@ export const exprKinds = [
   'typeof',
   /** A value of the type `target`. */
   'instance',
-  /** A form that the language's own `evaluate` gives a meaning, by `name`. */
+  /** A construct of one language, identified by `name`. That language's hooks give it a meaning. */
   'special',
 ] as const;
 export type ExprKind = (typeof exprKinds)[number];
@@ -203,7 +203,7 @@ export interface FileFacts {
   origin: 'workspace' | 'library' | 'standard';
 }
 
-// Comparing is several times faster than a set, and these are asked for every name.
+// Comparisons are several times faster than a set, and these tests run for every name.
 export const isClassLike = (kind: DeclKind): boolean =>
   kind === 'class' || kind === 'interface' || kind === 'struct' || kind === 'enum' || kind === 'trait';
 export const isCallable = (kind: DeclKind): boolean =>

@@ -1,4 +1,4 @@
-/** FNV-1a over UTF-16 units. Given the hash of an earlier text, it gives that of the two joined. */
+/** FNV-1a over UTF-16 units. Pass the hash of a prefix as `hash` to get the hash of the concatenation. */
 export function hashText(text: string, hash = 0x811c9dc5): number {
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return hash >>> 0;

@@ -27,7 +27,7 @@ export interface Outline {
   namespace: string;
   problem: string;
   symbols: OutlineSymbol[];
-  /** Pairs of a name's hash and a hash of all that other files can learn through that name, sorted by the first. */
+  /** Pairs of a lookup and a hash of all that other files can learn from it, sorted by lookup. See `surfaceOf`. */
   surface: Uint32Array;
   /** See `wordFilterOf`. */
   words: Uint32Array;

@@ -2,24 +2,24 @@ import { Flag, has, isCallable, isClassLike, parametersOf, type Decl, type Expr,
 import { hashText, mix } from './hash';
 import { isSymbol } from './outline';
 
-/** Past this depth a hash stands for the whole file, which only makes more files resolve again. */
+/** Past this depth the whole file's hash is used instead. That is safe: it only makes more files resolve again. */
 const maxHashDepth = 300;
 
 /** Changes when the file's wildcards or package do, which can affect any lookup that passes through it. */
 export const wholeFileLookup = hashText('*');
 
-/** Recorded when a member is looked up, and announced when it changes. */
+/** Recorded when a member is looked up, and invalidated when that member changes. */
 export function memberLookup(holder: Decl, name: string): number {
   if (holder.kind === 'module' || holder.kind === 'namespace' || name === '*') return hashText(name);
   return hashText(name, hashText('.', hashText(holder.name)));
 }
 
-/** Stands for a function's parameters and result, where these are apart from the lookup of its name. */
+/** Depends on a function's parameters and result. With `separateSignatures`, the lookup of its name does not. */
 export const signatureLookup = (callable: Decl): number =>
   hashText('()', memberLookup(callable.parent ?? callable, callable.name));
-/** Stands for the list of a type's members. */
+/** Depends on which members a type has. */
 export const memberListLookup = (holder: Decl): number => hashText('{}', hashText(holder.name));
-/** Stands for the members of this name in any type. */
+/** Depends on the members of this name in any type. */
 export const anyMemberLookup = (name: string): number => hashText(name, hashText('.'));
 export const extensionLookup = (typeName: string): number => hashText(typeName, hashText('+'));
 
@@ -40,7 +40,7 @@ export function surfaceOf(facts: FileFacts, { separateSignatures = false } = {})
       if (has(decl, Flag.Local) || decl.name === '') continue;
       const lookup = decl.kind === 'extension' ? extensionLookup(decl.name) : memberLookup(holder, decl.name);
       const isApart = separateSignatures && (decl.kind === 'function' || decl.kind === 'method');
-      add(lookup, isApart ? hasher.heading(decl) : hasher.decl(decl));
+      add(lookup, isApart ? hasher.withoutSignature(decl) : hasher.decl(decl));
       if (isApart) add(signatureLookup(decl), hasher.decl(decl));
       if (holder.parent) add(memberListLookup(holder), mix(hashText(decl.name), decl.flags));
       if (holder.parent && decl.kind !== 'field')
@@ -104,13 +104,13 @@ class Hasher {
       const inSignature = child.kind === 'parameter' || child.kind === 'typeParameter';
       if (inSignature || (!holdsNames(decl) && !has(child, Flag.Local))) hash = mix(hash, this.decl(child));
     }
-    // A parameter takes its type from its function's place, and `this` from the declaration around it.
+    // A parameter may get its type from where its function is written, and `this` from the declaration around it.
     if (decl.kind === 'parameter' && decl.parent) hash = mix(hash, this.context(decl.parent));
     return (this.declHashes[decl.index] = hash || 1);
   }
 
-  /** All but a function's signature. */
-  heading(decl: Decl): number {
+  /** Hashes a function without its parameters and result. */
+  withoutSignature(decl: Decl): number {
     return this.all(this.identity(decl), decl.decorators);
   }
 

@@ -43,7 +43,7 @@ export function wordFilterOf(text: string): Uint32Array {
   return scratch.slice(0, cells);
 }
 
-/** Tests whether the text of a filter may hold this name with no letter, digit or underscore on either side. */
+/** Returns a test of a file's filter: false means that the file does not contain this name as a whole word. */
 export function wordTest(name: string): (filter: Uint32Array) => boolean {
   const bits: number[] = [];
   forEachWordHash(name, (hash) => bits.push(...Array.from({ length: hashCount }, (_, i) => bitOf(hash, i))));

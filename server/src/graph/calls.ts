@@ -5,7 +5,7 @@ import { isCall, type Edge, type SymbolRef } from './model';
 
 /** Edges that are derived from the whole graph, as contracts' links are, and so are not stored with a file. */
 export interface LinkSource {
-  /** The same array until they change, and none while they are out of date. */
+  /** The same array until the links change, so that it can key a cache. Empty while they are out of date. */
   readonly links: readonly Edge[];
 }
 
@@ -60,7 +60,7 @@ export class Calls {
   }
 }
 
-/** Spelled out, since spreading an edge takes many times as long and one answer may make tens of thousands. */
+/** Copies field by field: object spread is many times slower, and one query may make tens of thousands of these. */
 function dispatchEdge({ kind, from, name, file, line, at, writes, direct, external }: Edge, to: SymbolRef): Edge {
   return { kind, from, to, name, file, line, at, confidence: 'inferred', writes, direct, external, via: 'dispatch' };
 }

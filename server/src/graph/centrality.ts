@@ -3,7 +3,7 @@ import type { Graph } from './graph';
 import type { SourceFile, SymbolRef } from './model';
 
 const damping = 0.85;
-/** Enough to settle the order of the symbols that anyone is shown. */
+/** Enough for the order of the top-ranked symbols to converge. */
 const iterations = 12;
 
 interface Steps {
@@ -23,7 +23,7 @@ function walked(
   return next;
 }
 
-/** Which symbols the rest of the code leans on. */
+/** Ranks symbols by how much the rest of the code depends on them. */
 export class Centrality {
   private version = -1;
   private users = new Int32Array(0);
@@ -67,7 +67,7 @@ export class Centrality {
     const { graph } = this;
     const capacity = graph.files().reduce((sum, file) => sum + file.edges.length / edgeWidth + file.symbols.length, 0);
     const [sources, targets, shares] = [new Int32Array(capacity), new Int32Array(capacity), new Float32Array(capacity)];
-    // Each symbol keeps one share back, so that one with a single use does not hand over all of its rank.
+    // Each symbol's outgoing weight starts at one, so that a symbol with a single edge does not pass on all its rank.
     const outgoing = new Float32Array(graph.symbols.limit).fill(1);
     const lastSource = new Int32Array(graph.symbols.limit).fill(-1);
     const slotOf = this.slotsOfSymbols();

@@ -6,7 +6,7 @@ import { Column } from './symbol-table';
 /** A new one takes its place when a manifest changes, which need not change the graph. */
 export interface Builds {
   /** Whether the code of two files can be part of one program. */
-  canMeet(a: SourceFile, b: SourceFile): boolean;
+  canShareProgram(a: SourceFile, b: SourceFile): boolean;
 }
 
 /** The type hierarchy: who overrides or implements what, by declaration or by having the right methods. */
@@ -95,7 +95,7 @@ export class Dispatch {
       const embedders = owners.flatMap((owner) => this.reach(owner, (type) => this.sources(type, ['extends'])));
       const satisfies = (type: SymbolRef): boolean =>
         required.every((method) => this.sameShape(method, this.methodSet(type).get(graph.nameOf(method)))) &&
-        this.currentBuilds().canMeet(graph.fileOf(contract), graph.fileOf(type));
+        this.currentBuilds().canShareProgram(graph.fileOf(contract), graph.fileOf(type));
       return graph.sorted(
         [...new Set([...owners, ...embedders])].filter((type) => graph.kindOf(type) !== 'interface' && satisfies(type)),
       );
@@ -124,7 +124,8 @@ export class Dispatch {
     const name = graph.nameOf(required);
     const nearest = this.methodSet(type).get(name);
     if (nearest === undefined || this.sameShape(required, nearest)) return nearest;
-    // Types may be left out, or spelled as another dialect does. Without overloads, a concrete class has no other choice.
+    // The shapes may differ only because types are omitted or spelled differently. If there is no overload, a concrete
+    // class can implement the method with nothing else.
     const replaced = this.reach(nearest, (override) => this.targets(override, ['overrides']));
     const others = [type, ...this.reach(type, (one) => this.targets(one, ['extends']))]
       .flatMap((one) => this.membersOf(one))

@@ -4,7 +4,7 @@ import { RowIndex } from './row-index';
 
 /** Edges of changed files that are scanned on every query before the index is rebuilt. */
 const maxDeltaEdges = 100_000;
-/** Building the index costs about this many passes over the edges, and a short-lived process may ask less often. */
+/** Building the index costs about this many passes over the edges, and a short-lived process may run fewer queries. */
 const scansBeforeIndex = 12;
 
 /** A negative key leaves the edge out. */
@@ -56,7 +56,8 @@ export class EdgeIndex {
     const column = this.isByName ? EdgeColumn.Name : EdgeColumn.To;
     for (const file of this.files) {
       for (let at = file?.edges.indexOf(key) ?? -1; file && at >= 0; at = file.edges.indexOf(key, at + 1))
-        if (at % edgeWidth === column && keyAt(file.edges, at - column, this.isByName) === key) visit(file, at - column);
+        if (at % edgeWidth === column && keyAt(file.edges, at - column, this.isByName) === key)
+          visit(file, at - column);
     }
   }
 

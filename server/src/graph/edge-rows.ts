@@ -1,7 +1,10 @@
 import { confidences, edgeKinds, type Confidence, type Edge, type EdgeKind, type SourceFile } from './model';
 import type { StringTable } from './string-table';
 
-/** A file's edges are rows of these 32-bit columns. `Packed` holds the line, one mark, the basis and the kind. */
+/**
+ * A file's edges are rows of these 32-bit columns. `Packed` holds the line, a flag (see `packEdge`), the basis and the
+ * kind.
+ */
 export const EdgeColumn = { From: 0, To: 1, Name: 2, At: 3, Packed: 4 } as const;
 export const edgeWidth = 5;
 
@@ -42,7 +45,10 @@ export function inSourceOrder(rows: readonly number[]): Int32Array {
   return size === sorted.length ? sorted : sorted.slice(0, size);
 }
 
-/** A file's rows as resolving makes them. It only reads the string table, so the strings that this lacked come along. */
+/**
+ * A file's rows as the resolver produces them. The resolver may run on a thread that cannot write the string table, so
+ * strings that are not in the table yet are listed here.
+ */
 export interface EdgeRows {
   cells: Int32Array;
   /** In the cells, their ids count up from `firstNewId`. */

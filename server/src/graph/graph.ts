@@ -122,7 +122,7 @@ export class Graph {
   byId(id: string): SymbolRef | undefined {
     const whole = this.byKey.get(id);
     if (whole) return whole.symbols.at(0);
-    // Both a path and a name may hold a '#'.
+    // Both a path and a name may contain a '#', so each one is tried as the separator.
     for (let cut = id.indexOf('#'); cut >= 0; cut = id.indexOf('#', cut + 1)) {
       const symbols = this.byKey.get(id.slice(0, cut))?.symbols;
       const position = symbols && this.byLocalId.offsets(symbols, id.slice(cut + 1)).at(0);

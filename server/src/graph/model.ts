@@ -30,7 +30,7 @@ export interface SourceFile {
   lookups: Uint32Array;
   /** Caveats from resolving, such as a dependency's version that the checkout does not satisfy. */
   notes: ResolutionNote[];
-  /** Drawn afresh whenever the file is entered or resolved, so that it names one state in every process. */
+  /** Chosen anew whenever the file is added or resolved, so that caches can compare it across processes. */
   revision: number;
 }
 
@@ -98,7 +98,7 @@ export interface Edge {
    * `assignment`: from a field or variable to a function that it holds.
    */
   via?: 'dispatch' | 'contract' | 'assignment';
-  /** The framework whose convention it rests on. */
+  /** The framework whose convention produced this edge. */
   framework?: string;
   /** The contract's id, with `via: 'contract'`. */
   contract?: string;

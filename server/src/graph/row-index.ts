@@ -1,11 +1,11 @@
 /** Below this many cells, looking at each row is quicker than an index. */
 const minIndexedLength = 2000;
-/** One or two questions about a file do not pay for an index either. */
+/** A few lookups in one file do not pay for an index either. */
 const scansBeforeIndex = 4;
 
 /**
  * Finds the rows with a key in one of a file's arrays, which are replaced rather than changed. A long array that is
- * asked again and again gets an index, so that asking about each of its symbols does not take quadratic time.
+ * searched repeatedly gets an index, so that a lookup for each of its symbols does not take quadratic time.
  */
 export class RowIndex<Key = number> {
   private readonly known = new WeakMap<Int32Array, number | Map<Key, number[]>>();

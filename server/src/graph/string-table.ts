@@ -6,7 +6,7 @@ const stringsPerChunk = 50_000;
 
 /** Interned strings outside the JavaScript heap, so that millions of names load without being decoded. */
 export class StringTable {
-  /** The last ones decoded: the edges of one answer repeat a few names. */
+  /** The last ones decoded: the edges of one result repeat a few names. */
   private readonly recent = new Array<string>(recentTexts).fill('');
   private readonly recentIds = new Int32Array(recentTexts).fill(-1);
 

@@ -7,7 +7,7 @@ import { isCall, type Edge, type SymbolRef } from './model';
 
 /** Symbols that one search for a path may visit; each costs a scan of its file's edges. */
 const maxVisitedSymbols = 200_000;
-/** A function that is handed over may never run, so any path of real calls beats one with such a hop. */
+/** A function that is passed as a value may never run, so any path of real calls beats one with such a hop. */
 const valueHopCost = 1000;
 /** A test double implements the same interface as the real thing, and is rarely the route that was asked for. */
 const testHopCost = 50;
@@ -31,8 +31,8 @@ export function callsOutOf({ calls }: CallGraph, symbol: SymbolRef): Edge[] {
   return calls.dispatch.sameCallee(symbol).flatMap((part) => calls.calleesOf(part));
 }
 
-/** A method of an object that a function writes in place, as in `run({ onDone() {} })`, is handed over by that function. */
-export function inlineHandover({ graph, program }: CallGraph, method: SymbolRef): Edge[] {
+/** An edge from a function to a method of an object literal that it passes on, as in `run({ onDone() {} })`. */
+export function inlineCallbackEdges({ graph, program }: CallGraph, method: SymbolRef): Edge[] {
   const from = graph.parentOf(method);
   if (!isCallable(graph.kindOf(method)) || !isCallable(graph.kindOf(from))) return [];
   if (program.declOf(method)?.parent?.kind !== 'object') return [];
@@ -53,17 +53,17 @@ export function inlineHandover({ graph, program }: CallGraph, method: SymbolRef)
   ];
 }
 
-/** Where a call of a symbol goes on: to its calls and the callbacks it writes, or to the functions that a field holds. */
+/** The next hops from a symbol: its calls and inline callbacks or, for a field, the functions that it holds. */
 export function hopsOutOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
   const { graph, program } = callGraph;
   return [
     ...callsOutOf(callGraph, symbol),
-    ...graph.childrenOf(symbol).flatMap((child) => inlineHandover(callGraph, child)),
+    ...graph.childrenOf(symbol).flatMap((child) => inlineCallbackEdges(callGraph, child)),
     ...functionsHeldBy(graph, program, symbol),
   ];
 }
 
-/** Where a function is handed over, as a callback or to a variable, rather than called. */
+/** The sites that use a function as a value, such as a callback, rather than call it. */
 export function valueUsesOf({ graph, calls }: CallGraph, symbol: SymbolRef): Edge[] {
   if (!isCallable(graph.kindOf(symbol))) return [];
   return calls.dispatch
@@ -127,7 +127,7 @@ export function walkCalls(
 }
 
 export interface PathSearch {
-  /** The hops in order. One of kind `references` hands a function over instead of calling it. */
+  /** The hops in order. One of kind `references` passes a function as a value instead of calling it. */
   path?: Edge[];
   /** Without a path: every symbol that the starts were found to reach. */
   reached: ReadonlySet<SymbolRef>;

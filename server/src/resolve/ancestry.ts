@@ -37,7 +37,7 @@ export function partsOf(ev: Evaluator, decl: Decl): readonly Decl[] {
   return [decl, ...namesakes.filter(merges)];
 }
 
-/** A type as its own members see it. */
+/** A type with its own type parameters as its arguments, which is how its members see it. */
 function genericInstance(ev: Evaluator, decl: Decl): Instance {
   return instance(decl, new Map(ev.typeParametersOf(decl).map((parameter) => [parameter, variableOf(parameter)])));
 }
@@ -123,7 +123,7 @@ function byDepth(ev: Evaluator, bases: Type[]): Type[] {
   return ordered;
 }
 
-/** A type as one of its ancestors. */
+/** Upcasts a type to one of its ancestors, with that ancestor's type arguments. */
 export function ancestorOf(ev: Evaluator, type: Instance, test: (decl: Decl) => boolean): Instance | undefined {
   if (test(type.decl)) return type;
   const ancestor = ev.mro(type.decl).find((other) => other.is === 'instance' && test(other.decl));

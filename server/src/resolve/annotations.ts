@@ -70,7 +70,7 @@ function typeMeant(ev: Evaluator, found: Resolution | undefined, typeArguments: 
   const { members } = found;
   const types =
     members.length === 1 && isTypeDecl(members[0].decl) ? members : members.filter(({ decl }) => isTypeDecl(decl));
-  // Some languages allow namesakes that differ in their number of type parameters.
+  // Some languages allow types of one name that differ in their number of type parameters.
   const byArity =
     types.length > 1 && types.find(({ decl }) => ev.typeParametersOf(decl).length === typeArguments.length);
   const member = byArity || types.at(0);

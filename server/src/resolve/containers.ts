@@ -3,7 +3,7 @@ import type { Outline } from '../facts/outline';
 import { familyOf, languageNamed } from '../languages';
 import type { Language } from '../languages/kit/language';
 
-// A container is the string under which the symbol table files a symbol that other files find without importing it.
+// A container is a string, such as a package's name, that groups the symbols which other files find without an import.
 
 export const joinPackage = (outer: string, name: string): string =>
   outer && name ? `${outer}.${name}` : outer || name;

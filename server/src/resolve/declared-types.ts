@@ -92,7 +92,7 @@ export function typeOfValues(ev: Evaluator, decl: Decl): Type {
   if (decl.values.length === 0) return unknown;
   if (decl.values.length > 1 || !ev.languageOf(decl.file).staticallyTyped) ev.markInferred();
   const type = union(decl.values.map((value) => ev.typeOf(value)));
-  // What starts as null is assigned somewhere out of sight.
+  // A variable that starts as null is probably assigned somewhere that was not followed, so its type is unknown.
   return type.is === 'null' ? unknown : type;
 }
 
@@ -122,7 +122,7 @@ export function returnTypeOf(ev: Evaluator, decl: Decl): Type {
   const language = ev.languageOf(decl.file);
   if (decl.kind === 'constructor' && !decl.type) return ev.asInstance(selfType(ev, decl));
   if (!decl.type && has(decl, Flag.Generator | Flag.Abstract)) return unknown;
-  // Of a library only the declarations are read.
+  // A library's function bodies are not used, so its return types are not inferred.
   if (!decl.type && decl.name !== '' && ev.isInstalled(decl)) return unknown;
   if (!decl.type && decl.name !== '') ev.markInferred();
   const returned = (): Type =>
@@ -151,7 +151,7 @@ export function typeOfThis(ev: Evaluator, from: Decl): Type {
   return member && self.is === 'variable' && has(member, Flag.Static) ? staticOf(self.decl) : self;
 }
 
-/** Constraints may name each other in a circle. */
+/** Constraints may form a cycle. */
 const maxBoundSteps = 8;
 
 export function bound(ev: Evaluator, type: Type): Type {

@@ -25,7 +25,7 @@ export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): EdgeRows
 
 /** Collects a file's edges as the graph stores them. */
 export class EdgeWriter {
-  /** The sites that the workspace's own code does not settle. They are written last, since a library may yet. */
+  /** The sites that the workspace's own code leaves unproved. They are written last, after the retry with libraries. */
   readonly unproved = new Map<Expr, SiteTarget>();
   private readonly rows: number[] = [];
   private readonly ids = new Map<string, number>();

@@ -50,7 +50,7 @@ function reduce(ev: Evaluator, type: Instance): Type {
   return union(alternativesOf(result).map((part) => (isDeferred(part) ? ev.reduced(part) : part)));
 }
 
-/** Answers queries about names and types. The rules are in the modules that it calls. */
+/** Runs memoised queries about names and types. The rules are in the modules that it calls. */
 export class Evaluator implements Evaluation {
   readonly queries: QueryCache<Evaluator>;
   private readonly resolutions = new Query(resolve, undefined);
@@ -73,7 +73,7 @@ export class Evaluator implements Evaluation {
     Partial<Record<Namespace, Query<string, Resolution | undefined, Evaluator>>>
   >();
   private readonly namesakes = new Map<string, Query<string, readonly NamedSymbol[], Evaluator>>();
-  /** The last one that was asked for. */
+  /** Caches the last result of `languageOf`. */
   private dialect = languages[0].dialects[0].name;
   private language = languages[0];
 

@@ -5,7 +5,7 @@ import { partOf } from './contents';
 import type { Evaluator } from './evaluator';
 import { matchArguments, parameterType } from './overloads';
 
-// What the place of an expression expects of it, which is how a lambda's parameters get their types.
+// Contextual typing: the type that is expected where an expression stands. It gives a lambda's parameters their types.
 
 export function expectedType(ev: Evaluator, expr: Expr): Type {
   const language = ev.languageOf(expr.owner.file);

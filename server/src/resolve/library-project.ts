@@ -31,7 +31,7 @@ export class ProjectWithLibraries extends RecordedProject {
     if (own || !this.isInstalledFile(key)) return own;
     this.record(`text ${key}`);
     const file = this.program.libraries.file(key);
-    // Whatever is worked out without the file must not outlive this attempt.
+    // The query runs again once the file is loaded, so a result computed without it must not be shared.
     if (!file) this.evaluator.markContextDependent();
     return file && this.pin(key, () => this.program.factsOf(file));
   }

@@ -37,25 +37,25 @@ export class Linker {
   private readonly unresolved = new Set<string>();
   private readonly changed = new Set<number>();
   private readonly vacatedFolders = new Set<string>();
-  /** Until something is resolved, no change needs remembering. */
-  private isBlank: boolean;
+  /** True until a file has been resolved. Before that there is nothing to invalidate, so changes are not recorded. */
+  private isFirstLink: boolean;
 
   constructor(
     private readonly graph: Graph,
     private readonly sources: Sources,
   ) {
     this.program = new Program(graph, sources);
-    this.isBlank = graph.slots.length === 0;
+    this.isFirstLink = graph.slots.length === 0;
   }
 
-  /** Whether something has changed that is no file of the workspace. */
+  /** Whether lookups are waiting to be invalidated, as after a change to installed dependencies. */
   get hasWork(): boolean {
     return this.changed.size > 0;
   }
 
   setReadsLibraries(isEnabled: boolean): void {
     const { libraries } = this.program;
-    if (isEnabled !== libraries.isEnabled && !this.isBlank) this.changed.add(librariesLookup);
+    if (isEnabled !== libraries.isEnabled && !this.isFirstLink) this.changed.add(librariesLookup);
     libraries.isEnabled = isEnabled;
   }
 
@@ -69,22 +69,22 @@ export class Linker {
   setFile(header: FileHeader, outline?: Outline): void {
     const key = `${header.repo}/${header.path}`;
     const old = this.graph.file(key);
-    const file = this.announcingNames(old, outline, () =>
+    const file = this.invalidatingNames(old, outline, () =>
       this.graph.setFile(header, outline, outline && containersOf(key, outline)),
     );
     this.unresolved.add(key);
-    this.announce(key, !old, old?.surface, file.surface);
+    this.invalidateFile(key, !old, old?.surface, file.surface);
   }
 
   removeFile(key: string): void {
-    this.announce(key, true, this.graph.file(key)?.surface);
-    this.announcingNames(this.graph.file(key), undefined, () => this.graph.removeFile(key));
+    this.invalidateFile(key, true, this.graph.file(key)?.surface);
+    this.invalidatingNames(this.graph.file(key), undefined, () => this.graph.removeFile(key));
     this.unresolved.delete(key);
   }
 
   /** A file that is not source, such as a manifest, was added, changed or removed. */
   touchOtherFile(key: string): void {
-    this.announce(key, true);
+    this.invalidateFile(key, true);
   }
 
   /** `onProgress` may throw to stop the work. */
@@ -112,13 +112,13 @@ export class Linker {
     await inSlices(files.filter(isUnresolved), async (file) => this.accept(file, await resolver.resolve(file)), report);
   }
 
-  /** Announces the names that get their first symbol in a change, or lose their last. */
-  private announcingNames<Result>(
+  /** Invalidates the names that get their first symbol in a change, or lose their last. */
+  private invalidatingNames<Result>(
     old: SourceFile | undefined,
     outline: Outline | undefined,
     change: () => Result,
   ): Result {
-    if (this.isBlank) return change();
+    if (this.isFirstLink) return change();
     const { graph } = this;
     const names = [
       ...Array.from(old?.symbols ?? [], (symbol) => graph.nameOf(symbol)),
@@ -130,14 +130,14 @@ export class Linker {
     return result;
   }
 
-  private announce(
+  private invalidateFile(
     key: string,
     mayComeOrGo: boolean,
     before: Uint32Array = noSurface,
     after: Uint32Array = noSurface,
   ): void {
     if (mayComeOrGo) this.program.noticeFile(key);
-    if (this.isBlank) return;
+    if (this.isFirstLink) return;
     const { changed } = this;
     for (const name of [key, ...namesOf(key)]) changed.add(textLookup(name));
     const names = changedLookups(before, after);
@@ -161,14 +161,14 @@ export class Linker {
       if (!program.tree.hasFolder(folder)) changed.add(goneFolderLookup(folder));
     this.vacatedFolders.clear();
     const sorted = Uint32Array.from(changed).sort();
-    program.invalidate(this.isBlank ? undefined : sorted);
+    program.invalidate(this.isFirstLink ? undefined : sorted);
     if (changed.size === 0) return;
     for (const file of this.graph.slots) if (file && intersects(file.lookups, sorted)) this.unresolved.add(file.key);
     changed.clear();
   }
 
   private accept(file: SourceFile, resolved: ResolvedFile | undefined): void {
-    this.isBlank = false;
+    this.isFirstLink = false;
     this.unresolved.delete(file.key);
     this.resolved++;
     if (!resolved) return;

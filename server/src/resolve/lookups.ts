@@ -21,14 +21,14 @@ export const textLookup = lookupOf('text ');
 /** Which files match a name. */
 export const namedLookup = lookupOf('named ');
 export const listLookup = lookupOf('list ');
-/** Recorded when a folder is missing, and when it is there. */
+/** The first is recorded when a folder is missing, the second when it exists. */
 export const newFolderLookup = lookupOf('new ');
 export const goneFolderLookup = lookupOf('gone ');
 /** Whether any symbol has a name. */
 export const declaredLookup = lookupOf('declared ');
-/** A look at the folders of installed dependencies. */
+/** Depends on the result of one `Probe` of installed dependencies. */
 export const probeLookup = lookupOf('probe ');
-/** Whether those folders are read at all. */
+/** Depends on whether reading installed dependencies is enabled. */
 export const librariesLookup = hashText('libraries ');
 
 /** The names that match a file: its base name, and `*.ext`. */

@@ -40,7 +40,7 @@ export function wholeExportOf(ev: Evaluator, module: Decl): Resolution | undefin
   return resolutionOf(ev, ev.ownMembers(module, wholeExport), 'any');
 }
 
-/** Searches a holder's `*` imports, or from outside those that it passes on. */
+/** Searches a holder's `*` imports or, for a lookup from outside it, its `*` re-exports. */
 export function lookUpInWildcards(
   ev: Evaluator,
   holder: Decl,
@@ -72,14 +72,14 @@ export function lookUpInWildcards(
   });
 }
 
-/** As `./add-days.js` is after `addDays`. */
+/** Whether a re-exported module's path suggests the name, as `./add-days.js` does `addDays`. */
 const isNamedAfter = ({ values }: Decl, name: string): boolean =>
   baseNameOf(values[0]?.name ?? '')
     .split('.', 1)[0]
     .replaceAll('-', '')
     .toLowerCase() === name.toLowerCase();
 
-/** Fewer wildcards are searched as they stand. */
+/** A barrel with fewer wildcards than this is searched in source order. */
 const minBarrelSize = 6;
 
 /** Where a name can be exported only once, a barrel's search starts with the modules whose paths suggest that they have it. */

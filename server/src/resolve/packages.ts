@@ -58,7 +58,7 @@ export class PackageGraph {
   }
 
   /** Whether the code of two files can be part of one program. */
-  canMeet(a: SourceFile, b: SourceFile): boolean {
+  canShareProgram(a: SourceFile, b: SourceFile): boolean {
     const isProgram = (file: SourceFile): boolean => file.namespace === languageNamed(file.language).programNamespace;
     if (isProgram(a) && isProgram(b)) return folderOf(a.key) === folderOf(b.key);
     const [first, second] = [this.packageOf(a.key), this.packageOf(b.key)];

@@ -67,7 +67,7 @@ export class Program {
     return facts;
   }
 
-  /** The same, without pushing out facts that many files ask for. Most files are needed only to resolve themselves. */
+  /** Like `factsOf`, but does not cache the facts: most files are needed only while they are resolved themselves. */
   factsOnce(file: SourceFile): FileFacts | undefined {
     return this.recent.get(file) ?? this.older.get(file) ?? this.unpack(file);
   }
@@ -98,11 +98,11 @@ export class Program {
     if (this.fileTree?.hasFile(key) !== this.sources.files.has(key)) this.fileTree = undefined;
   }
 
-  /** Drops the shared answers that rest on any of these lookups, or all of them. */
+  /** Drops the cached values that depend on any of these lookups, or all of them. */
   invalidate(changed?: Uint32Array): void {
     this.packageGraph = undefined;
-    for (const [question, { entries }] of this.cachedValues) {
-      if (!changed || intersects(entries, changed)) this.cachedValues.delete(question);
+    for (const [key, { entries }] of this.cachedValues) {
+      if (!changed || intersects(entries, changed)) this.cachedValues.delete(key);
     }
   }
 

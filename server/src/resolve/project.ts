@@ -127,19 +127,19 @@ export class RecordedProject implements Project {
 
   cached<Value>(key: string, compute: () => Value): Value {
     key = this.scope + key;
-    let answer = this.program.cachedValues.get(key);
-    if (!answer) {
+    let result = this.program.cachedValues.get(key);
+    if (!result) {
       const logged = this.log.length;
       this.caching++;
       try {
-        answer = { value: compute(), entries: this.log.cutLookups(logged), walk: 0 };
+        result = { value: compute(), entries: this.log.cutLookups(logged), walk: 0 };
       } finally {
         this.caching--;
       }
-      this.program.cachedValues.set(key, answer);
+      this.program.cachedValues.set(key, result);
     }
-    this.log.addSet(answer);
-    return answer.value as Value;
+    this.log.addSet(result);
+    return result.value as Value;
   }
 
   note(from: FileFacts, about: string, text: string): void {
@@ -165,7 +165,7 @@ export class RecordedProject implements Project {
     return holder.children;
   }
 
-  /** The declarations filed under a container and a name, ordered by file and position. */
+  /** The declarations of a name in a container, ordered by file and position. */
   lookUpInContainer(container: string, name: string, key: number, isInTypes = false): readonly Decl[] {
     this.log.add(key);
     if (isInTypes) this.log.add(anyMemberLookup(name));
@@ -226,7 +226,10 @@ export class RecordedProject implements Project {
     return this.isVisible(file.key) ? this.load(file)?.decls[graph.symbols.get(symbol, Column.Decl)] : undefined;
   }
 
-  /** A file's own changes resolve it again anyway, but a shared answer outlives that. */
+  /**
+   * Whether lookups in a declaration must be recorded. Those in the current file need not be, since an edit resolves it
+   * again anyway, unless the result is shared with other files.
+   */
   private isForeign({ file }: Decl): boolean {
     return (file !== this.currentFile || this.caching > 0 || this.evaluator.isSharing) && file.origin === 'workspace';
   }

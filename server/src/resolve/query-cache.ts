@@ -81,7 +81,7 @@ export class QueryCache<Context> {
   private readonly provisional: [Table<unknown, unknown>, unknown][] = [];
   private readonly contextDependent: [Table<unknown, unknown>, unknown][] = [];
   private readonly asked: { own: unknown }[] = [];
-  /** Holders and names in turn. A shared query sees only the searches that it began. */
+  /** Alternating holders and names. A shared query sees only the searches that it began. */
   private readonly searches: (Decl | string)[] = [];
   private firstSearch = 0;
 

@@ -31,7 +31,7 @@ function fits(decl: Decl, namespace: Namespace, language: Language): boolean {
   return namespace === 'call' ? !isVariable(decl) : !isCallable(kind) || has(decl, Flag.Getter | Flag.Setter);
 }
 
-/** Those of a name's declarations that it can mean in this space, with imports followed. */
+/** Those of a name's declarations that it can mean in this namespace, with imports followed. */
 export function resolutionOf(
   ev: Evaluator,
   decls: readonly Decl[],

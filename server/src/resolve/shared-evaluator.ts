@@ -1,10 +1,10 @@
 import { Evaluator } from './evaluator';
 import type { RecordedProject } from './project';
 
-/** Facts and answers that an evaluator may gather before a new one takes over, at about 150 bytes each. */
+/** Facts and query results that an evaluator may gather before a new one takes over, at about 150 bytes each. */
 const maxSize = 1_500_000;
 
-/** One evaluator for a run of files, so that they share its answers. Valid until a symbol changes. */
+/** One evaluator for a run of files, so that they share its query results. Valid until a symbol changes. */
 export class SharedEvaluator {
   private evaluator: Evaluator | undefined;
 

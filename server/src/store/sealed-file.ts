@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { writeAtomically } from '../workspace/atomic-write';
 
 /**
- * A cache file that proves its own soundness: the format's mark, the header's length and checksum, the header as JSON,
- * the sections, and their checksum. The header can be read alone.
+ * A cache file with checksums, so that damage is detected. It holds a magic number, the header's length and checksum,
+ * the header as JSON, the sections, and their checksum. The header can be read alone.
  */
 export interface Sealed<Meta> {
   meta: Meta;

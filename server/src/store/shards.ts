@@ -66,7 +66,7 @@ export class Shards {
       const ids = rows.map(([id]) => id);
       const pages = Number(database.exec('PRAGMA page_count')[0].values[0][0]);
       const bytes = writeSealed(file, ids, [[database.export().subarray(0, pages * pageBytes)]]);
-      // A first index is about to read them all, in the order in which they were written.
+      // Keep the shard open: a first index is about to read every shard, in the order of writing.
       if (this.openBytes + bytes <= this.maxOpenBytes) {
         const byId = new Map(rows);
         this.open.set(file, { row: (id) => byId.get(id), bytes });

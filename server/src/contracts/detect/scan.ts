@@ -102,14 +102,14 @@ export class Scan {
     return edges?.length === 1 ? edges[0] : undefined;
   }
 
-  /** What `look` finds at a site in each chain of its callers. Those of a site that gives nothing are visited only if `mayMatter`. */
-  acrossCallers(site: Expr, look: () => Detection[], mayMatter: boolean): Detection[] {
+  /** What `evaluate` finds at a site in each chain of its callers. Those of a site that gives nothing are visited only if `mayMatter`. */
+  acrossCallers(site: Expr, evaluate: () => Detection[], mayMatter: boolean): Detection[] {
     const seen = new Set<string>();
     const isNew = (one: Detection): boolean => isSettled(one) && seen.size < seen.add(JSON.stringify(one)).size;
     return acrossCallers(this.values, site, {
-      look,
+      evaluate,
       isWorthFollowing: (found) => found.length > 0 || mayMatter,
-      isNews: (found) => found.filter(isNew).length > 0,
+      isNew: (found) => found.filter(isNew).length > 0,
     }).flat();
   }
 

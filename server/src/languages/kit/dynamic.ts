@@ -32,7 +32,7 @@ export function assignField(
 }
 
 /** Reads code that may not run, so that what it assigns is not taken for certain afterwards. */
-export function perhaps<Result>(reader: Reader, node: SyntaxNode, read: () => Result): Result {
+export function conditionally<Result>(reader: Reader, node: SyntaxNode, read: () => Result): Result {
   let result: Result | undefined;
   reader.branch(
     node,

@@ -29,7 +29,7 @@ export interface LibraryLayout {
   libraryOf(key: string, project: LibraryProject): Library;
   /** Whether a declaration stands for a module, and so is no part of its members' names. */
   declaresModule?(decl: Decl): boolean;
-  /** What a module's name in a person's question would mean in a file, where that is not what `resolveModule` gives. */
+  /** What a module's name in a user's query would mean in a file, where that is not what `resolveModule` gives. */
   importedAs?(module: string, from: FileFacts, evaluation: Evaluation): Type | undefined;
   /** Where code names members through a package and not a file: the files that may declare this one. */
   filesDeclaring?(packageName: string, name: string, project: LibraryProject): readonly string[];

@@ -5,7 +5,7 @@ import type { Resolution, Instance, Member, Signature, Type } from './types';
 
 /**
  * The workspace as import rules see it. A key is `repo/path`. Every lookup is recorded, so that a file is resolved
- * again exactly when an answer changes: keep nothing between calls except through `cached`.
+ * again when its result changes: keep nothing between calls except through `cached`.
  */
 export interface Project {
   /** Set if installed dependencies are visible too, through this and through the lookups below. */
@@ -51,7 +51,7 @@ export interface NamedSymbol {
   load(): Decl | undefined;
 }
 
-/** Conversion costs from here up mean that it is not ruled out, rather than that it is known. */
+/** A conversion that costs this much or more is not known to be valid, only not ruled out. */
 export const doubtfulCost = 40;
 
 /** What a name may mean. */
@@ -80,7 +80,7 @@ export interface Evaluation {
   packageMembers(language: Language, packageName: string, name: string): readonly Decl[];
   /** The extensions whose subject is written with this name; in one package if the language keeps them there. */
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[];
-  /** The synthetic declarations that frameworks have filed under this name, in any file. */
+  /** The synthetic declarations that frameworks have registered under this name, in any file. */
   registrations(name: string): readonly Decl[];
   /** The members of modules and namespaces, and the methods of types, that have this name in a language's family. */
   symbolsNamed(language: Family, name: string): readonly NamedSymbol[];
@@ -125,6 +125,6 @@ export interface Evaluation {
   /** Binds the type parameters in `pattern` to the matching parts of `actual`. */
   unify(pattern: Type, actual: Type, env: Map<Decl, Type>): void;
   conversionCost(argument: Type, parameter: Type, language: Language): number;
-  /** What is being worked out rests on inference or a convention, so its edge is `inferred`. */
+  /** The running query's result depends on inference or a convention, so its edge is `inferred`. */
   markInferred(): void;
 }

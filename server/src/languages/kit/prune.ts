@@ -4,7 +4,7 @@ const isSite = (expr: Expr): boolean => expr.use !== 'none' && (expr.decl?.kind 
 const hasEffect = ({ kind }: Expr): boolean =>
   kind === 'call' || kind === 'new' || kind === 'decl' || kind === 'assign' || kind === 'index';
 
-/** Drops the expressions that nothing can ask about, and links the rest to what holds them. */
+/** Drops the expressions that no query can reach, and links the rest to what holds them. */
 export function pruneExprs(facts: FileFacts): void {
   const { exprs } = facts;
   const kept = new Uint8Array(exprs.length);

@@ -49,7 +49,10 @@ export interface Resolution {
   members: readonly Member[];
   receiver?: Type;
   type?: Type;
-  /** Nothing was found and this is the usual explanation, such as an external base class. Lookups go on first. */
+  /**
+   * Nothing was found and this is a likely explanation, such as an external base class. Any real match found later
+   * wins.
+   */
   assumed?: boolean;
   /** Its meanings in the other types of a union. */
   others?: readonly Resolution[];
@@ -64,7 +67,7 @@ export const unknown: Type = { is: 'unknown' };
 export const nullType: Type = { is: 'null' };
 export const noEnv: Env = new Map();
 
-// These give each kind of value one shape. Spreading one into a copy is many times slower, and makes another shape.
+// Constructors that give each kind of type one V8 shape. Object spread is many times slower, and makes another shape.
 
 export const instance = (decl: Decl, env = noEnv, literal?: string): Instance => ({
   is: 'instance',

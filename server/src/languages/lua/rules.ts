@@ -1,5 +1,5 @@
 import { childrenNamed, Flag, none, type Decl, type DeclKind, type Expr } from '../../facts/facts';
-import { perhaps } from '../kit/dynamic';
+import { conditionally } from '../kit/dynamic';
 import type { DeclOptions, Reader, Rule, Rules } from '../kit/reader';
 import { binary, block, each, firstChild, index, leaf, member, name, skip } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -134,7 +134,7 @@ export const rules: Rules = {
       }
       reader.visit(node.child('body'));
     }),
-  block: (node, reader) => perhaps(reader, node, () => block(node, reader)),
+  block: (node, reader) => conditionally(reader, node, () => block(node, reader)),
   return_statement: (node, reader) => {
     const [value = reader.expr('null', node)] = reader.readAll(node.first?.children);
     if (node.parent?.type === 'chunk') reader.declare('export', '=', node).values = [value];

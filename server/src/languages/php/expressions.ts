@@ -1,6 +1,6 @@
 import { none, type Expr } from '../../facts/facts';
 import { assume, tested, type TestRule } from '../kit/conditions';
-import { assignField, assignVariable, joinText, perhaps } from '../kit/dynamic';
+import { assignField, assignVariable, joinText, conditionally } from '../kit/dynamic';
 import { unescape } from '../kit/escapes';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each, firstChild, leaf, list, literal, returns, skip, wrap } from '../kit/rules';
@@ -153,7 +153,7 @@ export const expressionRules: Rules = {
   ...each('assignment_expression reference_assignment_expression', readAssignment),
   augmented_assignment_expression: (node, reader) =>
     node.child('operator')?.type === '??='
-      ? perhaps(reader, node, () => readAssignment(node, reader))
+      ? conditionally(reader, node, () => readAssignment(node, reader))
       : reader.visitChildren(node),
   binary_expression: (node, reader) => {
     const written = node.child('operator')?.type ?? '';
@@ -187,12 +187,12 @@ export const expressionRules: Rules = {
   return_statement: returns,
   if_statement: readIf,
   ...each('while_statement for_statement case_statement default_statement', (node, reader) =>
-    perhaps(reader, node, () => reader.visitChildren(node)),
+    conditionally(reader, node, () => reader.visitChildren(node)),
   ),
   foreach_statement: (node, reader) => {
     const [source, item] = node.children;
     const element = reader.expr('element', node, reader.read(source));
-    perhaps(reader, node, () => {
+    conditionally(reader, node, () => {
       if (item?.type === 'pair') assignTo(reader, item, item.first, reader.expr('unknown', item));
       assignTo(reader, node, item?.type === 'pair' ? item.last : item, element);
       reader.visit(node.child('body'));

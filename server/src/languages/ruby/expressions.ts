@@ -1,5 +1,5 @@
 import { childrenNamed, enclosing, Flag, isCallable, none, type Expr } from '../../facts/facts';
-import { assignField, assignVariable, joinText, perhaps } from '../kit/dynamic';
+import { assignField, assignVariable, joinText, conditionally } from '../kit/dynamic';
 import { unescape } from '../kit/escapes';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { binary, collection, conditional, each, firstChild, lastChild, leaf, literal, skip, wrap } from '../kit/rules';
@@ -74,7 +74,7 @@ const readAssignment: Rule = (node, reader) => {
   const value = reader.read(right);
   const operator = node.child('operator')?.type;
   if (!operator) assignTo(reader, node, left, value);
-  else if (operator === '||=') perhaps(reader, node, () => assignTo(reader, node, left, value));
+  else if (operator === '||=') conditionally(reader, node, () => assignTo(reader, node, left, value));
   else return reader.read(left);
   return value;
 };
@@ -92,14 +92,14 @@ const readChoice: Rule = (node, reader) => {
   reader.visit(node.child('condition') ?? node.child('value'));
   const values = node.children
     .filter(({ field }) => field !== 'condition' && field !== 'value')
-    .map((branch) => perhaps(reader, node, () => reader.read(branch)));
+    .map((branch) => conditionally(reader, node, () => reader.read(branch)));
   return reader.expr('union', node, undefined, values);
 };
 
 const readStatements: Rule = (node, reader) => {
   const values = node.children.map((child) =>
     child.type === 'rescue' || child.type === 'ensure'
-      ? void perhaps(reader, node, () => reader.visit(child))
+      ? void conditionally(reader, node, () => reader.visit(child))
       : (reader.visit(child) ?? null),
   );
   return values.findLast((value) => value !== undefined) ?? undefined;
@@ -151,7 +151,7 @@ export const expressionRules: Rules = {
   in: firstChild,
   for: (node, reader) => {
     assignTo(reader, node, node.child('pattern'), reader.expr('element', node, reader.read(node.child('value'))));
-    perhaps(reader, node, () => reader.visit(node.child('body')));
+    conditionally(reader, node, () => reader.visit(node.child('body')));
   },
   rescue: (node, reader) => {
     const types = reader.readAll(node.child('exceptions')?.children);

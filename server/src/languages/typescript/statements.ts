@@ -1,6 +1,6 @@
 import { dottedName, lastName, none, type Expr } from '../../facts/facts';
 import { assume, tested, type TestRule } from '../kit/conditions';
-import { perhaps } from '../kit/dynamic';
+import { conditionally } from '../kit/dynamic';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { block, each, returns } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -70,7 +70,7 @@ const readForIn: Rule = (node, reader) =>
     const item = node.hasToken('await') ? reader.expr('await', node, element) : element;
     if (keyword) bindPattern(reader, left, item, 'variable', { functionScoped: keyword === 'var' });
     else reader.assign(node, reader.read(left), item, true);
-    perhaps(reader, node, () => reader.visit(node.child('body')));
+    conditionally(reader, node, () => reader.visit(node.child('body')));
   });
 
 const readSwitch: Rule = (node, reader) => {
@@ -115,7 +115,7 @@ export const statementRules: Rules = {
     reader.block(() => {
       reader.visit(node.child('initializer'));
       const condition = reader.visit(node.child('condition'));
-      perhaps(reader, node, () => {
+      conditionally(reader, node, () => {
         if (condition) assume(reader, node, condition, true, typeTest);
         reader.visit(node.child('body'));
         reader.visit(node.child('increment'));

@@ -2,10 +2,12 @@ import type { Expr } from '../../facts/facts';
 
 /** For one expression in one calling context. */
 const maxQuerySteps = 1500;
-/** For one site over all its calling contexts, before it earns more. */
+/** The initial budget of one site, over all its calling contexts. */
 const siteSteps = 6000;
-/** What a site earns for each sign that more is to be found, so that its cost follows what it finds. */
-const earnedSteps = 400;
+/**
+ * Added to a site's budget for each call or loop item that is likely to give a new result, so that cost follows yield.
+ */
+const extensionSteps = 400;
 
 /** Counts the steps of evaluation, which makes every bound the same on any machine. */
 export class Budget {
@@ -30,10 +32,10 @@ export class Budget {
     }
   }
 
-  /** Each `source`, such as a call of a wrapper, earns once. */
-  earn(source: Expr, count = 1): void {
+  /** Raises the site's budget, at most once for each `source`, such as a call of a wrapper. */
+  extendFor(source: Expr, count = 1): void {
     const { site } = this;
-    if (site && site.sources.size < site.sources.add(source).size) site.left += earnedSteps * count;
+    if (site && site.sources.size < site.sources.add(source).size) site.left += extensionSteps * count;
   }
 
   /** False if the query has reached its bound. */

@@ -10,14 +10,16 @@ export interface Assumptions {
 
 export const noAssumptions: Assumptions = { calls: new Map(), items: new Map() };
 
-/** One look at the assumptions, with what it found. */
+/** One read of the assumptions, with its result. */
 export type ContextRead =
   | { of: 'parameter' | 'receiver'; callee: Decl; found: Expr | undefined }
   | { of: 'loop'; loop: Expr; length: number; found: number | undefined };
 
 const subjectOf = (read: ContextRead): Decl | Expr => (read.of === 'loop' ? read.loop : read.callee);
 
-/** The current assumptions and a log of who asked about them. A cached value holds wherever its reads find the same. */
+/**
+ * The current assumptions, and a log of their reads. A cached value is valid wherever its reads give the same results.
+ */
 export class CallContext {
   assumptions = noAssumptions;
   log: ContextRead[] = [];

@@ -5,46 +5,45 @@ import { noAssumptions, type Assumptions } from './call-context';
 /** Wrappers followed outwards from a site. */
 const maxWrapperDepth = 5;
 
-export interface Inquiry<Result> {
-  look(): Result;
-  /** Asked of each result before the callers behind it are visited. */
+export interface CallerSearch<Result> {
+  evaluate(): Result;
+  /** Whether to go on to the callers that could refine this result. */
   isWorthFollowing(result: Result): boolean;
-  /** Whether a result says something that no earlier one did. Such a one earns the site more steps. */
-  isNews(result: Result): boolean;
+  /** Whether a result adds to the earlier ones, which raises the site's budget. */
+  isNew(result: Result): boolean;
 }
 
 interface Pending<Result> {
   assumptions: Assumptions;
-  /** The result with one assumption less, which is kept if this one is never visited. */
-  standIn?: Result;
+  /** The result with one assumption fewer, which is kept if the budget runs out before this is evaluated. */
+  fallback?: Result;
 }
 
 /**
- * Looks at a site once for each chain of callers that gives the parameters it reads their values, or once if it reads
- * none. Calls that are given a literal come first. The others are followed depth first, so that a site whose values
- * come only at run time shows that early and reaches its bound.
+ * Evaluates a site once for each chain of callers that supplies the parameters it reads, or just once if it reads none.
+ * Calls with a literal argument come first. The others are followed depth first, so that a site whose values are known
+ * only at run time uses up its budget early.
  */
-export function acrossCallers<Result>(values: Values, site: Expr, inquiry: Inquiry<Result>): Result[] {
+export function acrossCallers<Result>(values: Values, site: Expr, search: CallerSearch<Result>): Result[] {
   const { context, budget } = values;
   const results: Result[] = [];
   budget.forSite(site, () => {
     const [promising, others]: Pending<Result>[][] = [[{ assumptions: noAssumptions }], []];
     const unfinished = new Set<Result>();
     for (let next = 0, pending; (pending = next < promising.length ? promising[next++] : others.pop());) {
-      const { assumptions, standIn } = pending;
-      if (standIn !== undefined && !budget.hasRoomAtSite()) {
-        unfinished.add(standIn);
+      const { assumptions, fallback } = pending;
+      if (fallback !== undefined && !budget.hasRoomAtSite()) {
+        unfinished.add(fallback);
         continue;
       }
       context.enter(assumptions);
-      const result = inquiry.look();
-      // Chains of callers multiply, so it is the calls in them that earn, each once.
-      if (inquiry.isNews(result)) for (const call of assumptions.calls.values()) budget.earn(call);
-      const refined =
-        assumptions.calls.size < maxWrapperDepth && inquiry.isWorthFollowing(result) ? refine(values) : [];
+      const result = search.evaluate();
+      // The number of chains can be exponential, so the budget rises once for each call and not for each chain.
+      if (search.isNew(result)) for (const call of assumptions.calls.values()) budget.extendFor(call);
+      const refined = assumptions.calls.size < maxWrapperDepth && search.isWorthFollowing(result) ? refine(values) : [];
       if (refined.length === 0) results.push(result);
-      for (const more of refined) if (more.isPromising) promising.push({ ...more, standIn: result });
-      for (const more of refined.reverse()) if (!more.isPromising) others.push({ ...more, standIn: result });
+      for (const more of refined) if (more.isPromising) promising.push({ ...more, fallback: result });
+      for (const more of refined.reverse()) if (!more.isPromising) others.push({ ...more, fallback: result });
     }
     for (const result of unfinished) results.push(result);
   });
@@ -52,23 +51,24 @@ export function acrossCallers<Result>(values: Values, site: Expr, inquiry: Inqui
   return results;
 }
 
-/** The ways to settle one more thing that the last look left open. */
+/** The ways to add one assumption, for a loop or a function whose item or parameters the last evaluation lacked. */
 function refine(values: Values): { assumptions: Assumptions; isPromising: boolean }[] {
   const { assumptions, openLoop, openFunctions } = values.context;
   const { calls, items } = assumptions;
   if (openLoop) {
-    values.budget.earn(openLoop.loop, openLoop.length);
+    values.budget.extendFor(openLoop.loop, openLoop.length);
     return Array.from({ length: openLoop.length }, (_, i) => ({
       assumptions: { calls, items: new Map(items).set(openLoop.loop, i) },
       isPromising: true,
     }));
   }
-  // The call of a closure or of a method may settle the calls that made it or its object.
+  // Closures come first and constructors last, since the call of a closure or method may determine the call that made
+  // it or its object.
   const rankOf = (callee: Decl): number => (callee.kind === 'constructor' ? 2 : callee.name === '' ? 0 : 1);
   for (const callee of openFunctions.sort((a, b) => rankOf(a) - rankOf(b))) {
     const refined = callersWorthVisiting(values, callee, [...calls.values()]).map((call) => {
       const isPromising = call.args.some(holdsText);
-      if (isPromising) values.budget.earn(call);
+      if (isPromising) values.budget.extendFor(call);
       return { assumptions: { calls: new Map([...calls, ...callsBehind(values, callee, call)]), items }, isPromising };
     });
     if (refined.length > 0) return refined;

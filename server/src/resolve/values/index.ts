@@ -12,7 +12,7 @@ import type { Reads } from './reads';
 import { asTexts, maxAlternatives, nameOf } from './strings';
 import { Usage } from './usage';
 
-/** What the caller knows of libraries and frameworks. Undefined leaves the question to the evaluator. */
+/** What the caller knows of libraries and frameworks. Returning undefined falls back to the default evaluation. */
 export interface Conventions {
   /** For a name that the language's own `intrinsics` lack. */
   intrinsicOf(name: string): Intrinsic | undefined;
@@ -38,7 +38,9 @@ function distinctValues(values: Value[]): Value[] {
   return values.length < 2 ? values : [...new Set(values)].slice(0, maxAlternatives * 8);
 }
 
-/** Works out the strings, objects and library values that expressions may hold. Each answer lists alternatives. */
+/**
+ * Works out the strings, objects and library values that expressions may hold. Each result is a list of alternatives.
+ */
 export class Values {
   readonly reads: Reads = { files: new Set(), uses: new Map() };
   readonly usage: Usage;
@@ -88,8 +90,11 @@ export class Values {
     return ownProperty(this, holder, name).map((value) => suppliedBy(value, holder.from));
   }
 
-  /** The result, unless it depends on a parameter, in which case its callers are not wanted either. */
-  constantly<Result>(evaluate: () => Result): Result | undefined {
+  /**
+   * The result, or undefined if it depends on a parameter or a loop item. Those reads are dropped, so that no callers
+   * are visited for them.
+   */
+  ifConstant<Result>(evaluate: () => Result): Result | undefined {
     const logged = this.context.log.length;
     const result = evaluate();
     return this.context.dropVariableReads(logged) ? undefined : result;

@@ -13,21 +13,22 @@ const cutShort = -1;
 interface Entry {
   values: readonly Value[];
   reads: readonly ContextRead[];
-  /** The depth of the outermost unfinished query that the values rest on, or `settled`. */
-  restsOn: number;
+  /** The depth of the outermost unfinished query that the values depend on, or `settled`. */
+  cycleHead: number;
 }
 
 type Table = Map<Expr, Entry>;
 
 /**
- * Evaluates each expression once for each frame and set of assumptions that it depends on. An expression that leads
- * back to itself has no value there, and what rests on that is kept only until the outermost query ends.
+ * Evaluates each expression once for each frame and set of assumptions that it depends on. An expression that refers
+ * back to itself has no value there, and results that depend on such a cycle are kept only until the outermost query
+ * ends.
  */
 export class ValueMemo {
   private readonly outsideFrames: Table = new Map();
   private readonly provisional: [Table, Expr][] = [];
   private depth = 0;
-  private restsOn = settled;
+  private cycleHead = settled;
 
   constructor(
     private readonly context: CallContext,
@@ -42,31 +43,31 @@ export class ValueMemo {
     const known = table.get(expr);
     if (known && context.replay(known.reads)) {
       budget.spend(known.values.length);
-      if (known.restsOn === cutShort) budget.noteExceeded();
-      this.restsOn = Math.min(this.restsOn, known.restsOn);
+      if (known.cycleHead === cutShort) budget.noteExceeded();
+      this.cycleHead = Math.min(this.cycleHead, known.cycleHead);
       return known.values;
     }
     if (depth > maxDepth || !budget.spend()) {
       budget.noteExceeded();
-      this.restsOn = cutShort;
+      this.cycleHead = cutShort;
       return [unknownValue(nameOf(expr))];
     }
 
-    const entry: Entry = { values: [], reads: [], restsOn: depth };
-    const [outer, logged] = [this.restsOn, context.log.length];
+    const entry: Entry = { values: [], reads: [], cycleHead: depth };
+    const [outer, logged] = [this.cycleHead, context.log.length];
     table.set(expr, entry);
-    this.restsOn = settled;
+    this.cycleHead = settled;
     this.depth++;
     entry.values = this.evaluate(expr, frame);
     this.depth--;
     entry.reads = context.readsSince(logged);
-    const restsOn = this.restsOn < depth ? this.restsOn : settled;
+    const cycleHead = this.cycleHead < depth ? this.cycleHead : settled;
     // Later readers may be at any depth, and the outermost query is the one that they all share.
-    entry.restsOn = restsOn === settled ? settled : Math.min(restsOn, 0);
-    this.restsOn = Math.min(outer, restsOn);
+    entry.cycleHead = cycleHead === settled ? settled : Math.min(cycleHead, 0);
+    this.cycleHead = Math.min(outer, cycleHead);
     // An outermost query that was cut short stays, since asking again would end the same way.
     if (depth === 0) for (const [owner, key] of this.provisional.splice(0)) owner.delete(key);
-    else if (restsOn !== settled) this.provisional.push([table, expr]);
+    else if (cycleHead !== settled) this.provisional.push([table, expr]);
     return entry.values;
   }
 }

@@ -51,7 +51,10 @@ export function concatenate(values: Values, pieces: readonly Piece[], frame: Fra
   return heads.map((parts) => ({ is: 'text', parts }));
 }
 
-/** What fills one segment of a path is an identifier, whatever one caller or initial value makes it. */
+/**
+ * An expression that fills one segment of a path is treated as a path parameter, even if one caller or initial value
+ * makes it a constant.
+ */
 function textAfter(values: Values, before: string, expr: Expr, frame: Frame | undefined): Text[] {
   const name = nameOf(expr);
   if (before.includes('?') && expr.kind !== 'string') return [holeOf(name)];
@@ -64,7 +67,7 @@ function textAfter(values: Values, before: string, expr: Expr, frame: Frame | un
     return values
       .texts(expr, frame)
       .map((text) => (spell(text) === '' || spell(text).includes('/') ? text : holeOf(name)));
-  const constant = values.constantly(() => values.texts(expr, frame));
+  const constant = values.ifConstant(() => values.texts(expr, frame));
   const isPath = constant?.every((text) => (isKnown(text) ? spell(text) !== '' : spell(text).includes('/')));
   return constant && isPath ? constant : [holeOf(name)];
 }
