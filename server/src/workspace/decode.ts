@@ -27,6 +27,8 @@ export function decode(content: Uint8Array): Decoded | undefined {
   if (isBinary(read(bytes.subarray(0, 8 * sampleBytes)))) return undefined;
   const whole = read(bytes);
   const bom = whole.startsWith('\ufeff');
+  // Almost any numbers with zeros between them pass for UTF-32.
+  if (encoding.startsWith('UTF-32') && !bom) return undefined;
   const lossy = isPlain ? !isUtf8(bytes) : !bytes.equals(iconv.encode(whole, encoding));
   return { text: bom ? whole.slice(1) : whole, encoding, bom, lossy };
 }
