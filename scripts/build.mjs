@@ -57,6 +57,11 @@ async function bundle(name) {
     metafile: true,
     logLevel: 'warning',
   });
+  // esbuild escapes all but the regular expressions. Pure ASCII loads several times faster.
+  for (const program of Object.keys(loads ?? {}).map((loaded) => path.join(dist, `${loaded}.js`))) {
+    const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    fs.writeFileSync(program, fs.readFileSync(program, 'utf8').replace(/[\x80-\uffff]/g, escape));
+  }
   // The licence notices are made from these lists of inputs.
   fs.writeFileSync(path.join(root, '.cache', `${name}.meta.json`), JSON.stringify(metafile));
 }

@@ -35,7 +35,7 @@ test('many files are shared among the workers, which end with the pool', async (
 });
 
 test('one worker stays warm between edits', async () => {
-  open({ keepWarmMs: 60_000 });
+  open({ keepWarmMs: 60_000, keepsGrammars: true });
   expect(await parse(['a'])).toEqual(await parse(['b']));
 });
 

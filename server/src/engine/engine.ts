@@ -137,7 +137,8 @@ export class Engine implements Codebase {
     this.texts = new TextCache(inventory);
     const originOf = (root: string): string => options.worktree?.find((one) => one.root === root)?.origin ?? root;
     this.facts = new FactCache(this.homes.cache, inventory, originOf);
-    this.parser = options.parser ?? new ParserPool(options.watch ? { keepWarmMs: keepParserWarmMs } : {});
+    this.parser =
+      options.parser ?? new ParserPool(options.watch ? { keepWarmMs: keepParserWarmMs, keepsGrammars: true } : {});
     this.threads = new ReplicaThreads(this, options.threads);
     this.indexer = new Indexer({
       threads: this.threads,

@@ -7,8 +7,11 @@ import { assetPath } from '../workspace/assets';
 import type { ThreadJob, Threads, ThreadTask } from '../workspace/threads';
 import type { ReplicaData, Request, Requests } from './replica-messages';
 
-/** A thread must load and compile the program for itself, so it pays only with this much work to do. */
-const defaultMinThreadMs = 2500;
+/**
+ * A thread must load and compile the program for itself, so it pays only with this much work to do. On two cores it
+ * takes more, since V8's compiler and collector keep the second one busy for the first seconds anyway.
+ */
+const defaultMinThreadMs = os.availableParallelism() > 2 ? 2500 : 8000;
 /** Electron caps the heaps of all threads together at 4 GB. */
 const maxThreads = 6;
 const bytesPerThread = 2 ** 30;

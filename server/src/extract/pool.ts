@@ -8,6 +8,7 @@ import { ParserProcess, secondTryFactor, workerEnvironment, type Ending, type Ta
 /** Starting a worker and loading a grammar take about as long as parsing this many files. */
 const jobsPerWorker = 50;
 const batchSize = 8;
+const maxJobsOfKeptWorker = 1000;
 /** Workers that start while the files are still being listed, and how long they wait for a job. */
 const preparedWorkers = 2;
 const preparedMs = 30_000;
@@ -22,6 +23,8 @@ const safeFlags = ['--liftoff-only'];
 export interface PoolOptions {
   /** One worker is kept with its grammars, until it has been idle this long. */
   keepWarmMs?: number;
+  /** Edits are likely to follow, so that worker is kept even after much work. */
+  keepsGrammars?: boolean;
   size?: number;
   /** A worker that sends no result for this long is killed. The extractor's own time limit is well below it. */
   hangMs?: number;
@@ -38,6 +41,8 @@ export class ParserPool implements Parser {
   private readonly rejections = new Set<(error: Error) => void>();
   private flags: string[] = [];
   private failedStarts = 0;
+  /** Jobs since the last rest. */
+  private parsed = 0;
   private idleTimer: NodeJS.Timeout | undefined;
   private isClosed = false;
 
@@ -45,6 +50,7 @@ export class ParserPool implements Parser {
     const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
     this.options = {
       keepWarmMs: 5000,
+      keepsGrammars: false,
       size: Math.max(1, Math.min(os.availableParallelism(), Math.round(memory / bytesPerWorker))),
       hangMs: 30_000,
       workerPath: assetPath('parser-worker.js'),
@@ -61,6 +67,7 @@ export class ParserPool implements Parser {
   parseAll(jobs: ParseJob[], onResult: (index: number, result: ParseResult) => void): Promise<void> {
     if (this.isClosed) return Promise.reject(new Error('The parser is closed.'));
     if (jobs.length === 0) return Promise.resolve();
+    this.parsed += jobs.length;
     clearTimeout(this.idleTimer);
     return new Promise((resolve, reject) => {
       this.rejections.add(reject);
@@ -155,7 +162,10 @@ export class ParserPool implements Parser {
   /** Linking comes next and needs the memory. It may ask for the files of libraries, a few at a time. */
   private rest(): void {
     const { keepWarmMs } = this.options;
-    for (const worker of [...this.workers].slice(1)) worker.retire();
+    // A worker's memory never shrinks, so one that has parsed much is kept only for a user's edits.
+    const kept = this.options.keepsGrammars || this.parsed < maxJobsOfKeptWorker ? 1 : 0;
+    for (const worker of [...this.workers].slice(kept)) worker.retire();
+    this.parsed = 0;
     clearTimeout(this.idleTimer);
     if (this.workers.size > 0) this.idleTimer = setTimeout(() => this.retireAll(), keepWarmMs).unref();
   }

@@ -16,7 +16,8 @@ const folder = buildFolder(homesOf().cache);
 const verb = /^[a-z]{1,20}$/.exec(process.argv[2] ?? '')?.[0];
 const saved = path.join(folder, 'bytecode', `${verb}-${v8.cachedDataVersionTag()}`);
 const cachedData = attempt(() => readSealed(saved).sections[0]);
-const source = `(function (require, module, __filename, __dirname) {${fs.readFileSync(program, 'utf8')}\n})`;
+// The build leaves only ASCII in it.
+const source = `(function (require, module, __filename, __dirname) {${fs.readFileSync(program, 'latin1')}\n})`;
 const script = new vm.Script(source, { filename: program, cachedData });
 
 if (verb && (!cachedData || script.cachedDataRejected)) {
