@@ -7,9 +7,11 @@ const wrapped = (name: string, text: string) =>
     ? `<script lang="ts">\n${text}</script>\n<template><a @click="moor">{sail()}</a></template>\n`
     : text;
 
-/** Each dialect's name, an extension of it and a sample. */
+/** For each dialect that has a grammar: its name, an extension of it and a sample. */
 export const dialects = languages.flatMap(({ name: language, dialects }) =>
-  dialects.flatMap(({ name, extensions }) =>
-    extensions.slice(0, 1).map((extension) => [name, extension, wrapped(name, samples[language])]),
-  ),
+  dialects
+    .filter(({ grammar }) => grammar)
+    .flatMap(({ name, extensions }) =>
+      extensions.slice(0, 1).map((extension) => [name, extension, wrapped(name, samples[language])]),
+    ),
 );

@@ -191,7 +191,8 @@ export class Indexer {
     const header = { repo, path, hash, language: languageOfPath(path)?.name ?? '' };
     if ('skipped' in result) {
       facts.forget(key);
-      if (old?.status !== 'skipped' || old.hash !== hash || old.reason !== result.skipped)
+      if (languageOfPath(path)?.accepts) this.linker.removeFile(key);
+      else if (old?.status !== 'skipped' || old.hash !== hash || old.reason !== result.skipped)
         this.linker.setFile({ ...header, status: 'skipped', reason: result.skipped });
       return;
     }

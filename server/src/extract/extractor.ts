@@ -1,7 +1,8 @@
-import type { FileFacts } from '../facts/facts';
+import { addDecl, createFacts } from '../facts/create';
+import { Flag, type FileFacts } from '../facts/facts';
 import { packFacts } from '../facts/pack';
 import { frameworksOf } from '../frameworks';
-import { languageNamed, languageOfText } from '../languages';
+import { languageNamed, languageOfText, type KnownDialect } from '../languages';
 import { Reader } from '../languages/kit/reader';
 import { parserFor, Unparsable } from './parse';
 import { parseRespelt, parsesBetter } from './respell';
@@ -12,18 +13,31 @@ export { Unparsable };
 export async function extractFacts(path: string, text: string): Promise<FileFacts> {
   const dialect = languageOfText(path, text);
   if (!dialect) throw new Unparsable('Clew has no grammar for this kind of file');
+  if (dialect.accepts?.(text) === false) throw new Unparsable('it holds nothing that Clew reads');
+  const facts =
+    dialect.grammar === undefined ? bareFacts(dialect.name, text) : await parsedFacts(dialect, dialect.grammar, text);
+  for (const { providers } of frameworksOf(dialect.language))
+    for (const provider of providers) provider.declare?.(facts, text);
+  return facts;
+}
+
+function bareFacts(dialect: string, text: string): FileFacts {
+  const facts = createFacts(dialect);
+  const module = addDecl(facts, 'module', '', Flag.Hidden, undefined);
+  Object.assign(module, { end: text.length, endLine: text.trimEnd().split('\n').length });
+  return facts;
+}
+
+async function parsedFacts(dialect: KnownDialect, grammar: string, text: string): Promise<FileFacts> {
   const source = dialect.prepare?.(text) ?? text;
-  const parse = await parserFor(dialect.grammar);
+  const parse = await parserFor(grammar);
   let tree = parseRespelt(source, dialect.respellings ?? [], parse);
   if (dialect.fallback && tree.errors.length > 0) {
     const other = parseRespelt(source, dialect.fallback.respellings ?? [], await parserFor(dialect.fallback.grammar));
     if (parsesBetter(other, tree)) tree = other;
   }
   const parseFragment = (fragment: string) => parseRespelt(fragment, dialect.respellings ?? [], parse);
-  const facts = new Reader(dialect.language, dialect.name, tree, source, text, parseFragment).readFile();
-  for (const { providers } of frameworksOf(dialect.language))
-    for (const provider of providers) provider.declare?.(facts);
-  return facts;
+  return new Reader(dialect.language, dialect.name, tree, source, text, parseFragment).readFile();
 }
 
 export async function extractPacked(path: string, text: string): Promise<Uint8Array> {

@@ -1,10 +1,25 @@
 import { familyOf, languages } from '../languages';
 import type { Language } from '../languages/kit/language';
 import { django } from './django';
-import type { Framework } from './kit/framework';
+import { flutter } from './flutter';
+import type { Framework, Provider } from './kit/framework';
+import { laravel } from './laravel';
+import { mybatis } from './mybatis';
+import { nuxt } from './nuxt';
+import { react } from './react';
 import { spring } from './spring';
 
-const frameworks: readonly Framework[] = [django, spring];
+// One a line, in the order of the alphabet.
+// prettier-ignore
+const frameworks: readonly Framework[] = [
+  django,
+  flutter,
+  laravel,
+  mybatis,
+  nuxt,
+  react,
+  spring,
+];
 
 const byLanguage = new Map(
   languages.map((language) => [
@@ -14,3 +29,20 @@ const byLanguage = new Map(
 );
 
 export const frameworksOf = (language: Language): readonly Framework[] => byLanguage.get(language) ?? [];
+
+const hookNames = ['resolve', 'typeOf', 'typeOfDecl', 'wrapped'] as const;
+export type HookName = (typeof hookNames)[number];
+type Hook = { framework: Framework; provider: Provider };
+
+const hooksByLanguage = new Map(
+  languages.map((language) => {
+    const all = frameworksOf(language).flatMap((framework) =>
+      framework.providers.map((provider) => ({ framework, provider })),
+    );
+    return [language, new Map(hookNames.map((name) => [name, all.filter(({ provider }) => provider[name])]))];
+  }),
+);
+
+/** The providers that have a hook, for a language's files. */
+export const hooksOf = (language: Language, name: HookName): readonly Hook[] =>
+  hooksByLanguage.get(language)?.get(name) ?? [];

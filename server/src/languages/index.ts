@@ -9,6 +9,7 @@ import { java } from './java';
 import type { Dialect, Family, Language } from './kit/language';
 import { kotlin } from './kotlin';
 import { lua } from './lua';
+import { markup } from './markup';
 import { php } from './php';
 import { python } from './python';
 import { ruby } from './ruby';
@@ -19,7 +20,7 @@ import { typescript } from './typescript';
 
 // prettier-ignore
 export const languages: readonly Language[] = [
-  typescript, python, go, java, kotlin, scala, csharp, rust, c, cpp, php, ruby, swift, bash, lua, dart, elixir,
+  typescript, python, go, java, kotlin, scala, csharp, rust, c, cpp, php, ruby, swift, bash, lua, dart, elixir, markup,
 ];
 
 export interface KnownDialect extends Dialect {

@@ -138,7 +138,7 @@ export class Drafts {
 
   static async open(codebase: Codebase, language: Language): Promise<Drafts> {
     const parsers = new Map<string, Parse>();
-    for (const { grammar } of language.dialects) parsers.set(grammar, await parserFor(grammar));
+    for (const { grammar } of language.dialects) if (grammar) parsers.set(grammar, await parserFor(grammar));
     return new Drafts(codebase, language, parsers);
   }
 

@@ -49,7 +49,8 @@ function anyMayHold(ev: Evaluator, parts: readonly Type[], depth: number): boole
   return false;
 }
 
-const contentOf = (ev: Evaluator, type: External): Type => externalStep(type, '()', mayHoldOwnValues(ev, type));
+const contentOf = (ev: Evaluator, type: External): Type =>
+  type.element ?? externalStep(type, '()', mayHoldOwnValues(ev, type));
 
 /** The type behind a named one, as in Go's `type List []Item`. */
 function underlying(ev: Evaluator, type: Type): Type | undefined {

@@ -13,6 +13,7 @@ import {
 import type { Confidence, EdgeKind } from '../graph/model';
 import type { StringTable } from '../graph/string-table';
 import type { Evaluator } from './evaluator';
+import { isInUse } from './framework-hooks';
 import { canOverride, overriddenIn, overriddenTypes } from './overrides';
 import { kindOfUse, resolveSite, type SiteTarget } from './sites';
 
@@ -41,9 +42,10 @@ export class EdgeWriter {
     for (const expr of facts.exprs) if (expr.use !== 'none') this.addSite(expr);
     for (const decl of facts.decls)
       if (decl.children.length > 0 || decl.kind === 'extension') this.addInheritance(decl);
-    for (const { name, providers } of frameworksOf(this.ev.languageOf(facts)))
-      for (const provider of providers)
-        for (const edge of provider.edges?.(facts, this.ev) ?? []) this.addProvided(edge, name);
+    for (const framework of frameworksOf(this.ev.languageOf(facts))) {
+      for (const provider of framework.providers.filter(({ edges }) => edges && isInUse(this.ev, framework, facts)))
+        for (const edge of provider.edges?.(facts, this.ev) ?? []) this.addProvided(edge, framework.name);
+    }
   }
 
   /** The rows in source order. */
@@ -65,17 +67,23 @@ export class EdgeWriter {
     else this.addTarget(site, target);
   }
 
-  private addTarget(site: Expr, { to, kind, confidence, isDirect, isUnproved }: SiteTarget): void {
+  private addTarget(site: Expr, { to, kind, confidence, framework, isDirect, isUnproved }: SiteTarget): void {
     if (to !== undefined)
-      this.add(site, typeof to === 'number' ? to : externalTarget(this.idOf(to)), confidence, kind, isDirect);
+      this.add(
+        site,
+        typeof to === 'number' ? to : externalTarget(this.idOf(to)),
+        framework ? this.basisOf(framework) : confidence,
+        kind,
+        isDirect,
+      );
     if (isUnproved) this.add(site, unprovedTarget, 'possible');
   }
 
-  private addProvided({ kind, site, to }: ProvidedEdge, framework: string): void {
+  private addProvided({ kind, site, to, writes = false }: ProvidedEdge, framework: string): void {
     const { program } = this.ev.project;
     const target = program.symbolOf(to);
     if (target < 0) return;
-    const packed = packEdge(site.line, kind, this.basisOf(framework), false);
+    const packed = packEdge(site.line, kind, this.basisOf(framework), writes && kind === 'references');
     this.rows.push(program.symbolAround(site.owner), target, this.idOf(site.name), site.at, packed);
   }
 
@@ -125,11 +133,11 @@ export class EdgeWriter {
     }
   }
 
-  add(site: Expr, to: number, confidence: Confidence, kind = kindOfUse[site.use], isDirect = false): void {
+  add(site: Expr, to: number, basis: Basis, kind = kindOfUse[site.use], isDirect = false): void {
     const { program } = this.ev.project;
     const marked = kind === 'calls' ? isDirect : site.use === 'write';
     const name = this.idOf(site.name);
-    this.rows.push(program.symbolAround(site.owner), to, name, site.at, packEdge(site.line, kind, confidence, marked));
+    this.rows.push(program.symbolAround(site.owner), to, name, site.at, packEdge(site.line, kind, basis, marked));
   }
 
   private idOf(text: string): number {

@@ -23,6 +23,7 @@ import { awaited, elementOf } from './contents';
 import { conversionCost } from './conversions';
 import { bound, returnTypeOf, selfType, typeOfDecl, typeOfResolution } from './declared-types';
 import { expectedType } from './expected-types';
+import { declTypeInFrameworks, resolveInFrameworks, typeInFrameworks } from './framework-hooks';
 import { memberOf } from './members';
 import { QueryCache, Query } from './query-cache';
 import { installedMembers, lookUpInWildcards } from './modules';
@@ -53,12 +54,21 @@ function reduce(ev: Evaluator, type: Instance): Type {
 /** Runs memoised queries about names and types. The rules are in the modules that it calls. */
 export class Evaluator implements Evaluation {
   readonly queries: QueryCache<Evaluator>;
-  private readonly resolutions = new Query(resolve, undefined);
+  private readonly resolutions = new Query(
+    (ev: Evaluator, site: Expr) => resolveInFrameworks(ev, site, resolve(ev, site)),
+    undefined,
+  );
   private readonly imports = new Query(importedBy, undefined);
-  private readonly valueTypes = new Query(typeOf, unknown);
+  private readonly valueTypes = new Query(
+    (ev: Evaluator, expr: Expr) => typeInFrameworks(ev, expr, typeOf(ev, expr)),
+    unknown,
+  );
   private readonly namedTypes = new Query(typeNamedBy, unknown);
   private readonly expectedTypes = new Query(expectedType, unknown);
-  private readonly declTypes = new Query(typeOfDecl, unknown);
+  private readonly declTypes = new Query(
+    (ev: Evaluator, decl: Decl) => declTypeInFrameworks(ev, decl, typeOfDecl(ev, decl)),
+    unknown,
+  );
   private readonly returnTypes = new Query(returnTypeOf, unknown);
   private readonly mros = new Query<Decl, readonly Type[], Evaluator>(linearize, none);
   private readonly overloads = new Query(overloadOf, undefined);

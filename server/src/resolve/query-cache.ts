@@ -8,9 +8,12 @@ const maxSteps = 20_000;
 /** The `cycleHead` of a result that is part of no cycle. Infinity would cost each entry a boxed number. */
 const settled = maxDepth + 1;
 
+/** Whether a result depends on inference, or the first framework whose convention it depends on. */
+type Inference = boolean | string;
+
 interface Entry<Value> {
   value: Value;
-  inferred: boolean;
+  inference: Inference;
   /** The depth of the outermost query in progress that the value depends on, or `settled`. */
   cycleHead: number;
   /** It met a cycle or a limit, so it depends on which query was the outermost. */
@@ -72,7 +75,7 @@ export class QueryCache<Context> {
   sharedCount = 0;
   private currentFile: FileFacts | undefined;
   /** Whether the running query has used inference so far. */
-  private inferred = false;
+  private inference: Inference = false;
   private depth = 0;
   private steps = 0;
   private cycleHead = settled;
@@ -150,18 +153,22 @@ export class QueryCache<Context> {
   }
 
   /** The running query's result depends on an inferred type or a convention. */
-  markInferred(): void {
-    this.inferred = true;
+  markInferred(inference: true | string = true): void {
+    if (typeof this.inference !== 'string') this.inference = inference;
   }
 
   /** Runs queries and returns their value with its confidence, which does not affect the query around them. */
-  withConfidence<Value>(compute: () => Value): { value: Value; confidence: 'exact' | 'inferred' } {
-    const outer = this.inferred;
-    this.inferred = false;
+  withConfidence<Value>(compute: () => Value): { value: Value; confidence: 'exact' | 'inferred'; framework?: string } {
+    const outer = this.inference;
+    this.inference = false;
     const value = compute();
-    const confidence = this.inferred ? 'inferred' : 'exact';
-    this.inferred = outer;
-    return { value, confidence };
+    const inference = this.inference as Inference;
+    this.inference = outer;
+    return {
+      value,
+      confidence: inference ? 'inferred' : 'exact',
+      framework: typeof inference === 'string' ? inference : undefined,
+    };
   }
 
   /** For queries whose inference does not make the running query less certain. */
@@ -200,7 +207,7 @@ export class QueryCache<Context> {
   }
 
   private use<Value>(entry: Entry<Value>): Value {
-    if (entry.inferred) this.inferred = true;
+    if (entry.inference) this.markInferred(entry.inference);
     if (entry.cycleHead < this.cycleHead) this.cycleHead = entry.cycleHead;
     return entry.value;
   }
@@ -228,12 +235,12 @@ export class QueryCache<Context> {
   }
 
   private execute<Key, Value>(query: Query<Key, Value, Context>, table: Table<Key, Value>, key: Key): Entry<Value> {
-    const { inferred, cycleHead } = this;
+    const { inference, cycleHead } = this;
     const firstProvisional = this.provisional.length;
     const depth = this.depth++;
     const entry: Entry<Value> = {
       value: query.fallback,
-      inferred: false,
+      inference: false,
       cycleHead: depth,
       isContextDependent: true,
       height: 0,
@@ -241,17 +248,17 @@ export class QueryCache<Context> {
     };
     table.set(key, entry);
     this.steps++;
-    this.inferred = false;
+    this.inference = false;
     this.cycleHead = settled;
     entry.value = query.compute(this.context, key);
     this.depth--;
-    entry.inferred = this.inferred;
+    entry.inference = this.inference;
     entry.cycleHead = this.cycleHead < depth ? this.cycleHead : settled;
     if (entry.cycleHead < depth) this.provisional.push([table, key]);
     else if (this.provisional.length > firstProvisional) {
       for (const [owner, asked] of this.provisional.splice(firstProvisional)) owner.delete(asked);
     }
-    this.inferred = inferred;
+    this.inference = inference;
     this.cycleHead = cycleHead;
     return entry;
   }

@@ -23,6 +23,8 @@ export interface SiteTarget {
   to: SymbolRef | string | undefined;
   kind: EdgeKind;
   confidence: Confidence;
+  /** The framework whose convention the edge depends on. */
+  framework: string | undefined;
   /** A call that no override can take. */
   isDirect: boolean;
   /** It may also, or instead, mean any other symbol of its name. */
@@ -33,13 +35,14 @@ const targetless = (site: Expr, isUnproved: boolean): SiteTarget => ({
   to: undefined,
   kind: kindOfUse[site.use],
   confidence: 'exact',
+  framework: undefined,
   isDirect: false,
   isUnproved,
 });
 
 export function resolveSite(ev: Evaluator, site: Expr): SiteTarget {
-  const { value: target, confidence } = ev.queries.withConfidence(() => findTarget(ev, site));
-  if (typeof target.to === 'number' && confidence === 'inferred') target.confidence = confidence;
+  const { value: target, confidence, framework } = ev.queries.withConfidence(() => findTarget(ev, site));
+  if (typeof target.to === 'number' && confidence === 'inferred') Object.assign(target, { confidence, framework });
   return target;
 }
 

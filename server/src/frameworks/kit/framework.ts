@@ -1,22 +1,34 @@
-import type { Decl, FileFacts } from '../../facts/facts';
+import type { Decl, Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
+import type { Resolution, Type } from '../../languages/kit/types';
 
-/** An edge that no name in the code makes. It is always `inferred`. */
+/** An edge that no name in the code makes. */
 export interface ProvidedEdge {
   kind: 'calls' | 'references';
   /** Where it sits, and the declaration around that place. */
   site: { name: string; line: number; at: number; owner: Decl };
   to: Decl;
+  /** The site assigns to the target. */
+  writes?: boolean;
 }
 
 /**
- * An edge provider: it adds what a framework wires at run time. It sees other files only through the evaluator, which
- * records each lookup, so its edges go stale and are made again just as all others are.
+ * Adds what a framework wires at run time. It sees other files only through the evaluator, which records each lookup,
+ * so its edges go stale and are made again just as all others are. Each is `inferred` and names the framework.
+ *
+ * The last four hooks run only where the language's own rules end outside the workspace or find nothing, and get what
+ * those found. That happens at many sites, so test a name before evaluating anything.
  */
 export interface Provider {
-  /** Adds synthetic declarations while a file is read. Like all facts, they may depend on its text alone. */
-  declare?(facts: FileFacts): void;
+  /** Adds synthetic declarations and expressions while a file is read. Like all facts, they depend on its text alone. */
+  declare?(facts: FileFacts, text: string): void;
   edges?(facts: FileFacts, evaluation: Evaluation): Iterable<ProvidedEdge>;
+  /** What a name, a member or a module specifier means. */
+  resolve?(site: Expr, evaluation: Evaluation, found: Resolution | undefined): Resolution | undefined;
+  typeOf?(expr: Expr, evaluation: Evaluation, found: Type): Type | undefined;
+  typeOfDecl?(decl: Decl, evaluation: Evaluation, found: Type): Type | undefined;
+  /** The function that the result of a call stands for, when a variable holds that result. */
+  wrapped?(call: Expr, evaluation: Evaluation): Resolution | undefined;
 }
 
 export interface Framework {
@@ -24,5 +36,7 @@ export interface Framework {
   name: string;
   /** The names of the languages, or families of languages, whose files it looks at. */
   languages: string[];
+  /** For conventions that leave no mark in the code: a manifest above the file must ask for a package that matches. */
+  requires?: RegExp;
   providers: Provider[];
 }

@@ -1,7 +1,7 @@
 import type { Decl, DeclKind, Expr, FileFacts } from '../../facts/facts';
 import type { InstalledFolders } from './ecosystem';
 import type { Family, Language } from './language';
-import type { Resolution, Instance, Member, Signature, Type } from './types';
+import type { External, Instance, Member, Resolution, Signature, Type } from './types';
 
 /**
  * The workspace as import rules see it. A key is `repo/path`. Every lookup is recorded, so that a file is resolved
@@ -110,6 +110,8 @@ export interface Evaluation {
   /** An instance of a prelude's type; `a.b.C` is `C` in the prelude `a.b`. */
   standard(language: Language, name: string, typeArguments?: readonly Type[]): Type;
   isStandard(decl: Decl): boolean;
+  /** A prelude's declaration as something external. */
+  asExternal(decl: Decl): External;
   /** Whether it is declared in an installed dependency. */
   isInstalled(decl: Decl): boolean;
   /** The overload that a call uses. */

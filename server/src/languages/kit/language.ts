@@ -10,16 +10,18 @@ import type { Instance, Member, Resolution, Type } from './types';
 export interface Dialect {
   /** As shown to users, such as `tsx`. */
   name: string;
-  /** A key of the language's `grammar.json`. */
-  grammar: string;
+  /** A key of the language's `grammar.json`. Without one, a file has only the facts that frameworks declare. */
+  grammar?: string;
   /** With their dots. */
   extensions: string[];
+  /** For an extension that many kinds of file share. A file that fails the test, or cannot be read, is not source. */
+  accepts?(text: string): boolean;
   /** Rewrites the text before parsing. It must keep every offset and line. */
   prepare?(text: string): string;
   /** Edits, of any length, for valid code that the grammar cannot read. Rules still see the text as written. */
   respellings?: readonly Respelling[];
   /** Another grammar that such files are often written in, as Flow is in `.js`. It is tried after a syntax error. */
-  fallback?: Pick<Dialect, 'grammar' | 'respellings'>;
+  fallback?: { grammar: string; respellings?: readonly Respelling[] };
   /** The name of another dialect that this text is really in, as for a C++ header that ends in `.h`. */
   redirect?(text: string): string | undefined;
 }

@@ -42,6 +42,8 @@ export interface External {
   /** It may be one of the workspace's own values coming back, as from `container.get(Service)`. */
   open: boolean;
   args?: readonly Type[];
+  /** What iterating over it gives, where a framework says so. */
+  element?: Type;
 }
 
 /** What a name or member means: declarations, or just a type, as for a module or anything external. */
@@ -88,6 +90,12 @@ export const external = (path: string, open = false, args?: readonly Type[]): Ex
   path,
   open,
   args,
+  element: undefined,
+});
+/** An external collection or query of these elements. It keeps the path that was found for it. */
+export const collectionOf = (element: Type, found: Type): External => ({
+  ...external(found.is === 'external' ? found.path : '', true),
+  element,
 });
 export const resolution = (
   members: readonly Member[],
@@ -164,7 +172,8 @@ export function sameType(a: Type, b: Type, depth = 0): boolean {
   if ('of' in a && 'of' in b)
     return a.of.length === b.of.length && a.of.every((part, i) => sameType(part, b.of[i], depth + 1));
   if (a.is === 'variable' && b.is === 'variable') return a.decl === b.decl;
-  if (a.is === 'external' && b.is === 'external') return a.path === b.path;
+  if (a.is === 'external' && b.is === 'external')
+    return a.path === b.path && sameType(a.element ?? unknown, b.element ?? unknown, depth + 1);
   if (a.is === 'package' && b.is === 'package') return a.name === b.name;
   return a.is === 'unknown' || a.is === 'null';
 }
@@ -194,6 +203,7 @@ export function substitute(type: Type, env: Env, depth = 0): Type {
     case 'tuple':
       return { is: type.is, of: type.of.map((part) => substitute(part, env, depth + 1)) };
     case 'external':
+      if (type.element) return collectionOf(substitute(type.element, env, depth + 1), type);
       return type.args
         ? external(
             type.path,
