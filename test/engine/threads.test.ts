@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { MessageChannel, Worker } from 'node:worker_threads';
 import { afterEach, expect, test, vi } from 'vitest';
+import { askAndWait } from '../../server/src/engine/replica-messages';
 import { contractsOf } from '../../server/src/tools/contracts/service';
 import { runTool } from '../../server/src/tools/run-tool';
 import { graphLines } from '../support/graph-lines';
@@ -82,4 +84,21 @@ test('an edit while threads derive contracts and the search index is not lost', 
   for (const workspace of [together, alone]) await workspace.write(edit);
   await Promise.all(early);
   expect(await answersOf(together)).toEqual(await answersOf(alone));
+});
+
+test('a thread that is woken before its reply is there goes on waiting', async () => {
+  const { port1, port2: port } = new MessageChannel();
+  const signal = new Int32Array(new SharedArrayBuffer(4));
+  const server = new Worker(
+    `const { port, signal } = require('node:worker_threads').workerData;
+    port.on('message', (number) => {
+      while (Atomics.notify(signal, 0) === 0);
+      setTimeout(() => (port.postMessage(2 * number), Atomics.add(signal, 0, 1), Atomics.notify(signal, 0)), 20);
+    });`,
+    { eval: true, workerData: { port, signal }, transferList: [port] },
+  );
+  await new Promise((resolve) => server.once('online', resolve));
+  const replies = [1, 2, 3].map((number) => askAndWait(port1, signal, number));
+  await server.terminate();
+  expect(replies).toEqual([2, 4, 6]);
 });

@@ -1,4 +1,4 @@
-import type { MessagePort } from 'node:worker_threads';
+import { receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
 import type { GraphImage } from '../graph/snapshot';
 import type { Repository } from '../resolve/codebase';
 
@@ -24,3 +24,14 @@ export interface Requests {
 }
 
 export type Request = { [Name in keyof Requests]: [Name, Parameters<Requests[Name]>[0]] }[keyof Requests];
+
+/** Blocks until the reply is there. Being woken does not mean that: the call for the last reply may come late. */
+export function askAndWait(port: MessagePort, signal: Int32Array, request: unknown): unknown {
+  port.postMessage(request);
+  for (;;) {
+    const replies = Atomics.load(signal, 0);
+    const reply = receiveMessageOnPort(port);
+    if (reply) return reply.message;
+    Atomics.wait(signal, 0, replies);
+  }
+}

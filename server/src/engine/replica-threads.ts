@@ -107,7 +107,7 @@ export class ReplicaThreads implements Threads<Replica> {
         port.postMessage(
           reply instanceof Uint8Array && reply.length < reply.buffer.byteLength / 2 ? new Uint8Array(reply) : reply,
         );
-        Atomics.store(signal, 0, 1);
+        Atomics.add(signal, 0, 1);
         Atomics.notify(signal, 0);
       }),
     );

@@ -1,5 +1,5 @@
 // A thread that runs one task on a read-only replica of the codebase.
-import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import { scanTask } from '../contracts/scan-task';
 import { Calls } from '../graph/calls';
 import { restoreGraph } from '../graph/snapshot';
@@ -8,17 +8,13 @@ import { resolveTask } from '../resolve/file-resolver';
 import { Program } from '../resolve/program';
 import { segmentTask } from '../search/segment-builder';
 import type { ThreadTask } from '../workspace/threads';
-import type { ReplicaData, Requests } from './replica-messages';
+import { askAndWait, type ReplicaData, type Requests } from './replica-messages';
 
 const tasks = [resolveTask, scanTask, segmentTask] as ThreadTask<Replica, unknown, unknown, unknown>[];
 const { task, setup, keys, repositories, settings, port, signal, ...data } = workerData as ReplicaData;
 
-function ask<Name extends keyof Requests>(name: Name, argument: Parameters<Requests[Name]>[0]) {
-  Atomics.store(signal, 0, 0);
-  port.postMessage([name, argument]);
-  Atomics.wait(signal, 0, 0);
-  return receiveMessageOnPort(port)?.message as Awaited<ReturnType<Requests[Name]>>;
-}
+const ask = <Name extends keyof Requests>(name: Name, argument: Parameters<Requests[Name]>[0]) =>
+  askAndWait(port, signal, [name, argument]) as Awaited<ReturnType<Requests[Name]>>;
 
 const graph = restoreGraph(data.graph);
 const files = new Map(
