@@ -118,7 +118,7 @@ test('Vue, Svelte and HTML: JSX, blocks on one line, and the tags of server temp
       </script>`,
     'shop/page.html': `<script>function show() {}
       {# a note #}{% if user %}
-      show({{ user|json }}, "{{ T "name" }}"); // -> show
+      show({{ user|tojson }}, "{{ T "name" }}"); // -> show
       {% else %}
       show(<%= guest %>); // -> show
       {% endif %}</script>`,

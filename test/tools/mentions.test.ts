@@ -42,7 +42,7 @@ patch("shop.cart_is_frozen") HERE
 my_cart_is_frozen = 1`,
       'cart.jinja': '{% if cart_is_frozen %} HERE\n{# cart_is_frozen #}',
       'jobs.yaml': '# cart_is_frozen\nnightly: shop:cart_is_frozen HERE',
-      'page.html': '<b>{{ cart_is_frozen() }}</b> HERE',
+      'page.njk': '<b>{{ cart_is_frozen() }}</b> HERE',
       'host.js': 'export const ask = (api) => api.cart_is_frozen(); HERE',
       'job.pl': 'cart_is_frozen $x; HERE',
       'README.md': 'Call `cart_is_frozen()`.',
@@ -59,7 +59,7 @@ class Bill
 end
 def sum(total); total + 1; end
 Bill.new.total`,
-      'cart.erb': '<p class="total-row">Your total today</p>\n<%= @cart.total %> HERE\n<%= t "your total here" %>',
+      'cart.ejs': '<p class="total-row">Your total today</p>\n<%= @cart.total %> HERE\n<%= t "your total here" %>',
       'fields.yml': 'sort: total HERE\ntitle: The total of it all',
       'README.md': 'The total is cart.total',
     }));
@@ -76,11 +76,11 @@ Bill.new.total`,
     const { ask } = await open({
       'r/a.ts': 'export function isFrozen() {}\nexport function isOpen() {}',
       'r/notes.md': 'See isFrozen.',
-      'r/list.twig': '{{ isOpen() }}\n'.repeat(500),
+      'r/list.liquid': '{{ isOpen() }}\n'.repeat(500),
     });
     const { text } = await ask('find_usages', { symbol: 'isFrozen' });
     expect(text).toContain('Also written in comments or prose on 1 line: r/notes.md:1');
-    expect(text).toContain('1 template or other file not read as code (.twig)');
+    expect(text).toContain('1 template or other file not read as code (.liquid)');
     expect(text).not.toContain('none was skipped');
     const flood = await ask('find_usages', { symbol: 'isOpen' });
     expect(flood.data.mentions).toHaveLength(500);

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Graph } from '../graph/graph';
+import { languageOfPath } from '../languages';
 import { factsFolder, librariesFolder } from '../store/cache-folders';
 import { FactStore } from '../store/fact-store';
 import { Shards } from '../store/shards';
@@ -20,7 +21,7 @@ export interface Content {
 /** The same text reads differently under another extension; `.d.ts` counts as one, and `Rakefile` as its own. */
 function blobIdOf({ path, hash }: Pick<Content, 'path' | 'hash'>): string {
   const name = basename(path);
-  return hash + name.slice(Math.max(0, name.indexOf('.')));
+  return hash + name.slice(languageOfPath(name)?.namedAfterFile ? 0 : Math.max(0, name.indexOf('.')));
 }
 
 /** Finds a file's facts in its repository's store. Those of unsaved text are kept in memory only. */

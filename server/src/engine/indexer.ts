@@ -2,7 +2,7 @@ import type { ParseJob, Parser, ParseResult } from '../extract/pool-jobs';
 import { readOutline } from '../facts/pack';
 import type { Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
-import { languageOfPath } from '../languages/index';
+import { languageOfPath, listedDialectOf } from '../languages/index';
 import type { Replica } from '../resolve/codebase';
 import { Linker } from '../resolve/linker';
 import type { Probe, ProbeResult } from '../workspace/installed-files';
@@ -188,7 +188,7 @@ export class Indexer {
     const { key, repo, path } = file;
     const { hash } = result;
     const old = forced ? undefined : graph.file(key);
-    const header = { repo, path, hash, language: languageOfPath(path)?.name ?? '' };
+    const header = { repo, path, hash, language: listedDialectOf(path) };
     if ('skipped' in result) {
       facts.forget(key);
       if (languageOfPath(path)?.accepts) this.linker.removeFile(key);
@@ -199,6 +199,7 @@ export class Indexer {
     facts.put({ key, repo, path, hash }, result.packed);
     if (old?.hash === hash && old.status !== 'skipped') return;
     const outline = readOutline(result.packed);
+    header.language = listedDialectOf(path, outline.dialect);
     this.linker.setFile(
       { ...header, status: outline.problem ? 'partial' : 'indexed', reason: outline.problem },
       outline,

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { addDecl, createFacts } from '../facts/create';
 import { Flag, type FileFacts } from '../facts/facts';
 import { packFacts } from '../facts/pack';
@@ -9,13 +10,13 @@ import { parseRespelt, parsesBetter } from './respell';
 
 export { Unparsable };
 
-/** A file's facts. They depend on the text and the path's extension alone. */
+/** A file's facts. They depend on the text and the path's extension alone, unless the dialect is `namedAfterFile`. */
 export async function extractFacts(path: string, text: string): Promise<FileFacts> {
   const dialect = languageOfText(path, text);
   if (!dialect) throw new Unparsable('Clew has no grammar for this kind of file');
   if (dialect.accepts?.(text) === false) throw new Unparsable('it holds nothing that Clew reads');
-  const facts =
-    dialect.grammar === undefined ? bareFacts(dialect.name, text) : await parsedFacts(dialect, dialect.grammar, text);
+  const { grammar } = dialect;
+  const facts = grammar === undefined ? bareFacts(dialect.name, text) : await parsedFacts(dialect, grammar, path, text);
   for (const { providers } of frameworksOf(dialect.language))
     for (const provider of providers) provider.declare?.(facts, text);
   return facts;
@@ -28,7 +29,9 @@ function bareFacts(dialect: string, text: string): FileFacts {
   return facts;
 }
 
-async function parsedFacts(dialect: KnownDialect, grammar: string, text: string): Promise<FileFacts> {
+async function parsedFacts(dialect: KnownDialect, grammar: string, path: string, written: string): Promise<FileFacts> {
+  const translation = dialect.translate?.(written, basename(path).split('.', 1)[0]);
+  const text = translation?.text ?? written;
   const source = dialect.prepare?.(text) ?? text;
   const parse = await parserFor(grammar);
   let tree = parseRespelt(source, dialect.respellings ?? [], parse);
@@ -37,7 +40,8 @@ async function parsedFacts(dialect: KnownDialect, grammar: string, text: string)
     if (parsesBetter(other, tree)) tree = other;
   }
   const parseFragment = (fragment: string) => parseRespelt(fragment, dialect.respellings ?? [], parse);
-  return new Reader(dialect.language, dialect.name, tree, source, text, parseFragment).readFile();
+  const facts = new Reader(dialect.language, dialect.name, tree, source, text, parseFragment).readFile();
+  return translation?.relocate(facts, tree.errors) ?? facts;
 }
 
 export async function extractPacked(path: string, text: string): Promise<Uint8Array> {

@@ -8,6 +8,7 @@ import { mybatis } from './mybatis';
 import { nuxt } from './nuxt';
 import { react } from './react';
 import { spring } from './spring';
+import { templateFrameworks } from './templates';
 
 // One a line, in the order of the alphabet.
 // prettier-ignore
@@ -19,6 +20,7 @@ const frameworks: readonly Framework[] = [
   nuxt,
   react,
   spring,
+  ...templateFrameworks,
 ];
 
 const byLanguage = new Map(

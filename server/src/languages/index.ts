@@ -30,12 +30,12 @@ export interface KnownDialect extends Dialect {
 const dialects = languages.flatMap((language) => language.dialects.map((dialect) => ({ ...dialect, language })));
 const byName = new Map(dialects.map((dialect) => [dialect.name, dialect]));
 const byExtension = new Map(dialects.flatMap((dialect) => dialect.extensions.map((ending) => [ending, dialect])));
+const doubleExtensions = [...byExtension.keys()].filter((ending) => ending.lastIndexOf('.') > 0);
 
 /** Source files that Clew has no grammar for; `index_status` names them. */
 const unreadExtensions: Record<string, string> = {
   Ada: '.adb .ads',
   Assembly: '.asm .s',
-  Astro: '.astro',
   Clojure: '.clj .cljs .cljc',
   COBOL: '.cbl .cob',
   CoffeeScript: '.coffee',
@@ -56,7 +56,6 @@ const unreadExtensions: Record<string, string> = {
   Perl: '.pl .pm',
   PowerShell: '.ps1 .psm1',
   R: '.r',
-  Razor: '.razor .cshtml',
   Solidity: '.sol',
   Tcl: '.tcl',
   'Visual Basic': '.vb',
@@ -70,7 +69,8 @@ const extensionOf = (path: string): string => path.slice(Math.max(path.lastIndex
 
 export function languageOfPath(path: string): KnownDialect | undefined {
   const extension = extensionOf(path);
-  return byExtension.get(extension) ?? byExtension.get(extension.toLowerCase());
+  const double = doubleExtensions.find((ending) => path.endsWith(ending));
+  return double ? byExtension.get(double) : (byExtension.get(extension) ?? byExtension.get(extension.toLowerCase()));
 }
 
 /** Like `languageOfPath`, for extensions that several languages share. */
@@ -97,3 +97,11 @@ export const familyOf = (language: Family): string => language.family ?? languag
 
 /** Code can name the symbols of any dialect of its family. */
 export const familyOfDialect = (dialectName: string): string => familyOf(languageNamed(dialectName));
+
+/** Whether an unproved site in a file of this dialect may mean a symbol of that family. */
+export const canName = (dialectName: string, family: string): boolean =>
+  familyOfDialect(dialectName) === family || byName.get(dialectName)?.hosts?.includes(family) === true;
+
+/** A page is listed under the template language that its text turned out to be in. */
+export const listedDialectOf = (path: string, readAs = ''): string =>
+  byName.get(readAs)?.hosts ? readAs : (languageOfPath(path)?.name ?? '');

@@ -13,16 +13,16 @@ export interface Gaps {
 
 const known = new WeakMap<Codebase, { version: number; gaps: Gaps }>();
 
-/** Of these only the scripts are parsed, and not the markup around them. */
-const markup = /\.(blade\.php|html?)$/i;
 /** Prose, media and the files of version control, none of which can use a symbol. */
 const inert =
   /\.(md|mdc|markdown|rst|txt|adoc|pot?|mo|lock|sum|map|snap|css|svg|png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|eot|mp[34]|wav|zip|gz|jar)$|^\.(git|keep$)|^(LICEN[CS]E|NOTICE|COPYING|AUTHORS)/i;
 
-function endingOfOther(path: string, isInGraph: boolean): string | undefined {
+function endingOfOther(path: string, file: SourceFile | undefined): string | undefined {
   const name = path.slice(path.lastIndexOf('/') + 1);
-  if (isInGraph) return markup.exec(name)?.[0];
-  return inert.test(name) ? undefined : name.slice(Math.max(0, name.lastIndexOf('.')));
+  // Of a page in no known template language only the scripts are parsed, and not the markup around them.
+  return (file ? file.language !== 'html' : inert.test(name))
+    ? undefined
+    : name.slice(Math.max(0, name.lastIndexOf('.')));
 }
 
 /** The source that the graph does not cover. */
@@ -33,7 +33,7 @@ export function gapsOf(codebase: Codebase): Gaps {
   for (const file of codebase.graph.files()) if (file.status !== 'indexed') gaps[file.status].push(file);
   for (const { key, path } of codebase.files.values()) {
     const language = codebase.graph.file(key) ? undefined : unreadLanguageOf(path);
-    const ending = language === undefined ? endingOfOther(path, codebase.graph.file(key) !== undefined) : undefined;
+    const ending = language === undefined ? endingOfOther(path, codebase.graph.file(key)) : undefined;
     if (ending !== undefined) gaps.others.set(ending, (gaps.others.get(ending) ?? 0) + 1);
     if (language === undefined) continue;
     if (!gaps.unread.has(language)) gaps.unread.set(language, []);

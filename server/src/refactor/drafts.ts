@@ -1,7 +1,7 @@
 /** The files of a refactoring in the making. Each edit parses its file again, so nodes never outlive an edit. */
 import { diffLines } from 'diff';
 import { parserFor } from '../extract/parse';
-import { languageOfPath } from '../languages';
+import { languageOfPath, type KnownDialect } from '../languages';
 import type { Dialect, Language } from '../languages/kit/language';
 import type { SyntaxNode, SyntaxTree } from '../languages/kit/syntax-node';
 import type { Type } from '../languages/kit/types';
@@ -127,6 +127,12 @@ export class Draft {
   }
 }
 
+/** The tree of a translated file is not that of its text, so it is searched as other files are and never edited. */
+function editableDialectOf(key: string): KnownDialect | undefined {
+  const dialect = languageOfPath(key);
+  return dialect?.translate ? undefined : dialect;
+}
+
 /** The files of one language. */
 export class Drafts {
   readonly notes = new Set<string>();
@@ -148,7 +154,7 @@ export class Drafts {
     private readonly parsers: Map<string, Parse>,
     private readonly texts = new Map<string, string | undefined>(),
   ) {
-    this.keys = [...codebase.files.keys()].filter((key) => languageOfPath(key)?.language === language).sort();
+    this.keys = [...codebase.files.keys()].filter((key) => editableDialectOf(key)?.language === language).sort();
   }
 
   /** The same files without any edit. */
@@ -162,8 +168,9 @@ export class Drafts {
       const text = this.codebase.readText(key);
       if (text === undefined && this.codebase.files.has(key))
         throw new Refusal(key, 1, 'the file is too large or is not text');
-      const dialect: Dialect | undefined = languageOfPath(key);
+      const dialect: Dialect | undefined = editableDialectOf(key);
       const parse = this.parsers.get(dialect?.grammar ?? '');
+      if (!dialect && languageOfPath(key)) throw new Refusal(key, 1, 'Clew does not rewrite templates and notebooks');
       if (!parse || !dialect) throw new Refusal(key, 1, `it is not a ${this.language.name} file`);
       this.drafts.set(key, (draft = new Draft(key, text, (source) => this.read(source, dialect, parse))));
     }
@@ -176,7 +183,7 @@ export class Drafts {
 
   /** Whether it is a file of this language, rather than a folder, an asset or a library. */
   isSource(key: string): boolean {
-    return this.has(key) && languageOfPath(key)?.language === this.language;
+    return this.has(key) && editableDialectOf(key)?.language === this.language;
   }
 
   isEdited(key: string): boolean {

@@ -81,9 +81,14 @@ export class EdgeWriter {
 
   private addProvided({ kind, site, to, writes = false }: ProvidedEdge, framework: string): void {
     const { program } = this.ev.project;
-    const target = program.symbolOf(to);
-    if (target < 0) return;
-    const packed = packEdge(site.line, kind, this.basisOf(framework), writes && kind === 'references');
+    const target = to ? program.symbolOf(to) : unprovedTarget;
+    if (to && target < 0) return;
+    const packed = packEdge(
+      site.line,
+      kind,
+      to ? this.basisOf(framework) : 'possible',
+      writes && kind === 'references',
+    );
     this.rows.push(program.symbolAround(site.owner), target, this.idOf(site.name), site.at, packed);
   }
 

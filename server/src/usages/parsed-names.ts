@@ -1,6 +1,6 @@
 import type { Expr } from '../facts/facts';
 import type { Edge, SourceFile } from '../graph/model';
-import { familyOfDialect } from '../languages';
+import { canName, familyOfDialect } from '../languages';
 import type { Codebase } from '../resolve/codebase';
 import { isCommonWord, type Occurrence } from './mention-kind';
 
@@ -81,7 +81,7 @@ export class ParsedNames {
     const isCommon = isCommonWord(name);
     const mayMean = ({ key, language, owner, isGone = false }: Subject): boolean => {
       // A page may call its server's or its host's functions by name.
-      if (familyOfDialect(language) !== familyOfDialect(this.file.language)) return isUnproved && !isCommon;
+      if (!canName(this.file.language, familyOfDialect(language))) return isUnproved && !isCommon;
       if (isUnproved) return isGone && owner === '' && (!isCommon || kind === 'imports' || external !== '');
       // An import through an alias that only a bundler knows looks like one of a library.
       const module = external.split(/(?<=.)#/)[0].toLowerCase();

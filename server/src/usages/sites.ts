@@ -1,7 +1,7 @@
 import { compareEdges, compareText, type Graph } from '../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../graph/model';
 import { callsInto } from '../graph/traversal';
-import { familyOfDialect } from '../languages';
+import { canName, familyOfDialect } from '../languages';
 import type { FoundSymbol } from '../lookup/symbols';
 import type { Codebase } from '../resolve/codebase';
 import { isGeneratedPath, isTestPath } from '../workspace/file-roles';
@@ -24,7 +24,7 @@ export function possibleSites(graph: Graph, symbol: SymbolRef, proved: Edge[]): 
   return [...new Set(named.map((part) => graph.nameOf(part)))]
     .flatMap((name) => graph.possibleUses(name))
     .filter((edge) => edge.kind !== 'belongs' && !known.has(siteKey(edge)))
-    .filter((edge) => familyOfDialect(edge.file.language) === family && !(edge.direct && isMember))
+    .filter((edge) => canName(edge.file.language, family) && !(edge.direct && isMember))
     .filter((edge) => isAssignable || !edge.writes)
     .map((edge) => ({ ...edge, confidence: 'possible' }));
 }

@@ -7,7 +7,8 @@ export interface ProvidedEdge {
   kind: 'calls' | 'references';
   /** Where it sits, and the declaration around that place. */
   site: { name: string; line: number; at: number; owner: Decl };
-  to: Decl;
+  /** Undefined for a site that is neither proved nor ruled out. */
+  to: Decl | undefined;
   /** The site assigns to the target. */
   writes?: boolean;
 }

@@ -3,14 +3,19 @@ import { withoutConditionals } from './conditionals';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { nuget } from './projects';
+import { translateComponent, translateView } from './razor';
 import { respellings } from './respellings';
 import { hooks } from './semantics';
+
+const razor = { grammar: 'csharp', prepare: withoutConditionals, respellings };
 
 export const csharp: Language = {
   name: 'csharp',
   ecosystem: nuget,
   dialects: [
     { name: 'csharp', grammar: 'csharp', extensions: ['.cs', '.csx'], prepare: withoutConditionals, respellings },
+    { name: 'razor', ...razor, extensions: ['.cshtml'], translate: translateView },
+    { name: 'blazor', ...razor, extensions: ['.razor'], translate: translateComponent, namedAfterFile: true },
   ],
   rules: { ...declarationRules, ...expressionRules },
   implicitThis: true,

@@ -5,6 +5,7 @@ import { namesType } from '../kit/scope';
 import { resolvedToDecls, type Resolution } from '../kit/types';
 import { globalUsings } from './flags';
 import { projectFile, projectOf, projectsUsedBy } from './projects';
+import { importsFilesOf, isRazor, razorNamespacesOf } from './razor-scopes';
 
 // What a file can see: the projects that its own refers to, and the namespaces that it uses.
 
@@ -45,7 +46,10 @@ function globalImports(evaluation: Evaluation, file: FileFacts): readonly Decl[]
   const holders = evaluation.extensionsNamed(evaluation.languageOf(file), globalUsings);
   const isOwn = ({ file: { path } }: Decl): boolean =>
     projectOf(path, evaluation.project) === own && inOneRepo(path, file.path);
-  return holders.filter(isOwn).flatMap((holder) => evaluation.allMembers(holder));
+  const razorImports = isRazor(file) ? importsFilesOf(file, evaluation.project).map(({ decls }) => decls[0]) : [];
+  return [...holders.filter(isOwn), ...razorImports]
+    .flatMap((holder) => evaluation.allMembers(holder))
+    .filter(({ kind }) => kind === 'import');
 }
 
 const namespacesIn = (imports: readonly Decl[]): string[] =>
@@ -54,6 +58,7 @@ const namespacesIn = (imports: readonly Decl[]): string[] =>
 function globalNamespaces(evaluation: Evaluation, file: FileFacts): readonly string[] {
   const own = projectOf(file.path, evaluation.project);
   return [
+    ...(isRazor(file) ? razorNamespacesOf(file, evaluation.project) : []),
     ...namespacesIn(evaluation.remember(globalImports, file, [])),
     ...(own ? [...projectFile(own, evaluation.project).usings, ...implicitUsings] : []),
   ];
@@ -67,8 +72,8 @@ export function namespaceOf(decl: Decl): string {
 }
 
 /** Whether the extension methods of a static class can be called in a declaration. */
-export function isInScope(holder: Decl, from: Decl, evaluation: Evaluation): boolean {
-  const [theirs, own] = [namespaceOf(holder), namespaceOf(from) || from.file.namespace];
+export function isInScope(holder: Decl, from: Decl, evaluation: Evaluation, theirs = namespaceOf(holder)): boolean {
+  const own = namespaceOf(from) || from.file.namespace;
   if (theirs === '' || `${own}.`.startsWith(`${theirs}.`)) return true;
   const imports = [...evaluation.remember(globalImports, from.file, [])];
   for (let outer: Decl | undefined = from; outer; outer = outer.parent)

@@ -2,12 +2,17 @@ import { Flag, has, parametersOf } from '../../facts/facts';
 import type { Language } from '../kit/language';
 import { inOneRepo } from '../kit/paths';
 import { external } from '../kit/types';
+import { translateEex, translateSigils } from './heex';
 import { rules } from './rules';
 
 export const elixir: Language = {
   name: 'elixir',
   ecosystem: { name: 'hex', manifests: ['mix.exs'] },
-  dialects: [{ name: 'elixir', grammar: 'elixir', extensions: ['.ex', '.exs'] }],
+  dialects: [
+    { name: 'elixir', grammar: 'elixir', extensions: ['.ex', '.exs'], translate: translateSigils },
+    { name: 'heex', grammar: 'elixir', extensions: ['.heex'], translate: translateEex(true) },
+    { name: 'eex', grammar: 'elixir', extensions: ['.eex', '.leex'], translate: translateEex(false) },
+  ],
   rules,
   overloads: true,
   // Macros bring in functions that no file declares.

@@ -26,7 +26,7 @@ interface Contents {
 }
 
 /** What indexing or ranging over a value gives. */
-function contentsOf(named: Type, language: Language, evaluation: Evaluation): Contents {
+export function contentsOf(named: Type, language: Language, evaluation: Evaluation): Contents {
   const type = underlying(named, evaluation);
   const int = evaluation.standard(language, 'int');
   if (type.is === 'external') {

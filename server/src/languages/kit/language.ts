@@ -4,6 +4,7 @@ import type { Evaluation, NamedSymbol, Project } from './evaluation';
 import type { Intrinsics } from './intrinsics';
 import type { Rules } from './reader';
 import type { Respelling } from './respelling';
+import type { Translation } from './translation';
 import type { Instance, Member, Resolution, Type } from './types';
 
 /** A kind of file that a language reads. */
@@ -18,6 +19,12 @@ export interface Dialect {
   accepts?(text: string): boolean;
   /** Rewrites the text before parsing. It must keep every offset and line. */
   prepare?(text: string): string;
+  /** For a template: the program that holds its code. Without one, the text is read as it is. */
+  translate?(text: string, stem: string): Translation | undefined;
+  /** It declares a symbol that is named after the file, so its facts depend on that name too. */
+  namedAfterFile?: boolean;
+  /** For a template with expressions of its own: the families of the languages whose symbols they name. */
+  hosts?: string[];
   /** Edits, of any length, for valid code that the grammar cannot read. Rules still see the text as written. */
   respellings?: readonly Respelling[];
   /** Another grammar that such files are often written in, as Flow is in `.js`. It is tried after a syntax error. */

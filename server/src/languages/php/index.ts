@@ -1,6 +1,7 @@
 import type { Language } from '../kit/language';
 import { chooseByRepository } from '../kit/repositories';
 import { resolvedToDecls, resolvedToType, unknown } from '../kit/types';
+import { translateBlade } from './blade';
 import { readManifest, requires } from './composer';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
@@ -11,7 +12,10 @@ import { respellings } from './respellings';
 export const php: Language = {
   name: 'php',
   ecosystem: { name: 'composer', manifests: ['composer.json'], readManifest, libraries },
-  dialects: [{ name: 'php', grammar: 'php', extensions: ['.php', '.phtml'], respellings }],
+  dialects: [
+    { name: 'php', grammar: 'php', extensions: ['.php', '.phtml'], respellings },
+    { name: 'blade', grammar: 'php', extensions: ['.blade.php'], translate: translateBlade, respellings },
+  ],
   rules: { ...declarationRules, ...expressionRules },
   hoistsVariables: true,
   callsSkipVariables: true,

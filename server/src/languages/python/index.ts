@@ -6,13 +6,24 @@ import { expressionRules } from './expressions';
 import { hooks } from './hooks';
 import { libraries } from './installed';
 import { resolveModule } from './modules';
+import { isPythonNotebook, translateNotebook } from './notebook';
 import { respellings } from './respellings';
 import { statementRules } from './statements';
 
 export const python: Language = {
   name: 'python',
   ecosystem: { name: 'pypi', manifests, readManifest, libraries },
-  dialects: [{ name: 'python', grammar: 'python', extensions: ['.py', '.pyi', '.pyw'], respellings }],
+  dialects: [
+    { name: 'python', grammar: 'python', extensions: ['.py', '.pyi', '.pyw'], respellings },
+    {
+      name: 'jupyter',
+      grammar: 'python',
+      extensions: ['.ipynb'],
+      accepts: isPythonNotebook,
+      translate: translateNotebook,
+      respellings,
+    },
+  ],
   rules: { ...definitionRules, ...assignmentRules, ...statementRules, ...expressionRules },
   hoistsVariables: true,
   separateSignatures: true,

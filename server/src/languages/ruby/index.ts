@@ -4,13 +4,19 @@ import { definitionRules } from './definitions';
 import { expressionRules } from './expressions';
 import { choosePackageMembers, resolve, resolveModule } from './lookup';
 import { respellings } from './respellings';
+import { translateErb, translateHaml } from './views';
 
 const givesItself = new Set(['dup', 'clone', 'freeze', 'tap', 'itself']);
 
 export const ruby: Language = {
   name: 'ruby',
   ecosystem: { name: 'gem', manifests: ['*.gemspec', 'Gemfile'] },
-  dialects: [{ name: 'ruby', grammar: 'ruby', extensions: ['.rb', '.rake', '.ru'], respellings }],
+  dialects: [
+    { name: 'ruby', grammar: 'ruby', extensions: ['.rb', '.rake', '.ru'], respellings },
+    { name: 'erb', grammar: 'ruby', extensions: ['.erb'], translate: translateErb, respellings },
+    { name: 'haml', grammar: 'ruby', extensions: ['.haml'], translate: translateHaml, respellings },
+    { name: 'jbuilder', grammar: 'ruby', extensions: ['.jbuilder'], respellings },
+  ],
   rules: { ...definitionRules, ...expressionRules },
   typesAreValues: true,
   typesArePackages: true,

@@ -1,5 +1,6 @@
 import { blank } from '../kit/blank';
 import type { Language } from '../kit/language';
+import { templateDialectOf } from '../kit/pages';
 import { classRules } from './classes';
 import { atTags, scriptsOnly, serverTags } from './embedded';
 import { expressionRules } from './expressions';
@@ -9,6 +10,7 @@ import { functionRules } from './functions';
 import { hooks } from './hooks';
 import { importRules } from './imports';
 import { libraries } from './installed';
+import { hasMdxCode, translateAstro, translateMdx } from './jsx-pages';
 import { resolveModule } from './modules';
 import { objectRules } from './objects';
 import { readManifest } from './packages';
@@ -28,6 +30,7 @@ const page = (keepsAlternatives: boolean) => ({
   ...js,
   respellings: [serverTags(keepsAlternatives), atTags, ...javascriptRespellings],
 });
+const html = { ...page(true), prepare: scriptsOnly, fallback: page(false) };
 
 export const typescript: Language = {
   name: 'typescript',
@@ -38,7 +41,11 @@ export const typescript: Language = {
     { name: 'javascript', ...js, extensions: ['.js', '.jsx', '.mjs', '.cjs'], fallback: flow },
     { name: 'vue', ...ts, extensions: ['.vue'], prepare: componentScripts, fallback: tsx },
     { name: 'svelte', ...ts, extensions: ['.svelte'], prepare: componentScripts },
-    { name: 'html', ...page(true), extensions: ['.html', '.htm'], prepare: scriptsOnly, fallback: page(false) },
+    { name: 'astro', ...tsx, extensions: ['.astro'], translate: translateAstro, namedAfterFile: true, fallback: ts },
+    { name: 'mdx', ...tsx, extensions: ['.mdx'], accepts: hasMdxCode, translate: translateMdx, namedAfterFile: true },
+    { name: 'html', ...html, extensions: ['.html', '.htm'], redirect: templateDialectOf },
+    { name: 'jinja-page', ...html, extensions: [], hosts: ['python'] },
+    { name: 'go-page', ...html, extensions: [], hosts: ['go'] },
   ],
   rules: {
     ...statementRules,

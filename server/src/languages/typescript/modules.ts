@@ -20,7 +20,7 @@ interface ModuleLocation {
 const endings = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte'];
 const compiledEnding = /(\.d)?\.[cm]?[jt]sx?$/;
 const dataEnding =
-  /\.(json5?|css|s[ac]ss|less|svg|png|jpe?g|gif|webp|html|mdx?|txt|ya?ml|wasm|node|graphql|gql|woff2?|ttf)(\?.*)?$/;
+  /\.(json5?|css|s[ac]ss|less|svg|png|jpe?g|gif|webp|html|md|txt|ya?ml|wasm|node|graphql|gql|woff2?|ttf)(\?.*)?$/;
 const buildFolders = /^(?:(?:lib|dist|build|out|es|esm|cjs|umd|types|typings|dist-\w+|es\d+|esm\d+|commonjs)\/)+/;
 const conditionSets = [
   ['source', 'development', 'import'],
@@ -101,7 +101,7 @@ const exactFile = (project: Project, key: string): string | undefined =>
   firstOf(endings, (ending) => (project.hasFile(key + ending) ? key + ending : undefined));
 
 function fileAt(project: Project, key: string): string | undefined {
-  const isSource = compiledEnding.test(key) || /\.(vue|svelte)$/.test(key);
+  const isSource = compiledEnding.test(key) || /\.(vue|svelte|astro|mdx)$/.test(key);
   // TypeScript writes `./a.js` for a.ts.
   const stem = key.replace(compiledEnding, '');
   const typed = stem === key ? [] : [key.replace(/js(x?)$/, 'ts$1'), `${stem}.tsx`];
