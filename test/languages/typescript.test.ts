@@ -213,7 +213,7 @@ test('fields are used by object literals, JSX attributes and quoted keys', () =>
 
 test.each([
   ['vue', '<Badge @click="cart.total()" /> {{ close() }} // -> Cart.total, ?close'],
-  ['svelte', '<Badge on:click={() => cart.total()} /> {close()} // -> Cart.total, ?close'],
+  ['svelte', '<Badge on:click={() => cart.total()} /> {close()} // -> Cart.total'],
 ])('the template of a .%s file', (ending, template) =>
   expectEdges({
     'shop/shapes.ts': shapes,

@@ -62,6 +62,8 @@ export const Flag = {
   Generator: 1 << 16,
   /** A type whose name is also its only instance, such as a Scala object. */
   Singleton: 1 << 17,
+  /** The function that a single-file component is. It is `decls[1]`, takes its file's name, and runs the top-level code. */
+  Component: 1 << 18,
   /** An anonymous type that its language works out from its `values` once its type parameters are known. */
   Deferred: 1 << 19,
   /** Bits from here up to 1 << 29 mean what the file's language says they mean. */
@@ -162,8 +164,19 @@ export const exprKinds = [
 ] as const;
 export type ExprKind = (typeof exprKinds)[number];
 
-/** How a name, member or module is used; `none` makes no edge. */
-export const uses = ['none', 'read', 'write', 'call', 'new', 'type', 'import', 'extends', 'implements'] as const;
+/** How a name, member or module is used; `none` makes no edge, and `render` is a component's tag. */
+export const uses = [
+  'none',
+  'read',
+  'write',
+  'call',
+  'new',
+  'type',
+  'import',
+  'extends',
+  'implements',
+  'render',
+] as const;
 export type Use = (typeof uses)[number];
 
 export interface Expr {
@@ -211,6 +224,10 @@ export const isCallable = (kind: DeclKind): boolean =>
 export const has = (decl: { flags: number }, flag: number): boolean => (decl.flags & flag) !== 0;
 export const parametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'parameter');
 export const typeParametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'typeParameter');
+
+/** The component that a file is, if it is one. */
+export const componentOf = ({ decls }: FileFacts): Decl | undefined =>
+  decls.length > 1 && has(decls[1], Flag.Component) ? decls[1] : undefined;
 
 export const none: readonly never[] = [];
 

@@ -36,3 +36,13 @@ export interface Outline {
 /** Whether a declaration has a row in the symbol table. */
 export const isSymbol = (decl: Decl): boolean =>
   !has(decl, Flag.Hidden) || decl.kind === 'module' || decl.kind === 'extension' || decl.kind === 'registration';
+
+/** Facts do not depend on a file's name, so a component gets its own here. `Dialog/index.vue` is `Dialog`. */
+export function withComponentNamed(outline: Outline, path: string): Outline {
+  const component = outline.symbols.at(1);
+  if (!component || !has(component, Flag.Component)) return outline;
+  const [file, folder = ''] = path.split('/').reverse();
+  const stem = file.replace(/(\.(client|server|global))?\.\w+$/, '');
+  const name = stem === 'index' && /^[A-Z]/.test(folder) ? folder : stem || file;
+  return { ...outline, symbols: outline.symbols.with(1, { ...component, name }) };
+}

@@ -2,25 +2,50 @@ import { familyOf, languages } from '../languages';
 import type { Language } from '../languages/kit/language';
 import { django } from './django';
 import { flutter } from './flutter';
+import { higherOrder } from './higher-order';
 import type { Framework, Provider } from './kit/framework';
+import { koaState } from './koa-state';
 import { laravel } from './laravel';
+import { mongoose } from './mongoose';
 import { mybatis } from './mybatis';
+import { sequelizeRows, typeOrmRows } from './node-orms';
 import { nuxt } from './nuxt';
+import { pinia } from './pinia';
 import { react } from './react';
+import { redux } from './redux';
 import { spring } from './spring';
+import { svelte } from './svelte';
 import { templateFrameworks } from './templates';
+import { trpc } from './trpc';
+import { unplugin } from './unplugin';
+import { vue } from './vue';
+import { vuex } from './vuex';
+import { zustand } from './zustand';
 
 // One a line, in the order of the alphabet.
 // prettier-ignore
 const frameworks: readonly Framework[] = [
   django,
   flutter,
+  higherOrder,
+  koaState,
   laravel,
+  mongoose,
   mybatis,
   nuxt,
+  pinia,
   react,
+  redux,
+  sequelizeRows,
   spring,
+  svelte,
   ...templateFrameworks,
+  trpc,
+  typeOrmRows,
+  unplugin,
+  vue,
+  vuex,
+  zustand,
 ];
 
 const byLanguage = new Map(

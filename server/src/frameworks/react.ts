@@ -1,17 +1,52 @@
-import type { Expr } from '../facts/facts';
-import type { Evaluation } from '../languages/kit/evaluation';
-import type { Resolution } from '../languages/kit/types';
-import type { Framework } from './kit/framework';
+import { childrenNamed, lastName, type Expr, type FileFacts } from '../facts/facts';
+import { contexts } from './kit/contexts';
+import type { Framework, Provider } from './kit/framework';
+import { loadedByArgument } from './kit/lazy-components';
+import { calleeOf, externalPathOf } from './kit/libraries';
 import { wrappers } from './kit/wrappers';
 
-/** The default export of the module that a loader such as `() => import('./page')` gives. */
-function loadedBy({ args, owner }: Expr, ev: Evaluation): Resolution | undefined {
-  const module = ev.awaited(ev.resultOf(ev.typeOf(args[0])), ev.languageOf(owner.file));
-  return ev.memberOf(module, 'default', 'value');
+const wrappedComponents = wrappers([
+  { path: /^(react#lazy|preact\/compat#lazy|next\/dynamic|@loadable\/component(#lazy)?)$/, inner: loadedByArgument },
+  { path: /^(react|preact\/(compat|hooks))#(memo|forwardRef|useCallback|useEffectEvent|cache)$/ },
+  { path: /^(mobx-react(-lite)?#(observer|inject\(\))|mobx#(action|flow)|react-redux#connect\(\))$/ },
+  { path: /^[^#]*(react|next|mui|material)[^#]*#with[A-Z]\w*(\(\))?$/ },
+]);
+
+/** `<Theme.Provider value={…}>`, and `<Theme value={…}>`. */
+function* providedValues({ exprs }: FileFacts): Iterable<[Expr, Expr]> {
+  for (const { kind, target, args } of exprs) {
+    const tag = kind === 'assign' && target?.name === 'value' ? target.target?.target : undefined;
+    if (tag?.use !== 'render') continue;
+    if (tag.name === 'Provider' && tag.target) yield [tag.target, args[0]];
+    else if (/(Context|Ctx)$/.test(tag.name)) yield [tag, args[0]];
+  }
 }
+
+const providers = contexts({
+  registry: 'react context',
+  provided: providedValues,
+  asked: (call) =>
+    call.kind === 'call' && /^use(Context)?$/.test(calleeOf(call)?.name ?? '') ? call.args.at(0) : undefined,
+});
+
+const components: Provider = {
+  declare({ exprs }) {
+    for (const { kind, target, args } of exprs) {
+      const renders = kind === 'call' && target?.use === 'call' && /^(styled|createElement)$/.test(target.name);
+      if (renders && args.at(0)?.use === 'read' && /^[A-Z]/.test(args[0].name)) args[0].use = 'render';
+    }
+  },
+  *edges({ decls }, ev) {
+    for (const decl of decls) {
+      const to = decl.kind === 'class' && decl.bases.length > 0 ? childrenNamed(decl, 'render').at(0) : undefined;
+      if (to && lastName(decl.bases[0]).endsWith('Component') && externalPathOf(decl.bases[0], ev).startsWith('react#'))
+        yield { kind: 'calls', site: { name: to.name, line: to.line, at: to.at, owner: decl }, to };
+    }
+  },
+};
 
 export const react: Framework = {
   name: 'react',
   languages: ['typescript'],
-  providers: [wrappers([{ path: /^react#lazy$/, inner: loadedBy }])],
+  providers: [wrappedComponents, providers, components],
 };

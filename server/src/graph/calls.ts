@@ -1,7 +1,7 @@
 import { groupBy } from '../protocol/group-by';
 import { Dispatch, type Builds } from './dispatch';
 import type { Graph } from './graph';
-import { isCall, type Edge, type SymbolRef } from './model';
+import { runsTarget, type Edge, type SymbolRef } from './model';
 
 /** Edges that are derived from the whole graph, as contracts' links are, and so are not stored with a file. */
 export interface LinkSource {
@@ -28,7 +28,7 @@ export class Calls {
 
   callersOf(symbol: SymbolRef): Edge[] {
     const { graph } = this;
-    const direct = this.dispatch.sameCallee(symbol).flatMap((callee) => graph.edgesTo(callee).filter(isCall));
+    const direct = this.dispatch.sameCallee(symbol).flatMap((callee) => graph.edgesTo(callee).filter(runsTarget));
     const dispatched = this.dispatch
       .overriddenBy(symbol)
       .flatMap((base) => this.dispatch.virtualCallsOf(base))
@@ -37,7 +37,7 @@ export class Calls {
   }
 
   calleesOf(symbol: SymbolRef): Edge[] {
-    const direct = this.graph.edgesFrom(symbol).filter((edge) => edge.to >= 0 && isCall(edge));
+    const direct = this.graph.edgesFrom(symbol).filter((edge) => edge.to >= 0 && runsTarget(edge));
     return [...direct.flatMap((edge) => [edge, ...this.dispatchedFrom(edge)]), ...this.linksAt('from', symbol)];
   }
 

@@ -17,10 +17,14 @@ export type Basis = Confidence | number;
 /** How many frameworks the edges of one file can name. */
 export const maxFrameworks = 16 - confidences.length;
 
+/** The three bits of the kind are all used, so a render is stored as a marked instantiation. */
+const renderBits = 128 | edgeKinds.indexOf('instantiates');
+const isRender = (packed: number): boolean => (packed & (128 | 7)) === renderBits;
+
 /** `marked` means a write for a reference, and a direct call for a call. */
-export function packEdge(line: number, kind: EdgeKind, basis: Basis, marked: boolean): number {
+export function packEdge(line: number, kind: EdgeKind | 'renders', basis: Basis, marked: boolean): number {
   const code = typeof basis === 'number' ? confidences.length + basis : confidences.indexOf(basis);
-  return (line << 8) | (marked ? 128 : 0) | (code << 3) | edgeKinds.indexOf(kind);
+  return (line << 8) | (code << 3) | (kind === 'renders' ? renderBits : (marked ? 128 : 0) | edgeKinds.indexOf(kind));
 }
 
 /** Sorts rows by position and keeps their order within one. A token that is read twice, as in `a ||= b`, is one site. */
@@ -67,7 +71,7 @@ export function withStringsInterned({ cells, newStrings, firstNewId }: EdgeRows,
   return cells;
 }
 
-export const kindOfPacked = (packed: number): EdgeKind => edgeKinds[packed & 7];
+export const kindOfPacked = (packed: number): EdgeKind => (isRender(packed) ? 'references' : edgeKinds[packed & 7]);
 export const confidenceOfPacked = (packed: number): Confidence => confidences.at((packed >> 3) & 15) ?? 'inferred';
 
 /** The edge whose row starts at `offset` in `file.edges`. */
@@ -87,7 +91,8 @@ export function readEdge(file: SourceFile, offset: number, strings: StringTable)
     line: packed >>> 8,
     at: edges[offset + EdgeColumn.At],
     confidence: confidenceOfPacked(packed),
-    writes: marked && kind === 'references',
+    writes: marked && kind === 'references' && !isRender(packed),
+    renders: isRender(packed) || undefined,
     direct: marked && kind === 'calls',
     external: to < unprovedTarget ? strings.text(-2 - to) : undefined,
     via: undefined,

@@ -89,6 +89,8 @@ export interface Edge {
   confidence: Confidence;
   /** The site assigns to the target. */
   writes: boolean;
+  /** The reference is a component's tag. */
+  renders?: true;
   /** A call that no override can take, such as one through `super`. */
   direct: boolean;
   /** For a target outside the workspace: its module and the steps from there, such as `axios#create().get`. */
@@ -105,3 +107,5 @@ export interface Edge {
 }
 
 export const isCall = (edge: Edge): boolean => edge.kind === 'calls' || edge.kind === 'instantiates';
+/** Rendering a component runs it, as a call does. */
+export const runsTarget = (edge: Edge): boolean => isCall(edge) || edge.renders === true;

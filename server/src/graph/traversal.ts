@@ -1,9 +1,9 @@
-import { isCallable, isClassLike } from '../facts/facts';
+import { Flag, isCallable, isClassLike } from '../facts/facts';
 import { isTestPath } from '../workspace/file-roles';
 import type { Calls } from './calls';
 import type { Graph } from './graph';
 import { functionsHeldBy, type FactSource } from './held-functions';
-import { isCall, type Edge, type SymbolRef } from './model';
+import { isCall, runsTarget, type Edge, type SymbolRef } from './model';
 
 /** Symbols that one search for a path may visit; each costs a scan of its file's edges. */
 const maxVisitedSymbols = 200_000;
@@ -26,16 +26,27 @@ export function callsInto({ graph, calls }: CallGraph, symbol: SymbolRef): Edge[
   return [...calls.callersOf(symbol), ...(owner < 0 ? [] : graph.edgesTo(owner).filter(isCall))];
 }
 
-/** The calls that running a symbol makes. For a class, those of its initialisers and constructors. */
-export function callsOutOf({ calls }: CallGraph, symbol: SymbolRef): Edge[] {
-  return calls.dispatch.sameCallee(symbol).flatMap((part) => calls.calleesOf(part));
+/** The calls that running a symbol makes. For a class or a component, those of its initialisers and constructors. */
+export function callsOutOf({ graph, calls }: CallGraph, symbol: SymbolRef): Edge[] {
+  const siblings = graph.hasFlag(symbol, Flag.Component) ? graph.childrenOf(graph.parentOf(symbol)) : [];
+  const variables = siblings.filter((sibling) => initialiserOf(graph, sibling) === symbol);
+  return [...calls.dispatch.sameCallee(symbol), ...variables].flatMap((part) => calls.calleesOf(part));
+}
+
+/** The single-file component that initialises a top-level variable. */
+export function initialiserOf(graph: Graph, symbol: SymbolRef): SymbolRef | undefined {
+  const [module, first] = graph.fileOf(symbol).symbols;
+  const isVariable = graph.kindOf(symbol) === 'constant' || graph.kindOf(symbol) === 'variable';
+  return isVariable && graph.parentOf(symbol) === module && graph.hasFlag(first, Flag.Component) ? first : undefined;
 }
 
 /** An edge from a function to a method of an object literal that it passes on, as in `run({ onDone() {} })`. */
 export function inlineCallbackEdges({ graph, program }: CallGraph, method: SymbolRef): Edge[] {
   const from = graph.parentOf(method);
-  if (!isCallable(graph.kindOf(method)) || !isCallable(graph.kindOf(from))) return [];
-  if (program.declOf(method)?.parent?.kind !== 'object') return [];
+  if (!isCallable(graph.kindOf(method)) || !(isCallable(graph.kindOf(from)) || graph.kindOf(from) === 'field'))
+    return [];
+  const object = program.declOf(method)?.parent;
+  if (object?.kind !== 'object' || (graph.kindOf(from) === 'field' && object.expr?.parent?.kind !== 'call')) return [];
   const { name, file, line, at } = graph.info(method);
   return [
     {
@@ -63,19 +74,21 @@ export function hopsOutOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
   ];
 }
 
+const isValueUse = (edge: Edge): boolean => edge.kind === 'references' && !edge.writes && !edge.renders;
+
 /** The sites that use a function as a value, such as a callback, rather than call it. */
 export function valueUsesOf({ graph, calls }: CallGraph, symbol: SymbolRef): Edge[] {
   if (!isCallable(graph.kindOf(symbol))) return [];
   return calls.dispatch
     .sameCallee(symbol)
     .flatMap((part) => graph.edgesTo(part))
-    .filter((edge) => edge.kind === 'references' && !edge.writes);
+    .filter(isValueUse);
 }
 
 function valueUsesIn({ graph, calls }: CallGraph, symbol: SymbolRef): Edge[] {
   return graph
     .edgesFrom(symbol)
-    .filter((edge) => edge.kind === 'references' && !edge.writes && edge.to >= 0 && isCallable(graph.kindOf(edge.to)))
+    .filter((edge) => isValueUse(edge) && edge.to >= 0 && isCallable(graph.kindOf(edge.to)))
     .flatMap((edge) => [edge, ...calls.dispatch.implementationsOf(edge.to).map((to) => asDispatch(edge, to))]);
 }
 
@@ -158,7 +171,7 @@ export function findCallPath(
 function weigh(graph: Graph, edge: Edge, choices: number): number {
   const entersTest = isTestPath(graph.fileOf(edge.to).path) && !isTestPath(edge.file.path);
   const dispatchCost = edge.via === 'dispatch' ? Math.ceil(Math.log2(choices)) : 0;
-  return 1 + dispatchCost + (entersTest ? testHopCost : 0) + (isCall(edge) ? 0 : valueHopCost);
+  return 1 + dispatchCost + (entersTest ? testHopCost : 0) + (runsTarget(edge) ? 0 : valueHopCost);
 }
 
 function search(

@@ -60,7 +60,7 @@ export class EdgeWriter {
   }
 
   private addSite(site: Expr): void {
-    const invokes = site.use === 'call' || site.use === 'new';
+    const invokes = site.use === 'call' || site.use === 'new' || site.use === 'render';
     if (site.decl && !invokes && site.decl.kind !== 'import' && has(site.decl, Flag.Hidden)) return;
     const target = resolveSite(this.ev, site);
     if (target.isUnproved) this.unproved.set(site, target);
@@ -142,7 +142,8 @@ export class EdgeWriter {
     const { program } = this.ev.project;
     const marked = kind === 'calls' ? isDirect : site.use === 'write';
     const name = this.idOf(site.name);
-    this.rows.push(program.symbolAround(site.owner), to, name, site.at, packEdge(site.line, kind, basis, marked));
+    const packed = packEdge(site.line, site.use === 'render' ? 'renders' : kind, basis, marked);
+    this.rows.push(program.symbolAround(site.owner), to, name, site.at, packed);
   }
 
   private idOf(text: string): number {

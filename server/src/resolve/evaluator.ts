@@ -23,7 +23,7 @@ import { awaited, elementOf } from './contents';
 import { conversionCost } from './conversions';
 import { bound, returnTypeOf, selfType, typeOfDecl, typeOfResolution } from './declared-types';
 import { expectedType } from './expected-types';
-import { declTypeInFrameworks, resolveInFrameworks, typeInFrameworks } from './framework-hooks';
+import { declTypeInFrameworks, resolveInFrameworks, typeInFrameworks, wrappedBy } from './framework-hooks';
 import { memberOf } from './members';
 import { QueryCache, Query } from './query-cache';
 import { installedMembers, lookUpInWildcards } from './modules';
@@ -59,6 +59,7 @@ export class Evaluator implements Evaluation {
     undefined,
   );
   private readonly imports = new Query(importedBy, undefined);
+  private readonly wrapped = new Query(wrappedBy, undefined);
   private readonly valueTypes = new Query(
     (ev: Evaluator, expr: Expr) => typeInFrameworks(ev, expr, typeOf(ev, expr)),
     unknown,
@@ -118,6 +119,10 @@ export class Evaluator implements Evaluation {
 
   resolve(expr: Expr): Resolution | undefined {
     return this.aboutExpr(this.resolutions, expr);
+  }
+
+  wrappedBy(call: Expr): Resolution | undefined {
+    return this.aboutExpr(this.wrapped, call);
   }
 
   /** What an `import` or `export` declaration stands for. */

@@ -1,4 +1,4 @@
-import type { Outline } from '../facts/outline';
+import { withComponentNamed, type Outline } from '../facts/outline';
 import { wholeFileLookup } from '../facts/surface';
 import { withStringsInterned } from '../graph/edge-rows';
 import type { FileHeader, Graph } from '../graph/graph';
@@ -66,7 +66,8 @@ export class Linker {
   }
 
   /** Without an outline the file is listed as skipped. */
-  setFile(header: FileHeader, outline?: Outline): void {
+  setFile(header: FileHeader, read?: Outline): void {
+    const outline = read && withComponentNamed(read, header.path);
     const key = `${header.repo}/${header.path}`;
     const old = this.graph.file(key);
     const file = this.invalidatingNames(old, outline, () =>

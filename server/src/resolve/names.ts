@@ -48,7 +48,8 @@ export function importedBy(ev: Evaluator, decl: Decl): Resolution | undefined {
   const [value] = decl.values;
   if (!value) return undefined;
   const isNamed = value.kind === 'name' || value.kind === 'member' || value.kind === 'module' || value.kind === 'decl';
-  return isNamed ? ev.resolve(value) : resolvedToType(ev.typeOf(value));
+  if (isNamed) return ev.resolve(value);
+  return (value.kind === 'call' ? ev.wrappedBy(value) : undefined) ?? resolvedToType(ev.typeOf(value));
 }
 
 function namespaceOf(expr: Expr, language: Language): Namespace {

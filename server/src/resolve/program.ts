@@ -1,4 +1,4 @@
-import type { Decl, FileFacts } from '../facts/facts';
+import { componentOf, type Decl, type FileFacts } from '../facts/facts';
 import { unpackFacts } from '../facts/pack';
 import type { Graph } from '../graph/graph';
 import type { SourceFile, SymbolRef } from '../graph/model';
@@ -81,11 +81,11 @@ export class Program {
     return this.symbolsByDecl.get(decl.file)?.[decl.index] ?? -1;
   }
 
-  /** The declaration's own symbol, or else the nearest one around it. */
+  /** The declaration's own symbol, or else the nearest one around it. A component is around its file's top-level code. */
   symbolAround(decl: Decl): SymbolRef {
     const symbols = this.symbolsByDecl.get(decl.file);
     while (symbols?.[decl.index] === -1 && decl.parent) decl = decl.parent;
-    return symbols?.[decl.index] ?? -1;
+    return symbols?.[(decl.parent ? decl : (componentOf(decl.file) ?? decl)).index] ?? -1;
   }
 
   /** Valid until the graph changes. It keeps the facts that it touches, so take a new one for each file. */

@@ -10,6 +10,7 @@ export const kindOfUse: Record<Use, EdgeKind> = {
   read: 'references',
   write: 'references',
   type: 'references',
+  render: 'references',
   call: 'calls',
   new: 'instantiates',
   import: 'imports',
@@ -55,7 +56,8 @@ function findTarget(ev: Evaluator, site: Expr): SiteTarget {
   const named = ev.resolve(site);
   if (!named) return targetless(site, true);
   const isUnlisted = named.members.length > 0 && has(named.members[0].decl, Flag.Hidden);
-  const found = invokes || isUnlisted || site.use === 'extends' ? throughAliases(ev, named) : named;
+  const found =
+    invokes || isUnlisted || site.use === 'extends' || site.use === 'render' ? throughAliases(ev, named) : named;
   const meant = targetOf(ev, site, found);
   const target = meant && (language.edgeTarget?.(meant, site, ev) ?? meant);
   const symbol = target ? ev.project.program.symbolOf(target) : -1;

@@ -2,7 +2,6 @@ import { Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../fac
 import { callOf } from '../languages/kit/calls';
 import type { Resolution } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
-import { wrappedBy } from './framework-hooks';
 import { isTypeDecl, isVariable } from './resolutions';
 import { isModule, wholeExportOf } from './modules';
 
@@ -27,7 +26,7 @@ function aliased(ev: Evaluator, found: Resolution): Resolution | undefined {
     return undefined;
   const [value] = decl.values;
   const isNamed = value.kind === 'name' || value.kind === 'member' || value.kind === 'module' || value.kind === 'decl';
-  const next = isNamed ? ev.resolve(value) : value.kind === 'call' ? wrappedBy(ev, value) : undefined;
+  const next = isNamed ? ev.resolve(value) : value.kind === 'call' ? ev.wrappedBy(value) : undefined;
   if (!next || has(decl, Flag.Hidden)) return next;
   // A listed variable is the best target there is, unless it stands for another listed declaration.
   const isListed = ({ decl: other }: { decl: Decl }): boolean => !has(other, Flag.Hidden) && !ev.isStandard(other);

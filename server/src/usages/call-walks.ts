@@ -1,7 +1,7 @@
 import { Flag, isCallable } from '../facts/facts';
 import type { Graph } from '../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../graph/model';
-import { callsInto, hopsOutOf, inlineCallbackEdges, valueUsesOf } from '../graph/traversal';
+import { callsInto, hopsOutOf, initialiserOf, inlineCallbackEdges, valueUsesOf } from '../graph/traversal';
 import type { FoundSymbol } from '../lookup/symbols';
 import type { Codebase } from '../resolve/codebase';
 import { isTestPath } from '../workspace/file-roles';
@@ -33,7 +33,8 @@ export function countUnprovedCalls(graph: Graph, callers: ReadonlySet<SymbolRef>
 
 /** A handler is never called by name, so where nothing calls a function the tree goes on to where it is handed over. */
 export function hopsAbove(codebase: Codebase, symbol: SymbolRef): Edge[] {
-  const calls = callsInto(codebase, symbol);
+  const component = initialiserOf(codebase.graph, symbol);
+  const calls = [symbol, ...(component === undefined ? [] : [component])].flatMap((one) => callsInto(codebase, one));
   return orderSites(
     calls.length > 0 ? calls : [...valueUsesOf(codebase, symbol), ...inlineCallbackEdges(codebase, symbol)],
   );

@@ -70,6 +70,8 @@ export interface Evaluation {
   typeNamedBy(expr: Expr | undefined): Type;
   /** What a name, member or module means, with imports followed. */
   resolve(expr: Expr): Resolution | undefined;
+  /** The function that a call's result stands for, if a framework takes the callee for a wrapper. */
+  wrappedBy(call: Expr): Resolution | undefined;
   /** What a bare name would mean in a declaration. */
   lookUp(name: string, from: Decl, namespace: Namespace): Resolution | undefined;
   memberOf(type: Type, name: string, namespace?: Namespace, site?: Expr): Resolution | undefined;

@@ -1,6 +1,7 @@
 import type { Decl, Expr, FileFacts } from '../../facts/facts';
 
-const isSite = (expr: Expr): boolean => expr.use !== 'none' && (expr.decl?.kind !== 'parameter' || expr.use === 'call');
+const isSite = (expr: Expr): boolean =>
+  expr.use !== 'none' && (expr.decl?.kind !== 'parameter' || expr.use === 'call' || expr.use === 'render');
 const hasEffect = ({ kind }: Expr): boolean =>
   kind === 'call' || kind === 'new' || kind === 'decl' || kind === 'assign' || kind === 'index';
 

@@ -10,10 +10,12 @@ import { readCommonExport, readOwnExports, readSpecifier } from './imports';
 import { docOf } from './jsdoc';
 import { noteFieldAssignment, noteInheritance, readMemberDefinition } from './prototypes';
 import { typeTest } from './statements';
+import { readDollarName } from './svelte-template';
 
 /** `import('a')` in a type is respelt as a name. */
 const readName: Rule = (node, reader) => {
   const { text } = node;
+  if (text.startsWith('$') && reader.facts.dialect === 'svelte') return readDollarName(reader, node);
   return text.endsWith(')') ? reader.module(node, text.split(/['"]/)[1] ?? '') : reader.name(node, text);
 };
 
@@ -108,7 +110,7 @@ const readTemplate: Rule = (node, reader) => {
   const parts: Expr[] = [];
   let from = node.start + 1;
   const addText = (to: number): void =>
-    void (to > from && parts.push(reader.string(node, unescape(reader.source.slice(from, to)))));
+    void (to > from && parts.push(reader.string(node, unescape(reader.original.slice(from, to)))));
   for (const substitution of node.allOfType('template_substitution')) {
     addText(substitution.start);
     parts.push(reader.read(substitution.first));
@@ -128,7 +130,9 @@ const readAssertion: Rule = (node, reader) => {
 const readTag: Rule = (node, reader) => {
   const name = node.child('name');
   const isComponent = name && (name.type === 'member_expression' || /^[A-Z_$]/.test(name.text));
-  const props = isComponent ? reader.expr('special', node, reader.read(name), none, 'props') : undefined;
+  const props = isComponent
+    ? reader.expr('special', node, reader.mark(reader.read(name), 'render'), none, 'props')
+    : undefined;
   reader.readTypes(node.child('type_arguments')?.children);
   for (const attribute of node.childrenIn('attribute')) {
     const [key, value] = attribute.children;
@@ -212,7 +216,7 @@ export const expressionRules: Rules = {
   ),
   number: number('Number'),
   regex: literal('RegExp'),
-  string: (node, reader) => reader.string(node, unescape(reader.source.slice(node.start + 1, node.end - 1))),
+  string: (node, reader) => reader.string(node, unescape(node.text.slice(1, -1))),
   template_string: readTemplate,
   meta_property: (node, reader) => reader.name(node),
   ...each('jsx_opening_element jsx_self_closing_element', readTag),

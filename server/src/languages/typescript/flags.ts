@@ -10,6 +10,12 @@ export const Expanded = Flag.FirstOfLanguage << 1;
 export const AmbientModule = Flag.FirstOfLanguage << 2;
 /** The same in a module, which adds to another. */
 export const Augmentation = Flag.FirstOfLanguage << 3;
+/** A component whose template sees its instance's members, and not its script's top-level names. */
+export const SeesInstance = Flag.FirstOfLanguage << 4;
+/** A function that is written as a wrapper's argument, and has the name of the variable that holds the result. */
+export const Wrapped = Flag.FirstOfLanguage << 5;
+/** A parameter that is called or rendered by the function that its own function returns. */
+export const Forwarded = Flag.FirstOfLanguage << 6;
 /** The name of a call signature, and that of an index signature. */
 export const callName = '()';
 export const indexName = '[]';

@@ -28,13 +28,17 @@ import {
   unknown,
 } from '../kit/types';
 import type { Resolution, Type } from '../kit/types';
+import { resolveInTemplate } from './components';
 import { otherParts } from './declared-modules';
-import { AmbientModule, Expanded, indexName, OwnThis } from './flags';
+import { AmbientModule, Expanded, indexName, OwnThis, Wrapped } from './flags';
 import { scriptNamespace } from './statements';
 import { narrowByTag, propertyType, reduce, typeNamedBy } from './type-operators';
 
 /** Methods by which dependency containers give an instance of the class or token that they are asked for. */
 const providers = new Set(['get', 'getNamed', 'getAsync', 'resolve', 'inject', 'createInstance']);
+
+const isEmptyObject = (expr: Expr | undefined): boolean =>
+  expr?.kind === 'decl' && expr.decl?.kind === 'object' && expr.decl.children.length + expr.decl.bases.length === 0;
 
 function typeOfCall(call: Expr, ev: Evaluation): Type | undefined {
   const callee = call.target?.kind === 'apply' ? call.target.target : call.target;
@@ -46,6 +50,9 @@ function typeOfCall(call: Expr, ev: Evaluation): Type | undefined {
     if (type.is === 'function') return name === 'bind' ? type : ev.resultOf(type);
   }
   const [first] = call.args;
+  // `createContext({})` says nothing of what its providers give.
+  if (name === 'createContext' && callee === call.target && isEmptyObject(first))
+    return ev.standard(language, 'react.Context', [unknown]);
   if (
     name === 'all' &&
     receiver?.name === 'Promise' &&
@@ -78,6 +85,8 @@ function namesakeType(token: Expr, ev: Evaluation): Type {
 }
 
 function typeOfThis(expr: Expr, ev: Evaluation): Type | undefined {
+  // A framework has tied it to an object of options, and builds the instance from those.
+  if (expr.decl) return unknown;
   const method = enclosing(expr.owner, (decl) => has(decl, OwnThis) || decl.kind === 'method' || decl.kind === 'class');
   if (!method || method.kind === 'class') return undefined;
   const receiverOf = (decl: Decl): Decl | undefined =>
@@ -140,7 +149,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
 function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): Resolution | undefined {
   const isModule = type.is === 'static' && (type.decl.kind === 'module' || has(type.decl, AmbientModule));
   // A default import of a CommonJS module is the module.
-  if (name === 'default' && (isModule || (type.is === 'external' && !type.path.includes('#'))))
+  if (name === 'default' && (isModule || (type.is === 'external' && /^[^#]*$|\(\)$/.test(type.path))))
     return resolvedToType(type);
   if (isModule)
     return ev.isStandard(type.decl)
@@ -148,7 +157,8 @@ function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): R
       : undefined;
   if (type.is === 'function' || (type.is === 'static' && type.decl.kind === 'class')) {
     if (name === 'prototype') return type.is === 'static' ? resolvedToType(instance(type.decl)) : undefined;
-    return functionMembers.has(name) ? resolvedToType(externalStep(external('#Function', true), name)) : undefined;
+    if (functionMembers.has(name)) return resolvedToType(externalStep(external('#Function', true), name));
+    return type.is === 'function' ? addedByWrapper(type.overloads[0].decl, name, ev) : undefined;
   }
   if (type.is !== 'instance' || !site || name === indexName) return undefined;
   if (functionMembers.has(name) && ev.signaturesOf(type).length > 0)
@@ -160,6 +170,12 @@ function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): R
   const key = ev.standard(ev.languageOf(site.owner.file), 'String');
   if (!isOwn || key.is !== 'instance') return undefined;
   return resolvedToType(propertyType(type, instance(key.decl, key.env, name), ev), false, external('', true));
+}
+
+/** A member such as `cancel`, which a debounced function has. */
+function addedByWrapper(inner: Decl, name: string, ev: Evaluation): Resolution | undefined {
+  const call = has(inner, Wrapped) ? inner.expr?.parent : undefined;
+  return call && ev.memberOf(ev.typeOf(call), name, 'value');
 }
 
 const functionMembers = new Set(['call', 'apply', 'bind', 'name', 'length', 'toString']);
@@ -176,12 +192,14 @@ function ambient(name: string, from: FileFacts, ev: Evaluation): Decl[] {
   return ev.symbolsNamed(ev.languageOf(from), name).flatMap((symbol) => {
     const { key, holder } = symbol;
     const isCandidate = inOneRepo(key, from.path) && (holder === 'global' || (holder === '' && key.endsWith('.d.ts')));
-    const decl = isCandidate ? symbol.load() : undefined;
+    // A plugin's list of automatic imports only repeats what other files declare.
+    const decl = isCandidate && !key.endsWith('/auto-imports.d.ts') ? symbol.load() : undefined;
     return decl && (holder !== '' || ev.project.facts(key)?.namespace === scriptNamespace) ? [decl] : [];
   });
 }
 
 export const hooks: Hooks = {
+  resolve: resolveInTemplate,
   typeOf,
   typeNamedBy: (expr, ev) =>
     expr.kind === 'string' || expr.kind === 'literal' ? literalType(expr, ev) : typeNamedBy(expr, ev),
@@ -196,7 +214,7 @@ export const hooks: Hooks = {
     return globalsFor(candidates, from.path, ev);
   },
   missingName({ name, use, owner: { file } }, ev) {
-    const isValue = use === 'read' || use === 'call' || use === 'new';
+    const isValue = use === 'read' || use === 'call' || use === 'new' || use === 'render';
     const fits = ({ kind }: Decl): boolean => !isValue || (kind !== 'interface' && kind !== 'type');
     if (name !== 'window') return resolvedToDecls(globalsFor(ambient(name, file, ev).filter(fits), file.path, ev));
     const additions = ambient('Window', file, ev).filter(({ kind }) => kind === 'interface');

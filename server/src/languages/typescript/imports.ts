@@ -5,6 +5,7 @@ import type { SyntaxNode } from '../kit/syntax-node';
 import { readClass } from './classes';
 import { exportFlag, isFunctionNode, propertyName, wholeStatement } from './flags';
 import { readFunction } from './functions';
+import { readWrappedFunction, wrappedFunctionIn } from './wrapped-functions';
 
 // ES and CommonJS imports and exports.
 
@@ -54,7 +55,24 @@ function readExported(reader: Reader, value: SyntaxNode, name: SyntaxNode | stri
       value,
       reader.block(() => readClass(reader, ownName, value, extent, options)),
     );
-  return reader.read(value);
+  const inner = wrappedFunctionIn(value);
+  const innerName = typeof name === 'string' ? (inner?.child('name') ?? name) : name;
+  const wrapped = inner && readWrappedFunction(reader, innerName, value, { ...options, unbound: true, extent });
+  return wrapped ? reader.declExpr(value, wrapped) : reader.read(value);
+}
+
+/** In `export default traced(save)`, callers name the call's result, so that is a constant. A component is rendered instead. */
+function readMadeExport(reader: Reader, value: SyntaxNode, statement: SyntaxNode): Expr | undefined {
+  const isOwnFunction = ({ type, text }: SyntaxNode): boolean =>
+    type === 'identifier' &&
+    /^[a-z]/.test(text) &&
+    childrenNamed(reader.owner, text).some(({ kind }) => kind === 'function');
+  if (value.type !== 'call_expression' || !value.child('arguments')?.children.some(isOwnFunction)) return undefined;
+  const read = (): { type: Expr; value: Expr } => {
+    const made = reader.read(value);
+    return { type: reader.expr('typeof', value, made), value: made };
+  };
+  return reader.declExpr(value, reader.variable('constant', 'default', statement, read, { flags: Flag.Exported }));
 }
 
 function readExport(node: SyntaxNode, reader: Reader): void {
@@ -65,7 +83,13 @@ function readExport(node: SyntaxNode, reader: Reader): void {
     reader.visit(declaration);
     const declared = reader.facts.decls.at(position);
     if (declared && node.hasToken('default')) declareExport(reader, 'default', node, reader.declExpr(node, declared));
-  } else if (value) declareExport(reader, 'default', node, readExported(reader, value, 'default', node));
+  } else if (value)
+    declareExport(
+      reader,
+      'default',
+      node,
+      readMadeExport(reader, value, node) ?? readExported(reader, value, 'default', node),
+    );
   else if (clause) {
     const module = source && readSpecifier(reader, source);
     for (const specifier of clause.children) {

@@ -4,6 +4,7 @@ import { seesLibraries } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, isInside, joinKey, nearestFile, repoOf } from '../kit/paths';
 import { external, staticOf, unknown, type Type } from '../kit/types';
+import { aliasedPaths, rootConfigNames } from './aliases';
 import { moduleIn } from './declared-modules';
 import { installedModule } from './installed';
 import { dependencyOf, manifestIn, mappedBy, packagesAround, splitSpecifier, type Package } from './packages';
@@ -16,6 +17,8 @@ interface ModuleLocation {
   caveat?: { about: string; text: string };
 }
 
+/** The other preludes are for frameworks, which leave their modules external. */
+const modulePreludes = new Set(['react', 'utility-types', 'type-fest']);
 /** An implementation comes before its declarations. */
 const endings = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte'];
 const compiledEnding = /(\.d)?\.[cm]?[jt]sx?$/;
@@ -39,17 +42,17 @@ export function resolveModule(specifier: string, from: FileFacts, project: Proje
   const name = specifier.replace(/^node:/, '');
   const facts = key
     ? project.facts(key)
-    : isLost || name === 'global'
+    : isLost || !modulePreludes.has(name)
       ? undefined
       : project.prelude('typescript', name);
   if (facts) return staticOf(facts.origin === 'library' ? moduleIn(facts, specifier) : facts.decls[0]);
   return key || (isLost && specifier.startsWith('.')) ? unknown : external(name, isLost);
 }
 
-/** The nearest folder with a manifest or compiler options. All below it mean the same by a package's name. */
+/** The nearest folder with a manifest, compiler options or a bundler's. All below it mean the same by a package's name. */
 const configuredFolder = (project: Project, folder: string): string =>
   project.cached(`npm scope ${folder}`, () =>
-    folderOf(nearestFile(project, folder, ['package.json', ...configNames]) ?? `${folder}/`),
+    folderOf(nearestFile(project, folder, ['package.json', ...configNames, ...rootConfigNames]) ?? `${folder}/`),
   );
 
 function locate(project: Project, folder: string, specifier: string): ModuleLocation {
@@ -64,7 +67,8 @@ function locate(project: Project, folder: string, specifier: string): ModuleLoca
     const owner = key ? undefined : packagesAround(project, folderOf(target)).at(0);
     return { key: key ?? (owner && sourceIn(project, owner, target.slice(owner.folder.length + 1))), isLost: true };
   }
-  const mapped = first(mappedPaths(compilerOptions(project, folder), specifier));
+  const mapped =
+    first(mappedPaths(compilerOptions(project, folder), specifier)) ?? first(aliasedPaths(project, folder, specifier));
   if (mapped) return { key: mapped };
   const alias = /^(?:[@~]|\$(lib))\/(.*)/.exec(specifier);
   if (alias || specifier.startsWith('#')) {

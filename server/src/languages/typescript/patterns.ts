@@ -49,6 +49,6 @@ export function bindPattern(
 function holesBefore(reader: Reader, { children, start }: SyntaxNode, position: number): number {
   const gaps = children
     .slice(0, position + 1)
-    .map((item, i) => reader.source.slice(children[i - 1]?.end ?? start, item.start));
+    .map((item, i) => reader.original.slice(children[i - 1]?.end ?? start, item.start));
   return Math.max(0, gaps.join('').split(',').length - 1 - position);
 }

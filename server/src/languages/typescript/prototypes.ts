@@ -21,6 +21,15 @@ function classOfPrototype(reader: Reader, node: SyntaxNode | undefined): Decl | 
   return decl?.kind === 'class' ? decl : undefined;
 }
 
+/** `schema.methods.total = function () {}` and the same with `statics` make a method of the top-level `schema`. */
+function readTableMethod(reader: Reader, node: SyntaxNode, left: SyntaxNode, right: SyntaxNode): Expr | undefined {
+  const table = left.child('object')?.child('property')?.text;
+  const memberOf = table === 'methods' || table === 'statics' ? declaredAs(reader, left.first?.first) : undefined;
+  if (!memberOf || reader.owner.parent || memberOf.values.at(0)?.kind !== 'new') return undefined;
+  const options = { memberOf, extent: wholeStatement(node), flags: table === 'statics' ? Flag.Static : 0 };
+  return reader.declExpr(right, readFunction(reader, 'method', left.child('property'), right, options));
+}
+
 /** Reads `left = right` if that declares a method or a prototype. */
 export function readMemberDefinition(
   reader: Reader,
@@ -32,6 +41,8 @@ export function readMemberDefinition(
   if (replaced) return inheritFrom(reader, replaced, right);
   if (!isFunctionNode(right)) return undefined;
   const object = left.child('object');
+  const inTable = readTableMethod(reader, node, left, right);
+  if (inTable) return inTable;
   const prototypeOf = classOfPrototype(reader, object);
   const holder = prototypeOf ?? declaredAs(reader, object);
   if (!holder || (!prototypeOf && has(holder, Flag.Local | Flag.Hidden))) return undefined;

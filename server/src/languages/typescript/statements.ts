@@ -4,10 +4,10 @@ import { conditionally } from '../kit/dynamic';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { block, each, returns } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { readComponent } from './components';
 import { isUntyped } from './flags';
 import { declareTypedefs } from './jsdoc';
 import { bindPattern } from './patterns';
-import { readTemplate } from './templates';
 
 /** The namespace of a file that is no module, whose declarations are global. */
 export const scriptNamespace = 'script';
@@ -89,6 +89,7 @@ const readSwitch: Rule = (node, reader) => {
 
 export const statementRules: Rules = {
   program: (node, reader) => {
+    if (reader.facts.dialect === 'vue' || reader.facts.dialect === 'svelte') return readComponent(reader, node);
     if (isUntyped(reader)) declareTypedefs(reader);
     reader.visitChildren(node);
     const { decls, exprs } = reader.facts;
@@ -96,8 +97,7 @@ export const statementRules: Rules = {
       node.ofType('export_statement') ||
       decls[0].children.some(({ kind }) => kind === 'export') ||
       exprs.some(({ kind }) => kind === 'module');
-    if (reader.facts.dialect === 'vue' || reader.facts.dialect === 'svelte') readTemplate(reader);
-    else if (!isModule) reader.facts.namespace = scriptNamespace;
+    if (!isModule) reader.facts.namespace = scriptNamespace;
   },
   expression_statement: (node, reader) => {
     const expr = reader.visit(node.first);

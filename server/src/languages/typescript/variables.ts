@@ -6,6 +6,7 @@ import { exportFlag, isFunctionNode, isUntyped, wholeStatement } from './flags';
 import { readFunction } from './functions';
 import { docOf } from './jsdoc';
 import { bindPattern } from './patterns';
+import { readWrappedFunction } from './wrapped-functions';
 
 /** `require('x')` or a member of it. */
 function isRequire(node: SyntaxNode | undefined): boolean {
@@ -31,6 +32,7 @@ function readDeclarator(node: SyntaxNode, reader: Reader): void {
   }
   if (isFunctionNode(value))
     return void readFunction(reader, 'function', name, value, { ...options, extent, declaredAs: type });
+  if (readWrappedFunction(reader, name, value, { ...options, extent, declaredAs: type })) return;
   if (value?.type === 'class') return void readClass(reader, name, value, extent, options);
   const read = (): { type?: Expr; value?: Expr } => ({
     type: reader.readType(type) ?? (isUntyped(reader) ? docOf(reader, extent)?.typeOf('type') : undefined),

@@ -1,4 +1,4 @@
-import { isCall, type Edge } from '../../graph/model';
+import { runsTarget, type Edge } from '../../graph/model';
 import { callsInto, findCallPath } from '../../graph/traversal';
 import { caveatsOf } from '../../lookup/gaps';
 import { siteText } from '../../lookup/source';
@@ -24,7 +24,7 @@ export function answerWithPath(
   const [fromName, toName] = [from, to].map(({ symbol }) => graph.qualifiedName(symbol));
   const forward = findCallPath(codebase, starts, goals, maxHops);
   const backward = forward.path ? undefined : findCallPath(codebase, goals, starts, maxHops).path;
-  const path = forward.path ?? (backward?.every(isCall) ? backward : []);
+  const path = forward.path ?? (backward?.every(runsTarget) ? backward : []);
   const writer = new AnswerWriter(budget);
 
   if (forward.path) writer.write(`${fromName} reaches ${toName} in ${plural(path.length, 'hop')}:`);
@@ -65,7 +65,7 @@ function writePath(writer: AnswerWriter, codebase: Codebase, path: Edge[]): void
   const { graph } = codebase;
   const target = (edge: Edge): string => {
     const { file, line } = graph.info(edge.to);
-    const marks = hopMarks(graph, edge, ...(isCall(edge) ? [] : ['passed as a value, not called here']));
+    const marks = hopMarks(graph, edge, ...(runsTarget(edge) ? [] : ['passed as a value, not called here']));
     return `→ ${graph.qualifiedName(edge.to)} ${file === edge.file ? '' : file.key}:${line}${marks}`;
   };
   const site = (edge: Edge, i: number): string => {

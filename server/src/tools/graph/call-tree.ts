@@ -1,4 +1,4 @@
-import { isCall, type Edge, type SymbolRef } from '../../graph/model';
+import { isCall, runsTarget, type Edge, type SymbolRef } from '../../graph/model';
 import { walkCalls, type CallNode, type Direction } from '../../graph/traversal';
 import { caveatsOf } from '../../lookup/gaps';
 import { siteText } from '../../lookup/source';
@@ -131,7 +131,7 @@ class Tree {
     const siblings = this.children.get(depth > 1 ? parent : undefined) ?? [];
     const omitsSome = implementations > 0 && implementations > siblings.filter(followed).length;
     const marks = [
-      ...(isCall(edge) ? [] : ['passed as a value']),
+      ...(runsTarget(edge) ? [] : ['passed as a value']),
       ...(omitsSome ? [`${implementations} implementations: find_usages lists all`] : []),
       ...(repeated && depth < this.maxDepth ? ['also elsewhere in the tree'] : []),
     ];

@@ -7,6 +7,7 @@ import { pathFilter } from '../../lookup/paths';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { findUsages } from '../../protocol/tools/graph';
 import type { Codebase } from '../../resolve/codebase';
+import { aliasUses } from '../../usages/alias-uses';
 import { implicitEdges } from '../../usages/implicit-edges';
 import { usesOfLibrarySymbol } from '../../usages/library-uses';
 import { subjectsOf } from '../../usages/mentions';
@@ -23,7 +24,12 @@ import { countFiles, edgeRecord, writeSiteLists } from './sites';
 
 function usesOf(codebase: Codebase, symbol: SymbolRef): Edge[] {
   const proved = codebase.graph.edgesTo(symbol).filter((edge) => edge.kind !== 'belongs');
-  return [...proved, ...callsInto(codebase, symbol), ...implicitEdges(codebase, symbol)];
+  return [
+    ...proved,
+    ...callsInto(codebase, symbol),
+    ...implicitEdges(codebase, symbol),
+    ...aliasUses(codebase, symbol),
+  ];
 }
 
 const kindMarks = ({ kind, writes }: Edge): string[] =>
@@ -91,9 +97,8 @@ function filterOf(codebase: Codebase, { kinds, path }: InputOf<typeof findUsages
 }
 
 function summaryOf(proved: Edge[], unfiltered: number): string {
-  const counts = [...new Set(proved.map((edge) => edge.kind))]
-    .sort()
-    .map((kind) => `${kind} ${proved.filter((edge) => edge.kind === kind).length}`);
+  const kinds = proved.map((edge) => (edge.renders ? 'renders' : edge.kind));
+  const counts = [...new Set(kinds)].sort().map((kind) => `${kind} ${kinds.filter((one) => one === kind).length}`);
   const summary =
     proved.length > 0
       ? `${plural(proved.length, 'use')} in ${plural(countFiles(proved), 'file')} (${counts.join(', ')})`

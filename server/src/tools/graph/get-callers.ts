@@ -44,9 +44,14 @@ async function answer(engine: Engine, input: InputOf<typeof getCallers>, signal?
     return length > 0 ? [`${length} ${how}`] : [];
   };
   const hops = [...count('dispatch', 'by dispatch'), ...count('contract', 'through a contract')];
+  const renders = direct.filter((edge) => edge.renders).length;
+  const counts = [
+    ...(direct.length > renders ? [plural(direct.length - renders, 'call')] : []),
+    ...(renders > 0 ? [plural(renders, 'render')] : []),
+  ];
   const summary =
     direct.length > 0
-      ? `${plural(direct.length, 'call')} in ${plural(countFiles(direct), 'file')}${hops.length > 0 ? ` (${hops.join(', ')})` : ''}`
+      ? `${counts.join(' and ')} in ${plural(countFiles(direct), 'file')}${hops.length > 0 ? ` (${hops.join(', ')})` : ''}`
       : 'no proved call';
   const scope = path === undefined ? '' : ` under ${path}, of ${orderSites(edgesAt(1)).length} in all`;
   const unproved = `${plural(possible.length, 'unproved call')} with this name${mentionCount(mentions)}`;

@@ -1,0 +1,32 @@
+import { enclosing, Flag, has, isCallable } from '../facts/facts';
+import { resolution } from '../languages/kit/types';
+import { declaredLibrary, isFromPrelude } from './kit/declared-library';
+import type { Framework, Provider } from './kit/framework';
+
+const declarations = declaredLibrary('zustand', (path) =>
+  path === 'zustand' ? 'create' : /^zustand[\w/]*#(\w+)$/.exec(path)?.[1],
+);
+
+const stores: Provider = {
+  // In a store without a declared type, `get()` gives what its creator returns.
+  resolve({ kind, name, target, owner }, ev, found) {
+    const state = kind === 'member' && !found && target ? ev.typeOf(target) : undefined;
+    if (state?.is !== 'variable' || !isFromPrelude(state, 'zustand')) return undefined;
+    const object = enclosing(
+      owner,
+      (decl) => decl.kind === 'object' && decl.expr?.holder?.name === '' && ev.ownMembers(decl, name).length > 0,
+    );
+    return object && ev.memberOf(ev.typeOfDecl(object), name);
+  },
+  // `const add = useCart((cart) => cart.add)`
+  wrapped(call, ev) {
+    if (!call.target || !isFromPrelude(ev.typeOf(call.target), 'zustand')) return undefined;
+    const selector = call.args.at(0)?.decl;
+    const selected =
+      selector && isCallable(selector.kind) && selector.values.length === 1 ? selector.values[0] : undefined;
+    const found = selected?.kind === 'member' ? ev.resolve(selected) : undefined;
+    return found?.members.some(({ decl }) => !has(decl, Flag.Hidden)) ? resolution(found.members) : undefined;
+  },
+};
+
+export const zustand: Framework = { name: 'zustand', languages: ['typescript'], providers: [declarations, stores] };
