@@ -29,7 +29,10 @@ export function moduleMember(ev: Evaluator, module: Decl, name: string, namespac
   }
   const whole = explicitExports ? wholeExportOf(ev, module) : undefined;
   if (!whole || ev.queries.isSearching(module, name)) return assumed;
-  return ev.queries.search(module, name, () => ev.memberOf(ev.typeOfResolution(whole), name, namespace)) ?? assumed;
+  const type = ev.typeOfResolution(whole);
+  // Something external seems to have every member, but a default import means the whole of it.
+  if (name === 'default' && type.is === 'external') return whole;
+  return ev.queries.search(module, name, () => ev.memberOf(type, name, namespace)) ?? assumed;
 }
 
 /** A file, or a block that declares a module with `export =`. */

@@ -149,7 +149,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
 function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): Resolution | undefined {
   const isModule = type.is === 'static' && (type.decl.kind === 'module' || has(type.decl, AmbientModule));
   // A default import of a CommonJS module is the module.
-  if (name === 'default' && (isModule || (type.is === 'external' && /^[^#]*$|\(\)$/.test(type.path))))
+  if (name === 'default' && (isModule || (type.is === 'external' && !type.path.includes('#'))))
     return resolvedToType(type);
   if (isModule)
     return ev.isStandard(type.decl)
