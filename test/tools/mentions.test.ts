@@ -38,7 +38,7 @@ cart_is_frozen()
 def other(cart_is_frozen):
     """Does what cart_is_frozen used to do."""
     return cart_is_frozen
-patch("shop.cart_is_frozen") HERE
+schedule("shop.cart_is_frozen") HERE
 my_cart_is_frozen = 1`,
       'cart.jinja': '{% if cart_is_frozen %} HERE\n{# cart_is_frozen #}',
       'jobs.yaml': '# cart_is_frozen\nnightly: shop:cart_is_frozen HERE',

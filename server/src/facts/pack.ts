@@ -3,7 +3,7 @@ import { addDecl, addExpr, createFacts } from './create';
 import { declKinds, exprKinds, none, uses, type Decl, type Expr, type FileFacts } from './facts';
 import { interned } from './hash';
 import { isSymbol, type Outline, type OutlineSymbol } from './outline';
-import { shapeOf, surfaceOf } from './surface';
+import { shapeOf, surfaceOf, type SurfaceOptions } from './surface';
 import { wordFilterOf } from './word-filter';
 
 // The packed form is: strings, header, surface, word filter, declarations, expressions, and the declarations' expressions.
@@ -15,7 +15,7 @@ const useCodes = codesOf(uses);
 /** Which optional fields follow an expression's kind. */
 const Has = { Name: 1, Target: 2, Args: 4, Decl: 8, Flow: 16, NewOwner: 32, NewLine: 64 } as const;
 
-export function packFacts(facts: FileFacts, source: string, options?: { separateSignatures?: boolean }): Uint8Array {
+export function packFacts(facts: FileFacts, source: string, options?: SurfaceOptions): Uint8Array {
   const strings = new Map<string, number>();
   const out = new ByteWriter(16 * facts.decls.length + 8 * facts.exprs.length);
   const text = (value: string): void => {

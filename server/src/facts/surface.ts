@@ -29,8 +29,56 @@ const holdsNames = (decl: Decl): boolean =>
   decl.name !== '' &&
   (isClassLike(decl.kind) || decl.kind === 'namespace' || decl.kind === 'extension');
 
+/** Depends on which bodies use a name. Only with `recordsUses`, as is the next. */
+export const usesLookup = (name: string): number => hashText(name, hashText('use '));
+/** Depends on all that is written in one of the declarations that `bodyAround` gives. */
+export const bodyLookup = (body: Decl): number => hashText('=', memberLookup(body.parent ?? body, body.name));
+
+/** The nearest declaration that other files can name, or else the module. */
+export function bodyAround(decl: Decl): Decl {
+  let body = decl;
+  for (let outer = decl; outer.parent; outer = outer.parent)
+    if (has(outer, Flag.Local) || outer.name === '') body = outer.parent;
+  return body;
+}
+
+/** Whether a site may mean a function or a class, or calls a local. Annotations are left out. */
+export const isRecordedUse = ({ use, kind, decl }: Expr): boolean =>
+  use !== 'none' &&
+  use !== 'type' &&
+  kind !== 'module' &&
+  (use === 'call' || (decl?.kind !== 'parameter' && decl?.kind !== 'variable'));
+
+function addUses({ decls, exprs }: FileFacts, add: (key: number, hash: number) => void): void {
+  const bodies = decls.map(bodyAround);
+  const lookups = bodies.map(bodyLookup);
+  const hashes = new Int32Array(decls.length);
+  const fold = (owner: Decl, hash: number): void => {
+    const { index } = bodies[owner.index];
+    hashes[index] = mix(hashes[index], hash);
+  };
+  for (const decl of decls) fold(decl, mix(mix(hashText(decl.name), decl.flags), decl.values.length));
+  for (const expr of exprs) {
+    const { index, owner, name, holder } = expr;
+    let hash = mix(mix(hashText(name), hashText(expr.kind)), hashText(expr.use));
+    hash = mix(mix(hash, index - (expr.target ?? expr).index), index - (expr.flow ?? expr).index);
+    for (const argument of expr.args) hash = mix(hash, index - argument.index);
+    if (holder) hash = mix(hash, hashText(holder.name));
+    fold(owner, mix(hash, hashText(owner.name)));
+    if (isRecordedUse(expr)) add(usesLookup(name), mix(lookups[owner.index], expr.use === 'import' ? hash : 0));
+  }
+  for (const decl of decls)
+    if (decl.parent && decl.kind !== 'import' && bodies[decl.index] === decl)
+      add(lookups[decl.index], hashes[decl.index]);
+}
+
+export interface SurfaceOptions {
+  separateSignatures?: boolean;
+  recordsUses?: boolean;
+}
+
 /** For each lookup, a hash of all that other files can learn from it. Positions play no part. */
-export function surfaceOf(facts: FileFacts, { separateSignatures = false } = {}): Uint32Array {
+export function surfaceOf(facts: FileFacts, { separateSignatures, recordsUses }: SurfaceOptions = {}): Uint32Array {
   const hasher = new Hasher(facts);
   const entries = new Map<number, number>();
   // Signed, so that the map holds small integers rather than boxed numbers.
@@ -50,6 +98,7 @@ export function surfaceOf(facts: FileFacts, { separateSignatures = false } = {})
   };
   add(wholeFileLookup, hashText(facts.namespace));
   visit(facts.decls[0]);
+  if (recordsUses) addUses(facts, add);
   const keys = new Uint32Array([...entries.keys()]).sort();
   const surface = new Uint32Array(keys.length * 2);
   for (let i = 0; i < keys.length; i++) {

@@ -1,19 +1,28 @@
 import { familyOf, languages } from '../languages';
 import type { Language } from '../languages/kit/language';
+import { celery } from './celery';
 import { django } from './django';
+import { dramatiq } from './dramatiq';
+import { fastapi } from './fastapi';
+import { flask } from './flask';
 import { flutter } from './flutter';
 import { higherOrder } from './higher-order';
 import type { Framework, Provider } from './kit/framework';
+import { importlib } from './importlib';
 import { koaState } from './koa-state';
 import { laravel } from './laravel';
+import { mock } from './mock';
 import { mongoose } from './mongoose';
 import { mybatis } from './mybatis';
 import { sequelizeRows, typeOrmRows } from './node-orms';
 import { nuxt } from './nuxt';
 import { pinia } from './pinia';
+import { pytest } from './pytest';
 import { react } from './react';
 import { redux } from './redux';
+import { rq } from './rq';
 import { spring } from './spring';
+import { sqlalchemy } from './sqlalchemy';
 import { svelte } from './svelte';
 import { templateFrameworks } from './templates';
 import { trpc } from './trpc';
@@ -25,21 +34,30 @@ import { zustand } from './zustand';
 // One a line, in the order of the alphabet.
 // prettier-ignore
 const frameworks: readonly Framework[] = [
+  celery,
   django,
+  dramatiq,
+  fastapi,
+  flask,
   flutter,
   higherOrder,
+  importlib,
   koaState,
   laravel,
+  mock,
   mongoose,
   mybatis,
   nuxt,
   pinia,
+  pytest,
   react,
   redux,
+  rq,
   sequelizeRows,
   spring,
   svelte,
   ...templateFrameworks,
+  sqlalchemy,
   trpc,
   typeOrmRows,
   unplugin,

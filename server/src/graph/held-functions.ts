@@ -1,6 +1,6 @@
 import { isCallable, type Decl, type Expr, type FileFacts } from '../facts/facts';
 import type { Graph } from './graph';
-import type { Edge, SourceFile, SymbolRef } from './model';
+import { isCall, type Edge, type SourceFile, type SymbolRef } from './model';
 
 export interface FactSource {
   factsOf(file: SourceFile): FileFacts | undefined;
@@ -29,5 +29,15 @@ export function functionsHeldBy(graph: Graph, program: FactSource, holder: Symbo
       .edgesIn(file)
       .filter(({ kind, at, to }) => kind === 'references' && offsets.has(at) && to >= 0 && isCallable(graph.kindOf(to)))
       .map((edge): Edge => ({ ...edge, from: holder, kind: 'calls', via: 'assignment', confidence: 'inferred' }));
+  });
+}
+
+/** The calls of the fields that start out as a function or class, as `self.kind()` is one after `kind = Cart`. */
+export function callsThroughFields(graph: Graph, program: FactSource, held: SymbolRef): Edge[] {
+  return graph.edgesTo(held).flatMap(({ kind, from, at }) => {
+    const calls = kind === 'references' && graph.kindOf(from) === 'field' ? graph.edgesTo(from).filter(isCall) : [];
+    const value = calls.length > 0 ? program.declOf(from)?.values.at(0) : undefined;
+    if (value?.at !== at || (value.kind !== 'name' && value.kind !== 'member')) return [];
+    return calls.map((call): Edge => ({ ...call, to: held, via: 'dispatch', confidence: 'inferred' }));
   });
 }

@@ -2,7 +2,7 @@ import { Flag, isCallable, isClassLike } from '../facts/facts';
 import { isTestPath } from '../workspace/file-roles';
 import type { Calls } from './calls';
 import type { Graph } from './graph';
-import { functionsHeldBy, type FactSource } from './held-functions';
+import { callsThroughFields, functionsHeldBy, type FactSource } from './held-functions';
 import { isCall, runsTarget, type Edge, type SymbolRef } from './model';
 
 /** Symbols that one search for a path may visit; each costs a scan of its file's edges. */
@@ -21,9 +21,13 @@ export interface CallGraph {
 export type Direction = 'up' | 'down';
 
 /** The calls that run a symbol. Creating an instance of a class runs its constructor. */
-export function callsInto({ graph, calls }: CallGraph, symbol: SymbolRef): Edge[] {
+export function callsInto({ graph, calls, program }: CallGraph, symbol: SymbolRef): Edge[] {
   const owner = graph.kindOf(symbol) === 'constructor' ? calls.dispatch.ownerOf(symbol) : -1;
-  return [...calls.callersOf(symbol), ...(owner < 0 ? [] : graph.edgesTo(owner).filter(isCall))];
+  return [
+    ...calls.callersOf(symbol),
+    ...(owner < 0 ? [] : graph.edgesTo(owner).filter(isCall)),
+    ...callsThroughFields(graph, program, owner < 0 ? symbol : owner),
+  ];
 }
 
 /** The calls that running a symbol makes. For a class or a component, those of its initialisers and constructors. */

@@ -334,6 +334,10 @@ export class Evaluator implements Evaluation {
     this.queries.markInferred();
   }
 
+  ignoringInference<Value>(compute: () => Value): Value {
+    return this.queries.ignoringInference(compute);
+  }
+
   private aboutExpr<Value>(query: Query<Expr, Value, Evaluator>, expr: Expr): Value {
     const { file } = expr.owner;
     return this.queries.about(query, expr, file, file.exprs.length);

@@ -56,7 +56,10 @@ function firstAnswer<Value>(
   return value;
 }
 
-const isOutside = (type: Type): boolean => type.is === 'unknown' || type.is === 'external' || type.is === 'null';
+const isOutside = (type: Type): boolean =>
+  type.is === 'union'
+    ? type.of.every(isOutside)
+    : type.is === 'unknown' || type.is === 'external' || type.is === 'null';
 
 export function resolveInFrameworks(ev: Evaluator, site: Expr, found: Resolution | undefined): Resolution | undefined {
   const isSettled = found && (found.members.length > 0 || (found.type && !isOutside(found.type) && !found.assumed));

@@ -8,6 +8,7 @@ import { Evaluator } from './evaluator';
 import { FileTree } from './file-tree';
 import { Libraries, type LibraryFile, type LibrarySources } from './libraries';
 import { intersects } from './lookups';
+import { NameUsers } from './name-users';
 import { NestedRoots } from './nested-roots';
 import { PackageGraph } from './packages';
 import { RecordedProject, type CachedValue } from './project';
@@ -30,6 +31,7 @@ export class Program {
   private older = new Map<SourceFile | LibraryFile, FileFacts>();
   private recentSize = 0;
   private readonly symbolsByDecl = new WeakMap<FileFacts, Int32Array>();
+  private users: NameUsers | undefined;
   private fileTree: FileTree | undefined;
   private packageGraph: PackageGraph | undefined;
   private nestedRoots: NestedRoots | undefined;
@@ -43,6 +45,10 @@ export class Program {
 
   get packages(): PackageGraph {
     return (this.packageGraph ??= new PackageGraph(this));
+  }
+
+  get nameUsers(): NameUsers {
+    return (this.users ??= new NameUsers(this.graph));
   }
 
   get tree(): FileTree {
@@ -100,7 +106,7 @@ export class Program {
 
   /** Drops the cached values that depend on any of these lookups, or all of them. */
   invalidate(changed?: Uint32Array): void {
-    this.packageGraph = undefined;
+    this.packageGraph = this.users = undefined;
     for (const [key, { entries }] of this.cachedValues) {
       if (!changed || intersects(entries, changed)) this.cachedValues.delete(key);
     }

@@ -1,6 +1,14 @@
 import { childrenNamed, Flag, isCallable, isClassLike, none, type Decl, type FileFacts } from '../facts/facts';
 import { hashText } from '../facts/hash';
-import { anyMemberLookup, memberLookup, memberListLookup, signatureLookup } from '../facts/surface';
+import {
+  anyMemberLookup,
+  bodyAround,
+  bodyLookup,
+  memberLookup,
+  memberListLookup,
+  signatureLookup,
+  usesLookup,
+} from '../facts/surface';
 import type { ResolutionNote, SourceFile, SymbolRef } from '../graph/model';
 import { Column } from '../graph/symbol-table';
 import { familyOf, languageNamed } from '../languages';
@@ -155,6 +163,17 @@ export class RecordedProject implements Project {
   /** Records that a function's parameters or result are about to be read. */
   useSignature(callable: Decl): void {
     if (this.isForeign(callable)) this.log.add(signatureLookup(callable));
+  }
+
+  useBody(decl: Decl): void {
+    const body = bodyAround(decl);
+    if (this.isForeign(body)) this.log.add(body.parent ? bodyLookup(body) : textLookup(body.file.path));
+  }
+
+  filesUsing(name: string, limit: number): string[] | undefined {
+    this.log.add(usesLookup(name));
+    const keys = this.program.nameUsers.filesUsing(name).filter((key) => this.isVisible(key));
+    return keys.length > limit ? undefined : keys;
   }
 
   allMembers(holder: Decl): readonly Decl[] {

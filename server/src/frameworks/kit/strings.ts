@@ -5,7 +5,8 @@ import type { ProvidedEdge, Provider } from './framework';
 export interface StringTable {
   /** The string literals of a file that name a symbol. */
   strings(facts: FileFacts): Iterable<Expr>;
-  named(literal: Expr, ev: Evaluation): Decl | undefined;
+  /** What the whole string names, or the edges of its parts. */
+  named(literal: Expr, ev: Evaluation): Decl | ProvidedEdge[] | undefined;
   /** The default is a reference. */
   kind?: ProvidedEdge['kind'];
 }
@@ -15,7 +16,9 @@ export const namingStrings = ({ strings, named, kind = 'references' }: StringTab
   *edges(facts, ev) {
     for (const literal of strings(facts)) {
       const to = named(literal, ev);
-      if (to) yield { kind, site: { name: to.name, line: literal.line, at: literal.at, owner: literal.owner }, to };
+      if (Array.isArray(to)) yield* to;
+      else if (to)
+        yield { kind, site: { name: to.name, line: literal.line, at: literal.at, owner: literal.owner }, to };
     }
   },
 });

@@ -28,6 +28,10 @@ export interface Project {
   manifests(baseName: string): { key: string; text: string }[];
   /** A file of `grammars/LANGUAGE/prelude`, by its name without the extension. */
   prelude(language: string, name: string): FileFacts | undefined;
+  /** The keys of the files that use a name, in languages with `recordsUses`. Undefined if there are more than `limit`. */
+  filesUsing(name: string, limit: number): string[] | undefined;
+  /** Call it before relying on what is written inside another file's function, such as the arguments of a call. */
+  useBody(decl: Decl): void;
   /**
    * For import rules; a hook that has an evaluator uses `Evaluation.remember`. The value is shared between files until
    * something that it looked up changes, and must not hold facts.
@@ -131,4 +135,6 @@ export interface Evaluation {
   conversionCost(argument: Type, parameter: Type, language: Language): number;
   /** The running query's result depends on inference or a convention, so its edge is `inferred`. */
   markInferred(): void;
+  /** Runs queries whose inference does not make the running query less certain. */
+  ignoringInference<Value>(compute: () => Value): Value;
 }

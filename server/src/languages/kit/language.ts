@@ -90,6 +90,8 @@ export interface Semantics {
    * outdates only the files that took that type, and not all that call the function.
    */
   separateSignatures?: boolean;
+  /** Its files' surfaces also say which names they use, and where, so that hooks can ask for `Project.filesUsing`. */
+  recordsUses?: boolean;
   /** A lambda fits an interface with one abstract method. */
   functionalInterfaces?: boolean;
 

@@ -5,6 +5,9 @@ const isSite = (expr: Expr): boolean =>
 const hasEffect = ({ kind }: Expr): boolean =>
   kind === 'call' || kind === 'new' || kind === 'decl' || kind === 'assign' || kind === 'index';
 
+/** Conditions for a query are gathered with these. */
+const combines = ({ kind, name }: Expr): boolean => kind === 'operator' && (name === '|=' || name === '&=');
+
 /** Drops the expressions that no query can reach, and links the rest to what holds them. */
 export function pruneExprs(facts: FileFacts): void {
   const { exprs } = facts;
@@ -19,7 +22,7 @@ export function pruneExprs(facts: FileFacts): void {
     const expr = exprs[index];
     // A comparison with a string is kept: handlers choose by `method === 'POST'`.
     const compares = expr.kind === 'operator' && expr.args.some((side) => side.kind === 'string');
-    if (!kept[index] && !isSite(expr) && !hasEffect(expr) && !compares) continue;
+    if (!kept[index] && !isSite(expr) && !hasEffect(expr) && !compares && !combines(expr)) continue;
     kept[index] = 1;
     if (expr.flow) kept[expr.flow.index] = 1;
     if (expr.target) keepPart(expr.target, expr);

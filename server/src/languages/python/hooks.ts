@@ -16,6 +16,7 @@ import {
   type Type,
 } from '../kit/types';
 import { typeNamedBy, typeParametersOf } from './annotations';
+import { passedType } from './callers';
 import { recordName } from './expressions';
 import { submodule } from './modules';
 
@@ -85,6 +86,7 @@ function typeOfDecl(decl: Decl, ev: Evaluation): Type | undefined {
     // `self: T` still has the members of its class.
     return { is: 'intersection', of: [ev.typeNamedBy(decl.type), ev.selfType(decl)] };
   }
+  if (decl.kind === 'parameter') return passedType(decl, ev);
   if (decl.kind !== 'field' || decl.type || decl.parent?.kind !== 'class') return undefined;
   if (decl.parent.bases.some((base) => /(Enum|Flag)$/.test(lastName(base))) && decl.values[0]?.owner === decl)
     return instance(decl.parent);
@@ -144,7 +146,27 @@ function resolve(expr: Expr, ev: Evaluation): Resolution | undefined {
   return found ? { ...found, members: found.members.map(onSelf) } : resolvedToType(unknown);
 }
 
+/** A call of a local or a parameter runs the function, class or callable object that it holds. */
+function edgeTarget(decl: Decl, site: Expr, ev: Evaluation): Decl | undefined {
+  const isLocal = has(decl, Flag.Hidden) && (decl.kind === 'variable' || decl.kind === 'parameter');
+  if (site.use !== 'call' || !isLocal) return undefined;
+  const held = ev.bound(ev.typeOf(site));
+  const callee = held.is === 'static' ? held.decl : held.is === 'union' ? undefined : ev.signaturesOf(held).at(0)?.decl;
+  if (!callee || ev.isStandard(callee) || has(callee, Flag.Hidden)) return undefined;
+  ev.markInferred();
+  return callee;
+}
+
+/** A class that inherits a method of a standard type may have subclasses that override it, and no edge says so. */
+function hasConditionalVariants(decl: Decl, { target }: Expr, ev: Evaluation): boolean {
+  if (!ev.isStandard(decl) || decl.kind !== 'method' || !target || target.kind === 'super') return false;
+  const receiver = ev.bound(ev.typeOf(target));
+  return receiver.is === 'instance' && !ev.isStandard(receiver.decl);
+}
+
 export const hooks: Hooks = {
+  edgeTarget,
+  hasConditionalVariants,
   resolve,
   typeOf,
   typeOfDecl,

@@ -27,6 +27,7 @@ export const python: Language = {
   rules: { ...definitionRules, ...assignmentRules, ...statementRules, ...expressionRules },
   hoistsVariables: true,
   separateSignatures: true,
+  recordsUses: true,
   typesAreValues: true,
   laterImportWins: true,
   classBodyScope: true,

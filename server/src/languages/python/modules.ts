@@ -59,7 +59,20 @@ export function resolveModule(specifier: string, from: FileFacts, project: Proje
   const prelude = project.prelude('python', typeModules.has(specifier) ? 'global' : specifier);
   if (prelude) return staticOf(prelude.decls[0]);
   const [top, ...rest] = specifier.split('.');
-  return external(rest.length > 0 ? `${top}#${rest.join('.')}` : top);
+  return external(rest.length > 0 ? `${top}#${rest.join('.')}` : top, mayBeSample(project, folder, top));
+}
+
+/** Tests put sample packages on the search path as they run, so a package below them may be what an import means. */
+function mayBeSample(project: Project, folder: string, name: string): boolean {
+  if (!/\/tests?$/.test(folder) || standardModules.has(name)) return false;
+  return project.cached(`python sample ${folder} ${name}`, () =>
+    project
+      .filesNamed('__init__.py')
+      .some(
+        (key) =>
+          key.endsWith(`/${name}/__init__.py`) && isInside(key, folder) && !isPackage(project, folderOf(folderOf(key))),
+      ),
+  );
 }
 
 /** Whether a root holds the module. A folder without `__init__.py` counts only if it leads to Python files. */
