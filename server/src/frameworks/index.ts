@@ -7,8 +7,8 @@ import { fastapi } from './fastapi';
 import { flask } from './flask';
 import { flutter } from './flutter';
 import { higherOrder } from './higher-order';
-import type { Framework, Provider } from './kit/framework';
 import { importlib } from './importlib';
+import type { Framework, Provider } from './kit/framework';
 import { koaState } from './koa-state';
 import { laravel } from './laravel';
 import { mock } from './mock';
@@ -16,6 +16,9 @@ import { mongoose } from './mongoose';
 import { mybatis } from './mybatis';
 import { sequelizeRows, typeOrmRows } from './node-orms';
 import { nuxt } from './nuxt';
+import { oban } from './oban';
+import { otp } from './otp';
+import { phoenix } from './phoenix';
 import { pinia } from './pinia';
 import { pytest } from './pytest';
 import { react } from './react';
@@ -48,6 +51,9 @@ const frameworks: readonly Framework[] = [
   mongoose,
   mybatis,
   nuxt,
+  oban,
+  otp,
+  phoenix,
   pinia,
   pytest,
   react,
@@ -55,15 +61,16 @@ const frameworks: readonly Framework[] = [
   rq,
   sequelizeRows,
   spring,
-  svelte,
-  ...templateFrameworks,
   sqlalchemy,
+  svelte,
   trpc,
   typeOrmRows,
   unplugin,
   vue,
   vuex,
   zustand,
+  ...templateFrameworks,
+  ...templateFrameworks,
 ];
 
 const byLanguage = new Map(

@@ -11,6 +11,7 @@ import { ktorRoutes, laravelRoutes, routerFunctions, rubyRoutes } from './http-b
 import { httpClients } from './http-clients';
 import { djangoRoutes } from './http-django';
 import { fileRoutes } from './http-files';
+import { phoenixRoutes } from './http-phoenix';
 import { proxies } from './http-proxies';
 import { httpRoutes } from './http-routes';
 import type { Detector, Scan } from './scan';
@@ -20,7 +21,7 @@ import { topics } from './topics';
 // prettier-ignore
 export const detectors: readonly Detector[] = [
   httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, routerFunctions, laravelRoutes, rubyRoutes,
-  httpClients, proxies, grpc, graphql, topics, eventBuses, sockets, environment,
+  phoenixRoutes, httpClients, proxies, grpc, graphql, topics, eventBuses, sockets, environment,
 ];
 
 /** Yields after each site, so that a large file does not hold up the process. */

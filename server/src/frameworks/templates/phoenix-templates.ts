@@ -1,4 +1,6 @@
-import { enclosing, isCallable, none, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { isCallable, none, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { broughtFunction, broughtModule } from '../../languages/elixir/lookup';
+import { moduleAround } from '../../languages/elixir/modules';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, folderOf, inOneRepo, joinKey } from '../../languages/kit/paths';
 import { resolvedToDecls, type Resolution } from '../../languages/kit/types';
@@ -9,7 +11,6 @@ import { modulesAt, wholeFile } from '../kit/renderings';
 const isTemplate = ({ dialect }: FileFacts): boolean => dialect === 'heex' || dialect === 'eex';
 const templateEnding = /\.[hl]?eex$/;
 const stemOf = (key: string): string => baseNameOf(key).split('.', 1)[0];
-const moduleAround = (decl: Decl): Decl | undefined => enclosing(decl, ({ kind }) => kind === 'namespace');
 
 /** The folders of a file's `embed_templates`, and for a view of older versions its folder in `templates`. */
 function templateFoldersOf(ev: Evaluation, facts: FileFacts): string[] {
@@ -83,7 +84,9 @@ function throughAlias(site: Expr, module: Decl, ev: Evaluation): Resolution | un
   const alias = module.file.exprs.find(
     ({ kind, use, name }) => kind === 'member' && use === 'import' && name.endsWith(`.${head}`),
   );
-  return alias && resolvedToDecls(modulesNamed([alias.name, ...rest].join('.'), module, ev));
+  return alias
+    ? resolvedToDecls(modulesNamed([alias.name, ...rest].join('.'), module, ev))
+    : broughtModule(site.name, module, ev);
 }
 
 const templates: Provider = {
@@ -104,6 +107,8 @@ const templates: Provider = {
     if (use !== 'call' && use !== 'read') return undefined;
     const declared = module && kind === 'name' ? ev.lookUp(name, module, 'call') : undefined;
     if (declared?.members.length) return declared;
+    const brought = module && kind === 'name' ? broughtFunction(site, module, ev) : undefined;
+    if (brought) return brought;
     // A component has one argument.
     if (site.parent?.args.length !== 1) return undefined;
     const holders = target

@@ -1,8 +1,10 @@
-import { Flag, has, parametersOf } from '../../facts/facts';
+import { Flag, has } from '../../facts/facts';
 import type { Language } from '../kit/language';
 import { inOneRepo } from '../kit/paths';
 import { external } from '../kit/types';
 import { translateEex, translateSigils } from './heex';
+import { broughtFunction, missingMember, overridden, resolve } from './lookup';
+import { CallbackFlag, takesCount } from './modules';
 import { rules } from './rules';
 
 export const elixir: Language = {
@@ -22,18 +24,17 @@ export const elixir: Language = {
   packageOf: () => '',
   resolveModule: (specifier) => (specifier === '.' ? { is: 'package', name: '' } : external(specifier)),
   choosePackageMembers(candidates, from, ev) {
-    const visible = candidates.filter((decl) => decl.file === from || !has(decl, Flag.Private));
+    const visible = candidates.filter(
+      (decl) => !has(decl, CallbackFlag) && (decl.file === from || !has(decl, Flag.Private)),
+    );
     const own = visible.filter(({ file }) => inOneRepo(file.path, from.path));
-    if (own.length === 0) ev.markInferred();
+    if (own.length === 0 && visible.length > 0) ev.markInferred();
     return own.length > 0 ? own : visible;
   },
   // A function is known by its name and its number of arguments.
-  chooseOverload: (overloads, { args }) =>
-    overloads.find(({ decl }) => {
-      const parameters = parametersOf(decl);
-      return (
-        args.length <= parameters.length &&
-        args.length >= parameters.filter((parameter) => !has(parameter, Flag.Optional)).length
-      );
-    }),
+  chooseOverload: (overloads, { args }) => overloads.find(({ decl }) => takesCount(decl, args.length)),
+  resolve,
+  missingName: (site, ev) => broughtFunction(site, site.owner, ev),
+  missingMember,
+  overridden,
 };

@@ -1,8 +1,9 @@
-import { childrenNamed, Flag, none, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { childrenNamed, Flag, isCallable, none, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import { joinText } from '../kit/dynamic';
 import type { Reader, Rule, Rules } from '../kit/reader';
-import { skip } from '../kit/rules';
+import { collection, each, skip } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
+import { CallbackFlag, isModuleName, moduleName, tagOf, type Directive } from './modules';
 
 /** What each module's aliases stand for. */
 const aliases = new WeakMap<Decl, Map<string, string>>();
@@ -11,20 +12,19 @@ const specialForms = new Set(
     ' ',
   ),
 );
-const typeAttributes = new Set([
-  'spec',
-  'type',
-  'typep',
-  'opaque',
-  'callback',
-  'macrocallback',
-  'doc',
-  'moduledoc',
-  'typedoc',
-]);
+const typeAttributes = new Set(['spec', 'type', 'typep', 'opaque', 'doc', 'moduledoc', 'typedoc']);
+/** Functions that are given a module, a function's name and its arguments. */
+const takesMfa = /^(apply(_after|_interval)?|spawn(_link|_monitor)?|async(_nolink)?|start(_link|_child)?|call|cast)$/;
 
-const moduleName = (decl: Decl | undefined): string =>
-  !decl ? '' : [moduleName(decl.parent), decl.kind === 'namespace' ? decl.name : ''].filter(Boolean).join('.');
+function addDirective(
+  reader: Reader,
+  kind: Directive,
+  node: SyntaxNode,
+  target: Expr,
+  args: readonly Expr[] = none,
+): void {
+  reader.owner.decorators = [...reader.owner.decorators, reader.expr('special', node, target, args, kind)];
+}
 
 function addAlias(reader: Reader, short: string, full: string): void {
   aliases.set(reader.owner, (aliases.get(reader.owner) ?? new Map<string, string>()).set(short, full));
@@ -51,8 +51,46 @@ function readAlias(reader: Reader, [path, ...options]: readonly SyntaxNode[]): v
       readModuleName(reader, node, group ? `${path.first?.text}.${node.text}` : node.text),
       'import',
     );
-    addAlias(reader, optionOf(options, 'as')?.text ?? module.name.slice(module.name.lastIndexOf('.') + 1), module.name);
+    const short = optionOf(options, 'as')?.text ?? module.name.slice(module.name.lastIndexOf('.') + 1);
+    addAlias(reader, short, module.name);
+    if (isCallable(reader.owner.kind)) addDirective(reader, 'alias', node, module, [reader.string(node, short)]);
   }
+}
+
+/** `import` and `use`. An import in a function is most often quoted, for the modules that use this one. */
+function readDirective(
+  reader: Reader,
+  node: SyntaxNode,
+  kind: Directive,
+  [path, ...rest]: readonly SyntaxNode[],
+): void {
+  const module = reader.mark(reader.read(path), 'import');
+  if (kind === 'import' && !isCallable(reader.owner.kind)) reader.import('*', node, module);
+  else addDirective(reader, kind, node, module, reader.readAll(rest));
+}
+
+function declareParameters(reader: Reader, head: SyntaxNode | undefined, read: boolean): readonly SyntaxNode[] {
+  const nodes = head?.ofType('arguments')?.children ?? none;
+  for (const node of nodes) {
+    const flags = node.child('operator')?.type === '\\\\' ? Flag.Optional : 0;
+    const parameter = reader.declare('parameter', undefined, node, { flags });
+    const tag = read ? tagOf(reader.visit(node)) : undefined;
+    if (tag) parameter.values = [tag];
+  }
+  return nodes;
+}
+
+/** It is declared last, so that a function of the same name keeps the plain id. */
+function readCallback(reader: Reader, node: SyntaxNode, head: SyntaxNode | undefined): void {
+  while (head?.type === 'binary_operator') head = head.first;
+  const [name, memberOf] = [head?.type === 'call' ? head.first : head, reader.owner];
+  if (name?.type !== 'identifier' || memberOf.kind !== 'namespace') return;
+  reader.afterFile(() => {
+    const flags = Flag.Exported | Flag.Abstract | CallbackFlag;
+    reader.within(reader.declare('function', name, node, { flags, memberOf }), () =>
+      declareParameters(reader, head, false),
+    );
+  });
 }
 
 function readDefinition(
@@ -66,7 +104,8 @@ function readDefinition(
   const name = head?.type === 'call' ? head.first : head;
   const body = node.ofType('do_block') ?? rest.at(0);
   const flags = (keyword.endsWith('p') ? Flag.Private : Flag.Exported) | (body ? 0 : Flag.Abstract);
-  const memberOf = reader.owner.kind === 'namespace' ? reader.owner : undefined;
+  // One that a function quotes is no local: other modules get it through `use`.
+  const memberOf = reader.owner.parent && reader.owner;
   const decl = reader.declare(
     /macro|guard/.test(keyword) ? 'macro' : 'function',
     name?.type === 'identifier' ? name : undefined,
@@ -74,13 +113,7 @@ function readDefinition(
     { flags, body, memberOf },
   );
   reader.within(decl, () => {
-    const parameters = head?.ofType('arguments')?.children ?? none;
-    for (const parameter of parameters) {
-      reader.declare('parameter', undefined, parameter, {
-        flags: parameter.child('operator')?.type === '\\\\' ? Flag.Optional : 0,
-      });
-      reader.visit(parameter);
-    }
+    const parameters = declareParameters(reader, head, true);
     if (hasGuard) reader.visit(written.last);
     const delegate = keyword === 'defdelegate' ? optionOf(rest, 'to') : undefined;
     if (!delegate || !name) return void reader.visit(body);
@@ -99,6 +132,23 @@ function readDefinition(
   if (clauses.length > 1) for (const clause of clauses) clause.flags |= Flag.Partial;
 }
 
+/** `Module, :name, [arguments]` among these parts names a function. */
+function readMfa(reader: Reader, node: SyntaxNode, parts: readonly Expr[]): Expr | undefined {
+  const [module, name, list] = parts.slice(-3);
+  if (parts.length < 3 || !isModuleName(module) || name.kind !== 'string' || list.name !== 'List') return undefined;
+  const callee = Object.assign(reader.member(module, node, name.name), { line: name.line, at: name.at + 1 });
+  reader.call(node, callee, list.args);
+  return callee;
+}
+
+/** `unquote(__MODULE__)` is the module that quotes, and `unquote(part())` on its own line splices in other code. */
+function readUnquote(reader: Reader, node: SyntaxNode, argument: SyntaxNode): Expr | undefined {
+  const value = reader.read(argument);
+  if (value.kind === 'call' && value.target && node.parent?.type === 'do_block')
+    addDirective(reader, 'unquote', node, value.target);
+  return isModuleName(value) ? value : undefined;
+}
+
 function readCall(node: SyntaxNode, reader: Reader, piped: readonly Expr[] = none): Expr | undefined {
   const target = node.type === 'call' ? node.child('target') : node;
   const args = node.ofType('arguments')?.children ?? none;
@@ -112,12 +162,22 @@ function readCall(node: SyntaxNode, reader: Reader, piped: readonly Expr[] = non
     });
     const [head] = decl.name.split('.');
     if (!subject && reader.owner.parent) addAlias(reader, head, `${moduleName(reader.owner)}.${head}`);
-    return void reader.within(decl, () => reader.visit(body));
+    return void reader.within(decl, () => {
+      if (subject) addDirective(reader, 'behaviour', node, reader.mark(readModuleName(reader, args[0]), 'implements'));
+      reader.visitChildren(body);
+    });
   }
   if (args.length > 0 && /^def(p|macrop?|guardp?|delegate)?$/.test(keyword))
     return void readDefinition(reader, node, keyword, args);
   if (args.length > 0 && keyword === 'alias') return void readAlias(reader, args);
-  if (args.length > 0 && keyword === 'import') return void reader.import('*', node, reader.read(args[0]));
+  if (args.length > 0 && (keyword === 'import' || keyword === 'use'))
+    return void readDirective(reader, node, keyword, args);
+  if (args.length === 1 && keyword === 'unquote') return readUnquote(reader, node, args[0]);
+  // A test case template writes its `__using__` as a block.
+  if (body && keyword === 'using' && reader.owner.kind === 'namespace')
+    return void reader.within(reader.declare('macro', '__using__', node, { flags: Flag.Hidden }), () =>
+      reader.visit(body),
+    );
   const isRemote = target?.type === 'dot' && target.last?.type === 'identifier' && target.children.length > 2;
   // `map.field` is no call.
   const isField =
@@ -125,13 +185,33 @@ function readCall(node: SyntaxNode, reader: Reader, piped: readonly Expr[] = non
   if (!target || isField || specialForms.has(keyword) || (!keyword && !isRemote))
     return void reader.visitChildren(node);
   const callee = isRemote && target.last ? reader.member(reader.read(target.first), target.last) : reader.name(target);
-  return reader.call(node, callee, [...piped, ...reader.readAll(body ? [...args, body] : args)]);
+  const given = [...piped, ...reader.readAll(args)];
+  if (takesMfa.test(callee.name)) readMfa(reader, node, given);
+  // A macro's block holds its statements, so that what is nested in it can be told.
+  if (body)
+    given.push(
+      reader.expr(
+        'special',
+        body,
+        undefined,
+        body.children.flatMap((one) => reader.visit(one) ?? []),
+        'do',
+      ),
+    );
+  return reader.call(node, callee, given);
+}
+
+function readAttribute(reader: Reader, node: SyntaxNode, attribute: SyntaxNode | undefined): void {
+  const [name, args] = [attribute?.first?.text ?? '', attribute?.ofType('arguments')];
+  if (name === 'callback' || name === 'macrocallback') readCallback(reader, node, args?.first);
+  else if (name === 'behaviour' && args?.first)
+    addDirective(reader, 'behaviour', node, reader.mark(reader.read(args.first), 'implements'));
+  else if (!typeAttributes.has(name)) reader.visit(args);
 }
 
 const readUnary: Rule = (node, reader) => {
   const [operator, operand] = [node.child('operator')?.type, node.child('operand')];
-  if (operator === '@')
-    return typeAttributes.has(operand?.first?.text ?? '') ? undefined : reader.visit(operand?.ofType('arguments'));
+  if (operator === '@') return readAttribute(reader, node, operand);
   // `&name/2`
   const captured = operator === '&' && operand?.child('operator')?.type === '/' ? operand.first : undefined;
   const arity = Math.min(Number(operand?.last?.text) || 0, 255);
@@ -158,7 +238,11 @@ export const rules: Rules = {
   binary_operator: (node, reader) => {
     const [left, right] = [reader.read(node.child('left')), node.child('right')];
     const isPipe = node.child('operator')?.type === '|>' && (right?.type === 'call' || right?.type === 'identifier');
-    return isPipe ? readCall(right, reader, [left]) : void reader.visit(right);
+    if (isPipe) return readCall(right, reader, [left]);
+    const value = reader.visit(right);
+    if (node.child('operator')?.type === 'when') return left;
+    // A pattern may be bound to a name on either side.
+    return node.child('operator')?.type === '=' ? [left, value].find((side) => side?.kind === 'tuple') : undefined;
   },
   unary_operator: readUnary,
   string: (node, reader) =>
@@ -169,5 +253,16 @@ export const rules: Rules = {
         .filter(({ field }) => field === '')
         .map((part) => (part.type === 'interpolation' ? reader.read(part.first) : reader.string(part, part.text))),
     ),
+  tuple: (node, reader) => {
+    const parts = reader.readAll(node.children);
+    const callee = parts.length === 3 ? readMfa(reader, node, parts) : undefined;
+    if (callee) reader.mark(callee, 'read');
+    return reader.expr('tuple', node, undefined, parts);
+  },
+  list: collection('List'),
+  keywords: collection('Keyword'),
+  pair: (node, reader) =>
+    reader.expr('keyword', node, reader.read(node.last), none, node.first?.text.trim().slice(0, -1)),
+  ...each('boolean integer', (node, reader) => reader.expr('special', node, undefined, none, node.text)),
   keyword: skip,
 };

@@ -1,0 +1,31 @@
+// How frameworks derive one name from another.
+
+/** `boat_owner` and `boat-owner` as `BoatOwner`. */
+export const pascalCase = (name: string): string =>
+  name.replace(/(?:^|[_-])([a-z\d])/g, (_, letter: string) => letter.toUpperCase());
+
+export const camelCase = (name: string): string => name.slice(0, 1) + pascalCase(name).slice(1);
+
+const singularEndings: [RegExp, ...string[]][] = [
+  [/ies$/, 'y'],
+  [/ves$/, 'f', 'fe'],
+  [/ices$/, 'ex', 'ix'],
+  [/ses$/, 'sis'],
+  [/zzes$/, 'z'],
+  [/s$/, ''],
+  [/es$/, ''],
+  [/a$/, 'um', 'on'],
+  [/people$/, 'person'],
+  [/children$/, 'child'],
+  [/men$/, 'man'],
+];
+
+/** What the singular of an English plural may be. The caller keeps the one that names something. */
+export const singularsOf = (plural: string): string[] => [
+  ...singularEndings.flatMap(([ending, ...others]) =>
+    ending.test(plural) ? others.map((one) => plural.replace(ending, one)) : [],
+  ),
+  plural,
+];
+
+export const snakeCase = (name: string): string => name.replace(/(?<=[a-z\d])[A-Z]/g, '_$&').toLowerCase();
