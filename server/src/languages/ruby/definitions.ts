@@ -1,14 +1,16 @@
-import { enclosing, Flag, has, isClassLike, none, type Decl, type Expr } from '../../facts/facts';
+import { enclosing, Flag, has, isClassLike, none, type Decl } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 
 export const enclosingType = (decl: Decl): Decl | undefined => enclosing(decl, ({ kind }) => isClassLike(kind));
 
-const isInSingleton = (node: SyntaxNode): boolean =>
-  node.parent !== undefined &&
-  node.parent.type !== 'class' &&
-  (node.parent.type === 'singleton_class' || isInSingleton(node.parent));
+export const isInSingleton = ({ parent }: SyntaxNode): boolean =>
+  parent !== undefined &&
+  parent.type !== 'class' &&
+  (parent.type === 'singleton_class' ||
+    (parent.type === 'call' && parent.child('method')?.text === 'class_methods') ||
+    isInSingleton(parent));
 
 const pathOf = (node: SyntaxNode | undefined): SyntaxNode[] =>
   !node
@@ -31,6 +33,10 @@ function readType(reader: Reader, node: SyntaxNode, [name, ...rest]: SyntaxNode[
     if (base) decl.bases = [reader.mark(reader.read(base), 'extends')];
     reader.visit(body);
   });
+  // By convention a mixin extends its includers with this module.
+  const { owner } = reader;
+  if (decl.name === 'ClassMethods' && kind === 'trait' && owner.kind === 'trait')
+    owner.bases = [...owner.bases, Object.assign(reader.expr('name', node, undefined, none, decl.name), { decl })];
 }
 
 const flagsOfParameter: Partial<Record<string, number>> = {
@@ -70,46 +76,6 @@ const readMethod: Rule = (node, reader) => {
   });
   readBody(reader, decl, node, node.child('parameters'));
 };
-
-const definesMethods =
-  /^(attr_(reader|accessor|writer)|belongs_to|has_(one|many)|scope|define_method|alias_method|let!?|subject)$/;
-const namesMethods =
-  /^((before|after|around|skip_before|prepend_before)_\w+|validate|helper_method|private_class_method)$/;
-
-/** What a call in a type's body declares: mixins, accessors, and Rails' associations, scopes and callbacks. */
-export function noteMacro(reader: Reader, name: string, nodes: readonly SyntaxNode[], args: readonly Expr[]): void {
-  const { owner } = reader;
-  const isInType = isClassLike(owner.kind);
-  if (isInType && (name === 'include' || name === 'prepend' || name === 'extend')) {
-    const mixins = args
-      .filter(({ kind }) => kind === 'name' || kind === 'member')
-      .map((mixin) => reader.mark(mixin, 'extends'));
-    owner.bases = name === 'extend' ? [...owner.bases, ...mixins] : [...mixins, ...owner.bases];
-  }
-  const symbols = nodes.filter(({ type }) => type === 'simple_symbol');
-  if (isInType && namesMethods.test(name))
-    for (const symbol of symbols) reader.member(reader.expr('this', symbol), symbol, symbol.text.slice(1));
-  if (!definesMethods.test(name) || isInType === /^(let|subject)/.test(name)) return;
-  for (const symbol of name.startsWith('attr') ? symbols : symbols.slice(0, 1)) {
-    const text = symbol.text.slice(1);
-    const declare = (written: string): Decl => {
-      const flags =
-        (name === 'scope' || isInSingleton(symbol) ? Flag.Static : 0) | (isInType ? Flag.Exported : Flag.Hidden);
-      return Object.assign(
-        reader.declare(isInType ? 'method' : 'function', written, symbol.parent?.parent ?? symbol, { flags }),
-        { line: symbol.line, at: symbol.start + 1 },
-      );
-    };
-    if (name === 'attr_writer' || name === 'attr_accessor') declare(`${text}=`);
-    if (name === 'attr_writer') continue;
-    const getter = declare(text);
-    if (name.startsWith('attr'))
-      getter.values = [reader.mark(reader.member(reader.expr('this', symbol), symbol, `@${text}`), 'none')];
-    else
-      getter.values =
-        !isInType && args.at(-1)?.decl ? (args.at(-1)?.decl?.values ?? none) : [reader.expr('unknown', symbol)];
-  }
-}
 
 export const definitionRules: Rules = {
   ...each('class module', (node, reader) => readType(reader, node, pathOf(node.child('name')))),

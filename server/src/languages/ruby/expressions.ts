@@ -4,7 +4,8 @@ import { unescape } from '../kit/escapes';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { binary, collection, conditional, each, firstChild, lastChild, leaf, literal, skip, wrap } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
-import { enclosingType, noteMacro } from './definitions';
+import { enclosingType } from './definitions';
+import { continuesBody, declareWithBlock, noteMacro } from './macros';
 
 const isVariable = (reader: Reader, name: string): boolean => {
   const decl =
@@ -31,6 +32,10 @@ const readCall: Rule = (node, reader) => {
   ) {
     return reader.module(nodes[0], (name === 'require' ? '' : './') + nodes[0].text.slice(1, -1));
   }
+  if (!receiver && block && !block.child('parameters') && continuesBody(reader, name)) {
+    reader.readAll(nodes);
+    return void reader.visit(block.child('body'));
+  }
   const target = receiver && reader.read(receiver);
   const named = (): Expr => (method?.type === 'super' ? readSuper(reader, method) : reader.name(method ?? node));
   const isNew = name === 'new' && (!target || target.kind === 'this' || /^[A-Z]/.test(target.name));
@@ -39,12 +44,16 @@ const readCall: Rule = (node, reader) => {
     : target && method
       ? reader.member(target, method)
       : (target ?? named());
-  const args = reader.readAll(block ? [...nodes, block] : nodes);
-  if (!receiver) noteMacro(reader, name, nodes, args);
+  const made = receiver ? undefined : declareWithBlock(reader, name, nodes);
+  const args = (block ? [...nodes, block] : nodes).map((one) =>
+    made && (one === block || one.type === 'lambda') ? reader.within(made, () => reader.read(one)) : reader.read(one),
+  );
   if (/^(send|public_send|__send__|try|method)$/.test(name) && nodes[0]?.type === 'simple_symbol') {
     reader.member(target ?? reader.expr('this', node), nodes[0], nodes[0].text.slice(1));
   }
-  return isNew ? reader.construct(node, callee, args) : reader.call(node, callee, args);
+  const call = isNew ? reader.construct(node, callee, args) : reader.call(node, callee, args);
+  if (!receiver) noteMacro(reader, name, nodes, call, made);
+  return call;
 };
 
 function assignTo(reader: Reader, node: SyntaxNode, left: SyntaxNode | undefined, value: Expr): void {

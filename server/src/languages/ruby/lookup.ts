@@ -13,13 +13,14 @@ import {
   type Type,
 } from '../kit/types';
 import { enclosingType } from './definitions';
+import { AssociationFlag } from './macros';
 
 // Constants are found by their qualified names, as Rails loads them; methods on `self` and then at the top level.
 
 const isConstant = (name: string): boolean => /^[A-Z]/.test(name);
 const holdsConstants = ({ kind }: Decl): boolean => isClassLike(kind) || kind === 'namespace';
 
-function qualifiedName(decl: Decl | undefined): string {
+export function qualifiedName(decl: Decl | undefined): string {
   const holder = enclosing(decl, holdsConstants);
   return holder ? [qualifiedName(holder.parent), holder.name].filter(Boolean).join('.') : '';
 }
@@ -44,7 +45,7 @@ export function choosePackageMembers(candidates: readonly Decl[], from: FileFact
   return [declared.find(isHome) ?? declared.at(0) ?? chosen.at(0)].filter((decl) => decl !== undefined);
 }
 
-const constantIn = (scope: string, name: string, from: FileFacts, ev: Evaluation): Resolution | undefined =>
+export const constantIn = (scope: string, name: string, from: FileFacts, ev: Evaluation): Resolution | undefined =>
   resolvedToDecls(choosePackageMembers(ev.packageMembers(ev.languageOf(from), scope, name), from, ev));
 
 function inherited(type: Decl, name: string, from: FileFacts, ev: Evaluation): Resolution | undefined {
@@ -72,6 +73,17 @@ function resolveConstant(site: Expr, ev: Evaluation): Resolution {
   );
 }
 
+/** The member of a type that a declaration is or lies in. */
+export const memberAround = (owner: Decl): Decl | undefined =>
+  enclosing(owner, (decl) => decl.parent !== undefined && isClassLike(decl.parent.kind) && decl.name !== '');
+
+/** What `self` is in a declaration. It is unknown outside a type, and where a block is run on other rows. */
+export function selfIn(owner: Decl, ev: Evaluation): Type {
+  const [method, type] = [memberAround(owner), enclosingType(owner)];
+  if (!type || (method && has(method, AssociationFlag))) return unknown;
+  return !method || has(method, Flag.Static) || method.parent !== type ? staticOf(type) : ev.selfType(owner);
+}
+
 export function resolve(site: Expr, ev: Evaluation): Resolution | undefined {
   const { kind, name, owner, target } = site;
   if (kind === 'member' && target && isConstant(name) && site.use !== 'call') {
@@ -85,13 +97,9 @@ export function resolve(site: Expr, ev: Evaluation): Resolution | undefined {
   }
   if (kind !== 'name' || site.decl || site.use === 'none') return undefined;
   if (site.use !== 'call') return resolveConstant(site, ev);
-  const method = enclosing(
-    owner,
-    (decl) => decl.parent !== undefined && isClassLike(decl.parent.kind) && decl.name !== '',
-  );
-  const type = enclosingType(owner);
-  const isOnClass = !method || has(method, Flag.Static) || method.parent !== type;
-  const onSelf = type && ev.memberOf(isOnClass ? staticOf(type) : ev.selfType(owner), name, 'call', site);
+  const self = selfIn(owner, ev);
+  const isOnClass = self.is !== 'variable';
+  const onSelf = self.is === 'unknown' ? undefined : ev.memberOf(self, name, 'call', site);
   // A block may be run with another object as `self`.
   if (owner.name === '' && isCallable(owner.kind) && isOnClass) ev.markInferred();
   if (onSelf && !onSelf.assumed) return onSelf;

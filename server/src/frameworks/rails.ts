@@ -1,0 +1,94 @@
+import { enclosing, isClassLike, lastName, type Decl, type Expr } from '../facts/facts';
+import type { Evaluation } from '../languages/kit/evaluation';
+import { instance } from '../languages/kit/types';
+import { selfIn } from '../languages/ruby/lookup';
+import type { Framework, Provider } from './kit/framework';
+import { callsLibrary, classesOf, handoffs } from './kit/handoffs';
+import { derivesFrom } from './kit/libraries';
+import { includers, memberOfHosts } from './kit/mixins';
+import { pascalCase } from './kit/spelling';
+import { actionPack } from './rails-controllers';
+import { activeRecord, classNamed } from './rails-models';
+
+const concerns: Provider = {
+  resolve({ kind, name, use, target, owner }, ev) {
+    const isOnSelf = kind === 'name' ? use === 'call' : target?.kind === 'this' && !name.startsWith('@');
+    const trait = isOnSelf ? enclosing(owner, (decl) => isClassLike(decl.kind)) : undefined;
+    if (trait?.kind !== 'trait' || selfIn(owner, ev).is === 'unknown') return undefined;
+    const concern = trait.name === 'ClassMethods' ? trait.parent : trait;
+    return concern?.bases.some((base) => lastName(base) === 'Concern') ? memberOfHosts(trait, name, ev) : undefined;
+  },
+};
+
+/** The class that a call is made on, before steps such as `set(wait: 5)`. */
+function jobOf({ target, owner }: Expr, ev: Evaluation): Decl[] {
+  let receiver = target?.target;
+  while (receiver?.kind === 'call' && receiver.target?.name === 'set') receiver = receiver.target.target;
+  const self = receiver ? undefined : selfIn(owner, ev);
+  return self?.is === 'static' ? [self.decl] : classesOf(receiver, ev);
+}
+
+const isLeftToLibrary = (_: Decl, call: Expr, ev: Evaluation): boolean => callsLibrary(call, ev);
+const job = { accepts: isLeftToLibrary, runs: ['perform'] };
+
+const activeJob = handoffs([
+  { ...job, callee: /^(perform_(later|now)|enqueue)$/, handed: jobOf },
+  { ...job, callee: /^perform_all_later$/, handed: ({ args }, ev) => args.flatMap((arg) => classesOf(arg, ev)) },
+]);
+
+const validators = handoffs([
+  { callee: /^validates_with$/, handed: ({ args }, ev) => args.flatMap((arg) => classesOf(arg, ev)), accepts: isLeftToLibrary, runs: ['validate', 'validate_each'] },
+  {
+    callee: /^validates$/,
+    handed: ({ args, owner }, ev) =>
+      args.flatMap(({ kind, name }) => (kind === 'keyword' && classNamed([`${pascalCase(name)}Validator`], owner, ev)) || []),
+    accepts: isLeftToLibrary,
+    runs: ['validate_each'],
+  },
+]);
+
+/** `with` gives the mailer its parameters, and Sidekiq's and Delayed Job's `delay` stands for its receiver. */
+const proxies: Provider = {
+  typeOf({ kind, target }, ev) {
+    if (kind !== 'call' || !target?.target) return undefined;
+    if (/^delay(_for|_until)?$/.test(target.name)) return classesOf(target.target, ev).length > 0 ? ev.typeOf(target.target) : undefined;
+    const mailer = target.name === 'with' ? classesOf(target.target, ev).at(0) : undefined;
+    return mailer && derivesFrom(mailer, /^#(ActionMailer\.Base|ApplicationMailer|Devise\.Mailer)$/, ev) ? instance(mailer) : undefined;
+  },
+};
+
+export const rails: Framework = {
+  name: 'rails',
+  languages: ['ruby'],
+  providers: [includers, ...activeRecord, concerns, ...actionPack, activeJob, validators, proxies],
+};
+
+const isCalledOn = (name: RegExp) => (_: Decl, call: Expr) => name.test(lastName(call.target?.target));
+const classOption = ({ args }: Expr): Expr | undefined =>
+  args.flatMap((arg) => (arg.kind === 'literal' ? arg.args : arg)).find(({ name }) => name === 'class');
+
+export const sidekiq: Framework = {
+  name: 'sidekiq',
+  languages: ['ruby'],
+  providers: [
+    handoffs([
+      { ...job, callee: /^perform_(async|in|at|bulk|inline|sync)$/, handed: jobOf },
+      { ...job, callee: /^push(_bulk)?$/, handed: (call, ev) => classesOf(classOption(call), ev), accepts: isCalledOn(/^Client$/) },
+    ]),
+  ],
+};
+
+export const resque: Framework = {
+  name: 'resque',
+  languages: ['ruby'],
+  providers: [
+    handoffs([
+      {
+        ...job,
+        callee: /^enqueue(_(at|in|to))?$/,
+        handed: ({ target, args }, ev) => classesOf(args.at(target?.name === 'enqueue' ? 0 : 1), ev),
+        accepts: isCalledOn(/^Resque$/),
+      },
+    ]),
+  ],
+};
