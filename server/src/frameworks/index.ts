@@ -21,12 +21,14 @@ import { otp } from './otp';
 import { phoenix } from './phoenix';
 import { pinia } from './pinia';
 import { pytest } from './pytest';
+import { rails, resque, sidekiq } from './rails';
 import { react } from './react';
 import { redux } from './redux';
 import { rq } from './rq';
 import { spring } from './spring';
 import { sqlalchemy } from './sqlalchemy';
 import { svelte } from './svelte';
+import { symfony } from './symfony';
 import { templateFrameworks } from './templates';
 import { trpc } from './trpc';
 import { unplugin } from './unplugin';
@@ -56,13 +58,17 @@ const frameworks: readonly Framework[] = [
   phoenix,
   pinia,
   pytest,
+  rails,
   react,
   redux,
+  resque,
   rq,
   sequelizeRows,
+  sidekiq,
   spring,
   sqlalchemy,
   svelte,
+  symfony,
   trpc,
   typeOrmRows,
   unplugin,

@@ -1,4 +1,4 @@
-import { phoenixRoutesIn } from '../../frameworks/phoenix-routes';
+import { phoenixRoutesIn } from '../../frameworks/phoenix/routes';
 import { adopts, clausesOf, moduleName, moduleNamed } from '../../languages/elixir/modules';
 import type { Detection } from '../detections';
 import type { Detector } from './scan';

@@ -6,6 +6,9 @@ export const pascalCase = (name: string): string =>
 
 export const camelCase = (name: string): string => name.slice(0, 1) + pascalCase(name).slice(1);
 
+/** A pattern for any of these patterns, which are separated by spaces. */
+export const oneOf = (list: string): RegExp => new RegExp(`^(${list.trim().split(/\s+/).join('|')})$`);
+
 const singularEndings: [RegExp, ...string[]][] = [
   [/ies$/, 'y'],
   [/ves$/, 'f', 'fe'],

@@ -99,18 +99,25 @@ const readText: Rule = (node, reader) => {
   return joinText(reader, node, parts);
 };
 
+/** A key that is a class or a constant is kept as its entry's argument. */
+const isNamed = ({ kind }: Expr): boolean => kind === 'name' || kind === 'member';
+
 const readArray: Rule = (node, reader) => {
   const items = node.children.map((item) => {
     const key = item.children.length > 1 ? reader.read(item.first) : undefined;
     const value = reader.read(item.last);
-    return key ? reader.expr('keyword', item, value, none, key.name) : value;
+    return key ? reader.expr('keyword', item, value, isNamed(key) ? [key] : none, key.name) : value;
   });
-  // `[$object, 'method']` is a callable.
+  // `[$object, 'method']` is a callable. The `typeof` tells it from a property.
   const [holder, method] = node.children.map(({ first }) => first);
   const isCallable =
     items.length === 2 && method?.type === 'string' && (holder?.text === '$this' || holder?.text.endsWith('::class'));
-  if (isCallable && method.first) reader.member(items[0], method.first);
-  return reader.literal(node, '__Array', items.slice(0, maxElements));
+  if (isCallable && method.first) reader.member(reader.expr('typeof', node, items[0]), method.first);
+  return reader.literal(
+    node,
+    '__Array',
+    items.filter(({ kind, args }, i) => i < maxElements || (kind === 'keyword' && args.length > 0)),
+  );
 };
 
 export const expressionRules: Rules = {

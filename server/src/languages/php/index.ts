@@ -1,3 +1,4 @@
+import type { Expr } from '../../facts/facts';
 import type { Language } from '../kit/language';
 import { chooseByRepository } from '../kit/repositories';
 import { resolvedToDecls, resolvedToType, unknown } from '../kit/types';
@@ -8,6 +9,10 @@ import { expressionRules } from './expressions';
 import { libraries } from './installed';
 import { magicMethod } from './magic-methods';
 import { respellings } from './respellings';
+
+/** `$a->b`, `A::$b` or `A::B`, which never means a method of that name. */
+const isProperty = ({ kind, use, target }: Expr): boolean =>
+  kind === 'member' && (use === 'read' || use === 'write') && target?.kind !== 'typeof' && target?.kind !== 'module';
 
 export const php: Language = {
   name: 'php',
@@ -27,9 +32,17 @@ export const php: Language = {
   resolveModule: (specifier) => ({ is: 'package', name: specifier === '.' ? '' : specifier }),
   choosePackageMembers: (candidates, from, ev) =>
     chooseByRepository(candidates, from, ev, (key) => requires(ev.project, from, key)),
-  // A variable's name is no function's, so calling one is never a site.
-  resolve: ({ kind, name, decl, use }) =>
-    kind === 'name' && name.startsWith('$') && !decl && use !== 'none' ? resolvedToType({ is: 'null' }) : undefined,
+  resolve(site, ev) {
+    const { kind, name, decl, use, target } = site;
+    if (target && isProperty(site))
+      return ev.memberOf(ev.typeOf(target), name, 'value', site) ?? resolvedToType(unknown);
+    // A variable's name is no function's, so calling one is never a site.
+    return kind === 'name' && name.startsWith('$') && !decl && use !== 'none'
+      ? resolvedToType({ is: 'null' })
+      : undefined;
+  },
+  // A framework may run a method when a property is read.
+  invokes: isProperty,
   missingMember: magicMethod,
   missingName({ name, use, owner: { file } }, ev) {
     if (name.startsWith('$')) return resolvedToType(unknown);
@@ -44,7 +57,9 @@ export const php: Language = {
   typeOf(expr, ev) {
     // Containers give an instance of the class that they are asked for.
     const asked =
-      expr.kind === 'call' && /^(app|resolve|make|get)$/.test(expr.target?.name ?? '') ? expr.args.at(0) : undefined;
+      expr.kind === 'call' && /^(app|resolve|make|makeWith|get)$/.test(expr.target?.name ?? '')
+        ? expr.args.at(0)
+        : undefined;
     const type = asked && !asked.name.startsWith('$') ? ev.typeOf(asked) : undefined;
     if (type?.is !== 'static') return undefined;
     ev.markInferred();

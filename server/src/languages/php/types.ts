@@ -64,7 +64,11 @@ function readDocumented(reader: Reader, text: string, start: number, line: numbe
   const type =
     keywordType(reader, node, name) ??
     (isSelf ? reader.expr('this', node) : reader.mark(readName(reader, node, name), 'type'));
-  return brackets ? reader.builtin(node, '__Array', [type]) : type;
+  // A library's `Collection<int, Book>` holds books.
+  const given = Array.from(type.use === 'type' ? (content?.matchAll(/[^,\s][^,]*/g) ?? []) : [], (part) =>
+    readDocumented(reader, part[0].trim(), end + 1 + part.index, line),
+  );
+  return brackets ? reader.builtin(node, '__Array', [type]) : reader.apply(node, type, given);
 }
 
 /** The declared type, unless it says less than the comment can. */
@@ -74,5 +78,8 @@ export function bestType(
   documented: () => Expr | undefined,
 ): Expr | undefined {
   const isVague = !written || /^\??(array|iterable|mixed|object)$/.test(written.text);
-  return (isVague ? documented() : undefined) ?? reader.readType(written);
+  if (isVague) return documented() ?? reader.readType(written);
+  const type = reader.readType(written);
+  const generic = type && /Collection|Builder|Paginator/.test(type.name) ? documented() : undefined;
+  return generic?.kind === 'apply' && generic.target?.name === type?.name ? generic : type;
 }

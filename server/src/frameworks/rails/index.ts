@@ -1,14 +1,14 @@
-import { enclosing, isClassLike, lastName, type Decl, type Expr } from '../facts/facts';
-import type { Evaluation } from '../languages/kit/evaluation';
-import { instance } from '../languages/kit/types';
-import { selfIn } from '../languages/ruby/lookup';
-import type { Framework, Provider } from './kit/framework';
-import { callsLibrary, classesOf, handoffs } from './kit/handoffs';
-import { derivesFrom } from './kit/libraries';
-import { includers, memberOfHosts } from './kit/mixins';
-import { pascalCase } from './kit/spelling';
-import { actionPack } from './rails-controllers';
-import { activeRecord, classNamed } from './rails-models';
+import { enclosing, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import type { Evaluation } from '../../languages/kit/evaluation';
+import { instance } from '../../languages/kit/types';
+import { selfIn } from '../../languages/ruby/lookup';
+import type { Framework, Provider } from '../kit/framework';
+import { callsLibrary, classesOf, handoffs } from '../kit/handoffs';
+import { derivesFrom } from '../kit/libraries';
+import { includers, memberOfHosts } from '../kit/mixins';
+import { pascalCase } from '../kit/spelling';
+import { actionPack } from './controllers';
+import { activeRecord, classNamed } from './models';
 
 const concerns: Provider = {
   resolve({ kind, name, use, target, owner }, ev) {
@@ -37,11 +37,18 @@ const activeJob = handoffs([
 ]);
 
 const validators = handoffs([
-  { callee: /^validates_with$/, handed: ({ args }, ev) => args.flatMap((arg) => classesOf(arg, ev)), accepts: isLeftToLibrary, runs: ['validate', 'validate_each'] },
+  {
+    callee: /^validates_with$/,
+    handed: ({ args }, ev) => args.flatMap((arg) => classesOf(arg, ev)),
+    accepts: isLeftToLibrary,
+    runs: ['validate', 'validate_each'],
+  },
   {
     callee: /^validates$/,
     handed: ({ args, owner }, ev) =>
-      args.flatMap(({ kind, name }) => (kind === 'keyword' && classNamed([`${pascalCase(name)}Validator`], owner, ev)) || []),
+      args.flatMap(
+        ({ kind, name }) => (kind === 'keyword' && classNamed([`${pascalCase(name)}Validator`], owner, ev)) || [],
+      ),
     accepts: isLeftToLibrary,
     runs: ['validate_each'],
   },
@@ -51,9 +58,12 @@ const validators = handoffs([
 const proxies: Provider = {
   typeOf({ kind, target }, ev) {
     if (kind !== 'call' || !target?.target) return undefined;
-    if (/^delay(_for|_until)?$/.test(target.name)) return classesOf(target.target, ev).length > 0 ? ev.typeOf(target.target) : undefined;
+    if (/^delay(_for|_until)?$/.test(target.name))
+      return classesOf(target.target, ev).length > 0 ? ev.typeOf(target.target) : undefined;
     const mailer = target.name === 'with' ? classesOf(target.target, ev).at(0) : undefined;
-    return mailer && derivesFrom(mailer, /^#(ActionMailer\.Base|ApplicationMailer|Devise\.Mailer)$/, ev) ? instance(mailer) : undefined;
+    return mailer && derivesFrom(mailer, /^#(ActionMailer\.Base|ApplicationMailer|Devise\.Mailer)$/, ev)
+      ? instance(mailer)
+      : undefined;
   },
 };
 
@@ -73,7 +83,12 @@ export const sidekiq: Framework = {
   providers: [
     handoffs([
       { ...job, callee: /^perform_(async|in|at|bulk|inline|sync)$/, handed: jobOf },
-      { ...job, callee: /^push(_bulk)?$/, handed: (call, ev) => classesOf(classOption(call), ev), accepts: isCalledOn(/^Client$/) },
+      {
+        ...job,
+        callee: /^push(_bulk)?$/,
+        handed: (call, ev) => classesOf(classOption(call), ev),
+        accepts: isCalledOn(/^Client$/),
+      },
     ]),
   ],
 };

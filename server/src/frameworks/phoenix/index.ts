@@ -1,10 +1,10 @@
-import type { Expr, FileFacts } from '../facts/facts';
-import { broughtFunction } from '../languages/elixir/lookup';
-import { clausesOf, moduleAround, moduleNamed, optionOf } from '../languages/elixir/modules';
-import { resolvedToDecls } from '../languages/kit/types';
-import type { Framework, Provider } from './kit/framework';
-import { moduleCallbacks } from './kit/module-callbacks';
-import { phoenixRoutesIn } from './phoenix-routes';
+import type { Expr, FileFacts } from '../../facts/facts';
+import { broughtFunction } from '../../languages/elixir/lookup';
+import { clausesOf, moduleAround, moduleNamed, optionOf } from '../../languages/elixir/modules';
+import { resolvedToDecls } from '../../languages/kit/types';
+import type { Framework, Provider } from '../kit/framework';
+import { moduleCallbacks } from '../kit/module-callbacks';
+import { phoenixRoutesIn } from './routes';
 
 const afterColon = ({ name, line, at, owner }: Expr) => ({ name, line, at: at + 1, owner });
 

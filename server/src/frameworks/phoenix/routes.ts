@@ -1,6 +1,6 @@
-import type { Decl, Expr, FileFacts } from '../facts/facts';
-import { directivesOf, isModuleName, optionOf } from '../languages/elixir/modules';
-import { snakeCase } from './kit/spelling';
+import type { Decl, Expr, FileFacts } from '../../facts/facts';
+import { directivesOf, isModuleName, optionOf } from '../../languages/elixir/modules';
+import { snakeCase } from '../kit/spelling';
 
 // The routes of a Phoenix or Plug router, for the edges to their actions and for the contracts that they provide.
 

@@ -1,27 +1,35 @@
-import { Flag, has, isClassLike, lastName, type Decl, type Expr } from '../facts/facts';
-import type { Evaluation } from '../languages/kit/evaluation';
-import { alternativesOf, collectionOf, external, instance, staticOf, unknown, type Type } from '../languages/kit/types';
-import { constantIn, memberAround, qualifiedName, selfIn } from '../languages/ruby/lookup';
-import { AssociationFlag, ScopeFlag } from '../languages/ruby/macros';
-import { groupBy } from '../protocol/group-by';
-import { attach, attachedTo } from './kit/attachments';
-import type { ProvidedEdge, Provider } from './kit/framework';
-import { callsLibrary, methodOf } from './kit/handoffs';
-import { derivesFrom } from './kit/libraries';
-import { hostsOf } from './kit/mixins';
-import { queries, rowAt, type QueryTable } from './kit/queries';
-import { pascalCase, singularsOf } from './kit/spelling';
+import { Flag, has, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import type { Evaluation } from '../../languages/kit/evaluation';
+import {
+  alternativesOf,
+  collectionOf,
+  external,
+  instance,
+  staticOf,
+  unknown,
+  type Type,
+} from '../../languages/kit/types';
+import { constantIn, memberAround, qualifiedName, selfIn } from '../../languages/ruby/lookup';
+import { AssociationFlag, ScopeFlag } from '../../languages/ruby/macros';
+import { groupBy } from '../../protocol/group-by';
+import { attach, attachedTo } from '../kit/attachments';
+import { keywordOf } from '../kit/entries';
+import type { ProvidedEdge, Provider } from '../kit/framework';
+import { callsLibrary, methodOf } from '../kit/handoffs';
+import { derivesFrom } from '../kit/libraries';
+import { hostsOf } from '../kit/mixins';
+import { queries, rowAt, type QueryTable } from '../kit/queries';
+import { oneOf, pascalCase, singularsOf } from '../kit/spelling';
 
 // Active Record: queries, associations and callbacks.
 
 const relation = external('#ActiveRecord.Relation');
 
-export const optionOf = ({ args }: Expr, key: string): Expr | undefined =>
-  args.find(({ kind, name }) => kind === 'keyword' && name === key)?.target;
-
 /** The symbols among these, and in the lists among them. */
 export const symbolsIn = (exprs: readonly (Expr | undefined)[]): Expr[] =>
-  exprs.flatMap((expr) => (expr?.kind === 'literal' ? expr.args : (expr ?? []))).filter(({ kind }) => kind === 'string');
+  exprs
+    .flatMap((expr) => (expr?.kind === 'literal' ? expr.args : (expr ?? [])))
+    .filter(({ kind }) => kind === 'string');
 
 function testModel(ev: Evaluation, decl: Decl): boolean {
   const classes = decl.kind === 'trait' ? hostsOf(decl, ev) : [decl];
@@ -61,16 +69,17 @@ function associationOf(model: Decl | undefined, names: readonly string[], ev: Ev
   return methods.find((method) => has(method, AssociationFlag));
 }
 
-const typeOfAssociation = (method: Decl | undefined, ev: Evaluation): Type => (method?.values[0] ? ev.typeOf(method.values[0]) : unknown);
+const typeOfAssociation = (method: Decl | undefined, ev: Evaluation): Type =>
+  method?.values[0] ? ev.typeOf(method.values[0]) : unknown;
 
 function associatedBy(macro: Expr, isMany: boolean, ev: Evaluation): Decl | undefined {
   const { owner, args } = macro;
-  if (optionOf(macro, 'polymorphic')) return undefined;
-  const written = optionOf(macro, 'class_name') ?? optionOf(macro, 'source_type');
+  if (keywordOf(macro, 'polymorphic')) return undefined;
+  const written = keywordOf(macro, 'class_name') ?? keywordOf(macro, 'source_type');
   if (written) return written.kind === 'string' ? classNamed([written.name], owner, ev, isModel) : undefined;
-  const source = optionOf(macro, 'source')?.name;
+  const source = keywordOf(macro, 'source')?.name;
   const names = isMany || source ? singularsOf(source ?? args[0].name) : [args[0].name];
-  const through = optionOf(macro, 'through')?.name;
+  const through = keywordOf(macro, 'through')?.name;
   const middle = through ? modelOf(typeOfAssociation(associationOf(owner, [through], ev), ev), ev) : undefined;
   const onward = associationOf(middle, names, ev);
   return onward ? modelOf(typeOfAssociation(onward, ev), ev) : classNamed(names.map(pascalCase), owner, ev, isModel);
@@ -91,19 +100,19 @@ function receiverOf(site: Expr, ev: Evaluation): Type {
   return type.is === 'static' || type.decl.name === 'ClassMethods' ? staticOf(decl) : instance(decl);
 }
 
-const words = (list: string): RegExp => new RegExp(`^(${list.trim().split(/\s+/).join('|')})$`);
-
 const table: QueryTable = {
   isModel,
   path: relation.path,
   receiverOf,
-  one: words(`find find_by\\w*!? find_(or_create|or_initialize|sole)_by!? create_or_find_by!? find_signed!? sole
+  one: oneOf(`find find_by\\w*!? find_(or_create|or_initialize|sole)_by!? create_or_find_by!? find_signed!? sole
     (first|second|third|last|take|create)!? first_or_(create!?|initialize) new build detect sample min_by max_by`),
-  many: words(`all where not or and rewhere order reorder reverse_order in_order_of limit offset includes preload eager_load
+  many: oneOf(`all where not or and rewhere order reorder reverse_order in_order_of limit offset includes preload eager_load
     joins left_joins left_outer_joins references select reselect distinct group having merge unscoped unscope none lock
     readonly strict_loading excluding without missing associated invert_where extending from with_attached_\\w+ load reload
     to_a find_each sort sort_by reverse reject filter uniq compact page per paginate friendly kept with_deleted`),
-  givesRows: words('each find_each each_with_index each_with_object map flat_map filter_map collect select filter reject find detect any\\? all\\? none\\? count sum sort_by min_by max_by group_by index_by partition to_h uniq'),
+  givesRows: oneOf(
+    'each find_each each_with_index each_with_object map flat_map filter_map collect select filter reject find detect any\\? all\\? none\\? count sum sort_by min_by max_by group_by index_by partition to_h uniq',
+  ),
   added(model, name, ev) {
     const found = ev.memberOf(staticOf(model), name, 'call');
     const decl = found?.members.at(0)?.decl;
@@ -160,7 +169,7 @@ const stepsOf: [operation: RegExp, steps: string[]][] = [
 function runsIn(macro: Expr, steps: string[]): boolean {
   const name = lastName(macro);
   const step = name === 'validate' ? 'validation' : name.split('_')[1];
-  const on = symbolsIn([optionOf(macro, 'on')]);
+  const on = symbolsIn([keywordOf(macro, 'on')]);
   return steps.includes(step) && (on.length === 0 || steps.length === 1 || on.some((one) => steps.includes(one.name)));
 }
 
@@ -171,7 +180,9 @@ const callbacks: Provider = {
       ({ kind, target, owner }) =>
         kind === 'call' &&
         isClassLike(owner.kind) &&
-        /^(validate|(before|after|around)_(validation|save|create|update|destroy|commit)(_commit)?)$/.test(target?.name ?? ''),
+        /^(validate|(before|after|around)_(validation|save|create|update|destroy|commit)(_commit)?)$/.test(
+          target?.name ?? '',
+        ),
     );
     for (const [owner, own] of groupBy(macros, ({ owner }) => owner)) attach(owner, callbackTag, own);
   },
@@ -181,9 +192,12 @@ const callbacks: Provider = {
       const steps = site && stepsOf.find(([operation]) => operation.test(site.name))?.[1];
       const model = steps && (recordOf(site, ev) ?? rowAt(site, table, ev)?.decl);
       if (!model || !(callsLibrary(call, ev) || site.name.startsWith('destroy'))) continue;
-      const macros = ev.ancestry(instance(model)).flatMap((type) => (type.is === 'instance' ? attachedTo(type.decl, callbackTag) : []));
+      const macros = ev
+        .ancestry(instance(model))
+        .flatMap((type) => (type.is === 'instance' ? attachedTo(type.decl, callbackTag) : []));
       const names = macros.filter((macro) => runsIn(macro, steps)).flatMap(({ args }) => symbolsIn(args));
-      for (const to of new Set(names.flatMap(({ name }) => methodOf(model, name, ev) ?? []))) yield { kind: 'calls', site, to };
+      for (const to of new Set(names.flatMap(({ name }) => methodOf(model, name, ev) ?? [])))
+        yield { kind: 'calls', site, to };
     }
   },
 };
@@ -193,9 +207,11 @@ const currentRecords: Provider = {
   typeOf(call, ev) {
     const site = call.kind === 'call' && call.args.length === 0 ? call.target : undefined;
     if (!site) return undefined;
-    const isCurrent = (site.target && site.target.kind !== 'this' ? site.target : site.owner.parent)?.name === 'Current';
+    const isCurrent =
+      (site.target && site.target.kind !== 'this' ? site.target : site.owner.parent)?.name === 'Current';
     const name = isCurrent ? site.name : site.kind === 'name' && /^current_(\w+)$/.exec(site.name)?.[1];
-    const model = name && callsLibrary(call, ev) ? classNamed([`::${pascalCase(name)}`], site.owner, ev, isModel) : undefined;
+    const model =
+      name && callsLibrary(call, ev) ? classNamed([`::${pascalCase(name)}`], site.owner, ev, isModel) : undefined;
     return model && instance(model);
   },
 };
