@@ -18,7 +18,9 @@ export interface HandoffRow {
 export const classesOf = (expr: Expr | undefined, ev: Evaluation): Decl[] =>
   (expr ? alternativesOf(ev.typeOf(expr)) : [])
     .map((type) => ev.bound(type))
-    .flatMap((type) => ((type.is === 'static' || type.is === 'instance') && isClassLike(type.decl.kind) ? type.decl : []))
+    .flatMap((type) =>
+      (type.is === 'static' || type.is === 'instance') && isClassLike(type.decl.kind) ? type.decl : [],
+    )
     .filter((decl) => !ev.isStandard(decl));
 
 export function methodOf(type: Decl, name: string, ev: Evaluation): Decl | undefined {

@@ -8,7 +8,7 @@ export interface MessageTable {
   /** Keeps these handlers apart from those of other tables. */
   registry: string;
   /** `class`: a handler takes the instances of a class and of its subclasses. `object`: it listens to one object. */
-  selectedBy: 'class' | 'object';
+  selectedBy: 'class' | 'exact class' | 'object';
   /** A file's handlers, each with the expression that names its class or object. */
   handlers(facts: FileFacts): Iterable<[message: Expr, handler: Decl | Expr]>;
   /** The message that a call sends, if it sends one. */
@@ -23,8 +23,8 @@ export function messages(table: MessageTable): Provider {
   const selectorsOf = (message: Expr, ev: Evaluation): Decl[] =>
     selectedBy === 'object'
       ? [named(message, ev) ?? []].flat()
-      : alternativesOf(ev.bound(ev.typeOf(message)))
-          .flatMap((type) => (type.is === 'instance' ? ev.ancestry(type) : []))
+      : alternativesOf(ev.bound(ev.asInstance(ev.typeOf(message))))
+          .flatMap((type) => (type.is === 'instance' && selectedBy === 'class' ? ev.ancestry(type) : type))
           .flatMap((type) => (type.is === 'instance' && !ev.isStandard(type.decl) ? type.decl : []));
   return {
     declare(facts) {

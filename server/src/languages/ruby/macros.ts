@@ -51,7 +51,9 @@ export function declareWithBlock(reader: Reader, name: string, [symbol]: readonl
 
 function addMixins(reader: Reader, name: string, args: readonly Expr[]): void {
   const { owner } = reader;
-  const mixins = args.filter(({ kind }) => kind === 'name' || kind === 'member').map((mixin) => reader.mark(mixin, 'extends'));
+  const mixins = args
+    .filter(({ kind }) => kind === 'name' || kind === 'member')
+    .map((mixin) => reader.mark(mixin, 'extends'));
   owner.bases = name === 'extend' ? [...owner.bases, ...mixins] : [...mixins, ...owner.bases];
 }
 
@@ -75,11 +77,19 @@ function declareForward(reader: Reader, symbol: SyntaxNode, name: string, called
   });
 }
 
-function declareDelegates(reader: Reader, name: string, nodes: readonly SyntaxNode[], symbols: readonly SyntaxNode[]): void {
+function declareDelegates(
+  reader: Reader,
+  name: string,
+  nodes: readonly SyntaxNode[],
+  symbols: readonly SyntaxNode[],
+): void {
   const [first, second, third] = [0, 1, 2].map((i) => nodes.at(i));
   if (name === 'delegate') {
     const [to, prefix] = [optionIn(nodes, 'to'), optionIn(nodes, 'prefix')];
-    const head = !to || !prefix || prefix.type === 'false' ? '' : `${textOf(prefix.type === 'true' ? to : prefix).replace(/\W/g, '')}_`;
+    const head =
+      !to || !prefix || prefix.type === 'false'
+        ? ''
+        : `${textOf(prefix.type === 'true' ? to : prefix).replace(/\W/g, '')}_`;
     for (const symbol of to ? symbols : none) declareForward(reader, symbol, head + textOf(symbol), symbol, to);
   } else if (name.endsWith('delegators')) {
     for (const symbol of symbols) if (symbol !== first) declareForward(reader, symbol, textOf(symbol), symbol, first);
@@ -99,12 +109,20 @@ export function noteMacro(reader: Reader, name: string, nodes: readonly SyntaxNo
     if (/^(let!?|subject)$/.test(name) && symbols.length > 0) declareAt(reader, symbols[0]).values = blockValues();
     return;
   }
-  if (made) made.values = association.test(name) ? [call] : name === 'scope' ? [reader.expr('unknown', nodes[0])] : blockValues();
+  if (made)
+    made.values = association.test(name)
+      ? [call]
+      : name === 'scope'
+        ? [reader.expr('unknown', nodes[0])]
+        : blockValues();
   if (name === 'include' || name === 'prepend' || name === 'extend') addMixins(reader, name, call.args);
-  else if (/^attr_(reader|accessor|writer)$/.test(name)) for (const symbol of symbols) declareAccessors(reader, name, symbol);
-  else if (/^(delegate|def_(instance_)?delegators?|alias_method)$/.test(name)) declareDelegates(reader, name, nodes, symbols);
+  else if (/^attr_(reader|accessor|writer)$/.test(name))
+    for (const symbol of symbols) declareAccessors(reader, name, symbol);
+  else if (/^(delegate|def_(instance_)?delegators?|alias_method)$/.test(name))
+    declareDelegates(reader, name, nodes, symbols);
   else if (namesMethods.test(name) || takesOptions.test(name)) {
     const options = nodes.filter((node) => namingOptions.test(keyOf(node))).map((pair) => pair.child('value'));
-    for (const symbol of [...(namesMethods.test(name) ? nodes : none), ...options].flatMap(symbolsIn)) onSelf(reader, symbol);
+    for (const symbol of [...(namesMethods.test(name) ? nodes : none), ...options].flatMap(symbolsIn))
+      onSelf(reader, symbol);
   }
 }
