@@ -63,12 +63,15 @@ test("a context gives its provider's value", () =>
         const value = useMemo(() => ({ moor }), []);
         return <Harbour.Provider value={value} />;
       }
+      export function useBell() { const ring = () => {}, mute = () => {}; return [ring, mute]; }
       export const useHarbour = () => useContext(Harbour);`,
     'pier/boat.jsx': `import { useContext } from 'react';
-      import { useHarbour, Weather } from './harbour';
+      import { useBell, useHarbour, Weather } from './harbour';
       export function Boat() {
         const { moor } = useHarbour();
         moor(); // -> Port.moor (inferred)
+        const [, hush] = useBell();
+        hush(); // -> useBell.mute (inferred)
         useContext(Weather).moor(); // -> ?moor
       }`,
     'pier/lock.tsx': `import { createContext, useCallback } from 'react';

@@ -1,5 +1,9 @@
-import { test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { extractFacts } from '../../server/src/extract/extractor';
+import { runTool } from '../../server/src/tools/run-tool';
+import { graphLines, rebuiltLines } from '../support/graph-lines';
 import { expectEdges } from '../support/markers';
+import { openWorkspace } from '../support/workspace';
 
 const boat = 'export class Boat { sail() {} }';
 
@@ -17,10 +21,13 @@ test("a template sees its script's names, with their types", () =>
       const first = computed(() => boats.value[0]);
       first.value.sail(); // -> Boat.sail (inferred)
       ref<InstanceType<typeof Buoy>>().value.ring(); // -> ring (inferred)
+      const marker = ref(null), phase = 1, state = ref({ step: phase });
+      marker.value.ring(); // -> ring (inferred)
+      state.value.step = 2; // => references state
       function moor() {}
       </script>
       <template>
-        <Buoy /> // => references Buoy
+        <Buoy ref="marker" /> // => references Buoy
         <late-buoy /> // => references Buoy (inferred)
         <a @click="moor" title="a > b" /> // -> moor
         <a v-for="(one, i) in boats" :key="i">{{ one.sail() }}</a> // -> Boat.sail (inferred)
@@ -155,6 +162,8 @@ test('automatic imports', () =>
         <lazy-buoy /> // => references Buoy (inferred)
         {{ useWind() }} // -> default (inferred)
       </template>`,
+    'pier/app/pages/b.vue': `<script>export default { methods: { ebb() {} } };</script>
+      <template>{{ ebb() }}</template> // -> methods.ebb (inferred)`,
     'quay/package.json': '{ "devDependencies": { "unplugin-auto-import": "1", "unplugin-vue-components": "1" } }',
     'quay/vite.config.ts': `import Auto from 'unplugin-auto-import/vite';
       export default { plugins: [Auto({ dirs: ['./src/hooks'] })] };`,
@@ -196,3 +205,75 @@ test('Svelte', () =>
       {#snippet row(given: Boat)}{given.sail()}{/snippet} // -> Boat.sail
       <style>a { color: tip(); }</style> // -> none`,
   }));
+
+test('a chain runs through the components that are rendered', async () => {
+  const workspace = await openWorkspace({
+    'pier/tide.ts': 'export function ebb() {}',
+    'pier/Chart.vue': "<script setup>\nimport { ebb } from './tide';\nconst level = ebb();\n</script>",
+    'pier/Page.vue': `<script setup>\nconst Chart = defineAsyncComponent(() => import('./Chart.vue'));\n</script>
+      <template><Chart /></template>`,
+  });
+  onTestFinished(() => workspace.close());
+  const ask = async (tool: string, input: object) => (await runTool(workspace.engine, tool, input)).text;
+  expect(await ask('get_callers', { symbol: 'Chart' })).toMatch(
+    /1 render in 1 file[^]*Page\.vue:4 Page \[renders; vue\]/,
+  );
+  expect(await ask('get_call_chain', { symbol: 'Page', to: 'ebb' })).toContain('in 2 hops');
+  expect(await ask('get_call_chain', { symbol: 'ebb', direction: 'up' })).toContain('← Page');
+  expect(await ask('find_usages', { symbol: 'Page.vue#Chart' })).toContain('(renders 1)');
+});
+
+test('edits to what a framework reads give the graph of a rebuild', async () => {
+  const config = (folder: string) => `export default { alias: { sea: './${folder}' } };`;
+  const store = (name: string) =>
+    `export const useBoats = defineStore('b', () => { function ${name}() {} return { ${name} }; });`;
+  const wrapper = (body: string) => `export const twice = (run) => (...all) => { ${body} };`;
+  const workspace = await openWorkspace({
+    'pier/package.json': '{ "dependencies": { "nuxt": "^3" } }',
+    'pier/nuxt.config.ts': config('north'),
+    'pier/north/tide.ts': 'export function ebb() {}',
+    'pier/south/tide.ts': 'export function ebb() {}',
+    'pier/stores/boats.ts': store('moor'),
+    'pier/utils/twice.js': wrapper(''),
+    'pier/plugin.js': "app.provide('bell', { mute() {} });",
+    'pier/store/nets.js': 'export default { mutations: { cast(state) {} } };',
+    'pier/pages/a.vue': `<script setup>
+      import { ebb } from 'sea/tide';
+      const again = twice(ebb);
+      again(); useBoats().leave(); inject('bell').ring(); store.commit('cast');
+      </script><template><Buoy /></template>`,
+  });
+  onTestFinished(() => workspace.close());
+  for (const edit of [
+    { 'pier/nuxt.config.ts': config('south') },
+    { 'pier/stores/boats.ts': store('leave') },
+    { 'pier/utils/twice.js': wrapper('run(...all);') },
+    { 'pier/plugin.js': "app.provide('bell', { ring() {} });" },
+    { 'pier/store/nets.js': 'export default { mutations: { cast(state) {} }, namespaced: true };' },
+    { 'pier/components/Buoy.vue': '<template><i /></template>' },
+  ]) {
+    const edgesOfPage = () => JSON.stringify(graphLines(workspace.engine).filter((line) => line.includes('a.vue')));
+    const before = edgesOfPage();
+    await workspace.write(edit);
+    expect(edgesOfPage()).not.toEqual(before);
+    expect(graphLines(workspace.engine)).toEqual(await rebuiltLines(workspace.roots));
+  }
+});
+
+test.each(['vue', 'svelte'])('broken markup in a .%s file is read in linear time', async (ending) => {
+  for (const piece of [
+    '<a b="',
+    '{{ {',
+    '<Deep>',
+    '</b>',
+    "{'\\'",
+    '<!--',
+    '{#each a as b}',
+    '<a v-for="    ',
+    '{/* ',
+  ]) {
+    const started = performance.now();
+    await extractFacts(`a.${ending}`, piece.repeat(piece.startsWith('{#') ? 2000 : 30_000));
+    expect(performance.now() - started, piece).toBeLessThan(10_000);
+  }
+});

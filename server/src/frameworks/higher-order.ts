@@ -39,7 +39,8 @@ const isFunction = (found: Resolution | undefined): found is Resolution =>
 function wrappedByOwn(call: Expr, ev: Evaluation): Resolution | undefined {
   const signature = call.args.length > 0 ? ev.signatureOf(call) : undefined;
   if (!signature || ev.isStandard(signature.decl)) return undefined;
-  const loads = /lazy|dynamic|loadable/i.test(calleeOf(call)?.name ?? '') && call.args[0].kind === 'decl';
+  const loads =
+    /lazy|dynamic|loadable|asyncComponent/i.test(calleeOf(call)?.name ?? '') && call.args[0].kind === 'decl';
   if (loads) return loadedByArgument(call, ev);
   const given = call.args.map((argument) => functionIn(argument, ev));
   const [inner, other] = given.filter(isFunction) as (Resolution | undefined)[];

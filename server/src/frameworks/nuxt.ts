@@ -5,6 +5,7 @@ import type { Framework, Provider } from './kit/framework';
 import { defaultExportOf } from './kit/lazy-components';
 import { providedComponents } from './kit/provided-components';
 import { providedNames } from './kit/provided-names';
+import { unlessOwn } from './vue';
 
 const isOnServer = (key: string): boolean => key.includes('/server/');
 
@@ -83,5 +84,5 @@ export const nuxt: Framework = {
   name: 'nuxt',
   languages: ['typescript'],
   requires: /^nuxt(3|-edge|-nightly)?$/,
-  providers: [components, autoImports],
+  providers: [components, autoImports].map(unlessOwn),
 };

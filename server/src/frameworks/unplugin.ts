@@ -7,6 +7,7 @@ import type { Framework } from './kit/framework';
 import { objectBehind } from './kit/options';
 import { providedComponents } from './kit/provided-components';
 import { providedNames } from './kit/provided-names';
+import { unlessOwn } from './vue';
 
 const configNames = [
   'vite.config.ts',
@@ -72,5 +73,5 @@ export const unplugin: Framework = {
   name: 'unplugin',
   languages: ['typescript'],
   requires: /^unplugin-(auto-import|vue-components)$/,
-  providers: [components, autoImports],
+  providers: [components, autoImports].map(unlessOwn),
 };

@@ -3,9 +3,10 @@ import { componentOf, dottedName, Flag, has, isCallable, lastName } from '../fac
 import type { Expr, FileFacts } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { baseNameOf, inOneRepo, nearest } from '../languages/kit/paths';
-import { resolvedToDecls, resolvedToType, unknown, type Resolution, type Type } from '../languages/kit/types';
+import { resolvedToDecls, resolvedToType, union, unknown, type Resolution, type Type } from '../languages/kit/types';
 import { templateAround } from '../languages/typescript/components';
 import { pascalCase } from '../languages/typescript/template-code';
+import { refField } from '../languages/typescript/vue-template';
 import { isTestPath } from '../workspace/file-roles';
 import { contexts } from './kit/contexts';
 import { declaredLibrary } from './kit/declared-library';
@@ -116,8 +117,45 @@ const names: Provider = {
   },
 };
 
+/** The name of the `ref` attribute that `this.$refs.dialog` or `dialog.value` reads. */
+function refNamedBy({ name, target }: Expr, ev: Evaluation): string | undefined {
+  if (target?.name === '$refs') return name;
+  const made =
+    name === 'value' && target?.kind === 'name' ? ev.resolve(target)?.members.at(0)?.decl.values.at(0) : undefined;
+  return made && (lastName(made) === 'useTemplateRef' ? made.args.at(0) : target)?.name;
+}
+
+const templateRefs: Provider = {
+  typeOf(expr, ev) {
+    const component = expr.kind === 'member' ? componentOf(expr.owner.file) : undefined;
+    const name = component && refNamedBy(expr, ev);
+    const fields = name ? ev.ownMembers(component, refField(name)) : [];
+    const instances = fields.map(({ values: [tag] }) => {
+      const held = ev.resolve(tag)?.members.at(0)?.decl.values.at(0);
+      return ev.resultOf(ev.typeOfResolution((held?.kind === 'call' && ev.wrappedBy(held)) || ev.resolve(tag)));
+    });
+    return instances.length > 0 ? union(instances) : undefined;
+  },
+};
+
+/** What a component declares or registers comes before what a folder provides. */
+export const unlessOwn = ({ resolve }: Provider): Provider => ({
+  resolve(site, ev, found) {
+    const provided = resolve?.(site, ev, found);
+    return provided && !names.resolve?.(site, ev, found) ? provided : undefined;
+  },
+});
+
 export const vue: Framework = {
   name: 'vue',
   languages: ['typescript'],
-  providers: [declaredLibrary('vue', nameInVue), instances, names, injections, lazyComponents, lazyImports],
+  providers: [
+    declaredLibrary('vue', nameInVue),
+    instances,
+    names,
+    templateRefs,
+    injections,
+    lazyComponents,
+    lazyImports,
+  ],
 };

@@ -1,5 +1,4 @@
-import { enclosing, Flag, has, isCallable } from '../facts/facts';
-import { resolution } from '../languages/kit/types';
+import { enclosing } from '../facts/facts';
 import { declaredLibrary, isFromPrelude } from './kit/declared-library';
 import type { Framework, Provider } from './kit/framework';
 
@@ -17,15 +16,6 @@ const stores: Provider = {
       (decl) => decl.kind === 'object' && decl.expr?.holder?.name === '' && ev.ownMembers(decl, name).length > 0,
     );
     return object && ev.memberOf(ev.typeOfDecl(object), name);
-  },
-  // `const add = useCart((cart) => cart.add)`
-  wrapped(call, ev) {
-    if (!call.target || !isFromPrelude(ev.typeOf(call.target), 'zustand')) return undefined;
-    const selector = call.args.at(0)?.decl;
-    const selected =
-      selector && isCallable(selector.kind) && selector.values.length === 1 ? selector.values[0] : undefined;
-    const found = selected?.kind === 'member' ? ev.resolve(selected) : undefined;
-    return found?.members.some(({ decl }) => !has(decl, Flag.Hidden)) ? resolution(found.members) : undefined;
   },
 };
 

@@ -87,8 +87,19 @@ function inheritedMembers(graph: Graph, steps: string[]): SymbolRef[] {
   });
 }
 
+/** `const Page = lazy(() => import('./Page'))` only stands for the `Page` in that file. */
+function loadsNamesake(graph: Graph, symbol: SymbolRef, matches: SymbolRef[]): boolean {
+  if (graph.kindOf(symbol) !== 'constant' || matches.length > maxRankedCandidates) return false;
+  const loaded = graph
+    .edgesFrom(symbol)
+    .flatMap(({ kind, to }) => (kind === 'imports' && to >= 0 ? [graph.fileOf(to)] : []));
+  return matches.some((other) => other !== symbol && loaded.includes(graph.fileOf(other)));
+}
+
 export function groupNamesakes(graph: Graph, matches: SymbolRef[]): SymbolRef[][] {
-  const defined = matches.filter((symbol) => !graph.hasFlag(symbol, Flag.Prototype));
+  const defined = matches.filter(
+    (symbol) => !graph.hasFlag(symbol, Flag.Prototype) && !loadsNamesake(graph, symbol, matches),
+  );
   const symbols = new Set(defined.length > 0 ? defined : matches);
   const groups = new Map<string, SymbolRef[]>();
   for (const symbol of symbols) {

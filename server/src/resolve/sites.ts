@@ -3,7 +3,7 @@ import type { Confidence, EdgeKind, SymbolRef } from '../graph/model';
 import type { Resolution } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 import { monikerOf } from './monikers';
-import { targetOf, throughAliases } from './targets';
+import { isOnlyInitialValue, targetOf, throughAliases } from './targets';
 
 export const kindOfUse: Record<Use, EdgeKind> = {
   none: 'references',
@@ -56,8 +56,9 @@ function findTarget(ev: Evaluator, site: Expr): SiteTarget {
   const named = ev.resolve(site);
   if (!named) return targetless(site, true);
   const isUnlisted = named.members.length > 0 && has(named.members[0].decl, Flag.Hidden);
-  const found =
+  const followed =
     invokes || isUnlisted || site.use === 'extends' || site.use === 'render' ? throughAliases(ev, named) : named;
+  const found = (site.use === 'read' || site.use === 'write') && isOnlyInitialValue(named, followed) ? named : followed;
   const meant = targetOf(ev, site, found);
   const target = meant && (language.edgeTarget?.(meant, site, ev) ?? meant);
   const symbol = target ? ev.project.program.symbolOf(target) : -1;

@@ -19,6 +19,12 @@ export function throughAliases(ev: Evaluator, found: Resolution): Resolution {
   return found;
 }
 
+/** In `{ phase: Phase.First }` the value is only the first that the property holds, so a read of it is no use of that. */
+export function isOnlyInitialValue(named: Resolution, found: Resolution): boolean {
+  const [field, value] = [named, found].map(({ members }) => members.at(0)?.decl);
+  return field?.kind === 'field' && value !== undefined && isVariable(value) && value.name !== field.name;
+}
+
 function aliased(ev: Evaluator, found: Resolution): Resolution | undefined {
   if (found.type?.is === 'static' && isModule(found.type.decl)) return wholeExportOf(ev, found.type.decl);
   const decl = found.members.find((member) => isVariable(member.decl))?.decl;

@@ -122,6 +122,28 @@ function literalType(expr: Expr, ev: Evaluation): Type | undefined {
   return type?.is === 'instance' ? instance(type.decl, type.env, literal) : undefined;
 }
 
+/** A hook that ends in `return [value, change]` gives a tuple, whether or not it says so. */
+function returnedPart({ target, name }: Expr, ev: Evaluation): Type | undefined {
+  const signature = target?.kind === 'call' ? ev.signatureOf(target) : undefined;
+  if (!signature || signature.decl.type || signature.decl.values.length !== 1 || has(signature.decl, Flag.Async))
+    return undefined;
+  const [{ kind, args }] = signature.decl.values;
+  const part = kind === 'literal' && args.every((item) => item.kind !== 'spread') ? args.at(Number(name)) : undefined;
+  if (!part || ev.isInstalled(signature.decl)) return undefined;
+  ev.markInferred();
+  return substitute(ev.typeOf(part), signature.env);
+}
+
+/** A call of a local runs the one named function that it is known to hold, as after `const save = useSave()`. */
+function heldFunction(decl: Decl, { use }: Expr, ev: Evaluation): Decl | undefined {
+  const isLocal = has(decl, Flag.Local) && (decl.kind === 'constant' || decl.kind === 'variable');
+  const type = isLocal && !decl.type && (use === 'call' || use === 'render') ? ev.typeOfDecl(decl) : unknown;
+  const held = type.is === 'function' ? type.overloads[0].decl : undefined;
+  if (!held || has(held, Flag.Hidden) || held.file.origin !== 'workspace') return undefined;
+  ev.markInferred();
+  return held;
+}
+
 function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
   const { target } = expr;
   switch (expr.kind) {
@@ -129,6 +151,8 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
       return typeOfCall(expr, ev);
     case 'this':
       return typeOfThis(expr, ev);
+    case 'part':
+      return returnedPart(expr, ev);
     case 'narrow':
       return narrowByTag(expr, ev);
     case 'index': {
@@ -205,6 +229,7 @@ export const hooks: Hooks = {
     expr.kind === 'string' || expr.kind === 'literal' ? literalType(expr, ev) : typeNamedBy(expr, ev),
   reduce,
   missingMember,
+  edgeTarget: heldFunction,
   installedParts: otherParts,
   packageOf: (key, namespace) => (namespace === scriptNamespace && repoOf(key) !== '' ? repoOf(key) : undefined),
   choosePackageMembers(candidates, from, ev) {

@@ -77,7 +77,7 @@ export class TemplateCode {
   }
 
   /** `<Menu.Item>` and `<menu-item>`. */
-  tag(at: number, written: string): void {
+  tag(at: number, written: string): Expr {
     const [first, ...members] = written.split('.');
     let expr = this.reader.name(this.node(at, first.length), members.length > 0 ? first : pascalCase(first));
     at += first.length + 1;
@@ -85,7 +85,7 @@ export class TemplateCode {
       expr = this.reader.member(expr, this.node(at, member.length));
       at += member.length + 1;
     }
-    this.reader.mark(expr, 'render');
+    return this.reader.mark(expr, 'render');
   }
 
   open(name: string): void {

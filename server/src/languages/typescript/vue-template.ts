@@ -1,3 +1,4 @@
+import { Flag, type Expr } from '../../facts/facts';
 import type { Reader } from '../kit/reader';
 import { scanMarkup, type Attribute, type Span } from './markup';
 import { TemplateCode } from './template-code';
@@ -23,7 +24,7 @@ export function readVueTemplate(reader: Reader): void {
     else if (item.is === 'close') code.close(item.name);
     else {
       const { name, at, attributes } = item;
-      if (!builtIn.has(name)) code.tag(at, name);
+      if (!builtIn.has(name)) declareRef(reader, code, code.tag(at, name), attributes);
       const { items, list } = splitLoop(code, attributes);
       const element = code.contentOf('element', code.expression(list));
       code.open(name);
@@ -33,6 +34,16 @@ export function readVueTemplate(reader: Reader): void {
       if (item.isEmpty) code.close(name);
     }
   }
+}
+
+/** The name of the template's hidden field that holds the tag with `ref="name"`. */
+export const refField = (name: string): string => `ref ${name}`;
+
+function declareRef(reader: Reader, code: TemplateCode, tag: Expr, attributes: Attribute[]): void {
+  const value = attributes.find(({ name }) => name === 'ref')?.value;
+  if (!value) return;
+  const options = { memberOf: reader.owner, flags: Flag.Hidden };
+  reader.declare('field', refField(code.textOf(value)), code.node(value.start, 0), options).values = [tag];
 }
 
 function splitLoop(code: TemplateCode, attributes: Attribute[]): Partial<Record<string, Span>> {
