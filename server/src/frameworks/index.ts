@@ -1,18 +1,25 @@
 import { familyOf, languages } from '../languages';
 import type { Language } from '../languages/kit/language';
+import { android } from './android';
 import { celery } from './celery';
 import { django } from './django';
 import { dramatiq } from './dramatiq';
+import { eventBus } from './event-bus';
 import { fastapi } from './fastapi';
 import { flask } from './flask';
 import { flutter } from './flutter';
+import { hangfire } from './hangfire';
 import { higherOrder } from './higher-order';
 import { importlib } from './importlib';
+import { guice, injekt, koin } from './injection';
 import type { Framework, Provider } from './kit/framework';
 import { koaState } from './koa-state';
 import { laravel } from './laravel';
+import { massTransit } from './masstransit';
+import { mediatr } from './mediatr';
 import { mock } from './mock';
 import { mongoose } from './mongoose';
+import { mvvmToolkit } from './mvvm-toolkit';
 import { mybatis } from './mybatis';
 import { sequelizeRows, typeOrmRows } from './node-orms';
 import { nuxt } from './nuxt';
@@ -21,36 +28,49 @@ import { otp } from './otp';
 import { phoenix } from './phoenix';
 import { pinia } from './pinia';
 import { pytest } from './pytest';
+import { qt } from './qt';
 import { rails, resque, sidekiq } from './rails';
 import { react } from './react';
 import { redux } from './redux';
 import { rq } from './rq';
-import { spring } from './spring';
+import { spring, springFiles } from './spring';
 import { sqlalchemy } from './sqlalchemy';
 import { svelte } from './svelte';
+import { swiftUi } from './swiftui';
 import { symfony } from './symfony';
 import { templateFrameworks } from './templates';
 import { trpc } from './trpc';
 import { unplugin } from './unplugin';
+import { unreal } from './unreal';
 import { vue } from './vue';
 import { vuex } from './vuex';
+import { xaml } from './xaml';
 import { zustand } from './zustand';
 
 // One a line, in the order of the alphabet.
 // prettier-ignore
 const frameworks: readonly Framework[] = [
+  android,
   celery,
   django,
   dramatiq,
+  eventBus,
   fastapi,
   flask,
-  flutter,
+  ...flutter,
+  guice,
+  hangfire,
   higherOrder,
   importlib,
+  injekt,
   koaState,
+  koin,
   laravel,
+  massTransit,
+  mediatr,
   mock,
   mongoose,
+  mvvmToolkit,
   mybatis,
   nuxt,
   oban,
@@ -58,6 +78,7 @@ const frameworks: readonly Framework[] = [
   phoenix,
   pinia,
   pytest,
+  qt,
   rails,
   react,
   redux,
@@ -66,17 +87,20 @@ const frameworks: readonly Framework[] = [
   sequelizeRows,
   sidekiq,
   spring,
+  springFiles,
   sqlalchemy,
   svelte,
+  swiftUi,
   symfony,
+  ...templateFrameworks,
   trpc,
   typeOrmRows,
   unplugin,
+  unreal,
   vue,
   vuex,
+  xaml,
   zustand,
-  ...templateFrameworks,
-  ...templateFrameworks,
 ];
 
 const byLanguage = new Map(

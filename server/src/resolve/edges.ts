@@ -15,7 +15,7 @@ import type { StringTable } from '../graph/string-table';
 import type { Evaluator } from './evaluator';
 import { isInUse } from './framework-hooks';
 import { canOverride, overriddenIn, overriddenTypes } from './overrides';
-import { kindOfUse, resolveSite, type SiteTarget } from './sites';
+import { kindOfUse, resolveCallOperator, resolveSite, type SiteTarget } from './sites';
 
 /** Every site of a file as a possible use of its name. */
 export function unprovedRowsOf(facts: FileFacts, evaluator: Evaluator): EdgeRows {
@@ -63,6 +63,11 @@ export class EdgeWriter {
     const invokes = site.use === 'call' || site.use === 'new' || site.use === 'render';
     if (site.decl && !invokes && site.decl.kind !== 'import' && has(site.decl, Flag.Hidden)) return;
     const target = resolveSite(this.ev, site);
+    const operator = site.use === 'call' ? resolveCallOperator(this.ev, site) : undefined;
+    if (operator) {
+      this.addTarget(site, operator);
+      target.kind = 'references';
+    }
     if (target.isUnproved) this.unproved.set(site, target);
     else this.addTarget(site, target);
   }

@@ -113,7 +113,7 @@ export function lookUp(
     else if (isClassLike(kind) || kind === 'extension') {
       // A base is named from outside the type, whose members depend on it.
       if (holder === from && site && isInHeading(site, holder)) continue;
-      if (language.implicitThis) found = ev.memberOf(ev.selfType(holder), name, namespace);
+      if (language.implicitThis) found = inSelf(ev, holder, name, namespace, site);
       else if (language.classBodyScope && !isInFunction) found = inClassBody(ev, holder, name, namespace, site);
       isInFunction = true;
     } else if (kind === 'function' || kind === 'method' || kind === 'constructor') {
@@ -128,6 +128,14 @@ export function lookUp(
   const explained = site && language.missingName?.(site, ev);
   if (explained && !explained.assumed) return explained;
   return resolutionOf(ev, ev.preludeMembers(language, 'global', name), namespace) ?? explained ?? assumed;
+}
+
+/** In an extension of an outside type, a name is that type's only if nothing else explains it. */
+function inSelf(ev: Evaluator, holder: Decl, name: string, namespace: Namespace, site?: Expr): Resolution | undefined {
+  const self = ev.selfType(holder);
+  if (self.is !== 'external') return ev.memberOf(self, name, namespace);
+  const found = ev.memberOf(self, name, namespace, site);
+  return found?.members.length === 0 ? { ...found, assumed: true } : found;
 }
 
 function isInHeading(site: Expr, holder: Decl): boolean {

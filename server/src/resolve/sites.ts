@@ -1,8 +1,10 @@
 import { Flag, has, isCallable, isClassLike, type Decl, type Expr, type Use } from '../facts/facts';
 import type { Confidence, EdgeKind, SymbolRef } from '../graph/model';
+import { callOf } from '../languages/kit/calls';
 import type { Resolution } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 import { monikerOf } from './monikers';
+import { isVariable } from './resolutions';
 import { isOnlyInitialValue, targetOf, throughAliases } from './targets';
 
 export const kindOfUse: Record<Use, EdgeKind> = {
@@ -45,6 +47,24 @@ export function resolveSite(ev: Evaluator, site: Expr): SiteTarget {
   const { value: target, confidence, framework } = ev.queries.withConfidence(() => findTarget(ev, site));
   if (typeof target.to === 'number' && confidence === 'inferred') Object.assign(target, { confidence, framework });
   return target;
+}
+
+/** The method that calling a value runs, as `water(1)` runs Kotlin's `invoke`. */
+export function resolveCallOperator(ev: Evaluator, site: Expr): SiteTarget | undefined {
+  const { callsThroughValues, protocols } = ev.languageOf(site.owner.file);
+  const call = callsThroughValues && site.name !== protocols?.call ? callOf(site) : undefined;
+  if (!call) return undefined;
+  const {
+    value: method,
+    confidence,
+    framework,
+  } = ev.queries.withConfidence(() => {
+    const named = ev.resolve(site)?.members.at(0)?.decl;
+    const isValue = named && (isVariable(named) || named.kind === 'parameter' || has(named, Flag.Getter));
+    return isValue ? ev.overloadOf(call)?.decl : undefined;
+  });
+  const to = method && method.name === protocols?.call ? ev.project.program.symbolOf(method) : -1;
+  return to < 0 ? undefined : { ...targetless(site, false), to, confidence, framework };
 }
 
 function findTarget(ev: Evaluator, site: Expr): SiteTarget {

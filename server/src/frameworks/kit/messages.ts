@@ -1,7 +1,8 @@
 import { isCallable, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
-import { alternativesOf } from '../../languages/kit/types';
+import { alternativesOf, instance, type Instance, type Type } from '../../languages/kit/types';
 import type { ProvidedEdge, Provider } from './framework';
+import { calleeOf } from './libraries';
 import { register, registered } from './registrations';
 
 export interface MessageTable {
@@ -12,7 +13,19 @@ export interface MessageTable {
   /** A file's handlers, each with the expression that names its class or object. */
   handlers(facts: FileFacts): Iterable<[message: Expr, handler: Decl | Expr]>;
   /** The message that a call sends, if it sends one. */
-  sent(call: Expr): Expr | undefined;
+  sent(call: Expr, ev: Evaluation): Expr | undefined;
+  /** Where each receiver has handlers of its own: whether this is one of the call's. */
+  reaches?(call: Expr, handler: Decl, ev: Evaluation): boolean;
+}
+
+/** A handler of `Saved<Boat>` does not get a `Saved<Buoy>`. */
+function differInArguments(sent: Instance, taken: Type, ev: Evaluation): boolean {
+  if (taken.is !== 'instance') return false;
+  return [...taken.env].some(([parameter, wanted]) => {
+    const given = sent.env.get(parameter);
+    if (given?.is !== 'instance' || wanted.is !== 'instance') return false;
+    return !ev.ancestry(given).some((type) => type.is === 'instance' && type.decl === wanted.decl);
+  });
 }
 
 /** Sending a message calls its handlers. */
@@ -20,12 +33,12 @@ export function messages(table: MessageTable): Provider {
   const { registry, selectedBy } = table;
   const named = (expr: Expr | undefined, ev: Evaluation): Decl | undefined =>
     expr && ev.resolve(expr)?.members.at(0)?.decl;
-  const selectorsOf = (message: Expr, ev: Evaluation): Decl[] =>
+  const selectorsOf = (message: Expr, ev: Evaluation): Instance[] =>
     selectedBy === 'object'
-      ? [named(message, ev) ?? []].flat()
+      ? [named(message, ev) ?? []].flat().map((decl) => instance(decl))
       : alternativesOf(ev.bound(ev.asInstance(ev.typeOf(message))))
           .flatMap((type) => (type.is === 'instance' && selectedBy === 'class' ? ev.ancestry(type) : type))
-          .flatMap((type) => (type.is === 'instance' && !ev.isStandard(type.decl) ? type.decl : []));
+          .flatMap((type) => (type.is === 'instance' && !ev.isStandard(type.decl) ? type : []));
   return {
     declare(facts) {
       for (const [message, handler] of [...table.handlers(facts)])
@@ -33,14 +46,20 @@ export function messages(table: MessageTable): Provider {
     },
     *edges(facts, ev): Iterable<ProvidedEdge> {
       for (const call of facts.exprs) {
-        const message = call.kind === 'call' ? table.sent(call) : undefined;
-        if (!message || !call.target) continue;
+        const message = call.kind === 'call' ? table.sent(call, ev) : undefined;
+        const site = message && calleeOf(call);
+        if (!message || !site) continue;
+        const reached = new Set<Decl>();
         for (const selector of selectorsOf(message, ev)) {
-          for (const { subject, value } of registered(registry, selector.name, ev)) {
-            const to = named(subject, ev) === selector ? named(value, ev) : undefined;
-            if (to && isCallable(to.kind)) yield { kind: 'calls', site: call.target, to };
+          for (const { subject, value } of registered(registry, selector.decl.name, ev)) {
+            if (named(subject, ev) !== selector.decl) continue;
+            if (subject?.kind === 'apply' && differInArguments(selector, ev.typeNamedBy(subject), ev)) continue;
+            const to = named(value, ev);
+            if (to && isCallable(to.kind) && table.reaches?.(call, to, ev) !== false)
+              reached.add(ev.languageOf(to.file).edgeTarget?.(to, value, ev) ?? to);
           }
         }
+        for (const to of reached) yield { kind: 'calls', site, to };
       }
     },
   };

@@ -140,6 +140,9 @@ function dropMacros(code: Rewriter, names: number[], room: number, keepsLast: bo
 export function simplifyCpp(code: Rewriter): void {
   const { texts, kinds } = code;
   for (let i = 0; i < texts.length; i++) {
+    // Unreal's annotations of a parameter and of an enumerator.
+    if ((texts[i] === 'UPARAM' || texts[i] === 'UMETA') && texts[i + 1] === '(' && code.closers[i + 1] > 0)
+      code.blank(i, code.closers[i + 1]);
     if (kinds[i] !== 'other') continue;
     if (texts[i] === '=' && texts[i + 1] === '{' && texts[i + 2] === '}' && ',)'.includes(texts[i + 3]))
       code.replace(i + 1, i + 2, '0');

@@ -64,7 +64,7 @@ function findDefinition(evaluation: Evaluation, prototype: Decl): Decl | undefin
 }
 
 /** The definition that a prototype announces; the declaration itself if there is none, or no telling which. */
-function definitionOf(decl: Decl, evaluation: Evaluation): Decl {
+export function definitionOf(decl: Decl, evaluation: Evaluation): Decl {
   if (!has(decl, Flag.Prototype) || decl.kind === 'type' || evaluation.isStandard(decl)) return decl;
   return evaluation.remember(findDefinition, decl, undefined) ?? decl;
 }

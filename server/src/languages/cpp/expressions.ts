@@ -11,6 +11,17 @@ const casts = /^(static|dynamic|const|reinterpret)_cast$/;
 const special = (name: string, node: SyntaxNode, operand: Expr, reader: Reader): Expr =>
   reader.expr('special', node, operand, none, name);
 
+const isQtMethod = ({ kind, target }: Expr): boolean =>
+  kind === 'call' && (target?.name === 'SIGNAL' || target?.name === 'SLOT');
+
+/** Qt's `SLOT(close())` calls nothing. It names a method of the argument before it, or else of `this`. */
+function readQtMethod(argument: Expr, before: Expr | undefined): void {
+  const method = isQtMethod(argument) ? argument.args.at(0)?.target : undefined;
+  if (method?.kind !== 'name') return;
+  method.use = 'read';
+  if (before && !isQtMethod(before)) Object.assign(method, { kind: 'member', target: before });
+}
+
 const call: Rule = (node, reader) => {
   const callee = node.child('function');
   const values = (): readonly Expr[] => reader.readAll(node.child('arguments')?.children);
@@ -22,7 +33,9 @@ const call: Rule = (node, reader) => {
       reader.readTypes(callee.child('arguments')?.children),
     );
   }
-  return reader.call(node, reader.read(callee), values());
+  const [named, args] = [reader.read(callee), values()];
+  args.forEach((argument, i) => readQtMethod(argument, args[i - 1]));
+  return reader.call(node, named, args);
 };
 
 const lambda: Rule = (node, reader) => {

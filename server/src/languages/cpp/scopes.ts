@@ -234,7 +234,7 @@ function mayInherit(site: Expr, evaluation: Evaluation): boolean {
 export function resolve(site: Expr, evaluation: Evaluation): Resolution | undefined {
   const found = meaningOf(site, evaluation);
   const call = callOf(site);
-  if (site.use !== 'call' || call?.kind !== 'call' || !found?.members.length) return found;
+  if ((site.use !== 'call' && site.use !== 'read') || call?.kind !== 'call' || !found?.members.length) return found;
   // A function that cannot take the call has an overload out of view.
   const isUnfit = ({ decl }: { decl: Decl }): boolean =>
     (decl.kind === 'function' || decl.kind === 'method') &&

@@ -7,6 +7,8 @@ export const CSharpFlag = {
   Delegate: Flag.FirstOfLanguage << 1,
   /** An extension member that is used on the type, not on a value of it. */
   ExtendsType: Flag.FirstOfLanguage << 2,
+  /** A hidden member that a source generator writes for the member at the same place. */
+  Generated: Flag.FirstOfLanguage << 3,
 } as const;
 
 /** The name of the declaration that holds a file's `global using` directives, by which other files find them. */

@@ -140,6 +140,10 @@ function expectedType(expr: Expr, evaluation: Evaluation): Type | undefined {
   return evaluation.elementOf(evaluation.typeOf(parent), evaluation.languageOf(expr.owner.file));
 }
 
+/** The written member that a generated one stands for; any other declaration as it is. */
+export const originOf = (decl: Decl): Decl =>
+  (has(decl, CSharpFlag.Generated) && decl.parent?.children.find(({ at }) => at === decl.at)) || decl;
+
 export const hooks: Hooks = {
   packageOf: (_, namespace) => namespace,
   resolveModule: (name) => ({ is: 'package', name }),
@@ -151,6 +155,7 @@ export const hooks: Hooks = {
   expectedType,
   conversionCost,
   chooseOverload,
+  edgeTarget: originOf,
   // An expression tree is written like the delegate that it describes.
   typeNamedBy: ({ kind, target, args }, evaluation) =>
     kind === 'apply' && target?.name === 'Expression' && args[0].kind === 'apply'

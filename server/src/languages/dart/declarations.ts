@@ -27,6 +27,17 @@ function readParameters(reader: Reader, list: SyntaxNode | undefined, flags = 0)
   }
 }
 
+function readParameterTypes(reader: Reader, list: SyntaxNode | undefined, flags = 0): void {
+  for (const node of list?.children ?? none) {
+    if (node.type.endsWith('_parameter_types')) readParameterTypes(reader, node, Flag.Optional);
+    else {
+      const written = node.ofType('typed_identifier') ?? node;
+      const type = typeIn(reader, written.children);
+      reader.declare('parameter', written.ofType('identifier'), node, { flags }).type = type;
+    }
+  }
+}
+
 function readBody(reader: Reader, body: SyntaxNode | undefined): void {
   if (body?.hasToken('=>')) reader.returns(reader.read(body.first));
   else reader.visitChildren(body);
@@ -187,7 +198,19 @@ export const declarationRules: Rules = {
     )),
   type_alias: (node, reader) => {
     const decl = reader.declare('type', node.ofType('type_identifier'), node, { flags: Flag.Exported });
-    decl.type = reader.within(decl, () => typeIn(reader, node.children.slice(1)));
+    reader.within(decl, () => {
+      reader.visit(node.ofType('type_parameters'));
+      decl.type = typeIn(reader, node.children.slice(1));
+    });
+  },
+  function_type: (node, reader) => {
+    const decl = reader.declare('function', undefined, node, { flags: Flag.Abstract });
+    reader.within(decl, () => {
+      reader.visit(node.ofType('type_parameters'));
+      decl.type = typeIn(reader, node.children);
+      readParameterTypes(reader, node.ofType('parameter_type_list'));
+    });
+    return reader.declExpr(node, decl);
   },
   type_parameter: (node, reader) =>
     void (reader.declare('typeParameter', node.first, node).type = typeIn(

@@ -1,10 +1,12 @@
 import type { Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation, Project } from '../kit/evaluation';
 import type { Language } from '../kit/language';
+import { addedMember, asOutsideType } from '../kit/outside-types';
 import { folderOf, joinKey, nearest } from '../kit/paths';
 import { external, resolvedToDecls, staticOf, unknown, type Type } from '../kit/types';
 import { declarationRules, libraryName } from './declarations';
 import { expectedHead, expressionRules } from './expressions';
+import { describedAt, describedIn, packagesInView } from './libraries';
 import { patternRules } from './patterns';
 import { respellings } from './respellings';
 
@@ -47,14 +49,23 @@ export const dart: Language = {
   extensions: 'anywhere',
   intrinsics: { identity: 'Uri.parse .replaceAll', stringify: '.toString', upperCase: '.toUpperCase' },
   standard: { string: 'String', list: 'List', promise: 'Future', iterables: ['Iterable'] },
+  callsThroughValues: true,
+  protocols: { call: 'call' },
   resolveModule,
   typeOf,
-  // `Cart.new` is the constructor without a name.
-  missingMember: (type, name) => (name === 'new' && type.is === 'static' ? resolvedToDecls([type.decl]) : undefined),
+  missingMember(type, name, ev, site) {
+    // `Cart.new` is the constructor without a name.
+    if (name === 'new' && type.is === 'static') return resolvedToDecls([type.decl]);
+    const described = type.is === 'external' ? describedAt(type.path, name, ev) : undefined;
+    return described ?? addedMember(dart, type, name, ev, site);
+  },
   // A part sees all that its library does.
-  missingName({ name, owner }, ev) {
+  missingName(site, ev) {
+    const { name, owner } = site;
     const [library] = ev.ownMembers(owner.file.decls[0], libraryName);
     const module = library && ev.typeOfDecl(library);
-    return module?.is === 'static' ? ev.lookUp(name, module.decl, 'any') : undefined;
+    const found = module?.is === 'static' ? ev.lookUp(name, module.decl, 'any') : undefined;
+    if (found && !found.assumed) return found;
+    return describedIn(packagesInView(owner.file, ev), name, ev) ?? asOutsideType(site, ev) ?? found;
   },
 };

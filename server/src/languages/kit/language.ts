@@ -92,6 +92,8 @@ export interface Semantics {
   separateSignatures?: boolean;
   /** Its files' surfaces also say which names they use, and where, so that hooks can ask for `Project.filesUsing`. */
   recordsUses?: boolean;
+  /** Calling a value also gives an edge to its `protocols.call` method. */
+  callsThroughValues?: boolean;
   /** A lambda fits an interface with one abstract method. */
   functionalInterfaces?: boolean;
 

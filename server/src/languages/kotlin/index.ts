@@ -17,6 +17,7 @@ export const kotlin: Language = {
   preludes: ['kotlin', 'java'],
   dialects: [{ name: 'kotlin', grammar: 'kotlin', extensions: ['.kt', '.kts'], prepare, respellings }],
   rules: { ...declarationRules, ...typeRules, ...statementRules, ...expressionRules },
+  callsThroughValues: true,
   protocols: { call: 'invoke', index: 'get', iterate: ['iterator', 'next'] },
   resolve: (site, evaluation) => resolveSite(site, lookup, evaluation),
   missingMember,

@@ -21,6 +21,19 @@ function typeOfPart(whole: Type, position: number, part: Expr, evaluation: Evalu
   return known ?? evaluation.elementOf(whole, evaluation.languageOf(part.owner.file));
 }
 
+/** What a property's delegate holds. */
+function heldBy(delegate: Expr, evaluation: Evaluation): Type {
+  const type = evaluation.typeOf(delegate);
+  const getter = type.is === 'instance' ? evaluation.memberOf(type, 'getValue', 'call')?.members.at(0) : undefined;
+  const held = getter
+    ? evaluation.returnTypeOf(getter)
+    : (evaluation.argumentsAs(type, 'Lazy') ?? evaluation.argumentsAs(type, 'State'))?.at(0);
+  if (held && held.is !== 'unknown' && held.is !== 'variable') return held;
+  // A library's delegate, as in `by inject<Store>()`, holds its one type argument.
+  const written = delegate.target?.kind === 'apply' ? delegate.target.args : [];
+  return written.length === 1 ? evaluation.typeNamedBy(written[0]) : (held ?? unknown);
+}
+
 export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
   const { kind, name, target } = expr;
   const subject = (): Type => (target ? evaluation.typeOf(target) : unknown);
@@ -32,11 +45,7 @@ export function typeOf(expr: Expr, evaluation: Evaluation): Type | undefined {
       evaluation.asInstance(subject()),
     ]);
   }
-  if (kind === 'special' && name === 'delegated') {
-    // `by inject<Store>()` and `by lazy { Store() }` both hold their one type argument.
-    const written = target?.target?.kind === 'apply' ? target.target.args.at(0) : undefined;
-    return written ? evaluation.typeNamedBy(written) : (evaluation.argumentsAs(subject(), 'Lazy')?.at(0) ?? unknown);
-  }
+  if (kind === 'special' && name === 'delegated' && target) return heldBy(target, evaluation);
   const method = kind === 'operator' ? operatorMethods[name] : undefined;
   const left = method ? evaluation.typeOf(expr.args[0]) : unknown;
   if (method && left.is === 'instance' && !unboxed(left) && !isArray(left) && !evaluation.isStandard(left.decl)) {

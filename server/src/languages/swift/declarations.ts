@@ -1,4 +1,4 @@
-import { Flag, none, type Decl, type DeclKind } from '../../facts/facts';
+import { Flag, none, type Decl, type DeclKind, type Expr } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each, skip } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -78,6 +78,19 @@ const readFunction: Rule = (node, reader) => {
   });
 };
 
+/** A property's wrappers, such as `@Environment(Larder.self)`. The language's own attributes are in lower case. */
+function readWrappers(node: SyntaxNode, reader: Reader): Expr[] {
+  const attributes = [...node.allOfType('attribute'), ...(node.ofType('modifiers')?.allOfType('attribute') ?? none)];
+  return attributes
+    .filter(({ text }) => /^@[A-Z]/.test(text))
+    .map((attribute) => {
+      const [name, ...rest] = attribute.children;
+      const type = reader.readType(name);
+      const values = rest.filter(({ end }) => reader.source[end] !== ':');
+      return reader.expr('call', attribute, type, reader.readAll(values));
+    });
+}
+
 const readProperty: Rule = (node, reader) => {
   const patterns = node.allOfType('pattern');
   for (const [i, pattern] of patterns.entries()) {
@@ -97,6 +110,7 @@ const readProperty: Rule = (node, reader) => {
     const read = () => ({ type: typeIn(reader, annotation), value: written && reader.read(written) });
     const kind = reader.scope.kind === 'members' && reader.owner.parent ? 'field' : 'variable';
     const decl = reader.variable(kind, name, node, read, { flags: flagsOf(node), body: written ?? accessors });
+    if (i === 0) decl.decorators = reader.within(decl, () => readWrappers(node, reader));
     if (!accessors) continue;
     reader.within(decl, () => {
       const code = reader.declare('function', undefined, accessors);

@@ -17,6 +17,9 @@ import {
 import type { SyntaxNode } from '../kit/syntax-node';
 import { isType, typeIn } from './types';
 
+/** What `\.name` is a member of. */
+export const keyPathRoot = 'key path';
+
 /** A body of one expression returns it. */
 export function readStatements(reader: Reader, body: SyntaxNode | undefined): void {
   const statements = body?.ofType('statements')?.children;
@@ -71,12 +74,22 @@ function readOperand(reader: Reader, node: SyntaxNode | undefined): Expr {
   return readOperand(reader, right);
 }
 
+/** In `#selector(move(_:to:))` one node holds the labels of all the arguments. */
+function readArgument(reader: Reader, node: SyntaxNode): Expr[] {
+  const labels = node.childrenIn('reference_specifier');
+  if (labels.length === 0) return [reader.read(node)];
+  return labels.map((label) => {
+    const value = reader.expr('unknown', label);
+    return label.text === '_' ? value : reader.expr('keyword', label, value, none, label.text);
+  });
+}
+
 const readCall: Rule = (node, reader) => {
   const callee = node.type === 'constructor_expression' ? reader.readType(node.first) : readOperand(reader, node.first);
   const suffix = node.last?.children ?? none;
   const args = suffix.flatMap((part) =>
     part.type === 'value_arguments'
-      ? reader.readAll(part.children)
+      ? part.children.flatMap((argument) => readArgument(reader, argument))
       : part.type === 'lambda_literal'
         ? [reader.read(part)]
         : [],
@@ -175,5 +188,9 @@ export const expressionRules: Rules = {
       else reader.declare('variable', 'error', node);
       reader.visit(node.ofType('statements'));
     }),
-  ...each('capture_list key_path_expression', skip),
+  key_path_expression: (node, reader) =>
+    node.first?.type === 'type_identifier'
+      ? reader.expr('instance', node, reader.mark(reader.name(node.first), 'type'))
+      : reader.expr('special', node, undefined, none, keyPathRoot),
+  capture_list: skip,
 };

@@ -1,6 +1,7 @@
 import { Flag, has, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import type { Language } from '../kit/language';
+import { addedMember, asOutsideType } from '../kit/outside-types';
 import { repoOf } from '../kit/paths';
 import { chooseByRepository } from '../kit/repositories';
 import { resolvedToDecls, staticOf, substitute, unknown, type Type } from '../kit/types';
@@ -43,7 +44,7 @@ function typeOf(expr: Expr, ev: Evaluation): Type | undefined {
       ? { is: 'tuple', of: member.decl.bases.map((type) => substitute(ev.typeNamedBy(type), member.env)) }
       : unknown;
   }
-  if (kind === 'special' && parent) {
+  if (kind === 'special' && name === 'expected' && parent) {
     const whole = parent.parent?.kind === 'call' && parent.parent.target === parent ? parent.parent : parent;
     const expected = ev.bound(ev.expectedType(whole));
     return expected.is === 'instance'
@@ -68,16 +69,19 @@ export const swift: Language = {
   extensions: 'anywhere',
   intrinsics: { identity: 'String URL', content: '.rawValue', wrapper: 'Optional Result Task' },
   standard: { string: 'String', boolean: 'Bool', list: 'Array', iterables: ['Sequence'] },
+  callsThroughValues: true,
   protocols: { call: 'callAsFunction', index: subscriptName },
   packageOf: moduleOf,
   resolveModule: (specifier) => ({ is: 'package', name: specifier }),
   choosePackageMembers: (candidates, from, ev) =>
     chooseByRepository(candidates, from, ev, (key) => moduleOf(key) !== moduleOf(from.path)),
   // A module's name need not be that of its folder.
-  missingName({ name, owner: { file } }, ev) {
-    const declared = ev.packageMembers(swift, repoOf(file.path), name).filter((decl) => !has(decl, Flag.Private));
-    return resolvedToDecls(declared);
+  missingName(site, ev) {
+    const { name, owner } = site;
+    const declared = ev.packageMembers(swift, repoOf(owner.file.path), name).filter((decl) => !has(decl, Flag.Private));
+    return resolvedToDecls(declared) ?? asOutsideType(site, ev);
   },
+  missingMember: (type, name, ev, site) => addedMember(swift, type, name, ev, site),
   labelsNameFunctions: true,
   placeArguments,
   typeOf,

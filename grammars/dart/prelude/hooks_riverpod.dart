@@ -1,0 +1,1 @@
+export 'package:flutter_riverpod/flutter_riverpod.dart';

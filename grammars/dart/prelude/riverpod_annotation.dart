@@ -1,0 +1,1 @@
+export 'package:riverpod/riverpod.dart';

@@ -1,0 +1,3 @@
+package org.reactivestreams;
+
+interface Publisher<T> {}
