@@ -24,11 +24,15 @@ export interface Dependants {
   unfollowed: SymbolRef[];
 }
 
+const handlersIn = (graph: Graph, symbol: SymbolRef): SymbolRef[] =>
+  graph.childrenOf(symbol).filter((child) => graph.hasFlag(child, Flag.Handler));
+
 /** A symbol and all that is declared in it. */
 export function withMembers({ graph, calls }: CallGraph, symbol: SymbolRef): SymbolRef[] {
   const all = new Set([symbol]);
   for (const one of all) {
-    if (!isCallable(graph.kindOf(one))) for (const member of calls.dispatch.membersOf(one)) all.add(member);
+    const members = isCallable(graph.kindOf(one)) ? handlersIn(graph, one) : calls.dispatch.membersOf(one);
+    for (const member of members) all.add(member);
   }
   return [...all];
 }
@@ -44,9 +48,10 @@ export function usesOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
   return [...callsInto(callGraph, symbol), ...others];
 }
 
-/** A function's local helpers count as the function. */
+/** A function's local helpers count as the function. A handler has callers of its own. */
 export function outermost(graph: Graph, symbol: SymbolRef): SymbolRef {
-  while (graph.hasFlag(symbol, Flag.Local) && graph.parentOf(symbol) >= 0) symbol = graph.parentOf(symbol);
+  const isHelper = (one: SymbolRef): boolean => graph.hasFlag(one, Flag.Local) && !graph.hasFlag(one, Flag.Handler);
+  while (isHelper(symbol) && graph.parentOf(symbol) >= 0) symbol = graph.parentOf(symbol);
   return symbol;
 }
 

@@ -1,4 +1,4 @@
-import { Flag, has, isCallable, type Decl, type FileFacts } from '../facts/facts';
+import { enclosing, Flag, has, isCallable, type Decl, type FileFacts } from '../facts/facts';
 import { isSymbol } from '../facts/outline';
 import { groupBy } from '../protocol/group-by';
 
@@ -27,7 +27,7 @@ export type SymbolChange =
 
 const withoutLayout = (text: string): string => text.replace(/\s+/g, '').replace(/,(?=[)\]}])/g, '');
 
-/** The declarations that other code can name, by qualified name. Overloads share one. */
+/** The declarations that other code can name or reach, by qualified name. Overloads share one. */
 function declarationsOf(version: Version | undefined): Map<string, Declared[]> {
   const found = new Map<string, Declared[]>();
   if (!version) return found;
@@ -37,9 +37,12 @@ function declarationsOf(version: Version | undefined): Map<string, Declared[]> {
   for (const decl of facts.decls) {
     const holder = decl.parent && (holders.has(decl.parent) ? decl.parent : holderOf.get(decl.parent));
     if (holder) holderOf.set(decl, holder);
-    if (!isSymbol(decl) || has(decl, Flag.Local) || (holder && isCallable(holder.kind))) continue;
-    const outer = holder && holders.get(holder);
-    outer?.members.push(decl);
+    const isLocal = has(decl, Flag.Local) || (holder && isCallable(holder.kind));
+    const isHandler = has(decl, Flag.Handler) && enclosing(decl.parent, isSymbol) === holder;
+    if (!isSymbol(decl) || (isLocal && !isHandler)) continue;
+    if (holder) holders.get(holder)?.members.push(decl);
+    const qualifier = enclosing(holder, (one) => holders.has(one) && !has(one, Flag.Handler));
+    const outer = qualifier && holders.get(qualifier);
     holders.set(decl, { name: !outer ? '' : outer.name ? `${outer.name}.${decl.name}` : decl.name, members: [] });
   }
   for (const [decl, { name, members }] of holders) {

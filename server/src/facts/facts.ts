@@ -59,6 +59,11 @@ export const Flag = {
   Structural: 1 << 14,
   /** A parameter that is filled only by name. With `Rest`, it takes all remaining named arguments. */
   Keyword: 1 << 15,
+  /**
+   * A lambda that is named after what it handles, such as `POST /books`. No code can name it, and it is no part of the
+   * qualified names of what it holds. It shares its bit with a flag that only parameters have.
+   */
+  Handler: 1 << 15,
   Generator: 1 << 16,
   /** A type whose name is also its only instance, such as a Scala object. */
   Singleton: 1 << 17,

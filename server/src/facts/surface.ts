@@ -135,7 +135,8 @@ class Hasher {
     const counts = new Map<number, number>();
     for (const decl of facts.decls) {
       const outer = decl.parent ? names[decl.parent.index] : 0;
-      const name = (names[decl.index] = isSymbol(decl) ? mix(outer, hashText(decl.name)) : outer);
+      const name = isSymbol(decl) ? mix(outer, hashText(decl.name)) : outer;
+      names[decl.index] = has(decl, Flag.Handler) ? outer : name;
       if (!isSymbol(decl)) continue;
       counts.set(name, (counts.get(name) ?? 0) + 1);
       this.identities[decl.index] = mix(name, counts.get(name) ?? 0);

@@ -1,10 +1,14 @@
 import { familyOf, languages } from '../languages';
 import type { Language } from '../languages/kit/language';
+import { agenda } from './agenda';
 import { android } from './android';
+import { angularProviders } from './angular-providers';
+import { bull } from './bull';
 import { celery } from './celery';
 import { django } from './django';
 import { dramatiq } from './dramatiq';
 import { eventBus } from './event-bus';
+import { eventEmitters } from './event-emitters';
 import { fastapi } from './fastapi';
 import { flask } from './flask';
 import { flutter } from './flutter';
@@ -12,6 +16,8 @@ import { hangfire } from './hangfire';
 import { higherOrder } from './higher-order';
 import { importlib } from './importlib';
 import { guice, injekt, koin } from './injection';
+import { inlineHandlers, inlineRoutes } from './inline-handlers';
+import { inversify } from './inversify';
 import type { Framework, Provider } from './kit/framework';
 import { koaState } from './koa-state';
 import { laravel } from './laravel';
@@ -21,10 +27,12 @@ import { mock } from './mock';
 import { mongoose } from './mongoose';
 import { mvvmToolkit } from './mvvm-toolkit';
 import { mybatis } from './mybatis';
+import { nestjs } from './nestjs';
 import { sequelizeRows, typeOrmRows } from './node-orms';
 import { nuxt } from './nuxt';
 import { oban } from './oban';
 import { otp } from './otp';
+import { pgBoss } from './pg-boss';
 import { phoenix } from './phoenix';
 import { pinia } from './pinia';
 import { pytest } from './pytest';
@@ -40,6 +48,7 @@ import { swiftUi } from './swiftui';
 import { symfony } from './symfony';
 import { templateFrameworks } from './templates';
 import { trpc } from './trpc';
+import { tsyringe } from './tsyringe';
 import { unplugin } from './unplugin';
 import { unreal } from './unreal';
 import { vue } from './vue';
@@ -50,11 +59,15 @@ import { zustand } from './zustand';
 // One a line, in the order of the alphabet.
 // prettier-ignore
 const frameworks: readonly Framework[] = [
+  agenda,
   android,
+  angularProviders,
+  bull,
   celery,
   django,
   dramatiq,
   eventBus,
+  eventEmitters,
   fastapi,
   flask,
   ...flutter,
@@ -63,6 +76,9 @@ const frameworks: readonly Framework[] = [
   higherOrder,
   importlib,
   injekt,
+  inlineHandlers,
+  inlineRoutes,
+  inversify,
   koaState,
   koin,
   laravel,
@@ -72,9 +88,11 @@ const frameworks: readonly Framework[] = [
   mongoose,
   mvvmToolkit,
   mybatis,
+  nestjs,
   nuxt,
   oban,
   otp,
+  pgBoss,
   phoenix,
   pinia,
   pytest,
@@ -94,6 +112,7 @@ const frameworks: readonly Framework[] = [
   symfony,
   ...templateFrameworks,
   trpc,
+  tsyringe,
   typeOrmRows,
   unplugin,
   unreal,

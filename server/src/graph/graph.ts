@@ -1,4 +1,4 @@
-import { declKinds, Flag, type DeclKind } from '../facts/facts';
+import { declKinds, Flag, has, type DeclKind } from '../facts/facts';
 import type { Outline } from '../facts/outline';
 import { EdgeIndex } from './edge-index';
 import { EdgeColumn, edgeWidth, readEdge } from './edge-rows';
@@ -108,7 +108,7 @@ export class Graph {
   qualifiedName(symbol: SymbolRef): string {
     let name = this.nameOf(symbol);
     for (let outer = this.parentOf(symbol); outer >= 0 && this.parentOf(outer) >= 0; outer = this.parentOf(outer)) {
-      name = `${this.nameOf(outer)}.${name}`;
+      if (!this.hasFlag(outer, Flag.Handler)) name = `${this.nameOf(outer)}.${name}`;
     }
     return name;
   }
@@ -222,10 +222,12 @@ export class Graph {
       notes: [],
       revision: Math.random(),
     };
-    const qualifiedNames: string[] = [];
+    const prefixes: string[] = [];
     const counts = new Map<string, number>();
     rows.forEach((row, i) => {
-      const qualified = (qualifiedNames[i] = row.parent > 0 ? `${qualifiedNames[row.parent]}.${row.name}` : row.name);
+      const prefix = row.parent > 0 ? prefixes[row.parent] : '';
+      const qualified = prefix + row.name;
+      prefixes[i] = has(row, Flag.Handler) ? prefix : `${qualified}.`;
       const counted = row.kind === 'extension' ? `${qualified}+` : qualified;
       const ordinal = (counts.get(counted) ?? 0) + 1;
       counts.set(counted, ordinal);

@@ -68,12 +68,18 @@ export function inlineCallbackEdges({ graph, program }: CallGraph, method: Symbo
   ];
 }
 
+/** The edge to an inline handler from the code that registers it. */
+export const handlerEdges = (graph: Graph, symbol: SymbolRef): Edge[] =>
+  graph.hasFlag(symbol, Flag.Handler) ? graph.edgesTo(symbol).filter(({ kind }) => kind === 'references') : [];
+
 /** The next hops from a symbol: its calls and inline callbacks or, for a field, the functions that it holds. */
 export function hopsOutOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
   const { graph, program } = callGraph;
   return [
     ...callsOutOf(callGraph, symbol),
-    ...graph.childrenOf(symbol).flatMap((child) => inlineCallbackEdges(callGraph, child)),
+    ...graph
+      .childrenOf(symbol)
+      .flatMap((child) => [...inlineCallbackEdges(callGraph, child), ...handlerEdges(graph, child)]),
     ...functionsHeldBy(graph, program, symbol),
   ];
 }

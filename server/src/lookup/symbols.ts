@@ -45,11 +45,15 @@ export function matchSymbols(codebase: Codebase, query: string): SymbolRef[] {
 }
 
 /** Takes each language's way of writing a member: `Cart::total`, `Cart#total`, `(*Cart).Total`, `Cart.total()`. */
-export const stepsOf = (name: string): string[] =>
-  name
+export function stepsOf(name: string): string[] {
+  // A handler's name, such as `GET /books.json`, is one step whatever follows its first word.
+  const handler = /^((?:[\w$]+\.)*)([A-Za-z]+ [^\s(].*)$/.exec(name);
+  if (handler) return [...stepsOf(handler[1]), handler[2]];
+  return name
     .replace(/^\(\*?([^()]+)\)|\(.*\)$/g, '$1')
     .split(/::|->|\.(?:prototype\.)?|(?<=[^.])#|[\\/]/)
     .filter(Boolean);
+}
 
 function matchQualified(graph: Graph, name: string): SymbolRef[] {
   const steps = stepsOf(name);

@@ -1,4 +1,5 @@
 /** What the graph alone says about whether a symbol can be refactored. */
+import { Flag } from '../facts/facts';
 import type { Graph } from '../graph/graph';
 import type { SymbolRef } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
@@ -8,6 +9,7 @@ const dialects = /^(?:typescript|tsx|javascript|python|go)$/;
 export function obstacleTo(graph: Graph, symbol: SymbolRef): string | undefined {
   const { language } = graph.fileOf(symbol);
   if (!dialects.test(language)) return `${language} is not supported; TypeScript, JavaScript, Python and Go are`;
+  if (graph.hasFlag(symbol, Flag.Handler)) return `${graph.nameOf(symbol)} is an inline handler, not a declaration`;
   const parent = graph.parentOf(symbol);
   return parent >= 0 && graph.parentOf(parent) < 0
     ? undefined

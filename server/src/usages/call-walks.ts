@@ -1,7 +1,14 @@
 import { Flag, isCallable } from '../facts/facts';
 import type { Graph } from '../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../graph/model';
-import { callsInto, hopsOutOf, initialiserOf, inlineCallbackEdges, valueUsesOf } from '../graph/traversal';
+import {
+  callsInto,
+  handlerEdges,
+  hopsOutOf,
+  initialiserOf,
+  inlineCallbackEdges,
+  valueUsesOf,
+} from '../graph/traversal';
 import type { FoundSymbol } from '../lookup/symbols';
 import type { Codebase } from '../resolve/codebase';
 import { isTestPath } from '../workspace/file-roles';
@@ -35,13 +42,15 @@ export function countUnprovedCalls(graph: Graph, callers: ReadonlySet<SymbolRef>
 export function hopsAbove(codebase: Codebase, symbol: SymbolRef): Edge[] {
   const component = initialiserOf(codebase.graph, symbol);
   const calls = [symbol, ...(component === undefined ? [] : [component])].flatMap((one) => callsInto(codebase, one));
-  return orderSites(
-    calls.length > 0 ? calls : [...valueUsesOf(codebase, symbol), ...inlineCallbackEdges(codebase, symbol)],
-  );
+  const hops = calls.length > 0 ? calls : [...valueUsesOf(codebase, symbol), ...inlineCallbackEdges(codebase, symbol)];
+  return orderSites([...hops, ...handlerEdges(codebase.graph, symbol)]);
 }
 
 export function hopsBelow(codebase: Codebase, symbol: SymbolRef): Edge[] {
-  const edges = hopsOutOf(codebase, symbol);
+  const hops = hopsOutOf(codebase, symbol);
+  // A container's binding says more than dispatch to the same method does.
+  const wired = new Set(hops.flatMap(({ framework, at, to }) => (framework ? `${at} ${to}` : [])));
+  const edges = hops.filter(({ via, at, to }) => via !== 'dispatch' || !wired.has(`${at} ${to}`));
   const choices = new Map<number, Edge[]>();
   for (const edge of edges) {
     if (edge.via === 'dispatch' && !choices.get(edge.at)?.push(edge)) choices.set(edge.at, [edge]);

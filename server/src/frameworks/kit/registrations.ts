@@ -1,6 +1,7 @@
 import { addDecl, addExpr } from '../../facts/create';
-import { Flag, type Decl, type Expr } from '../../facts/facts';
+import { Flag, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
+import { isTestPath } from '../../workspace/file-roles';
 
 // A registration lets other files find something by a key, as a sender finds the handlers of its message.
 
@@ -29,4 +30,10 @@ export function registered(registry: string, key: string, evaluation: Evaluation
   return evaluation
     .registrations(nameOf(registry, key))
     .map(({ type, values: [value] }) => ({ subject: type, value: value.flow ?? value }));
+}
+
+/** What a test or a story registers, such as a double or a spy, holds only in that file. */
+export function isInEffect({ value }: Registration, user: FileFacts): boolean {
+  const { path } = value.owner.file;
+  return path === user.path || !(isTestPath(path.slice(path.indexOf('/') + 1)) || /\.stories\.\w+$/.test(path));
 }

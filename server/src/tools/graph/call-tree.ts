@@ -126,8 +126,7 @@ class Tree {
     const { file, line } = up ? edge : graph.info(symbol);
     const place = `${parent && graph.fileOf(parent.symbol) === file ? '' : file.key}:${line}`;
     const implementations = up || edge.via ? 0 : calls.dispatchedFrom(edge).length;
-    const followed = (node: CallNode): boolean =>
-      node.edges.some(({ at, via }) => via === 'dispatch' && at === edge.at);
+    const followed = (node: CallNode): boolean => node.edges.some(({ at, to }) => at === edge.at && to !== edge.to);
     const siblings = this.children.get(depth > 1 ? parent : undefined) ?? [];
     const omitsSome = implementations > 0 && implementations > siblings.filter(followed).length;
     const marks = [

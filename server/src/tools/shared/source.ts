@@ -28,7 +28,8 @@ export function compressedSource(codebase: Codebase, symbol: SymbolRef, { doc = 
     const parent = graph.parentOf(member);
     const depth = member === symbol ? 0 : depths.get(parent);
     if (depth === undefined) continue;
-    if (member !== symbol && (graph.hasFlag(member, Flag.Local) || isCallable(graph.kindOf(parent)))) continue;
+    const isLocal = member !== symbol && (graph.hasFlag(member, Flag.Local) || isCallable(graph.kindOf(parent)));
+    if (isLocal && !graph.hasFlag(member, Flag.Handler)) continue;
     if (!fields && member !== symbol && graph.kindOf(member) === 'field') continue;
     const listed = graph.isListed(member);
     if (listed) lines.push(describe(graph.info(member), depth));
