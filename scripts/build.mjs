@@ -78,7 +78,7 @@ await Promise.all((wanted.length > 0 ? wanted : Object.keys(bundles)).map(bundle
 
 // The cache is kept apart for any two builds that might extract or resolve differently.
 const identity = createHash('sha256');
-const deciding = /^(program\.js|(parser|replica)-worker\.js|(grammars|preludes)[\\/].*\.\w+)$/;
+const deciding = /^(program\.js|sql-parser\.\w+|(parser|replica)-worker\.js|(grammars|preludes)[\\/].*\.\w+)$/;
 for (const name of fs.readdirSync(dist, { recursive: true }).sort())
   if (deciding.test(name)) identity.update(fs.readFileSync(path.join(dist, name)));
 fs.writeFileSync(path.join(dist, 'build-id'), identity.digest('hex').slice(0, 16));

@@ -7,6 +7,7 @@ import { dependantsOf, withMembers } from './dependants';
 import type { Diff } from './diff';
 import type { History } from './history';
 import { staleImplementations } from './stale-implementations';
+import { staleSchema } from './stale-schema';
 import { staleUses } from './stale-uses';
 import type { SymbolChange } from './symbol-changes';
 import { isTestCode, testsAmong } from './tests';
@@ -58,8 +59,12 @@ function isUntouched(codebase: Codebase, { oldLines }: Diff, key: string, line: 
 }
 
 export function unfinishedIn(codebase: Codebase, diff: Diff): Unfinished[] {
-  const uses = staleUses(codebase, diff.changes, (key, line) => isUntouched(codebase, diff, key, line));
-  const all = [...uses, ...staleImplementations(codebase, diff.changes)];
+  const isOld = (key: string, line: number): boolean => isUntouched(codebase, diff, key, line);
+  const all = [
+    ...staleUses(codebase, diff.changes, isOld),
+    ...staleImplementations(codebase, diff.changes),
+    ...staleSchema(codebase, diff, isOld),
+  ];
   all.sort(
     (a, b) => compareText(a.file.key, b.file.key) || a.line - b.line || Number(b.isCertain) - Number(a.isCertain),
   );

@@ -1,5 +1,5 @@
-import { enclosing, Flag, has, isCallable, type Decl, type FileFacts } from '../facts/facts';
-import { isSymbol } from '../facts/outline';
+import { enclosing, Flag, has, isCallable, isInDatabase, type Decl, type FileFacts } from '../facts/facts';
+import { inApp, isSymbol } from '../facts/outline';
 import { groupBy } from '../protocol/group-by';
 
 /** A file at one moment. */
@@ -40,13 +40,16 @@ function declarationsOf(version: Version | undefined): Map<string, Declared[]> {
     const isLocal = has(decl, Flag.Local) || (holder && isCallable(holder.kind));
     const isHandler = has(decl, Flag.Handler) && enclosing(decl.parent, isSymbol) === holder;
     if (!isSymbol(decl) || (isLocal && !isHandler)) continue;
+    // Such declarations only repeat a model's, or let other files find them.
+    if (decl.kind === 'registration' || (isInDatabase(decl.kind) && has(decl, Flag.Prototype))) continue;
     if (holder) holders.get(holder)?.members.push(decl);
     const qualifier = enclosing(holder, (one) => holders.has(one) && !has(one, Flag.Handler));
     const outer = qualifier && holders.get(qualifier);
-    holders.set(decl, { name: !outer ? '' : outer.name ? `${outer.name}.${decl.name}` : decl.name, members: [] });
+    const name = inApp(decl.name, key);
+    holders.set(decl, { name: !outer ? '' : outer.name ? `${outer.name}.${name}` : name, members: [] });
   }
   for (const [decl, { name, members }] of holders) {
-    if (decl.kind === 'extension') continue;
+    if (decl.kind === 'extension' || (decl.kind === 'table' && has(decl, Flag.Hidden))) continue;
     const parts: string[] = [];
     let cursor = decl.kind === 'module' ? 0 : decl.start;
     for (const member of members.toSorted((a, b) => a.start - b.start)) {

@@ -5,7 +5,7 @@ import type { Declared } from './symbol-changes';
 
 /** A place that a change has left behind. */
 export interface Unfinished {
-  type: 'stale-use' | 'arguments' | 'implementation';
+  type: 'stale-use' | 'arguments' | 'implementation' | 'migration';
   file: SourceFile;
   line: number;
   at: number;

@@ -28,6 +28,9 @@ export const declKinds = [
   'export',
   /** Synthetic: a framework registers `values[0]` under a name, so that other files can find it. */
   'registration',
+  /** Of a database. A view is a table too. */
+  'table',
+  'column',
 ] as const;
 export type DeclKind = (typeof declKinds)[number];
 
@@ -226,6 +229,7 @@ export const isClassLike = (kind: DeclKind): boolean =>
   kind === 'class' || kind === 'interface' || kind === 'struct' || kind === 'enum' || kind === 'trait';
 export const isCallable = (kind: DeclKind): boolean =>
   kind === 'function' || kind === 'method' || kind === 'constructor' || kind === 'macro';
+export const isInDatabase = (kind: DeclKind): boolean => kind === 'table' || kind === 'column';
 export const has = (decl: { flags: number }, flag: number): boolean => (decl.flags & flag) !== 0;
 export const parametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'parameter');
 export const typeParametersOf = (decl: Decl): Decl[] => decl.children.filter((child) => child.kind === 'typeParameter');

@@ -35,7 +35,27 @@ export interface Outline {
 
 /** Whether a declaration has a row in the symbol table. */
 export const isSymbol = (decl: Decl): boolean =>
-  !has(decl, Flag.Hidden) || decl.kind === 'module' || decl.kind === 'extension' || decl.kind === 'registration';
+  !has(decl, Flag.Hidden) ||
+  decl.kind === 'module' ||
+  decl.kind === 'extension' ||
+  decl.kind === 'registration' ||
+  decl.kind === 'table';
+
+/** Facts do not depend on a file's path, so this stands for its Django app in a table's name. */
+export const appMark = '{app}';
+
+/** The app is the folder that holds the file, or its package of models or migrations. */
+export function inApp(name: string, key: string): string {
+  if (!name.startsWith(appMark)) return name;
+  const folders = key.split('/').slice(0, -1);
+  const end = folders.findLastIndex((folder) => folder === 'models' || folder === 'migrations');
+  return folders.at(end > 0 ? end - 1 : -1) + name.slice(appMark.length);
+}
+
+export function withTablesNamed(outline: Outline, key: string): Outline {
+  if (!outline.symbols.some(({ kind }) => kind === 'table')) return outline;
+  return { ...outline, symbols: outline.symbols.map((symbol) => ({ ...symbol, name: inApp(symbol.name, key) })) };
+}
 
 /** Facts do not depend on a file's name, so a component gets its own here. `Dialog/index.vue` is `Dialog`. */
 export function withComponentNamed(outline: Outline, path: string): Outline {

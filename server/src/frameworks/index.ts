@@ -5,6 +5,7 @@ import { android } from './android';
 import { angularProviders } from './angular-providers';
 import { bull } from './bull';
 import { celery } from './celery';
+import { databaseFrameworks } from './database';
 import { django } from './django';
 import { dramatiq } from './dramatiq';
 import { eventBus } from './event-bus';
@@ -120,6 +121,8 @@ const frameworks: readonly Framework[] = [
   vuex,
   xaml,
   zustand,
+  // Last, so that SQL belongs to the symbols that the others declare.
+  ...databaseFrameworks,
 ];
 
 const byLanguage = new Map(

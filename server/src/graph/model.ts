@@ -91,6 +91,8 @@ export interface Edge {
   writes: boolean;
   /** The reference is a component's tag. */
   renders?: true;
+  /** As a hop, the reference leads to a table or to a constant that holds SQL. */
+  queries?: true;
   /** A call that no override can take, such as one through `super`. */
   direct: boolean;
   /** For a target outside the workspace: its module and the steps from there, such as `axios#create().get`. */
@@ -107,5 +109,5 @@ export interface Edge {
 }
 
 export const isCall = (edge: Edge): boolean => edge.kind === 'calls' || edge.kind === 'instantiates';
-/** Rendering a component runs it, as a call does. */
-export const runsTarget = (edge: Edge): boolean => isCall(edge) || edge.renders === true;
+/** Rendering a component runs it, as a call does, and a query reaches its table. */
+export const runsTarget = (edge: Edge): boolean => isCall(edge) || edge.renders === true || edge.queries === true;

@@ -4,6 +4,7 @@ import type { Calls } from './calls';
 import type { Graph } from './graph';
 import { callsThroughFields, functionsHeldBy, type FactSource } from './held-functions';
 import { isCall, runsTarget, type Edge, type SymbolRef } from './model';
+import { asQuery, queriesInto, queriesOutOf } from './tables';
 
 /** Symbols that one search for a path may visit; each costs a scan of its file's edges. */
 const maxVisitedSymbols = 200_000;
@@ -27,6 +28,7 @@ export function callsInto({ graph, calls, program }: CallGraph, symbol: SymbolRe
     ...calls.callersOf(symbol),
     ...(owner < 0 ? [] : graph.edgesTo(owner).filter(isCall)),
     ...callsThroughFields(graph, program, owner < 0 ? symbol : owner),
+    ...queriesInto(graph, symbol),
   ];
 }
 
@@ -72,7 +74,7 @@ export function inlineCallbackEdges({ graph, program }: CallGraph, method: Symbo
 export const handlerEdges = (graph: Graph, symbol: SymbolRef): Edge[] =>
   graph.hasFlag(symbol, Flag.Handler) ? graph.edgesTo(symbol).filter(({ kind }) => kind === 'references') : [];
 
-/** The next hops from a symbol: its calls and inline callbacks or, for a field, the functions that it holds. */
+/** The next hops from a symbol: its calls, queries and inline callbacks or, for a field, the functions that it holds. */
 export function hopsOutOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
   const { graph, program } = callGraph;
   return [
@@ -81,6 +83,7 @@ export function hopsOutOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
       .childrenOf(symbol)
       .flatMap((child) => [...inlineCallbackEdges(callGraph, child), ...handlerEdges(graph, child)]),
     ...functionsHeldBy(graph, program, symbol),
+    ...queriesOutOf(graph, symbol),
   ];
 }
 
@@ -196,6 +199,7 @@ function search(
   const isGoal = (symbol: SymbolRef): boolean =>
     wanted.has(symbol) ||
     (isClassLike(graph.kindOf(symbol)) && calls.dispatch.sameCallee(symbol).some((part) => wanted.has(part)));
+  const endsAtColumn = goals.length > 0 && graph.kindOf(goals[0]) === 'column';
   const reached = new Set<SymbolRef>();
   let complete = true;
   // Costs are small whole numbers, so a list of routes for each cost serves as the priority queue.
@@ -211,6 +215,13 @@ function search(
         continue;
       }
       const edges = [...hopsOutOf(callGraph, route.symbol), ...valueUsesIn(callGraph, route.symbol)];
+      if (endsAtColumn)
+        edges.push(
+          ...graph
+            .edgesFrom(route.symbol)
+            .filter(({ to }) => wanted.has(to))
+            .map(asQuery),
+        );
       const choices = new Map<number, number>();
       for (const { at } of edges) choices.set(at, (choices.get(at) ?? 0) + 1);
       for (const edge of edges) {

@@ -15,12 +15,14 @@ import { python } from './python';
 import { ruby } from './ruby';
 import { rust } from './rust';
 import { scala } from './scala';
+import { schemas } from './schemas';
 import { swift } from './swift';
 import { typescript } from './typescript';
 
 // prettier-ignore
 export const languages: readonly Language[] = [
   typescript, python, go, java, kotlin, scala, csharp, rust, c, cpp, php, ruby, swift, bash, lua, dart, elixir, markup,
+  schemas,
 ];
 
 export interface KnownDialect extends Dialect {

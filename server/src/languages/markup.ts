@@ -11,7 +11,12 @@ const namesClasses = (text: string): boolean =>
 export const markup: Language = {
   name: 'markup',
   dialects: [
-    { name: 'xml', extensions: ['.xml'], accepts: namesClasses, hosts: ['java'] },
+    {
+      name: 'xml',
+      extensions: ['.xml'],
+      accepts: (text) => namesClasses(text) || text.includes('<databaseChangeLog'),
+      hosts: ['java'],
+    },
     { name: 'class-list', extensions: ['.factories', '.imports'], accepts: (text) => /^[\w.]+\.[A-Z]/m.test(text) },
     { name: 'xaml', extensions: ['.xaml', '.axaml'], hosts: ['csharp'] },
     { name: 'qt-form', extensions: ['.ui'], accepts: (text) => text.includes('<ui version=') },

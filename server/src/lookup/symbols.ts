@@ -1,7 +1,8 @@
 import { distance } from 'fastest-levenshtein';
-import { Flag, isCallable, isClassLike } from '../facts/facts';
+import { Flag, isCallable, isClassLike, isInDatabase } from '../facts/facts';
 import { compareText, type Graph } from '../graph/graph';
 import type { SymbolRef } from '../graph/model';
+import { columnsNamed, firstDeclarationOf, storageOf } from '../graph/tables';
 import type { Codebase } from '../resolve/codebase';
 import { isGeneratedPath, isTestPath } from '../workspace/file-roles';
 import { findFiles } from './paths';
@@ -61,7 +62,8 @@ function matchQualified(graph: Graph, name: string): SymbolRef[] {
   const wanted = steps.join('.');
   if (steps.length < 2) return named;
   const exact = named.filter((symbol) => graph.qualifiedName(symbol) === wanted);
-  if (exact.length > 0) return exact;
+  const columns = columnsNamed(graph, steps[steps.length - 2], steps[steps.length - 1]);
+  if (exact.length + columns.length > 0) return [...new Set([...exact, ...columns])];
   // The qualifier may also be a module, or a package named after its folder.
   const matches = named.filter((symbol) => {
     const folders = graph.fileOf(symbol).key.split('/');
@@ -100,9 +102,19 @@ function loadsNamesake(graph: Graph, symbol: SymbolRef, matches: SymbolRef[]): b
   return matches.some((other) => other !== symbol && loaded.includes(graph.fileOf(other)));
 }
 
-export function groupNamesakes(graph: Graph, matches: SymbolRef[]): SymbolRef[][] {
+/** A table or a column is its first declaration, and a name that it shares with its model or field means that. */
+function withoutStorage(graph: Graph, matches: SymbolRef[]): SymbolRef[] {
+  if (!matches.some((symbol) => isInDatabase(graph.kindOf(symbol)))) return matches;
+  const mapped = new Set(matches.filter((one) => !isInDatabase(graph.kindOf(one))).map((one) => storageOf(graph, one)));
+  return matches.map((symbol) => firstDeclarationOf(graph, symbol)).filter((symbol) => !mapped.has(symbol));
+}
+
+export function groupNamesakes(graph: Graph, all: SymbolRef[]): SymbolRef[][] {
+  const matches = withoutStorage(graph, all);
   const defined = matches.filter(
-    (symbol) => !graph.hasFlag(symbol, Flag.Prototype) && !loadsNamesake(graph, symbol, matches),
+    (symbol) =>
+      (!graph.hasFlag(symbol, Flag.Prototype) || isInDatabase(graph.kindOf(symbol))) &&
+      !loadsNamesake(graph, symbol, matches),
   );
   const symbols = new Set(defined.length > 0 ? defined : matches);
   const groups = new Map<string, SymbolRef[]>();

@@ -15,6 +15,8 @@ const symbolIcons: Record<string, string | undefined> = {
   constructor: 'symbol-constructor',
   field: 'symbol-field',
   constant: 'symbol-constant',
+  table: 'table',
+  column: 'symbol-field',
   repository: 'repo',
   folder: 'folder',
   file: 'file-code',

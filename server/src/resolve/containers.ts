@@ -1,4 +1,4 @@
-import { isClassLike, type Decl, type DeclKind } from '../facts/facts';
+import { isClassLike, isInDatabase, type Decl, type DeclKind } from '../facts/facts';
 import type { Outline } from '../facts/outline';
 import { familyOf, languageNamed } from '../languages';
 import type { Language } from '../languages/kit/language';
@@ -25,6 +25,7 @@ export function containersOf(key: string, outline: Outline): (string | undefined
   const packages: (string | undefined)[] = [filePackage];
   return outline.symbols.map(({ kind, name, parent }, i) => {
     if (kind === 'registration') return registrationContainer;
+    if (isInDatabase(kind)) return undefined;
     if (kind === 'extension') return extensionContainer(language, filePackage);
     const holder = parent < 0 ? undefined : packages[parent];
     if (holder === undefined) return undefined;

@@ -84,14 +84,14 @@ export class EdgeWriter {
     if (isUnproved) this.add(site, unprovedTarget, 'possible');
   }
 
-  private addProvided({ kind, site, to, writes = false }: ProvidedEdge, framework: string): void {
+  private addProvided({ kind, site, to, writes = false, isPossible, via }: ProvidedEdge, framework: string): void {
     const { program } = this.ev.project;
     const target = to ? program.symbolOf(to) : unprovedTarget;
     if (to && target < 0) return;
     const packed = packEdge(
       site.line,
       kind,
-      to ? this.basisOf(framework) : 'possible',
+      to && !isPossible ? this.basisOf(via ?? framework) : 'possible',
       writes && kind === 'references',
     );
     this.rows.push(program.symbolAround(site.owner), target, this.idOf(site.name), site.at, packed);

@@ -1,4 +1,4 @@
-import { withComponentNamed, type Outline } from '../facts/outline';
+import { withComponentNamed, withTablesNamed, type Outline } from '../facts/outline';
 import { wholeFileLookup } from '../facts/surface';
 import { withStringsInterned } from '../graph/edge-rows';
 import type { FileHeader, Graph } from '../graph/graph';
@@ -67,8 +67,8 @@ export class Linker {
 
   /** Without an outline the file is listed as skipped. */
   setFile(header: FileHeader, read?: Outline): void {
-    const outline = read && withComponentNamed(read, header.path);
     const key = `${header.repo}/${header.path}`;
+    const outline = read && withTablesNamed(withComponentNamed(read, header.path), key);
     const old = this.graph.file(key);
     const file = this.invalidatingNames(old, outline, () =>
       this.graph.setFile(header, outline, outline && containersOf(key, outline)),

@@ -212,7 +212,7 @@ export class RecordedProject implements Project {
     // Thousands of fields may share a name, so they are dropped before sorting.
     const symbols = graph.symbols.withName(graph.strings.find(name)).filter((symbol) => {
       const kind = graph.kindOf(symbol);
-      if (kind === 'field' || kind === 'module' || kind === 'extension') return false;
+      if (kind === 'field' || kind === 'module' || kind === 'extension' || kind === 'table') return false;
       const parent = graph.parentOf(symbol);
       const holderKind = graph.kindOf(parent);
       const isOfType =

@@ -1,6 +1,7 @@
 import { Flag, isCallable } from '../facts/facts';
 import type { Graph } from '../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../graph/model';
+import { storageOf, tiedBy } from '../graph/tables';
 import {
   callsInto,
   handlerEdges,
@@ -17,7 +18,10 @@ import { orderSites } from './sites';
 /** A call of a method such as `dispose` has hundreds of implementations, which would crowd out all else. */
 const maxImplementations = 4;
 
-/** A type or a file stands for all that it holds, and an abstract method for its implementations. */
+/**
+ * A type or a file stands for all that it holds, an abstract method for its implementations, a model for its table too,
+ * and a column for its fields.
+ */
 export function pathEndpoints({ graph, calls }: Codebase, { symbols }: FoundSymbol): SymbolRef[] {
   const all = new Set(symbols);
   for (const symbol of all) {
@@ -25,6 +29,11 @@ export function pathEndpoints({ graph, calls }: Codebase, { symbols }: FoundSymb
   }
   return [
     ...all,
+    ...symbols.flatMap((symbol) =>
+      graph.kindOf(symbol) === 'column'
+        ? graph.edgesTo(symbol).flatMap((edge) => tiedBy(graph, edge))
+        : (storageOf(graph, symbol) ?? []),
+    ),
     ...symbols.flatMap((symbol) =>
       graph.hasFlag(symbol, Flag.Abstract) ? calls.dispatch.implementationsOf(symbol) : [],
     ),

@@ -1,3 +1,4 @@
+import { isInDatabase } from '../facts/facts';
 import { compareEdges, compareText, type Graph } from '../graph/graph';
 import { isCall, type Edge, type SymbolRef } from '../graph/model';
 import { callsInto } from '../graph/traversal';
@@ -13,6 +14,8 @@ const siteKey = ({ file, at }: Edge): string => `${file.slot}:${at}`;
  * an unproved row beside its inferred one, so those among `proved` are left out.
  */
 export function possibleSites(graph: Graph, symbol: SymbolRef, proved: Edge[]): Edge[] {
+  // Code cannot name a table or a column, even one that its own strings declare.
+  if (isInDatabase(graph.kindOf(symbol))) return [];
   const known = new Set(proved.map(siteKey));
   const named = graph.kindOf(symbol) === 'constructor' ? [symbol, graph.parentOf(symbol)] : [symbol];
   const family = familyOfDialect(graph.fileOf(symbol).language);

@@ -11,6 +11,10 @@ export interface ProvidedEdge {
   to: Decl | undefined;
   /** The site assigns to the target. */
   writes?: boolean;
+  /** The site names the target but cannot be relied on to reach it, as with a column that has been dropped. */
+  isPossible?: boolean;
+  /** The framework that the edge names, if that is not its provider's. */
+  via?: string;
 }
 
 /**

@@ -31,4 +31,5 @@ export const singularsOf = (plural: string): string[] => [
   plural,
 ];
 
-export const snakeCase = (name: string): string => name.replace(/(?<=[a-z\d])[A-Z]/g, '_$&').toLowerCase();
+export const snakeCase = (name: string): string =>
+  name.replace(/(?<=[a-z\d])[A-Z]|(?<=[A-Z])[A-Z](?=[a-z]{2})/g, '_$&').toLowerCase();

@@ -25,6 +25,8 @@ const symbolKinds: Partial<Record<DeclKind, SymbolKind>> = {
   constructor: SymbolKind.Constructor,
   field: SymbolKind.Field,
   constant: SymbolKind.Constant,
+  table: SymbolKind.Struct,
+  column: SymbolKind.Field,
 };
 
 export const symbolKindOf = (kind: DeclKind): SymbolKind => symbolKinds[kind] ?? SymbolKind.Variable;

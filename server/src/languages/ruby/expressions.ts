@@ -96,6 +96,21 @@ const readText: Rule = (node, reader) => {
   return joinText(reader, node, node.children.filter(({ type }) => type !== 'heredoc_end').map(readPart));
 };
 
+const readHeredocs = new WeakSet<SyntaxNode>();
+
+/** A heredoc's body stands in the tree after the line that opens it, and is read where it is used. */
+const readHeredoc: Rule = (node, reader) => {
+  const isBody = (other: SyntaxNode): boolean =>
+    other.line === node.line && other.type === 'heredoc_body' && !readHeredocs.has(other);
+  for (let outer = node.parent; outer; outer = outer.parent) {
+    const body = outer.children.find(isBody);
+    if (!body) continue;
+    readHeredocs.add(body);
+    return readText(body, reader);
+  }
+  return undefined;
+};
+
 /** An `if`, `case` or the like, which gives the value of the branch that runs. */
 const readChoice: Rule = (node, reader) => {
   reader.visit(node.child('condition') ?? node.child('value'));
@@ -147,7 +162,9 @@ export const expressionRules: Rules = {
       ? reader.call(node, reader.member(reader.expr('unknown', node), node.first, node.first.text.slice(1)), none)
       : reader.visit(node.first),
   ...each('splat_argument hash_splat_argument', wrap('spread')),
-  ...each('string delimited_symbol bare_string bare_symbol heredoc_body', readText),
+  ...each('string delimited_symbol bare_string bare_symbol', readText),
+  heredoc_beginning: readHeredoc,
+  heredoc_body: (node, reader) => (readHeredocs.has(node) ? undefined : readText(node, reader)),
   simple_symbol: (node, reader) => reader.string(node, node.text.slice(1)),
   ...each('array string_array symbol_array', collection('Array')),
   hash: collection('Hash'),

@@ -20,6 +20,8 @@ export const searchKinds = [
   'constant',
   'macro',
   'namespace',
+  'table',
+  'column',
 ] as const;
 
 export const smartContext = defineTool({

@@ -1,5 +1,6 @@
 import type { Engine } from '../../engine/engine';
 import type { Edge, SymbolRef } from '../../graph/model';
+import { storageOf } from '../../graph/tables';
 import { callsInto } from '../../graph/traversal';
 import { caveatsOf, hasGaps } from '../../lookup/gaps';
 import { findLibrarySymbols, type LibrarySymbol } from '../../lookup/library-symbols';
@@ -8,11 +9,12 @@ import type { ToolAnswer } from '../../protocol/tool-definition';
 import { findUsages } from '../../protocol/tools/graph';
 import type { Codebase } from '../../resolve/codebase';
 import { aliasUses } from '../../usages/alias-uses';
+import { columnUses, type ColumnUses } from '../../usages/columns';
 import { implicitEdges } from '../../usages/implicit-edges';
 import { usesOfLibrarySymbol } from '../../usages/library-uses';
 import { subjectsOf } from '../../usages/mentions';
 import { orderSites, possibleSites } from '../../usages/sites';
-import { AnswerWriter, plural } from '../shared/answer-writer';
+import { AnswerWriter, plural, someOf } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
 import { findSymbol } from '../shared/find-symbol';
@@ -46,19 +48,18 @@ async function answer(engine: Engine, input: InputOf<typeof findUsages>, signal?
   const { graph } = engine;
   const inPath = pathFilter(engine, path);
   const wanted = filterOf(engine, input);
-  const all = orderSites(found.symbols.flatMap((part) => usesOf(engine, part)));
+  const stored = columnUses(engine, found.symbol);
+  const all = orderSites([...found.symbols.flatMap((part) => usesOf(engine, part)), ...stored.proved]);
   const proved = all.filter(wanted);
-  const possible = orderSites(possibleSites(graph, found.symbol, all).filter(wanted));
-  const mentions = await findMentions(engine, subjectsOf(engine, found.symbol), [...all, ...possible], {
-    inPath,
-    signal,
-  });
+  const possible = orderSites([...possibleSites(graph, found.symbol, all), ...stored.possible].filter(wanted));
+  const subjects = [found.symbol, ...stored.fields].flatMap((one) => subjectsOf(engine, one));
+  const mentions = await findMentions(engine, subjects, [...all, ...possible], { inPath, signal });
 
   const writer = new AnswerWriter(budget);
   const unproved = `${plural(possible.length, 'unproved site')} with this name${mentionCount(mentions)}`;
   writer.write(`${describeSymbol(graph, found.symbol)}: ${summaryOf(proved, all.length)}; ${unproved}.`);
   writeMentions(writer, mentions, proved.length === 0);
-  const caveats = caveatsOf(engine, proved);
+  const caveats = [...caveatsOf(engine, proved), ...storageNotes(engine, found.symbol, stored)];
   for (const caveat of caveats) writer.footer(`Note: ${caveat}`);
   if (proved.length === 0 || hasGaps(engine)) writer.footer(coverageNote(engine));
   writeUsages(writer, engine, proved, possible);
@@ -67,6 +68,16 @@ async function answer(engine: Engine, input: InputOf<typeof findUsages>, signal?
     text: writer.toString(),
     data: { symbol: symbolRecord(graph, found.symbol), usages, mentions: mentionRecords(mentions), caveats },
   };
+}
+
+function storageNotes({ graph }: Codebase, symbol: SymbolRef, { fields, fate }: ColumnUses): string[] {
+  const storage = storageOf(graph, symbol);
+  return [
+    fate && `It is ${fate}, so any use outside migrations fails.`,
+    fields.length > 0 && `The uses of ${someOf(fields.map((field) => graph.qualifiedName(field)))} are included.`,
+    storage !== undefined &&
+      `It is stored in the ${graph.kindOf(storage)} ${graph.idOf(storage)}, whose uses include migrations and SQL.`,
+  ].filter((note) => typeof note === 'string');
 }
 
 async function answerForLibrary(

@@ -12,6 +12,7 @@ const leastTokensPerSite = 6;
 /** How an edge differs from a plain call, such as ` [dispatch via Store.save]`; empty if it does not. */
 export function hopMarks(graph: Graph, edge: Edge, ...others: string[]): string {
   const marks = [...others, ...(edge.renders ? ['renders'] : []), ...(edge.framework ? [edge.framework] : [])];
+  if (edge.queries && graph.kindOf(edge.to) === 'table') marks.unshift(edge.writes ? 'writes table' : 'reads table');
   if (edge.via === 'contract')
     marks.push(`contract ${edge.contract}${edge.confidence === 'possible' ? ', possible' : ''}`);
   if (edge.via === 'assignment') marks.push(`assigned to ${graph.nameOf(edge.from)}`);

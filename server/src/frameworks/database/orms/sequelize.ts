@@ -1,0 +1,88 @@
+import pluralize from 'pluralize';
+import { childrenNamed, enclosing, type Decl, type Expr } from '../../../facts/facts';
+import { snakeCase } from '../../kit/spelling';
+import { declareModel, type FieldNaming, type Naming, type Orm } from '../orm';
+import { byEachName, decoratorOf, isWritten, methodOf, nameOfDecl, optionOf, propertiesOf } from '../syntax';
+import { receiverOf, wordOf, type Word } from '../syntax';
+import type { SchemaWriter } from '../writer';
+import { modelNameIn } from './typeorm';
+
+const bothCases = (name: string, isUnderscored: boolean): string[] =>
+  isUnderscored ? [snakeCase(name), name] : [name, snakeCase(name)];
+
+function tableOf(model: string, options: readonly (Expr | undefined)[], text: string): Naming {
+  const isSet = (name: string): boolean => isWritten(optionOf(options, name), 'true', text);
+  const name = wordOf(optionOf(options, 'modelName'))?.name ?? model;
+  const derived = isSet('freezeTableName') ? [name] : [...bothCases(pluralize(name), isSet('underscored')), name];
+  return { given: wordOf(optionOf(options, 'tableName')), derived };
+}
+
+/** The class that `init` is called on, or the variable that holds what `define` gives. */
+function modelOf(call: Expr): Decl | undefined {
+  const receiver = receiverOf(call);
+  if (methodOf(call) === 'define')
+    return call.holder?.kind === 'constant' || call.holder?.kind === 'variable' ? call.holder : call.owner;
+  if (receiver?.kind !== 'name') return enclosing(call.owner, ({ kind }) => kind === 'class');
+  return receiver.decl ?? childrenNamed(call.owner.file.decls[0], receiver.name).find(({ kind }) => kind === 'class');
+}
+
+function declare(writer: SchemaWriter): void {
+  for (const call of writer.facts.exprs.filter((one) => /^(init|define)$/.test(methodOf(one)))) {
+    const [name, attributes, options] = methodOf(call) === 'define' ? call.args : [undefined, ...call.args];
+    const [model, properties] = [modelOf(call), propertiesOf(attributes)];
+    if (!model || properties.length === 0 || !(name ? wordOf(name) : options && model.bases.length > 0)) continue;
+    const isUnderscored = isWritten(optionOf([options], 'underscored'), 'true', writer.text);
+    const fields = properties.flatMap(({ value, ...key }): [Word, FieldNaming][] => {
+      if (
+        [value, optionOf([value], 'type')].some((type) => type?.target?.name === 'VIRTUAL' || type?.name === 'VIRTUAL')
+      )
+        return [];
+      const declared = childrenNamed(model, key.name).find(({ kind }) => kind === 'field');
+      const naming = { given: wordOf(optionOf([value], 'field')), derived: bothCases(key.name, isUnderscored) };
+      return [[declared ? nameOfDecl(declared) : key, naming]];
+    });
+    const isNamed = model.kind === 'class' || (model === call.holder && model.kind !== 'function');
+    const word = (!isNamed && wordOf(name)) || nameOfDecl(model);
+    declareModel(writer, 'sequelize', word, tableOf(wordOf(name)?.name ?? model.name, [options], writer.text), fields);
+  }
+}
+
+export const sequelize: Orm = {
+  name: 'sequelize',
+  languages: ['typescript'],
+  mark: /[sS]equelize/,
+  hasAttributes: true,
+  declare,
+  classes: {
+    table(decl, text) {
+      const table = decoratorOf(decl, /^Table$/);
+      return table && tableOf(decl.name, table.args, text);
+    },
+    field(member) {
+      const relation = decoratorOf(member, /^(BelongsTo(Many)?|Has(One|Many))$/);
+      if (relation) return { related: modelNameIn(relation.args[0]) };
+      const column = decoratorOf(member, /^(Column|Attribute|(Created|Updated|Deleted)At)$/);
+      if (!column || [column.args[0], optionOf(column.args, 'type')].some((type) => type?.name === 'VIRTUAL'))
+        return undefined;
+      return { given: wordOf(optionOf(column.args, 'field')), derived: bothCases(member.name, false) };
+    },
+  },
+  queries: {
+    // The generated `models/index.js` gathers them in a loop, so `db.User` has no type.
+    delegate(call, ev) {
+      const model = receiverOf(call);
+      const isUntyped = model && /^[A-Z]/.test(model.name) && !/^(static|instance)$/.test(ev.typeOf(model).is);
+      return isUntyped && (/^find/.test(methodOf(call)) || /^(db|models)$/.test(model.target?.name ?? ''))
+        ? model.name
+        : undefined;
+    },
+    options: byEachName({ 'where attributes exclude order group include fields': 'read', defaults: 'write' }),
+    methods: byEachName({
+      'findAll findOne findAndCountAll findOrCreate findCreateFind count destroy restore save reload': ['options'],
+      findByPk: ['other', 'options'],
+      'create build bulkCreate upsert update increment decrement set setDataValue': ['write', 'options'],
+      'sum min max get getDataValue changed previous': ['read', 'options'],
+      'scope unscoped': [],
+    }),
+  },
+};

@@ -1,0 +1,57 @@
+import type { Evaluation } from '../../languages/kit/evaluation';
+import type { ProvidedEdge } from '../kit/framework';
+import { isUndoFile, Origin, originOf } from './history';
+import type { Model, Models } from './models';
+import { schemaOf } from './replay';
+import { findColumn, findTable, symbolOfName, type SchemaName, type Table } from './schema';
+import type { Word } from './syntax';
+
+/** What a query reads from: a table, through a model or by itself. */
+export interface Source {
+  table: Table | undefined;
+  model?: Model;
+}
+
+export const sourceOfModel = (model: Model | undefined): Source | undefined => model && { table: model.table, model };
+
+/** Turns the names that one file writes into edges. */
+export class Targets {
+  constructor(
+    readonly key: string,
+    readonly ev: Evaluation,
+  ) {}
+
+  table(name: string): Source | undefined {
+    const table = findTable(schemaOf(this.ev), name, this.key);
+    return table && { table };
+  }
+
+  /** A migration may name what a later one drops. Elsewhere such a name is a mistake, and only a possible use. */
+  edgeTo(named: SchemaName | undefined, site: Word, writes = false): ProvidedEdge[] {
+    const to = named && symbolOfName(named, this.ev);
+    if (!to) return [];
+    const isPossible =
+      named.droppedIn !== undefined && originOf(this.key) !== Origin.Migration && !isUndoFile(this.key);
+    return [{ kind: 'references', site, to, writes, isPossible }];
+  }
+
+  /** To the model's field if it has one of that name, and otherwise to the column. */
+  edgeToMember({ model, table }: Source, site: Word, writes = false): ProvidedEdge[] {
+    const to = model?.fields.get(site.name)?.symbol;
+    return to
+      ? [{ kind: 'references', site, to, writes }]
+      : this.edgeTo(table && findColumn(table, [site.name]), site, writes);
+  }
+
+  /** Follows relations from a source. */
+  along(source: Source | undefined, path: string[], models: Models | undefined): Source | undefined {
+    for (const step of path) {
+      const field = source?.model?.fields.get(step);
+      source = field && sourceOfModel(models?.related(field, this.ev));
+    }
+    return source;
+  }
+}
+
+export const hasMember = ({ model, table }: Source, name: string): boolean =>
+  model?.fields.has(name) === true || (table !== undefined && findColumn(table, [name]) !== undefined);
