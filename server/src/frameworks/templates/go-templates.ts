@@ -174,7 +174,14 @@ const sites: ReturnType<typeof templateSites> = templateSites({
 
 const actions: Provider = {
   declare: (facts, text) => void (isTemplate(facts) && readActions(facts, text)),
-  edges: (facts, ev) => (isTemplate(facts) ? sites.edges(facts, ev) : []),
+  *edges(facts, ev) {
+    if (!isTemplate(facts)) return;
+    yield* sites.edges(facts, ev);
+    // Rendering a page runs the blocks that it defines for its layout.
+    const [owner] = facts.decls;
+    for (const to of owner.children)
+      if (to.kind === 'macro' && !templates.isRendered(to, ev)) yield { kind: 'calls', site: { ...to, owner }, to };
+  },
 };
 
 export const goTemplates: Framework = {

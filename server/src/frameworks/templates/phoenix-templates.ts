@@ -1,11 +1,13 @@
 import { isCallable, none, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import { broughtFunction, broughtModule } from '../../languages/elixir/lookup';
 import { moduleAround } from '../../languages/elixir/modules';
+import { heexEvent } from '../../languages/elixir/heex';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, folderOf, inOneRepo, joinKey } from '../../languages/kit/paths';
 import { resolvedToDecls, type Resolution } from '../../languages/kit/types';
 import { stringOf } from '../kit/entries';
 import type { Framework, ProvidedEdge, Provider } from '../kit/framework';
+import { register, registered } from '../kit/registrations';
 import { modulesAt, wholeFile } from '../kit/renderings';
 
 const isTemplate = ({ dialect }: FileFacts): boolean => dialect === 'heex' || dialect === 'eex';
@@ -122,4 +124,24 @@ const templates: Provider = {
   },
 };
 
-export const phoenixTemplates: Framework = { name: 'phoenix', languages: ['elixir'], providers: [templates] };
+const handlers = 'live view event';
+
+/** `phx-click="save"` runs the clause of its own module's `handle_event` for that name. */
+const events: Provider = {
+  declare({ decls }, text) {
+    for (const decl of decls.filter(({ name }) => name === 'handle_event')) {
+      const event = /^handle_event\(\s*"([\w:-]+)"\s*,/.exec(text.slice(decl.at, decl.at + 200))?.[1];
+      if (event) register(handlers, event, decl);
+    }
+  },
+  *edges(facts, ev) {
+    for (const { kind, target, args, owner } of facts.exprs) {
+      if (kind !== 'call' || target?.name !== heexEvent) continue;
+      const module = moduleAround(owner) ?? ev.remember(ownerOf, facts, undefined);
+      const clauses = registered(handlers, args[0].name, ev).flatMap(({ value }) => value.decl ?? []);
+      for (const to of clauses.filter(({ parent }) => parent === module)) yield { kind: 'calls', site: args[0], to };
+    }
+  },
+};
+
+export const phoenixTemplates: Framework = { name: 'phoenix', languages: ['elixir'], providers: [templates, events] };

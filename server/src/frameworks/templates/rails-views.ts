@@ -1,4 +1,13 @@
-import { enclosing, Flag, has, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import {
+  childrenNamed,
+  enclosing,
+  Flag,
+  has,
+  isClassLike,
+  type Decl,
+  type Expr,
+  type FileFacts,
+} from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, folderOf, inOneRepo, nearest } from '../../languages/kit/paths';
 import {
@@ -119,9 +128,30 @@ function componentOf(ev: Evaluation, { path }: FileFacts): Decl | undefined {
     ?.decls.find(({ kind }) => kind === 'class');
 }
 
+/** The controller that a view's folder is named after. */
+function controllerOf(ev: Evaluation, { path }: FileFacts): Decl | undefined {
+  const key = `${folderOf(path).replace('/app/views/', '/app/controllers/')}_controller.rb`;
+  return wholeFile(key, ev)?.decls.find(isController);
+}
+
+/** What may be `self` when a view is rendered. */
 function holdersOf(file: FileFacts, name: string, ev: Evaluation): Type[] {
   const component = ev.remember(componentOf, file, undefined);
-  return component ? [instance(component)] : templates.given(file.decls[0], name, ev).holders;
+  const holders = component ? [instance(component)] : templates.given(file.decls[0], name, ev).holders;
+  const controller = holders.length === 0 ? ev.remember(controllerOf, file, undefined) : undefined;
+  return controller ? [instance(controller)] : holders;
+}
+
+/** The views that a class shows without a method of its own: a component's, and those of inherited or empty actions. */
+function viewsOfClass(holder: Decl, ev: Evaluation): Decl[] {
+  const stem = holder.file.path.replace(/(_controller)?\.rb$/, '');
+  if (!isController(holder)) return [...viewsAt(stem, ev), ...viewsAt(`${stem}/${baseNameOf(stem)}`, ev)];
+  const isLeft = (key: string): boolean => {
+    const [action] = baseNameOf(key).split('.');
+    return viewEnding.test(key) && !action.startsWith('_') && childrenNamed(holder, action).length === 0;
+  };
+  const left = ev.project.filesIn(stem.replace('/app/controllers/', '/app/views/')).filter(isLeft);
+  return modulesAt(left, ev).filter((view) => !templates.isRendered(view, ev));
 }
 
 function memberOfAny(holders: Type[], name: string, ev: Evaluation): Resolution | undefined {
@@ -165,12 +195,10 @@ const views: Provider = {
       if (holder) for (const { name } of args.filter(stringOf)) register(helperMethods, name, holder);
     }
   },
-  *edges(facts, ev) {
-    if (facts.dialect !== 'ruby' || !facts.path.includes('/components/')) return;
-    const owner = facts.decls.find(({ kind }) => kind === 'class');
-    const stem = facts.path.replace(/\.rb$/, '');
-    for (const to of owner ? [...viewsAt(stem, ev), ...viewsAt(`${stem}/${baseNameOf(stem)}`, ev)] : [])
-      if (owner) yield { kind: 'calls', site: { name: baseNameOf(stem), line: owner.line, at: owner.at, owner }, to };
+  *edges({ dialect, path, decls }, ev) {
+    const hasViews = dialect === 'ruby' && /\/components\/|\/app\/controllers\//.test(path);
+    const owner = hasViews ? decls.find(({ kind }) => kind === 'class') : undefined;
+    if (owner) for (const to of viewsOfClass(owner, ev)) yield { kind: 'calls', site: { ...owner, owner }, to };
   },
   resolve(site, ev) {
     const { kind, name, target, owner } = site;

@@ -30,6 +30,9 @@ const word = /[\p{L}_][\p{L}\d_]*/uy;
 const implicitStep = /[?!]?(?:\.[\p{L}_][\p{L}\d_]*|(?=[([]))/uy;
 const statements = /^(if|for|foreach|while|switch|lock|using|try|do)$/;
 const nextClause = /\s*(?:else(?:\s+if)?|catch|finally)(?=\s*[({])/y;
+/** In code, `@` may also make a keyword a name, as in `new { @class = "a" }`. */
+const nestedTransition = /@(?:[({]|\w+\b(?!\s*=[^=]))/y;
+const nestedStatement = /@(?:if|for|foreach|while|switch)\b/y;
 const doCondition = /\s*while\s*(?=\()/y;
 const inertDirectives = /^(addTagHelper|removeTagHelper|tagHelperPrefix|rendermode|preservewhitespace)$/;
 const lineDirectives = /^(page|model|inject|using|namespace|inherits|implements|attribute|layout|typeparam)$/;
@@ -249,7 +252,7 @@ class Razor {
       else if (char === '@' && next === ':') leave(() => this.markup(at + 2, 'line'), '{', '}');
       else if (char === '@' && next === '*') leave(() => offsetAfter(text, '*@', at + 2));
       else if (char === '@' && next === '<') leave(() => this.markup(at + 1, 'element'), '() => {', '}');
-      else if (char === '@' && startsStatement && /[\w({]/.test(next))
+      else if (char === '@' && startsStatement && matchAt(last === ':' ? nestedStatement : nestedTransition, text, at))
         leave(() => Math.max(at + 1, this.transition(at)));
       else {
         const end = Math.max(at + 1, skip(text, at));

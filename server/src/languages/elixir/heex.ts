@@ -10,6 +10,10 @@ import {
 } from '../kit/template-text';
 import { Translation } from '../kit/translation';
 
+/** An attribute that sends an event is written as a call of this name, with the event's. */
+export const heexEvent = '__event';
+
+const eventAttribute = /^phx-(click(-away)?|submit|change|blur|focus|(window-)?key(down|up))$/;
 const opener = /<!--|<%|<\/(?:script|style)>|<[A-Za-z.:]|(?<!\\)\{/g;
 const sigil = /~([HLE])("""|'''|["'|/([{])/g;
 const closers: Partial<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
@@ -47,6 +51,8 @@ function writeTemplate(out: Translation, text: string, offset: number, isHeex: b
       const start = offset + index + (written === '<.' ? 2 : 1);
       if (tag && /^(\.|[A-Z][\w.]*\.)[a-z_]\w*$/.test(tag.name))
         out.copy(start, offset + tag.at + tag.name.length).glue('(assigns)\n');
+      for (const { name, value, start: at } of tag?.attributes ?? [])
+        if (eventAttribute.test(name) && /^[\w:-]+$/.test(value)) out.glue(`${heexEvent}("${value}")\n`, offset + at);
       isRawText = tag !== undefined && /^(script|style)$/.test(tag.name) && !tag.isEmpty;
       next = tag?.end ?? next;
       if (tag?.attributes.some(({ name }) => name === 'phx-no-curly-interpolation'))

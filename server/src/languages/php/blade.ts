@@ -5,9 +5,11 @@ import { Translation } from '../kit/translation';
 export const bladeDirective = '__blade_';
 export const bladeComponent = '__component';
 
-const opener = /@?\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|<(?:x[-:]|livewire:)|(?<![\w@])@(\w+)([ \t]*\()?/g;
+const opener = /@?\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|<(?:x[-:]|livewire:)|wire:|(?<![\w@])@(\w+)([ \t]*\()?/g;
 /** These belong to a style sheet. */
 const cssRules = /^(media|supports|container|import|layer|scope|apply|page|document)$/;
+/** Livewire's attributes name a method or a property of the component. */
+const wired = /wire:(?:(model)|click|submit|change|key(?:down|up)|init|poll)[\w.-]*="([A-Za-z_]\w*)/y;
 const className = /^\s*(?:(['"])(\w+)\1\s*,\s*)?['"]?\\?([\w\\]+)/d;
 const camelCase = (name: string): string => name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
 
@@ -57,6 +59,14 @@ export function translateBlade(text: string): Translation {
         .glue(';');
     return close + 1;
   };
+  const wire = (at: number): void => {
+    const { 0: all = '', 1: isProperty, 2: name } = matchAt(wired, text, at) ?? [];
+    if (name)
+      out
+        .glue('$this->', at)
+        .copy(at + all.length - name.length, at + all.length)
+        .glue(isProperty ? ';' : '();');
+  };
   const component = ({ name, at, attributes }: Tag): void => {
     out.glue(`${bladeComponent}('${name}', [`, at);
     for (const { name: written, at: nameAt, start, end } of attributes) {
@@ -68,6 +78,7 @@ export function translateBlade(text: string): Translation {
     out.glue(']);');
   };
   const inTag = (at: number): number => {
+    if (text[at] === 'w') wire(at);
     const found = text[at] === '@' ? /^@(\w+)\(/.exec(text.slice(at, at + 40)) : null;
     return found ? directive(found[1], at + 1, at + found[0].length - 1) : echo(at);
   };
@@ -75,7 +86,8 @@ export function translateBlade(text: string): Translation {
   for (let found = matchAt(opener, text, 0); found;) {
     const { 0: written, 1: name, 2: bracket, index } = found;
     let next = index + written.length;
-    if (written.startsWith('<?')) next = statements(next, '?>');
+    if (written === 'wire:') wire(index);
+    else if (written.startsWith('<?')) next = statements(next, '?>');
     else if (written.startsWith('<')) {
       const tag = tagAt(text, index, inTag);
       if (tag) component(tag);

@@ -105,7 +105,9 @@ export function resolve(site: Expr, ev: Evaluation): Resolution | undefined {
   if (onSelf && !onSelf.assumed) return onSelf;
   const global = constantIn('', name, owner.file, ev);
   if (global && global.members[0].decl.file !== owner.file) ev.markInferred();
-  const isOwn = global && (global.members[0].decl.file === owner.file || !onSelf);
+  // A view's `self` is its renderer, whose helpers come first.
+  const isScript = owner.file.dialect === 'ruby';
+  const isOwn = global && (global.members[0].decl.file === owner.file || (!onSelf && isScript));
   return isOwn ? global : (onSelf ?? resolvedToType(unknown));
 }
 

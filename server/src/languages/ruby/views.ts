@@ -38,9 +38,9 @@ export function translateHaml(text: string): Translation {
     const close = closerOf(text, at, skipInterpolatedString);
     if (text[at] !== '(')
       out
-        .glue('[', at)
-        .copy(at, close + 1)
-        .glue(']\n');
+        .glue('attributes(', at)
+        .copy(at + 1, close)
+        .glue(')\n');
     else {
       interpolations(at, close);
       for (const { 0: all, 1: value, index } of text

@@ -42,7 +42,7 @@ export const typescript: Language = {
     { name: 'vue', ...ts, extensions: ['.vue'], prepare: componentScripts, fallback: tsx },
     { name: 'svelte', ...ts, extensions: ['.svelte'], prepare: componentScripts },
     { name: 'astro', ...tsx, extensions: ['.astro'], translate: translateAstro, namedAfterFile: true, fallback: ts },
-    { name: 'mdx', ...tsx, extensions: ['.mdx'], accepts: hasMdxCode, translate: translateMdx, namedAfterFile: true },
+    { name: 'mdx', ...tsx, extensions: ['.mdx'], accepts: hasMdxCode, translate: translateMdx },
     { name: 'html', ...html, extensions: ['.html', '.htm'], redirect: templateDialectOf },
     { name: 'jinja-page', ...html, extensions: [], hosts: ['python'] },
     { name: 'go-page', ...html, extensions: [], hosts: ['go'] },

@@ -37,10 +37,14 @@ class Page {
     this.body = new Translation(text);
   }
 
-  finish(stem: string): Translation {
+  /** Without a name the component is no symbol, and the file stands for it. */
+  finish(name?: string): Translation {
     const { head, body, text } = this;
-    const name = identifierOf(stem).replace(/^[a-z]/, (letter) => letter.toUpperCase());
-    return head.glue('export default function ', 0).name(name, 0).glue('() {\n').append(body).glue('\n}', text.length);
+    head.glue('export default function ', 0);
+    return (name === undefined ? head.glue('__Page') : head.name(name, 0))
+      .glue('() {\n')
+      .append(body)
+      .glue('\n}', text.length);
   }
 
   script(start: number, end: number): void {
@@ -151,7 +155,7 @@ export function translateAstro(text: string, stem: string): Translation {
   page.body.glue('[');
   page.markup(after, false);
   page.body.glue(']');
-  return page.finish(stem);
+  return page.finish(identifierOf(stem.replace(/(?:^|[\W_]+)(\w|$)/g, (_, letter: string) => letter.toUpperCase())));
 }
 
 /** A brace in prose is taken for code only if it starts as a name or a call does: headings and formulas have braces too. */
@@ -163,7 +167,7 @@ const paragraphEnd = /\n[ \t]*\r?\n(?=[^\s})\]])/g;
 /** Most MDX files are prose alone. */
 export const hasMdxCode = (text: string): boolean => /^(import|export)\s|<[A-Z]/m.test(text);
 
-export function translateMdx(text: string, stem: string): Translation {
+export function translateMdx(text: string): Translation {
   const page = new Page(text);
   page.body.glue('[');
   for (let found = matchAt(mdxPiece, text, frontMatter(text).after); found;) {
@@ -190,5 +194,5 @@ export function translateMdx(text: string, stem: string): Translation {
     found = matchAt(mdxPiece, text, next);
   }
   page.body.glue(']');
-  return page.finish(stem);
+  return page.finish();
 }

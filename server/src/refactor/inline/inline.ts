@@ -51,7 +51,11 @@ export function inline(expressions: Expressions, links: Links, drafts: Drafts, m
   if (inlined === 0) {
     if (left.length > 0)
       left[0].draft.refuse(left[0].at, `${name} is used here in a way that an expression cannot replace`);
-    model.refuse(template.statement, `no use of ${name} was found`);
+    const hidden = links.hiddenUse(audience);
+    model.refuse(
+      template.statement,
+      `no use of ${name} was found${hidden ? ` that could be replaced, though ${hidden}` : ''}`,
+    );
   }
   const places = left.slice(0, maxPlacesNamed).map(({ draft, at }) => `${draft.key}:${draft.lineAt(at.start)}`);
   const staysFor =
