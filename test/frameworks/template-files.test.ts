@@ -107,6 +107,16 @@ test("a notebook's cells are one program, without its magics, and no refactoring
     expect(await ask(tool, input)).toMatch(/log\.ipynb:\d+ may use it/);
 });
 
+test('a component does not move away from its template', async () => {
+  const { ask } = await open({
+    'dock/flag.ts':
+      "import { Component } from '@angular/core';\n@Component({ templateUrl: './flag.html' })\nexport class Flag {}",
+    'dock/flag.html': '<i></i>',
+  });
+  expect(await ask('move_symbol', { symbol: 'Flag', to: 'dock/parts/flag.ts' })).toContain('templateUrl is relative');
+  expect(await ask('move_symbol', { symbol: 'Flag', to: 'dock/parts.ts' })).toContain('2 files would change');
+});
+
 const samples = {
   'a.blade.php':
     '@foreach ($a as $b) <x-c :d="$e" wire:click="f" /> {{ g($b) }} @endforeach\n@php $h = 1; @endphp {{-- i --}}',

@@ -31,7 +31,17 @@ def tide(): ...
 def flag(code): ...
 register.filter('ensign', flag)`,
     'dock/port/templatetags/land.py': `@register.filter\ndef kn(speed): ...\n@register.filter\ndef miles(speed): ...`,
+    'dock/port/urls.py': `
+from port import views
+app_name = 'harbour'
+urlpatterns = [path('', views.Fleet.as_view(), name='all')]`,
+    'dock/port/templates/links.html': `{% url 'harbour:all' %} # => references Fleet (inferred)
+{% url 'other:all' %}{% url 'all' %} # => none
+{{ url_for('sea.chart') }} # => references chart (inferred)`,
     'dock/port/app.py': `
+pages = Blueprint('sea', __name__)
+@pages.route('/')
+def chart(): ...
 def fathoms(depth): ...
 env.filters['deep'] = fathoms
 @app.template_global()
@@ -117,6 +127,9 @@ class MooringLine {
     'dock/resources/views/boats/row.blade.php': '{{ $one->draught() }} // -> Boat.draught (inferred)',
     'dock/resources/views/components/badge.blade.php': '{{ $forBoat->draught() }} // -> Boat.draught (inferred)',
     'dock/resources/views/components/mooring-line.blade.php': '{{ $held->draught() }} // -> Boat.draught (inferred)',
+    'dock/app/Livewire/Winch.php':
+      '<?php class Winch { function haul() {} function render() { return view("livewire.winch"); } }',
+    'dock/resources/views/livewire/winch.blade.php': '<b wire:click.prevent="haul"></b> // -> Winch.haul (inferred)',
   }));
 
 test('ERB and Haml', () =>
@@ -193,13 +206,19 @@ export class Link {}
   <i (click)="wave()">{{ 1 | kn: 2 }}</i> // -> Flag.wave (inferred), Knots.transform (inferred)
 \` })
 export class Flag { @Input() boat?: Boat; wave() {} }`,
-    'dock/fleet.ts': `import { Component } from '@angular/core';
+    'dock/fleet.ts': `import { Component, computed, input, signal } from '@angular/core';
 import { Observable } from 'rxjs';
 import { Boat } from './parts';
 @Component({ templateUrl: './fleet.html' }) // -> dock/fleet.html (inferred)
 export class Fleet { boats: Boat[] = []; lead$!: Observable<Boat>; open = false; one() {} field() {} }
 @Component({ templateUrl: 'plain.html' })
-export class Plain { title() {} }`,
+export class Plain { title() {} }
+@Component({ template: \`
+{{ given().draught() }} // -> Boat.draught (inferred)
+{{ held()?.draught() }} // -> Boat.draught (inferred)
+{{ first().draught() }} // -> Boat.draught (inferred)
+\` })
+export class Signals { given = input.required<Boat>(); held = signal<Boat | null>(null); first = computed(() => new Boat()); }`,
     'dock/fleet.html': `<p *ngFor="let one of boats; index as i" (click)="one.draught()"> // -> Boat.draught (inferred)
 <sea-flag [boat]="one" /> // => references Flag.boat (inferred)
 </p>{{ one() }} // -> Fleet.one (inferred)
@@ -289,14 +308,14 @@ import {
 const levels = tide(1); // -> tide
 ---
 <style>p { color: red }</style>
-{levels.length < 2 && levels.map((n) => <p>it's<br><i id={tide(n)} /></p><hr>)} // -> tide
+{levels.length < 2 && levels.map((n) => <p>it's<br><Flag n={tide(n)} /></p><hr>)} // -> Flag, tide
 <!-- {tide(2)} --> // -> none`,
     'dock/guide.mdx': `import Flag from './Flag.astro';
 import { tide } from './sea';
 
 # Tides {#tides}
 
-<i id={tide(1)} /> // -> tide
+<Flag n={tide(1)} /> // -> Flag, tide
 Write \`<Flag />\` // -> none
 \`\`\`
 <Flag /> // -> none

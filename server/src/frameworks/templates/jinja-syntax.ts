@@ -98,7 +98,8 @@ function readTag(reader: TemplateReader, start: number, end: number): void {
     if (name) reader.node('filter', name.text, name.at);
   } else {
     const result = plainTags.test(tag) ? reader.unknown(at) : reader.node('tag', tag, at);
-    reader.operands('as');
+    const args = reader.operands('as');
+    if (tag === 'url') reader.node('call', '', at, reader.node('group', tag, at), args);
     bindEntries([result]);
   }
 }

@@ -17,6 +17,7 @@ import { builtIn, meaningOfDecls, templateSites, unproved, type Meaning } from '
 import { nodeOf, type NodeKind } from '../kit/template-expressions';
 import { isAngularTemplate } from './angular';
 import { includesOf, librariesLoadedBy, macroOf, readJinja } from './jinja-syntax';
+import { urlNames } from './url-names';
 
 const isTemplate = ({ dialect }: FileFacts): boolean => /^(jinja|jinja-page|interpolated)$/.test(dialect);
 const templateName = /^[\w./-]+\.(html?|jinja2?|j2|djhtml)$/;
@@ -219,5 +220,5 @@ const expressions: Provider = {
 export const jinja: Framework = {
   name: 'django/jinja',
   languages: ['python', 'typescript', 'markup'],
-  providers: [expressions, templates, helpers],
+  providers: [expressions, templates, helpers, urlNames],
 };

@@ -52,6 +52,11 @@ export function movable(modules: TypeScriptModules, origin: Draft, name: string,
           (text !== '__dirname' || folderOf(origin.key) !== folderOf(destination.key)))),
   );
   if (placed) origin.refuse(placed, `${placed.text} depends on the file that it is in`);
+  const resource = inside.find(
+    ({ type, text }) => type === 'property_identifier' && /^(?:template|style)Urls?$/.test(text),
+  );
+  if (resource && folderOf(origin.key) !== folderOf(destination.key))
+    origin.refuse(resource, `${resource.text} is relative to the folder that it is in`);
   assertSameThis(modules, origin, name, destination, inside);
   const directive = (draft: Draft): string | undefined =>
     /^['"](use (?:client|server))/.exec(draft.root.first?.text ?? '')?.[1];
