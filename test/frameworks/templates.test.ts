@@ -220,14 +220,15 @@ export class Plain { title() {} }
 \` })
 export class Signals { given = input.required<Boat>(); held = signal<Boat | null>(null); first = computed(() => new Boat()); }`,
     'dock/fleet.html': `<p *ngFor="let one of boats; index as i" (click)="one.draught()"> // -> Boat.draught (inferred)
-<sea-flag [boat]="one" /> // => references Flag.boat (inferred)
+<sea-flag [boat]="one" /> // => references Flag (inferred), references Flag.boat (inferred)
 </p>{{ one() }} // -> Fleet.one (inferred)
 @if (lead$ | async; as lead) { {{ lead?.draught() }} } // -> Boat.draught (inferred)
-@for (one of boats; track one.name) { <a seaLink></a> } // -> Link (inferred)
+@for (one of boats; track one.name) {
+<a seaLink>{{ one.name }}</a> } // => references Link (inferred), references Boat.name (inferred)
 <b seaLink #field (click)="field.draught(); open = !open"></b> // -> ?draught
 <!-- {{ one() }} --> // -> none`,
-    'dock/plain.html': '{{ title() }} <sea-flag></sea-flag> // -> Plain.title (inferred), Flag (inferred)',
-    'dock/stray.html': '<sea-flag></sea-flag> // -> none',
+    'dock/plain.html': '{{ title() }} <sea-flag></sea-flag> // -> Plain.title (inferred)',
+    'dock/stray.html': '<sea-flag></sea-flag> // => none',
   }));
 
 test('Razor and Blazor', () =>
@@ -308,16 +309,18 @@ import {
 const levels = tide(1); // -> tide
 ---
 <style>p { color: red }</style>
-{levels.length < 2 && levels.map((n) => <p>it's<br><Flag n={tide(n)} /></p><hr>)} // -> Flag, tide
+{levels.length < 2 && levels.map((n) => <p>it's<br><Flag n={tide(n)} /></p><hr>)} // -> tide
+<Flag /> // => references Flag
 <!-- {tide(2)} --> // -> none`,
     'dock/guide.mdx': `import Flag from './Flag.astro';
 import { tide } from './sea';
 
 # Tides {#tides}
 
-<Flag n={tide(1)} /> // -> Flag, tide
-Write \`<Flag />\` // -> none
+<Flag n={tide(1)} /> // -> tide
+<Flag /> // => references Flag
+Write \`<Flag />\` // => none
 \`\`\`
-<Flag /> // -> none
+<Flag /> // => none
 \`\`\``,
   }));

@@ -16,7 +16,7 @@ function blueprintName(router: Expr | undefined, ev: Evaluation): string {
   return (made && lastName(made) === 'Blueprint' && textOf(argumentOf(made, 0, 'name'))) || '';
 }
 
-function viewNamed(endpoint: Expr, ev: Evaluation): Decl | undefined {
+export function viewNamed(endpoint: Expr, ev: Evaluation): Decl | undefined {
   const [name, blueprint = ''] = endpoint.name.split('.').reverse();
   const { path } = endpoint.owner.file;
   const views = registered('flask endpoint', name, ev).flatMap(({ subject, value: { decl } }) => {

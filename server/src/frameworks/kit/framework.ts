@@ -4,7 +4,7 @@ import type { Resolution, Type } from '../../languages/kit/types';
 
 /** An edge that no name in the code makes. */
 export interface ProvidedEdge {
-  kind: 'calls' | 'references' | 'overrides';
+  kind: 'calls' | 'references' | 'renders' | 'overrides';
   /** Where it sits, and the declaration around that place. */
   site: { name: string; line: number; at: number; owner: Decl };
   /** Undefined for a site that is neither proved nor ruled out. */

@@ -13,6 +13,7 @@ import type { Evaluation } from '../../languages/kit/evaluation';
 import { folderOf, joinKey } from '../../languages/kit/paths';
 import { skipQuoted } from '../../languages/kit/template-text';
 import { instance, type Type } from '../../languages/kit/types';
+import { declaredLibrary } from '../kit/declared-library';
 import { stringOf } from '../kit/entries';
 import type { Framework, ProvidedEdge, Provider } from '../kit/framework';
 import { register, registered } from '../kit/registrations';
@@ -112,7 +113,7 @@ function* selected(facts: FileFacts, ev: Evaluation): Iterable<ProvidedEdge> {
             ev,
           )
         : none) {
-        yield { kind: 'calls', site, to: directive };
+        yield { kind: site === tag ? 'renders' : 'references', site, to: directive };
         for (const node of element.args) {
           const to = bindingOf(directive, siteOf(node).name, ev);
           if (to) yield { kind: 'references', site: siteOf(node), to, writes: nodeOf(node).name.startsWith('writes') };
@@ -169,8 +170,10 @@ const components: Provider = {
   },
 };
 
+const signals = declaredLibrary('angular', (path) => /^@angular\/core#(?:(?:input|model)\.(?=required$))?(\w+)$/.exec(path)?.[1]);
+
 export const angularTemplates: Framework = {
   name: 'angular',
   languages: ['typescript', 'markup'],
-  providers: [components, templates],
+  providers: [components, templates, signals],
 };

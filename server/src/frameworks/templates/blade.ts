@@ -6,6 +6,7 @@ import { bladeComponent, bladeDirective } from '../../languages/php/blade';
 import { entriesOf, keywordOf, stringOf } from '../kit/entries';
 import type { Framework, Provider } from '../kit/framework';
 import { renderings, templateNamed, typeOfGiven, wholeContext, type Rendering, type Variable } from '../kit/renderings';
+import { pascalCase } from '../kit/spelling';
 import { declsOfHelper, helpersNamed, nearestHelpers, registerHelper } from '../kit/template-helpers';
 import { callableOf } from './php-callables';
 
@@ -104,9 +105,7 @@ const templates = renderings({
 
 /** The class of `<x-shop.cart-row>` is `View\Components\Shop\CartRow`, and Livewire's are in a folder of that name. */
 function componentClassOf(name: string, folder: RegExp, from: FileFacts, ev: Evaluation): Decl | undefined {
-  const steps = name
-    .split('.')
-    .map((step) => step.replace(/(?:^|[-_])(\w)/g, (_, letter: string) => letter.toUpperCase()));
+  const steps = name.split('.').map(pascalCase);
   const ending = `/${steps.join('/')}.php`;
   const classes = ev
     .symbolsNamed(ev.languageOf(from), steps[steps.length - 1])

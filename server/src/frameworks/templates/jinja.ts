@@ -12,6 +12,7 @@ import { baseNameOf, folderOf, joinKey } from '../../languages/kit/paths';
 import { entriesOf, keywordOf, stringOf } from '../kit/entries';
 import type { Framework, Provider } from '../kit/framework';
 import { modulesAt, renderings, templateNamed, type Rendering, type Variable } from '../kit/renderings';
+import { oneOf } from '../kit/spelling';
 import { declsOfHelper, helpersNamed, nearestHelpers, registerHelper } from '../kit/template-helpers';
 import { builtIn, meaningOfDecls, templateSites, unproved, type Meaning } from '../kit/template-sites';
 import { nodeOf, type NodeKind } from '../kit/template-expressions';
@@ -162,14 +163,10 @@ const helpers: Provider = {
   },
 };
 
-const standardHelpers = new RegExp(
-  `^(${`add capfirst count cut date default default_if_none defined e escape escapejs first float floatformat format int items join
-    last length list lower map none pluralize random replace reverse round safe select slice slugify sort string sum time title
-    tojson trim upper urlencode yesno super range url_for caller loop _ gettext dict namespace`.replace(
-    /\s+/g,
-    '|',
-  )})$`,
-);
+const standardHelpers = oneOf(`
+  add capfirst count cut date default default_if_none defined e escape escapejs first float floatformat format int items
+  join last length list lower map none pluralize random replace reverse round safe select slice slugify sort string sum
+  time title tojson trim upper urlencode yesno super range url_for caller loop _ gettext dict namespace`);
 
 /** Django offers a library's helpers only to the templates that load it, unless settings make it a built-in one. */
 function helper(kind: NodeKind, name: string, node: Expr, ev: Evaluation): Meaning | undefined {

@@ -19,6 +19,7 @@ import { instance, resolvedToDecls, type Resolution } from '../../languages/kit/
 import { stringOf } from '../kit/entries';
 import type { Framework, ProvidedEdge, Provider } from '../kit/framework';
 import { modulesAt, wholeFile, renderings, type Rendering } from '../kit/renderings';
+import { pascalCase } from '../kit/spelling';
 
 const lifecycle = ['OnInitialized', 'OnParametersSet', 'OnAfterRender'].flatMap((name) => [name, `${name}Async`]);
 const partials = /^(Partial|PartialAsync|RenderPartial|RenderPartialAsync|PartialView)$/;
@@ -111,7 +112,7 @@ function* namedByStrings(facts: FileFacts, ev: Evaluation): Iterable<ProvidedEdg
         ? args[0].name
         : undefined;
     if (component) {
-      const name = component.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
+      const name = pascalCase(component);
       const holder = classNamed([`${name}ViewComponent`], facts, ev) ?? classNamed([name], facts, ev);
       for (const to of methodsOf(holder, ['Invoke', 'InvokeAsync'], ev)) yield { kind: 'calls', site: args[0], to };
     }

@@ -3,8 +3,9 @@ import type { Evaluation } from '../../languages/kit/evaluation';
 import { entriesOf, keywordOf, stringOf } from '../kit/entries';
 import type { Framework, Provider } from '../kit/framework';
 import { renderings, templateNamed, type Rendering } from '../kit/renderings';
+import { nodeOf } from '../kit/template-expressions';
 import { declsOfHelper, helpersNamed, nearestHelpers, registerHelper } from '../kit/template-helpers';
-import { builtIn, meaningOfDecls, templateSites } from '../kit/template-sites';
+import { builtIn, meaningOfDecls, templateSites, unproved } from '../kit/template-sites';
 import { includesOf, macroOf, readJinja } from './jinja-syntax';
 import { callableOf } from './php-callables';
 
@@ -43,6 +44,8 @@ const helpers: Provider = {
 const standardFilters =
   /^(date|default|e|escape|filter|first|format|join|keys|last|length|lower|map|merge|raw|replace|reverse|slice|sort|split|title|trans|trim|upper)$/;
 
+const standardFunctions = /^(asset|block|date|form|form_\w+|include|max|min|parent|path|range|render|url)$/;
+
 const templates = renderings({
   registry: 'twig template',
   renderings: renderingsIn,
@@ -56,13 +59,15 @@ const sites: ReturnType<typeof templateSites> = templateSites({
   helper(kind, name, node: Expr, ev) {
     const macro = macroOf(node, name, find, ev);
     if (macro) return macro;
-    if (kind === 'variable' && node.parent?.target === node && !node.parent.name.includes('call')) return undefined;
+    const isCalled = node.parent?.target === node && nodeOf(node.parent).kind === 'call';
+    if (kind === 'variable' && !isCalled) return undefined;
     const found = nearestHelpers(helpersNamed(`twig ${kind === 'variable' ? 'function' : kind}`, name, ev), node.owner);
     if (found.length > 0)
       return meaningOfDecls(
         found.flatMap((one) => declsOfHelper(one, ev)),
         ev,
       );
+    if (isCalled && kind === 'variable') return standardFunctions.test(name) ? builtIn : unproved;
     return kind === 'tag' || kind === 'test' || (kind === 'filter' && standardFilters.test(name)) ? builtIn : undefined;
   },
   callsMethods: true,

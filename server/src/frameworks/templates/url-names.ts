@@ -1,50 +1,43 @@
-import { childrenNamed, lastName, type Expr, type FileFacts } from '../../facts/facts';
+import { childrenNamed, lastName, type Decl, type Expr } from '../../facts/facts';
+import type { Evaluation } from '../../languages/kit/evaluation';
+import { viewNamed } from '../flask';
 import { keywordOf, stringOf } from '../kit/entries';
 import type { Provider } from '../kit/framework';
 import { register } from '../kit/registrations';
 import { nodeOf, nodesOf } from '../kit/template-expressions';
 import { declsOfHelper, helpersNamed, nearestHelpers } from '../kit/template-helpers';
 
-const registry = 'url name';
+const registry = 'django url';
 
-const valueOf = ({ decls }: FileFacts, name = ''): Expr | undefined =>
-  childrenNamed(decls[0], name).at(0)?.values.at(0);
+function djangoViewNamed(site: Expr, ev: Evaluation): Decl | undefined {
+  const [name, scope] = site.name.split(':').reverse();
+  const scoped = helpersNamed(registry, scope ? `${scope}:${name}` : name, ev);
+  // A namespace that is set in another file is usually the name of the application's folder.
+  const inFolder = (scope && scoped.length === 0 ? helpersNamed(registry, name, ev) : []).filter(({ owner }) =>
+    owner.file.path.includes(`/${scope}/`),
+  );
+  const views = nearestHelpers([...scoped, ...inFolder], site.owner).flatMap((view) => declsOfHelper(view, ev));
+  return views.every((view) => view === views[0]) ? views.at(0) : undefined;
+}
 
 /** A link in a template names a view: Django's `{% url 'shop:cart' %}` and Flask's `url_for('shop.cart')`. */
 export const urlNames: Provider = {
-  declare(facts, text) {
-    if (facts.dialect !== 'python' || !/urlpatterns|flask|Blueprint|\.route\(/.test(text)) return;
-    const add = (scope: string | undefined, name: string, view: Parameters<typeof register>[2]): void =>
-      register(registry, scope ? `${scope}.${name}` : name, view);
-    for (const call of [...facts.exprs]) {
-      const { kind, target, args, holder } = call;
-      if (kind !== 'call' || !target) continue;
-      const name =
-        /^(path|re_path)$/.test(target.name) && args.length > 2 ? stringOf(keywordOf(call, 'name')) : undefined;
-      const view = name && (lastName(args[1]) === 'as_view' ? args[1].target?.target : args[1]);
-      if (view) add(stringOf(valueOf(facts, 'app_name')), name, view);
-      if (!holder?.decorators.includes(call) || !/^(route|get|post|put|patch|delete)$/.test(target.name)) continue;
-      const router = valueOf(facts, target.target?.name);
-      const blueprint = lastName(router) === 'Blueprint' ? stringOf(router?.args.at(0)) : undefined;
-      add(blueprint, stringOf(keywordOf(call, 'endpoint')) ?? holder.name, holder);
+  declare({ dialect, decls, exprs }) {
+    if (dialect !== 'python' || childrenNamed(decls[0], 'urlpatterns').length === 0) return;
+    const scope = stringOf(childrenNamed(decls[0], 'app_name').at(0)?.values.at(0));
+    for (const call of exprs.filter(({ kind, target }) => kind === 'call' && /^(re_)?path$/.test(target?.name ?? ''))) {
+      const [name, written] = [stringOf(keywordOf(call, 'name')), call.args.at(1)];
+      const view = lastName(written) === 'as_view' ? written?.target?.target : written;
+      if (name && view) register(registry, scope ? `${scope}:${name}` : name, view);
     }
   },
   *edges(facts, ev) {
     if (facts.dialect !== 'jinja' && facts.dialect !== 'jinja-page' && facts.dialect !== 'interpolated') return;
     for (const { target, args } of nodesOf(facts, 'call')) {
-      const [site] = args;
-      if (!/^(url|url_for)$/.test(nodeOf(target).name) || !stringOf(site)) continue;
-      const steps = site.name.split(/[:.]/);
-      const [scope, name] = [steps.at(-2), steps[steps.length - 1]];
-      const scoped = helpersNamed(registry, steps.slice(-2).join('.'), ev);
-      // A scope that is set in another file is usually the name of the folder or the module.
-      const byPath = (scope && scoped.length === 0 ? helpersNamed(registry, name, ev) : []).filter(({ owner }) =>
-        owner.file.path.split(/[/.]/).includes(scope ?? ''),
-      );
-      const views = new Set(
-        nearestHelpers([...scoped, ...byPath], site.owner).flatMap((view) => declsOfHelper(view, ev)),
-      );
-      if (views.size === 1) for (const to of views) yield { kind: 'references', site: { ...site, name: to.name }, to };
+      const [site, { name }] = [args[0], nodeOf(target)];
+      if (!stringOf(site)) continue;
+      const to = name === 'url' ? djangoViewNamed(site, ev) : name === 'url_for' ? viewNamed(site, ev) : undefined;
+      if (to) yield { kind: 'references', site: { ...site, name: to.name }, to };
     }
   },
 };
