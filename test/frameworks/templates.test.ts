@@ -31,6 +31,15 @@ def tide(): ...
 def flag(code): ...
 register.filter('ensign', flag)`,
     'dock/port/templatetags/land.py': `@register.filter\ndef kn(speed): ...\n@register.filter\ndef miles(speed): ...`,
+    'dock/yard/models.py': `
+from django.db import models
+class Yard(models.Model): ...
+class Slip(models.Model):
+    yard = models.ForeignKey(Yard, related_name='slips')
+    def width(self): ...
+def page(request): return render(request, 'yard.html', {'yard': Yard.objects.get()})`,
+    'dock/yard/templates/yard.html':
+      '{% for one in yard.slips.all %}{{ one.width }}{% endfor %} # -> Slip.width (inferred)',
     'dock/port/urls.py': `
 from port import views
 app_name = 'harbour'

@@ -14,5 +14,9 @@ export declare function signal<T = any>(value: T, options?: any): WritableSignal
 export declare function computed<T = any>(compute: () => T, options?: any): Signal<T>;
 export declare function input<T = any>(value?: T, options?: any): Signal<T>;
 export declare function model<T = any>(value?: T, options?: any): WritableSignal<T>;
-/** `input.required` and `model.required`. */
-export declare function required<T = any>(options?: any): WritableSignal<T>;
+export declare namespace input {
+  export function required<T = any>(options?: any): Signal<T>;
+}
+export declare namespace model {
+  export function required<T = any>(options?: any): WritableSignal<T>;
+}

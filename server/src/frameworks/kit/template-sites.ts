@@ -28,6 +28,8 @@ export interface TemplateSemantics {
   callsMethods?: boolean;
   /** The members that a name may stand for, in order. */
   spellings?(name: string): string[];
+  /** A member that a framework adds to a type. */
+  addedMember?(type: Type, name: string, ev: Evaluation): Meaning | undefined;
   /** The type of a filter's result or of a call, where the language's own rules do not know it. */
   resultOf?(name: string, subject: Type, ev: Evaluation): Type | undefined;
 }
@@ -73,12 +75,15 @@ export function templateSites(semantics: TemplateSemantics) {
     }
     if (found?.members.length)
       return { decls: [found.members[0].decl], type: ev.typeOfResolution(found), isUnproved: false };
+    const added = semantics.addedMember?.(type, name, ev);
+    if (added) return added;
     // A name on a map is a key.
     const isOpen =
       type.is === 'instance' && ev.isStandard(type.decl)
         ? false
         : found?.receiver?.is !== 'external' || found.receiver.open;
-    return { decls: [], type: semantics.resultOf?.(name, type, ev) ?? found?.type ?? unknown, isUnproved: isOpen };
+    const known = type.is === 'external' ? semantics.resultOf?.(name, type, ev) : undefined;
+    return { decls: [], type: known ?? found?.type ?? unknown, isUnproved: isOpen && !known };
   }
 
   function variable(node: Expr, name: string, ev: Evaluation): Meaning {

@@ -142,7 +142,7 @@ const sites = templateSites({
   },
   resultOf(name, subject, ev) {
     if (name === 'async') return contentOf(subject) ?? ev.awaited(subject, languageNamed('typescript'));
-    return name === '()' ? contentOf(subject) : name === 'slice' ? subject : undefined;
+    return name === '()' ? contentOf(subject) : name === 'slice' && subject.is !== 'external' ? subject : undefined;
   },
 });
 
@@ -170,7 +170,7 @@ const components: Provider = {
   },
 };
 
-const signals = declaredLibrary('angular', (path) => /^@angular\/core#(?:(?:input|model)\.(?=required$))?(\w+)$/.exec(path)?.[1]);
+const signals = declaredLibrary('angular', (path) => /^@angular\/core#(\w+)$/.exec(path)?.[1]);
 
 export const angularTemplates: Framework = {
   name: 'angular',

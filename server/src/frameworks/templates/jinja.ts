@@ -9,6 +9,8 @@ import {
 } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, folderOf, joinKey } from '../../languages/kit/paths';
+import { collectionOf, instance, unknown } from '../../languages/kit/types';
+import { reverseRelation } from '../django/models';
 import { entriesOf, keywordOf, stringOf } from '../kit/entries';
 import type { Framework, Provider } from '../kit/framework';
 import { modulesAt, renderings, templateNamed, type Rendering, type Variable } from '../kit/renderings';
@@ -190,6 +192,8 @@ function helper(kind: NodeKind, name: string, node: Expr, ev: Evaluation): Meani
     : undefined;
 }
 
+const keepsItems = /^(default|sort|reverse|list|slice|dictsort|selectattr|rejectattr)$/;
+
 const templates = renderings({
   registry: 'jinja template',
   renderings: renderingsIn,
@@ -202,9 +206,16 @@ const sites: ReturnType<typeof templateSites> = templateSites({
   given: templates.given,
   helper,
   callsMethods: true,
+  addedMember(type, name, ev) {
+    const relation = type.is === 'instance' ? reverseRelation(type.decl, name, 'attribute', ev) : undefined;
+    if (!relation?.model) return undefined;
+    const row = instance(relation.model);
+    return { decls: [relation.field], type: relation.isMany ? collectionOf(row, unknown) : row, isUnproved: false };
+  },
   resultOf(name, subject) {
-    if (/^(default|sort|reverse|list|slice|dictsort|selectattr|rejectattr)$/.test(name)) return subject;
     const element = subject.is === 'external' ? subject.element : undefined;
+    // On any other object of a library these may be members.
+    if (keepsItems.test(name) && (element || subject.is !== 'external')) return subject;
     return element && (name === 'all' ? subject : name === 'first' || name === 'last' ? element : undefined);
   },
 });

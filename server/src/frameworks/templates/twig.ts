@@ -72,7 +72,8 @@ const sites: ReturnType<typeof templateSites> = templateSites({
   },
   callsMethods: true,
   spellings: (name) => [name, ...['get', 'is', 'has'].map((verb) => verb + name[0].toUpperCase() + name.slice(1))],
-  resultOf: (name, subject) => (/^(default|sort|reverse|slice|filter)$/.test(name) ? subject : undefined),
+  resultOf: (name, subject) =>
+    /^(default|sort|reverse|slice|filter)$/.test(name) && subject.is !== 'external' ? subject : undefined,
 });
 
 const expressions: Provider = {
