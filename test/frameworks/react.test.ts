@@ -181,5 +181,10 @@ test("bundlers' aliases", () => {
     'd/package.json': '{}',
     'd/deep/tide.js': tide,
     'd/one.js': uses('@sea/tide'),
+    'e/sea/package.json': '{ "name": "ocean", "main": "./dist/index.js" }',
+    'e/sea/tsup.config.ts': "export default { entry: ['deep/tide.js'] };",
+    'e/sea/src/index.js': tide,
+    'e/sea/deep/tide.js': tide,
+    'e/one.js': uses('ocean'),
   });
 });

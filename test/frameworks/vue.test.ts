@@ -100,6 +100,8 @@ test('injections and Pinia', () =>
       import { bell, useBoats, useTides } from './stores';
       useBoats().moor(); // -> useBoats, useBoats.moor (inferred)
       useTides().ebb(); // -> useTides, useTides.ebb (inferred)
+      const { ebb } = useTides();
+      ebb(); // -> useTides.ebb (inferred)
       inject(bell).ring(); // -> ring (inferred)
       inject('bell').ring(); // -> ?ring
       function sound() {

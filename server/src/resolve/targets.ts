@@ -36,7 +36,10 @@ function aliased(ev: Evaluator, found: Resolution): Resolution | undefined {
   if (!next || has(decl, Flag.Hidden)) return next;
   // A listed variable is the best target there is, unless it stands for another listed declaration.
   const isListed = ({ decl: other }: { decl: Decl }): boolean => !has(other, Flag.Hidden) && !ev.isStandard(other);
-  return next.members.some(isListed) || next.type?.is === 'static' ? next : undefined;
+  // `const { save } = useCart()` reaches it through the unlisted property of `return { save }`.
+  const property = next.members.at(0)?.decl;
+  const meant = (property?.kind === 'field' && has(property, Flag.Hidden) && aliased(ev, next)) || next;
+  return meant.members.some(isListed) || meant.type?.is === 'static' ? meant : undefined;
 }
 
 export function targetOf(ev: Evaluator, site: Expr, found: Resolution): Decl | undefined {

@@ -71,12 +71,26 @@ function aliasesOfBabel(text: string | undefined, root: string): Alias[] {
 }
 
 function aliasesOf(facts: FileFacts, root: string): Alias[] {
-  return [...entriesOf(facts)].flatMap(([name, value]) => {
-    const path = pathOf(value, new Map(), 0);
-    return path === undefined
-      ? []
-      : { name, key: path.startsWith(here) ? joinKey(folderOf(facts.path), path.slice(1)) : joinKey(root, path) };
-  });
+  return [...entriesOf(facts)].flatMap(([name, value]) => keysOf(value, root).map((key) => ({ name, key })));
+}
+
+/** The one source file from which a package's configuration builds it. */
+export function builtEntry(project: Project, root: string): string | undefined {
+  const key = withEndings('tsdown.config tsup.config vite.config')
+    .map((name) => `${root}/${name}`)
+    .find((one) => project.hasFile(one));
+  const facts = key && project.readText(key)?.includes('entry') ? project.facts(key) : undefined;
+  const values =
+    facts?.decls.flatMap(({ kind, name, values }) => (kind === 'field' && name === 'entry' ? values : [])) ?? [];
+  const paths = values.flatMap((value) => (value.kind === 'literal' ? value.args : value));
+  const keys = new Set(paths.flatMap((path) => keysOf(path, root)));
+  return keys.size === 1 ? [...keys][0] : undefined;
+}
+
+function keysOf(expr: Expr | undefined, root: string): string[] {
+  const path = pathOf(expr, new Map(), 0);
+  if (!expr || path === undefined) return [];
+  return [path.startsWith(here) ? joinKey(folderOf(expr.owner.file.path), path.slice(1)) : joinKey(root, path)];
 }
 
 function* entriesOf({ decls, exprs }: FileFacts): Iterable<[string, Expr | undefined]> {

@@ -1,4 +1,5 @@
 import {
+  componentOf,
   enclosing,
   Flag,
   has,
@@ -136,7 +137,9 @@ function returnedPart({ target, name }: Expr, ev: Evaluation): Type | undefined 
 
 /** A call of a local runs the one named function that it is known to hold, as after `const save = useSave()`. */
 function heldFunction(decl: Decl, { use }: Expr, ev: Evaluation): Decl | undefined {
-  const isLocal = has(decl, Flag.Local) && (decl.kind === 'constant' || decl.kind === 'variable');
+  const isLocal =
+    (has(decl, Flag.Local) || componentOf(decl.file) !== undefined) &&
+    (decl.kind === 'constant' || decl.kind === 'variable');
   const type = isLocal && !decl.type && (use === 'call' || use === 'render') ? ev.typeOfDecl(decl) : unknown;
   const held = type.is === 'function' ? type.overloads[0].decl : undefined;
   if (!held || has(held, Flag.Hidden) || held.file.origin !== 'workspace') return undefined;

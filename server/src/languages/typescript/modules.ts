@@ -4,7 +4,7 @@ import { seesLibraries } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, isInside, joinKey, nearestFile, repoOf } from '../kit/paths';
 import { external, staticOf, unknown, type Type } from '../kit/types';
-import { aliasedPaths, rootConfigNames } from './aliases';
+import { aliasedPaths, builtEntry, rootConfigNames } from './aliases';
 import { moduleIn } from './declared-modules';
 import { installedModule } from './installed';
 import { dependencyOf, manifestIn, mappedBy, packagesAround, splitSpecifier, type Package } from './packages';
@@ -129,9 +129,9 @@ function entryOf(project: Project, item: Package, subpath: string): string | und
   const plain = subpath
     ? [subpath, `src/${subpath}`]
     : [...asStrings([source, module, main, types, typings]), 'src/index', 'index', 'src/main', 'lib/index'];
-  return firstOf([...mappedBy(exportsOf, manifest, subpath ? `./${subpath}` : '.', conditionSets), ...plain], (path) =>
-    sourceIn(project, item, path),
-  );
+  const paths = [...mappedBy(exportsOf, manifest, subpath ? `./${subpath}` : '.', conditionSets), ...plain];
+  const built = !subpath && buildFolders.test(joinKey(paths[0])) ? builtEntry(project, item.folder) : undefined;
+  return (built && fileAt(project, built)) ?? firstOf(paths, (path) => sourceIn(project, item, path));
 }
 
 /** The file at a path in a package, or the source that the file there is built from. */
