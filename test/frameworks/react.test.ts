@@ -18,7 +18,7 @@ test('wrappers stand for the function that they are given', () =>
       export default timed('a')(dredge);`,
     'pier/buoy.tsx': `import { memo } from 'react';
       export default memo(function Buoy() { return null; });`,
-    'pier/page.tsx': `import React, { forwardRef, lazy, useCallback } from 'react';
+    'pier/page.tsx': `import React, { forwardRef, lazy, useCallback, useMemo } from 'react';
       import dynamic from 'next/dynamic';
       import debounce from 'lodash/debounce';
       import Tide, { Chart } from './tide';
@@ -36,6 +36,8 @@ test('wrappers stand for the function that they are given', () =>
       export function Page() {
         const leave = useCallback(() => moor(), []);
         leave(); // -> Page.leave
+        const kept = useMemo(() => debounce(moor), []);
+        kept(); // -> moor (inferred)
         calm(); // -> moor (inferred)
         twice(); // -> moor (inferred)
         measured(); // -> moor (inferred)
@@ -100,6 +102,7 @@ test('Zustand', () =>
       const useCrew = create<Crew>()((set) => ({
         hire() {}, // => overrides Crew.hire (inferred)
       }));
+      function muster() { const hire = useCrew((crew) => crew.hire); hire(); } // -> useCrew, Crew.hire (inferred)
       useCrew(useShallow((crew) => crew.hire())); // -> useCrew, Crew.hire (inferred)`,
     'pier/use.js': `import { useBoat } from './store';
       function steer() {

@@ -127,7 +127,7 @@ test('Vuex', () =>
       export default { namespaced: true, mutations };`,
     'pier/store/index.js': `import Vuex from 'vuex';
       import fleet from './boats';
-      export default new Vuex.Store({ modules: { fleet }, actions: { load({ commit }) {} } });`,
+      export default new Vuex.Store({ modules: { fleet }, actions: { load() {} } });`,
     'pier/Page.vue': `<script>
       import { mapActions } from 'vuex';
       export default { methods: {

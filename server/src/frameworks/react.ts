@@ -1,11 +1,20 @@
 import { childrenNamed, lastName, type Expr, type FileFacts } from '../facts/facts';
+import type { Evaluation } from '../languages/kit/evaluation';
+import type { Resolution } from '../languages/kit/types';
 import { contexts } from './kit/contexts';
 import type { Framework, Provider } from './kit/framework';
 import { loadedByArgument } from './kit/lazy-components';
 import { calleeOf, externalPathOf } from './kit/libraries';
 import { wrappers } from './kit/wrappers';
 
+/** `useMemo(() => debounce(save))` */
+function memoised({ args: [{ kind, decl }] }: Expr, ev: Evaluation): Resolution | undefined {
+  const made = kind === 'decl' && decl?.values.length === 1 ? decl.values[0] : undefined;
+  return made?.kind === 'call' ? ev.wrappedBy(made) : undefined;
+}
+
 const wrappedComponents = wrappers([
+  { path: /^react#useMemo$/, inner: memoised },
   { path: /^(react#lazy|preact\/compat#lazy|next\/dynamic|@loadable\/component(#lazy)?)$/, inner: loadedByArgument },
   { path: /^(react|preact\/(compat|hooks))#(memo|forwardRef|useCallback|useEffectEvent|cache)$/ },
   { path: /^(mobx-react(-lite)?#(observer|inject\(\))|mobx#(action|flow)|react-redux#connect\(\))$/ },

@@ -29,13 +29,18 @@ const takesStore = ({ kind, children }: Decl): boolean =>
   isCallable(kind) &&
   children.some(({ name }) => /^(state|context|ctx|commit|dispatch|getters|rootState|rootGetters)$/.test(name));
 
+const isModule = (options: Decl | undefined): boolean =>
+  options?.kind === 'object' &&
+  (/^(Store|createStore)$/.test(lastName(options.expr?.parent)) ||
+    options.children.some(({ name }) => name === 'namespaced' || name === 'mutations'));
+
 /** `[types.ADD]` and `commit(ADD)` meet at the constant's name. */
 const keyOfHandler = (name: string): string => name.replace(/^\[(?:\w+\.)*(\w+)\]$/, '[$1]');
 
 function declare(facts: FileFacts): void {
   for (const object of facts.decls.filter(({ kind }) => kind === 'object')) {
     const section = sectionOf(object);
-    if (section && object.children.some(takesStore))
+    if (section && (object.children.some(takesStore) || isModule(object.parent?.parent)))
       for (const handler of object.children) register(`vuex ${section}`, keyOfHandler(handler.name), handler);
     const modules = object.expr?.holder?.name === 'modules' ? object.children : [];
     for (const { name, values } of modules) if (values.length === 1) register('vuex module', name, values[0]);

@@ -17,6 +17,12 @@ const stores: Provider = {
     );
     return object && ev.memberOf(ev.typeOfDecl(object), name);
   },
+  // `const add = useCart((cart) => cart.add)`
+  wrapped(call, ev) {
+    const selected = call.args.at(0)?.kind === 'decl' ? call.args[0].decl?.values.at(0) : undefined;
+    const isOfStore = selected?.kind === 'member' && call.target && isFromPrelude(ev.typeOf(call.target), 'zustand');
+    return isOfStore ? ev.resolve(selected) : undefined;
+  },
 };
 
 export const zustand: Framework = { name: 'zustand', languages: ['typescript'], providers: [declarations, stores] };
