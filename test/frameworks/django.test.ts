@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { graphLines, rebuiltLines } from '../support/graph-lines';
+import { expectEdges } from '../support/markers';
 import { expectWiring, wiringOf } from '../support/wiring';
 import { openWorkspace } from '../support/workspace';
 
@@ -80,6 +81,7 @@ def work(pier: Pier, given: QuerySet[Flag], other):
     pier.keeper.pier.paint()  # ~> Pier.keeper, Pier.paint()
     get_object_or_404(Flag).boats.last().paint()  # ~> Boat.flags, Boat.paint()
     get_user_model().objects.get().paint()  # ~> Sailor.paint()
+    sorted(Flag.objects.all())[0].paint()  # ~> Flag.paint()
     given.first().paint()  # ~> Flag.paint()
     Boat.objects.values().first().paint()  # ~> none
     pier.boats.get().paint()  # ~> none
@@ -133,6 +135,7 @@ class Boats(viewsets.ModelViewSet):
     queryset = Boat.objects.all()
     search_fields = ["^name"]  # ~> Named.name
     def repaint(self, request):
+        BoatSerializer().save().paint()  # ~> Boat.paint()
         self.get_object().paint()  # ~> Boat.paint()
 
 @admin.register(Boat)
@@ -152,7 +155,7 @@ class Report:
 `,
   }));
 
-test("saving a model calls its own receivers, and settings name what they import", () =>
+test('saving a model calls its own receivers, and settings name what they import', () =>
   expectWiring({
     ...application,
     'port/fleet/signals.py': `
@@ -206,3 +209,36 @@ class Crane(models.Model):
     expect(graphLines(workspace.engine)).toEqual(await rebuiltLines(workspace.roots));
   }
 });
+
+test('each subclass of an abstract model has its own reverse side', () =>
+  expectWiring({
+    ...application,
+    'port/yard/base.py': `
+from django.db import models
+class Fitting(models.Model):
+    boat = models.ForeignKey("fleet.Boat", related_name="%(class)ss")
+    class Meta:
+        abstract = True
+`,
+    'port/yard/models.py': `
+from fleet.models import Boat
+from .base import Fitting
+class Cleat(Fitting):
+    def polish(self): ...
+Boat.objects.get().cleats.first().polish()  # ~> Fitting.boat, Cleat.polish()
+Boat.objects.filter(cleats__isnull=True)  # ~> Fitting.boat
+Boat.objects.get().masts  # ~> none
+`,
+  }));
+
+test('a lookup on an unknown model is a possible use of its names', () =>
+  expectEdges({
+    'port/work.py': `
+from django.db.models import Q
+def work(rows):
+    rows.filter(pier__name=1)  # => references ?pier, references ?name
+    return Q(draught=1)  # => references ?draught
+def other(table):
+    table.get(draught=1)  # => none
+`,
+  }));

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { runTool } from '../../server/src/tools/run-tool';
 import { graphLines, rebuiltLines } from '../support/graph-lines';
 import { expectEdges } from '../support/markers';
 import { expectWiring, wiringOf } from '../support/wiring';
@@ -248,6 +249,8 @@ test('callers and fixtures in other files are followed through their edits', asy
     ['port/b.py', 'work(Winch())', undefined, []],
     ['port/b.py', 'work(Crank())', 'Crank.turn', []],
     ['port/b.py', 'from gear.use import work as toil\ntoil(Winch())', undefined, []],
+    ['port/b.py', 'def b():\n    use.work = 1', 'Crank.turn', []],
+    ['port/b.py', 'def b():\n    work(Winch())', undefined, []],
     ['port/b.py', '', 'Crank.turn', []],
     ['port/conftest.py', '@pytest.fixture\ndef tool(): return Winch()', 'Crank.turn', ['Winch.turn()']],
     ['port/conftest.py', '@pytest.fixture\ndef tool(): return Crank()', 'Crank.turn', ['Crank.turn()']],
@@ -260,4 +263,56 @@ test('callers and fixtures in other files are followed through their edits', asy
     expect(wiringOf(workspace, 'port/tests/test_use.py', 2)).toEqual(provided);
     expect(graphLines(workspace.engine)).toEqual(await rebuiltLines(workspace.roots));
   }
+});
+
+test('a call of a local runs the function or class that it holds', () =>
+  expectEdges({
+    ...gear,
+    'port/gear/use.py': `
+from .tools import Winch, oil
+def maker():
+    def made(): ...
+    return made
+def run(step, kind, other):
+    step()  # -> oil (inferred)
+    kind()  # -> Winch (inferred)
+    other()  # -> none
+    held = maker()
+    held()  # -> maker.made (inferred)
+run(oil, Winch, print)
+`,
+  }));
+
+test('the callers of a function include the places that it is handed on to', async () => {
+  const workspace = await openWorkspace({
+    'port/bell.py': `class Clapper: ...
+class Bell:
+    kind = Clapper
+    def on_ring(self, listener):
+        self.ringing.setdefault(None, []).append(listener)
+        return listener
+    def on_crack(self, listener):
+        self.cracking = listener
+    def ring(self):
+        for listener in self.ringing[None]:
+            checked(listener)()
+    def crack(self):
+        checked(self.cracking)()
+        self.kind()
+def checked(listener):
+    return listener
+bell = Bell()
+@bell.on_ring
+def wake(): ...
+def mend(): ...
+bell.on_crack(mend)`,
+  });
+  onTestFinished(() => workspace.close());
+  const callersOf = async (symbol: string) => {
+    const { data }: any = await runTool(workspace.engine, 'get_callers', { symbol });
+    return data.callers.map(({ line, confidence }) => `${line} ${confidence}`);
+  };
+  expect(await callersOf('wake')).toEqual(['11 possible']);
+  expect(await callersOf('mend')).toEqual(['13 possible']);
+  expect(await callersOf('Clapper')).toEqual(['14 inferred']);
 });

@@ -60,12 +60,12 @@ function addUses({ decls, exprs }: FileFacts, add: (key: number, hash: number) =
   for (const decl of decls) fold(decl, mix(mix(hashText(decl.name), decl.flags), decl.values.length));
   for (const expr of exprs) {
     const { index, owner, name, holder } = expr;
-    let hash = mix(mix(hashText(name), hashText(expr.kind)), hashText(expr.use));
-    hash = mix(mix(hash, index - (expr.target ?? expr).index), index - (expr.flow ?? expr).index);
+    const written = mix(mix(hashText(name), hashText(expr.kind)), hashText(expr.use));
+    let hash = mix(mix(written, index - (expr.target ?? expr).index), index - (expr.flow ?? expr).index);
     for (const argument of expr.args) hash = mix(hash, index - argument.index);
     if (holder) hash = mix(hash, hashText(holder.name));
     fold(owner, mix(hash, hashText(owner.name)));
-    if (isRecordedUse(expr)) add(usesLookup(name), mix(lookups[owner.index], expr.use === 'import' ? hash : 0));
+    if (isRecordedUse(expr)) add(usesLookup(name), mix(lookups[owner.index], expr.use === 'import' ? hash : written));
   }
   for (const decl of decls)
     if (decl.parent && decl.kind !== 'import' && bodies[decl.index] === decl)

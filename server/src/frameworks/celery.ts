@@ -3,7 +3,7 @@ import type { Framework } from './kit/framework';
 import { tasks } from './python/tasks';
 
 const queueing = tasks({
-  library: /^(celery|\w+_celery\w*|django_celery\w+)#/,
+  library: /celery/,
   decorator: /^(shared_task|task|periodic_task)$/,
   queues: /^((delay|apply_async)(_on_commit)?|apply|run|s|si|signature|subtask|map|starmap|chunks)$/,
   nameOption: 'name',

@@ -1,4 +1,4 @@
-import { childrenNamed, enclosing, Flag, has, isCallable, lastName, type Decl, type Expr } from '../facts/facts';
+import { enclosing, Flag, has, isCallable, lastName, type Decl, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { folderOf, foldersUp, inOneRepo } from '../languages/kit/paths';
 import { staticOf, type Type } from '../languages/kit/types';
@@ -15,13 +15,13 @@ const isTest = ({ name, flags, file }: Decl): boolean =>
   name.startsWith('test') && !has({ flags }, Flag.Local) && isTestPath(file.path);
 
 /** The names that `parametrize` fills itself, on a test, its classes or its module. */
-function isParametrized({ name, parent }: Decl): boolean {
+function isParametrized({ name, parent }: Decl, ev: Evaluation): boolean {
   const marks: Expr[] = [];
-  for (let outer = parent; outer; outer = outer.parent)
-    marks.push(
-      ...outer.decorators,
-      ...childrenNamed(outer, 'pytestmark').flatMap(({ values }) => values.flatMap(itemsOf)),
-    );
+  for (let outer = parent; outer; outer = outer.parent) {
+    if (outer.parent) ev.project.useBody(outer);
+    const shared = ev.ownMembers(outer, 'pytestmark').flatMap(({ values }) => values.flatMap(itemsOf));
+    marks.push(...outer.decorators, ...shared);
+  }
   const namesIn = (names: Expr | undefined): string[] =>
     itemsOf(names).flatMap((one) => textOf(one)?.split(/[\s,]+/) ?? []);
   return marks.some((mark) => {
@@ -32,10 +32,12 @@ function isParametrized({ name, parent }: Decl): boolean {
   });
 }
 
-function asksForFixture(parameter: Decl): boolean {
+function asksForFixture(parameter: Decl, ev: Evaluation): boolean {
   const { kind, parent } = parameter;
   if (kind !== 'parameter' || !parent || has(parameter, Flag.Receiver | Flag.Rest | Flag.Optional)) return false;
-  return isCallable(parent.kind) && (isTest(parent) || fixtureMark(parent) !== undefined) && !isParametrized(parameter);
+  return (
+    isCallable(parent.kind) && (isTest(parent) || fixtureMark(parent) !== undefined) && !isParametrized(parameter, ev)
+  );
 }
 
 /** The `conftest.py` files above a folder, the nearest first, and then the plugins that they name. */
@@ -90,7 +92,7 @@ const fixtures: Provider = {
   },
   *edges(facts, ev) {
     const names = callsNamed(facts, takesFixtureNames).flatMap(({ args }) => args.filter(textOf));
-    for (const site of [...facts.decls.filter(asksForFixture), ...names].map(siteOf)) {
+    for (const site of [...facts.decls.filter((decl) => asksForFixture(decl, ev)), ...names].map(siteOf)) {
       const to = fixtureNamed(site.name, site.owner, ev);
       if (to) yield { kind: 'calls', site, to };
     }
@@ -100,7 +102,7 @@ const fixtures: Provider = {
     return name === undefined ? undefined : valueOf(fixtureNamed(name, owner, ev), owner, ev);
   },
   typeOfDecl(decl, ev) {
-    if (decl.type || !decl.parent || !asksForFixture(decl)) return undefined;
+    if (decl.type || !decl.parent || !asksForFixture(decl, ev)) return undefined;
     return valueOf(fixtureNamed(decl.name, decl.parent, ev), decl, ev);
   },
 };

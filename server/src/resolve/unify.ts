@@ -56,9 +56,10 @@ function unifyInstance(ev: Evaluator, pattern: Instance, actual: Type, deeper: D
   if (isStandard && pattern.env.size === 1 && actual.is === 'static') return deeper(content, asInstance(actual));
   if (actual.is === 'function' || actual.is === 'static')
     return unifySignatures(ev, ev.signaturesOf(pattern).at(0), actual, deeper);
+  const isIterable = content && isStandard && language.standard.iterables?.includes(pattern.decl.name);
+  if (isIterable && actual.is === 'external') return deeper(content, actual.element);
   if (actual.is !== 'instance') return;
-  if (content && isStandard && language.standard.iterables?.includes(pattern.decl.name))
-    return deeper(content, ev.elementOf(actual, language));
+  if (isIterable) return deeper(content, ev.elementOf(actual, language));
   if (!language.structuralTypes || isStandard || depth > 1) return;
   for (const member of ev.allMembers(pattern.decl).slice(0, maxMembers)) {
     const given = member.kind === 'field' || member.kind === 'method' ? ev.memberOf(actual, member.name) : undefined;

@@ -18,6 +18,13 @@ const takesLookups = /^(Q|When)$/;
 const takesExpressions = /^(Case|ExpressionWrapper|Func|Window|CheckConstraint|asc|desc)$/;
 const fieldOptions = /^(fields|include|then|default|order_by|partition_by)$/;
 
+const stepsOf = (path: Site): Site[] =>
+  fieldPath.test(path.name) ? partsOf(path, /^[-+^=@$]|__|\./).filter(({ name }) => name !== '') : [];
+
+/** A path whose model is not known may use any field of its names. */
+export const possibleEdges = (path: Site): ProvidedEdge[] =>
+  stepsOf(path).map((site) => ({ kind: 'references', site, to: undefined }));
+
 /** A reference to each field on a path. With `anyMember`, a step may also be a method or a property. */
 export function* fieldEdges(
   model: Decl | undefined,
@@ -25,8 +32,7 @@ export function* fieldEdges(
   ev: Evaluation,
   { writes = false, anyMember = false } = {},
 ): Generator<ProvidedEdge> {
-  if (!fieldPath.test(written.name)) return;
-  const steps = partsOf(written, /^[-+^=@$]|__|\./).filter(({ name }) => name !== '');
+  const steps = stepsOf(written);
   for (const site of steps) {
     if (!model) return;
     const member = memberNamed(model, site.name, ev);

@@ -1,8 +1,9 @@
-import type { Decl, Expr } from '../../facts/facts';
+import type { Decl, Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
+import { alternativesOf } from '../../languages/kit/types';
 import type { ProvidedEdge, Provider } from '../kit/framework';
 import { argumentOf, callsNamed, keywordOf, positionalOf, type Site } from '../python/syntax';
-import { fieldEdges, PathFinder } from './field-paths';
+import { fieldEdges, PathFinder, possibleEdges } from './field-paths';
 import { modelOfLookups, modelOfQuery, modelOfValue, shortcut } from './querysets';
 
 // The fields that a query's arguments name.
@@ -54,16 +55,43 @@ function* pathsOf(call: Expr, finder: PathFinder): Generator<[path: Site, writes
   for (const { kind, target } of call.args) if (kind === 'keyword') yield* marked(finder.in(target, false), false);
 }
 
+/** These names are rare outside queries. */
+const onlyInQueries = /^(filter|exclude|order_by|values_list|select_related|prefetch_related|annotate|\w+_or_\w+)$/;
+
+/** Whether a call may be a query on a model of the workspace, though it is not known which. */
+function mayBeQuery(call: Expr, ev: Evaluation): boolean {
+  const { name, target } = call.target as Expr;
+  const hasLookup = call.args.some((one) => one.kind === 'keyword' && one.name.includes('__'));
+  if (!hasLookup && !onlyInQueries.test(name) && target?.name !== 'objects') return false;
+  if (!target) return shortcut.test(name);
+  return alternativesOf(ev.typeOf(target)).some((type) => type.is === 'unknown' || (type.is === 'external' && type.open));
+}
+
+const importsDjango = ({ decls: [module] }: FileFacts): boolean =>
+  module.children.some(({ kind, values: [value] }) => kind === 'import' && /^(django|rest_framework)/.test((value.target ?? value).name));
+
 export const lookups: Provider = {
   *edges(facts, ev): Generator<ProvidedEdge> {
-    let finder: PathFinder | undefined;
-    // A variable may serve several queries of one model.
-    const done = new Set<string>();
-    for (const call of callsNamed(facts, takesFields)) {
-      const model = call.args.length > 0 ? modelOf(call, ev) : undefined;
-      if (!model) continue;
-      for (const [path, writes] of pathsOf(call, (finder ??= new PathFinder(facts.exprs, ev))))
-        if (done.size < done.add(`${path.at} ${model.name}`).size) yield* fieldEdges(model, path, ev, { writes });
+    const calls = callsNamed(facts, takesFields).filter(({ args }) => args.length > 0);
+    const isDjango = importsDjango(facts);
+    if (calls.length === 0 && !isDjango) return;
+    const finder = new PathFinder(facts.exprs, ev);
+    // A variable may serve several queries.
+    const served = new Map<number, Decl[]>();
+    // `Q` and `F` are often made far from their query.
+    const unproved = isDjango ? callsNamed(facts, /^[QF]$/).flatMap((call) => [...finder.in(call, false)]) : [];
+    for (const call of calls) {
+      const model = modelOf(call, ev);
+      if (!model && !mayBeQuery(call, ev)) continue;
+      for (const [path, writes] of pathsOf(call, finder)) {
+        const models = served.get(path.at) ?? [];
+        if (!model && (isDjango || path.name.includes('__'))) unproved.push(path);
+        if (!model || models.includes(model)) continue;
+        served.set(path.at, [...models, model]);
+        yield* fieldEdges(model, path, ev, { writes });
+      }
     }
+    for (const path of new Map(unproved.map((one) => [one.at, one])).values())
+      if (!served.has(path.at)) yield* possibleEdges(path);
   },
 };

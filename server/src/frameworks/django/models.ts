@@ -1,9 +1,10 @@
 import { childrenNamed, lastName, none, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { inOneRepo } from '../../languages/kit/paths';
+import { groupBy } from '../../protocol/group-by';
 import { derivesFrom } from '../kit/libraries';
 import { register, registered } from '../kit/registrations';
-import { classesOf, classNamed, classOf, memberNamed } from '../python/classes';
+import { classesOf, classNamed, classOf, memberNamed, subclassesOf } from '../python/classes';
 import { argumentOf, keywordOf, madeBy, textOf } from '../python/syntax';
 
 // Models, and the relations between them.
@@ -62,11 +63,11 @@ export function relationOf(field: Decl, ev: Evaluation): Relation | undefined {
 }
 
 /** The names by which the other model knows a relation: as an attribute, and in lookups. */
-function reverseNames(call: Expr, holder: Decl): { attribute?: string; lookup?: string } {
+function reverseNames(call: Expr, holder: Decl, members = childrenNamed): { attribute?: string; lookup?: string } {
   const lower = holder.name.toLowerCase();
   const named = (expr: Expr | undefined): string | undefined => textOf(expr)?.replace('%(class)s', lower);
-  const [meta] = childrenNamed(holder, 'Meta') as [Decl?];
-  const byDefault = meta && childrenNamed(meta, 'default_related_name').at(0)?.values[0];
+  const [meta] = members(holder, 'Meta') as [Decl?];
+  const byDefault = meta && members(meta, 'default_related_name').at(0)?.values[0];
   const related = named(keywordOf(call, 'related_name') ?? byDefault);
   const inLookups = named(keywordOf(call, 'related_query_name'));
   if (related?.endsWith('+') || lastName(call) === 'GenericRelation') return { lookup: inLookups };
@@ -83,9 +84,37 @@ export function declareModels({ decls }: FileFacts): void {
       register('django setting', decl.name, value);
     const call = relationCall(decl);
     if (!call || !decl.parent) continue;
-    for (const [side, name] of Object.entries(reverseNames(call, decl.parent)))
-      if (name) register(`reverse ${side}`, name, decl);
+    if (isAbstract(decl.parent)) register('django relation', 'inherited', decl);
+    else {
+      for (const [side, name] of Object.entries(reverseNames(call, decl.parent)))
+        if (name) register(`reverse ${side}`, name, decl);
+    }
   }
+}
+
+const isAbstract = (model: Decl): boolean =>
+  childrenNamed(model, 'Meta').some((meta) => childrenNamed(meta, 'abstract').length > 0);
+const isToOne = (field: Decl): boolean => lastName(madeBy(field)).endsWith('OneToOneField');
+
+/** The relations of abstract models by their targets. Each subclass has its own reverse side of them. */
+function abstractRelations(ev: Evaluation, key: string): Map<Decl | undefined, Decl[]> {
+  const fields = registered('django relation', key, ev).flatMap(({ value }) => value.decl ?? []);
+  return groupBy(fields, (field) => relationOf(field, ev)?.model);
+}
+
+/** By side and name. */
+function inheritedRelations(ev: Evaluation, model: Decl): Map<string, Relation> {
+  const relations = new Map<string, Relation>();
+  const byTarget = ev.remember(abstractRelations, 'inherited', new Map<Decl | undefined, Decl[]>());
+  for (const field of classesOf(model, ev).flatMap((one) => byTarget.get(one) ?? [])) {
+    for (const heir of ev.remember(subclassesOf, field.parent ?? field, [])) {
+      if (memberNamed(heir, field.name, ev) !== field) continue;
+      for (const [side, name] of Object.entries(reverseNames(field.values[0], heir, ev.ownMembers.bind(ev))))
+        if (!relations.has(`${side} ${name}`))
+          relations.set(`${side} ${name}`, { field, model: heir, isMany: !isToOne(field) });
+    }
+  }
+  return relations;
 }
 
 export function reverseRelation(
@@ -100,7 +129,8 @@ export function reverseRelation(
     const target = relationOf(one, ev)?.model;
     return target && (classes as Decl[]).includes(target);
   });
-  return field && { field, model: field.parent, isMany: !lastName(madeBy(field)).endsWith('OneToOneField') };
+  if (field) return { field, model: field.parent, isMany: !isToOne(field) };
+  return ev.remember(inheritedRelations, model, new Map<string, Relation>()).get(`${side} ${name}`);
 }
 
 /** The relation whose column has this name, as `plot_id` is that of `plot`. */

@@ -24,15 +24,19 @@ const givesOther =
 const builtIn = new RegExp(
   [givesRow, givesRowAndFlag, givesQuery, givesValues, givesOther].map(({ source }) => source).join('|'),
 );
-const defaultManager = /^(objects|_default_manager|_base_manager)$/;
+const defaultManager = /^((\w+_)?objects|_default_manager|_base_manager)$/;
 
 const queryOf = (model: Decl, found: Type): Type => collectionOf(instance(model), alternativesOf(found)[0]);
 const typeOfRelation = ({ model, isMany }: Relation, found: Type): Type | undefined =>
   model && (isMany ? queryOf(model, found) : instance(model));
 
+const receiverOf = (expr: Expr, ev: Evaluation): Type =>
+  expr.kind === 'super' ? ev.selfType(expr.owner) : ev.typeOf(expr);
+
 function modelIn(type: Type, ev: Evaluation): Decl | undefined {
   if (type.is === 'union') {
-    const models = new Set(type.of.map((part) => modelIn(part, ev)));
+    // In `rows = rows.filter()` one alternative depends on itself, and so is unknown.
+    const models = new Set(type.of.flatMap((part) => modelIn(part, ev) ?? []));
     return models.size === 1 ? [...models][0] : undefined;
   }
   if (type.is !== 'external') {
@@ -47,14 +51,14 @@ function modelIn(type: Type, ev: Evaluation): Decl | undefined {
 
 /** The model that an expression is, or is an instance of. */
 export function modelOfValue(expr: Expr | undefined, ev: Evaluation): Decl | undefined {
-  const model = expr && classOf(expr.kind === 'super' ? ev.selfType(expr.owner) : ev.typeOf(expr), ev);
+  const model = expr && classOf(receiverOf(expr, ev), ev);
   return isModel(model, ev) ? model : undefined;
 }
 
 /** The model that an expression is a manager or a queryset of. */
 export function modelOfQuery(expr: Expr | undefined, ev: Evaluation): Decl | undefined {
   if (!expr) return undefined;
-  const type = expr.kind === 'super' ? ev.selfType(expr.owner) : ev.typeOf(expr);
+  const type = receiverOf(expr, ev);
   // An inherited manager serves the model that it is taken from.
   const owner = expr.kind === 'member' && type.is === 'instance' ? modelOfValue(expr.target, ev) : undefined;
   const field = owner && memberNamed(owner, expr.name, ev);
@@ -124,10 +128,13 @@ function lastStepOf(found: Type): string {
 function typeOfMethodCall(callee: Expr, found: Type, ev: Evaluation): Type | undefined {
   const { name, target } = callee;
   if (/^(get_object|get_queryset|filter_queryset)$/.test(name) && target) {
-    const view = classOf(target.kind === 'super' ? ev.selfType(target.owner) : ev.typeOf(target), ev);
+    const view = classOf(receiverOf(target, ev), ev);
     const served = view && modelServedBy(view, ev);
     if (served) return name === 'get_object' ? instance(served) : queryOf(served, found);
   }
+  const form = name === 'save' && target ? classOf(receiverOf(target, ev), ev) : undefined;
+  const saved = form && modelInMeta(form, ev);
+  if (saved) return instance(saved);
   const step = builtIn.test(name) ? name : ev.resolve(callee)?.members.length ? lastStepOf(found) : '';
   const model = step && !givesOther.test(step) ? modelOfQuery(target, ev) : undefined;
   if (!model) return undefined;

@@ -1,4 +1,4 @@
-import type { Expr } from '../../facts/facts';
+import { isCallable, type Expr } from '../../facts/facts';
 import { namingStrings } from '../kit/strings';
 import { callAround, isDottedPath, pathEdges } from '../python/dotted-paths';
 import { siteOf } from '../python/syntax';
@@ -16,7 +16,7 @@ export function isSetting(literal: Expr): boolean {
   if (callee === 'getLogger') return false;
   return (
     /^(include|override_settings|modify_settings)$/.test(callee) ||
-    settingsFile.test(literal.owner.file.path) ||
+    (settingsFile.test(literal.owner.file.path) && !isCallable(literal.owner.kind)) ||
     pathSetting.test(literal.owner.name)
   );
 }

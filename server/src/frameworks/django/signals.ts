@@ -1,6 +1,7 @@
-import { isCallable, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { Flag, has, isCallable, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { inOneRepo } from '../../languages/kit/paths';
+import { isTestPath } from '../../workspace/file-roles';
 import type { Provider } from '../kit/framework';
 import { externalPathOf } from '../kit/libraries';
 import { register, registered } from '../kit/registrations';
@@ -45,6 +46,14 @@ const senderOf = (connection: Expr): Expr | undefined => {
   const sender = isConnect(connection) ? argumentOf(connection, 1, 'sender') : keywordOf(connection, 'sender');
   return sender?.kind === 'null' ? undefined : sender;
 };
+
+/** A test connects its receiver only for itself. */
+function isTemporary(connection: Expr, ev: Evaluation): boolean {
+  const { owner } = connection;
+  if (!isTestPath(owner.file.path)) return false;
+  ev.project.useBody(owner);
+  return isConnect(connection) ? isCallable(owner.kind) : has(owner, Flag.Local);
+}
 
 interface Sending {
   /** Declared in the workspace, or the name of one of Django's. */
@@ -97,6 +106,7 @@ export const signals: Provider = {
               inOneRepo(expr.owner.file.path, facts.path) &&
               externalPathOf(expr, ev).startsWith('django#');
         for (const { subject, value } of registered('django signal', isOwn ? signal.name : signal, ev)) {
+          if (subject && subject.owner.file !== facts && isTemporary(subject, ev)) continue;
           const sender = subject && senderOf(subject);
           const to = subject && signalsOf(subject).some(isSignal) && (!sender || isFrom(sender)) && declOf(value, ev);
           if (to && isCallable(to.kind)) receivers.add(to);

@@ -34,3 +34,21 @@ export function classNamed(name: string, from: Decl, test: (decl: Decl) => boole
   const closest = nearest(classes, path, ({ file }) => file.path);
   return closest.length === 1 ? closest[0] : undefined;
 }
+
+/** A base that more files use is not searched for its subclasses. */
+const maxFiles = 200;
+
+/** The classes that derive from one, at any depth. */
+export function subclassesOf(ev: Evaluation, base: Decl): Decl[] {
+  const found = new Set([base]);
+  for (const parent of found) {
+    for (const key of ev.project.filesUsing(parent.name, maxFiles) ?? []) {
+      for (const decl of ev.project.facts(key)?.decls[0].children ?? []) {
+        const named = decl.bases.find((one) => one.name === parent.name);
+        if (named) ev.project.useBody(decl);
+        if (named && ev.resolve(named)?.members.at(0)?.decl === parent) found.add(decl);
+      }
+    }
+  }
+  return [...found].slice(1);
+}

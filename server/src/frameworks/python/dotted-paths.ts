@@ -7,8 +7,8 @@ import { partsOf, siteOf, type Site } from './syntax';
 const dottedPath = /^[A-Za-z_]\w*([.:][A-Za-z_]\w*)+$/;
 const maxPathLength = 200;
 
-export const isDottedPath = ({ kind, name }: Expr): boolean =>
-  kind === 'string' && name.length <= maxPathLength && dottedPath.test(name);
+export const isDottedPath = ({ kind, name, parent }: Expr): boolean =>
+  kind === 'string' && parent?.kind !== 'template' && parent?.kind !== 'operator' && name.length <= maxPathLength && dottedPath.test(name);
 
 /** What importing a name from a file gives. */
 export const moduleNamed = (name: string, from: FileFacts, ev: Evaluation): Type =>

@@ -101,6 +101,11 @@ export interface Semantics {
   standard: { string: string; boolean?: string; root?: string; list?: string; promise?: string; iterables?: string[] };
   /** The members that `x(...)` and `x[...]` call, and the chain of methods that gives an item of `for ... in x`. */
   protocols?: { call?: string; index?: string; iterate?: string[] };
+  /**
+   * For following a function as a value. `stores` are the methods that put an argument into their receiver, `reads`
+   * those that give out what it holds, and `passes` the functions whose result is or holds their argument.
+   */
+  valueFlow?: { stores: RegExp; reads: RegExp; passes: RegExp };
   /** The standard functions that constant evaluation sees through. */
   intrinsics?: Intrinsics;
 }

@@ -49,6 +49,11 @@ export const python: Language = {
     iterables: ['Iterable'],
   },
   protocols: { call: '__call__', index: '__getitem__', iterate: ['__iter__', '__next__'] },
+  valueFlow: {
+    stores: /^(append|appendleft|add|extend|insert|setdefault|update|put)$/,
+    reads: /^(get|pop|popleft|values|items|copy|setdefault)$/,
+    passes: /^(list|tuple|set|dict|sorted|reversed|iter|next|filter|enumerate|zip|chain|partial|update_wrapper)$/,
+  },
   resolveModule,
   ...hooks,
 };

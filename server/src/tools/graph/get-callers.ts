@@ -7,6 +7,7 @@ import type { ToolAnswer } from '../../protocol/tool-definition';
 import { getCallers } from '../../protocol/tools/graph';
 import { subjectsOf } from '../../usages/mentions';
 import { orderSites, possibleCalls, possibleSites } from '../../usages/sites';
+import { callsOfValue } from '../../usages/value-flow';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
@@ -34,6 +35,8 @@ async function answer(engine: Engine, input: InputOf<typeof getCallers>, signal?
   const [direct, ...indirect] = levels;
   const possible = select(possibleCalls(engine, found));
   const asValue = select(found.symbols.flatMap((part) => valueUsesOf(engine, part)));
+  const listed = new Set([...edgesAt(1), ...possible].map(({ file, line }) => `${file.key}:${line}`));
+  const handedTo = select(callsOfValue(engine, found.symbol)).filter(({ file, line }) => !listed.has(`${file.key}:${line}`));
   const uses = found.symbols.flatMap((part) => graph.edgesTo(part)).filter((edge) => edge.kind !== 'belongs');
   const known = [...uses, ...direct, ...possible];
   const mentions = await findMentions(engine, subjectsOf(engine, found.symbol), known, { inPath, signal });
@@ -76,6 +79,7 @@ async function answer(engine: Engine, input: InputOf<typeof getCallers>, signal?
   writeSiteLists(writer, engine, [
     { edges: direct },
     { title: 'Possible (only the name fits):', edges: possible },
+    { title: 'Possible (it is handed on as a value, and may arrive here):', edges: handedTo },
     { title: 'Used as a value, so it may be called later:', edges: asValue },
     ...indirect.map((edges, i) => ({
       title: `Depth ${i + 2}: ${plural(edges.length, 'call')}`,
@@ -95,6 +99,7 @@ async function answer(engine: Engine, input: InputOf<typeof getCallers>, signal?
   const callers = [
     ...levels.flatMap((edges, i) => edges.map((edge) => record(edge, i + 1))),
     ...possible.map((edge) => record(edge, 1)),
+    ...handedTo.map((edge) => ({ ...record(edge, 1), asValue: true })),
   ];
   const data = {
     symbol: symbolRecord(graph, found.symbol),
