@@ -72,7 +72,7 @@ function sent({ args }: Expr, { name: method, target: channel }: Expr, ev: Evalu
 const jobs = channels<Queue>({
   registry: 'bull job',
   listeners,
-  senders: /^(add|addBulk|upsertJobScheduler)$/,
+  senders: ['add', 'addBulk', 'upsertJobScheduler'],
   sent,
   channelOf: queueOf,
   isSame: (a, b) => (a.name !== undefined && a.name === b.name) || isSameHolder(a.object, b.object),

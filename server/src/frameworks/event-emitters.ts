@@ -72,7 +72,7 @@ const events = channels<Emitter>({
         if (lastName(channel) === 'OnEvent')
           for (const name of oneOrMany(channel.args[0])) yield { channel, name, handler };
   },
-  senders: /^(\$?emit|emitAsync|emitSerial)$/,
+  senders: ['emit', '$emit', 'emitAsync', 'emitSerial'],
   sent: ({ args }, { target }) => (target && args.length > 0 ? [{ channel: target, name: args[0] }] : []),
   channelOf: emitterOf,
   isSame,

@@ -196,8 +196,8 @@ export class Evaluator implements Evaluation {
     return installedMembers(this, language, packageName, name).filter(({ kind }) => kind === 'extension');
   }
 
-  registrations(name: string): readonly Decl[] {
-    return this.project.lookUpInContainer(registrationContainer, name, hashText(name));
+  registrations(name: string, inPath?: (path: string) => boolean): readonly Decl[] {
+    return this.project.lookUpInContainer(registrationContainer, name, hashText(name), false, inPath);
   }
 
   symbolsNamed(language: Family, name: string): readonly NamedSymbol[] {

@@ -185,7 +185,13 @@ export class RecordedProject implements Project {
   }
 
   /** The declarations of a name in a container, ordered by file and position. */
-  lookUpInContainer(container: string, name: string, key: number, isInTypes = false): readonly Decl[] {
+  lookUpInContainer(
+    container: string,
+    name: string,
+    key: number,
+    isInTypes = false,
+    inPath?: (path: string) => boolean,
+  ): readonly Decl[] {
     this.log.add(key);
     if (isInTypes) this.log.add(anyMemberLookup(name));
     const { graph } = this.program;
@@ -196,7 +202,8 @@ export class RecordedProject implements Project {
     const repos = new Set<string>();
     const isWanted = (symbol: SymbolRef): boolean =>
       !isInTypes || graph.kindOf(symbol) !== 'namespace' || repos.size < repos.add(graph.fileOf(symbol).repo).size;
-    return graph.sorted(symbols).flatMap((symbol) => (isWanted(symbol) && this.declOf(symbol)) || []);
+    const chosen = inPath ? symbols.filter((symbol) => inPath(graph.fileOf(symbol).path)) : symbols;
+    return graph.sorted(chosen).flatMap((symbol) => (isWanted(symbol) && this.declOf(symbol)) || []);
   }
 
   isDeclared(name: string): boolean {

@@ -5,7 +5,7 @@ import { folderOf, inOneRepo, nearestFile, sharedDepth } from '../../languages/k
 import { alternativesOf, instance, type Instance, type Type } from '../../languages/kit/types';
 import { constantText, declNamedBy, propertyOf } from './constants';
 import { lambdaIn } from './handlers';
-import { isInEffect, register, registered } from './registrations';
+import { inEffect, register } from './registrations';
 
 // What a container has bound to its tokens.
 
@@ -91,12 +91,13 @@ const replaces = ({ how }: Bound): boolean => how.name.startsWith('replacing');
 function likeliest(all: Bound[], user: FileFacts, ev: Evaluation): Bound[] {
   if (all.length < 2) return all;
   const folders = new Set(folderOf(user.path).split('/'));
+  const isReplaced = all.some(replaces);
   const ranked = all.map((bound) => {
     const { path } = bound.how.owner.file;
     const namesakes = folderOf(path)
       .split('/')
       .filter((name) => folders.has(name));
-    const manifest = nearestFile(ev.project, folderOf(path), ['package.json']);
+    const manifest = isReplaced ? nearestFile(ev.project, folderOf(path), ['package.json']) : undefined;
     return { bound, manifest, nearness: sharedDepth(path, user.path) + namesakes.length / (folders.size + 1) };
   });
   const replacing = ranked.filter(({ bound }) => replaces(bound));
@@ -124,11 +125,13 @@ export function boundTypes(
   const isMeant = (other: Expr): boolean =>
     (decl !== undefined && ev.resolve(other)?.members.some((one) => one.decl === decl)) ||
     (text !== undefined && constantText(other, ev) === text && inOneRepo(other.owner.file.path, user.path));
-  const wanted = constantText(qualifier, ev);
   const all = [...new Set([decl?.name, keyOf(token), text])]
-    .flatMap((key) => (key ? registered(registry, key, ev) : []))
-    .flatMap((one) => (one.subject && isInEffect(one, user) ? { how: one.subject, value: one.value } : []))
-    .filter(({ how: { args } }) => isMeant(args[0]) && (args.length < 2 || constantText(args[1], ev) === wanted));
+    .flatMap((key) => (key ? inEffect(registry, key, user, ev) : []))
+    .flatMap((one) => (one.subject ? { how: one.subject, value: one.value } : []))
+    .filter(
+      ({ how: { args } }) =>
+        isMeant(args[0]) && (args.length < 2 || constantText(args[1], ev) === constantText(qualifier, ev)),
+    );
   const kept = isList ? all : likeliest(all, user, ev);
   const types = kept.flatMap(({ how, value }): readonly Type[] => {
     if (how.name.endsWith('alias'))

@@ -2,12 +2,11 @@ import { addExpr } from '../../facts/create';
 import { enclosing, isCallable, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { inOneRepo } from '../../languages/kit/paths';
-import { cached } from '../../protocol/cached';
 import { constantText, declNamedBy } from './constants';
 import type { ProvidedEdge, Provider } from './framework';
 import { lambdaIn } from './handlers';
-import { calleeOf } from './libraries';
-import { isInEffect, register, registered, type Registration } from './registrations';
+import { calleeOf, methodCallsIn } from './libraries';
+import { inEffect, register, type Registration } from './registrations';
 
 /** What a message is sent on or listened for. */
 export interface Address {
@@ -23,7 +22,7 @@ export interface ChannelTable<Channel> {
   /** A file's listeners, as far as its own text shows. Namesakes drop out in `channelOf`. */
   listeners(facts: FileFacts): Iterable<Address & { handler: Decl | Expr | undefined }>;
   /** The names of the calls that send. */
-  senders: RegExp;
+  senders: string[];
   sent(call: Expr, callee: Expr, ev: Evaluation): Address[];
   /** Undefined for what is not one of the framework's channels. */
   channelOf(expr: Expr, ev: Evaluation): Channel | undefined;
@@ -62,18 +61,22 @@ export function channels<Channel>(table: ChannelTable<Channel>): Provider {
       }
     },
     *edges(facts, ev): Iterable<ProvidedEdge> {
-      const byKey = new Map<string, Registration[]>();
-      const listenersOf = (key: string): Registration[] =>
-        cached(byKey, key, () => registered(table.registry, key, ev).filter((one) => isInEffect(one, facts)));
-      for (const call of facts.exprs) {
-        const callee = call.kind === 'call' ? calleeOf(call) : undefined;
-        if (!callee || !table.senders.test(callee.name)) continue;
+      for (const { call, callee } of methodCallsIn(facts).filter(({ callee }) => table.senders.includes(callee.name))) {
         for (const { channel, name } of table.sent(call, callee, ev)) {
           const sender = table.channelOf(channel, ev);
           if (sender === undefined) continue;
           const sent = textOf(name, ev);
           const keys = sent && sent !== anyName ? [sent, anyName] : [anyName];
-          const all = [...new Set(reached(sender, sent, keys.flatMap(listenersOf), ev))];
+          const all = [
+            ...new Set(
+              reached(
+                sender,
+                sent,
+                keys.flatMap((key) => inEffect(table.registry, key, facts, ev)),
+                ev,
+              ),
+            ),
+          ];
           const own = all.filter(({ file }) => inOneRepo(file.path, facts.path));
           const site = siteOf(callee, sent === undefined ? undefined : name);
           for (const to of own.length === 0 && table.isQueue ? all : own) yield { kind: 'calls', site, to };

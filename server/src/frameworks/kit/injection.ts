@@ -5,7 +5,7 @@ import { cached } from '../../protocol/cached';
 import { boundTypes, declareBinding, type Binding, type Injection } from './bindings';
 import { declNamedBy } from './constants';
 import type { ProvidedEdge, Provider } from './framework';
-import { calleeOf, externalPathOf } from './libraries';
+import { calleeOf, externalPathOf, methodCallsIn } from './libraries';
 
 export interface InjectionTable {
   registry: string;
@@ -75,7 +75,10 @@ export function injection(table: InjectionTable): Provider {
   /** Finds the injection behind a receiver in one file. */
   function tracer(facts: FileFacts, ev: Evaluation): (receiver: Expr) => Injection | undefined {
     const known = new Map<Decl, Injection | undefined>();
-    const assignments = facts.exprs.filter(({ kind, owner }) => kind === 'assign' && owner.kind === 'constructor');
+    const assignments = facts.exprs.filter(
+      ({ kind, owner, args }) =>
+        kind === 'assign' && owner.kind === 'constructor' && /^(name|call)$/.test(args[0]?.kind),
+    );
     const assigned = new Map(assignments.map(({ target, args }) => [declNamedBy(target, ev), args.at(0)]));
     const byType = (decl: Decl): Injection | undefined => {
       const parameter =
@@ -111,11 +114,11 @@ export function injection(table: InjectionTable): Provider {
     return (receiver) => trace(receiver, 0);
   }
 
-  const isUsedIn = ({ decls, exprs }: FileFacts): boolean =>
-    decls[0].children.some((one) => one.kind === 'import' && library.test(specifierOf(one))) ||
-    exprs.some(
-      ({ use, name, target }) =>
-        use === 'call' && target && table.lookup.test(name) && table.container.test(target.name),
+  const isUsedIn = (facts: FileFacts): boolean =>
+    facts.decls[0].children.some((one) => one.kind === 'import' && library.test(specifierOf(one))) ||
+    methodCallsIn(facts).some(
+      ({ call, callee }) =>
+        call.args.length > 0 && table.lookup.test(callee.name) && table.container.test(lastName(callee.target)),
     );
 
   return {
@@ -144,11 +147,12 @@ export function injection(table: InjectionTable): Provider {
       const byToken = new Map<Expr, Instance[]>();
       const boundTo = (request: Injection): Instance[] => cached(byToken, request.token, () => typesFor(request, ev));
       const requests = facts.decls.flatMap((decl) => (decl.decorators.length > 0 && decorated(decl, ev)) || []);
-      for (const site of facts.exprs) {
-        const lookup = lookedUp(site, ev);
+      facts.exprs.forEach((call) => {
+        const lookup = call.kind === 'call' && lookedUp(call, ev);
         if (lookup) requests.push(lookup);
-        const request =
-          site.use === 'call' && site.kind === 'member' && site.target ? injectionOf(site.target) : undefined;
+      });
+      for (const { callee: site } of methodCallsIn(facts)) {
+        const request = site.target && injectionOf(site.target);
         const written = request && ev.resolve(site)?.members;
         for (const type of request ? boundTo(request) : []) {
           const members = ev.memberOf(type, site.name, 'call')?.members ?? [];

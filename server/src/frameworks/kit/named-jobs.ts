@@ -25,7 +25,7 @@ export const namedJobs = ({ registry, library, receiver, defines, starts }: JobT
         yield { channel, name: args[0], handler };
       }
     },
-    senders: new RegExp(`^(${Object.keys(starts).join('|')})$`),
+    senders: Object.keys(starts),
     sent: ({ args }, { name, target: channel }) =>
       channel ? oneOrMany(args[starts[name]]).map((job) => ({ channel, name: propertyOf(job, 'name') ?? job })) : [],
     channelOf: (expr, ev) =>

@@ -1,5 +1,5 @@
 import { addDecl, addExpr } from '../../facts/create';
-import { Flag, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { Flag, none, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { isTestPath } from '../../workspace/file-roles';
 
@@ -25,15 +25,27 @@ export function register(registry: string, key: string, target: Decl | Expr, sub
   decl.values = [value];
 }
 
-/** In the order of their files. */
-export function registered(registry: string, key: string, evaluation: Evaluation): Registration[] {
-  return evaluation
-    .registrations(nameOf(registry, key))
-    .map(({ type, values: [value] }) => ({ subject: type, value: value.flow ?? value }));
-}
+const read = ({ type, values: [value] }: Decl): Registration => ({ subject: type, value: value.flow ?? value });
 
-/** What a test or a story registers, such as a double or a spy, holds only in that file. */
-export function isInEffect({ value }: Registration, user: FileFacts): boolean {
-  const { path } = value.owner.file;
-  return path === user.path || !(isTestPath(path.slice(path.indexOf('/') + 1)) || /\.stories\.\w+$/.test(path));
+/** In the order of their files. */
+export const registered = (registry: string, key: string, evaluation: Evaluation): Registration[] =>
+  evaluation.registrations(nameOf(registry, key)).map(read);
+
+const isProductPath = (path: string): boolean => !isTestPath(path) && !/\.stories\.\w+$/.test(path);
+const inProduct = (evaluation: Evaluation, name: string): readonly Registration[] =>
+  evaluation.registrations(name, isProductPath).map(read);
+
+/** Those that hold for a file. What a test or a story registers, such as a double or a spy, holds only in that file. */
+export function inEffect(
+  registry: string,
+  key: string,
+  user: FileFacts,
+  evaluation: Evaluation,
+): readonly Registration[] {
+  const name = nameOf(registry, key);
+  const shared = evaluation.remember(inProduct, name, none);
+  const own = evaluation.ownMembers(user.decls[0], name);
+  return own.length === 0 || isProductPath(user.path.slice(user.path.indexOf('/') + 1))
+    ? shared
+    : [...shared, ...own.map(read)];
 }

@@ -86,8 +86,8 @@ export interface Evaluation {
   packageMembers(language: Language, packageName: string, name: string): readonly Decl[];
   /** The extensions whose subject is written with this name; in one package if the language keeps them there. */
   extensionsNamed(language: Language, name: string, packageName?: string): readonly Decl[];
-  /** The synthetic declarations that frameworks have registered under this name, in any file. */
-  registrations(name: string): readonly Decl[];
+  /** The synthetic declarations that frameworks have registered under this name, in any file or those of some paths. */
+  registrations(name: string, inPath?: (path: string) => boolean): readonly Decl[];
   /** The members of modules and namespaces, and the methods of types, that have this name in a language's family. */
   symbolsNamed(language: Family, name: string): readonly NamedSymbol[];
   /**
