@@ -57,6 +57,9 @@ test('facades, the container, Eloquent, factories, observers and policies', () =
       auth()->user()->greet(); // -> User.greet (inferred)
       Gate::allows('view-any', Ferry::class); // -> FerryPolicy.viewAny (inferred)
     }
+    function either(Ferry|Crate $thing) {
+      $thing->captain->greet(); // -> Ferry.captain (inferred), User.greet (inferred)
+    }
     /** @param \\Illuminate\\Support\\Collection<int, Crate> $crates */
     function unpack(\\Illuminate\\Support\\Collection $crates) {
       foreach ($crates as $crate) $crate->open(); // -> Crate.open (inferred)

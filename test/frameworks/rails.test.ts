@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { runTool } from '../../server/src/tools/run-tool';
 import { graphLines, rebuiltLines } from '../support/graph-lines';
 import { expectEdges } from '../support/markers';
 import { openWorkspace } from '../support/workspace';
@@ -57,6 +58,15 @@ test('associations, scopes, concerns, delegates and callbacks', () =>
     Ferry.create! # -> ?create!, Ferry.christen (inferred)
     ferry.update(a: 1) # -> ?update
     Ferry.includes(deliveries: :sender) # => references Ferry, references Ferry.deliveries (inferred), references Delivery.sender (inferred)
+    class Hail < ApplicationJob
+      def perform(one, any)
+        one.greet # -> Person.greet (inferred)
+        any.greet # -> ?greet
+      end
+    end
+    Hail.perform_later(ferry.captain, ferry)
+    Hail.set(wait: 1).perform_later(Person.first, Person.first)
+    ferry.save(validate: false) # -> ?save, Ferry.christen (inferred)
     Plain.find(1).greet # -> Plain.find, ?greet`,
   }));
 
@@ -91,8 +101,25 @@ test('routes, filters, jobs and mailers', () =>
       class Post < ActionMailer::Base; def hello; end; end`,
   }));
 
+test("a route to an inherited action does not reach another controller's override", async () => {
+  const workspace = await openWorkspace({
+    'pier/config/routes.rb': 'resources :buoys',
+    'pier/app/controllers/all.rb': `class Base; def show; end; end
+      class BuoysController < Base; end
+      class BellsController < Base; def show; end; end`,
+  });
+  onTestFinished(() => workspace.close());
+  const callers = async (symbol: string) => (await runTool(workspace.engine, 'get_callers', { symbol })).text;
+  expect(await callers('Base.show')).toContain('routes.rb:1');
+  expect(await callers('BellsController.show')).not.toContain('routes.rb:1');
+});
+
 test('an edited association or callback is followed', async () => {
-  const workspace = await openWorkspace({ ...models, 'pier/lib/use.rb': 'Ferry.create.captain.greet' });
+  const workspace = await openWorkspace({
+    ...models,
+    'pier/lib/use.rb': 'Hail.perform_later(Ferry.create.captain)',
+    'pier/lib/hail.rb': 'class Hail\n def perform(one) = one.greet\nend',
+  });
   onTestFinished(() => workspace.close());
   const key = 'pier/app/models/ferry.rb';
   for (const [from, to] of [

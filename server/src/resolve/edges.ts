@@ -84,7 +84,8 @@ export class EdgeWriter {
     if (isUnproved) this.add(site, unprovedTarget, 'possible');
   }
 
-  private addProvided({ kind, site, to, writes = false, isPossible, via }: ProvidedEdge, framework: string): void {
+  private addProvided(edge: ProvidedEdge, framework: string): void {
+    const { kind, site, to, writes = false, isDirect = false, isPossible, via } = edge;
     const { program } = this.ev.project;
     const target = to ? program.symbolOf(to) : unprovedTarget;
     if (to && target < 0) return;
@@ -92,7 +93,7 @@ export class EdgeWriter {
       site.line,
       kind,
       to && !isPossible ? this.basisOf(via ?? framework) : 'possible',
-      writes && kind === 'references',
+      kind === 'calls' ? isDirect : writes && kind === 'references',
     );
     this.rows.push(program.symbolAround(site.owner), target, this.idOf(site.name), site.at, packed);
   }

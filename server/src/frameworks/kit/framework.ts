@@ -15,6 +15,8 @@ export interface ProvidedEdge {
   isPossible?: boolean;
   /** The framework that the edge names, if that is not its provider's. */
   via?: string;
+  /** The call is made on a known class, so no override can take it. */
+  isDirect?: boolean;
 }
 
 /**

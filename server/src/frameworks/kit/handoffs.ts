@@ -1,7 +1,7 @@
 import { isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { alternativesOf, instance } from '../../languages/kit/types';
-import type { Provider } from './framework';
+import type { ProvidedEdge, Provider } from './framework';
 
 export interface HandoffRow {
   /** The last name of the callee. */
@@ -28,6 +28,20 @@ export function methodOf(type: Decl, name: string, ev: Evaluation): Decl | undef
   return decl && isCallable(decl.kind) ? decl : undefined;
 }
 
+/** Calls of those of these methods that a class has. Its siblings' overrides of an inherited one cannot run. */
+export const callsOn = (
+  type: Decl,
+  names: readonly string[],
+  site: ProvidedEdge['site'],
+  ev: Evaluation,
+): ProvidedEdge[] =>
+  [...new Set(names.flatMap((name) => methodOf(type, name, ev) ?? []))].map((to) => ({
+    kind: 'calls',
+    site,
+    to,
+    isDirect: to.parent !== type,
+  }));
+
 /** Whether the workspace's own code lacks what a call names, so that it is left to a library. */
 export const callsLibrary = ({ target }: Expr, ev: Evaluation): boolean =>
   !target || !ev.resolve(target)?.members.some(({ decl }) => decl.file.origin === 'workspace');
@@ -46,9 +60,9 @@ export const handoffs = (rows: HandoffRow[]): Provider => {
             row
               .handed(call, ev)
               .filter((type) => row.accepts(type, call, ev))
-              .flatMap((type) => row.runs.flatMap((name) => methodOf(type, name, ev) ?? [])),
+              .flatMap((type) => callsOn(type, row.runs, site, ev)),
           );
-        for (const to of new Set(run)) yield { kind: 'calls', site, to };
+        yield* new Map(run.map((edge) => [edge.to, edge])).values();
       }
     },
   };

@@ -101,7 +101,7 @@ const observers: Provider = {
         .filter(({ subject }) => classesOf(subject, ev).includes(model))
         .flatMap(({ value }) => classesOf(value, ev));
       for (const to of new Set(types.flatMap((type) => events.flatMap((name) => methodOf(type, name, ev) ?? []))))
-        yield { kind: 'calls', site, to };
+        yield { kind: 'calls', site, to, isDirect: true };
     }
   },
 };

@@ -89,7 +89,7 @@ const routes: Provider = {
       for (const [written, actions] of actionsOf(call, site.name)) {
         const controller = controllerOf(written, call, ev);
         for (const to of controller ? actions.flatMap((action) => methodOf(controller, action, ev) ?? []) : [])
-          yield { kind: 'calls', site, to };
+          yield { kind: 'calls', site, to, isDirect: true };
       }
     }
   },

@@ -74,14 +74,15 @@ function modelAt({ target, owner }: Expr, ev: Evaluation): Decl | undefined {
   return target && target.kind !== 'module' ? modelOf(around ? instance(around) : ev.typeOf(target), ev) : undefined;
 }
 
-/** The model whose row, rather than whose class or query, a member is used on. */
-export function recordAt({ target }: Expr, ev: Evaluation): Decl | undefined {
-  const types = (target ? alternativesOf(ev.typeOf(target)) : [])
-    .map((type) => ev.bound(type))
-    .filter(({ is }) => is !== 'unknown');
-  return types.length === 1 && types[0].is === 'instance' && isModel(types[0].decl, ev)
-    ? modelOf(types[0], ev)
-    : undefined;
+/** The models whose row, rather than whose class or query, a member may be used on. */
+function recordsAt({ target }: Expr, ev: Evaluation): Decl[] {
+  const types = (target ? alternativesOf(ev.typeOf(target)) : []).map((type) => ev.bound(type));
+  return types.flatMap((type) => (type.is === 'instance' && isModel(type.decl, ev) && modelOf(type, ev)) || []);
+}
+
+export function recordAt(site: Expr, ev: Evaluation): Decl | undefined {
+  const models = recordsAt(site, ev);
+  return models.every((model) => model === models[0]) ? models.at(0) : undefined;
 }
 
 function builderNamedBy(model: Decl): Expr | undefined {
@@ -222,8 +223,8 @@ const members: Provider = {
       const trait = target.kind === 'this' ? typeAround(owner) : undefined;
       return trait?.kind === 'trait' && isModel(trait, ev) ? memberOfHosts(trait, name, ev) : undefined;
     }
-    const model = recordAt(site, ev);
-    return model && propertyOf(model, site, ev);
+    const [found, ...others] = recordsAt(site, ev).flatMap((model) => propertyOf(model, site, ev) ?? []);
+    return others.length > 0 ? { ...found, others } : found;
   },
   typeOf({ kind, target, args, owner }, ev, found) {
     if (kind === 'element' && target) {
@@ -251,7 +252,7 @@ const members: Provider = {
       const model = args.length > 0 ? rowAt(target, table, ev)?.decl : undefined;
       for (const written of model ? namesIn(takesSeveral.test(target.name) ? args : args.slice(0, 1)) : []) {
         const to = model && target.name === 'scopes' ? scopeOf(model, written.name, ev) : undefined;
-        if (to) yield { kind: 'calls', site: written, to };
+        if (to) yield { kind: 'calls', site: written, to, isDirect: to.parent !== model };
         else if (target.name !== 'scopes') yield* relationsAlong(model, written, ev);
       }
     }

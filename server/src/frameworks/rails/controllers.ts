@@ -3,7 +3,7 @@ import type { Evaluation } from '../../languages/kit/evaluation';
 import { groupBy } from '../../protocol/group-by';
 import { keywordOf, stringOf } from '../kit/entries';
 import type { Provider } from '../kit/framework';
-import { methodOf } from '../kit/handoffs';
+import { callsOn, methodOf } from '../kit/handoffs';
 import { pascalCase } from '../kit/spelling';
 import { classNamed, symbolsIn } from './models';
 
@@ -92,7 +92,7 @@ const routes: Provider = {
         callee && /^(get|post|put|patch|delete|match|root|resources?)$/.test(callee.name) ? scopeOf(call) : undefined;
       for (const [site, scope, action] of callee && outer ? routedBy(call, callee, outer) : []) {
         const to = actionIn(scope, action, call.owner, ev);
-        if (to) yield { kind: 'calls', site, to };
+        if (to) yield { kind: 'calls', site, to, isDirect: true };
       }
     }
   },
@@ -120,9 +120,8 @@ const filters: Provider = {
       );
       for (const call of own) {
         for (const { name, line, at } of symbolsIn(call.args)) {
-          const to = methodOf(controller, name, ev);
           for (const owner of actions)
-            if (to && isKept(owner.name, call)) yield { kind: 'calls', site: { name, line, at, owner }, to };
+            if (isKept(owner.name, call)) yield* callsOn(controller, [name], { name, line, at, owner }, ev);
         }
       }
     }

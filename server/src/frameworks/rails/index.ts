@@ -1,11 +1,13 @@
-import { enclosing, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import { enclosing, Flag, has, isClassLike, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
-import { instance } from '../../languages/kit/types';
+import { alternativesOf, instance, sameType } from '../../languages/kit/types';
 import { selfIn } from '../../languages/ruby/lookup';
+import { keywordOf } from '../kit/entries';
 import type { Framework, Provider } from '../kit/framework';
 import { callsLibrary, classesOf, handoffs } from '../kit/handoffs';
 import { derivesFrom } from '../kit/libraries';
 import { includers, memberOfHosts } from '../kit/mixins';
+import { register, registered } from '../kit/registrations';
 import { pascalCase } from '../kit/spelling';
 import { actionPack } from './controllers';
 import { activeRecord, classNamed } from './models';
@@ -20,11 +22,17 @@ const concerns: Provider = {
   },
 };
 
-/** The class that a call is made on, before steps such as `set(wait: 5)`. */
-function jobOf({ target, owner }: Expr, ev: Evaluation): Decl[] {
+/** What a call is made on, before steps such as `set(wait: 5)`. */
+function receiverBefore({ target }: Expr): Expr | undefined {
   let receiver = target?.target;
-  while (receiver?.kind === 'call' && receiver.target?.name === 'set') receiver = receiver.target.target;
-  const self = receiver ? undefined : selfIn(owner, ev);
+  while (receiver?.kind === 'call' && /^(set|with)$/.test(receiver.target?.name ?? ''))
+    receiver = receiver.target?.target;
+  return receiver;
+}
+
+function jobOf(call: Expr, ev: Evaluation): Decl[] {
+  const receiver = receiverBefore(call);
+  const self = receiver ? undefined : selfIn(call.owner, ev);
   return self?.is === 'static' ? [self.decl] : classesOf(receiver, ev);
 }
 
@@ -67,10 +75,37 @@ const proxies: Provider = {
   },
 };
 
+const handedOver = 'arguments for';
+const queues = /^perform_(later|now)$/;
+
+/** The parameters of a job or a mail hold the rows that all who send it give, as far as those are known. */
+const handedRows: Provider = {
+  declare({ exprs }) {
+    for (const call of exprs.filter(({ kind, args }) => kind === 'call' && args.length > 0)) {
+      const [name, receiver] = [call.target?.name ?? '', receiverBefore(call)];
+      const key = queues.test(name) ? 'perform' : lastName(receiver).endsWith('Mailer') && name;
+      if (key && receiver) register(handedOver, `${lastName(receiver)} ${key}`, call, receiver);
+    }
+  },
+  typeOfDecl(decl, ev) {
+    const method = decl.kind === 'parameter' ? decl.parent : undefined;
+    const type = method?.parent;
+    if (!type || (method.name !== 'perform' && !type.name.endsWith('Mailer'))) return undefined;
+    const position = parametersOf(method).indexOf(decl);
+    const given = registered(handedOver, `${type.name} ${method.name}`, ev)
+      .filter(({ subject }) => classesOf(subject, ev).includes(type))
+      .flatMap(({ value }) => (has(decl, Flag.Keyword) ? keywordOf(value, decl.name) : value.args.at(position)) ?? [])
+      .flatMap((argument) => alternativesOf(ev.typeOf(argument)).map((one) => ev.bound(one)))
+      .filter(({ is }) => is !== 'unknown' && is !== 'null');
+    const isAgreed = !has(decl, Flag.Rest) && given.every((one) => sameType(one, given[0]));
+    return isAgreed ? given.at(0) : undefined;
+  },
+};
+
 export const rails: Framework = {
   name: 'rails',
   languages: ['ruby'],
-  providers: [includers, ...activeRecord, concerns, ...actionPack, activeJob, validators, proxies],
+  providers: [includers, ...activeRecord, concerns, ...actionPack, activeJob, handedRows, validators, proxies],
 };
 
 const isCalledOn = (name: RegExp) => (_: Decl, call: Expr) => name.test(lastName(call.target?.target));

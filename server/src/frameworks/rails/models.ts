@@ -15,7 +15,7 @@ import { groupBy } from '../../protocol/group-by';
 import { attach, attachedTo } from '../kit/attachments';
 import { keywordOf } from '../kit/entries';
 import type { ProvidedEdge, Provider } from '../kit/framework';
-import { callsLibrary, methodOf } from '../kit/handoffs';
+import { callsLibrary, callsOn, methodOf } from '../kit/handoffs';
 import { derivesFrom } from '../kit/libraries';
 import { hostsOf } from '../kit/mixins';
 import { queries, rowAt, type QueryTable } from '../kit/queries';
@@ -195,9 +195,14 @@ const callbacks: Provider = {
       const macros = ev
         .ancestry(instance(model))
         .flatMap((type) => (type.is === 'instance' ? attachedTo(type.decl, callbackTag) : []));
-      const names = macros.filter((macro) => runsIn(macro, steps)).flatMap(({ args }) => symbolsIn(args));
-      for (const to of new Set(names.flatMap(({ name }) => methodOf(model, name, ev) ?? [])))
-        yield { kind: 'calls', site, to };
+      const taken = keywordOf(call, 'validate') ? steps.filter((step) => step !== 'validation') : steps;
+      const symbols = macros.filter((macro) => runsIn(macro, taken)).flatMap(({ args }) => symbolsIn(args));
+      yield* callsOn(
+        model,
+        symbols.map(({ name }) => name),
+        site,
+        ev,
+      );
     }
   },
 };
