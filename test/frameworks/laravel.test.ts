@@ -57,6 +57,11 @@ test('facades, the container, Eloquent, factories, observers and policies', () =
       auth()->user()->greet(); // -> User.greet (inferred)
       Gate::allows('view-any', Ferry::class); // -> FerryPolicy.viewAny (inferred)
     }
+    function blind($any) {
+      $any->idle(); // -> ?idle, ?scopeIdle
+      $any->scopes(['heavy']); // -> ?scopes, ?scopeHeavy
+      $any->full_name; // -> ?getFullNameAttribute
+    }
     function either(Ferry|Crate $thing) {
       $thing->captain->greet(); // -> Ferry.captain (inferred), User.greet (inferred)
     }

@@ -91,11 +91,14 @@ function builderNamedBy(model: Decl): Expr | undefined {
   return attributesOf(model, 'UseEloquentBuilder').at(0)?.args.at(0) ?? made ?? method?.type;
 }
 
+const scopeName = (name: string): string => `scope${name.slice(0, 1).toUpperCase()}${name.slice(1)}`;
+const accessorName = ({ name, use }: Expr): string => `${use === 'write' ? 'set' : 'get'}${pascalCase(name)}Attribute`;
+
 function scopeOf(model: Decl, name: string, ev: Evaluation): Decl | undefined {
   const marked = methodOf(model, name, ev);
   return marked && attributesOf(marked, 'Scope').length > 0
     ? marked
-    : methodOf(model, `scope${name.slice(0, 1).toUpperCase()}${name.slice(1)}`, ev);
+    : methodOf(model, scopeName(name), ev);
 }
 
 const isScope = (decl: Decl): boolean => /^scope[A-Z]/.test(decl.name) || attributesOf(decl, 'Scope').length > 0;
@@ -153,8 +156,9 @@ function returnedModelOf(method: Decl | undefined, ev: Evaluation): Decl | undef
   return models.every((model) => model === models[0]) ? models.at(0) : undefined;
 }
 
-function propertyOf(model: Decl, { name, use }: Expr, ev: Evaluation): Resolution | undefined {
-  const old = methodOf(model, `${use === 'write' ? 'set' : 'get'}${pascalCase(name)}Attribute`, ev);
+function propertyOf(model: Decl, site: Expr, ev: Evaluation): Resolution | undefined {
+  const { name } = site;
+  const old = methodOf(model, accessorName(site), ev);
   if (old) return resolution([{ decl: old, env: noEnv }], undefined, ev.returnTypeOf({ decl: old, env: noEnv }));
   const cast = methodOf(model, camelCase(name), ev);
   if (cast && lastName(cast.type) === 'Attribute') return resolution([{ decl: cast, env: noEnv }], undefined, unknown);
@@ -259,4 +263,22 @@ const members: Provider = {
   },
 };
 
-export const eloquent: Provider[] = [members, queries(table)];
+/** Where the model is unknown, a name may still mean any scope or accessor that it is derived from. */
+const unproved: Provider = {
+  *edges(facts, ev) {
+    const mayBeModel = (type: Type): boolean =>
+      type.is === 'unknown' || (type.is === 'external' && (type.open || type.path.includes('.Eloquent.')));
+    for (const site of facts.exprs) {
+      const { kind, name, use, target, parent } = site;
+      if (kind !== 'member' || use === 'none' || !target || target.kind === 'module') continue;
+      if (ev.resolve(site)?.members.length || !mayBeModel(ev.typeOf(target)) || modelAt(site, ev)) continue;
+      for (const { name: written, line, at, owner } of name === 'scopes' ? namesIn(parent?.args ?? []) : [site]) {
+        const derived = use === 'call' ? scopeName(written) : accessorName(site);
+        if (ev.symbolsNamed(ev.languageOf(facts), derived).length > 0)
+          yield { kind: 'calls', site: { name: derived, line, at, owner }, to: undefined };
+      }
+    }
+  },
+};
+
+export const eloquent: Provider[] = [members, queries(table), unproved];
