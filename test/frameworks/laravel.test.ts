@@ -88,7 +88,8 @@ test('jobs, events, mail, commands and routes', () =>
       Bus::chain([$job = new Sweep()]); // -> Sweep, Sweep.handle (inferred)
       $router->dispatch(new Plain()); // -> ?dispatch, Plain
       Docked::dispatch(); // -> ?dispatch, Wave.handle (inferred)
-      event(new Left()); // -> Left, Plain.handle (inferred), Log.note (inferred)
+      Event::listen(function (Left $event) {});
+      event(new Left()); // -> Left, on Left (inferred), Plain.handle (inferred), Log.note (inferred)
       Mail::to('a')->send(new Letter()); // -> Letter, Letter.content (inferred)
       $user->notify(new Ping()); // -> ?notify, Ping, Ping.toMail (inferred)
       Artisan::call('pier:tidy --all'); // -> Tidy.handle (inferred)

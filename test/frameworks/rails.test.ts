@@ -82,11 +82,10 @@ test('routes, filters, jobs and mailers', () =>
     end`,
     'pier/app/controllers/ferries_controller.rb': 'class FerriesController\n def about; end\n def show; end\nend',
     'pier/app/controllers/desk/ferries_controller.rb': `class Desk::FerriesController < ActionController::Base
-      before_action :load, only: :show # -> ?before_action, Desk.FerriesController.load (inferred)
-      before_action :load, only: :edit # -> ?before_action
-      def index; end
-      def about; end
-      def show
+      before_action :load, except: :index
+      def index; end # -> none
+      def about; end # -> Desk.FerriesController.load (inferred)
+      def show # -> Desk.FerriesController.load (inferred)
         Sweep.set(wait: 1).perform_later # -> ?set, ?perform_later, Sweep.perform (inferred)
         Scrub.perform_in(5) # -> ?perform_in, Scrub.perform (inferred)
         Own.perform_async # -> Own.perform_async

@@ -42,6 +42,9 @@ export function inSourceOrder(rows: readonly number[]): Int32Array {
       previous >= 0 &&
       rows[start + EdgeColumn.At] === rows[previous + EdgeColumn.At] &&
       rows[start + EdgeColumn.To] === rows[previous + EdgeColumn.To] &&
+      // An unproved site stands for each name that it may mean.
+      (rows[start + EdgeColumn.To] !== unprovedTarget ||
+        rows[start + EdgeColumn.Name] === rows[previous + EdgeColumn.Name]) &&
       rows[start + EdgeColumn.Packed] === rows[previous + EdgeColumn.Packed];
     if (!repeats) for (let column = 0; column < edgeWidth; column++) sorted[size++] = rows[start + column];
     previous = start;

@@ -1,6 +1,7 @@
 import { addExpr } from '../../facts/create';
 import { childrenNamed, Flag, has, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Provider } from '../kit/framework';
+import { handlers } from '../kit/handlers';
 import { callsLibrary, classesOf, methodOf } from '../kit/handoffs';
 import { messages } from '../kit/messages';
 import { attributesOf, classExpr, entriesIn, itemsOf, memberExpr, propertyOf, takenBy } from '../kit/php-classes';
@@ -106,4 +107,14 @@ const observers: Provider = {
   },
 };
 
-export const events: Provider[] = [listeners, observers];
+const closures = handlers([
+  {
+    callee: /^listen$/,
+    name({ target, args: [first] }, closure) {
+      const events = first.decl === closure ? takenBy(closure) : itemsOf(first);
+      return isDispatcher(target?.target) && events.length > 0 ? `on ${events[0].name}` : undefined;
+    },
+  },
+]);
+
+export const events: Provider[] = [closures, listeners, observers];

@@ -96,9 +96,7 @@ const accessorName = ({ name, use }: Expr): string => `${use === 'write' ? 'set'
 
 function scopeOf(model: Decl, name: string, ev: Evaluation): Decl | undefined {
   const marked = methodOf(model, name, ev);
-  return marked && attributesOf(marked, 'Scope').length > 0
-    ? marked
-    : methodOf(model, scopeName(name), ev);
+  return marked && attributesOf(marked, 'Scope').length > 0 ? marked : methodOf(model, scopeName(name), ev);
 }
 
 const isScope = (decl: Decl): boolean => /^scope[A-Z]/.test(decl.name) || attributesOf(decl, 'Scope').length > 0;

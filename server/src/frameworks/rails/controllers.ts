@@ -119,9 +119,10 @@ const filters: Provider = {
           !madeByMacros.has(one.start),
       );
       for (const call of own) {
-        for (const { name, line, at } of symbolsIn(call.args)) {
+        for (const { name } of symbolsIn(call.args)) {
           for (const owner of actions)
-            if (isKept(owner.name, call)) yield* callsOn(controller, [name], { name, line, at, owner }, ev);
+            if (isKept(owner.name, call))
+              yield* callsOn(controller, [name], { name, line: owner.line, at: owner.at, owner }, ev);
         }
       }
     }

@@ -96,7 +96,9 @@ const handedRows: Provider = {
       .filter(({ subject }) => classesOf(subject, ev).includes(type))
       .flatMap(({ value }) => (has(decl, Flag.Keyword) ? keywordOf(value, decl.name) : value.args.at(position)) ?? [])
       .flatMap((argument) => alternativesOf(ev.typeOf(argument)).map((one) => ev.bound(one)))
-      .filter((one) => one.is !== 'unknown' && one.is !== 'null' && !(one.is === 'external' && one.open && !one.element));
+      .filter(
+        (one) => one.is !== 'unknown' && one.is !== 'null' && !(one.is === 'external' && one.open && !one.element),
+      );
     const isAgreed = !has(decl, Flag.Rest) && given.every((one) => sameType(one, given[0]));
     return isAgreed ? given.at(0) : undefined;
   },
