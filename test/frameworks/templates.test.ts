@@ -281,7 +281,8 @@ public partial class Berth {
 
 test('HEEx', () =>
   expectEdges({
-    'dock/lib/sea.ex': 'defmodule Dock.Sea do\n  def tide(n), do: n\n  def flag(assigns), do: ~H"<i />"\nend',
+    'dock/lib/sea.ex':
+      'defmodule Dock.Sea do\n  def tide(n), do: n\n  def render(a), do: a\n  def flag(assigns), do: ~H"<i />"\nend',
     'dock/lib/boat_controller.ex': `defmodule Dock.BoatController do
   def show(conn, _), do: render(conn, :show) # -> dock/lib/boat_html/show.html.heex (inferred), ?render
 end`,
@@ -302,6 +303,7 @@ end`,
 end`,
     'dock/lib/boat_html/show.html.heex': `<.hull /> # -> Dock.BoatHTML.hull (inferred)
 <p>{Sea.tide(@boat)}</p> # -> Dock.Sea.tide (inferred)
+<.live_component module={Sea} id="a" /> # -> Dock.Sea.render (inferred), ?live_component
 <.row></.row> # -> dock/lib/boat_html/row.html.heex (inferred)`,
     'dock/lib/boat_html/row.html.heex': '<p></p>',
   }));

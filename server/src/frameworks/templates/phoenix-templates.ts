@@ -1,7 +1,7 @@
 import { isCallable, none, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import { broughtFunction, broughtModule } from '../../languages/elixir/lookup';
 import { moduleAround } from '../../languages/elixir/modules';
-import { heexEvent } from '../../languages/elixir/heex';
+import { heexComponent, heexEvent } from '../../languages/elixir/heex';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, folderOf, inOneRepo, joinKey } from '../../languages/kit/paths';
 import { resolvedToDecls, type Resolution } from '../../languages/kit/types';
@@ -144,4 +144,21 @@ const events: Provider = {
   },
 };
 
-export const phoenixTemplates: Framework = { name: 'phoenix', languages: ['elixir'], providers: [templates, events] };
+const liveComponents: Provider = {
+  *edges({ exprs }, ev) {
+    for (const { kind, target, args } of exprs) {
+      if (kind !== 'call' || target?.name !== heexComponent) continue;
+      const module = ev.resolve(args[0])?.members.at(0)?.decl;
+      const callbacks = module
+        ? ['mount', 'update', 'render'].flatMap((name) => ev.ownMembers(module, name).slice(0, 1))
+        : [];
+      for (const to of callbacks) yield { kind: 'calls', site: { ...target, name: to.name }, to };
+    }
+  },
+};
+
+export const phoenixTemplates: Framework = {
+  name: 'phoenix',
+  languages: ['elixir'],
+  providers: [templates, events, liveComponents],
+};

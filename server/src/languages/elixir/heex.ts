@@ -13,6 +13,9 @@ import { Translation } from '../kit/translation';
 /** An attribute that sends an event is written as a call of this name, with the event's. */
 export const heexEvent = '__event';
 
+/** And so is a live component's tag, with its module. */
+export const heexComponent = '__live_component';
+
 const eventAttribute = /^phx-(click(-away)?|submit|change|blur|focus|(window-)?key(down|up))$/;
 const opener = /<!--|<%|<\/(?:script|style)>|<[A-Za-z.:]|(?<!\\)\{/g;
 const sigil = /~([HLE])("""|'''|["'|/([{])/g;
@@ -53,6 +56,9 @@ function writeTemplate(out: Translation, text: string, offset: number, isHeex: b
         out.copy(start, offset + tag.at + tag.name.length).glue('(assigns)\n');
       for (const { name, value, start: at } of tag?.attributes ?? [])
         if (eventAttribute.test(name) && /^[\w:-]+$/.test(value)) out.glue(`${heexEvent}("${value}")\n`, offset + at);
+      const module = tag?.name === '.live_component' && tag.attributes.find(({ name }) => name === 'module');
+      if (module && /^\{[A-Z][\w.]*\}$/.test(module.value))
+        out.glue(`${heexComponent}(${module.value.slice(1, -1)})\n`, start);
       isRawText = tag !== undefined && /^(script|style)$/.test(tag.name) && !tag.isEmpty;
       next = tag?.end ?? next;
       if (tag?.attributes.some(({ name }) => name === 'phx-no-curly-interpolation'))
