@@ -1,5 +1,5 @@
-import { enclosing, Flag, has, isCallable, isInDatabase, type Decl, type FileFacts } from '../facts/facts';
-import { inApp, isSymbol } from '../facts/outline';
+import { componentOf, enclosing, Flag, has, isCallable, isInDatabase, type Decl, type FileFacts } from '../facts/facts';
+import { componentName, inApp, isSymbol } from '../facts/outline';
 import { groupBy } from '../protocol/group-by';
 
 /** A file at one moment. */
@@ -45,9 +45,13 @@ function declarationsOf(version: Version | undefined): Map<string, Declared[]> {
     if (holder) holders.get(holder)?.members.push(decl);
     const qualifier = enclosing(holder, (one) => holders.has(one) && !has(one, Flag.Handler));
     const outer = qualifier && holders.get(qualifier);
-    const name = inApp(decl.name, key);
+    const name = has(decl, Flag.Component) ? componentName(key.slice(key.indexOf('/') + 1)) : inApp(decl.name, key);
     holders.set(decl, { name: !outer ? '' : outer.name ? `${outer.name}.${name}` : name, members: [] });
   }
+  // A component spans its file. What it has of its own is the template and the top-level code.
+  const component = componentOf(facts);
+  const beside = holders.get(facts.decls[0])?.members.filter((one) => one !== component) ?? [];
+  if (component) holders.get(component)?.members.push(...beside);
   for (const [decl, { name, members }] of holders) {
     if (decl.kind === 'extension' || (decl.kind === 'table' && has(decl, Flag.Hidden))) continue;
     const parts: string[] = [];
@@ -58,7 +62,8 @@ function declarationsOf(version: Version | undefined): Map<string, Declared[]> {
       cursor = Math.max(cursor, member.end);
     }
     parts.push(text.slice(cursor, decl.kind === 'module' ? text.length : decl.end).replace(/^[\s;,]+/, ''));
-    const signature = withoutLayout(text.slice(decl.at, decl.bodyStart > decl.at ? decl.bodyStart : decl.end));
+    const headingEnd = decl.bodyStart > decl.at ? decl.bodyStart : decl.end;
+    const signature = decl === component ? '' : withoutLayout(text.slice(decl.at, headingEnd));
     const declared = { key, decl, qualifiedName: name, signature, own: withoutLayout(parts.join('')) };
     if (!found.get(name)?.push(declared)) found.set(name, [declared]);
   }

@@ -57,12 +57,15 @@ export function withTablesNamed(outline: Outline, key: string): Outline {
   return { ...outline, symbols: outline.symbols.map((symbol) => ({ ...symbol, name: inApp(symbol.name, key) })) };
 }
 
-/** Facts do not depend on a file's name, so a component gets its own here. `Dialog/index.vue` is `Dialog`. */
+/** Facts do not depend on a file's name, so a component gets its own later. `Dialog/index.vue` is `Dialog`. */
+export function componentName(path: string): string {
+  const [file, folder = ''] = path.split('/').reverse();
+  const stem = file.replace(/(\.(client|server|global))?\.\w+$/, '');
+  return stem === 'index' && /^[A-Z]/.test(folder) ? folder : stem || file;
+}
+
 export function withComponentNamed(outline: Outline, path: string): Outline {
   const component = outline.symbols.at(1);
   if (!component || !has(component, Flag.Component)) return outline;
-  const [file, folder = ''] = path.split('/').reverse();
-  const stem = file.replace(/(\.(client|server|global))?\.\w+$/, '');
-  const name = stem === 'index' && /^[A-Z]/.test(folder) ? folder : stem || file;
-  return { ...outline, symbols: outline.symbols.with(1, { ...component, name }) };
+  return { ...outline, symbols: outline.symbols.with(1, { ...component, name: componentName(path) }) };
 }
