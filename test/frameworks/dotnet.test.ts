@@ -42,6 +42,8 @@ const view = {
       public string Name { get; }
       [RelayCommand] private async Task MoorAsync() {}
       partial void OnFirstChanged(Boat value) {}
+      [ObservableProperty] Gauge _gauge;
+      Gauge Make() => new Gauge(); // -> Gauge
       string Label() => First.Name; // => references DockModel._first, references Boat.Name
     }`,
   'pier/Dock.xaml.cs': `namespace Pier;
@@ -57,12 +59,14 @@ const view = {
     <p:Gauge x:Name="tide" Level="{x:Bind Depth}"/> -- => references Gauge (inferred), references Gauge.Level (inferred), references Dock.Depth (inferred)
     <Button Command="{Binding MoorCommand}"/> -- => references DockModel.MoorAsync (inferred)
     <Label Text="{Binding Mode=OneWay, Path=First.Name}"/> -- => references DockModel._first (inferred), references Boat.Name (inferred)
-    <Label Text="{Binding Name, ElementName=tide}"/> -- => references ?Name
+    <Label Text="{Binding Level, ElementName=tide}"/> -- => references Gauge.Level (inferred)
+    <Label Text="{Binding Name, Source={StaticResource spare}}"/> -- => references ?Name
     <Grid DataContext="{Binding First}">
       <Label Text="{Binding Name}"/> -- => references Boat.Name (inferred)
     </Grid>
     <List ItemsSource="{Binding Boats}"><List.ItemTemplate><DataTemplate>
       <Label Text="{Binding Name}"/> -- => references Boat.Name (inferred)
+      <Label Text="{Binding DataContext.Name, RelativeSource={RelativeSource AncestorType=Window}}"/> -- => references DockModel.Name (inferred)
     </DataTemplate></List.ItemTemplate></List>
     <Window.Resources>
       <DataTemplate><Label Text="{Binding Name}"/></DataTemplate> -- => references ?Name

@@ -18,6 +18,7 @@ test('rows, beans and events in Spring', () =>
   expectEdges({
     'pier/pier/Boat.java': boat,
     'pier/pier/Dock.java': `package pier;
+      import static org.mockito.Mockito.*;
       import com.baomidou.mybatisplus.core.mapper.BaseMapper;
       import com.google.common.eventbus.*;
       import org.springframework.context.ApplicationContext;
@@ -37,6 +38,7 @@ test('rows, beans and events in Spring', () =>
           boats.findById(1L).get().sail(); // -> Boat.sail
           for (var one : boats.findAll()) one.sail(); // -> Boat.sail
           fleet.findAll().filter(one -> true).next().flatMap(fleet::save).subscribe(one -> one.sail()); // -> Boat.sail
+          verify(mock(Boat.class), times(1)).sail(); // -> Boat.sail
           rows.selectById(1).sail(); // -> Boat.sail
           context.getBean("boat", Boat.class).sail(); // -> Boat.sail (inferred)
           context.publishEvent(new Saved<Boat>()); // -> Saved, Dock.boats (inferred)
@@ -117,7 +119,11 @@ test("a mapper's edges follow edits on either side", async () => {
 });
 
 test('XML that is deep, long or broken is read in one pass', () => {
-  expect(xmlElements('<a b="c">'.repeat(50_000) + '</a></a><d e="').at(-2)?.attributes.get('b')?.text).toBe('c');
+  expect(
+    xmlElements('<a b="c">'.repeat(50_000) + '</a></a><d e="')
+      .at(-2)
+      ?.attributes.get('b')?.text,
+  ).toBe('c');
   expect(xmlElements('</a><')).toEqual([]);
 });
 
@@ -127,7 +133,8 @@ test("Kotlin's invoke, delegates and containers", () =>
       import kotlinx.coroutines.flow.*
       import org.koin.core.component.get
       import org.springframework.data.repository.*
-      class Boat { fun sail() {} }
+      open class Boat { open fun sail() {} }
+      class Yawl : Boat() { override fun sail() {} }
       class Moor {
         operator fun invoke(id: Int): Boat = Boat()
         operator fun invoke(name: String, tight: Boolean) {}
@@ -145,6 +152,7 @@ test("Kotlin's invoke, delegates and containers", () =>
           held.sail() // -> Boat.sail
           val latest by boats.collectAsState()
           latest.sail() // -> Boat.sail
+          remember { listOf(Yawl(), Boat()) }[1].sail() // -> Yawl, Boat, Boat.sail
           get<Boat>().sail() // -> Boat.sail (inferred)
           rows.findByIdOrNull(1L)?.sail() // -> Boat.sail
         }

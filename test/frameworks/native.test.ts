@@ -14,7 +14,9 @@ test("Flutter's providers, locators and blocs", () =>
       final plain = Provider((ref) => Boat());
       final fleet = NotifierProvider<Fleet, Boat>(Fleet.new);
       final byId = FutureProvider.autoDispose.family<Boat, int>((ref, id) async => Boat());
+      final made = AutoDisposeNotifierProvider<Fleet, Boat>.internal(Fleet.new, name: 'made');
       void run(WidgetRef ref) {
+        ref.read(made.notifier).grow(); // -> Fleet.grow (inferred)
         ref.watch(plain).sail(); // -> Boat.sail (inferred)
         ref.read(fleet.notifier).grow(); // -> Fleet.grow (inferred)
         ref.watch(byId(1)).when(data: (boat) => boat.sail()); // -> byId, Boat.sail (inferred)
@@ -29,7 +31,7 @@ test("Flutter's providers, locators and blocs", () =>
       class Flood {}
       class Tide extends Bloc<Object, Boat> {
         Tide() { on<Ebb>(_low); on<Flood>((event, emit) {}); }
-        void _low(Ebb event, emit) => add(Flood()); // -> Flood, Tide.Tide.onFlood (inferred)
+        void _low(Ebb event, emit) => add(Flood()); // -> Flood, Tide.Tide.on Flood (inferred)
       }
       class Calm extends Bloc<Object, Boat> {}
       extension on BuildContext { Boat get boat => Boat(); } // -> Boat
@@ -109,11 +111,12 @@ test("Qt's signals reach their slots", () =>
       void Dock::wire(Boat *boat) {
         connect(boat, &Boat::left, this, &Dock::release);
         connect(boat, SIGNAL(sank()), boat, SLOT(close())); // => references Boat.sank, references Boat.close
+        connect(boat, &Boat::sank, this, [this] {});
         qobject_cast<Boat *>(sender())->close(); // -> Boat.close (inferred)
       }
       void Boat::leave() {
         emit left(1); // -> Boat.left, dock.cpp#Dock.release (inferred)
-        emit sank(); // -> Boat.sank, Boat.close (inferred)
+        emit sank(); // -> Boat.sank, Boat.close (inferred), Dock.wire.on sank (inferred)
       }`,
     'pier/dock.ui': `<ui version="4.0"><class>Dock</class><widget class="QDialog" name="Dock">
       <widget class="QPushButton" name="ok"/> -- -> dock.cpp#Dock.on_ok_clicked (inferred)

@@ -1,9 +1,10 @@
-import { enclosing, Flag, isClassLike, lastName, parametersOf, type Decl, type Expr } from '../facts/facts';
+import { enclosing, isClassLike, lastName, parametersOf, type Decl, type Expr } from '../facts/facts';
 import { describedIn, packagesInView } from '../languages/dart/libraries';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { instance, noEnv, resolution, unknown, type Type } from '../languages/kit/types';
 import type { Framework, Provider } from './kit/framework';
-import { calleeOf, derivesFrom } from './kit/libraries';
+import { handlers } from './kit/handlers';
+import { derivesFrom } from './kit/libraries';
 import { lookups } from './kit/lookups';
 import { messages } from './kit/messages';
 
@@ -75,19 +76,31 @@ const riverpod = framework('riverpod', providedValues, generatedProviders);
 const receiverOf = ({ target, owner }: Expr, ev: Evaluation): Type =>
   ev.bound(target?.target ? ev.typeOf(target.target) : ev.selfType(owner));
 
+/** The event of `on<Event>(handler)`. */
+const handledBy = ({ kind, target, args }: Expr): Expr | undefined =>
+  kind === 'call' &&
+  args.length > 0 &&
+  target?.kind === 'apply' &&
+  target.target?.kind === 'name' &&
+  target.target.name === 'on'
+    ? target.args[0]
+    : undefined;
+
+const inlineHandlers = handlers([
+  {
+    callee: /^on$/,
+    name: (call, { expr }) =>
+      expr === call.args[0] && handledBy(call) ? `on ${lastName(handledBy(call))}` : undefined,
+  },
+]);
+
 const events = messages({
   registry: 'bloc event',
   selectedBy: 'class',
   *handlers({ exprs }) {
     for (const call of exprs) {
-      const [handler] = call.args;
-      const isHandled = call.kind === 'call' && call.target?.kind === 'apply' && calleeOf(call)?.name === 'on';
-      if (!isHandled || !handler || !call.target || calleeOf(call)?.kind !== 'name') continue;
-      const [event] = call.target.args;
-      // A handler that is written in place becomes a symbol, so that an edge can end at it.
-      if (handler.kind === 'decl' && handler.decl)
-        Object.assign(handler.decl, { name: `on${lastName(event)}`, flags: handler.decl.flags & ~Flag.Hidden });
-      yield [event, handler];
+      const event = handledBy(call);
+      if (event) yield [event, call.args[0]];
     }
   },
   sent(call, ev) {
@@ -101,4 +114,4 @@ const events = messages({
   },
 });
 
-export const flutter: Framework[] = [provider, riverpod, framework('bloc', events), getIt];
+export const flutter: Framework[] = [provider, riverpod, framework('bloc', inlineHandlers, events), getIt];

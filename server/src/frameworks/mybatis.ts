@@ -4,6 +4,7 @@ import { qualifiedName } from '../languages/jvm/types';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { inOneRepo, nearest } from '../languages/kit/paths';
 import { classSites, itemStep, type ClassModel, type ClassSites, type Route } from './kit/class-sites';
+import { constantText } from './kit/constants';
 import type { Framework, Provider } from './kit/framework';
 import { classEndingIn, classNamed, instanceOf, javaBeans } from './kit/java-beans';
 import { calleeOf } from './kit/libraries';
@@ -98,18 +99,6 @@ function partsNamed(key: string, from: FileFacts, ev: Evaluation): Decl[] {
 
 const sessionCall = /^(select(One|List|Map|Cursor)?|insert|update|delete)$/;
 
-/** A string, a constant or a sum of those. */
-function textOf(expr: Expr | undefined, ev: Evaluation, depth = 0): string | undefined {
-  if (!expr || depth > 6) return undefined;
-  if (expr.kind === 'string') return expr.name;
-  if (expr.kind === 'template' || (expr.kind === 'operator' && expr.name === '+')) {
-    const parts = expr.args.map((part) => textOf(part, ev, depth + 1));
-    return parts.includes(undefined) ? undefined : parts.join('');
-  }
-  const values = expr.kind === 'name' || expr.kind === 'member' ? ev.resolve(expr)?.members.at(0)?.decl.values : [];
-  return values?.length === 1 ? textOf(values[0], ev, depth + 1) : undefined;
-}
-
 const statements: Provider = {
   *edges(facts, ev) {
     if (facts.dialect === 'xml') {
@@ -128,7 +117,7 @@ const statements: Provider = {
     }
     for (const call of facts.exprs) {
       const site = call.kind === 'call' && call.args.length > 0 ? calleeOf(call) : undefined;
-      const id = site && sessionCall.test(site.name) ? textOf(call.args[0], ev) : undefined;
+      const id = site && sessionCall.test(site.name) ? constantText(call.args[0], ev) : undefined;
       if (site && id) for (const to of partsNamed(`statement ${id}`, facts, ev)) yield { kind: 'calls', site, to };
     }
   },

@@ -4,6 +4,7 @@ import type { Evaluation } from '../languages/kit/evaluation';
 import { inOneRepo, nearest } from '../languages/kit/paths';
 import { instance } from '../languages/kit/types';
 import type { Framework, Provider } from './kit/framework';
+import { handlers } from './kit/handlers';
 import { lookups } from './kit/lookups';
 import { mark, markedCallee } from './kit/marks';
 import { messages } from './kit/messages';
@@ -34,13 +35,18 @@ function methodIn(argument: Expr | undefined): Expr | undefined {
   return /^(q\w*Overload|of)$/.test(lastName(argument)) ? methodIn(argument.args.at(0)) : undefined;
 }
 
+const inlineSlots = handlers([
+  { callee: /^connect$/, name: ({ args }) => methodIn(args.at(1)) && `on ${methodIn(args[1])?.name}` },
+]);
+
 const connections = messages({
   registry: 'qt signal',
   selectedBy: 'object',
   *handlers({ exprs }) {
     for (const { kind, target, args } of exprs) {
       if (kind !== 'call' || target?.name !== 'connect') continue;
-      const [signal, slot] = [methodIn(args.at(1)), methodIn(args.at(3)) ?? methodIn(args.at(2))];
+      const signal = methodIn(args.at(1));
+      const slot = args.find(({ kind }) => kind === 'decl') ?? methodIn(args.at(3)) ?? methodIn(args.at(2));
       if (signal && slot) yield [signal, slot];
     }
   },
@@ -106,5 +112,5 @@ const forms: Provider = {
 export const qt: Framework = {
   name: 'qt',
   languages: ['cpp', 'markup'],
-  providers: [signalSections, connections, casts, forms],
+  providers: [signalSections, inlineSlots, connections, casts, forms],
 };

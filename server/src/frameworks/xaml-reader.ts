@@ -1,5 +1,5 @@
 import { itemStep, type ClassSites, type Route } from './kit/class-sites';
-import { xmlElements, type Span, type XmlElement } from './kit/xml';
+import { closest, xmlElements, type Span, type XmlElement } from './kit/xml';
 
 // Reads the XAML of WPF, WinUI, MAUI, Xamarin and Avalonia.
 
@@ -102,14 +102,33 @@ export function readXaml(text: string, sites: ClassSites): { className: string; 
   const scopes = new Map<XmlElement | undefined, Scope>();
   scopes.set(undefined, { data: [contextOfCode], compiled: self, items: nowhere, isInTemplate: false });
   for (const element of elements) {
-    const { name, at, attributes, parent } = element;
-    const outer = scopes.get(parent) as Scope;
-    const scope = scopeOf(element, outer);
+    const { name, attributes, parent } = element;
+    const scope = scopeOf(element, scopes.get(parent) as Scope);
     scopes.set(element, scope);
-    readQualifiedName(name, at, 'write');
     const id = attributes.get('x:Name') ?? attributes.get('Name');
     if (id && !scope.isInTemplate && /^\w+$/.test(id.text))
       named.push({ name: id, type: qualified(name) || name, element });
+  }
+  const byName = new Map(named.map(({ name, element }) => [name.text, element]));
+
+  /** A binding to another element, or through `DataContext.` to that element's data. */
+  function readSourced({ text }: Span, path: Omit<Span, 'line'> | undefined, from: XmlElement): void {
+    const id = /(?:\bElementName ?= ?|\{x:Reference (?:Name=)?)(\w+)/.exec(text)?.[1];
+    const type = /\bAncestorType ?= ?(?:\{x:Type )?([\w:]+)/.exec(text)?.[1];
+    const source = id ? byName.get(id) : closest(from.parent, ({ name }) => name === type);
+    const skipped = /^(Data|Binding)Context\./.exec(path?.text ?? '')?.[0].length;
+    if (!path || !skipped)
+      sites.property(source === elements[0] ? self : [qualified(source?.name ?? type ?? '')], path);
+    else {
+      const rest = { text: path.text.slice(skipped), at: path.at + skipped };
+      sites.property((source && scopes.get(source)?.data) ?? nowhere, rest);
+    }
+  }
+
+  for (const element of elements) {
+    const { name, at, attributes, parent } = element;
+    const [outer, scope] = [scopes.get(parent), scopes.get(element)] as Scope[];
+    readQualifiedName(name, at, 'write');
     for (const [key, value] of attributes) {
       if (key.startsWith('xmlns')) continue;
       if (key.includes(':')) readQualifiedName(key, value.nameAt, 'write');
@@ -125,7 +144,8 @@ export function readXaml(text: string, sites: ClassSites): { className: string; 
       const from = contextProperty.test(key) ? outer : scope;
       // `DisplayMemberBinding` and its like are bindings that are kept, to be applied to items.
       const data = /.Binding$/.test(key) && !name.endsWith('Column') ? scope.items : from.data;
-      sites.property(binding.hasSource ? nowhere : binding.isCompiled ? from.compiled : data, binding.path);
+      if (binding.hasSource) readSourced(value, binding.path, element);
+      else sites.property(binding.isCompiled ? from.compiled : data, binding.path);
     }
   }
   return { className: view?.text ?? '', named };

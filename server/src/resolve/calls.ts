@@ -99,6 +99,22 @@ function genericsOf(ev: Evaluator, { decl, env, receiver }: Signature): readonly
   return own.length + made.length === 0 ? none : [...own, ...made].filter((parameter) => !env.has(parameter));
 }
 
+/** The remaining arguments that decide the type of them all. */
+const maxRestArguments = 8;
+
+/** In `listOf(Circle(), Square())` the first item's class is not that of the rest. */
+function typeOfRest(ev: Evaluator, call: Expr, first: number): Type {
+  const own = ev.typeOf(call.args[first]);
+  const { commonType } = ev.languageOf(call.owner.file);
+  if (!commonType || own.is !== 'instance' || ev.isStandard(own.decl)) return own;
+  const others = call.args
+    .slice(first + 1, first + maxRestArguments)
+    .filter((argument) => !isLambda(argument) && argument.kind !== 'keyword' && argument.kind !== 'spread')
+    .map((argument) => ev.queries.ignoringInference(() => ev.typeOf(argument)))
+    .filter((type) => type.is === 'instance' && type.decl !== own.decl);
+  return others.length > 0 ? commonType(union([own, ...others]), call.owner, ev) : own;
+}
+
 /**
  * Binds type parameters from the arguments, lambdas last. With `before`, it leaves out that argument and the lambdas
  * after it, whose types depend on the result.
@@ -119,7 +135,7 @@ export function withInferredArguments(ev: Evaluator, signature: Signature, call:
       const parameter = parameters[i];
       if (!parameter || argument === before || isLambda(argument) !== lambdas || (lambdas && i > limit) || isDone())
         return;
-      const given = ev.typeOf(argument);
+      const given = has(parameter, Flag.Rest) ? typeOfRest(ev, call, i) : ev.typeOf(argument);
       const pattern = substitute(parameterType(ev, parameter), signature.env);
       // Where functions are overloaded, an array may stand for all the remaining arguments.
       const isAll =

@@ -33,7 +33,7 @@ export function constantText(expr: Expr | undefined, ev: Evaluation, steps = 0):
   if (!expr || steps > maxSteps) return undefined;
   if (expr.kind === 'string') return expr.name;
   if (expr.kind === 'cast') return constantText(expr.target, ev, steps + 1);
-  if (expr.kind === 'template') {
+  if (expr.kind === 'template' || (expr.kind === 'operator' && expr.name === '+')) {
     // A part counts for more, since each may be a template again.
     const parts = expr.args.map((part) => constantText(part, ev, steps + 3));
     return parts.includes(undefined) ? undefined : parts.join('');

@@ -38,6 +38,11 @@ function resolve(site: Expr, evaluation: Evaluation): Resolution | undefined {
   if (site.kind === 'member' && site.target && (site.use === 'read' || site.use === 'write'))
     return extensionMemberOf(evaluation.typeOf(site.target), site, undefined, evaluation);
   if (site.kind !== 'name' || site.decl) return undefined;
+  // A property often has the name of its class.
+  if (site.use === 'new' && evaluation.lookUp(site.name, site.owner, 'value')?.members.at(0)?.decl.kind === 'field') {
+    const type = evaluation.lookUp(site.name, site.owner, 'type');
+    return type?.members.length ? type : missingName(site, evaluation);
+  }
   if (site.use === 'type' && call) {
     const name = `${site.name}Attribute`;
     const attribute = evaluation.lookUp(name, site.owner, 'type');

@@ -103,7 +103,7 @@ export const expressionRules: Rules = {
   type_identifier: (node, reader) => reader.mark(readName(reader, node), 'type'),
   this: head(leaf('this')),
   super: head(leaf('super')),
-  parenthesized_expression: head(firstChild),
+  ...each('parenthesized_expression postfix_expression', head(firstChild)),
   ...each('new_expression const_object_expression constructor_invocation', head(readCreation)),
   string_literal: head((node, reader) => {
     reader.visitChildren(node);

@@ -5,6 +5,7 @@ import { chooseOverload, placeArguments } from './overloads';
 import { choosePackageMembers } from './packages';
 import { isGuessedConstructor } from './sites';
 import { primitive, Standard } from './standard';
+import { commonType } from './types';
 import { typeNamedBy } from './values';
 
 /** What Java, Kotlin and Scala have in common. They share their packages, so each can call the others. */
@@ -41,6 +42,7 @@ export const family = {
   resolveModule: (specifier) => ({ is: 'package', name: specifier }),
   choosePackageMembers,
   typeNamedBy,
+  commonType,
   chooseOverload,
   placeArguments,
   edgeTarget: (decl, site, evaluation) => (isGuessedConstructor(decl, site, evaluation) ? decl.parent : originOf(decl)),

@@ -137,6 +137,8 @@ export interface Hooks {
   /** What is expected where an expression stands, which gives a lambda's parameters their types. */
   expectedType?(expr: Expr, evaluation: Evaluation): Type | undefined;
   typeParametersOf?(decl: Decl, evaluation: Evaluation): readonly Decl[] | undefined;
+  /** The one type that stands for a union's alternatives, as for the items of `listOf(a, b)`. */
+  commonType?(alternatives: Type, from: Decl, evaluation: Evaluation): Type;
   /** The cost of passing an argument for a parameter: 0 for the same type, Infinity if it cannot be done. */
   conversionCost?(argument: Type, parameter: Type, evaluation: Evaluation): number | undefined;
   /** The parameter that each argument of a call fills, where that is not by position or name alone. */

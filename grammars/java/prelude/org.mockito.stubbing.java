@@ -1,0 +1,3 @@
+package org.mockito.stubbing;
+
+interface Stubber { <T> T when(T mock); }
