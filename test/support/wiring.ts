@@ -4,9 +4,11 @@ import { openWorkspace, type Files } from './workspace';
 
 type Workspace = Awaited<ReturnType<typeof openWorkspace>>;
 
-/** The targets of the edges that frameworks make on a line: `Cart.total()` for a call, `Cart.size=` for a write. */
+/** The code that frameworks lead to from a line: `Cart.total()` for a call, `Cart.size=` for a write. */
 export function wiringOf({ engine: { graph } }: Workspace, key: string, line: number): string[] {
-  const edges = graph.edgesIn(graph.file(key)!).filter((edge) => edge.line === line && edge.framework);
+  const edges = graph
+    .edgesIn(graph.file(key)!)
+    .filter((edge) => edge.line === line && edge.framework && !/^(table|column)$/.test(graph.kindOf(edge.to)));
   const targets = edges.map((edge) => graph.qualifiedName(edge.to) + (isCall(edge) ? '()' : edge.writes ? '=' : ''));
   return [...new Set(targets)].sort();
 }
