@@ -70,7 +70,7 @@ export class DatabaseEdges {
     const sourceNamed = (written: string): Source[] => {
       const [name, ...steps] = written.split('.');
       const entity = entities?.named(name, targets.key, this.ev);
-      const start = entity?.decl.name === name ? sourceOfModel(entity) : targets.table(name);
+      const start = entity?.decl.name === name ? sourceOfModel(entity) : targets.tableInSql(name, expr.owner);
       return [targets.along(start, [...steps, ...path], entities) ?? []].flat();
     };
     if (!column) {

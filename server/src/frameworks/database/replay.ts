@@ -181,7 +181,10 @@ class Replay {
     for (const [key, column] of old.columns) {
       const kept = table.columns.get(key);
       if (!kept) table.columns.set(key, { ...column });
-      else if (!column.droppedIn) this.redeclare(kept, column.place, column.origin);
+      else if (!column.droppedIn) {
+        kept.droppedIn = kept.renamedTo = undefined;
+        this.schema.declared.set(placeKey(column.place), kept);
+      }
     }
     for (const [key, { name }] of old.aliases) {
       const column = table.columns.get(name.toLowerCase());

@@ -1,10 +1,12 @@
+import type { Decl } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
+import { baseNameOf, isInside } from '../../languages/kit/paths';
 import type { ProvidedEdge } from '../kit/framework';
 import { isUndoFile, Origin, originOf } from './history';
 import type { Model, Models } from './models';
 import { schemaOf } from './replay';
-import { findColumn, findTable, symbolOfName, type SchemaName, type Table } from './schema';
-import type { Word } from './syntax';
+import { findColumn, findTable, isMigrated, symbolOfName, type SchemaName, type Table } from './schema';
+import { functionAround, type Word } from './syntax';
 
 /** What a query reads from: a table, through a model or by itself. */
 export interface Source {
@@ -24,6 +26,19 @@ export class Targets {
   table(name: string): Source | undefined {
     const table = findTable(schemaOf(this.ev), name, this.key);
     return table && { table };
+  }
+
+  /**
+   * A repository may have two databases with the same table. SQL in a function that is named after one's folder, as
+   * `clickhouseQuery` is, means that one.
+   */
+  tableInSql(name: string, owner: Decl): Source | undefined {
+    const own = this.table(name)?.table;
+    const namesakes = schemaOf(this.ev).tables.get(name.toLowerCase()) ?? [];
+    if (!own || namesakes.length < 2) return own && { table: own };
+    const inner = namesakes.filter((one) => one !== own && !one.droppedIn && isMigrated(one) && isInside(one.scope, own.scope));
+    const around = functionAround(owner)?.name.toLowerCase() ?? '';
+    return { table: inner.find(({ scope }) => around.startsWith(baseNameOf(scope).toLowerCase())) ?? own };
   }
 
   /** A migration may name what a later one drops. Elsewhere such a name is a mistake, and only a possible use. */
