@@ -36,7 +36,11 @@ export class ParsedNames {
 
   /** Undefined if the graph has no site there. */
   byEdges(occurrence: Occurrence, at: number): Verdict | undefined {
-    const edges = startsOf(occurrence, at).flatMap((start) => this.codebase.graph.edgesAt(this.file, start));
+    const edgesAt = (start: number): Edge[] => this.codebase.graph.edgesAt(this.file, start);
+    // A framework's edge may sit at the quote of the string that holds the name.
+    if (/['"]$/.test(occurrence.before) && edgesAt(at - 1).some(({ to, name }) => to >= 0 && name === occurrence.name))
+      return 'settled';
+    const edges = startsOf(occurrence, at).flatMap(edgesAt);
     if (edges.length === 0) return undefined;
     if (edges.some(({ to }) => to >= 0)) return 'settled';
     return this.judge(occurrence.name, edges.find(({ confidence }) => confidence === 'possible') ?? edges[0]);

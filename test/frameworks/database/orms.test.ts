@@ -13,9 +13,10 @@ test('Prisma', async () => {
 model Boat {
   id Int @id
   lampCount Int
-  pier Pier @relation(fields: [id], references: [id])
+  pier Pier @relation(fields: [id], references: [lampCount]) // db: Boat.id, piers.lamps
 }`,
     'port/a.ts': `import { Prisma, type Boat } from '@prisma/client';
+function first(criteria: Prisma.BoatFindFirstArgs) {}
 export async function run(prisma, api, boat: Boat) {
   const where = { OR: [{ lampCount: 1 }] }; // db: Pier.lampCount
   const pier = await prisma.pier.findFirst({ where, take: 1 }); // db: piers
@@ -25,6 +26,7 @@ export async function run(prisma, api, boat: Boat) {
   prisma.pier.create({ data: { boats: { create: [{ lampCount: 2 }] } } }); // db: piers!, Pier.boats!, Boat.lampCount!
   prisma.boat.groupBy({ by: ['lampCount'] }); // db: Boat, Boat.lampCount
   const filter: Prisma.BoatWhereInput = { id: 1 }; // db: Boat.id
+  first({ where: { lampCount: 1 } }); // db: Boat.lampCount
   api.pier.create({ data: { id: 1 } }); // db: none
   return boat.lampCount; // db: Boat.lampCount
 }`,
@@ -114,9 +116,10 @@ class Net(Base):
     __tablename__ = 'nets'
     mesh = Column('mesh_mm')  # db: nets.mesh_mm
     torn: Mapped[bool]  # db: nets.torn?
-hooks = Table('hooks', metadata, Column('barb'))
+hooks = Table('hooks', metadata, Column('barb'),
+    Column('net', ForeignKey('nets.mesh_mm')))  # db: nets.mesh_mm
 def find(session):
-    session.query(Net).filter_by(mesh=1).first()  # db: nets, Net.mesh
+    session.query(Net).first()  # db: nets
     select(hooks.c.barb)  # db: hooks, hooks.barb`,
   });
 });
@@ -141,6 +144,7 @@ end`,
   end
 end`,
     'rails/app/models/ferry.rb': `class Ferry < ApplicationRecord # db: ferries
+  belongs_to :route # db: ferries.route_id
   validates :name, presence: true # db: ferries.name
   def label(other)
     self.ensign = name # db: ferries.ensign!, ferries.name
@@ -155,7 +159,12 @@ class Voyage < ApplicationRecord
 end
 Voyage.where("name = ?", "id").update_all(name: 1) # db: trips!, trips.name, trips.name!
 Ferry.find_by_ensign(1) # db: ferries, ferries.ensign
-Ferry.name # db: none`,
+Ferry.name # db: none
+Ferry.new(name: 1) # db: ferries.name!
+class FerrySerializer < ActiveModel::Serializer
+  attributes :id, :other # db: ferries.id
+end
+params.require(:ferry).permit(:ensign) # db: ferries.ensign!`,
     'laravel/database/migrations/1_start.php': `<?php
 return new class extends Migration {
   function up() {
@@ -169,6 +178,8 @@ use Illuminate\\Database\\Eloquent\\Model;
 class Tug extends Model { // db: tugs
   protected $fillable = ['pull']; // db: tugs.pull
   function run($other) {
+    new Tug(['name' => 'exists:tugs,id']); // db: tugs.name!, tugs.id
+    $other->hasMany(Tug::class, 'pull'); // db: tugs.pull
     $this->pull = $other->name; // db: tugs.pull!
     Tug::where('name', 'pull')->first()->id; // db: tugs, tugs.name, tugs.id
     Tug::query()->where(function ($query) {

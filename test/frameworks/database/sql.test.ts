@@ -58,6 +58,15 @@ test('each service has its own tables, and one without any uses those of another
   expect(engine.graph.named('logs')).toHaveLength(2);
 });
 
+test("a function that is named after a second database's folder means its tables", async () => {
+  await expectDatabaseEdges({
+    'port/migrations/1.sql': 'CREATE TABLE logs (tide int);',
+    'port/db/archive/schema.sql': 'CREATE TABLE logs (wind int);',
+    'port/read.py': `def query(): run("select tide, wind from logs")  # db: logs, logs.tide
+def archive_query(): run("select tide, wind from logs")  # db: logs, logs.wind`,
+  });
+});
+
 test('SQL in strings is read as far as it goes', async () => {
   await expectDatabaseEdges({
     ...schema,

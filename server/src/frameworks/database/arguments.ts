@@ -72,7 +72,8 @@ export class ArgumentReader implements Arguments {
     const deeper = { ...context, depth: context.depth + 1 };
     const isRaw = /^(raw|literal|sql|Expr)$/.test(methodOf(arg)) && arg.args.length > 0;
     const value = isRaw ? arg.args[0] : valueOf(arg);
-    if (value.kind === 'string' && plainName.test(value.name)) this.add(wordAt(value, value.name), context);
+    if (value.kind === 'string' && plainName.test(value.name))
+      this.add({ ...wordAt(value, value.name), at: value.at + 1 }, context);
     else if (/[\s(=<>,]/.test(textIn(value)) && /[a-z]/i.test(textIn(value))) {
       if (takesSql || isRaw) this.fragments.push(value);
     } else if (value.kind === 'union') for (const one of value.args) this.names(one, deeper, takesSql, listsNames);

@@ -5,10 +5,11 @@ import type { ProvidedEdge } from '../kit/framework';
 import { ArgumentReader } from './arguments';
 import { decode, entriesOf, registeredExprsOf, type Placed, type Use } from './entries';
 import { columnOf, type Model, type Models } from './models';
+import type { ColumnList } from './orm';
 import { QueryReader } from './queries';
 import { isPresent, schemaOf } from './replay';
 import { findColumn, placeKey } from './schema';
-import { nameOfDecl, wordAt } from './syntax';
+import { nameOfDecl, propertiesOf, wordAt } from './syntax';
 import { hasMember, sourceOfModel, Targets, type Source } from './targets';
 
 /** The edges of one file to tables, columns and the fields that stand for them. */
@@ -39,6 +40,7 @@ export class DatabaseEdges {
         this.ties(models),
         this.queries(models, uses, answered),
         hasAttributes ? this.attributes(models) : [],
+        this.lists(models),
       ];
       for (const part of [...parts, edges?.(facts, ev) ?? []]) for (const edge of part) yield { ...edge, via: name };
     }
@@ -144,6 +146,31 @@ export class DatabaseEdges {
       if (!query || !reader) continue;
       answered.add(call);
       yield* reader.edges(call, query, uses);
+    }
+  }
+
+  /** The columns that are named outside queries, and those that a new row is given. */
+  private *lists(models: Models): Iterable<ProvidedEdge> {
+    const { facts, ev, targets } = this;
+    const { columnsAt, queries, hasAttributes, classes } = models.orm;
+    const given = (expr: Expr): ColumnList | undefined => {
+      // Where the fields are declared, the language follows a constructor's arguments itself.
+      if (expr.kind !== 'new' || !hasAttributes || !queries || (classes?.field && !queries.options)) return undefined;
+      const columns = expr.args.filter((arg, i) => i === 0 || arg.kind === 'keyword').flatMap(propertiesOf);
+      return { of: expr, columns, writes: true };
+    };
+    for (const expr of columnsAt || hasAttributes ? facts.exprs : []) {
+      const list = expr.kind === 'call' || expr.kind === 'member' ? columnsAt?.(expr) : given(expr);
+      if (!list || list.columns.length === 0) continue;
+      const { of, columns, writes } = list;
+      const value =
+        typeof of === 'string'
+          ? undefined
+          : 'owner' in of
+            ? models.valueOf(of, ev)
+            : models.inType(ev.selfType(of), ev);
+      const source = typeof of === 'string' ? targets.table(of) : sourceOfModel(value?.model);
+      if (source) for (const column of columns) yield* targets.edgeToMember(source, column, writes);
     }
   }
 

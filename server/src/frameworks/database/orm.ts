@@ -56,6 +56,14 @@ export interface Queries {
   dynamic?: RegExp;
 }
 
+/** Columns that code names outside any query, as a relation's keys or a serializer's attributes. */
+export interface ColumnList {
+  /** A model or a row, a declaration inside a model, or a table's name. */
+  of: Expr | Decl | string;
+  columns: Word[];
+  writes?: boolean;
+}
+
 export interface Orm {
   /** As the `via` of its edges. */
   name: string;
@@ -73,6 +81,8 @@ export interface Orm {
   selfIn?(owner: Decl, ev: Evaluation): Type;
   /** The fields of a model that list its columns. */
   columnLists?: RegExp;
+  /** Asked about every call and member. */
+  columnsAt?(expr: Expr): ColumnList | undefined;
   queries?: Queries;
   /** Edges that none of the above give. */
   edges?(facts: FileFacts, ev: Evaluation): Iterable<ProvidedEdge>;

@@ -3,13 +3,43 @@ import { lastName, type Decl, type Expr } from '../../../facts/facts';
 import { instance } from '../../../languages/kit/types';
 import { selfIn } from '../../../languages/ruby/lookup';
 import { snakeCase } from '../../kit/spelling';
-import { each, type Orm } from '../orm';
-import { byEachName, methodOf, wordOf } from '../syntax';
+import { each, type ColumnList, type Orm } from '../orm';
+import { byEachName, methodOf, optionOf, receiverOf, wordAt, wordOf, wordsOf } from '../syntax';
 
 const settingOf = (model: Decl, name: string): Expr | undefined =>
   model.file.exprs.find((call) => call.owner === model && methodOf(call) === name);
 const isRecordBase = (base: Expr): boolean =>
   lastName(base) === 'ApplicationRecord' || (lastName(base) === 'Base' && lastName(base.target) === 'ActiveRecord');
+
+function columnsAt(call: Expr): ColumnList | undefined {
+  const { args, owner } = call;
+  switch (methodOf(call)) {
+    case 'belongs_to': {
+      const name = wordOf(args[0]);
+      const key = wordOf(optionOf(args, 'foreign_key')) ?? (name && wordAt(name, `${name.name}_id`));
+      return key && { of: owner, columns: [key] };
+    }
+    case 'attributes':
+    case 'attribute': {
+      const model = /^(\w+)Serializer$/.exec(owner.name)?.[1];
+      return model ? { of: pluralize(snakeCase(model)), columns: wordsOf(args) } : undefined;
+    }
+    case 'permit': {
+      const required = receiverOf(call);
+      const model = required && methodOf(required) === 'require' ? wordOf(required.args[0]) : undefined;
+      return model && { of: pluralize(model.name), columns: wordsOf(args), writes: true };
+    }
+    case 'extract!':
+      return args.length > 1 ? { of: args[0], columns: wordsOf(args.slice(1)) } : undefined;
+    case 'as_json':
+    case 'to_json':
+      return { of: receiverOf(call) ?? owner, columns: wordsOf([optionOf(args, 'only', 'except')]) };
+    case 'slice':
+      return { of: receiverOf(call) ?? owner, columns: wordsOf(args) };
+    default:
+      return undefined;
+  }
+}
 
 export const activeRecord: Orm = {
   name: 'active-record',
@@ -17,6 +47,7 @@ export const activeRecord: Orm = {
   mark: /\bself\.(table_name|abstract_class)\s*=/,
   hasAttributes: true,
   selfIn,
+  columnsAt,
   classes: {
     table(decl) {
       const given = wordOf(settingOf(decl, 'table_name=')?.args[0]);

@@ -10,6 +10,8 @@ interface Block {
   decl: Decl;
   isStored: boolean;
   given?: Word;
+  /** The fields that its indexes and relations list, each with its model's name. */
+  listed: [model: string, field: Word][];
   fields: { decl: Decl; type: string; isList: boolean; given?: Word; isRelation: boolean }[];
 }
 
@@ -38,9 +40,16 @@ function blocksOf(writer: SchemaWriter): Block[] {
     const given = mapped?.indices?.[1] ? writer.word(mapped[1], index + mapped.indices[1][0]) : undefined;
     const head = /^(model|view|type|enum)\s+(\w+)\s*\{/d.exec(line);
     const field = /^(\w+)(?:\s+(\w+)(\[\])?)?/.exec(line);
+    for (const list of open && /@(relation|@index|@unique|@id|@fulltext)\(/.test(line)
+      ? line.matchAll(/(references: *)?\[([^[\]]+)\]/g)
+      : []) {
+      const start = index + list.index + list[0].indexOf('[') + 1;
+      for (const { 0: name, index: offset } of list[2].matchAll(/\w+/g))
+        open?.listed.push([(list[1] && field?.[2]) || open.decl.name, writer.word(name, start + offset, open.decl)]);
+    }
     if (head?.indices?.[2]) {
       const decl = declare(head[1] === 'enum' ? 'enum' : 'class', head[2], head.indices[2][0], facts.decls[0]);
-      blocks.push((open = { decl, isStored: /^(model|view)$/.test(head[1]), fields: [] }));
+      blocks.push((open = { decl, isStored: /^(model|view)$/.test(head[1]), listed: [], fields: [] }));
     } else if (open && line.startsWith('}')) {
       Object.assign(open.decl, { end: index + 1, endLine: writer.lineAt(index) });
       open = undefined;
@@ -64,6 +73,12 @@ export function declarePrismaSchema(writer: SchemaWriter): void {
   if (writer.facts.dialect !== 'prisma') return;
   const blocks = blocksOf(writer);
   const kinds = new Map(blocks.map(({ decl }) => [decl.name, decl.kind]));
+  const stored = new Map(blocks.map((block) => [block.decl.name, block]));
+  for (const [model, word] of blocks.flatMap(({ listed }) => listed)) {
+    const block = stored.get(model);
+    const field = block?.fields.find(({ decl }) => decl.name === word.name);
+    if (field) writer.use(word, { scopes: [[block?.given?.name ?? model]], column: field.given?.name ?? word.name });
+  }
   for (const { decl, given, fields } of blocks.filter(({ isStored }) => isStored)) {
     const namings = fields.map((field): [Word, FieldNaming] => {
       // A type from another file is a model if the field is a list or says so, and else more likely an enum.

@@ -1,4 +1,4 @@
-import { lastName, type Expr } from '../../../facts/facts';
+import { lastName, parametersOf, type Expr } from '../../../facts/facts';
 import type { Evaluation } from '../../../languages/kit/evaluation';
 import { languageNamed } from '../../../languages';
 import { instance, resolvedToDecls } from '../../../languages/kit/types';
@@ -46,6 +46,14 @@ const queries: Queries = {
 const argumentType =
   /^(\w+?)(?:(WhereInput|WhereUniqueInput|Select|Include|OrderByWithRelationInput)|((?:Unchecked)?(?:Create|Update)(?:Many)?Input)|(?:Find\w+|Count|Create|Update|Delete|Default)Args)$/;
 
+/** The objects that a call passes to a function of the workspace, with their parameters' types. */
+function typedArguments(call: Expr, ev: Evaluation): [type: Expr | undefined, value: Expr][] {
+  const passesObject = call.kind === 'call' && call.args.some(({ decl }) => decl?.kind === 'object');
+  const callee = passesObject ? ev.signatureOf(call)?.decl : undefined;
+  const parameters = callee?.file.origin === 'workspace' ? parametersOf(callee) : [];
+  return call.args.slice(0, parameters.length).map((arg, i) => [parameters[i].type, arg]);
+}
+
 export const prisma: Orm = {
   name: 'prisma',
   languages: ['typescript', 'schemas'],
@@ -57,6 +65,7 @@ export const prisma: Orm = {
     const typed = [
       ...decls.map(({ type, values }) => [type, values.at(0)]),
       ...exprs.filter(({ kind }) => kind === 'cast').map(({ args, target }) => [args.at(0), target]),
+      ...exprs.flatMap((call) => typedArguments(call, ev)),
     ];
     for (const [type, value] of typed) {
       const parts = value && type?.target?.name === 'Prisma' ? argumentType.exec(type.name) : undefined;

@@ -53,6 +53,11 @@ export const sequelize: Orm = {
   mark: /[sS]equelize/,
   hasAttributes: true,
   declare,
+  columnsAt(call) {
+    const key =
+      methodOf(call) === 'BelongsTo' ? (wordOf(call.args[1]) ?? wordOf(optionOf(call.args, 'foreignKey'))) : undefined;
+    return key && { of: call.owner, columns: [key] };
+  },
   classes: {
     table(decl, text) {
       const table = decoratorOf(decl, /^Table$/);

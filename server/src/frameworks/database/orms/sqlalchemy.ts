@@ -37,8 +37,17 @@ export const sqlalchemy: Orm = {
     },
     field,
   },
-  // Core's `Table('name', metadata, Column(...))`.
   declare(writer) {
+    for (const call of writer.facts.exprs) {
+      const key = methodOf(call) === 'ForeignKey' ? wordOf(call.args[0]) : undefined;
+      const [column, table] = key?.name.split('.').reverse() ?? [];
+      if (key && table)
+        writer.use(
+          { ...key, name: column, at: key.at + 1 + key.name.length - column.length },
+          { scopes: [[table]], column },
+        );
+    }
+    // Core's `Table('name', metadata, Column(...))`.
     for (const decl of [...writer.facts.decls[0].children]) {
       const [call] = decl.values;
       const given = call && methodOf(call) === 'Table' ? wordOf(call.args[0]) : undefined;
