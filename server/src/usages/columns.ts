@@ -4,8 +4,10 @@ import { inheritedField, receiverAt } from '../frameworks/database/inherited';
 import type { Model } from '../frameworks/database/models';
 import { schemaOf } from '../frameworks/database/replay';
 import { fateOf, symbolOfName, type SchemaName, type Table } from '../frameworks/database/schema';
+import { camelCase, pascalCase, singularsOf, snakeCase } from '../frameworks/kit/spelling';
+import type { Graph } from '../graph/graph';
 import type { Edge, SymbolRef } from '../graph/model';
-import { tiedBy } from '../graph/tables';
+import { storageOf, tiedBy } from '../graph/tables';
 import { canName } from '../languages';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { instance } from '../languages/kit/types';
@@ -47,6 +49,21 @@ function modelsOf({ graph, program }: Codebase, table: Table, ev: Evaluation): M
     });
 }
 
+/**
+ * The fields that a row is likely copied into by name, as with a Pydantic schema, a DTO or a struct that SQL is scanned
+ * into: they have the column's name in some spelling, and their type's name holds the table's or a model's.
+ */
+function lookAlikes(graph: Graph, table: Table, { name }: SchemaName, models: Model[]): SymbolRef[] {
+  const stems = [...singularsOf(table.name.toLowerCase()), ...models.map(({ decl }) => snakeCase(decl.name))];
+  const spellings = [name, snakeCase(name), camelCase(name), pascalCase(name), pascalCase(name).replace(/(Id|Url)$/, (end) => end.toUpperCase())];
+  return [...new Set(spellings)]
+    .flatMap((spelling) => graph.named(spelling))
+    .filter((symbol) => {
+      const holder = graph.kindOf(symbol) === 'field' ? `_${snakeCase(graph.nameOf(graph.parentOf(symbol)))}_` : '';
+      return stems.some((stem) => holder.includes(`_${stem}_`));
+    });
+}
+
 export function columnUses(codebase: Codebase, symbol: SymbolRef): ColumnUses {
   const { graph, program } = codebase;
   const uses: ColumnUses = { fields: [], proved: [], possible: [] };
@@ -60,7 +77,7 @@ export function columnUses(codebase: Codebase, symbol: SymbolRef): ColumnUses {
     uses.proved = uses.proved.concat(graph.edgesTo(tied));
     if (graph.kindOf(tied) === 'field') uses.fields.push(tied);
   }
-  const families = new Set<string>();
+  const [families, copies] = [new Set<string>(), new Set<SymbolRef>()];
   for (const [table, column] of names) {
     const models = modelsOf(codebase, table, ev);
     const classes = new Set(
@@ -74,11 +91,18 @@ export function columnUses(codebase: Codebase, symbol: SymbolRef): ColumnUses {
       uses.fields.push(inherited);
       addInherited(uses, graph.edgesTo(inherited), classes, ev);
     }
+    for (const field of lookAlikes(graph, table, column, models)) copies.add(field);
     for (const { orm, decl } of models)
       if (orm.hasAttributes || decl.file.dialect === 'prisma') families.add(orm.languages[0]);
   }
   for (const field of uses.fields)
     uses.possible = uses.possible.concat(possibleSites(graph, field, graph.edgesTo(field)));
+  for (const copy of [...copies].filter((one) => !uses.fields.includes(one) && storageOf(graph, one) === undefined)) {
+    const { name, file, line, at } = graph.info(copy);
+    const declared = { kind: 'references', from: copy, to: symbol, name, file, line, at, writes: false, direct: false } as const;
+    const sites = [declared, ...graph.edgesTo(copy)].map((edge): Edge => ({ ...edge, confidence: 'possible' }));
+    uses.possible = uses.possible.concat(sites);
+  }
   // A row of unknown type may have the attribute too.
   const written = new Set(
     [symbol, ...uses.fields].map((one) => graph.nameOf(one)).flatMap((name) => [name, `${name}=`]),

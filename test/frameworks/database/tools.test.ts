@@ -114,6 +114,17 @@ def read(quay: Quay, buoy: Buoy, other):
   ]);
 });
 
+test('a field that a row is likely copied into is a possible use', async () => {
+  const { usages } = await open({
+    'port/schema.sql': 'CREATE TABLE piers (lamp_count int);',
+    'port/a.go': `package port
+type PierRow struct { LampCount int }
+type Tower struct { LampCount int }
+func lit(pier PierRow) int { return pier.LampCount }`,
+  });
+  expect(await usages('piers.lamp_count')).toEqual(['a.go:2 possible', 'a.go:4 possible']);
+});
+
 test('a table is no name in code', async () => {
   const { usages } = await open({
     'port/a.go': 'package port\nvar _ = run("create table piers (id int)")',
