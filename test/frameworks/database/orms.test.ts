@@ -84,6 +84,8 @@ test('Django and SQLAlchemy', async () => {
 class Migration(migrations.Migration):
     operations = [
         migrations.CreateModel(name='Quay', fields=[('size', models.IntegerField()), ('owner', models.ForeignKey('x'))]),
+        migrations.CreateModel('Gull', [('age', models.IntegerField())], {'db_table': 'birds'}),
+        migrations.AddField('gull', 'ring', models.IntegerField()),
         migrations.RenameField('quay', 'size', 'metres'),
         migrations.RenameModel(old_name='Quay', new_name='Wharf'),
         migrations.AddField(model_name='wharf', name='lit', field=models.BooleanField(db_column='is_lit')),
@@ -97,6 +99,7 @@ class Wharf(models.Model):  # db: dock_wharf
 class WharfForm(forms.Form):  # db: none
     metres = forms.IntegerField()  # db: none
 def clear():
+    run('select age, ring from birds')  # db: birds, birds.age, dock_gull.ring
     Wharf.objects.all().delete()  # db: dock_wharf!
     run('select size from dock_wharf')  # db: dock_wharf, dock_quay.size?`,
     'api/alembic/versions/b_start.py': `revision = 'b'

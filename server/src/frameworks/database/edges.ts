@@ -111,8 +111,12 @@ export class DatabaseEdges {
     const { facts, targets } = this;
     const declared = new Set(registeredExprsOf(facts).map(({ owner }) => owner));
     for (const decl of facts.decls) {
-      const model = isClassLike(decl.kind) || declared.has(decl) ? models.of(decl, this.ev) : undefined;
-      if (!model?.table || !(model.isDeclared || (decl.bases.length > 0 && decl.kind === 'class'))) continue;
+      // GORM takes any struct that a query is given for a model, which ties none of them.
+      const isMarked = isClassLike(decl.kind)
+        ? (decl.kind === 'class' && decl.bases.length > 0) || models.isDeclared(decl, this.ev)
+        : declared.has(decl);
+      const model = isMarked ? models.of(decl, this.ev) : undefined;
+      if (!model?.table) continue;
       yield* targets.edgeTo(model.table, nameOfDecl(decl));
       for (const field of model.fields.values()) {
         if (field.holder !== decl) continue;
@@ -170,7 +174,9 @@ export class DatabaseEdges {
             ? models.valueOf(of, ev)
             : models.inType(ev.selfType(of), ev);
       const source = typeof of === 'string' ? targets.table(of) : sourceOfModel(value?.model);
-      if (source) for (const column of columns) yield* targets.edgeToMember(source, column, writes);
+      const edges = source ? columns.flatMap((column) => targets.edgeToMember(source, column, writes)) : [];
+      // A list that only its name ties to a table may hold other things than columns.
+      yield* edges.filter(({ isPossible }) => !isPossible || typeof of !== 'string');
     }
   }
 

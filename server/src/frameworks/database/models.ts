@@ -23,8 +23,6 @@ export interface Model {
   /** Undefined for a base that only lends its fields, and where no file declares the table. */
   table: Table | undefined;
   fields: Map<string, Field>;
-  /** An entry says that it is a model, not just a convention. */
-  isDeclared: boolean;
 }
 
 /** A value that has to do with a model. `row` is one instance, `rows` a plain list of them. */
@@ -49,6 +47,11 @@ export class Models {
     const mayBeModel = isClassLike(decl.kind) || decl.kind === 'constant' || decl.kind === 'variable';
     if (!mayBeModel || decl.file.origin !== 'workspace' || decl.name === '') return undefined;
     return ev.remember(this.query, decl, undefined);
+  }
+
+  /** Whether an entry says that it is a model, and not just a convention. */
+  isDeclared(decl: Decl, ev: Evaluation): boolean {
+    return this.entriesOf(decl, ev).length > 0;
   }
 
   /** The nearest model of a name. Another repository's counts if it is the only one. */
@@ -108,13 +111,17 @@ export class Models {
       .filter(([{ entry }]) => entry.orm === this.orm.name);
   }
 
+  private entriesOf(decl: Decl, ev: Evaluation) {
+    return this.entriesNamed(decl.name, ev).filter(([{ expr }]) => this.subjectOf(expr, ev) === decl);
+  }
+
   private subjectOf({ owner, target }: Expr, ev: Evaluation): Decl | undefined {
     return target ? ev.resolve(target)?.members.at(0)?.decl : owner;
   }
 
   private read(decl: Decl, ev: Evaluation): Model | undefined {
     const { orm } = this;
-    const entries = this.entriesNamed(decl.name, ev).filter(([{ expr }]) => this.subjectOf(expr, ev) === decl);
+    const entries = this.entriesOf(decl, ev);
     const conventional =
       entries.length === 0 && isClassLike(decl.kind) ? orm.classes?.conventional?.(decl, ev) : undefined;
     if (entries.length === 0 && !conventional) return undefined;
@@ -144,7 +151,7 @@ export class Models {
     ];
     // A subclass without a table of its own is stored in its parent's.
     const table = tables.find(Boolean) ?? ancestors.map((one) => this.of(one, ev)?.table).find(Boolean);
-    return { decl, orm, table, fields, isDeclared: entries.length > 0 };
+    return { decl, orm, table, fields };
   }
 }
 

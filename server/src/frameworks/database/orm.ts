@@ -44,8 +44,8 @@ export interface Queries {
   methods: Map<string, Role[]>;
   /** Keys that hold columns and are none themselves, such as `where`. */
   options?: Map<string, 'read' | 'write'>;
-  /** A query may start from a table's name, without a model. */
-  namesTables?: boolean;
+  /** The methods that may be given a table's name in place of a model. */
+  namesTables?: RegExp;
   /** Any method may take the model as an extra first argument. */
   takesModel?: boolean;
   /** The name of the model that a call is made on, where types do not tell. */

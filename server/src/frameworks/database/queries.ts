@@ -1,5 +1,6 @@
-import type { Expr } from '../../facts/facts';
+import { isCallable, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
+import type { Member } from '../../languages/kit/types';
 import type { ProvidedEdge } from '../kit/framework';
 import { calleeOf } from '../kit/libraries';
 import { ArgumentReader, rolesOf, type NamedColumn } from './arguments';
@@ -74,16 +75,11 @@ export class QueryReader {
     const delegate = this.queries.delegate?.(call, ev);
     const delegated = delegate ? models.named(delegate, this.targets.key, ev) : undefined;
     if (delegated) return { model: delegated, is: 'query' };
+    const isOwn = ({ decl }: Member): boolean => decl.file.origin === 'workspace' && isCallable(decl.kind);
+    if (receiver && callee && name !== 'query' && ev.resolve(callee)?.members.some(isOwn)) return 'other';
     const value = receiver ? models.valueOf(receiver, ev) : models.selfOf(call, ev);
-    const isOwn =
-      receiver &&
-      callee &&
-      ev
-        .resolve(callee)
-        ?.members.some(({ decl }) => decl.file.origin === 'workspace' && /^(method|function)$/.test(decl.kind));
-    if (value?.is === 'rows' || (value?.is === 'row' && !changesRows.test(name) && !worksOnRow.test(name)))
-      return 'other';
-    return isOwn && !(value && name === 'query') ? 'other' : value;
+    const isAttribute = value?.is === 'row' && !changesRows.test(name) && !worksOnRow.test(name);
+    return value?.is === 'rows' || isAttribute ? 'other' : value;
   }
 
   private sourcesOf(chain: Expr[], start: Source | undefined, depth: number): Query | undefined {
@@ -122,7 +118,9 @@ export class QueryReader {
   private namesTable(call: Expr, chain: Expr[]): boolean {
     const isStandard = /^(Array|Buffer|\w+Array)$/.test(receiverOf(call)?.name ?? '');
     return (
-      this.queries.namesTables === true && !isStandard && (chain.length > 1 || /^(knex|table)$/i.test(methodOf(call)))
+      this.queries.namesTables?.test(methodOf(call)) === true &&
+      !isStandard &&
+      (chain.length > 1 || /^(knex|table)$/i.test(methodOf(call)))
     );
   }
 
@@ -172,8 +170,8 @@ export class QueryReader {
         yield* this.targets.edgeTo(source.table, wordAt(arg, source.table.name), writes && source === main);
     }
     const isFirst = !(receiver && this.isMethod(receiver)) && ![...named.values()].includes(main);
-    const staysInMemory =
-      worksOnRow.test(methodOf(call)) && !writes && receiver && this.models.valueOf(receiver, this.ev)?.is === 'row';
+    const isOfRow = worksOnRow.test(methodOf(call)) && receiver && this.models.valueOf(receiver, this.ev)?.is === 'row';
+    const staysInMemory = !writes && (isOfRow || /^(new|build|make)$/.test(methodOf(call)));
     // A call in a class's body, such as a validation, is no query.
     if (callee && isFirst && !staysInMemory && call.owner.kind !== 'class')
       yield* this.targets.edgeTo(main.table, callee, writes);

@@ -141,7 +141,14 @@ export class TableWriter {
   add(column: Word | undefined, alias?: string): void {
     if (!column) return;
     if (this.isUndo) return this.use(column);
-    this.writer.add({ is: 'create', table: this.table, column: column.name, alias }, column, this.column(column));
+    // Django may name the table after its columns.
+    const order = Math.max(column.at, this.word.at);
+    this.writer.add(
+      { is: 'create', table: this.table, column: column.name, alias },
+      column,
+      this.column(column),
+      order,
+    );
   }
 
   /** Drops one column. */

@@ -61,7 +61,7 @@ export const activeRecord: Orm = {
     },
   },
   queries: {
-    namesTables: true,
+    namesTables: /joins$/,
     dynamic: /^find_by_(?!sql$)(\w+)!?$/,
     methods: byEachName({
       [`where not rewhere having find_by find_by! find_sole_by exists? destroy_by delete_by sum average minimum maximum

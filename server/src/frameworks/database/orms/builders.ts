@@ -7,7 +7,7 @@ export const knex: Orm = {
   name: 'knex',
   languages: ['typescript'],
   queries: {
-    namesTables: true,
+    namesTables: /^(knex|db|trx|tx|from|table|into)$|[jJ]oin$/,
     methods: byEachName({
       'knex db trx tx from table into': ['source'],
       'join innerJoin leftJoin rightJoin leftOuterJoin': ['join', 'read', 'read', 'read'],
@@ -26,9 +26,9 @@ export const squirrel: Orm = {
   name: 'squirrel',
   languages: ['go'],
   queries: {
-    namesTables: true,
+    namesTables: /^(From|Insert|Replace|Into|Update|Delete)$|Join$/,
     methods: byEachName({
-      'From Insert Replace Into Update Delete Table': ['source'],
+      'From Insert Replace Into Update Delete': ['source'],
       'Join LeftJoin RightJoin InnerJoin': ['join'],
       'Where Having Column': ['sql'],
       'Select OrderBy GroupBy': each('sql'),

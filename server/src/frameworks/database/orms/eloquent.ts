@@ -57,7 +57,7 @@ export const eloquent: Orm = {
     },
   },
   queries: {
-    namesTables: true,
+    namesTables: /^(table|from)$|[jJ]oin$/,
     dynamic: /^(?:orW|w)here(?!Has|Doesnt|Exists|Relation|Morph|BelongsTo|Key$)([A-Z]\w+)$/,
     methods: byEachName({
       'table from': ['source'],

@@ -40,7 +40,7 @@ export const gorm: Orm = {
           declareModel(writer, 'gorm', wordAt(type, lastName(type)), { derived: tableOf(lastName(type)) }, [], type);
   },
   queries: {
-    namesTables: true,
+    namesTables: /^Table$/,
     methods: byEachName({
       'Model Table Create Save CreateInBatches FirstOrCreate': ['source'],
       'Find First Last Take Delete': ['source', 'sql'],

@@ -12,8 +12,10 @@ const maxPieces = 500;
 /** How far a word of a string may lie behind the one before it, across indentation and interpolated code. */
 const maxGap = 2000;
 
+/** A quick test of a string's start, which rules out nearly all. */
+const mayOpen =
+  /^\s*(--|\/\*|\(?(select|insert|replace|merge|update|delete|with|truncate|create|alter|drop|rename|from|begin|do|pragma|set)\b)/i;
 /** Prose capitalises a first word and SQL does not. */
-const mayHoldSql = /\b(SELECT|INSERT|REPLACE|UPDATE|DELETE|MERGE|TRUNCATE|CREATE|ALTER|DROP|RENAME|FROM)\b/i;
 const isProse = /^[A-Z][a-z]+ [a-z]/;
 const startsBlock =
   /^(begin\b|do\s+\$|create\s+(or\s+replace\s+)?(function|procedure|trigger|type|extension)\s|(drop|alter) (index|type|trigger)\s|pragma\s|set\s)/i;
@@ -98,6 +100,13 @@ interface Query {
   sources: Source[];
 }
 
+/** The text that a string starts with. A constant's is not known without more work, so it passes for a comment. */
+function firstPieceOf(expr: Expr): string {
+  while (expr.kind === 'literal' || joinsText(expr))
+    expr = expr.args.find(({ kind, name }) => kind !== 'string' || /\S/.test(name)) ?? { ...expr, kind: 'unknown' };
+  return expr.kind === 'string' ? expr.name : expr.kind === 'name' && variableOf(expr) ? '--' : '';
+}
+
 export interface StringContext {
   isUndo(expr: Expr): boolean;
   /** Whether a query builder reads this string itself. */
@@ -105,11 +114,14 @@ export interface StringContext {
 }
 
 export function readStrings(writer: SchemaWriter, reader: SqlReader, { isUndo, isArgument }: StringContext): void {
-  if (!mayHoldSql.test(writer.text)) return;
   const queries: Query[] = [];
   const others: Expr[] = [];
   for (const expr of writer.facts.exprs.filter(isWholeText)) {
     if (expr.kind === 'string' && (expr.name.length < 4 || !/[\s=.]/.test(expr.name))) continue;
+    if (!mayOpen.test(firstPieceOf(expr))) {
+      others.push(expr);
+      continue;
+    }
     const text = expr.kind === 'literal' ? listTextOf(expr, writer) : textOf(expr, writer);
     const head = /^\s*(--|\/\*)/.test(text.sql) ? simplify(text.sql).trimStart() : text.sql.trimStart();
     const holder = functionAround(expr.owner);
