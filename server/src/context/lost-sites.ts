@@ -23,7 +23,7 @@ export interface LostSite {
 /** The lost sites of each of these old declarations. */
 export function lostSites(codebase: Codebase, olds: Declared[]): Map<Declared, LostSite[]> {
   const { graph, program } = codebase;
-  const byName = groupBy(olds, ({ decl }) => decl.name);
+  const byName = groupBy(olds, ({ decl, qualifiedName }) => (has(decl, Flag.Component) ? qualifiedName : decl.name));
   // Resolving records its failed lookups, so these are the files that asked for one of the names.
   const lookups = new Set(olds.flatMap(({ decl }) => (decl.parent ? memberLookup(decl.parent, decl.name) : [])));
   for (const { key } of olds) if (!graph.file(key)) lookups.add(pathLookup(key));
@@ -82,6 +82,8 @@ class Judge {
         .map(({ values: [value] }) => value?.target && this.meantAsMember(value.target, false))
         .find(Boolean);
     }
+    // A component may have been imported automatically.
+    if (has(this.decl, Flag.Component)) return expr.use === 'render' && isUnproved ? false : undefined;
     if (this.isMember) {
       if (!language.implicitThis) return undefined;
       const isInside = this.holdersIn(this.evaluation.selfType(expr.owner)).some((holder) => this.isHolder(holder));
@@ -154,7 +156,7 @@ class Judge {
         ? value.owner.file.decls.find(({ kind, name }) => kind === 'import' && name === value.name)
         : undefined;
     const source = bound?.values[0] ?? value;
-    const steps = source.name.replace(/(\/index)?(\.[cm]?[jt]sx?)?$/, '').split(/[/.]|::/);
+    const steps = source.name.replace(/(\/index)?(\.([cm]?[jt]sx?|vue|svelte))?$/, '').split(/[/.]|::/);
     const folders = this.key.split('/');
     const isImport = source.kind === 'module' || bound !== undefined;
     const isRelative = source.name.startsWith('.');
