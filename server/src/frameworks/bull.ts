@@ -1,6 +1,7 @@
 import { childrenNamed, lastName, type Decl, type Expr, type FileFacts } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
-import { channels, methodCalls, type Address } from './kit/channels';
+import { callsNamed, methodCalls } from './kit/calls';
+import { channels, type Address } from './kit/channels';
 import { constantText, oneOrMany, propertyOf } from './kit/constants';
 import type { Framework } from './kit/framework';
 import { calleeOf, externalPathOf } from './kit/libraries';
@@ -45,8 +46,8 @@ function* listeners(facts: FileFacts) {
       handler: args.at(-1),
     };
   }
-  for (const channel of facts.exprs)
-    if (channel.kind === 'new' && lastName(channel) === 'Worker') yield { channel, handler: channel.args.at(1) };
+  for (const channel of callsNamed(facts, /^Worker$/))
+    if (channel.kind === 'new') yield { channel, handler: channel.args.at(1) };
   for (const type of facts.decls) {
     const channel = type.kind === 'class' && type.decorators.find((one) => lastName(one) === 'Processor');
     if (!channel) continue;

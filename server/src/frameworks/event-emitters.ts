@@ -1,7 +1,8 @@
 import { isClassLike, lastName, type Decl, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { instance } from '../languages/kit/types';
-import { channels, methodCalls } from './kit/channels';
+import { methodCalls } from './kit/calls';
+import { channels } from './kit/channels';
 import { oneOrMany } from './kit/constants';
 import type { Framework } from './kit/framework';
 import { typeOfValue } from './kit/options';

@@ -1,10 +1,11 @@
 import { isCallable, lastName, type Decl, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import type { Type } from '../languages/kit/types';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { externalPathOf } from './kit/libraries';
 import { providedBy } from './python/provided-values';
-import { argumentOf, callsNamed } from './python/syntax';
+import { argumentOf } from './python/syntax';
 import { tasks } from './python/tasks';
 
 const depends = /^(Depends|Security)$/;

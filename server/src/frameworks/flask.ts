@@ -1,11 +1,12 @@
 import { lastName, type Decl, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { inOneRepo, nearest } from '../languages/kit/paths';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { externalPathOf } from './kit/libraries';
 import { messages } from './kit/messages';
 import { register, registered } from './kit/registrations';
-import { argumentOf, callsNamed, decoratorOf, keywordOf, madeBy, partsOf, siteOf, textOf } from './python/syntax';
+import { argumentOf, decoratorOf, keywordOf, madeBy, partsOf, siteOf, textOf } from './python/syntax';
 
 const route = /^(route|get|post|put|patch|delete)$/;
 

@@ -1,5 +1,6 @@
 import { lastName, type Expr, type FileFacts } from '../facts/facts';
 import type { Binding } from './kit/bindings';
+import { callsNamed } from './kit/calls';
 import type { Framework } from './kit/framework';
 import { injection } from './kit/injection';
 import { calleeOf } from './kit/libraries';
@@ -20,8 +21,8 @@ function qualifierOf(call: Expr): Expr | undefined {
   return undefined;
 }
 
-function* bindings({ exprs, decls }: FileFacts): Iterable<Binding> {
-  for (const call of exprs) {
+function* bindings(facts: FileFacts): Iterable<Binding> {
+  for (const call of callsNamed(facts, /^to/)) {
     const callee = call.kind === 'call' && call.args.length > 0 ? calleeOf(call) : undefined;
     const to = callee && targets.get(callee.name);
     const start = callee?.target?.kind === 'await' ? callee.target.target : callee?.target;
@@ -36,7 +37,7 @@ function* bindings({ exprs, decls }: FileFacts): Iterable<Binding> {
     };
   }
   // inversify-binding-decorators
-  for (const value of decls)
+  for (const value of facts.decls)
     for (const mark of value.decorators)
       if (value.kind === 'class' && lastName(mark) === 'provide' && mark.args.length > 0)
         yield { token: mark.args[0], to: 'class', value };

@@ -1,8 +1,9 @@
 import type { Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
+import { callsNamed } from './kit/calls';
 import type { Framework, ProvidedEdge, Provider } from './kit/framework';
 import { attributeEdges, isDottedPath, pathEdges } from './python/dotted-paths';
-import { argumentOf, callsNamed, siteOf } from './python/syntax';
+import { argumentOf, siteOf } from './python/syntax';
 
 export const patches = /^(patch|object|multiple|dict|spy|setattr|delattr)$/;
 

@@ -3,8 +3,9 @@ import type { Evaluation } from '../languages/kit/evaluation';
 import { inOneRepo } from '../languages/kit/paths';
 import { external, instance, staticOf, unknown, type Type } from '../languages/kit/types';
 import { asyncQueries } from './kit/async-queries';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
-import { callsNamed, carriedBy, carrying } from './kit/options';
+import { carriedBy, carrying } from './kit/options';
 import { register, registered } from './kit/registrations';
 
 // A model carries the type of its documents: the one that it is declared with, and the methods of its schema.

@@ -1,19 +1,11 @@
 import { parametersOf, type Decl, type Expr, type FileFacts } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { instance, type Type } from '../languages/kit/types';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { calleeOf } from './kit/libraries';
 import { addSpecial, declareMapped, typeOfMapped } from './kit/mapped-members';
-import {
-  bindThis,
-  callsNamed,
-  carriedBy,
-  carrying,
-  listProperties,
-  markGetters,
-  optionObject,
-  optionType,
-} from './kit/options';
+import { bindThis, carriedBy, carrying, listProperties, markGetters, optionObject, optionType } from './kit/options';
 
 const definition = /^(pinia#|#|#imports\.)defineStore\(\)$/;
 const mappedStore = 'mapped store';

@@ -3,12 +3,13 @@ import type { Evaluation } from '../languages/kit/evaluation';
 import { folderOf, foldersUp, inOneRepo } from '../languages/kit/paths';
 import { staticOf, type Type } from '../languages/kit/types';
 import { isTestPath } from '../workspace/file-roles';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { register, registered } from './kit/registrations';
 import { classesOf } from './python/classes';
 import { moduleNamed } from './python/dotted-paths';
 import { providedBy } from './python/provided-values';
-import { argumentOf, callsNamed, decoratorOf, itemsOf, keywordOf, siteOf, textOf } from './python/syntax';
+import { argumentOf, decoratorOf, itemsOf, keywordOf, siteOf, textOf } from './python/syntax';
 
 const fixtureMark = (decl: Decl): Expr | undefined => decoratorOf(decl, /^(yield_)?fixture$/);
 const isTest = ({ name, flags, file }: Decl): boolean =>

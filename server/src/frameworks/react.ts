@@ -1,6 +1,7 @@
 import { childrenNamed, lastName, type Expr, type FileFacts } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import type { Resolution } from '../languages/kit/types';
+import { callsNamed } from './kit/calls';
 import { contexts } from './kit/contexts';
 import type { Framework, Provider } from './kit/framework';
 import { loadedByArgument } from './kit/lazy-components';
@@ -39,9 +40,9 @@ const providers = contexts({
 });
 
 const components: Provider = {
-  declare({ exprs }) {
-    for (const { kind, target, args } of exprs) {
-      const renders = kind === 'call' && target?.use === 'call' && /^(styled|createElement)$/.test(target.name);
+  declare(facts) {
+    for (const { kind, target, args } of callsNamed(facts, /^(styled|createElement)$/)) {
+      const renders = kind === 'call' && target?.use === 'call';
       if (renders && args.at(0)?.use === 'read' && /^[A-Z]/.test(args[0].name)) args[0].use = 'render';
     }
   },

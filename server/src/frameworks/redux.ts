@@ -1,7 +1,8 @@
 import { unknown, type Type } from '../languages/kit/types';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { calleeOf, externalPathOf } from './kit/libraries';
-import { callsNamed, carriedBy, carrying, listProperties, objectBehind, optionObject, optionType } from './kit/options';
+import { carriedBy, carrying, listProperties, objectBehind, optionObject, optionType } from './kit/options';
 import { functionIn } from './kit/wrappers';
 
 const slice = /^@reduxjs\/toolkit#createSlice\(\)$/;

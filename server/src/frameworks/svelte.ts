@@ -2,11 +2,11 @@ import { parametersOf } from '../facts/facts';
 import { substitute, unknown, type Type } from '../languages/kit/types';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { storedValue } from '../languages/typescript/svelte-template';
+import { callsNamed } from './kit/calls';
 import { contexts } from './kit/contexts';
 import { declaredLibrary } from './kit/declared-library';
 import type { Framework, Provider } from './kit/framework';
 import { calleeOf, externalPathOf } from './kit/libraries';
-import { callsNamed } from './kit/options';
 
 const declarations = declaredLibrary('svelte', (path) => /^(?:svelte\/store#|#(?=\$))([\w$]+)$/.exec(path)?.[1]);
 

@@ -1,6 +1,7 @@
 import { Flag, has, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { unknown, type Type } from '../languages/kit/types';
+import { callsIn } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { calleeOf } from './kit/libraries';
 import { carriedBy, carrying } from './kit/options';
@@ -44,8 +45,8 @@ const procedures: Provider = {
     const routes = found.is === 'external' && ofTrpc.test(found.path) ? routesAfter(expr, found.path, ev) : unknown;
     return routes.is === 'unknown' ? undefined : carrying(found, routes);
   },
-  *edges({ exprs }, ev) {
-    for (const call of exprs) {
+  *edges(facts, ev) {
+    for (const call of callsIn(facts)) {
       const callee = call.kind === 'call' ? calleeOf(call) : undefined;
       if (callee?.kind !== 'member') continue;
       // A client names a verb after the procedure, and a caller on the server does not.

@@ -1,6 +1,6 @@
 import { lastName, type FileFacts } from '../facts/facts';
 import { bindingIn, providerObjects, type Binding } from './kit/bindings';
-import { methodCalls } from './kit/channels';
+import { methodCalls } from './kit/calls';
 import type { Framework } from './kit/framework';
 import { injection } from './kit/injection';
 

@@ -12,18 +12,10 @@ import {
 import type { Evaluation } from '../languages/kit/evaluation';
 import { instance, unknown, type Type } from '../languages/kit/types';
 import { exportedBy } from '../languages/typescript/components';
+import { callsNamed } from './kit/calls';
 import type { Provider } from './kit/framework';
 import { addSpecial } from './kit/mapped-members';
-import {
-  bindThis,
-  callsNamed,
-  carrying,
-  listProperties,
-  markGetters,
-  objectBehind,
-  optionObject,
-  optionType,
-} from './kit/options';
+import { bindThis, carrying, listProperties, markGetters, objectBehind, optionObject, optionType } from './kit/options';
 
 // A Vue component's instance is made of the parts of its options.
 

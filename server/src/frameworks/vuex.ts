@@ -4,9 +4,10 @@ import type { Decl, Expr, FileFacts } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { baseNameOf, folderOf, inOneRepo, nearest } from '../languages/kit/paths';
 import { resolvedToDecls } from '../languages/kit/types';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { addSpecial, declareMapped, typeOfMapped } from './kit/mapped-members';
-import { callsNamed, objectBehind } from './kit/options';
+import { objectBehind } from './kit/options';
 import { register, registered } from './kit/registrations';
 
 // Actions, mutations and getters are registered by name, and a string such as `cart/add` picks among them by module.
@@ -133,8 +134,9 @@ const handlers: Provider = {
       ? resolvedToDecls(handlersOf('getters', name, site, target.name === 'getters' && !target.target, ev))
       : undefined;
   },
-  *edges({ exprs }, ev) {
-    for (const expr of exprs) {
+  *edges(facts, ev) {
+    const indexed = facts.exprs.filter(({ kind }) => kind === 'index');
+    for (const expr of [...callsNamed(facts, /^(dispatch|commit)$/), ...indexed]) {
       const { kind, target, args } = expr;
       if (!target || args.length === 0 || (kind !== 'call' && kind !== 'index')) continue;
       const section =

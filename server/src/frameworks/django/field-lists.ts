@@ -1,9 +1,10 @@
 import { lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
+import { callsNamed } from '../kit/calls';
 import type { ProvidedEdge, Provider } from '../kit/framework';
 import { derivesFrom } from '../kit/libraries';
 import { classOf, memberNamed } from '../python/classes';
-import { argumentOf, callsNamed, entriesOf, itemsOf, keywordOf, madeBy, siteOf, textOf } from '../python/syntax';
+import { argumentOf, entriesOf, itemsOf, keywordOf, madeBy, siteOf, textOf } from '../python/syntax';
 import type { Site } from '../python/syntax';
 import { fieldEdges, PathFinder } from './field-paths';
 import { isModel, modelInMeta, modelNamedBy, relationCall, relationOf } from './models';

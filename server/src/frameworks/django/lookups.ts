@@ -1,8 +1,9 @@
 import type { Decl, Expr, FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { alternativesOf } from '../../languages/kit/types';
+import { callsNamed } from '../kit/calls';
 import type { ProvidedEdge, Provider } from '../kit/framework';
-import { argumentOf, callsNamed, keywordOf, positionalOf, type Site } from '../python/syntax';
+import { argumentOf, keywordOf, positionalOf, type Site } from '../python/syntax';
 import { fieldEdges, PathFinder, possibleEdges } from './field-paths';
 import { modelOfLookups, modelOfQuery, modelOfValue, shortcut } from './querysets';
 
@@ -64,11 +65,15 @@ function mayBeQuery(call: Expr, ev: Evaluation): boolean {
   const hasLookup = call.args.some((one) => one.kind === 'keyword' && one.name.includes('__'));
   if (!hasLookup && !onlyInQueries.test(name) && target?.name !== 'objects') return false;
   if (!target) return shortcut.test(name);
-  return alternativesOf(ev.typeOf(target)).some((type) => type.is === 'unknown' || (type.is === 'external' && type.open));
+  return alternativesOf(ev.typeOf(target)).some(
+    (type) => type.is === 'unknown' || (type.is === 'external' && type.open),
+  );
 }
 
 const importsDjango = ({ decls: [module] }: FileFacts): boolean =>
-  module.children.some(({ kind, values: [value] }) => kind === 'import' && /^(django|rest_framework)/.test((value.target ?? value).name));
+  module.children.some(
+    ({ kind, values: [value] }) => kind === 'import' && /^(django|rest_framework)/.test((value.target ?? value).name),
+  );
 
 export const lookups: Provider = {
   *edges(facts, ev): Generator<ProvidedEdge> {

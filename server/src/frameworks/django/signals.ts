@@ -2,11 +2,12 @@ import { Flag, has, isCallable, lastName, type Decl, type Expr, type FileFacts }
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { inOneRepo } from '../../languages/kit/paths';
 import { isTestPath } from '../../workspace/file-roles';
+import { callsNamed } from '../kit/calls';
 import type { Provider } from '../kit/framework';
 import { externalPathOf } from '../kit/libraries';
 import { register, registered } from '../kit/registrations';
 import { classOf } from '../python/classes';
-import { argumentOf, callsNamed, itemsOf, keywordOf } from '../python/syntax';
+import { argumentOf, itemsOf, keywordOf } from '../python/syntax';
 import { modelNamedBy } from './models';
 import { modelOfQuery, modelOfValue } from './querysets';
 

@@ -2,10 +2,11 @@ import { addExpr } from '../../facts/create';
 import { enclosing, isCallable, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { inOneRepo } from '../../languages/kit/paths';
+import { callsIn } from './calls';
 import { constantText, declNamedBy } from './constants';
 import type { ProvidedEdge, Provider } from './framework';
 import { lambdaIn } from './handlers';
-import { calleeOf, methodCallsIn } from './libraries';
+import { calleeOf } from './libraries';
 import { inEffect, register, type Registration } from './registrations';
 
 /** What a message is sent on or listened for. */
@@ -61,7 +62,9 @@ export function channels<Channel>(table: ChannelTable<Channel>): Provider {
       }
     },
     *edges(facts, ev): Iterable<ProvidedEdge> {
-      for (const { call, callee } of methodCallsIn(facts).filter(({ callee }) => table.senders.includes(callee.name))) {
+      for (const call of callsIn(facts)) {
+        const callee = calleeOf(call);
+        if (callee?.kind !== 'member' || call.kind !== 'call' || !table.senders.includes(callee.name)) continue;
         for (const { channel, name } of table.sent(call, callee, ev)) {
           const sender = table.channelOf(channel, ev);
           if (sender === undefined) continue;
@@ -107,12 +110,4 @@ function functionOf(expr: Expr | undefined, ev: Evaluation, steps = 0): Decl | u
   const decl = declNamedBy(expr, ev);
   if (!decl || isCallable(decl.kind)) return decl;
   return decl.kind !== 'parameter' && decl.values.length === 1 ? functionOf(decl.values[0], ev, steps + 1) : undefined;
-}
-
-/** The calls of methods with these names, each with its receiver. */
-export function* methodCalls({ exprs }: FileFacts, names: RegExp): Iterable<[call: Expr, receiver: Expr]> {
-  for (const call of exprs) {
-    const callee = call.kind === 'call' && call.args.length > 0 ? calleeOf(call) : undefined;
-    if (callee?.kind === 'member' && callee.target && names.test(callee.name)) yield [call, callee.target];
-  }
 }

@@ -1,4 +1,5 @@
 import { Flag, has, type Decl, type Expr } from '../../facts/facts';
+import { callsIn } from './calls';
 import type { ProvidedEdge, Provider } from './framework';
 import { calleeOf } from './libraries';
 
@@ -27,9 +28,8 @@ export function lambdaIn(argument: Expr | undefined): Decl | undefined {
 export function handlers(rows: HandlerRow[]): Provider {
   return {
     declare(facts, text) {
-      for (const call of facts.exprs) {
-        const handler =
-          call.kind === 'call' || call.kind === 'new' ? lambdaIn(call.args.findLast(lambdaIn)) : undefined;
+      for (const call of callsIn(facts)) {
+        const handler = lambdaIn(call.args.findLast(lambdaIn));
         const callee = handler?.name === '' ? calleeOf(call) : undefined;
         if (!handler || !callee) continue;
         const name = rows.reduce<string | undefined>(

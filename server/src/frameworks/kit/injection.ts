@@ -3,9 +3,10 @@ import type { Evaluation } from '../../languages/kit/evaluation';
 import { union, type Instance, type Type } from '../../languages/kit/types';
 import { cached } from '../../protocol/cached';
 import { boundTypes, declareBinding, type Binding, type Injection } from './bindings';
+import { callsIn, callsNamed, methodCalls } from './calls';
 import { declNamedBy } from './constants';
 import type { ProvidedEdge, Provider } from './framework';
-import { calleeOf, externalPathOf, methodCallsIn } from './libraries';
+import { calleeOf, externalPathOf } from './libraries';
 
 export interface InjectionTable {
   registry: string;
@@ -116,10 +117,7 @@ export function injection(table: InjectionTable): Provider {
 
   const isUsedIn = (facts: FileFacts): boolean =>
     facts.decls[0].children.some((one) => one.kind === 'import' && library.test(specifierOf(one))) ||
-    methodCallsIn(facts).some(
-      ({ call, callee }) =>
-        call.args.length > 0 && table.lookup.test(callee.name) && table.container.test(lastName(callee.target)),
-    );
+    [...methodCalls(facts, table.lookup)].some(([, receiver]) => table.container.test(lastName(receiver)));
 
   return {
     declare(facts) {
@@ -147,11 +145,10 @@ export function injection(table: InjectionTable): Provider {
       const byToken = new Map<Expr, Instance[]>();
       const boundTo = (request: Injection): Instance[] => cached(byToken, request.token, () => typesFor(request, ev));
       const requests = facts.decls.flatMap((decl) => (decl.decorators.length > 0 && decorated(decl, ev)) || []);
-      facts.exprs.forEach((call) => {
-        const lookup = call.kind === 'call' && lookedUp(call, ev);
-        if (lookup) requests.push(lookup);
-      });
-      for (const { callee: site } of methodCallsIn(facts)) {
+      for (const call of callsNamed(facts, table.lookup)) requests.push(...[lookedUp(call, ev) ?? []].flat());
+      for (const call of callsIn(facts)) {
+        const site = call.kind === 'call' ? calleeOf(call) : undefined;
+        if (site?.kind !== 'member') continue;
         const request = site.target && injectionOf(site.target);
         const written = request && ev.resolve(site)?.members;
         for (const type of request ? boundTo(request) : []) {

@@ -1,4 +1,4 @@
-import type { Decl, Expr, FileFacts } from '../../facts/facts';
+import type { Decl, Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { instance, type Type } from '../../languages/kit/types';
 
@@ -46,18 +46,4 @@ export function imports({ owner }: Expr, specifier: RegExp): boolean {
     while (head?.target) head = head.target;
     return head !== undefined && specifier.test(head.name);
   });
-}
-
-const methodCalls = new WeakMap<FileFacts, { call: Expr; callee: Expr }[]>();
-
-/** A finished file's calls that have a receiver. One pass over its expressions serves every provider. */
-export function methodCallsIn(facts: FileFacts): readonly { call: Expr; callee: Expr }[] {
-  let calls = methodCalls.get(facts);
-  if (calls) return calls;
-  methodCalls.set(facts, (calls = []));
-  for (const call of facts.exprs) {
-    const callee = call.kind === 'call' ? calleeOf(call) : undefined;
-    if (callee?.kind === 'member') calls.push({ call, callee });
-  }
-  return calls;
 }

@@ -1,6 +1,7 @@
 import { isCallable, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { alternativesOf, instance, type Instance, type Type } from '../../languages/kit/types';
+import { callsIn } from './calls';
 import type { ProvidedEdge, Provider } from './framework';
 import { calleeOf } from './libraries';
 import { register, registered } from './registrations';
@@ -45,7 +46,7 @@ export function messages(table: MessageTable): Provider {
         register(registry, lastName(message), handler, message);
     },
     *edges(facts, ev): Iterable<ProvidedEdge> {
-      for (const call of facts.exprs) {
+      for (const call of callsIn(facts)) {
         const message = call.kind === 'call' ? table.sent(call, ev) : undefined;
         const site = message && calleeOf(call);
         if (!message || !site) continue;

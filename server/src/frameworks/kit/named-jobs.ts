@@ -1,5 +1,6 @@
 import { lastName } from '../../facts/facts';
-import { channels, methodCalls } from './channels';
+import { methodCalls } from './calls';
+import { channels } from './channels';
 import { oneOrMany, propertyOf } from './constants';
 import type { Provider } from './framework';
 import { externalTypesOf } from './origins';

@@ -41,10 +41,6 @@ export function optionType(options: Type, name: string, ev: Evaluation): Type {
   return type.is === 'function' ? ev.resultOf(type) : type;
 }
 
-/** A file's calls and constructions whose callee ends in a name that matches. */
-export const callsNamed = ({ exprs }: FileFacts, callee: RegExp): Expr[] =>
-  exprs.filter((expr) => (expr.kind === 'call' || expr.kind === 'new') && callee.test(calleeOf(expr)?.name ?? ''));
-
 /** Makes symbols of an object's properties, but not of those that only name something else. */
 export function listProperties(object: Decl | undefined): void {
   for (const field of object?.children ?? []) {

@@ -1,4 +1,4 @@
-import { Flag, has, lastName, none, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { Flag, has, lastName, none, type Decl, type Expr } from '../../facts/facts';
 import type { ProvidedEdge } from '../kit/framework';
 
 // The forms in which Python's frameworks are configured.
@@ -37,10 +37,6 @@ export const madeBy = ({ kind, values }: Decl): Expr | undefined =>
 /** The parameters that a caller fills. */
 export const givenParameters = ({ children }: Decl): Decl[] =>
   children.filter((one) => one.kind === 'parameter' && !has(one, Flag.Receiver | Flag.Rest));
-
-/** A file's calls whose callee has a name that matches. */
-export const callsNamed = ({ exprs }: FileFacts, name: RegExp): Expr[] =>
-  exprs.filter(({ kind, target }) => kind === 'call' && target !== undefined && name.test(target.name));
 
 export type Site = ProvidedEdge['site'];
 

@@ -1,11 +1,12 @@
 import { isCallable, lastName, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { inOneRepo } from '../../languages/kit/paths';
+import { callsNamed } from '../kit/calls';
 import type { ProvidedEdge, Provider } from '../kit/framework';
 import { externalPathOf } from '../kit/libraries';
 import { register, registered } from '../kit/registrations';
 import { isDottedPath, pathEdges } from './dotted-paths';
-import { argumentOf, callsNamed, decoratorOf, keywordOf, siteOf, textOf } from './syntax';
+import { argumentOf, decoratorOf, keywordOf, siteOf, textOf } from './syntax';
 
 export interface TaskTable {
   /** The external paths of the library. */

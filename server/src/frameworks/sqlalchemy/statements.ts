@@ -1,11 +1,12 @@
 import type { Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { collectionOf, type Type } from '../../languages/kit/types';
+import { callsNamed } from '../kit/calls';
 import type { Provider } from '../kit/framework';
 import { externalPathOf } from '../kit/libraries';
 import { classOf } from '../python/classes';
 import { attributeEdges } from '../python/dotted-paths';
-import { callsNamed, entriesOf, positionalOf, siteOf } from '../python/syntax';
+import { entriesOf, positionalOf, siteOf } from '../python/syntax';
 import { isMapped } from './models';
 
 // A statement, a query or a result is something external whose element is its row. That of `execute` is a tuple.
