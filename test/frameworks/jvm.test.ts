@@ -153,6 +153,7 @@ test("Kotlin's invoke, delegates and containers", () =>
           val latest by boats.collectAsState()
           latest.sail() // -> Boat.sail
           remember { listOf(Yawl(), Boat()) }[1].sail() // -> Yawl, Boat, Boat.sail
+          ViewModelProvider(this)[Boat::class.java].sail() // -> Boat.sail (inferred)
           get<Boat>().sail() // -> Boat.sail (inferred)
           rows.findByIdOrNull(1L)?.sail() // -> Boat.sail
         }

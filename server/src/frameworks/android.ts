@@ -1,7 +1,7 @@
 import { classSites, type ClassModel, type ClassSites } from './kit/class-sites';
-import type { Framework } from './kit/framework';
+import type { Framework, Provider } from './kit/framework';
 import { classEndingIn, classNamed, instanceOf, javaBeans } from './kit/java-beans';
-import { hasPath } from './kit/libraries';
+import { hasPath, pathOfType } from './kit/libraries';
 import { lookups } from './kit/lookups';
 import { xmlElements } from './kit/xml';
 
@@ -12,6 +12,15 @@ const models = lookups([
   { callee: /^findViewById$/, from: 'typeArgument' },
   { callee: /^get$/, from: 'argument', when: hasPath(/\bViewModelProviders?\b/) },
 ]);
+
+/** `ViewModelProvider(this)[Dock::class.java]` */
+const indexedModels: Provider = {
+  typeOf({ kind, target, args }, ev) {
+    if (kind !== 'index' || args[0]?.name !== 'java' || !target) return undefined;
+    const isProvider = /\bViewModelProvider\b/.test(pathOfType(ev.typeOf(target), ev));
+    return isProvider ? ev.argumentsAs(ev.typeOf(args[0]), 'Class')?.at(0) : undefined;
+  },
+};
 
 /** A name that starts with a dot is relative to the module's namespace, which only a build script may state. */
 const model: ClassModel = {
@@ -45,4 +54,8 @@ const resources = classSites({
   read: readResource,
 });
 
-export const android: Framework = { name: 'android', languages: ['java', 'markup'], providers: [models, resources] };
+export const android: Framework = {
+  name: 'android',
+  languages: ['java', 'markup'],
+  providers: [models, indexedModels, resources],
+};
