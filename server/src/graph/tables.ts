@@ -28,6 +28,10 @@ export function storageOf(graph: Graph, symbol: SymbolRef): SymbolRef | undefine
 export const firstDeclarationOf = (graph: Graph, symbol: SymbolRef): SymbolRef =>
   (isInDatabase(graph.kindOf(symbol)) ? storageOf(graph, symbol) : undefined) ?? symbol;
 
+/** A table or a column that a model implies has no text of its own. */
+export const isImplied = (graph: Graph, symbol: SymbolRef): boolean =>
+  isInDatabase(graph.kindOf(symbol)) && graph.hasFlag(symbol, Flag.Prototype);
+
 /** The columns of a name that a table has, also those that were declared under another of its names. */
 export function columnsNamed(graph: Graph, table: string, column: string): SymbolRef[] {
   const namedAt = (symbol: SymbolRef): SymbolRef[] => {
@@ -46,6 +50,8 @@ const isQuery = (graph: Graph, edge: Edge): boolean =>
   edge.to >= 0 &&
   edge.framework !== undefined &&
   graph.kindOf(edge.to) === 'table' &&
+  // Nothing calls the statements of a file of SQL.
+  !(edge.file.language === 'sql' && graph.kindOf(edge.from) === 'module') &&
   graph.declaredAt(edge.file, edge.at).every((symbol) => isCallable(graph.kindOf(symbol)));
 
 /** A constant that holds SQL is run by the code that names it. */

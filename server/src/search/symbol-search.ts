@@ -3,6 +3,7 @@ import { Centrality } from '../graph/centrality';
 import { EdgeColumn, edgeWidth, kindOfPacked } from '../graph/edge-rows';
 import type { Graph } from '../graph/graph';
 import type { SourceFile, SymbolRef } from '../graph/model';
+import { firstDeclarationOf } from '../graph/tables';
 import { Column } from '../graph/symbol-table';
 import { roleOf } from './file-role';
 import { NameFit, nameMatches } from './name-matches';
@@ -57,6 +58,7 @@ export class SymbolSearch {
     const wantsTests = asksForTests(query);
     const isWanted = (symbol: SymbolRef): boolean =>
       graph.isListed(symbol) &&
+      firstDeclarationOf(graph, symbol) === symbol &&
       (kinds?.includes(graph.kindOf(symbol)) ?? true) &&
       (inFile?.(graph.fileOf(symbol)) ?? true);
     const priorOf = (symbol: SymbolRef): number => this.priorOf(symbol, wantsTests, weights);

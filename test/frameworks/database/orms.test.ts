@@ -27,6 +27,7 @@ export async function run(prisma, api, boat: Boat) {
   prisma.boat.groupBy({ by: ['lampCount'] }); // db: Boat, Boat.lampCount
   const filter: Prisma.BoatWhereInput = { id: 1 }; // db: Boat.id
   first({ where: { lampCount: 1 } }); // db: Boat.lampCount
+  prisma.$transaction((t) => t.boat.delete({ where: { id: 1 } })); // db: Boat!, Boat.id
   api.pier.create({ data: { id: 1 } }); // db: none
   return boat.lampCount; // db: Boat.lampCount
 }`,
@@ -67,6 +68,9 @@ export async function lift(cranes: Repository<Crane>, manager, list: Crane[]) {
   await queryInterface.createTable('Sails', { area: {} });
   await queryInterface.addColumn('Sails', 'cut_at', {});
 }, down: (queryInterface) => queryInterface.removeColumn('Sails', 'area') };`,
+    'sequelize/models/oar.js': `module.exports = (sequelize) => sequelize.define('Oar', { blade: {} });`,
+    'sequelize/b.js': `const { Oar } = require('./models');
+Oar.create({ blade: 1 }); // db: Oars!, Oars.blade!`,
     'sequelize/a.js': `import { Model } from 'sequelize';
 class Sail extends Model {} // db: Sails
 Sail.init({ area: {},

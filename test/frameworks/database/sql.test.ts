@@ -99,6 +99,19 @@ end`,
 }`,
     'port/e.py': `run("select depth "  # db: piers.depth
   "from piers where name = %(name)s")  # db: piers, piers.name`,
+    'port/f.rs': 'fn f() { sqlx::query!(r#"select depth from piers"#); } // db: piers, piers.depth',
+    'port/g.cs': `class G { void F() { Run($"""
+      select depth -- db: piers.depth
+      from piers where id = {id} -- db: piers, piers.id
+      """); } }`,
+    'port/h.ex': 'Repo.query!("select depth from piers") # db: piers, piers.depth',
+    'port/i.kt': 'fun f() = run("""select depth from piers""".trimIndent()) // db: piers, piers.depth',
+    'port/j.php': `<?php $pdo->prepare('select depth from piers where name = \\'a\\''); // db: piers, piers.depth, piers.name`,
+    'port/l.c': 'void f() { exec("select depth " "from piers"); } // db: piers, piers.depth',
+    'port/m.dart': "void f() { db.rawQuery('select depth from piers'); } // db: piers, piers.depth",
+    'port/n.scala':
+      'object N { def f = sql"select depth from piers where id = $id" } // db: piers, piers.depth, piers.id',
+    'port/o.swift': 'func f() { run(sql: "select depth from piers") } // db: piers, piers.depth',
     'port/Boats.xml': `<mapper namespace="Boats">
   <sql id="all">id, name</sql> <!-- db: boats.id, boats.name -->
   <select id="find">select <include refid="all"/> from boats <!-- db: boats -->

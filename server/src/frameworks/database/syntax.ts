@@ -71,7 +71,9 @@ export function propertiesOf(expr: Expr | undefined): Property[] {
   if (value?.kind === 'keyword') return [{ ...wordAt(value, value.name), value: value.target }];
   if (value?.kind === 'decl' && value.decl?.kind === 'object')
     return value.decl.children.map((child) => ({ ...nameOfDecl(child), value: child.values.at(0) }));
-  return value && isCollection(value) ? value.args.filter(({ kind }) => kind === 'keyword').flatMap(propertiesOf) : [];
+  // A struct's keys are fields, which the language follows itself. A map's are expressions, held as arguments.
+  const isEntry = ({ kind, args }: Expr): boolean => kind === 'keyword' && (value?.kind !== 'new' || args.length > 0);
+  return value && isCollection(value) ? value.args.filter(isEntry).flatMap(propertiesOf) : [];
 }
 
 /** A keyword argument, or a property of an argument. */

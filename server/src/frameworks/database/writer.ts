@@ -64,9 +64,13 @@ export class SchemaWriter {
     const at = this.startOf(word);
     const end = at + this.text.slice(at, at + maxDefinitionLength).search(/\r?\n|$/);
     const { line } = word;
-    Object.assign(decl, { at, line, start: at, docStart: at, bodyStart: end, end, startLine: line, endLine: line });
+    const before = this.text.slice(Math.max(0, at - maxDefinitionLength), at);
+    const statement = before.slice(Math.max(before.lastIndexOf('\n'), before.lastIndexOf(';')) + 1).trimStart();
+    // A table's definition starts with its statement, and a column's with its quote.
+    const start = at - (table ? Number(/['"`[]$/.test(before)) : statement.length);
+    Object.assign(decl, { at, line, start, docStart: start, bodyStart: end, end, startLine: line, endLine: line });
     const previous = table?.children.at(-2);
-    if (previous && previous.at < at && at < previous.end) previous.end = previous.bodyStart = at;
+    if (previous && previous.at < at && at < previous.end) previous.end = previous.bodyStart = start;
     if (table && flags === 0 && end > table.end) Object.assign(table, { end, endLine: line });
     return decl;
   }

@@ -121,7 +121,9 @@ const interpolated: Rule = (node, reader) => {
   }
   parts.push(reader.string(text, unescape(reader.source.slice(start, text.end - quote))));
   const isText = ['s', 'f', 'raw'].includes(node.child('interpolator')?.text ?? '');
-  return isText ? reader.expr('template', node, undefined, parts) : undefined;
+  const template = reader.expr('template', node, undefined, parts);
+  // Any other interpolator, such as `sql`, is a function of the text.
+  return isText ? template : reader.expr('call', node, reader.expr('unknown', node), [template]);
 };
 
 const leavesWith: Rule = (node, reader) => {

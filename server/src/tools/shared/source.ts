@@ -1,5 +1,6 @@
 import { Flag, isCallable } from '../../facts/facts';
 import type { SymbolInfo, SymbolRef } from '../../graph/model';
+import { isImplied } from '../../graph/tables';
 import { signatureOf, sourceOf, summaryOf } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
 
@@ -31,6 +32,7 @@ export function compressedSource(codebase: Codebase, symbol: SymbolRef, { doc = 
     const isLocal = member !== symbol && (graph.hasFlag(member, Flag.Local) || isCallable(graph.kindOf(parent)));
     if (isLocal && !graph.hasFlag(member, Flag.Handler)) continue;
     if (!fields && member !== symbol && graph.kindOf(member) === 'field') continue;
+    if (member !== symbol && isImplied(graph, member)) continue;
     const listed = graph.isListed(member);
     if (listed) lines.push(describe(graph.info(member), depth));
     depths.set(member, depth + (listed ? 1 : 0));

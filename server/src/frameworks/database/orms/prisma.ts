@@ -8,7 +8,7 @@ import { Models } from '../models';
 import type { Orm, Queries } from '../orm';
 import { QueryReader } from '../queries';
 import { isPresent } from '../replay';
-import { byEachName, methodOf, receiverOf } from '../syntax';
+import { byEachName, methodOf, receiverOf, sourceCallOf } from '../syntax';
 import { Targets } from '../targets';
 import { declarePrismaSchema } from './prisma-schema';
 
@@ -23,6 +23,7 @@ function delegate(call: Expr, ev: Evaluation): string | undefined {
   const isClient =
     ownMethod.test(methodOf(call)) ||
     /prisma|^(_?db|tx|trx|transaction|database)$/i.test(lastName(model.target)) ||
+    lastName(sourceCallOf(model.target)) === '$transaction' ||
     /prisma/i.test(`${externalPathOf(model, ev)} ${lastName(model.target?.target)}`);
   return isClient && !ev.resolve(model)?.members.some(({ decl }) => decl.file.origin === 'workspace')
     ? model.name

@@ -1,5 +1,6 @@
 import pluralize from 'pluralize';
-import { childrenNamed, enclosing, type Decl, type Expr } from '../../../facts/facts';
+import { addDecl } from '../../../facts/create';
+import { childrenNamed, enclosing, Flag, type Decl, type Expr } from '../../../facts/facts';
 import { snakeCase } from '../../kit/spelling';
 import { declareModel, type FieldNaming, type Naming, type Orm } from '../orm';
 import { byEachName, decoratorOf, isWritten, methodOf, nameOfDecl, optionOf, propertiesOf } from '../syntax';
@@ -20,8 +21,13 @@ function tableOf(model: string, options: readonly (Expr | undefined)[], text: st
 /** The class that `init` is called on, or the variable that holds what `define` gives. */
 function modelOf(call: Expr): Decl | undefined {
   const receiver = receiverOf(call);
-  if (methodOf(call) === 'define')
-    return call.holder?.kind === 'constant' || call.holder?.kind === 'variable' ? call.holder : call.owner;
+  if (methodOf(call) === 'define') {
+    const { holder, owner, line, at } = call;
+    const name = wordOf(call.args[0])?.name;
+    if (!name || holder?.kind === 'constant' || holder?.kind === 'variable') return holder;
+    // A factory may return it at once, and other files then know it by its name alone.
+    return Object.assign(addDecl(owner.file, 'variable', name, Flag.Hidden | Flag.Local, owner), { line, at });
+  }
   if (receiver?.kind !== 'name') return enclosing(call.owner, ({ kind }) => kind === 'class');
   return receiver.decl ?? childrenNamed(call.owner.file.decls[0], receiver.name).find(({ kind }) => kind === 'class');
 }
@@ -29,8 +35,9 @@ function modelOf(call: Expr): Decl | undefined {
 function declare(writer: SchemaWriter): void {
   for (const call of writer.facts.exprs.filter((one) => /^(init|define)$/.test(methodOf(one)))) {
     const [name, attributes, options] = methodOf(call) === 'define' ? call.args : [undefined, ...call.args];
-    const [model, properties] = [modelOf(call), propertiesOf(attributes)];
-    if (!model || properties.length === 0 || !(name ? wordOf(name) : options && model.bases.length > 0)) continue;
+    const properties = propertiesOf(attributes);
+    const model = properties.length > 0 ? modelOf(call) : undefined;
+    if (!model || !(name ? wordOf(name) : options && model.bases.length > 0)) continue;
     const isUnderscored = isWritten(optionOf([options], 'underscored'), 'true', writer.text);
     const fields = properties.flatMap(({ value, ...key }): [Word, FieldNaming][] => {
       if (
@@ -41,9 +48,8 @@ function declare(writer: SchemaWriter): void {
       const naming = { given: wordOf(optionOf([value], 'field')), derived: bothCases(key.name, isUnderscored) };
       return [[declared ? nameOfDecl(declared) : key, naming]];
     });
-    const isNamed = model.kind === 'class' || (model === call.holder && model.kind !== 'function');
-    const word = (!isNamed && wordOf(name)) || nameOfDecl(model);
-    declareModel(writer, 'sequelize', word, tableOf(wordOf(name)?.name ?? model.name, [options], writer.text), fields);
+    const table = tableOf(wordOf(name)?.name ?? model.name, [options], writer.text);
+    declareModel(writer, 'sequelize', nameOfDecl(model), table, fields);
   }
 }
 
@@ -76,10 +82,9 @@ export const sequelize: Orm = {
     // The generated `models/index.js` gathers them in a loop, so `db.User` has no type.
     delegate(call, ev) {
       const model = receiverOf(call);
-      const isUntyped = model && /^[A-Z]/.test(model.name) && !/^(static|instance)$/.test(ev.typeOf(model).is);
-      return isUntyped && (/^find/.test(methodOf(call)) || /^(db|models)$/.test(model.target?.name ?? ''))
-        ? model.name
-        : undefined;
+      const type = model && /^[A-Z]/.test(model.name) ? ev.typeOf(model) : undefined;
+      const mayBeModel = type?.is === 'unknown' || (type?.is === 'external' && /sequelize|define\(\)$/.test(type.path));
+      return mayBeModel ? model?.name : undefined;
     },
     options: byEachName({ 'where attributes exclude order group include fields': 'read', defaults: 'write' }),
     methods: byEachName({

@@ -125,7 +125,7 @@ export function readStrings(writer: SchemaWriter, reader: SqlReader, { isUndo, i
     const text = expr.kind === 'literal' ? listTextOf(expr, writer) : textOf(expr, writer);
     const head = /^\s*(--|\/\*)/.test(text.sql) ? simplify(text.sql).trimStart() : text.sql.trimStart();
     const holder = functionAround(expr.owner);
-    if (isProse.test(head)) continue;
+    if (isProse.test(head) || (/^select\b/i.test(head) && !/\bfrom\b/i.test(head))) continue;
     if (startsStatement.test(head) || (startsBlock.test(head) && /[;$]/.test(head)))
       queries.push({ holder, at: expr.at, sources: reader.statements({ ...text, isUndo: isUndo(expr) }) });
     else if (/^from\s+[A-Z]/i.test(head) && isEntityQuery(expr)) reader.fragment(text, { sources: [] });
