@@ -22,6 +22,8 @@ export interface ColumnUses {
   possible: Edge[];
   /** What has become of a table or a column that no longer has this name. */
   fate?: string;
+  /** A column's qualified name, if its table is called otherwise than where the column was declared. */
+  currentName?: string;
 }
 
 /** The names in the schema that a symbol declares. A column is in more than one table if that was renamed. */
@@ -55,7 +57,13 @@ function modelsOf({ graph, program }: Codebase, table: Table, ev: Evaluation): M
  */
 function lookAlikes(graph: Graph, table: Table, { name }: SchemaName, models: Model[]): SymbolRef[] {
   const stems = [...singularsOf(table.name.toLowerCase()), ...models.map(({ decl }) => snakeCase(decl.name))];
-  const spellings = [name, snakeCase(name), camelCase(name), pascalCase(name), pascalCase(name).replace(/(Id|Url)$/, (end) => end.toUpperCase())];
+  const spellings = [
+    name,
+    snakeCase(name),
+    camelCase(name),
+    pascalCase(name),
+    pascalCase(name).replace(/(Id|Url)$/, (end) => end.toUpperCase()),
+  ];
   return [...new Set(spellings)]
     .flatMap((spelling) => graph.named(spelling))
     .filter((symbol) => {
@@ -72,6 +80,8 @@ export function columnUses(codebase: Codebase, symbol: SymbolRef): ColumnUses {
   const names = namesOf(codebase, symbol, ev);
   if (names.length > 0 && names.every(([, { droppedIn }]) => droppedIn)) uses.fate = fateOf(names[0][1]);
   if (graph.kindOf(symbol) === 'table') return uses;
+  const live = names.filter(([, { droppedIn }]) => !droppedIn).map(([table, column]) => `${table.name}.${column.name}`);
+  if (!live.includes(graph.qualifiedName(symbol))) uses.currentName = live.at(0);
 
   for (const tied of new Set(graph.edgesTo(symbol).flatMap((edge) => tiedBy(graph, edge)))) {
     uses.proved = uses.proved.concat(graph.edgesTo(tied));
@@ -99,7 +109,17 @@ export function columnUses(codebase: Codebase, symbol: SymbolRef): ColumnUses {
     uses.possible = uses.possible.concat(possibleSites(graph, field, graph.edgesTo(field)));
   for (const copy of [...copies].filter((one) => !uses.fields.includes(one) && storageOf(graph, one) === undefined)) {
     const { name, file, line, at } = graph.info(copy);
-    const declared = { kind: 'references', from: copy, to: symbol, name, file, line, at, writes: false, direct: false } as const;
+    const declared = {
+      kind: 'references',
+      from: copy,
+      to: symbol,
+      name,
+      file,
+      line,
+      at,
+      writes: false,
+      direct: false,
+    } as const;
     const sites = [declared, ...graph.edgesTo(copy)].map((edge): Edge => ({ ...edge, confidence: 'possible' }));
     uses.possible = uses.possible.concat(sites);
   }

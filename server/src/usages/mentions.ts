@@ -39,7 +39,15 @@ export function subjectsOf({ graph, calls }: Codebase, symbol: SymbolRef): Subje
   const { key, language } = graph.fileOf(named);
   const owner = calls.dispatch.ownerOf(named);
   const isMember = owner >= 0 && graph.kindOf(owner) !== 'namespace';
-  return [{ name: graph.nameOf(named), key, language, owner: isMember ? graph.nameOf(owner) : '' }];
+  return [
+    {
+      name: graph.nameOf(named),
+      key,
+      language,
+      owner: isMember ? graph.nameOf(owner) : '',
+      isColumn: graph.kindOf(named) === 'column',
+    },
+  ];
 }
 
 export type KnownSite = { file: { key: string }; line: number };

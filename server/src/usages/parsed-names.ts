@@ -13,6 +13,8 @@ export interface Subject {
   owner: string;
   /** It has lost this name, so no unproved site is listed as a possible use of it. */
   isGone?: boolean;
+  /** Rows travel as dictionaries, so a quoted key may mean a column. */
+  isColumn?: boolean;
 }
 
 /**
@@ -51,6 +53,7 @@ export class ParsedNames {
     const { name, before } = occurrence;
     const { declared, sites, importLines, parameters } = (this.syntax ??= this.readSyntax());
     const starts = startsOf(occurrence, at);
+    if (/['"]$/.test(before) && this.subjects.get(name)?.some(({ isColumn }) => isColumn)) return 'text';
     if (starts.some((start) => declared.has(start)) || importLines.has(line)) return 'settled';
     const site = starts.map((start) => sites.get(start)).find(Boolean);
     if (site) {

@@ -11,6 +11,7 @@ const files = {
   'port/piers.ts': `export const light = (prisma) => prisma.pier.updateMany({ data: { lampCount: 1 } });
 export function dusk(prisma) { return light(prisma); }
 export const piers = [];`,
+  'stats/patch.py': 'patch({"lamps": 1})',
   'stats/count.go': `package stats
 const countLamps = "select sum(lamps) from piers"
 func Count(db DB) { db.Query(countLamps) }
@@ -35,6 +36,9 @@ async function open(sources: Record<string, string> = files) {
 test("a column's uses cross models, languages and repositories, under its table's newest name", async () => {
   const { run, usages } = await open();
   expect(await usages('piers.lamps')).toEqual(['piers.ts:1 write', 'prisma/schema.prisma:3', 'count.go:2']);
+  const { data: lamps } = await run('find_usages', { symbol: 'piers.lamps' });
+  expect(lamps.caveats).toContain('In the database it is now piers.lamps.');
+  expect(lamps.mentions).toMatchObject([{ path: 'patch.py', line: 1 }]);
   const { data, text } = await run('find_usages', { symbol: 'depth' });
   expect(data.symbol.kind).toBe('field');
   expect(text).toContain('stored in the column port/prisma/migrations/1/migration.sql#docks.depth');

@@ -70,10 +70,11 @@ async function answer(engine: Engine, input: InputOf<typeof findUsages>, signal?
   };
 }
 
-function storageNotes({ graph }: Codebase, symbol: SymbolRef, { fields, fate }: ColumnUses): string[] {
+function storageNotes({ graph }: Codebase, symbol: SymbolRef, { fields, fate, currentName }: ColumnUses): string[] {
   const storage = storageOf(graph, symbol);
   return [
     fate && `It is ${fate}, so any use outside migrations fails.`,
+    currentName && `In the database it is now ${currentName}.`,
     fields.length > 0 && `The uses of ${someOf(fields.map((field) => graph.qualifiedName(field)))} are included.`,
     storage !== undefined &&
       `It is stored in the ${graph.kindOf(storage)} ${graph.idOf(storage)}, whose uses include migrations and SQL.`,
