@@ -137,3 +137,16 @@ test.each([
   const { decls } = await extractFacts('good.sql', 'create table piers (id int)');
   expect(decls.filter(({ kind }) => kind === 'column')).toHaveLength(1);
 });
+
+test('CRLF and a byte order mark change nothing', async () => {
+  const windows = (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
+  await expectDatabaseEdges({
+    'port/migrations/1.sql': windows(
+      '-- +goose Up\nCREATE TABLE piers (\n  depth int\n);\n-- +goose Down\nDROP TABLE piers;',
+    ),
+    'port/schema.prisma': windows('model Pier {\n  metres Int @map("depth") // db: piers.depth\n  @@map("piers")\n}'),
+    'port/a.php': windows(
+      '<?php run(<<<SQL\n  select\n    depth -- db: piers.depth\n  from piers -- db: piers\n  SQL);',
+    ),
+  });
+});

@@ -15,7 +15,7 @@ import { readStrings, textOf } from './sql/strings';
 import { methodOf } from './syntax';
 import { SchemaWriter } from './writer';
 
-export const allModels = orms.map((orm) => new Models(orm));
+const allModels = orms.map((orm) => new Models(orm));
 const readers = migrationTools.map((tool) => ({ ...tool, read: migrationReader(tool) }));
 
 function forFile<Row>(rows: Row[], languagesOf: (row: Row) => string[], { dialect }: FileFacts): Row[] {
