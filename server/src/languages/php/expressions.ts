@@ -87,15 +87,19 @@ const readAssignment: Rule = (node, reader) => {
 
 const readText: Rule = (node, reader) => {
   const isPlain = node.type === 'string' || node.type === 'nowdoc';
+  const readPart = (part: SyntaxNode): Expr => {
+    if (part.type === 'escape_sequence') return reader.string(part, isPlain ? part.text.slice(1) : unescape(part.text));
+    return part.type === 'string_content' || part.type === 'nowdoc_string'
+      ? reader.string(part, part.text)
+      : reader.read(part);
+  };
+  // The line ends of a heredoc are in none of its parts.
   const parts = (node.child('value') ?? node).children
     .filter(({ field }) => field === '')
-    .map((part) => {
-      if (part.type === 'escape_sequence')
-        return reader.string(part, isPlain ? part.text.slice(1) : unescape(part.text));
-      return part.type === 'string_content' || part.type === 'nowdoc_string'
-        ? reader.string(part, part.text)
-        : reader.read(part);
-    });
+    .flatMap((part, i, all) => [
+      ...(i > 0 && part.line > all[i - 1].endLine ? [reader.string(part, '\n')] : []),
+      readPart(part),
+    ]);
   return joinText(reader, node, parts);
 };
 
