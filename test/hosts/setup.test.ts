@@ -101,7 +101,7 @@ describe.skipIf(process.platform === 'win32')('what was written', () => {
     const [node, copy] = [clew.at('v1/node'), clew.at('v1/dist')];
     fs.mkdirSync(copy, { recursive: true });
     fs.symlinkSync(process.execPath, node);
-    for (const name of ['clew.js', 'program.js'])
+    for (const name of ['clew.js', 'program.js', 'build-id'])
       fs.copyFileSync(path.join(program, '..', name), path.join(copy, name));
     const env = { ...variables, PATH: clew.at('v1') };
     expect(spawnSync(node, [path.join(copy, 'clew.js'), 'setup', 'codex', '--write'], { env }).status).toBe(0);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { rootsFor } from '../../server/src/engine/checkouts';
 import { Engine } from '../../server/src/engine/engine';
-import { Linker } from '../../server/src/resolve/linker';
+import { FileResolver } from '../../server/src/resolve/file-resolver';
 import { runTool } from '../../server/src/tools/run-tool';
 import { sandbox } from '../support/clew-process';
 import { graphLines, rebuiltLines } from '../support/graph-lines';
@@ -53,7 +53,7 @@ describe('a worktree', () => {
   test('parses only what differs, and resolves only that and its users', async () => {
     const { tree, callers, engineOf } = await withWorktree();
     writeFiles(tree, { 'lib/weigh.ts': 'export function weigh() { return 2; }\n' });
-    const resolve = vi.spyOn(Linker.prototype, 'resolve');
+    const resolve = vi.spyOn(FileResolver.prototype, 'resolve');
     await callers(tree);
     expect((await engineOf(tree)).status().parsed).toBe(1);
     expect(resolve.mock.calls.map(([file]) => file.path)).toEqual(['lib/weigh.ts', 'ship.ts']);
