@@ -52,7 +52,7 @@ describe('a worktree', () => {
 
   test('parses only what differs, and resolves only that and its users', async () => {
     const { tree, callers, engineOf } = await withWorktree();
-    writeFiles(tree, { 'lib/weigh.ts': 'export function weigh() { return 2; }\n' });
+    writeFiles(tree, { 'lib/weigh.ts': 'export class weigh {}\n' });
     const resolve = vi.spyOn(FileResolver.prototype, 'resolve');
     await callers(tree);
     expect((await engineOf(tree)).status().parsed).toBe(1);
