@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { extractFacts } from '../../../server/src/extract/extractor';
+import { runTool } from '../../../server/src/tools/run-tool';
 import { expectDatabaseEdges } from './check';
 
 const schema = {
@@ -149,4 +150,24 @@ test('CRLF and a byte order mark change nothing', async () => {
       '<?php run(<<<SQL\n  select\n    depth -- db: piers.depth\n  from piers -- db: piers\n  SQL);',
     ),
   });
+});
+
+test('a table that is moved aside and rebuilt, twice, keeps one symbol for each column', async () => {
+  const rebuild = `ALTER TABLE piers RENAME TO piers_old;
+CREATE TABLE piers (depth int);
+INSERT INTO piers (depth) SELECT depth FROM piers_old;
+DROP TABLE piers_old;`;
+  const { engine } = await expectDatabaseEdges({
+    'port/migrations/latest.sql': 'CREATE TABLE piers (depth int);',
+    'port/migrations/1.sql': rebuild,
+    'port/migrations/2.sql': rebuild,
+    'port/read.go': `package port
+func read(where string) {
+  run("SELECT 1 FROM \`piers\` WHERE " + where) // db: piers
+  add("\`piers\`.\`depth\` = ?") // db: piers.depth
+}`,
+  });
+  const { data } = await runTool(engine, 'find_usages', { symbol: 'piers.depth' });
+  expect(data).toMatchObject({ symbol: { path: 'migrations/1.sql', line: 2 } });
+  expect(JSON.stringify(data)).not.toContain('dropped');
 });

@@ -46,11 +46,12 @@ test("a column's uses cross models, languages and repositories, under its table'
 });
 
 test('a chain ends at a table, a model or a column', async () => {
-  const { run } = await open();
+  const { run } = await open({ ...files, 'port/props.ts': 'export interface Props { piers: string[] }' });
   const table = 'port/prisma/migrations/2/migration.sql#piers';
   const hops = async (symbol: string, to: string) =>
     (await run('get_call_chain', { symbol, to })).data.hops.map((hop) => hop.to.name);
   expect(await hops('dusk', table)).toEqual(['light', 'piers']);
+  expect(await hops('dusk', 'piers')).toEqual(['light', 'piers']);
   expect(await hops('dusk', 'Pier')).toEqual(['light', 'piers']);
   expect(await hops('Count', table)).toEqual(['countLamps', 'piers']);
   expect(await hops('dusk', 'piers.lamps')).toEqual(['light', 'lampCount']);

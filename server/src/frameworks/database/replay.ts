@@ -180,7 +180,9 @@ class Replay {
     if (!old || old === table || old.droppedIn) return;
     for (const [key, column] of old.columns) {
       const kept = table.columns.get(key);
-      if (!kept) table.columns.set(key, { ...column });
+      if (!kept) table.columns.set(key, { ...column, formerly: column });
+      // The table has been moved aside under this name before, and its declaration is still its own.
+      else if (kept.formerly === column) Object.assign(kept, column, { formerly: column });
       else if (!column.droppedIn) {
         kept.droppedIn = kept.renamedTo = undefined;
         this.schema.declared.set(placeKey(column.place), kept);

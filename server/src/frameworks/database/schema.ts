@@ -21,6 +21,8 @@ export interface SchemaName {
   /** The file that took the name away. */
   droppedIn?: string;
   renamedTo?: string;
+  /** The column that this one was before its table was renamed. */
+  formerly?: SchemaName;
 }
 
 export interface Table extends SchemaName {

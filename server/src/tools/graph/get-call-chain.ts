@@ -1,4 +1,6 @@
 import type { Engine } from '../../engine/engine';
+import type { SymbolRef } from '../../graph/model';
+import { callsInto } from '../../graph/traversal';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { getCallChain } from '../../protocol/tools/graph';
 import { findSymbol } from '../shared/find-symbol';
@@ -15,7 +17,9 @@ function answer(engine: Engine, input: InputOf<typeof getCallChain>): ToolAnswer
   if (to === undefined) {
     return answerWithTrees(engine, start, direction === 'both' ? ['up', 'down'] : [direction], depth, budget);
   }
-  const end = findSymbol(engine, to, budget);
+  const mayEndChain = (one: SymbolRef): boolean =>
+    !/^(field|variable|constant)$/.test(engine.graph.kindOf(one)) || callsInto(engine, one).length > 0;
+  const end = findSymbol(engine, to, budget, direction === 'up' ? undefined : mayEndChain);
   if (end.answer) return end.answer;
   const [caller, callee] = direction === 'up' ? [end, start] : [start, end];
   return answerWithPath(engine, caller, callee, depth, budget);

@@ -11,11 +11,17 @@ const maxShownCandidates = 20;
 export type SymbolLookup =
   (FoundSymbol & { answer?: undefined }) | { answer: ToolAnswer; candidates: SymbolRef[]; symbol?: undefined };
 
-/** Finds what an id, a name, a qualified name, `path#name`, `path:line` or a path means. */
-export function findSymbol(codebase: Codebase, query: string, budget?: number): SymbolLookup {
+/** Finds what an id, a name, a qualified name, `path#name`, `path:line` or a path means. Of namesakes, the only one that `fits` is taken. */
+export function findSymbol(
+  codebase: Codebase,
+  query: string,
+  budget?: number,
+  fits?: (symbol: SymbolRef) => boolean,
+): SymbolLookup {
   const { graph } = codebase;
   const groups = groupNamesakes(graph, matchSymbols(codebase, query));
-  if (groups.length === 1) return { symbol: groups[0][0], symbols: groups[0] };
+  const fitting = fits && groups.length > 1 ? groups.filter((group) => group.some(fits)) : groups;
+  if (fitting.length === 1) return { symbol: fitting[0][0], symbols: fitting[0] };
 
   const writer = new AnswerWriter(budget);
   const ambiguous = groups.length > 1;

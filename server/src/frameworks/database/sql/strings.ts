@@ -161,10 +161,11 @@ function readFragments(strings: Expr[], queries: Query[], writer: SchemaWriter, 
   const byHolder = groupBy(queries, ({ holder }) => holder);
   for (const expr of strings) {
     const text = textOf(expr, writer);
-    const qualifier = /^[\s,(]*(?:\w+\()?(\w+)\.\w+(?:$|[\s=<>!,)])/.exec(text.sql)?.[1].toLowerCase() ?? '';
+    const bare = text.sql.replace(/[`"]/g, '');
+    const qualifier = /^[\s,(]*(?:\w+\()?(\w+)\.\w+(?:$|[\s=<>!,)])/.exec(bare)?.[1].toLowerCase() ?? '';
     // `users.name` alone is as likely the key of a message, but `u.name` is not.
-    const isQualified = byAlias.get(qualifier)?.some(({ names }) => names.length > 1 || /\s/.test(text.sql));
-    if (!isQualified && !startsClause.test(text.sql) && !hasPlaceholder.test(text.sql)) continue;
+    const isQualified = byAlias.get(qualifier)?.some(({ names }) => names.length > 1 || /[\s`"]/.test(text.sql));
+    if (!isQualified && !startsClause.test(text.sql) && !hasPlaceholder.test(bare)) continue;
     const holder = functionAround(expr.owner);
     const own = (holder && byHolder.get(holder)) ?? [];
     const near = (own.findLast(({ at }) => at < expr.at) ?? own.at(0))?.sources ?? [];
