@@ -1,3 +1,4 @@
+import { commands } from './django/commands';
 import { fieldLists } from './django/field-lists';
 import { lookups } from './django/lookups';
 import { querysets } from './django/querysets';
@@ -11,5 +12,5 @@ const backgroundTasks = tasks({ library: /^django(#tasks|_tasks#)/, decorator: /
 export const django: Framework = {
   name: 'django',
   languages: ['python'],
-  providers: [querysets, lookups, fieldLists, signals, settings, backgroundTasks],
+  providers: [querysets, lookups, fieldLists, signals, settings, commands, backgroundTasks],
 };

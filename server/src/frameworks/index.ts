@@ -8,6 +8,7 @@ import { celery } from './celery';
 import { databaseFrameworks } from './database';
 import { django } from './django';
 import { dramatiq } from './dramatiq';
+import { entityManager } from './entity-manager';
 import { eventBus } from './event-bus';
 import { eventEmitters } from './event-emitters';
 import { fastapi } from './fastapi';
@@ -36,12 +37,14 @@ import { otp } from './otp';
 import { pgBoss } from './pg-boss';
 import { phoenix } from './phoenix';
 import { pinia } from './pinia';
+import { pyQt } from './pyqt';
 import { pytest } from './pytest';
 import { qt } from './qt';
 import { rails, resque, sidekiq } from './rails';
 import { react } from './react';
 import { redux } from './redux';
 import { rq } from './rq';
+import { rxjs } from './rxjs';
 import { spring, springFiles } from './spring';
 import { sqlalchemy } from './sqlalchemy';
 import { svelte } from './svelte';
@@ -67,6 +70,7 @@ const frameworks: readonly Framework[] = [
   celery,
   django,
   dramatiq,
+  entityManager,
   eventBus,
   eventEmitters,
   fastapi,
@@ -96,6 +100,7 @@ const frameworks: readonly Framework[] = [
   pgBoss,
   phoenix,
   pinia,
+  pyQt,
   pytest,
   qt,
   rails,
@@ -103,6 +108,7 @@ const frameworks: readonly Framework[] = [
   redux,
   resque,
   rq,
+  rxjs,
   sequelizeRows,
   sidekiq,
   spring,

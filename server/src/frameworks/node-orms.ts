@@ -2,6 +2,7 @@ import type { Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { alternativesOf, instance, unknown, type Type } from '../languages/kit/types';
 import { asyncQueries } from './kit/async-queries';
+import { variableBehind } from './kit/constants';
 import type { Framework, Provider } from './kit/framework';
 import { calleeOf, derivesFrom } from './kit/libraries';
 
@@ -15,7 +16,12 @@ function modelOf(receiver: Type, side: 'static' | 'instance', base: RegExp, ev: 
 const sequelizeModel = /^sequelize(-typescript)?#(Sequelize\.)?Model$|^@sequelize\/core#Model$/;
 
 const sequelizeStatics = asyncQueries({
-  rowOf: (receiver, _, ev) => modelOf(receiver, 'static', sequelizeModel, ev),
+  rowOf(receiver, call, ev) {
+    // A model that `define` makes has no class, so its variable stands for one.
+    const isDefined = receiver.is === 'external' && /^sequelize#.*\.define\(\)$/.test(receiver.path);
+    const variable = isDefined ? variableBehind(calleeOf(call)?.target, ev) : undefined;
+    return variable ? instance(variable) : modelOf(receiver, 'static', sequelizeModel, ev);
+  },
   methods: {
     same: 'scope unscoped schema withScope withoutScope',
     row: 'build',

@@ -1,11 +1,14 @@
+import { childrenNamed, componentOf, type Decl, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
-import { folderOf, isInside, nearest, nearestFile } from '../languages/kit/paths';
+import { baseNameOf, folderOf, isInside, nearest, nearestFile } from '../languages/kit/paths';
 import { pascalCase } from '../languages/typescript/template-code';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { defaultExportOf } from './kit/lazy-components';
+import { listProperties, objectBehind, optionObject } from './kit/options';
 import { providedComponents } from './kit/provided-components';
 import { providedNames } from './kit/provided-names';
-import { unlessOwn } from './vue';
+import { globalProperty, registerProperty, unlessOwn } from './vue';
 
 const isOnServer = (key: string): boolean => key.includes('/server/');
 
@@ -80,9 +83,57 @@ const components = providedComponents({
   offers: (key, user) => isOfApplication(key.slice(0, componentsFolder(key)), user),
 });
 
+/** The component, or else the file, that a name means in one of the application's folders. */
+function namedInFolder(folder: string, { name, owner: { file } }: Expr, ev: Evaluation): Decl | undefined {
+  const keys = ['ts', 'js', 'vue']
+    .flatMap((ending) => ev.project.filesNamed(`${name}.${ending}`))
+    .filter((key) => baseNameOf(folderOf(key)) === folder && !isOnServer(key))
+    .filter((key) => isOfApplication(folderOf(folderOf(key)), file.path));
+  const closest = nearest(keys, file.path, String);
+  const facts = closest.length === 1 ? ev.project.facts(closest[0]) : undefined;
+  return facts && (componentOf(facts) ?? facts.decls[0]);
+}
+
+/** A page names its middleware and its layout. */
+const pages: Provider = {
+  *edges(facts, ev) {
+    for (const { args } of callsNamed(facts, /^definePageMeta$/)) {
+      const meta = objectBehind(args.at(0));
+      for (const [option, folder, kind] of [
+        ['middleware', 'middleware', 'calls'],
+        ['layout', 'layouts', 'renders'],
+      ] as const) {
+        const value = meta && childrenNamed(meta, option).at(0)?.values.at(0);
+        for (const site of value?.kind === 'literal' ? value.args : [value ?? []].flat()) {
+          const to = site.kind === 'string' ? namedInFolder(folder, site, ev) : undefined;
+          if (to) yield { kind, site, to };
+        }
+      }
+    }
+  },
+};
+
+/** What a plugin provides as `name` is `$name` in templates and on the application. */
+const plugins: Provider = {
+  declare(facts) {
+    for (const { args } of callsNamed(facts, /^defineNuxtPlugin$/)) {
+      const given = objectBehind(args.at(0));
+      const provided = optionObject(optionObject(given, 'setup') ?? given, 'provide');
+      listProperties(provided);
+      for (const member of provided?.children ?? []) registerProperty(`$${member.name}`, member);
+    }
+  },
+  resolve(site, ev) {
+    const application = site.name.startsWith('$') && site.target ? ev.typeOf(site.target) : undefined;
+    return application?.is === 'external' && application.path.endsWith('useNuxtApp()')
+      ? globalProperty(site, ev)
+      : undefined;
+  },
+};
+
 export const nuxt: Framework = {
   name: 'nuxt',
   languages: ['typescript'],
   requires: /^nuxt(3|-edge|-nightly)?$/,
-  providers: [components, autoImports].map(unlessOwn),
+  providers: [...[components, autoImports].map(unlessOwn), pages, plugins],
 };

@@ -28,7 +28,7 @@ function* providedValues({ exprs }: FileFacts): Iterable<[Expr, Expr]> {
     const tag = kind === 'assign' && target?.name === 'value' ? target.target?.target : undefined;
     if (tag?.use !== 'render') continue;
     if (tag.name === 'Provider' && tag.target) yield [tag.target, args[0]];
-    else if (/(Context|Ctx)$/.test(tag.name)) yield [tag, args[0]];
+    else if (tag.kind === 'name') yield [tag, args[0]];
   }
 }
 

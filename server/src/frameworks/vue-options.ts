@@ -13,7 +13,7 @@ import type { Evaluation } from '../languages/kit/evaluation';
 import { instance, unknown, type Type } from '../languages/kit/types';
 import { exportedBy } from '../languages/typescript/components';
 import { callsNamed } from './kit/calls';
-import type { Provider } from './kit/framework';
+import type { ProvidedEdge, Provider } from './kit/framework';
 import { addSpecial } from './kit/mapped-members';
 import { bindThis, carrying, listProperties, markGetters, objectBehind, optionObject, optionType } from './kit/options';
 
@@ -113,8 +113,29 @@ function assemble(ev: Evaluation, options: Decl): Type {
 
 export const instanceOf = (options: Decl, ev: Evaluation): Type => ev.remember(assemble, options, unknown);
 
+/** A watcher is named after what it watches, and may name its handler by a string. */
+function* watchers(facts: FileFacts, ev: Evaluation): Iterable<ProvidedEdge> {
+  const options = optionsOf(facts);
+  for (const watcher of optionObject(options, 'watch')?.children ?? []) {
+    const memberNamed = (name: string): Decl | undefined =>
+      options && ev.memberOf(instanceOf(options, ev), name, 'value')?.members.at(0)?.decl;
+    const [name] = watcher.name.split('.');
+    const watched = memberNamed(name);
+    if (watched) yield { kind: 'references', site: { ...watcher, name, owner: watcher }, to: watched };
+    const value = watcher.kind === 'field' ? watcher.values.at(0) : undefined;
+    const site = value?.decl
+      ? childrenNamed(value.decl, 'handler')
+          .find(({ kind }) => kind === 'field')
+          ?.values.at(0)
+      : value;
+    const to = site?.kind === 'string' ? memberNamed(site.name) : undefined;
+    if (site && to) yield { kind: 'calls', site, to };
+  }
+}
+
 export const instances: Provider = {
   declare,
+  edges: watchers,
   typeOf({ kind, decl, args }, ev, found) {
     if (kind === 'this') return decl && instanceOf(decl, ev);
     const defines =

@@ -1,12 +1,12 @@
 import { addExpr } from '../facts/create';
 import { componentOf, dottedName, Flag, has, isCallable, lastName } from '../facts/facts';
-import type { Expr, FileFacts } from '../facts/facts';
+import type { Decl, Expr, FileFacts } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { baseNameOf, inOneRepo, nearest } from '../languages/kit/paths';
 import { resolvedToDecls, resolvedToType, union, unknown, type Resolution, type Type } from '../languages/kit/types';
 import { templateAround } from '../languages/typescript/components';
 import { pascalCase } from '../languages/typescript/template-code';
-import { refField } from '../languages/typescript/vue-template';
+import { directiveName, refField } from '../languages/typescript/vue-template';
 import { isTestPath } from '../workspace/file-roles';
 import { callsNamed } from './kit/calls';
 import { contexts } from './kit/contexts';
@@ -66,15 +66,19 @@ function globalFor(registry: string, name: string, { owner: { file } }: Expr, ev
   return closest.length === 1 ? closest[0] : undefined;
 }
 
+export const registerProperty = (name: string, value: Decl | Expr): void => register('vue property', name, value);
+
 function declareGlobals(facts: FileFacts): void {
+  for (const { args } of callsNamed(facts, /^directive$/))
+    if (args.length === 2 && args[0].kind === 'string') register('vue directive', directiveName(args[0].name), args[1]);
   for (const { target, args } of callsNamed(facts, /^(component|createApp|Vue)$/)) {
     if (args.length === 2 && args[0].kind === 'string') register('vue component', pascalCase(args[0].name), args[1]);
     else if (args.length > 0 && lastName(target) !== 'component' && objectBehind(args[0]))
-      register('vue property', '$root', args[0]);
+      registerProperty('$root', args[0]);
   }
   for (const { target, args } of facts.exprs.filter(({ kind }) => kind === 'assign'))
     if (target?.name.startsWith('$') && /^Vue\.prototype$|\.globalProperties$/.test(dottedName(target.target)))
-      register('vue property', target.name, args[0]);
+      registerProperty(target.name, args[0]);
 }
 
 function componentNamed(site: Expr, ev: Evaluation): Resolution | undefined {
@@ -89,6 +93,15 @@ function componentNamed(site: Expr, ev: Evaluation): Resolution | undefined {
   return shared && (shared.kind === 'decl' ? loadedBy(ev.typeOf(shared), site, ev) : functionIn(shared, ev));
 }
 
+function directiveNamed(site: Expr, ev: Evaluation): Resolution | undefined {
+  const own = optionObject(optionsOf(site.owner.file), 'directives')?.children.find(
+    ({ name }) => directiveName(name) === site.name,
+  );
+  if (own) return resolvedToDecls([own]);
+  const shared = globalFor('vue directive', site.name, site, ev);
+  return shared && ev.resolve(shared);
+}
+
 /** What a template's bare names are members of. */
 function scopeOfTemplate(ev: Evaluation, facts: FileFacts): Type {
   const options = optionsOf(facts);
@@ -96,7 +109,7 @@ function scopeOfTemplate(ev: Evaluation, facts: FileFacts): Type {
   return { is: 'intersection', of: [...props, options ? instanceOf(options, ev) : unknown] };
 }
 
-function globalProperty(site: Expr, ev: Evaluation): Resolution | undefined {
+export function globalProperty(site: Expr, ev: Evaluation): Resolution | undefined {
   const value = globalFor('vue property', site.name, site, ev);
   const root = site.name === '$root' ? objectBehind(value) : undefined;
   return root
@@ -114,6 +127,7 @@ const names: Provider = {
     if (kind !== 'name') return undefined;
     const member = ev.memberOf(ev.remember(scopeOfTemplate, owner.file, unknown), name, 'value');
     if (member?.members.some(({ decl }) => !ev.isStandard(decl))) return member;
+    if (/^v[A-Z]/.test(name)) return directiveNamed(site, ev);
     return use === 'render' ? componentNamed(site, ev) : undefined;
   },
 };

@@ -48,7 +48,8 @@ exports.down = (knex) => knex.schema.dropTable('ropes');`,
     'knex/a.js': `knex('ropes').where({ kind: 'metres' }).orderBy('id'); // db: ropes, ropes.kind, ropes.id
 knex.select('r.metres').from('ropes as r').whereRaw('size > ?', [1]); // db: ropes, ropes.metres, ropes.size?
 db('ropes').where('kind', 'id').update({ metres: 1 }); // db: ropes!, ropes.kind, ropes.metres!
-Buffer.from('ropes'); // db: none`,
+Buffer.from('ropes'); // db: none
+console.table('ropes'); // db: none`,
     'typeorm/migrations/1-start.ts': `export class Start {
   async up(queryRunner) { await queryRunner.createTable(new Table({ name: 'cranes', columns: [{ name: 'max_load' }] })); }
   async down(queryRunner) { await queryRunner.query('DROP TABLE cranes'); }
@@ -71,6 +72,12 @@ export async function lift(cranes: Repository<Crane>, manager, list: Crane[]) {
     'sequelize/models/oar.js': `module.exports = (sequelize) => sequelize.define('Oar', { blade: {} });`,
     'sequelize/b.js': `const { Oar } = require('./models');
 Oar.create({ blade: 1 }); // db: Oars!, Oars.blade!`,
+    'sequelize/keel.js': `const { Sequelize } = require('sequelize');
+const Keel = new Sequelize().define('Keel', { lead: {} });
+module.exports = { Keel };`,
+    'sequelize/c.js': `const { Keel } = require('./keel');
+Keel.create({ lead: 1 }); // db: Keels!, Keels.lead!
+Keel.findAll().then((keels) => keels[0].lead); // db: Keels, Keels.lead`,
     'sequelize/a.js': `import { Model } from 'sequelize';
 class Sail extends Model {} // db: Sails
 Sail.init({ area: {},
@@ -125,7 +132,8 @@ class Net(Base):
     torn: Mapped[bool]  # db: nets.torn?
 hooks = Table('hooks', metadata, Column('barb'),
     Column('net', ForeignKey('nets.mesh_mm')))  # db: nets.mesh_mm
-def find(session):
+def find(session, cache: dict):
+    cache.get(Net, 1)  # db: none
     session.query(Net).first()  # db: nets
     select(hooks.c.barb)  # db: hooks, hooks.barb`,
   });

@@ -2,6 +2,7 @@ import { Flag, has, isClassLike, lastName, type Decl, type Expr } from '../../fa
 import type { Evaluation, HookQuery } from '../../languages/kit/evaluation';
 import { inOneRepo, nearest } from '../../languages/kit/paths';
 import { alternativesOf, instance, type Type } from '../../languages/kit/types';
+import { variableBehind } from '../kit/constants';
 import { hostsOf } from '../kit/mixins';
 import { decode, modelRegistry, type FieldEntry, type ModelEntry, type Placed } from './entries';
 import { namesOf, storedFields, type Orm } from './orm';
@@ -68,7 +69,7 @@ export class Models {
 
   valueOf(expr: Expr, ev: Evaluation): ModelValue | undefined {
     if (expr.kind === 'super') return this.inType(ev.selfType(expr.owner), ev);
-    const named = expr.kind === 'name' || expr.kind === 'member' ? ev.resolve(expr)?.members.at(0)?.decl : undefined;
+    const named = variableBehind(expr, ev);
     const model = named && !isClassLike(named.kind) ? this.of(named, ev) : undefined;
     const found = model ? ({ model, is: 'class' } as const) : this.inType(ev.typeOf(expr), ev);
     if (found || expr.kind !== 'member' || !expr.target || !this.orm.queries?.managers?.test(expr.name)) return found;

@@ -2,7 +2,7 @@ import { isCallable, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import type { Member } from '../../languages/kit/types';
 import type { ProvidedEdge } from '../kit/framework';
-import { calleeOf } from '../kit/libraries';
+import { calleeOf, typeNameOf } from '../kit/libraries';
 import { ArgumentReader, rolesOf, type NamedColumn } from './arguments';
 import type { Placed, Use } from './entries';
 import type { Models, ModelValue } from './models';
@@ -21,6 +21,10 @@ const worksOnRow =
   /^(reload|refresh\w*|fresh|fill|forceFill|[gs]etAttribute|[gs]etDataValue|getOriginal|get|set|changed|previous|isDirty|wasChanged|only|assign_attributes|(read|write)_attribute|newQuery)$/;
 /** Methods that hand their own query to a closure. */
 const groups = /^((and|or)?[wW]here(Not)?|when|unless|tap|modify)$/;
+
+/** These have methods such as `get` and `add` too, and run no query whatever they are given. */
+const plainTypes =
+  /^(str|string|set|list|dict|deque)$|(?<!Db|Query)(Map|Set|List|Dict|Collection|Queue|Stack|Cache|Array)$/;
 
 export interface Query {
   /** The model's or the first table that is named. */
@@ -78,6 +82,7 @@ export class QueryReader {
     const isOwn = ({ decl }: Member): boolean => decl.file.origin === 'workspace' && isCallable(decl.kind);
     if (receiver && callee && name !== 'query' && ev.resolve(callee)?.members.some(isOwn)) return 'other';
     const value = receiver ? models.valueOf(receiver, ev) : models.selfOf(call, ev);
+    if (!value && receiver && plainTypes.test(typeNameOf(receiver, ev))) return 'other';
     const isAttribute = value?.is === 'row' && !changesRows.test(name) && !worksOnRow.test(name);
     return value?.is === 'rows' || isAttribute ? 'other' : value;
   }
@@ -116,7 +121,7 @@ export class QueryReader {
 
   /** `Buffer.from('users')` and `client.db('users')` name no table. */
   private namesTable(call: Expr, chain: Expr[]): boolean {
-    const isStandard = /^(Array|Buffer|\w+Array)$/.test(receiverOf(call)?.name ?? '');
+    const isStandard = /^(Array|Buffer|console|\w+Array)$/.test(receiverOf(call)?.name ?? '');
     return (
       this.queries.namesTables?.test(methodOf(call)) === true &&
       !isStandard &&

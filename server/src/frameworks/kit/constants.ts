@@ -7,6 +7,18 @@ const maxSteps = 8;
 export const declNamedBy = (expr: Expr | undefined, ev: Evaluation): Decl | undefined =>
   expr && ev.resolve(expr)?.members.at(0)?.decl;
 
+/** What a name or a member means, through the properties and destructurings that only pass it on. */
+export function variableBehind(expr: Expr | undefined, ev: Evaluation): Decl | undefined {
+  let decl: Decl | undefined;
+  for (let step = 0; step < maxSteps && (expr?.kind === 'name' || expr?.kind === 'member'); step++) {
+    const next = declNamedBy(expr, ev);
+    if (!next) break;
+    decl = next;
+    expr = !isCallable(next.kind) && next.kind !== 'parameter' && next.values.length === 1 ? next.values[0] : undefined;
+  }
+  return decl;
+}
+
 /** The value of an object literal's property. */
 export const propertyOf = (object: Expr | undefined, name: string): Expr | undefined =>
   object?.decl?.kind === 'object' ? object.decl.children.find((one) => one.name === name)?.values.at(0) : undefined;

@@ -13,7 +13,7 @@ export interface LookupRow {
   when?(callee: Expr, ev: Evaluation): boolean;
 }
 
-function givenType(call: Expr, { from }: LookupRow, ev: Evaluation): Type {
+export function givenType(call: Expr, from: LookupRow['from'], ev: Evaluation): Type {
   if (from === 'typeArgument') return call.target?.kind === 'apply' ? ev.typeNamedBy(call.target.args[0]) : unknown;
   const given = call.args.length > 0 ? ev.typeOf(call.args[from === 'argument' ? 0 : call.args.length - 1]) : unknown;
   if (given.is === 'static') return ev.asInstance(given);
@@ -28,7 +28,7 @@ export const lookups = (rows: LookupRow[]): Provider => ({
     const callee = call.kind === 'call' ? calleeOf(call) : undefined;
     if (!callee?.name) return undefined;
     for (const row of rows) {
-      const type = row.callee.test(callee.name) ? givenType(call, row, ev) : unknown;
+      const type = row.callee.test(callee.name) ? givenType(call, row.from, ev) : unknown;
       if (type.is === 'instance' && !ev.isStandard(type.decl) && row.when?.(callee, ev) !== false) return type;
     }
     return undefined;

@@ -1,12 +1,15 @@
+import { addExpr } from '../../facts/create';
 import { enclosing, isCallable, lastName, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { instance } from '../../languages/kit/types';
 import { bladeDirective } from '../../languages/php/blade';
+import { callsNamed } from '../kit/calls';
 import { keywordOf, stringOf } from '../kit/entries';
 import type { Provider } from '../kit/framework';
 import { callsLibrary, classesOf, methodOf } from '../kit/handoffs';
 import { attributesOf, classNamed, entriesIn, inOwnRepo, itemsOf, propertyOf } from '../kit/php-classes';
 import { register, registered } from '../kit/registrations';
+import { wholeFile } from '../kit/renderings';
 import { camelCase } from '../kit/spelling';
 import { isModel } from './models';
 
@@ -74,23 +77,64 @@ function actionsOf(call: Expr, kind: string): [controller: Expr | undefined, act
   ];
 }
 
+const routeMethod = /^(get|post|put|patch|delete|options|any|match|fallback|(apiR|r)esources?|(apiS|s)ingleton)$/;
+
 const routes: Provider = {
   *edges({ exprs }, ev) {
     for (const call of exprs) {
       const site = call.kind === 'call' ? call.target : undefined;
-      if (
-        !site ||
-        !/^(get|post|put|patch|delete|options|any|match|fallback|(apiR|r)esources?|(apiS|s)ingleton)$/.test(
-          site.name,
-        ) ||
-        !isOnRouter(call)
-      )
-        continue;
+      if (!site || !routeMethod.test(site.name) || !isOnRouter(call)) continue;
       for (const [written, actions] of actionsOf(call, site.name)) {
         const controller = controllerOf(written, call, ev);
         for (const to of controller ? actions.flatMap((action) => methodOf(controller, action, ev) ?? []) : [])
           yield { kind: 'calls', site, to, isDirect: true };
       }
+    }
+  },
+};
+
+const nameRegistry = 'route named';
+
+/** What `name('a.')` or `['as' => 'a.']` puts into the names of routes. */
+const namePartOf = ({ target, args }: Expr): string =>
+  stringOf(
+    /^(name|as)$/.test(target?.name ?? '')
+      ? args.at(0)
+      : entriesIn(args.at(0)).find(({ name }) => name === 'as')?.target,
+  ) ?? '';
+
+/** `route('boats.show')` names the action of that route. */
+const routeNames: Provider = {
+  declare(facts) {
+    for (const call of callsNamed(facts, routeMethod).filter(isOnRouter)) {
+      const kind = lastName(call);
+      const prefix = [...chainOf(call), ...groupsAround(call)].reverse().map(namePartOf).join('');
+      const later = laterThan(call);
+      const isResource = /esource$/.test(kind) && !later.some(({ target }) => /^names?$/.test(target?.name ?? ''));
+      const own = isResource ? stringOf(call.args.at(0))?.split('/').at(-1) : later.map(namePartOf).join('');
+      if (!own || (!isResource && /esource|ingleton/.test(kind))) continue;
+      for (const [controller, actions] of actionsOf(call, kind))
+        for (const action of controller ? actions : []) {
+          const subject = addExpr(call.owner, 'string', action, call.line, call.at);
+          register(nameRegistry, prefix + (isResource ? `${own}.${action}` : own), call, subject);
+        }
+    }
+  },
+  *edges(facts, ev) {
+    for (const call of callsNamed(facts, /^(route|to_route|signedRoute|temporarySignedRoute)$/)) {
+      const [site] = call.args;
+      // A request's `route('id')` gives a parameter.
+      const receiver = call.target?.target;
+      if (!stringOf(site) || (receiver && !/^(redirect|Redirect|URL|url)$/.test(lastName(receiver)))) continue;
+      const named = inOwnRepo(registered(nameRegistry, site.name, ev), facts);
+      if (named.length !== 1) continue;
+      const [{ value: route, subject }] = named;
+      wholeFile(route.owner.file.path, ev);
+      const [[written]] = actionsOf(route, lastName(route));
+      const [listed, action] = written?.kind === 'literal' ? written.args : [written, subject];
+      const controller = controllerOf(listed, route, ev);
+      const to = controller && action && methodOf(controller, action.name, ev);
+      if (to) yield { kind: 'references', site: { ...site, name: to.name }, to };
     }
   },
 };
@@ -166,4 +210,4 @@ const users: Provider = {
   },
 };
 
-export const http: Provider[] = [routes, policies, users];
+export const http: Provider[] = [routes, routeNames, policies, users];

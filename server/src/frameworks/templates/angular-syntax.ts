@@ -63,6 +63,14 @@ function addSelectors(reader: TemplateReader, { name, at, attributes }: Tag): vo
   if (name.includes('-') || nodes.length > 0) reader.node('element', name, at, undefined, nodes);
 }
 
+/** The code of one host binding or listener. */
+export function readHostCode(facts: FileFacts, text: string, owner: Decl, from: number, to: number): void {
+  const reader = new AngularReader(facts, text, { keywords, assigns: true });
+  reader.owner = owner;
+  for (const name of implicitNames) reader.bind(name, reader.unknown(from));
+  reader.open(from, to).operands();
+}
+
 /** Without `readsCode` only the elements are read, for a file that may be in another language. */
 export function readAngular(
   facts: FileFacts,

@@ -21,7 +21,7 @@ import { modulesAt, renderings, wholeContext } from '../kit/renderings';
 import { nodeOf, nodesOf } from '../kit/template-expressions';
 import { helpersNamed, nearestHelpers } from '../kit/template-helpers';
 import { builtIn, templateSites, unproved } from '../kit/template-sites';
-import { readAngular } from './angular-syntax';
+import { readAngular, readHostCode } from './angular-syntax';
 
 const selectors = 'angular selector';
 const pipes = 'angular pipe';
@@ -35,6 +35,12 @@ function optionOf(decl: Decl, decorator: RegExp, name: string): Expr | undefined
 
 const classesOf = ({ dialect, decls }: FileFacts): Decl[] =>
   dialect === 'typescript' ? decls.filter(({ kind, decorators }) => kind === 'class' && decorators.length > 0) : [];
+
+/** The strings of `host: { '(click)': 'open()' }` that are code. */
+const hostCodeOf = (decl: Decl): Expr[] =>
+  (optionOf(decl, /^(Component|Directive)$/, 'host')?.decl?.children ?? [])
+    .flatMap(({ name, values }) => (/^[[(]/.test(name) ? values : []))
+    .filter(stringOf);
 
 const templates = renderings({
   registry: 'angular template',
@@ -160,11 +166,13 @@ const components: Provider = {
       const inline = optionOf(decl, /^Component$/, 'template');
       if (inline && /['"`]/.test(text[inline.at]))
         readAngular(facts, text, decl, inline.at + 1, skipQuoted(text, inline.at) - 1);
+      for (const { at } of hostCodeOf(decl)) readHostCode(facts, text, decl, at + 1, skipQuoted(text, at) - 1);
     }
   },
   *edges(facts, ev) {
-    if (!classesOf(facts).some((decl) => optionOf(decl, /^Component$/, 'template')) && !isAngularTemplate(facts, ev))
-      return;
+    const hasCode = (decl: Decl): boolean =>
+      Boolean(optionOf(decl, /^Component$/, 'template') ?? hostCodeOf(decl).at(0));
+    if (!classesOf(facts).some(hasCode) && !isAngularTemplate(facts, ev)) return;
     yield* sites.edges(facts, ev);
     yield* selected(facts, ev);
   },

@@ -1,3 +1,4 @@
+import pluralize from 'pluralize';
 import {
   childrenNamed,
   enclosing,
@@ -41,12 +42,8 @@ const instanceVariables = (holder: Decl | undefined): Variable[] =>
 function recordOf(value: Expr | undefined): { one: string; many: string; isList: boolean } | undefined {
   const name = (value?.kind === 'call' && value.args.length === 0 ? value.target : value)?.name.replace('@', '');
   if (!name || !/^[a-z_]+$/.test(name) || value?.kind === 'keyword' || value?.kind === 'string') return undefined;
-  const one = name.replace(/ies$/, 'y').replace(/(ch|sh|x|ss)es$|(?<!s)s$/, '$1');
-  return {
-    one,
-    many: one === name ? name.replace(/(?<![aeiou])y$/, 'ie').replace(/(ch|sh|x|s)$/, '$1e') + 's' : name,
-    isList: one !== name,
-  };
+  const one = pluralize.singular(name);
+  return { one, many: pluralize.plural(name), isList: one !== name };
 }
 
 function renderingOfCall(call: Expr): Rendering | undefined {

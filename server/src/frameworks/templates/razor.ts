@@ -16,6 +16,7 @@ import { callOf } from '../../languages/kit/calls';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, folderOf, foldersUp, inOneRepo, joinKey, nearest, repoOf } from '../../languages/kit/paths';
 import { instance, resolvedToDecls, type Resolution } from '../../languages/kit/types';
+import { callsNamed } from '../kit/calls';
 import { stringOf } from '../kit/entries';
 import type { Framework, ProvidedEdge, Provider } from '../kit/framework';
 import { modulesAt, wholeFile, renderings, type Rendering } from '../kit/renderings';
@@ -131,6 +132,45 @@ function* namedByStrings(facts: FileFacts, ev: Evaluation): Iterable<ProvidedEdg
   }
 }
 
+/** The position of the action's name among a helper's arguments. The controller's name may follow it. */
+const actionPositions = new Map(
+  Object.entries({
+    RedirectToAction: 0,
+    CreatedAtAction: 0,
+    'Url.Action': 0,
+    'Html.BeginForm': 0,
+    'Html.ActionLink': 1,
+  }),
+);
+
+const takesForm = ({ decorators }: Decl): boolean =>
+  decorators.some((one) => /^Http(Post|Put|Patch|Delete)$/.test(lastName(one)));
+
+const helpers: Provider = {
+  *edges(facts, ev) {
+    for (const { target, args, owner } of callsNamed(facts, /Action(Link)?$|^BeginForm$/)) {
+      const position = actionPositions.get(dottedName(target).replace(/^this\./, ''));
+      const [site, next] = args.slice(position ?? args.length);
+      // A value in the controller's place may be the name of any.
+      if (!stringOf(site) || (next && !/^(string|decl|new|null)$/.test(next.kind))) continue;
+      const named = stringOf(next) ?? (isRazor(facts) ? baseNameOf(folderOf(facts.path)) : undefined);
+      const controller = named ? classNamed([`${named}Controller`], facts, ev) : classAround(owner);
+      const actions = methodsOf(controller, [site.name, `${site.name}Async`], ev);
+      // Of a page and the action that takes its form, a link or a redirect means the page.
+      const meant = actions.filter((action) => takesForm(action) === (target?.name === 'BeginForm'));
+      for (const to of meant.length > 0 ? meant : actions) yield { kind: 'references', site, to };
+    }
+  },
+  // The lambda of `Html.LabelFor(m => m.Name)` is given the model, and that of `DisplayNameFor` a list's item.
+  typeOfDecl({ kind, parent, file }, ev) {
+    const call = kind === 'parameter' && file.dialect === 'razor' ? parent?.expr?.parent : undefined;
+    const helper = call?.kind === 'call' ? dottedName(call.target) : '';
+    if (!call || !/^Html\.\w+For$/.test(helper)) return undefined;
+    const model = ev.typeOfResolution(ev.lookUp('Model', call.owner, 'value'));
+    return (helper === 'Html.DisplayNameFor' && ev.argumentsAs(model, 'IEnumerable')?.at(0)) || model;
+  },
+};
+
 /** A component is a class in the namespace of its folder. */
 function componentNamed(site: Expr, ev: Evaluation): Resolution | undefined {
   const { name, owner, target } = site;
@@ -201,4 +241,4 @@ const classes: Provider = {
 
 const views = renderings({ registry: 'razor view', renderings: renderingsIn, find });
 
-export const razor: Framework = { name: 'razor', languages: ['csharp'], providers: [views, classes] };
+export const razor: Framework = { name: 'razor', languages: ['csharp'], providers: [views, classes, helpers] };

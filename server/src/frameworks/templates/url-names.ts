@@ -1,8 +1,10 @@
 import { childrenNamed, lastName, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { viewNamed } from '../flask';
+import { callsNamed } from '../kit/calls';
 import { keywordOf, stringOf } from '../kit/entries';
 import type { Provider } from '../kit/framework';
+import { externalPathOf } from '../kit/libraries';
 import { register } from '../kit/registrations';
 import { nodeOf, nodesOf } from '../kit/template-expressions';
 import { declsOfHelper, helpersNamed, nearestHelpers } from '../kit/template-helpers';
@@ -20,7 +22,7 @@ function djangoViewNamed(site: Expr, ev: Evaluation): Decl | undefined {
   return views.every((view) => view === views[0]) ? views.at(0) : undefined;
 }
 
-/** A link in a template names a view: Django's `{% url 'shop:cart' %}` and Flask's `url_for('shop.cart')`. */
+/** A link names a view: Django's `{% url 'shop:cart' %}` and `reverse`, and Flask's `url_for('shop.cart')`. */
 export const urlNames: Provider = {
   declare({ dialect, decls, exprs }) {
     if (dialect !== 'python' || childrenNamed(decls[0], 'urlpatterns').length === 0) return;
@@ -32,6 +34,13 @@ export const urlNames: Provider = {
     }
   },
   *edges(facts, ev) {
+    for (const { target, args } of facts.dialect === 'python'
+      ? callsNamed(facts, /^(reverse(_lazy)?|redirect)$/)
+      : []) {
+      const isDjangos = stringOf(args.at(0)) && /^(django|rest_framework)#/.test(externalPathOf(target, ev));
+      const to = isDjangos ? djangoViewNamed(args[0], ev) : undefined;
+      if (to) yield { kind: 'references', site: { ...args[0], name: to.name }, to };
+    }
     if (facts.dialect !== 'jinja' && facts.dialect !== 'jinja-page' && facts.dialect !== 'interpolated') return;
     for (const { target, args } of nodesOf(facts, 'call')) {
       const [site, { name }] = [args[0], nodeOf(target)];

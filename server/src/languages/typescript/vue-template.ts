@@ -1,7 +1,7 @@
 import { Flag, type Expr } from '../../facts/facts';
 import type { Reader } from '../kit/reader';
 import { scanMarkup, type Attribute, type Span } from './markup';
-import { TemplateCode } from './template-code';
+import { pascalCase, TemplateCode } from './template-code';
 
 /** HTML's and SVG's elements and Vue's own. A component cannot take these names. */
 const builtIn = new Set(
@@ -15,6 +15,7 @@ const builtIn = new Set(
 );
 const isSlot = /^(#|v-slot\b|slot-scope$)/;
 const isListener = /^(@|v-on:)/;
+const ownDirective = /^(if|else|else-if|for|show|on|bind|model|slot|text|html|pre|once|memo|cloak)$/;
 const loop = /^\s*\(?(?<items>[^]*?)\)?\s(?:in|of)\s(?<list>[^]*)$/d;
 
 export function readVueTemplate(reader: Reader): void {
@@ -51,7 +52,12 @@ function splitLoop(code: TemplateCode, attributes: Attribute[]): Partial<Record<
   return value ? code.split(value, loop) : {};
 }
 
+/** The variable that `v-click-outside` means is `vClickOutside`. */
+export const directiveName = (name: string): string => `v${pascalCase(name)}`;
+
 function readAttribute(reader: Reader, code: TemplateCode, { name, at, value }: Attribute): void {
+  const directive = /^v-([\w-]+)/.exec(name)?.[1];
+  if (directive && !ownDirective.test(directive)) code.name(at, directiveName(directive));
   // `:total` is short for `:total="total"`.
   if (!value && /^:\w+$/.test(name)) code.name(at + 1, name.slice(1));
   if (!value || !/^([:@.]|v-)/.test(name) || name === 'v-for' || isSlot.test(name)) return;

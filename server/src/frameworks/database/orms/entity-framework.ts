@@ -1,4 +1,8 @@
-import { Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../../facts/facts';
+import { Flag, has, lastName, parametersOf, type Decl, type Expr, type FileFacts } from '../../../facts/facts';
+import type { Evaluation } from '../../../languages/kit/evaluation';
+import type { Type } from '../../../languages/kit/types';
+import { methodCalls } from '../../kit/calls';
+import type { ProvidedEdge } from '../../kit/framework';
 import { snakeCase } from '../../kit/spelling';
 import { declareModel, type Orm } from '../orm';
 import { byEachName, callsIn, decoratorOf, methodOf, receiverOf, sourceCallOf } from '../syntax';
@@ -49,11 +53,40 @@ function declare(writer: SchemaWriter): void {
 
 const isCollection = ({ type }: Decl): boolean => /(List|Collection|Enumerable|Set)$/.test(lastName(type));
 
+/** The entity that a navigation leads to, whether to one or to many. */
+const entityIn = (navigation: Type, ev: Evaluation): Type =>
+  ev.argumentsAs(navigation, 'IEnumerable')?.at(0) ?? navigation;
+
+/** `ThenInclude` goes on from the navigation that the call before it has selected. */
+function includedBy({ kind, parent }: Decl, ev: Evaluation): Type | undefined {
+  const call = kind === 'parameter' ? parent?.expr?.parent : undefined;
+  const earlier = call && methodOf(call) === 'ThenInclude' ? receiverOf(call) : undefined;
+  const selected = earlier && /^(Then)?Include$/.test(methodOf(earlier)) && earlier.args.at(0)?.decl?.values.at(0);
+  return selected ? entityIn(ev.typeOf(selected), ev) : undefined;
+}
+
+/** `Include("Items.Product")` */
+function* includedPaths(facts: FileFacts, ev: Evaluation): Iterable<ProvidedEdge> {
+  for (const [{ args }, query] of methodCalls(facts, /^Include$/)) {
+    let entity = args[0].kind === 'string' ? ev.argumentsAs(ev.typeOf(query), 'IEnumerable')?.at(0) : undefined;
+    let at = args[0].at + 1;
+    for (const step of args[0].name.split('.')) {
+      const found = entity && ev.memberOf(entity, step, 'value');
+      if (!found?.members.length) break;
+      yield { kind: 'references', site: { ...wordAt(args[0], step), at }, to: found.members[0].decl };
+      entity = entityIn(ev.typeOfResolution(found), ev);
+      at += step.length + 1;
+    }
+  }
+}
+
 export const entityFramework: Orm = {
   name,
   languages: ['csharp'],
   mark: /\[Table\(|\bDbSet<|\bEntityTypeBuilder<|\.Entity</,
   declare,
+  edges: includedPaths,
+  hooks: { typeOfDecl: includedBy },
   classes: {
     table(decl) {
       const given = wordOf(decoratorOf(decl, /^Table$/)?.args[0]);
