@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { exportRecords } from '../../server/src/tools/graph/export';
 import { graphLines, rebuiltLines } from '../support/graph-lines';
 import { expectEdges } from '../support/markers';
 import { openWorkspace } from '../support/workspace';
@@ -49,12 +50,12 @@ test('Inversify', () =>
         kept: Pump;
         constructor(@inject(Parts.Pump) private pump: Pump, @inject(Parts.Pump) kept: Pump) { this.kept = kept; }
         drain(other: Pump) {
-          this.pump.run(); // -> Pump.run, Hand.run (inferred)
-          this.kept.run(); // -> Pump.run, Hand.run (inferred)
-          this.alias.run(); // -> Pump.run, Steam.run (inferred)
+          this.pump.run(); // -> ?run, Pump.run, Hand.run (inferred)
+          this.kept.run(); // -> ?run, Pump.run, Hand.run (inferred)
+          this.alias.run(); // -> ?run, Pump.run, Steam.run (inferred)
           this.made.run(); // -> Steam.run (inferred)
-          this.named.run(); // -> Pump.run, Steam.run (inferred)
-          this.swapped.run(); // -> Pump.run, Steam.run (inferred)
+          this.named.run(); // -> ?run, Pump.run, Steam.run (inferred)
+          this.swapped.run(); // -> ?run, Pump.run, Steam.run (inferred)
           for (const one of this.all) one.run(); // -> Pump.run, Hand.run (inferred), Steam.run (inferred)
           this.all.forEach((one) => one.run()); // -> Pump.run, Hand.run (inferred), Steam.run (inferred)
           other.run(); // -> Pump.run
@@ -65,7 +66,7 @@ test('Inversify', () =>
       container.get(Steam).run(); // -> Steam.run (inferred)
       container.get(Parts.Pump).run(); // -> Hand.run (inferred)
       const pump = container.get<Pump>(Parts.Pump);
-      pump.run(); // -> Pump.run (inferred), Hand.run (inferred)`,
+      pump.run(); // -> ?run, Pump.run (inferred), Hand.run (inferred)`,
   }));
 
 const nest = (bound) => ({
@@ -93,12 +94,12 @@ const nest = (bound) => ({
         private modules: ModuleRef,
       ) {}
       drain() {
-        this.pump.run(); // -> Pump.run, Hand.run (inferred)
-        this.alias.run(); // -> Pump.run, Hand.run (inferred)
+        this.pump.run(); // -> ?run, Pump.run, Hand.run (inferred)
+        this.alias.run(); // -> ?run, Pump.run, Hand.run (inferred)
         this.made.run(); // -> Steam.run (inferred)
-        this.plain.run(); // -> Pump.run, Spare.run (inferred)
-        this.late.run(); // -> Pump.run, Steam.run (inferred)
-        this.base.run(); // -> Base.run, Steam.run (inferred)
+        this.plain.run(); // -> ?run, Pump.run, Spare.run (inferred)
+        this.late.run(); // -> ?run, Pump.run, Steam.run (inferred)
+        this.base.run(); // -> ?run, Base.run, Steam.run (inferred)
         this.modules.get(Hand).run(); // -> Hand.run (inferred)
       }
     }`,
@@ -112,7 +113,7 @@ test('NestJS, Angular and tsyringe', () =>
       import { inject } from '@angular/core';
       class View {
         base = inject(Base);
-        show() { this.base.run(); } // -> Base.run (inferred), Steam.run (inferred)
+        show() { this.base.run(); } // -> ?run, Base.run (inferred), Steam.run (inferred)
       }`,
     'pier/syringe.ts': `${imports}
       import { container, inject, injectable } from 'tsyringe';
@@ -122,7 +123,7 @@ test('NestJS, Angular and tsyringe', () =>
       class Deck {
         constructor(@inject('a') private a: Pump) {}
         wash() {
-          this.a.run(); // -> Pump.run, Hand.run (inferred)
+          this.a.run(); // -> ?run, Pump.run, Hand.run (inferred)
           container.resolve('b').run(); // -> Steam.run (inferred)
         }
       }`,
@@ -146,4 +147,27 @@ test('an injection follows an edit of its binding', async () => {
   await workspace.write({ 'pier/module.ts': nest('Spare')['pier/module.ts'] });
   expect(graphLines(workspace.engine)).not.toEqual(before);
   expect(graphLines(workspace.engine)).toEqual(await rebuiltLines(workspace.roots));
+});
+
+test('a call is not dispatched to the implementations that are not bound', async () => {
+  const workspace = await openWorkspace({
+    'pier/bilge.ts': `import { Container, inject } from 'inversify';
+      interface Pump { run(): void }
+      class Hand implements Pump { run() {} }
+      class Steam implements Pump { run() {} }
+      new Container().bind('pump').to(Hand);
+      class Bilge {
+        @inject('pump') pump: Pump;
+        drain() { this.pump.run(); }
+        test(any: Pump) { any.run(); }
+      }`,
+  });
+  onTestFinished(() => workspace.close());
+  const calledFrom = (name: string) =>
+    [...exportRecords(workspace.engine)]
+      .filter((edge: any) => edge.kind === 'calls' && edge.from.endsWith(name) && edge.confidence !== 'possible')
+      .map((edge: any) => edge.to.split('#')[1])
+      .sort();
+  expect(calledFrom('Bilge.drain')).toEqual(['Hand.run', 'Pump.run']);
+  expect(calledFrom('Bilge.test')).toEqual(['Hand.run', 'Pump.run', 'Steam.run']);
 });

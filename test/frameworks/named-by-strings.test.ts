@@ -78,7 +78,7 @@ test("ASP.NET's helpers name actions and the model's members", () =>
 
 test('Nuxt and Vue name middleware, layouts, plugins, directives and watchers', () =>
   expectWiring({
-    'port/package.json': '{ "dependencies": { "nuxt": "3" } }',
+    'port/nuxt.config.ts': 'export default defineNuxtConfig({});',
     'port/layouts/Wide.vue': '<template><slot /></template>',
     'port/middleware/crew.ts': 'export default defineNuxtRouteMiddleware(() => {});',
     'port/server/middleware/log.ts': 'export default defineEventHandler(() => {});',

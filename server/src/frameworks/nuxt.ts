@@ -10,6 +10,8 @@ import { providedComponents } from './kit/provided-components';
 import { providedNames } from './kit/provided-names';
 import { globalProperty, registerProperty, unlessOwn } from './vue';
 
+const configs = ['nuxt.config.ts', 'nuxt.config.js'];
+
 const isOnServer = (key: string): boolean => key.includes('/server/');
 
 /** Whether a file is part of the application that has a folder. A layer is part of the one around it. */
@@ -72,7 +74,7 @@ function tagsOf(key: string, { project }: Evaluation): string[] {
     .replace(/^(global|islands|content)\/|\/index$/g, '')
     .split('/');
   const file = steps.pop() ?? '';
-  const config = nearestFile(project, folderOf(key), ['nuxt.config.ts', 'nuxt.config.js']);
+  const config = nearestFile(project, folderOf(key), configs);
   const dropsPrefix = config && /\bpathPrefix: *false/.test(project.readText(config) ?? '');
   return [prefixed(steps, file), ...(dropsPrefix ? [prefixed([], file)] : [])].flatMap((tag) => [tag, `Lazy${tag}`]);
 }
@@ -135,5 +137,6 @@ export const nuxt: Framework = {
   name: 'nuxt',
   languages: ['typescript'],
   requires: /^nuxt(3|-edge|-nightly)?$/,
+  configs,
   providers: [...[components, autoImports].map(unlessOwn), pages, plugins],
 };

@@ -27,6 +27,15 @@ export function packEdge(line: number, kind: EdgeKind | 'renders', basis: Basis,
   return (line << 8) | (code << 3) | (kind === 'renders' ? renderBits : (marked ? 128 : 0) | edgeKinds.indexOf(kind));
 }
 
+/** Makes the proved calls at these offsets direct. */
+export function markDirect(rows: number[], offsets: ReadonlySet<number>): void {
+  for (let row = 0; row < rows.length; row += edgeWidth) {
+    const isCall = edgeKinds[rows[row + EdgeColumn.Packed] & 7] === 'calls';
+    if (isCall && rows[row + EdgeColumn.To] >= 0 && offsets.has(rows[row + EdgeColumn.At]))
+      rows[row + EdgeColumn.Packed] |= 128;
+  }
+}
+
 /** Sorts rows by position and keeps their order within one. A token that is read twice, as in `a ||= b`, is one site. */
 export function inSourceOrder(rows: readonly number[]): Int32Array {
   const count = rows.length / edgeWidth;

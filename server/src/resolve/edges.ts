@@ -4,6 +4,7 @@ import type { ProvidedEdge } from '../frameworks/kit/framework';
 import {
   externalTarget,
   inSourceOrder,
+  markDirect,
   maxFrameworks,
   packEdge,
   unprovedTarget,
@@ -29,6 +30,8 @@ export class EdgeWriter {
   /** The sites that the workspace's own code leaves unproved. They are written last, after the retry with libraries. */
   readonly unproved = new Map<Expr, SiteTarget>();
   private readonly rows: number[] = [];
+  /** The offsets of the calls whose target a framework knows better than dispatch does. */
+  private readonly settled = new Set<number>();
   private readonly ids = new Map<string, number>();
   private readonly newStrings: string[] = [];
   private readonly frameworks: string[] = [];
@@ -51,6 +54,7 @@ export class EdgeWriter {
   /** The rows in source order. */
   finish(): EdgeRows {
     for (const [site, target] of this.unproved) this.addTarget(site, target);
+    if (this.settled.size > 0) markDirect(this.rows, this.settled);
     return {
       cells: inSourceOrder(this.rows),
       newStrings: this.newStrings,
@@ -96,6 +100,9 @@ export class EdgeWriter {
       kind === 'calls' ? isDirect : writes && kind === 'references',
     );
     this.rows.push(program.symbolAround(site.owner), target, this.idOf(site.name), site.at, packed);
+    if (!edge.replacesDispatch) return;
+    this.settled.add(site.at);
+    this.addProvided({ kind, site, to: undefined }, framework);
   }
 
   private basisOf(framework: string): Basis {

@@ -2,14 +2,14 @@ import { none, type Decl, type Expr, type FileFacts } from '../facts/facts';
 import { frameworksOf, hooksOf, type HookName } from '../frameworks';
 import type { Framework, Provider } from '../frameworks/kit/framework';
 import type { Evaluation } from '../languages/kit/evaluation';
-import { folderOf, foldersUp } from '../languages/kit/paths';
+import { folderOf, foldersUp, nearestFile } from '../languages/kit/paths';
 import type { Resolution, Type } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 import { namesOf } from './lookups';
 
 // Frameworks are asked where a language's own rules find nothing in the workspace.
 
-/** Those with a `requires` that the manifests above a file meet. */
+/** Those with a `requires` that the manifests or the configuration files above a file meet. */
 function requiredFrameworks(ev: Evaluation, facts: FileFacts): readonly Framework[] {
   const { project } = ev;
   const language = ev.languageOf(facts);
@@ -27,7 +27,10 @@ function requiredFrameworks(ev: Evaluation, facts: FileFacts): readonly Framewor
   const folder = folderOf(facts.path);
   return project.cached(`${language.name} frameworks in ${folder}`, () => {
     const names = foldersUp(folder).flatMap(askedFor);
-    return frameworksOf(language).filter(({ requires }) => names.some((name) => requires?.test(name)));
+    return frameworksOf(language).filter(
+      ({ requires, configs }) =>
+        names.some((name) => requires?.test(name)) || (configs && nearestFile(project, folder, configs)),
+    );
   });
 }
 

@@ -17,6 +17,8 @@ export interface ProvidedEdge {
   via?: string;
   /** The call is made on a known class, so no override can take it. */
   isDirect?: boolean;
+  /** It takes the place of dispatch: the language's own call at this site reaches the other overrides only possibly. */
+  replacesDispatch?: boolean;
 }
 
 /**
@@ -45,5 +47,7 @@ export interface Framework {
   languages: string[];
   /** For conventions that leave no mark in the code: a manifest above the file must ask for a package that matches. */
   requires?: RegExp;
+  /** A file of one of these names above the file meets `requires` too. */
+  configs?: string[];
   providers: Provider[];
 }

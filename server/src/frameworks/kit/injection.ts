@@ -151,10 +151,12 @@ export function injection(table: InjectionTable): Provider {
         if (site?.kind !== 'member') continue;
         const request = site.target && injectionOf(site.target);
         const written = request && ev.resolve(site)?.members;
-        for (const type of request ? boundTo(request) : []) {
+        const types = request ? boundTo(request) : [];
+        const replacesDispatch = types.length === 1 && written?.some(({ decl }) => has(decl, Flag.Abstract));
+        for (const type of types) {
           const members = ev.memberOf(type, site.name, 'call')?.members ?? [];
           const to = members.find(({ decl }) => !has(decl, Flag.Abstract))?.decl;
-          if (to && !written?.some(({ decl }) => decl === to)) yield { kind: 'calls', site, to };
+          if (to && !written?.some(({ decl }) => decl === to)) yield { kind: 'calls', site, to, replacesDispatch };
         }
       }
       for (const request of new Map(requests.map((one) => [one.token, one])).values()) {
