@@ -195,3 +195,21 @@ def moor(id)
   ENV.fetch('TIDE') # consumes env::TIDE
 end
 `));
+
+test('a function inside a hook wrapper is followed to its callers, with its base', () =>
+  expectContracts(`
+--- web/api.ts
+import { useCallback } from 'react';
+const address = (url: string) => (url.startsWith('http') ? url : '/api' + url);
+export function usePort() {
+  const read = useCallback((url: string) => fetch(address(url)), []);
+  return { read, send: useCallback((url: string) => fetch(address(url), { method: 'POST' }), []) };
+}
+--- web/page.ts
+import { usePort } from './api';
+export function Page() {
+  const { read, send } = usePort();
+  read('/tides'); // consumes GET /api/tides
+  send('/boats'); // consumes POST /api/boats
+}
+`));

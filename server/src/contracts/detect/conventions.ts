@@ -8,7 +8,8 @@ import { calleeOf, writtenName } from '../../resolve/values/usage';
 const intrinsics: Intrinsics = {
   identity: `await trim aws.String ref readonly UriComponentsBuilder.fromHttpUrl UriComponentsBuilder.fromUriString
     UriComponentsBuilder.fromPath HttpUrl.parse URIBuilder .trim .replace .clone .encode .decode .build .buildAndExpand
-    .toUri .toUriString .queryParam .queryParams .addParameter`,
+    .toUri .toUriString .queryParam .queryParams .addParameter
+    useCallback React.useCallback useEffectEvent useMemoizedFn useDebouncedCallback debounce throttle _.debounce _.throttle`,
   format: 'format sprintf .format',
   concat: '.concat .append .path',
   join: '.join',

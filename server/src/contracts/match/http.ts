@@ -45,6 +45,10 @@ const servedByFramework = /\/(oauth2?|actuator|graphql|socket\.io|\.well-known|c
 const openEnded =
   /(^|[^/]|^(\w+:\/\/[^/]*|\{[^{}]*\})?(\/(api|v\d+))*\/)\{\w*(path|url|uri|endpoint|route|resource)\}\/?(\?|$)/i;
 
+/** Conditions are not evaluated, so `url.startsWith('http') ? url : base + url` also gives a path without its base. */
+const isPrefixed = ({ method, url }: Request, bare: Request): boolean =>
+  method === bare.method && /^\/\w/.test(bare.url) && url !== bare.url && url.endsWith(bare.url);
+
 export function matchHttp(ledger: Ledger, detections: readonly Detection[]): void {
   new HttpMatcher(ledger, detections).run();
 }
@@ -89,7 +93,10 @@ class HttpMatcher {
       if (match) this.link(sent, match);
       else orphans.push(sent);
     }
-    for (const sent of orphans) this.reportOrphan(sent);
+    const atSites = groupBy(all, ({ request }) => describeSite(request.site));
+    for (const sent of orphans)
+      if (!atSites.get(describeSite(sent.request.site))?.some((other) => isPrefixed(other.request, sent.request)))
+        this.reportOrphan(sent);
   }
 
   /** A public host is the workspace's own, deployed, if the workspace serves most of the many routes asked of it. */

@@ -3,6 +3,7 @@ import type { Reader, Rules } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { isFunctionNode, unwrapped } from './flags';
 import { declareNamed, readFunction } from './functions';
+import { readWrappedFunction } from './wrapped-functions';
 
 /** Larger objects are tables of data, whose entries are not symbols. */
 const maxListedProperties = 200;
@@ -43,6 +44,7 @@ function readProperty(reader: Reader, item: SyntaxNode, listsData: boolean): voi
     return void readFunction(reader, value.type === 'arrow_function' ? 'function' : 'method', key, value, {
       extent: item,
     });
+  if (readWrappedFunction(reader, key, value, { extent: item })) return;
   if (item.type === 'ERROR') return reader.visitChildren(item);
   // `{ f }` and `{ f: g }` stand for what they name.
   const isAlias = !value || unwrapped(value)?.type === 'identifier';

@@ -13,7 +13,7 @@ import {
   type Value,
 } from './model';
 import { selfIn, valueOfType } from './types';
-import { assignmentsIn, calleeOf, callsIn, maxWrites } from './usage';
+import { assignmentsIn, calleeOf, callsIn, maxWrites, writtenName } from './usage';
 
 // What parameters, variables and fields hold.
 
@@ -64,6 +64,8 @@ export function eachOf(values: Values, loop: Expr, lists: readonly Value[]): Val
 function receiverOfLambda(values: Values, lambda: Decl, frame: Frame | undefined): Outside[] | undefined {
   const call = lambda.expr?.parent?.kind === 'keyword' ? lambda.expr.parent.parent : lambda.expr?.parent;
   if (!call?.target || (call.kind !== 'call' && call.kind !== 'new') || call.target === lambda.expr) return undefined;
+  // A wrapper gives the function back, so its arguments come from whoever calls that.
+  if (values.intrinsicOf(writtenName(calleeOf(call)), lambda) === 'identity') return undefined;
   const callees = values.of(call.target, frame).filter(isOutside);
   return callees.length > 0 ? callees.map((callee) => callStep(callee, call, frame)) : undefined;
 }
