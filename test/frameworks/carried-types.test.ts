@@ -85,3 +85,27 @@ class Bell(QObject):
         self.rung.emit()  # ~> Bell.damp()
         self.cracked.emit()  # ~> none`,
   }));
+
+test("queueing an instance of Celery's Task runs it", () =>
+  expectWiring({
+    'port/jobs.py': `
+from celery import Task
+class Dredge(Task):
+    def run(self): ...
+class Ferry:
+    def run(self): ...
+Dredge().delay()  # ~> Dredge.run()
+Ferry().delay()  # ~> none`,
+  }));
+
+test("a column's name means its field where no file declares the table", () =>
+  expectWiring({
+    'port/db/1.sql': 'CREATE TABLE piers (id int);',
+    'port/boats.go': `package port
+      import "gorm.io/gorm"
+      type Boat struct { MaxLoad int }
+      func heavy(db *gorm.DB, boat Boat) {
+        db.Model(&boat).Where("max_load > ?", 1) // # ~> Boat.MaxLoad
+        db.Model(&boat).Where("min_load > ?", 1) // # ~> none
+      }`,
+  }));

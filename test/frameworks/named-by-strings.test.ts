@@ -117,3 +117,16 @@ test("a Rails collection's partial has an irregular singular", () =>
     'port/app/views/people/index.html.erb': '<%= render @people %>',
     'port/app/views/people/_person.html.erb': '<%= person.greet %> # ~> Person.greet()',
   }));
+
+test("a Symfony route's name means its action", () =>
+  expectWiring({
+    'port/src/Boats.php': `<?php
+      #[Route('/boats', name: 'boat_')]
+      class Boats {
+        #[Route('/{id}', name: 'show')]
+        function show() {}
+        function save() { return $this->redirectToRoute('boat_show'); } # ~> Boats.show
+      }`,
+    'port/templates/list.html.twig': `{{ path('boat_show', { id: 1 }) }} # ~> Boats.show
+      {{ path('show') }} # ~> none`,
+  }));

@@ -1,5 +1,7 @@
 import { childrenNamed } from '../facts/facts';
 import type { Framework } from './kit/framework';
+import { classesOf, handoffs } from './kit/handoffs';
+import { derivesFrom } from './kit/libraries';
 import { tasks } from './python/tasks';
 
 const queueing = tasks({
@@ -13,4 +15,13 @@ const queueing = tasks({
     holder?.name === 'task' && holder.parent?.kind === 'object' && childrenNamed(holder.parent, 'schedule').length > 0,
 });
 
-export const celery: Framework = { name: 'celery', languages: ['python'], providers: [queueing] };
+const taskClasses = handoffs([
+  {
+    callee: /^(delay|apply_async|apply|s|si)$/,
+    handed: ({ target }, ev) => classesOf(target?.target, ev),
+    accepts: (type, _, ev) => derivesFrom(type, /^celery#.*\bTask$/, ev),
+    runs: ['run'],
+  },
+]);
+
+export const celery: Framework = { name: 'celery', languages: ['python'], providers: [queueing, taskClasses] };

@@ -164,6 +164,7 @@ end`,
   def label(other)
     self.ensign = name # db: ferries.ensign!, ferries.name
     other.name # db: none
+    Ferry.arel_table[:ensign] # db: ferries.ensign
   end
   def self.fast
     where(route_id: 1, trips: { name: 2 }).order("created_at desc") # db: ferries, ferries.route_id, trips.name, ferries.created_at

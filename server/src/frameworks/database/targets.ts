@@ -3,7 +3,7 @@ import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, isInside } from '../../languages/kit/paths';
 import type { ProvidedEdge } from '../kit/framework';
 import { isUndoFile, Origin, originOf } from './history';
-import type { Model, Models } from './models';
+import type { Field, Model, Models } from './models';
 import { schemaOf } from './replay';
 import { findColumn, findTable, isMigrated, symbolOfName, type SchemaName, type Table } from './schema';
 import { functionAround, type Word } from './syntax';
@@ -36,7 +36,9 @@ export class Targets {
     const own = this.table(name)?.table;
     const namesakes = schemaOf(this.ev).tables.get(name.toLowerCase()) ?? [];
     if (!own || namesakes.length < 2) return own && { table: own };
-    const inner = namesakes.filter((one) => one !== own && !one.droppedIn && isMigrated(one) && isInside(one.scope, own.scope));
+    const inner = namesakes.filter(
+      (one) => one !== own && !one.droppedIn && isMigrated(one) && isInside(one.scope, own.scope),
+    );
     const around = functionAround(owner)?.name.toLowerCase() ?? '';
     return { table: inner.find(({ scope }) => around.startsWith(baseNameOf(scope).toLowerCase())) ?? own };
   }
@@ -51,8 +53,9 @@ export class Targets {
   }
 
   /** To the model's field if it has one of that name, and otherwise to the column. */
-  edgeToMember({ model, table }: Source, site: Word, writes = false): ProvidedEdge[] {
-    const to = model?.fields.get(site.name)?.symbol;
+  edgeToMember(source: Source, site: Word, writes = false): ProvidedEdge[] {
+    const { table } = source;
+    const to = fieldOf(source, site.name)?.symbol;
     return to
       ? [{ kind: 'references', site, to, writes }]
       : this.edgeTo(table && findColumn(table, [site.name]), site, writes);
@@ -68,5 +71,10 @@ export class Targets {
   }
 }
 
-export const hasMember = ({ model, table }: Source, name: string): boolean =>
-  model?.fields.has(name) === true || (table !== undefined && findColumn(table, [name]) !== undefined);
+/** Where no file declares the table, a column's name means its field too. */
+const fieldOf = ({ model, table }: Source, name: string): Field | undefined =>
+  model?.fields.get(name) ??
+  (table ? undefined : [...(model?.fields.values() ?? [])].find(({ columns }) => columns.includes(name)));
+
+export const hasMember = (source: Source, name: string): boolean =>
+  fieldOf(source, name) !== undefined || (source.table !== undefined && findColumn(source.table, [name]) !== undefined);

@@ -8,6 +8,7 @@ import { declsOfHelper, helpersNamed, nearestHelpers, registerHelper } from '../
 import { builtIn, meaningOfDecls, templateSites, unproved } from '../kit/template-sites';
 import { includesOf, macroOf, readJinja } from './jinja-syntax';
 import { callableOf } from './php-callables';
+import { symfonyRoutes } from './symfony-routes';
 
 function* renderingsIn(facts: FileFacts): Iterable<Rendering> {
   if (facts.dialect === 'twig') yield* includesOf(facts);
@@ -84,5 +85,5 @@ const expressions: Provider = {
 export const twig: Framework = {
   name: 'twig',
   languages: ['php', 'markup'],
-  providers: [expressions, templates, helpers],
+  providers: [expressions, templates, helpers, symfonyRoutes],
 };

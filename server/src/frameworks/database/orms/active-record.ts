@@ -34,6 +34,11 @@ function columnsAt(call: Expr): ColumnList | undefined {
     case 'as_json':
     case 'to_json':
       return { of: receiverOf(call) ?? owner, columns: wordsOf([optionOf(args, 'only', 'except')]) };
+    case 'arel_table': {
+      const lookup = call.parent?.name === '[]' ? call.parent.parent : call.parent;
+      const isIndexed = lookup?.kind === 'index' || lookup !== call.parent;
+      return isIndexed ? { of: receiverOf(call) ?? owner, columns: wordsOf([lookup?.args.at(0)]) } : undefined;
+    }
     case 'slice':
       return { of: receiverOf(call) ?? owner, columns: wordsOf(args) };
     default:
