@@ -254,3 +254,26 @@ func run(db *gorm.DB) {
 }`,
   });
 });
+
+test("a call on a generic repository uses its model's table, and one on another generic class does not", async () => {
+  await expectDatabaseEdges({
+    'port/store.py': `from typing import Generic, TypeVar
+from sqlalchemy import Column, Integer
+from sqlalchemy.orm import DeclarativeBase
+T = TypeVar('T')
+class Base(DeclarativeBase): pass
+class Boat(Base):
+    __tablename__ = 'boats'
+    id = Column(Integer, primary_key=True)
+class Repository(Generic[T]):
+    def find(self): pass
+    def create(self): pass
+class Report(Generic[T]):
+    def find(self): pass
+class Boats(Repository[Boat]): pass
+def use(boats: Boats, report: Report[Boat]):
+    boats.find()  # db: boats
+    boats.create()  # db: boats!
+    report.find()  # db: none`,
+  });
+});

@@ -8,6 +8,7 @@ import { columnOf, type Model, type Models } from './models';
 import type { ColumnList } from './orm';
 import { QueryReader } from './queries';
 import { isPresent, schemaOf } from './replay';
+import { repositoryCalls } from './repositories';
 import { findColumn, placeKey } from './schema';
 import { nameOfDecl, propertiesOf, wordAt } from './syntax';
 import { hasMember, sourceOfModel, Targets, type Source } from './targets';
@@ -41,6 +42,7 @@ export class DatabaseEdges {
         this.queries(models, uses, answered),
         hasAttributes ? this.attributes(models) : [],
         this.lists(models),
+        repositoryCalls(facts, models, this.targets, ev),
       ];
       for (const part of [...parts, edges?.(facts, ev) ?? []]) for (const edge of part) yield { ...edge, via: name };
     }
