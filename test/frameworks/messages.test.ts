@@ -53,3 +53,20 @@ test('an event reaches the listeners of its class and of its bases', async () =>
   });
   expect(wired()).toEqual(['Watch.java:6 Watch.low spring inferred', 'Watch.java:6 Watch.any spring inferred']);
 });
+
+test("a method of the workspace's own publishes an event only as a wrapper", async () => {
+  const { wired } = await open({
+    'pier/Relay.java': `class Relay {
+      ApplicationEventPublisher events;
+      void publishEvent(Object event) { events.publishEvent(event); }
+    }`,
+    'pier/Diary.java': 'class Diary { void publishEvent(Object event) {} }',
+    'pier/Watch.java': `class Ebb {}
+    class Watch {
+      @EventListener void low(Ebb ebb) {}
+      void turn(Relay relay) { relay.publishEvent(new Ebb()); }
+      void note(Diary diary) { diary.publishEvent(new Ebb()); }
+    }`,
+  });
+  expect(wired()).toEqual(['Watch.java:4 Watch.low spring inferred']);
+});

@@ -1,10 +1,14 @@
-import { lastName, parametersOf, type Decl, type Expr } from '../facts/facts';
+import { Flag, has, lastName, parametersOf, type Decl, type Expr } from '../facts/facts';
+import type { Evaluation } from '../languages/kit/evaluation';
+import { callsNamed } from './kit/calls';
 import { classSites, type ClassSites } from './kit/class-sites';
+import { declNamedBy } from './kit/constants';
 import type { Framework } from './kit/framework';
 import { javaBeans } from './kit/java-beans';
 import { hasPath } from './kit/libraries';
 import { lookups } from './kit/lookups';
 import { messages } from './kit/messages';
+import { wholeFile } from './kit/renderings';
 import { xmlElements, type XmlElement } from './kit/xml';
 
 const listener = /^(EventListener|TransactionalEventListener|ApplicationModuleListener)$/;
@@ -24,14 +28,24 @@ function eventsOf(method: Decl): Expr[] {
   return listed.length > 0 ? listed : [parametersOf(method).at(0)?.type ?? []].flat();
 }
 
+/** The workspace's own `publishEvent` counts only as a wrapper, so its file must publish something too. */
+function isNamesake(callee: Expr, ev: Evaluation): boolean {
+  const own = callee.name === 'publishEvent' ? declNamedBy(callee, ev) : undefined;
+  if (own?.file.origin !== 'workspace' || has(own, Flag.Abstract)) return false;
+  const publishes = callsNamed(wholeFile(own.file.path, ev) ?? own.file, /^(publish|multicast)/);
+  return publishes.every((call) => declNamedBy(call.target, ev) === own);
+}
+
 const events = messages({
   registry: 'application event',
   selectedBy: 'class',
   *handlers({ decls }) {
     for (const decl of decls) for (const event of eventsOf(decl)) yield [event, decl];
   },
-  sent: ({ target, args }) =>
-    /^(publishEvent|multicastEvent|registerEvent|andEvent)$/.test(target?.name ?? '') ? args.at(0) : undefined,
+  sent: ({ target, args }, ev) =>
+    target && /^(publishEvent|multicastEvent|registerEvent|andEvent)$/.test(target.name) && !isNamesake(target, ev)
+      ? args.at(0)
+      : undefined,
 });
 
 const isContainer = hasPath(/(Context|BeanFactory)\b.*\.getBean$|^#org\.springframework\./);
