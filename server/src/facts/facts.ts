@@ -260,6 +260,12 @@ export function enclosing(decl: Decl | undefined, test: (decl: Decl) => boolean)
   return decl;
 }
 
+export const classAround = (decl: Decl | undefined): Decl | undefined =>
+  enclosing(decl, ({ kind }) => isClassLike(kind));
+
+export const decoratorNamed = (decl: Decl | undefined, name: RegExp): Expr | undefined =>
+  decl?.decorators.find((decorator) => name.test(lastName(decorator)));
+
 /** The last name in a possibly qualified or generic name: `Map` for `java.util.Map<K, V>`. */
 export function lastName(expr: Expr | undefined): string {
   while (expr && expr.kind !== 'name' && expr.kind !== 'member' && expr.kind !== 'builtin') expr = expr.target;

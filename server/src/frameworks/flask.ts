@@ -1,4 +1,4 @@
-import { lastName, type Decl, type Expr } from '../facts/facts';
+import { decoratorNamed, lastName, type Decl, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { inOneRepo, nearest } from '../languages/kit/paths';
 import { callsNamed } from './kit/calls';
@@ -6,7 +6,7 @@ import type { Framework, Provider } from './kit/framework';
 import { externalPathOf } from './kit/libraries';
 import { messages } from './kit/messages';
 import { register, registered } from './kit/registrations';
-import { argumentOf, decoratorOf, keywordOf, madeBy, partsOf, siteOf, textOf } from './python/syntax';
+import { argumentOf, keywordOf, madeBy, partsOf, siteOf, textOf } from './python/syntax';
 
 const route = /^(route|get|post|put|patch|delete)$/;
 
@@ -34,7 +34,7 @@ export function viewNamed(endpoint: Expr, ev: Evaluation): Decl | undefined {
 const endpoints: Provider = {
   declare({ decls }) {
     for (const decl of decls.filter(({ decorators }) => decorators.length > 0)) {
-      const rule = decoratorOf(decl, route);
+      const rule = decoratorNamed(decl, route);
       if (rule?.kind === 'call' && rule.target?.target)
         register('flask endpoint', textOf(keywordOf(rule, 'endpoint')) ?? decl.name, decl, rule.target.target);
     }
@@ -55,7 +55,7 @@ const signals = messages({
   selectedBy: 'object',
   *handlers({ decls }) {
     for (const decl of decls) {
-      const decorator = decoratorOf(decl, /^connect(_via)?$/);
+      const decorator = decoratorNamed(decl, /^connect(_via)?$/);
       const signal = (decorator?.kind === 'call' ? decorator.target : decorator)?.target;
       if (signal) yield [signal, decl];
     }

@@ -1,4 +1,4 @@
-import { enclosing, isClassLike, lastName, parametersOf, type Decl, type Expr } from '../facts/facts';
+import { classAround, lastName, parametersOf, type Decl, type Expr } from '../facts/facts';
 import { describedIn, packagesInView } from '../languages/dart/libraries';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { instance, noEnv, resolution, unknown, type Type } from '../languages/kit/types';
@@ -108,7 +108,7 @@ const events = messages({
     return receiver?.is === 'instance' && derivesFrom(receiver.decl, /#\w*Bloc$/, ev) ? call.args.at(0) : undefined;
   },
   reaches(call, handler, ev) {
-    const [receiver, holder] = [receiverOf(call, ev), enclosing(handler, ({ kind }) => isClassLike(kind))];
+    const [receiver, holder] = [receiverOf(call, ev), classAround(handler)];
     const isHolder = (type: Type): boolean => type.is === 'instance' && type.decl === holder;
     return !holder || (receiver.is === 'instance' && ev.ancestry(receiver).some(isHolder));
   },

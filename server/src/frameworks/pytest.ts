@@ -1,4 +1,4 @@
-import { enclosing, Flag, has, isCallable, lastName, type Decl, type Expr } from '../facts/facts';
+import { decoratorNamed, enclosing, Flag, has, isCallable, lastName, type Decl, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { folderOf, foldersUp, inOneRepo } from '../languages/kit/paths';
 import { staticOf, type Type } from '../languages/kit/types';
@@ -9,9 +9,9 @@ import { register, registered } from './kit/registrations';
 import { classesOf } from './python/classes';
 import { moduleNamed } from './python/dotted-paths';
 import { providedBy } from './python/provided-values';
-import { argumentOf, decoratorOf, itemsOf, keywordOf, siteOf, textOf } from './python/syntax';
+import { argumentOf, itemsOf, keywordOf, siteOf, textOf } from './python/syntax';
 
-const fixtureMark = (decl: Decl): Expr | undefined => decoratorOf(decl, /^(yield_)?fixture$/);
+const fixtureMark = (decl: Decl): Expr | undefined => decoratorNamed(decl, /^(yield_)?fixture$/);
 const isTest = ({ name, flags, file }: Decl): boolean =>
   name.startsWith('test') && !has({ flags }, Flag.Local) && isTestPath(file.path);
 

@@ -1,5 +1,5 @@
 import { addExpr } from '../facts/create';
-import { enclosing, Flag, has, isClassLike, parametersOf, type Decl, type FileFacts } from '../facts/facts';
+import { classAround, Flag, has, isClassLike, parametersOf, type Decl, type FileFacts } from '../facts/facts';
 import { languageNamed } from '../languages';
 import { choosePackageMembers, namespaceOf } from '../languages/csharp/scopes';
 import { originOf } from '../languages/csharp/semantics';
@@ -13,7 +13,6 @@ import { declareElement } from './kit/xml';
 import { contextOfCode, readXaml } from './xaml-reader';
 
 const qualifiedName = (decl: Decl): string => [namespaceOf(decl), decl.name].filter(Boolean).join('.');
-const classAround = (decl: Decl): Decl | undefined => enclosing(decl, ({ kind }) => isClassLike(kind));
 
 function classNamed(name: string, from: FileFacts, ev: Evaluation): Type {
   const dot = name.lastIndexOf('.');

@@ -1,9 +1,9 @@
-import { Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import { decoratorNamed, Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
 import type { Value } from '../../resolve/values/model';
 import type { Detection } from '../detections';
 import { graphqlId } from '../model';
 import { Call } from './call';
-import { decoratorNamed, type Detector, type Scan } from './scan';
+import { type Detector, type Scan } from './scan';
 
 const rootType = /^(Query|Mutation|Subscription)$/;
 const document =

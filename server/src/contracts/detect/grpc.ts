@@ -1,4 +1,14 @@
-import { childrenNamed, Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import {
+  decoratorNamed,
+  childrenNamed,
+  Flag,
+  has,
+  isCallable,
+  isClassLike,
+  lastName,
+  type Decl,
+  type Expr,
+} from '../../facts/facts';
 import { instance } from '../../languages/kit/types';
 import { isOutside, spell, stepsOf, type Value } from '../../resolve/values/model';
 import { calleeOf } from '../../resolve/values/usage';
@@ -9,7 +19,7 @@ import { grpcId, siteAt } from '../model';
 import type { ProtoService } from '../specs/proto';
 import { folded } from '../specs/proto-index';
 import { Call } from './call';
-import { decoratorNamed, type Detector, type Scan } from './scan';
+import { type Detector, type Scan } from './scan';
 
 // Generated code is known by how each language's generator names things after the service.
 

@@ -1,4 +1,12 @@
-import { enclosing, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import {
+  decoratorNamed,
+  classAround,
+  isCallable,
+  isClassLike,
+  lastName,
+  type Decl,
+  type Expr,
+} from '../../facts/facts';
 import { isHole, spell, type Text } from '../../resolve/values/model';
 import { httpMethods, methodNamedBy, underBase } from '../addresses';
 import { applicationRouter, type Detection, type Located } from '../detections';
@@ -7,7 +15,7 @@ import { lineFinder } from '../specs/spec';
 import { Call } from './call';
 import { expand } from './conventions';
 import { routePath } from './routers';
-import { declId, decoratorNamed, type Detector, type Scan } from './scan';
+import { declId, type Detector, type Scan } from './scan';
 
 // Routes, and declarative clients, that are annotations on a class and its methods.
 
@@ -61,7 +69,7 @@ function inherited(scan: Scan, type: Decl, name: RegExp, depth = 0): Expr | unde
 }
 
 function annotated(scan: Scan, method: Decl): Detection[] {
-  const type = enclosing(method, (decl) => isClassLike(decl.kind));
+  const type = classAround(method);
   const verbs = method.decorators.filter((decorator) => verbAnnotation.test(lastName(decorator)));
   const shared = method.decorators.filter((decorator) => pathAnnotation.test(lastName(decorator)));
   if (!type || (verbs.length === 0 && (shared.length === 0 || lastName(shared[0]) === 'Path'))) return [];

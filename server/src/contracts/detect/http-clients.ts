@@ -1,4 +1,4 @@
-import { dottedName, enclosing, isClassLike, lastName, type Expr } from '../../facts/facts';
+import { classAround, dottedName, enclosing, lastName, type Expr } from '../../facts/facts';
 import { isOutside, spell, type Text } from '../../resolve/values/model';
 import { asTexts } from '../../resolve/values/strings';
 import { methodNamedBy, underBase } from '../addresses';
@@ -59,7 +59,7 @@ export const httpClients: Detector = {
     if (!request) return [];
     const { scan } = call;
     const base = baseOf(call);
-    const type = enclosing(call.expr.owner, (decl) => isClassLike(decl.kind));
+    const type = classAround(call.expr.owner);
     const library = /^@angular|axios/.exec(call.path)?.[0];
     const keys = [
       call.callee && routerId(call.callee),

@@ -1,9 +1,9 @@
-import { isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import { decoratorNamed, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
 import { httpMethods } from '../addresses';
 import type { Detection } from '../detections';
 import { Call } from './call';
 import { routerId } from './routers';
-import { decoratorNamed, exprId, type Detector, type Scan } from './scan';
+import { exprId, type Detector, type Scan } from './scan';
 
 /** A view set's actions: the method, and whether the route names one object. */
 const actions: Record<string, [method: string, isDetail: boolean]> = {

@@ -1,13 +1,4 @@
-import {
-  enclosing,
-  Flag,
-  isCallable,
-  isClassLike,
-  lastName,
-  type Decl,
-  type Expr,
-  type FileFacts,
-} from '../../facts/facts';
+import { enclosing, Flag, isCallable, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
 import { groupBy } from '../../protocol/group-by';
 import type { Replica } from '../../resolve/codebase';
@@ -188,9 +179,6 @@ const isSettled = (detection: Detection): boolean =>
   detection.type === 'request'
     ? /\w/.test(detection.url.replace(/\{[^{}]*\}|^\w+:/g, ''))
     : detection.type !== 'unresolved';
-
-export const decoratorNamed = (decl: Decl | undefined, name: RegExp): Expr | undefined =>
-  decl?.decorators.find((decorator) => name.test(lastName(decorator)));
 
 /** Names an expression or a declaration across files, for as long as its file stays the same. */
 export const exprId = (expr: Expr): string => `${expr.owner.file.path}:${expr.index};`;

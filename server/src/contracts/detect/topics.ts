@@ -1,11 +1,11 @@
-import { dottedName, lastName, type Expr } from '../../facts/facts';
+import { decoratorNamed, dottedName, lastName, type Expr } from '../../facts/facts';
 import { holeOf, isHole, isKnown, spell, stepsOf, textOf, type Text, type Value } from '../../resolve/values/model';
 import { asTexts, nameOf } from '../../resolve/values/strings';
 import type { Detection } from '../detections';
 import type { Role } from '../model';
 import { Call } from './call';
 import { expand } from './conventions';
-import { decoratorNamed, exprId, type Detector, type Scan } from './scan';
+import { exprId, type Detector, type Scan } from './scan';
 
 interface Broker {
   /** The paths of its libraries, and what its clients are called where they cannot be traced. */

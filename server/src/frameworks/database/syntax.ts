@@ -1,4 +1,4 @@
-import { childrenNamed, enclosing, isCallable, lastName, none, type Decl, type Expr } from '../../facts/facts';
+import { childrenNamed, enclosing, isCallable, none, type Decl, type Expr } from '../../facts/facts';
 import { calleeOf } from '../kit/libraries';
 
 // Reads the arguments of calls and decorators in the same way for every language. Nothing here leaves the file.
@@ -82,7 +82,7 @@ export function optionOf(args: readonly (Expr | undefined)[], ...names: string[]
 }
 
 /** A call and those that it is made on, the last first: `a().b().c()` gives `c`, `b`, `a`. */
-export function callsIn(expr: Expr | undefined): Expr[] {
+export function chainOf(expr: Expr | undefined): Expr[] {
   const calls: Expr[] = [];
   for (; expr?.kind === 'call'; expr = receiverOf(expr)) calls.push(expr);
   return calls;
@@ -102,9 +102,6 @@ export function sourceCallOf(name: Expr | undefined): Expr | undefined {
   const call = source?.kind === 'keyword' ? source.parent : source?.kind === 'special' ? source.target : source;
   return call?.kind === 'call' ? call : undefined;
 }
-
-export const decoratorOf = (decl: Decl, name: RegExp): Expr | undefined =>
-  decl.decorators.find((decorator) => name.test(lastName(decorator)));
 
 export const functionAround = (decl: Decl): Decl | undefined =>
   enclosing(decl, ({ kind, name }) => isCallable(kind) && name !== '');

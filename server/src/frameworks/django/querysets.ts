@@ -1,4 +1,4 @@
-import { enclosing, Flag, has, lastName, type Decl, type Expr } from '../../facts/facts';
+import { decoratorNamed, enclosing, Flag, has, lastName, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { alternativesOf, collectionOf, external, externalStep, instance, resolution } from '../../languages/kit/types';
 import { resolvedToDecls, resolvedToType, staticOf, unknown } from '../../languages/kit/types';
@@ -6,7 +6,7 @@ import type { Resolution, Type } from '../../languages/kit/types';
 import type { Provider } from '../kit/framework';
 import { derivesFrom, externalPathOf } from '../kit/libraries';
 import { attributeOf, classOf, memberNamed } from '../python/classes';
-import { argumentOf, decoratorOf, givenParameters, keywordOf, positionalOf, textOf } from '../python/syntax';
+import { argumentOf, givenParameters, keywordOf, positionalOf, textOf } from '../python/syntax';
 import { declareManagers, holdsManager, managerMethod, modelOfManager } from './managers';
 import { declareModels, isModel, keyNamed, modelInMeta, modelLabelled, modelNamedBy } from './models';
 import { relationOf, reverseRelation, userModel, type Relation } from './models';
@@ -75,7 +75,7 @@ export function modelOfLookups(expr: Expr | undefined, ev: Evaluation): Decl | u
 /** The model of a view or an admin class. */
 export function modelServedBy(holder: Decl, ev: Evaluation): Decl | undefined {
   if (!derivesFrom(holder, /^(django#(views|contrib\.admin)|rest_framework#|django_\w+#.*View$)/, ev)) return undefined;
-  const registration = decoratorOf(holder, /^register$/);
+  const registration = decoratorNamed(holder, /^register$/);
   return (
     modelOfQuery(attributeOf(holder, 'queryset', ev), ev) ??
     modelNamedBy(attributeOf(holder, 'model', ev), ev) ??

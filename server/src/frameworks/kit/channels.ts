@@ -1,5 +1,5 @@
 import { addExpr } from '../../facts/create';
-import { enclosing, isCallable, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { classAround, isCallable, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { inOneRepo } from '../../languages/kit/paths';
 import { callsIn } from './calls';
@@ -92,7 +92,7 @@ export function channels<Channel>(table: ChannelTable<Channel>): Provider {
 /** The class's name is there for the file's surface, which cannot otherwise tell one `this` from another. */
 function subjectOf(channel: Expr, name: Expr | undefined): Expr {
   const { owner, line, at } = channel;
-  const self = addExpr(owner, 'string', enclosing(owner, ({ kind }) => isClassLike(kind))?.name ?? '', line, at);
+  const self = addExpr(owner, 'string', classAround(owner)?.name ?? '', line, at);
   return Object.assign(addExpr(owner, 'tuple', '', line, at), { args: [self, channel, ...(name ? [name] : [])] });
 }
 

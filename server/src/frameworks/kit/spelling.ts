@@ -1,3 +1,5 @@
+import pluralize from 'pluralize';
+
 // How frameworks derive one name from another.
 
 /** `boat_owner` and `boat-owner` as `BoatOwner`. */
@@ -9,26 +11,9 @@ export const camelCase = (name: string): string => name.slice(0, 1) + pascalCase
 /** A pattern for any of these patterns, which are separated by spaces. */
 export const oneOf = (list: string): RegExp => new RegExp(`^(${list.trim().split(/\s+/).join('|')})$`);
 
-const singularEndings: [RegExp, ...string[]][] = [
-  [/ies$/, 'y'],
-  [/ves$/, 'f', 'fe'],
-  [/ices$/, 'ex', 'ix'],
-  [/ses$/, 'sis'],
-  [/zzes$/, 'z'],
-  [/s$/, ''],
-  [/es$/, ''],
-  [/a$/, 'um', 'on'],
-  [/people$/, 'person'],
-  [/children$/, 'child'],
-  [/men$/, 'man'],
-];
-
-/** What the singular of an English plural may be. The caller keeps the one that names something. */
+/** What the singular of a name may be. The caller keeps the one that names something. */
 export const singularsOf = (plural: string): string[] => [
-  ...singularEndings.flatMap(([ending, ...others]) =>
-    ending.test(plural) ? others.map((one) => plural.replace(ending, one)) : [],
-  ),
-  plural,
+  ...new Set([pluralize.singular(plural), plural.replace(/s$/, ''), plural]),
 ];
 
 export const snakeCase = (name: string): string =>

@@ -1,4 +1,4 @@
-import { enclosing, isClassLike, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { classAround, isClassLike, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import {
   alternativesOf,
@@ -33,7 +33,6 @@ const isRelation = (name: string): boolean => toOne.test(name) || toMany.test(na
 const isQueryType = (type: Expr): boolean =>
   isRelation(lastName(type)) || /^Relation$|(Builder|Collection|Paginator)$/.test(lastName(type));
 const queryOf = (model: Decl | undefined): Type | undefined => model && collectionOf(instance(model), external(path));
-const typeAround = (decl: Decl): Decl | undefined => enclosing(decl, ({ kind }) => isClassLike(kind));
 
 function testModel(ev: Evaluation, decl: Decl): boolean {
   const classes = decl.kind === 'trait' ? hostsOf(decl, ev) : [decl];
@@ -70,7 +69,7 @@ function modelOf(type: Type, ev: Evaluation): Decl | undefined {
 }
 
 function modelAt({ target, owner }: Expr, ev: Evaluation): Decl | undefined {
-  const around = target?.kind === 'super' ? typeAround(owner) : undefined;
+  const around = target?.kind === 'super' ? classAround(owner) : undefined;
   return target && target.kind !== 'module' ? modelOf(around ? instance(around) : ev.typeOf(target), ev) : undefined;
 }
 
@@ -188,7 +187,7 @@ function* relationsAlong(model: Decl | undefined, written: Expr, ev: Evaluation)
 function queryGivenTo(parameter: Decl, ev: Evaluation): Decl | undefined {
   const { parent } = parameter;
   if (!parent || parametersOf(parent)[0] !== parameter) return undefined;
-  const around = isScope(parent) ? typeAround(parent) : undefined;
+  const around = isScope(parent) ? classAround(parent) : undefined;
   if (around) return modelOf(instance(around), ev);
   const entry = parent.expr?.parent?.kind === 'keyword' ? parent.expr.parent : undefined;
   const call = entry ? entry.parent?.parent : callTaking(parameter);
@@ -222,7 +221,7 @@ const members: Provider = {
     const { kind, name, use, target, owner } = site;
     if (kind !== 'member' || !target || target.kind === 'module' || target.kind === 'typeof') return undefined;
     if (use === 'call') {
-      const trait = target.kind === 'this' ? typeAround(owner) : undefined;
+      const trait = target.kind === 'this' ? classAround(owner) : undefined;
       return trait?.kind === 'trait' && isModel(trait, ev) ? memberOfHosts(trait, name, ev) : undefined;
     }
     const [found, ...others] = recordsAt(site, ev).flatMap((model) => propertyOf(model, site, ev) ?? []);

@@ -1,4 +1,4 @@
-import { Flag, has, lastName, none, type Decl, type Expr } from '../../facts/facts';
+import { Flag, has, none, type Decl, type Expr } from '../../facts/facts';
 import type { ProvidedEdge } from '../kit/framework';
 
 // The forms in which Python's frameworks are configured.
@@ -26,9 +26,6 @@ export function itemsOf(expr: Expr | undefined): readonly Expr[] {
 /** The entries of a dictionary with literal keys. */
 export const entriesOf = (expr: Expr | undefined): readonly Decl[] =>
   expr?.kind === 'decl' && expr.decl?.kind === 'object' ? expr.decl.children : none;
-
-export const decoratorOf = ({ decorators }: Decl, name: RegExp): Expr | undefined =>
-  decorators.find((one) => name.test(lastName(one)));
 
 /** The call that a field or variable is first given. */
 export const madeBy = ({ kind, values }: Decl): Expr | undefined =>

@@ -1,4 +1,4 @@
-import { isCallable, lastName, type Decl, type Expr } from '../../facts/facts';
+import { decoratorNamed, isCallable, lastName, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { inOneRepo } from '../../languages/kit/paths';
 import { callsNamed } from '../kit/calls';
@@ -6,7 +6,7 @@ import type { ProvidedEdge, Provider } from '../kit/framework';
 import { externalPathOf } from '../kit/libraries';
 import { register, registered } from '../kit/registrations';
 import { isDottedPath, pathEdges } from './dotted-paths';
-import { argumentOf, decoratorOf, keywordOf, siteOf, textOf } from './syntax';
+import { argumentOf, keywordOf, siteOf, textOf } from './syntax';
 
 export interface TaskTable {
   /** The external paths of the library. */
@@ -53,7 +53,7 @@ export function tasks(table: TaskTable): Provider {
     declare({ decls }) {
       if (!decorator || !nameOption) return;
       for (const decl of decls.filter(({ decorators }) => decorators.length > 0)) {
-        const mark = decoratorOf(decl, decorator);
+        const mark = decoratorNamed(decl, decorator);
         const name = textOf(keywordOf(mark, nameOption)) ?? (mark && table.defaultsToOwnName && decl.name);
         if (name) register(registry, name, decl);
       }
@@ -62,7 +62,7 @@ export function tasks(table: TaskTable): Provider {
       for (const { target: site } of queues && decorator ? callsNamed(facts, queues) : []) {
         const options = site?.target?.kind === 'call' && lastName(site.target) === 'using';
         const to = functionOf(options ? site.target?.target?.target : site?.target, ev);
-        const mark = to && decorator && decoratorOf(to, decorator);
+        const mark = to && decorator && decoratorNamed(to, decorator);
         if (site && to && mark && mayBeLibrarys(mark.kind === 'call' ? mark.target : mark, ev))
           yield { kind: 'calls', site, to };
       }

@@ -1,4 +1,4 @@
-import { enclosing, Flag, has, isClassLike, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { classAround, Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { alternativesOf, instance, sameType } from '../../languages/kit/types';
 import { selfIn } from '../../languages/ruby/lookup';
@@ -15,7 +15,7 @@ import { activeRecord, classNamed } from './models';
 const concerns: Provider = {
   resolve({ kind, name, use, target, owner }, ev) {
     const isOnSelf = kind === 'name' ? use === 'call' : target?.kind === 'this' && !name.startsWith('@');
-    const trait = isOnSelf ? enclosing(owner, (decl) => isClassLike(decl.kind)) : undefined;
+    const trait = isOnSelf ? classAround(owner) : undefined;
     if (trait?.kind !== 'trait' || selfIn(owner, ev).is === 'unknown') return undefined;
     const concern = trait.name === 'ClassMethods' ? trait.parent : trait;
     return concern?.bases.some((base) => lastName(base) === 'Concern') ? memberOfHosts(trait, name, ev) : undefined;

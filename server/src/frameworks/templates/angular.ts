@@ -1,13 +1,4 @@
-import {
-  childrenNamed,
-  enclosing,
-  isClassLike,
-  lastName,
-  none,
-  type Decl,
-  type Expr,
-  type FileFacts,
-} from '../../facts/facts';
+import { classAround, childrenNamed, lastName, none, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import { languageNamed } from '../../languages';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { folderOf, joinKey } from '../../languages/kit/paths';
@@ -74,7 +65,7 @@ function chosen(candidates: Expr[], site: Expr, ev: Evaluation): Decl[] {
 }
 
 function componentsAround(owner: Decl, ev: Evaluation): Type[] {
-  const component = enclosing(owner, ({ kind }) => isClassLike(kind));
+  const component = classAround(owner);
   return component ? [instance(component)] : templates.given(owner, wholeContext, ev).types;
 }
 

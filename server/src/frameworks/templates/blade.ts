@@ -1,4 +1,4 @@
-import { enclosing, isClassLike, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { classAround, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, inOneRepo, nearest } from '../../languages/kit/paths';
 import { instance, union } from '../../languages/kit/types';
@@ -28,7 +28,6 @@ const includes = new Map(
   }),
 );
 const pathOf = (name: string): string => name.replace(/^[\w-]+::/, '').replaceAll('.', '/');
-const classAround = (decl: Decl): Decl | undefined => enclosing(decl, ({ kind }) => isClassLike(kind));
 
 /** What `view(...)->with(...)` adds. A component, a mailable and a Livewire class also show their public members. */
 function variablesOfView(call: Expr, data: Expr | undefined): Variable[] {

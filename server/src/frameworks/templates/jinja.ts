@@ -1,12 +1,4 @@
-import {
-  childrenNamed,
-  enclosing,
-  isClassLike,
-  lastName,
-  type Decl,
-  type Expr,
-  type FileFacts,
-} from '../../facts/facts';
+import { classAround, childrenNamed, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, folderOf, joinKey } from '../../languages/kit/paths';
 import { collectionOf, instance, unknown } from '../../languages/kit/types';
@@ -76,10 +68,7 @@ function renderingAt(site: Expr): Rendering | undefined {
   if (call && (renderers.test(lastName(call.target)) || /template/.test(role)))
     return { name, site, variables: () => variablesOfCall(call, site) };
   if (call || !/template/i.test(role)) return name.includes('/') ? { name, site, kind: 'references' } : undefined;
-  const view =
-    owner.kind === 'field' || /^get_template_names?$/.test(owner.name)
-      ? enclosing(owner, ({ kind }) => isClassLike(kind))
-      : undefined;
+  const view = owner.kind === 'field' || /^get_template_names?$/.test(owner.name) ? classAround(owner) : undefined;
   return { name, site: { ...site, owner: view ?? owner }, variables: () => (view ? variablesOfView(view) : []) };
 }
 

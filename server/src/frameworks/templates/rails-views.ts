@@ -1,14 +1,5 @@
 import pluralize from 'pluralize';
-import {
-  childrenNamed,
-  enclosing,
-  Flag,
-  has,
-  isClassLike,
-  type Decl,
-  type Expr,
-  type FileFacts,
-} from '../../facts/facts';
+import { classAround, childrenNamed, Flag, has, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../../languages/kit/evaluation';
 import { baseNameOf, folderOf, inOneRepo, nearest } from '../../languages/kit/paths';
 import {
@@ -31,7 +22,6 @@ const isView = ({ dialect }: FileFacts): boolean => dialect === 'erb' || dialect
 const viewEnding = /\.(erb|haml|jbuilder)$/;
 const renderers = /^(render|render_to_string|partial!|broadcast_\w+_to|broadcast_\w+)$/;
 const options = /^(partial|template|action|layout|locals|collection|object|as|formats|status|cached|spacer_template)$/;
-const classAround = (decl: Decl): Decl | undefined => enclosing(decl, ({ kind }) => isClassLike(kind));
 const isController = (decl: Decl | undefined): boolean =>
   decl?.kind === 'class' && /(Controller|Mailer)$/.test(decl.name);
 const partialNamed = (name: string): string => name.replace(/[^/]*$/, '_$&');

@@ -1,8 +1,8 @@
 import {
+  classAround,
   childrenNamed,
   dottedName,
   enclosing,
-  isClassLike,
   lastName,
   type Decl,
   type Expr,
@@ -26,7 +26,6 @@ const lifecycle = ['OnInitialized', 'OnParametersSet', 'OnAfterRender'].flatMap(
 const partials = /^(Partial|PartialAsync|RenderPartial|RenderPartialAsync|PartialView)$/;
 const isHandler = ({ kind, name }: Decl): boolean =>
   kind === 'method' && /^On(Get|Post|Put|Delete|Patch|Head)/.test(name);
-const classAround = (decl: Decl): Decl | undefined => enclosing(decl, ({ kind }) => isClassLike(kind));
 const stemOf = (key: string): string => baseNameOf(key).split('.', 1)[0];
 const siteAt = (owner: Decl, name = owner.name) => ({ name, line: owner.line, at: owner.at, owner });
 

@@ -1,4 +1,4 @@
-import { enclosing, Flag, has, isClassLike, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { classAround, Flag, has, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import { acceptsCount, callOf } from '../kit/calls';
 import type { Evaluation } from '../kit/evaluation';
 import type { Hooks } from '../kit/language';
@@ -21,7 +21,7 @@ const foundClass = (type: Type): Resolution =>
 /** `new(...)`, `base(...)` and `this(...)` name their class by a keyword. */
 function classOfKeyword(site: Expr, evaluation: Evaluation): Resolution | undefined {
   if (site.name === 'new') return foundClass(site.parent ? evaluation.expectedType(site.parent) : unknown);
-  const own = enclosing(site.owner, ({ kind }) => isClassLike(kind));
+  const own = classAround(site.owner);
   if (site.name === 'this') return foundClass(evaluation.bound(evaluation.selfType(site.owner)));
   return site.name === 'base' ? foundClass(evaluation.typeNamedBy(own?.bases.at(0))) : undefined;
 }

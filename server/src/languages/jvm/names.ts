@@ -1,4 +1,4 @@
-import { enclosing, Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
+import { classAround, Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation, Namespace } from '../kit/evaluation';
 import {
   external,
@@ -215,7 +215,7 @@ function leadsToType(site: Expr): boolean {
 
 /** `this(...)` and `super(...)` name a class, whose constructor the arguments then choose. */
 function constructed(site: Expr, evaluation: Evaluation): Resolution {
-  const holder = enclosing(site.owner, ({ kind }) => isClassLike(kind));
+  const holder = classAround(site.owner);
   if (!holder) return unproved;
   if (site.name === 'this') return { members: [{ decl: holder, env: noEnv }] };
   const bases = holder.bases.map((base) => evaluation.typeNamedBy(base));

@@ -1,11 +1,10 @@
-import { childrenNamed, enclosing, isClassLike, type Decl, type Expr } from '../../facts/facts';
+import { classAround, childrenNamed, enclosing, type Decl, type Expr } from '../../facts/facts';
 import type { Reader, Rule } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
 
 // PHP settles what a qualified name means from the file alone, so it is written out from its namespace here.
 
-export const enclosingType = (reader: Reader): Decl | undefined =>
-  enclosing(reader.owner, ({ kind }) => isClassLike(kind));
+export const enclosingType = (reader: Reader): Decl | undefined => classAround(reader.owner);
 
 /** The member `written` of a namespace, where `written` may have backslashes. */
 function fromRoot(reader: Reader, node: SyntaxNode, written: string): Expr {

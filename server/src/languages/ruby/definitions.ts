@@ -1,9 +1,9 @@
-import { enclosing, Flag, has, isClassLike, none, type Decl } from '../../facts/facts';
+import { classAround, Flag, has, isClassLike, none, type Decl } from '../../facts/facts';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 
-export const enclosingType = (decl: Decl): Decl | undefined => enclosing(decl, ({ kind }) => isClassLike(kind));
+export const enclosingType = (decl: Decl): Decl | undefined => classAround(decl);
 
 export const isInSingleton = ({ parent }: SyntaxNode): boolean =>
   parent !== undefined &&

@@ -1,6 +1,6 @@
 import { snakeCase } from '../../kit/spelling';
 import { declareModel, type FieldNaming, type Orm } from '../orm';
-import { byEachName, callsIn, methodOf, nameOfDecl, propertiesOf, receiverOf } from '../syntax';
+import { byEachName, chainOf, methodOf, nameOfDecl, propertiesOf, receiverOf } from '../syntax';
 import { valueOf, wordOf, type Word } from '../syntax';
 
 export const drizzle: Orm = {
@@ -10,7 +10,7 @@ export const drizzle: Orm = {
   hasAttributes: true,
   declare(writer) {
     for (const decl of [...writer.facts.decls[0].children]) {
-      const call = callsIn(decl.values.at(0)).findLast((one) => /(Table|^table)$/.test(methodOf(one)));
+      const call = chainOf(decl.values.at(0)).findLast((one) => /(Table|^table)$/.test(methodOf(one)));
       const given = decl.kind === 'export' ? undefined : wordOf(call?.args[0]);
       if (!call || !given || call.args.length < 2) continue;
       const [, definition] = call.args;
@@ -20,7 +20,7 @@ export const drizzle: Orm = {
       const spread = columns.decl?.bases.flatMap(({ target }) => propertiesOf(target)) ?? [];
       const fields = [...spread, ...propertiesOf(columns)].map(({ value, ...key }): [Word, FieldNaming] => [
         key,
-        { given: wordOf(callsIn(value).at(-1)?.args[0]), derived: [key.name, snakeCase(key.name)] },
+        { given: wordOf(chainOf(value).at(-1)?.args[0]), derived: [key.name, snakeCase(key.name)] },
       ]);
       declareModel(writer, 'drizzle', nameOfDecl(decl), { given }, fields);
     }

@@ -1,11 +1,20 @@
-import { Flag, has, lastName, parametersOf, type Decl, type Expr, type FileFacts } from '../../../facts/facts';
+import {
+  decoratorNamed,
+  Flag,
+  has,
+  lastName,
+  parametersOf,
+  type Decl,
+  type Expr,
+  type FileFacts,
+} from '../../../facts/facts';
 import type { Evaluation } from '../../../languages/kit/evaluation';
 import type { Type } from '../../../languages/kit/types';
 import { methodCalls } from '../../kit/calls';
 import type { ProvidedEdge } from '../../kit/framework';
 import { snakeCase } from '../../kit/spelling';
 import { declareModel, type Orm } from '../orm';
-import { byEachName, callsIn, decoratorOf, methodOf, receiverOf, sourceCallOf } from '../syntax';
+import { byEachName, chainOf, methodOf, receiverOf, sourceCallOf } from '../syntax';
 import { typeArgumentsOf, wordAt, wordOf } from '../syntax';
 import type { SchemaWriter } from '../writer';
 
@@ -13,7 +22,7 @@ const name = 'entity-framework';
 
 /** The class that a call of the fluent API configures. */
 function entityOf(call: Expr): Expr | undefined {
-  const chain = callsIn(call);
+  const chain = chainOf(call);
   // An owned type has a builder of its own.
   if (chain.some((one) => methodOf(one).startsWith('Owns'))) return undefined;
   const builder = receiverOf(chain[chain.length - 1]);
@@ -28,7 +37,7 @@ function entityOf(call: Expr): Expr | undefined {
 }
 
 function propertyOf(call: Expr): Expr | undefined {
-  const selector = callsIn(call).find((one) => methodOf(one) === 'Property')?.args[0]?.decl;
+  const selector = chainOf(call).find((one) => methodOf(one) === 'Property')?.args[0]?.decl;
   return selector && parametersOf(selector).length === 1 ? selector.values.at(0) : undefined;
 }
 
@@ -89,14 +98,14 @@ export const entityFramework: Orm = {
   hooks: { typeOfDecl: includedBy },
   classes: {
     table(decl) {
-      const given = wordOf(decoratorOf(decl, /^Table$/)?.args[0]);
+      const given = wordOf(decoratorNamed(decl, /^Table$/)?.args[0]);
       return given && { given };
     },
     field(member) {
       const isStored = member.kind === 'field' && !has(member, Flag.Static | Flag.Private) && !isCollection(member);
-      if (!isStored || decoratorOf(member, /^NotMapped$/)) return undefined;
+      if (!isStored || decoratorNamed(member, /^NotMapped$/)) return undefined;
       return {
-        given: wordOf(decoratorOf(member, /^Column$/)?.args[0]),
+        given: wordOf(decoratorNamed(member, /^Column$/)?.args[0]),
         derived: [member.name, snakeCase(member.name)],
       };
     },

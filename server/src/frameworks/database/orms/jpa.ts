@@ -1,10 +1,10 @@
-import { Flag, has, lastName, type Decl, type Expr } from '../../../facts/facts';
+import { decoratorNamed, Flag, has, lastName, type Decl, type Expr } from '../../../facts/facts';
 import type { Evaluation } from '../../../languages/kit/evaluation';
 import type { ProvidedEdge } from '../../kit/framework';
 import { snakeCase } from '../../kit/spelling';
 import { Models, repositoryRowOf, type Model } from '../models';
 import type { Orm } from '../orm';
-import { byEachName, decoratorOf, lowerFirst, nameOfDecl, optionOf, typeArgumentsOf } from '../syntax';
+import { byEachName, lowerFirst, nameOfDecl, optionOf, typeArgumentsOf } from '../syntax';
 import { wordOf, type Word } from '../syntax';
 import { Targets } from '../targets';
 
@@ -32,7 +32,7 @@ function* derivedQueries(repository: Decl, ev: Evaluation): Iterable<ProvidedEdg
   const row = repositoryRowOf(repository, ev);
   const model = row && models.inType(row, ev)?.model;
   for (const method of model ? repository.children : []) {
-    const prefix = has(method, Flag.Abstract) && !decoratorOf(method, /Query$/) && derivedQuery.exec(method.name);
+    const prefix = has(method, Flag.Abstract) && !decoratorNamed(method, /Query$/) && derivedQuery.exec(method.name);
     if (!prefix) continue;
     const site = nameOfDecl(method);
     yield* new Targets(repository.file.path, ev).edgeTo(model?.table, site, /^(delete|remove)$/.test(prefix[1]));
@@ -51,21 +51,21 @@ export const jpa: Orm = {
   queriesEntities: true,
   classes: {
     table(decl) {
-      const [entity, table] = [decoratorOf(decl, /^Entity$/), decoratorOf(decl, /^Table$/)];
+      const [entity, table] = [decoratorNamed(decl, /^Entity$/), decoratorNamed(decl, /^Table$/)];
       // Room names the table in `@Entity`.
       const given = nameIn(table) ?? wordOf(optionOf(entity?.args ?? [], 'tableName'));
       return (entity ?? table) && { given, derived: derivedFrom(nameIn(entity)?.name ?? decl.name) };
     },
     field(member) {
       const { kind, name, type } = member;
-      if (kind !== 'field' || has(member, Flag.Static) || decoratorOf(member, /^(Transient|Formula|Ignore)$/))
+      if (kind !== 'field' || has(member, Flag.Static) || decoratorNamed(member, /^(Transient|Formula|Ignore)$/))
         return undefined;
-      const relation = decoratorOf(member, /^((One|Many)To(One|Many)|ElementCollection|Embedded(Id)?)$/);
-      if (!relation) return { given: nameIn(decoratorOf(member, /^Column(Info)?$/)), derived: derivedFrom(name) };
+      const relation = decoratorNamed(member, /^((One|Many)To(One|Many)|ElementCollection|Embedded(Id)?)$/);
+      if (!relation) return { given: nameIn(decoratorNamed(member, /^Column(Info)?$/)), derived: derivedFrom(name) };
       const related = lastName((type && typeArgumentsOf(type).at(-1)) ?? type);
       const hasKey = lastName(relation).endsWith('ToOne') && !optionOf(relation.args, 'mappedBy');
       return hasKey
-        ? { given: nameIn(decoratorOf(member, /^JoinColumn$/)), derived: derivedFrom(`${name}_id`), related }
+        ? { given: nameIn(decoratorNamed(member, /^JoinColumn$/)), derived: derivedFrom(`${name}_id`), related }
         : { related };
     },
   },

@@ -1,9 +1,9 @@
 import pluralize from 'pluralize';
 import { addDecl } from '../../../facts/create';
-import { childrenNamed, enclosing, Flag, type Decl, type Expr } from '../../../facts/facts';
+import { decoratorNamed, childrenNamed, enclosing, Flag, type Decl, type Expr } from '../../../facts/facts';
 import { snakeCase } from '../../kit/spelling';
 import { declareModel, type FieldNaming, type Naming, type Orm } from '../orm';
-import { byEachName, decoratorOf, isWritten, methodOf, nameOfDecl, optionOf, propertiesOf } from '../syntax';
+import { byEachName, isWritten, methodOf, nameOfDecl, optionOf, propertiesOf } from '../syntax';
 import { receiverOf, wordOf, type Word } from '../syntax';
 import type { SchemaWriter } from '../writer';
 import { modelNameIn } from './typeorm';
@@ -66,13 +66,13 @@ export const sequelize: Orm = {
   },
   classes: {
     table(decl, text) {
-      const table = decoratorOf(decl, /^Table$/);
+      const table = decoratorNamed(decl, /^Table$/);
       return table && tableOf(decl.name, table.args, text);
     },
     field(member) {
-      const relation = decoratorOf(member, /^(BelongsTo(Many)?|Has(One|Many))$/);
+      const relation = decoratorNamed(member, /^(BelongsTo(Many)?|Has(One|Many))$/);
       if (relation) return { related: modelNameIn(relation.args[0]) };
-      const column = decoratorOf(member, /^(Column|Attribute|(Created|Updated|Deleted)At)$/);
+      const column = decoratorNamed(member, /^(Column|Attribute|(Created|Updated|Deleted)At)$/);
       if (!column || [column.args[0], optionOf(column.args, 'type')].some((type) => type?.name === 'VIRTUAL'))
         return undefined;
       return { given: wordOf(optionOf(column.args, 'field')), derived: bothCases(member.name, false) };

@@ -1,7 +1,7 @@
-import { childrenNamed, lastName, type Expr } from '../../../facts/facts';
+import { decoratorNamed, childrenNamed, lastName, type Expr } from '../../../facts/facts';
 import { snakeCase } from '../../kit/spelling';
 import { each, type Orm } from '../orm';
-import { byEachName, decoratorOf, optionOf, wordOf, type Word } from '../syntax';
+import { byEachName, optionOf, wordOf, type Word } from '../syntax';
 
 const nameIn = ({ args }: Expr): Word | undefined => wordOf(optionOf(args, 'name'));
 /** The model in `() => Model`, or in a string. */
@@ -13,15 +13,18 @@ export const typeorm: Orm = {
   mark: /@(View)?Entity\(/,
   classes: {
     table(decl) {
-      const entity = decoratorOf(decl, /^(View)?Entity$/);
+      const entity = decoratorNamed(decl, /^(View)?Entity$/);
       const source = entity && childrenNamed(decl.file.decls[0], lastName(entity)).at(0)?.values[0]?.target?.name;
       if (!entity || source?.includes('mikro-orm')) return undefined;
       return { given: wordOf(entity.args[0]) ?? nameIn(entity), derived: [snakeCase(decl.name)] };
     },
     field(member) {
       const { name } = member;
-      const [relation, join] = [decoratorOf(member, /^(One|Many)To(One|Many)$/), decoratorOf(member, /^JoinColumn$/)];
-      const column = decoratorOf(member, /^(?!Join|Virtual)\w*Column$/);
+      const [relation, join] = [
+        decoratorNamed(member, /^(One|Many)To(One|Many)$/),
+        decoratorNamed(member, /^JoinColumn$/),
+      ];
+      const column = decoratorNamed(member, /^(?!Join|Virtual)\w*Column$/);
       if (!relation) return column && { given: nameIn(column), derived: [name, snakeCase(name)] };
       const derived = join || lastName(relation) === 'ManyToOne' ? [`${name}Id`, `${snakeCase(name)}_id`] : [];
       return { given: join && nameIn(join), derived, related: modelNameIn(relation.args[0]) };
