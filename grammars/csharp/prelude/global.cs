@@ -68,6 +68,7 @@ class ConcurrentDictionary<K, V> : IDictionary<K, V> { V GetOrAdd(K key, Func<K,
 
 interface IOptions<T> { T Value; } interface IOptionsSnapshot<T> : IOptions<T> {} interface IOptionsMonitor<T> { T CurrentValue; T Get(String name); }
 class DbSet<T> : IQueryable<T> { T Find(params Object[] keys); Task<T> FindAsync(params Object[] keys); }
+interface IDbContextFactory<T> { T CreateDbContext(); Task<T> CreateDbContextAsync(params Object[] options); }
 class ActionResult<T> { T Value; }
 
 // LINQ and Entity Framework's queries.

@@ -18,6 +18,8 @@ export type StateCreator<T, Before = any, After = any, Part = T> = (
 
 export declare function create<T>(): (creator: StateCreator<T>) => BoundStore<T>;
 export declare function create<T>(creator: StateCreator<T>, isSame?: any): BoundStore<T>;
+// `create()` without a type argument leaves the state to the creator.
+export declare function createUntyped(): <T>(creator: StateCreator<T>) => BoundStore<T>;
 export declare const createStore: typeof create;
 export declare const createWithEqualityFn: typeof create;
 export declare function useStore<T>(store: StoreApi<T>): T;

@@ -22,7 +22,7 @@ export const declKinds = [
   'object',
   'parameter',
   'typeParameter',
-  /** Binds its name to `values[0]`. The name `*` brings in every member of that value. */
+  /** Binds its name to `values[0]`. The name `*` brings in every member of that value that it does not `hide`. */
   'import',
   /** Offers `values[0]` to other files without binding a name. The name `*` offers every member of it. */
   'export',
@@ -259,6 +259,10 @@ export function enclosing(decl: Decl | undefined, test: (decl: Decl) => boolean)
   while (decl && !test(decl)) decl = decl.parent;
   return decl;
 }
+
+/** Whether a `*` import leaves a name out. Such names are strings among its decorators. */
+export const hides = ({ decorators }: Decl, name: string): boolean =>
+  decorators.length > 0 && decorators.some((one) => one.kind === 'string' && one.name === name);
 
 export const classAround = (decl: Decl | undefined): Decl | undefined =>
   enclosing(decl, ({ kind }) => isClassLike(kind));

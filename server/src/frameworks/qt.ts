@@ -3,9 +3,11 @@ import { definitionOf } from '../languages/cpp/definitions';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { inOneRepo, nearest } from '../languages/kit/paths';
 import { instance } from '../languages/kit/types';
+import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
 import { handlers } from './kit/handlers';
 import { lookups } from './kit/lookups';
+import { macroMembers } from './kit/macro-members';
 import { mark, markedCallee } from './kit/marks';
 import { messages } from './kit/messages';
 import { register, registered } from './kit/registrations';
@@ -54,6 +56,20 @@ const connections = messages({
 });
 
 const casts = lookups([{ callee: /^(qobject_cast|qgraphicsitem_cast|findChild)$/, from: 'typeArgument' }]);
+
+const properties = macroMembers('Q_PROPERTY', /\b(?:READ|WRITE|MEMBER|RESET|NOTIFY|BINDABLE)\s+(\w+)/g);
+
+/** `QMetaObject::invokeMethod(bell, "ring")` */
+const invocations: Provider = {
+  *edges(facts, ev) {
+    for (const { target, args } of callsNamed(facts, /^invokeMethod$/)) {
+      const site = args.at(1);
+      if (site?.kind !== 'string' || target?.target?.name !== 'QMetaObject') continue;
+      const members = ev.memberOf(ev.typeOf(args[0]), site.name, 'call')?.members ?? [];
+      if (members.length === 1) yield { kind: 'calls', site, to: definitionOf(members[0].decl, ev) };
+    }
+  },
+};
 
 const textIn = (element: XmlElement | undefined, name: string) =>
   element?.children.find((child) => child.name === name)?.texts.at(0);
@@ -112,5 +128,5 @@ const forms: Provider = {
 export const qt: Framework = {
   name: 'qt',
   languages: ['cpp', 'markup'],
-  providers: [signalSections, inlineSlots, connections, casts, forms],
+  providers: [signalSections, inlineSlots, connections, casts, properties, invocations, forms],
 };

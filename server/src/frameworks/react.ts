@@ -1,4 +1,5 @@
-import { childrenNamed, lastName, type Expr, type FileFacts } from '../facts/facts';
+import { addExpr } from '../facts/create';
+import { childrenNamed, lastName, parametersOf, type Expr, type FileFacts } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import type { Resolution } from '../languages/kit/types';
 import { callsNamed } from './kit/calls';
@@ -32,11 +33,36 @@ function* providedValues({ exprs }: FileFacts): Iterable<[Expr, Expr]> {
   }
 }
 
+const consumed = 'consumed context';
+const consumedBy = ({ kind, name, args }: Expr): Expr | undefined =>
+  kind === 'special' && name === consumed ? args[0] : undefined;
+
+/** The function in `<Theme.Consumer>{(theme) => …}</Theme.Consumer>` is given the context's value. */
+const consumers: Provider = {
+  declare({ exprs, decls }, text) {
+    if (!text.includes('.Consumer')) return;
+    const lambdas = new Map(decls.filter(({ kind }) => kind === 'function').map((decl) => [decl.start, decl]));
+    for (const { at, line, target } of exprs.filter(({ name, use }) => name === 'Consumer' && use === 'render')) {
+      const opening = /^Consumer\s*>\s*\{\s*/.exec(text.slice(at, at + 200));
+      const lambda = opening && lambdas.get(at + opening[0].length);
+      const parameter = lambda && parametersOf(lambda).at(0);
+      if (target && parameter && !parameter.type)
+        parameter.values = [Object.assign(addExpr(lambda, 'special', consumed, line, at), { args: [target] })];
+    }
+  },
+  typeOf(expr, ev) {
+    const context = consumedBy(expr);
+    const type = context && ev.typeOf(context);
+    const declared = type?.is === 'instance' ? [...type.env.values()].at(0) : undefined;
+    return declared?.is === 'instance' ? declared : undefined;
+  },
+};
+
 const providers = contexts({
   registry: 'react context',
   provided: providedValues,
   asked: (call) =>
-    call.kind === 'call' && /^use(Context)?$/.test(calleeOf(call)?.name ?? '') ? call.args.at(0) : undefined,
+    call.kind === 'call' && /^use(Context)?$/.test(calleeOf(call)?.name ?? '') ? call.args.at(0) : consumedBy(call),
 });
 
 const components: Provider = {
@@ -58,5 +84,5 @@ const components: Provider = {
 export const react: Framework = {
   name: 'react',
   languages: ['typescript'],
-  providers: [wrappedComponents, providers, components],
+  providers: [wrappedComponents, consumers, providers, components],
 };

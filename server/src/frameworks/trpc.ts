@@ -24,8 +24,9 @@ function routesAfter(expr: Expr, path: string, ev: Evaluation): Type {
   }
   if (expr.kind !== 'call') return unknown;
   if (makesRouter.test(path)) return { is: 'intersection', of: expr.args.map((part) => routesIn(ev.typeOf(part))) };
-  const given = /\bcreate\w+\(\)$/.test(path) && expr.target?.kind === 'apply' ? expr.target.args[0] : undefined;
-  return given ? routesIn(ev.typeNamedBy(given)) : carriedBy(expr.target, ofTrpc, ev);
+  if (expr.target?.kind !== 'apply') return carriedBy(expr.target, ofTrpc, ev);
+  // Other type arguments, such as that of `context<Context>()`, are no routers.
+  return /\bcreate\w+\(\)$/.test(path) ? routesIn(ev.typeNamedBy(expr.target.args[0])) : unknown;
 }
 
 /** A chain that ends in a verb, and is given a function or starts at a `procedure`. */

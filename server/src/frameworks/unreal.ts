@@ -6,6 +6,7 @@ import type { Evaluation } from '../languages/kit/evaluation';
 import type { Framework, Provider } from './kit/framework';
 import { calleeOf } from './kit/libraries';
 import { lookups } from './kit/lookups';
+import { macroMembers } from './kit/macro-members';
 import { mark, markedCallee } from './kit/marks';
 import { messages } from './kit/messages';
 
@@ -63,6 +64,8 @@ const generatedBodies: Provider = {
   },
 };
 
+const properties = macroMembers('UPROPERTY', /\b(?:ReplicatedUsing|(?:Blueprint)?[GS]etter)\s*=\s*"?(\w+)/g);
+
 const delegates = messages({
   registry: 'delegate',
   selectedBy: 'object',
@@ -104,5 +107,5 @@ const contents: Provider = {
 export const unreal: Framework = {
   name: 'unreal',
   languages: ['cpp'],
-  providers: [generatedBodies, delegates, objects, contents],
+  providers: [generatedBodies, properties, delegates, objects, contents],
 };

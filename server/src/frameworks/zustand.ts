@@ -2,9 +2,11 @@ import { enclosing } from '../facts/facts';
 import { declaredLibrary, isFromPrelude } from './kit/declared-library';
 import type { Framework, Provider } from './kit/framework';
 
-const declarations = declaredLibrary('zustand', (path) =>
-  path === 'zustand' ? 'create' : /^zustand[\w/]*#(\w+)$/.exec(path)?.[1],
-);
+const declarations = declaredLibrary('zustand', (path, site) => {
+  const name = path === 'zustand' ? 'create' : /^zustand[\w/]*#(\w+)$/.exec(path)?.[1];
+  const isGivenNothing = site.parent?.kind === 'call' && site.parent.target === site && site.parent.args.length === 0;
+  return isGivenNothing && name?.startsWith('create') ? 'createUntyped' : name;
+});
 
 const stores: Provider = {
   // In a store without a declared type, `get()` gives what its creator returns.

@@ -1,4 +1,4 @@
-import { childrenNamed, Flag, has, type Decl, type Expr, type FileFacts } from '../facts/facts';
+import { childrenNamed, Flag, has, hides, type Decl, type Expr, type FileFacts } from '../facts/facts';
 import { seesLibraries } from '../languages/kit/ecosystem';
 import type { Namespace } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
@@ -58,7 +58,7 @@ export function lookUpInWildcards(
     let assumed: Resolution | undefined;
     for (const wildcard of inSearchOrder(ev, wildcards, name, language)) {
       if (side === 'inside' ? wildcard.kind !== 'import' : !isOffered(wildcard, language.explicitExports)) continue;
-      if (wildcard.kind !== 'import' && wildcard.kind !== 'export') continue;
+      if ((wildcard.kind !== 'import' && wildcard.kind !== 'export') || hides(wildcard, name)) continue;
       const source = ev.typeOfResolution(ev.importedBy(wildcard));
       // The file is still to be loaded and most likely has the name, so the rest of the barrel is not asked for yet.
       if (source.is === 'unknown' && ev.project.program.libraries.hasWanted && isNamedAfter(wildcard, name))

@@ -277,3 +277,41 @@ def use(boats: Boats, report: Report[Boat]):
     report.find()  # db: none`,
   });
 });
+
+test("a struct that only a query marks is GORM's model, with or without a table", async () => {
+  const code = (name: string): string => `package port
+import "gorm.io/gorm"
+type Skiff struct {
+  OarCount int // db: ${name.startsWith('skiffs') ? name : 'none'}
+}
+type Punt struct {
+  OarCount int // db: none
+}
+func run(db *gorm.DB) {
+  var all []Skiff
+  db.Limit(1).
+    Where("oar_count > ?", 1). // db: ${name}
+    Find(&all)
+}`;
+  await expectDatabaseEdges({ 'port/skiff.go': code('Skiff.OarCount') });
+  await expectDatabaseEdges({
+    'port/migrations/1.sql': 'CREATE TABLE skiffs (oar_count int); CREATE TABLE punts (oar_count int);',
+    'port/skiff.go': code('skiffs.oar_count'),
+  });
+});
+
+test("another library's method of a session's name uses no table", async () => {
+  await expectDatabaseEdges({
+    'port/log.py': `from flask import g
+from pandas import DataFrame
+from sqlalchemy.orm import Session
+class Boat(Base):
+    __tablename__ = 'boats'
+def run(untyped):
+    boat = Boat()
+    DataFrame().merge(boat)  # db: none
+    Session().merge(boat)  # db: boats!
+    g.store.merge(boat)  # db: boats!
+    untyped.merge(boat)  # db: boats!`,
+  });
+});

@@ -113,9 +113,11 @@ export class DatabaseEdges {
     const { facts, targets } = this;
     const declared = new Set(registeredExprsOf(facts).map(({ owner }) => owner));
     for (const decl of facts.decls) {
-      // GORM takes any struct that a query is given for a model, which ties none of them.
+      // Any struct could be one of GORM's models, so its name alone ties none.
       const isMarked = isClassLike(decl.kind)
-        ? (decl.kind === 'class' && decl.bases.length > 0) || models.isDeclared(decl, this.ev)
+        ? (decl.kind === 'class' && decl.bases.length > 0) ||
+          models.isDeclared(decl, this.ev) ||
+          models.orm.classes?.isQueried?.(decl, this.ev)
         : declared.has(decl);
       const model = isMarked ? models.of(decl, this.ev) : undefined;
       if (!model?.table) continue;

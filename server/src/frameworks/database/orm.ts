@@ -27,6 +27,8 @@ export interface ModelClasses {
   field?(member: Decl, model: Decl): FieldNaming | undefined;
   /** The names of the table of a class that is a model only through its ancestors or its use. */
   conventional?(decl: Decl, ev: Evaluation): string[] | undefined;
+  /** Whether a query is given this class, for an ORM that needs no more than that. */
+  isQueried?(decl: Decl, ev: Evaluation): boolean;
 }
 
 /**
@@ -52,6 +54,8 @@ export interface Queries {
   delegate?(call: Expr, ev: Evaluation): string | undefined;
   /** Members of a model that lead to its queries or its columns, such as `objects`. */
   managers?: RegExp;
+  /** The external path of a receiver that can run a query has this in it. Any other's methods are namesakes. */
+  receivers?: RegExp;
   /** A method that has columns in its name. The first group holds them. */
   dynamic?: RegExp;
 }

@@ -83,8 +83,16 @@ export class QueryReader {
     if (receiver && callee && name !== 'query' && ev.resolve(callee)?.members.some(isOwn)) return 'other';
     const value = receiver ? models.valueOf(receiver, ev) : models.selfOf(call, ev);
     if (!value && receiver && plainTypes.test(typeNameOf(receiver, ev))) return 'other';
+    if (!value && receiver && this.isOfOtherLibrary(receiver)) return 'other';
     const isAttribute = value?.is === 'row' && !changesRows.test(name) && !worksOnRow.test(name);
     return value?.is === 'rows' || isAttribute ? 'other' : value;
+  }
+
+  /** An attribute of another library's object, such as a request's state, may hold anything. */
+  private isOfOtherLibrary(receiver: Expr): boolean {
+    const { receivers } = this.queries;
+    const type = receivers && this.ev.typeOf(receiver);
+    return type?.is === 'external' && /^[^#]+#([A-Z]\w*|.*\(\))$/.test(type.path) && !receivers?.test(type.path);
   }
 
   private sourcesOf(chain: Expr[], start: Source | undefined, depth: number): Query | undefined {

@@ -98,17 +98,22 @@ export class SchemaWriter {
   }
 
   finish(): void {
-    if (this.registered.length === 0) return;
     const register = (name: string, values: Expr[]): void => {
       addDecl(this.facts, 'registration', name, Flag.Hidden, this.facts.decls[0]).values = values;
     };
-    for (const [name, values] of this.registrations) register(name, values);
     for (const orm of this.present) register(presenceRegistry(orm), []);
+    if (this.registered.length === 0) return;
+    for (const [name, values] of this.registrations) register(name, values);
     if (this.holder) register(presenceRegistry(), []);
     register(
       schemaRegistry,
       this.registered.sort((a, b) => a.order - b.order).map(({ expr }) => expr),
     );
+  }
+
+  /** Makes an ORM's queries count even if no file declares a model or a table. */
+  uses(orm: string): void {
+    this.present.add(orm);
   }
 
   private startOf({ name, at }: Word): number {

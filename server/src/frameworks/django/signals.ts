@@ -4,10 +4,10 @@ import { inOneRepo } from '../../languages/kit/paths';
 import { isTestPath } from '../../workspace/file-roles';
 import { callsNamed } from '../kit/calls';
 import type { Provider } from '../kit/framework';
-import { externalPathOf } from '../kit/libraries';
+import { derivesFrom, externalPathOf } from '../kit/libraries';
 import { register, registered } from '../kit/registrations';
 import { classOf } from '../python/classes';
-import { argumentOf, itemsOf, keywordOf } from '../python/syntax';
+import { argumentOf, itemsOf, keywordOf, madeBy } from '../python/syntax';
 import { modelNamedBy } from './models';
 import { modelOfQuery, modelOfValue } from './querysets';
 
@@ -54,6 +54,14 @@ function isTemporary(connection: Expr, ev: Evaluation): boolean {
   if (!isTestPath(owner.file.path)) return false;
   ev.project.useBody(owner);
   return isConnect(connection) ? isCallable(owner.kind) : has(owner, Flag.Local);
+}
+
+/** Sockets and clients have `connect` and `send` too. */
+function holdsSignal(decl: Decl, ev: Evaluation): boolean {
+  const type = ev.typeOfDecl(decl);
+  const written = lastName(decl.type ?? madeBy(decl));
+  if (type.is === 'instance') return /Signal$/.test(type.decl.name) || derivesFrom(type.decl, /signal/i, ev);
+  return /signal/i.test(type.is === 'external' ? `${type.path} ${written}` : written);
 }
 
 interface Sending {
@@ -108,6 +116,7 @@ export const signals: Provider = {
               externalPathOf(expr, ev).startsWith('django#');
         for (const { subject, value } of registered('django signal', isOwn ? signal.name : signal, ev)) {
           if (subject && subject.owner.file !== facts && isTemporary(subject, ev)) continue;
+          if (subject && isOwn && isConnect(subject) && !holdsSignal(signal, ev)) continue;
           const sender = subject && senderOf(subject);
           const to = subject && signalsOf(subject).some(isSignal) && (!sender || isFrom(sender)) && declOf(value, ev);
           if (to && isCallable(to.kind)) receivers.add(to);

@@ -7,9 +7,10 @@ import type { Provider } from './framework';
  * A library's generic functions and types pass the workspace's types along, as a prelude declares. Its calls keep their
  * external paths. `nameIn` gives the name in the prelude for an external path.
  */
-export function declaredLibrary(prelude: string, nameIn: (path: string) => string | undefined): Provider {
+export function declaredLibrary(prelude: string, nameIn: (path: string, site: Expr) => string | undefined): Provider {
   const declared = (site: Expr, found: Type | undefined, ev: Evaluation): Resolution | undefined => {
-    const name = found?.is === 'external' && (site.kind === 'name' || site.kind === 'member') && nameIn(found.path);
+    const name =
+      found?.is === 'external' && (site.kind === 'name' || site.kind === 'member') && nameIn(found.path, site);
     const module = name && ev.project.prelude(ev.languageOf(site.owner.file).name, prelude)?.decls[0];
     return module ? resolvedToDecls(ev.ownMembers(module, name)) : undefined;
   };

@@ -133,6 +133,8 @@ export function injection(table: InjectionTable): Provider {
       if (written?.is === 'instance') return typeFor(request, [written], ev);
       // What is bound to a class is at least that class.
       const named = request && ev.typeOf(request.token);
+      const [carried] = named?.is === 'external' && /#InjectionToken\b/.test(named.path) ? (named.args ?? []) : [];
+      if (carried?.is === 'instance') return carried;
       return typeFor(
         request,
         named?.is === 'static' && named.decl.kind === 'class' ? [ev.asInstance(named)] : typesFor(request, ev),

@@ -179,10 +179,13 @@ const readDirective: Rule = (node, reader) => {
   const module = reader.module(uri, uri.text.slice(1, -1));
   const bind = (name: SyntaxNode | string, value: Expr): Decl =>
     reader.import(name, node, value, node.type === 'import_specification' ? 0 : Flag.Exported);
-  const shown = node.allOfType('combinator').flatMap((list) => (list.hasToken('show') ? list.children : none));
+  const listed = (word: string) =>
+    node.allOfType('combinator').flatMap((list) => (list.hasToken(word) ? list.children : none));
+  const shown = listed('show');
   const prefix = node.ofType('identifier');
   if (node.type === 'part_of_directive') reader.import(libraryName, node, module);
-  else if (prefix || shown.length === 0) bind(prefix ?? '*', module);
+  else if (prefix || shown.length === 0)
+    bind(prefix ?? '*', module).decorators = listed('hide').map((name) => reader.string(name, name.text));
   else for (const name of shown) bind(name, reader.member(module, name));
 };
 

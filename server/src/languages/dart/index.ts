@@ -6,7 +6,7 @@ import { folderOf, joinKey, nearest } from '../kit/paths';
 import { external, resolvedToDecls, staticOf, unknown, type Type } from '../kit/types';
 import { declarationRules, libraryName } from './declarations';
 import { expectedHead, expressionRules } from './expressions';
-import { describedAt, describedIn, packagesInView } from './libraries';
+import { describedAt, describedIn, packagesOffering } from './libraries';
 import { patternRules } from './patterns';
 import { respellings } from './respellings';
 
@@ -66,6 +66,6 @@ export const dart: Language = {
     const module = library && ev.typeOfDecl(library);
     const found = module?.is === 'static' ? ev.lookUp(name, module.decl, 'any') : undefined;
     if (found && !found.assumed) return found;
-    return describedIn(packagesInView(owner.file, ev), name, ev) ?? asOutsideType(site, ev) ?? found;
+    return describedIn(packagesOffering(name, owner.file, ev), name, ev) ?? asOutsideType(site, ev) ?? found;
   },
 };

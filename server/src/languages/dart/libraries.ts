@@ -1,4 +1,4 @@
-import { Flag, has, none, type Decl, type FileFacts } from '../../facts/facts';
+import { Flag, has, hides, none, type Decl, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import { resolvedToDecls, type Resolution } from '../kit/types';
 import { libraryName } from './declarations';
@@ -28,15 +28,25 @@ const packagesExportedBy = (ev: Evaluation, module: Decl): readonly string[] =>
     ev,
   );
 
-function packagesImportedBy(ev: Evaluation, file: FileFacts): readonly string[] {
+function wildcardsOf(file: FileFacts, ev: Evaluation): readonly Decl[] {
   const [library] = ev.ownMembers(file.decls[0], libraryName);
   const whole = library && ev.typeOfDecl(library);
-  return packagesBehind(ev.ownMembers(whole?.is === 'static' ? whole.decl : file.decls[0], '*'), ev);
+  return ev.ownMembers(whole?.is === 'static' ? whole.decl : file.decls[0], '*');
 }
+
+const packagesImportedBy = (ev: Evaluation, file: FileFacts): readonly string[] =>
+  packagesBehind(wildcardsOf(file, ev), ev);
 
 /** Those whose names a file can use, also through its library and through what its imports export. */
 export const packagesInView = (file: FileFacts, ev: Evaluation): readonly string[] =>
   ev.remember(packagesImportedBy, file, none);
+
+/** Those in view through the imports that do not hide a name. */
+export function packagesOffering(name: string, file: FileFacts, ev: Evaluation): readonly string[] {
+  const imports = wildcardsOf(file, ev);
+  const open = imports.filter((one) => !hides(one, name));
+  return open.length === imports.length ? packagesInView(file, ev) : packagesBehind(open, ev);
+}
 
 export function describedIn(packages: readonly string[], name: string, ev: Evaluation): Resolution | undefined {
   for (const one of packages) {

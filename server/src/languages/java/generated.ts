@@ -1,4 +1,14 @@
-import { childrenNamed, Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import pluralize from 'pluralize';
+import {
+  childrenNamed,
+  decoratorNamed,
+  Flag,
+  has,
+  lastName,
+  parametersOf,
+  type Decl,
+  type Expr,
+} from '../../facts/facts';
 import type { Reader } from '../kit/reader';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { Component } from '../jvm/flags';
@@ -96,6 +106,14 @@ function declareBuilder(node: SyntaxNode, fields: readonly Decl[], self: Expr, r
   generate(node, reader, { name: 'toBuilder', origin, type });
   reader.within(builder, () => {
     for (const field of fields) generate(node, reader, { name: field.name, origin: field, type, parameters: [field] });
+    for (const field of fields) {
+      const singular = decoratorNamed(field, /^Singular$/);
+      if (!singular) continue;
+      const name = singular.args.find(({ kind }) => kind === 'string')?.name ?? pluralize.singular(field.name);
+      const parameters = field.type?.args.map((item, i) => ({ name: `item${i}`, type: item }));
+      generate(node, reader, { name, origin: field, type, parameters });
+      generate(node, reader, { name: `clear${capitalised(field.name)}`, origin: field, type });
+    }
     generate(node, reader, { name: 'build', origin, type: self });
   });
 }

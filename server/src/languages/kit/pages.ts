@@ -1,7 +1,7 @@
 // Tells from its text which template language a page is written in, since many share `.html`.
 
 const goAction =
-  /\{\{-?\s*(?:\.\w*\s*[.|}-]|\$\w+\s*(?:\.[A-Z]|:=)|(?:define|template|block) "|(?:if|range|with) [.$(a-z]|end\s*-?\}\})/;
+  /\{\{-?\s*(?:\.\w*\s*[.|}-]|\w+ [.$](?:[A-Z]|\s*[|}])|\$\w+\s*(?:\.[A-Z]|:=)|(?:define|template|block) "|(?:if|range|with) [.$(a-z]|end\s*-?\}\})/;
 const jinjaTag = /\{%[-+~]?\s*[a-z]/;
 const angularSyntax =
   /\s(?:\(\w[\w.]*\)|\[\(?[\w.-]+\)?\]|\*[a-z]\w+)=["']|<(?:ng-(?:container|content|template)|router-outlet)\b|@(?:if|for|switch|defer) ?\(/;

@@ -1,4 +1,4 @@
-import { enclosing, Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
+import { enclosing, Flag, has, isCallable, isClassLike, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import { chooseExtension } from '../jvm/extensions';
 import { companionOf } from '../jvm/members';
 import { meaningsIn, type Lookup } from '../jvm/names';
@@ -99,14 +99,22 @@ function extension(given: Type, site: Expr, evaluation: Evaluation): Resolution 
   return imported;
 }
 
+function hasConstructorFor({ args }: Expr, type: Decl, evaluation: Evaluation): boolean {
+  const constructors = evaluation.ownMembers(type, type.name).filter(({ kind }) => kind === 'constructor');
+  const takes = (parameters: Decl[]): boolean =>
+    args.length >= parameters.filter((one) => !has(one, Flag.Optional | Flag.Rest)).length &&
+    (args.length <= parameters.length || parameters.some((one) => has(one, Flag.Rest)));
+  return constructors.length === 0 ? args.length === 0 : constructors.map(parametersOf).some(takes);
+}
+
 /** `Money(5)` is the companion's `invoke` if the class has no constructor to call, and `parser(text)` a value's. */
 function settle(found: Resolution, site: Expr, evaluation: Evaluation): Resolution {
   const { decl } = found.members[0];
-  const isType = isClassLike(decl.kind);
-  const holder =
-    isType && has(decl, Flag.Singleton) ? decl : decl.kind === 'interface' ? companionOf(decl, evaluation) : undefined;
-  const operator = holder && callAt(site) ? evaluation.memberOf(instance(holder), 'invoke', 'call') : undefined;
-  return operator && operator.members.length > 0 ? operator : found;
+  const call = isClassLike(decl.kind) ? callAt(site) : undefined;
+  const holder = call && (has(decl, Flag.Singleton) ? decl : companionOf(decl, evaluation));
+  const operator = holder && evaluation.memberOf(instance(holder), 'invoke', 'call');
+  if (!call || !operator?.members.length) return found;
+  return holder !== decl && decl.kind !== 'interface' && hasConstructorFor(call, decl, evaluation) ? found : operator;
 }
 
 export const lookup: Lookup = { receiversIn, extension, settle };

@@ -89,13 +89,19 @@ function* includedPaths(facts: FileFacts, ev: Evaluation): Iterable<ProvidedEdge
   }
 }
 
+/** `context.Set<Boat>()` */
+function setOf(call: Expr, ev: Evaluation): Type | undefined {
+  const given = methodOf(call) === 'Set' && call.args.length === 0 ? typeArgumentsOf(call).at(0) : undefined;
+  return given && ev.standard(ev.languageOf(call.owner.file), 'DbSet', [ev.typeNamedBy(given)]);
+}
+
 export const entityFramework: Orm = {
   name,
   languages: ['csharp'],
   mark: /\[Table\(|\bDbSet<|\bEntityTypeBuilder<|\.Entity</,
   declare,
   edges: includedPaths,
-  hooks: { typeOfDecl: includedBy },
+  hooks: { typeOfDecl: includedBy, typeOf: setOf },
   classes: {
     table(decl) {
       const given = wordOf(decoratorNamed(decl, /^Table$/)?.args[0]);

@@ -1,11 +1,24 @@
 import pluralize from 'pluralize';
-import { childrenNamed, dottedName, lastName, type Decl } from '../../../facts/facts';
+import { childrenNamed, dottedName, lastName, type Decl, type Expr } from '../../../facts/facts';
+import { callsNamed } from '../../kit/calls';
+import { register, registered } from '../../kit/registrations';
 import { snakeCase } from '../../kit/spelling';
 import { declareModel, each, type Orm } from '../orm';
-import { byEachName, methodOf, typeArgumentsOf, wordAt, wordOf } from '../syntax';
+import { byEachName, methodOf, typeArgumentsOf, variableOf, wordAt, wordOf } from '../syntax';
 
 const tagOf = ({ decorators }: Decl): string | undefined => /\bgorm:"([^"]*)"/.exec(decorators.at(0)?.name ?? '')?.[1];
 const tableOf = (name: string): string[] => [pluralize(snakeCase(name)), snakeCase(name)];
+
+const queried = 'gorm struct';
+
+/** The struct in `&Boat{}`, or in the declaration of a variable that holds one or a slice of them. */
+function structIn(argument: Expr): Expr | undefined {
+  const variable = argument.decl ?? variableOf(argument);
+  const made = variable?.values.at(0) ?? argument;
+  const type = variable?.type ?? (made.kind === 'new' ? made.target : undefined);
+  const item = type && (typeArgumentsOf(type).at(0) ?? type);
+  return item?.kind === 'name' || item?.kind === 'member' ? item : undefined;
+}
 
 export const gorm: Orm = {
   name: 'gorm',
@@ -32,8 +45,16 @@ export const gorm: Orm = {
     },
     // Any struct that a query is given.
     conventional: ({ kind, name }) => (kind === 'struct' ? tableOf(name) : undefined),
+    isQueried: (decl, ev) =>
+      decl.kind === 'struct' &&
+      registered(queried, decl.name, ev).some(({ value }) => ev.resolve(value)?.members.at(0)?.decl === decl),
   },
   declare(writer) {
+    writer.uses('gorm');
+    const calls = callsNamed(writer.facts, /^(Model|Create|Save|Find|First|Last|Take|Delete)$/);
+    const structs = calls.flatMap(({ args }) => (args.length > 0 && structIn(args[0])) || []);
+    for (const struct of new Map(structs.map((one) => [dottedName(one), one])).values())
+      register(queried, struct.name, struct);
     for (const { args } of writer.facts.exprs.filter((call) => methodOf(call) === 'AutoMigrate'))
       for (const { kind, target: type } of args)
         if (kind === 'new' && type)

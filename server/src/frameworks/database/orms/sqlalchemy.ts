@@ -64,6 +64,7 @@ export const sqlalchemy: Orm = {
   },
   // The fields in a query's arguments are followed with the rest of SQLAlchemy.
   queries: {
+    receivers: /sql|alchemy|session|db|database|depend|provide|inject|proxy|get\(|^typing/i,
     managers: /^(query|c|columns)$/,
     methods: byEachName({
       'query select': each('source'),
