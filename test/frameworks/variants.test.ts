@@ -80,13 +80,20 @@ class Dock { void Run(Fleet fleet, IDbContextFactory<Fleet> fleets) {
 } }`,
   }));
 
-test("Lombok's singular methods and a companion's invoke continue a chain", () =>
+test("Lombok's builders and a companion's invoke continue a chain", () =>
   expectEdges({
     'port/Crew.java': `import lombok.*;
 @Builder class Crew { @Singular java.util.List<String> hands; void muster() {} }
 class Mate { void hire() {
   var made = Crew.builder().hand("a").clearHands().build();
   made.muster(); // -> Crew.muster
+} }`,
+    'port/Ketch.java': `import lombok.*;
+@SuperBuilder class Hull { int beam; }
+@SuperBuilder @Getter @Accessors(fluent = true) class Ketch extends Hull { Crew crew; }
+class Yard { void launch() {
+  val crew = Ketch.builder().beam(1).crew(null).build().crew();
+  crew.muster(); // -> Crew.muster
 } }`,
     'port/Knot.kt': `class Knot(val turns: Int) {
   companion object { operator fun invoke(a: Int, b: Int) = Knot(a) }

@@ -5,6 +5,7 @@ import {
   Flag,
   has,
   lastName,
+  none,
   parametersOf,
   type Decl,
   type Expr,
@@ -70,11 +71,15 @@ export function declareLombokMembers(node: SyntaxNode, reader: Reader): void {
     const isFlag = lastName(origin.type) === primitive('boolean');
     const property = capitalised(isFlag ? origin.name.replace(/^is(?=\p{Lu})/u, '') : origin.name);
     const parameters = [origin];
+    const accessors = decoratorNamed(origin, /^Accessors$/) ?? decoratorNamed(holder, /^Accessors$/);
+    const isFluent =
+      accessors && /^[^)]*\bfluent\s*=\s*true/.test(reader.source.slice(accessors.at, accessors.at + 200));
+    const accessor = (prefix: string): string => (isFluent ? origin.name : prefix + property);
     if (asks('Getter', 'Data') || annotated(holder, 'Value')) {
-      unlessWritten({ name: (isFlag ? 'is' : 'get') + property, origin, type: origin.type });
+      unlessWritten({ name: accessor(isFlag ? 'is' : 'get'), origin, type: origin.type });
     }
     // With `@Accessors(chain = true)` a setter returns its object, and without it nothing uses the result.
-    if (asks('Setter', 'Data')) unlessWritten({ name: `set${property}`, origin, type: self, parameters });
+    if (asks('Setter', 'Data')) unlessWritten({ name: accessor('set'), origin, type: self, parameters });
     if (asks('With')) unlessWritten({ name: `with${property}`, origin, type: self, parameters });
   }
   const constructor = { kind: 'constructor', name: holder.name, origin: holder } as const;
@@ -104,7 +109,13 @@ function declareBuilder(node: SyntaxNode, fields: readonly Decl[], self: Expr, r
   const type = reader.declExpr(node, builder);
   generate(node, reader, { name: 'builder', origin, type, flags: Flag.Static });
   generate(node, reader, { name: 'toBuilder', origin, type });
+  const [base] = origin.bases;
+  const inherits = annotated(origin, 'SuperBuilder');
+  if (inherits && base?.use === 'extends' && has(builder, Flag.Hidden))
+    builder.bases = [reader.expr('member', node, base, none, `${lastName(base)}Builder`)];
   reader.within(builder, () => {
+    // A base's builder goes on as the subclass's.
+    const type = inherits ? reader.expr('this', node) : reader.declExpr(node, builder);
     for (const field of fields) generate(node, reader, { name: field.name, origin: field, type, parameters: [field] });
     for (const field of fields) {
       const singular = decoratorNamed(field, /^Singular$/);

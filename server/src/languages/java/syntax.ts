@@ -35,9 +35,9 @@ export const countDimensions = (node: SyntaxNode): number =>
 export const withDimensions = (type: Expr | undefined, node: SyntaxNode, reader: Reader): Expr | undefined =>
   type && arrayOf(type, countDimensions(node), node, reader);
 
-/** A declared type; `var` has none. */
+/** A declared type; `var` and Lombok's `val` have none. */
 export function readDeclaredType(node: SyntaxNode | undefined, reader: Reader): Expr | undefined {
-  return node?.type === 'type_identifier' && node.text === 'var' ? undefined : reader.readType(node);
+  return node?.type === 'type_identifier' && /^va[rl]$/.test(node.text) ? undefined : reader.readType(node);
 }
 
 /** The type among a node's children where the grammar gives it no field. */
