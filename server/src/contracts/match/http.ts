@@ -1,5 +1,4 @@
 import { inOneRepo, isInside } from '../../languages/kit/paths';
-import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
 import {
   isLoopback,
@@ -12,15 +11,15 @@ import {
   type Address,
 } from '../addresses';
 import { ofType, type Detection, type Request } from '../detections';
-import { describeSite, httpId, type Contract, type Severity } from '../model';
+import { describeSite, httpId, type Contract } from '../model';
 import { stemOf } from '../services';
 import { withoutTemplateTags } from '../specs/html';
+import { HttpFindings } from './http-findings';
 import { Targets, type Target } from './http-targets';
 import { mayServe, originOf, type Ledger } from './ledger';
-import { NearestNames } from './nearest';
 import { RouteTable, type Fit, type Served } from './route-table';
 
-interface Sent {
+export interface Sent {
   request: Request;
   address: Address;
   service: string;
@@ -28,7 +27,7 @@ interface Sent {
   isRelative: boolean;
 }
 
-interface Match {
+export interface Match {
   fits: Fit[];
   target: Target;
   isExact: boolean;
@@ -38,9 +37,6 @@ interface Match {
 const minOwnRoutes = 4;
 const pageFile =
   /\.([cm]?[jt]sx?|vue|svelte|\w*html?|tmpl|tpl|hbs|handlebars|ejs|erb|twig|jinja2?|j2|njk|jsp|blade\.php)$/;
-const staticFile = /\.(json|html?|js|css|svg|png|jpe?g|txt|md|wasm|csv|xml|ico|map|mp\d|pdf)$/;
-/** Libraries add these routes themselves. */
-const servedByFramework = /\/(oauth2?|actuator|graphql|socket\.io|\.well-known|connect\/token|api\/auth|log(in|out)$)/;
 /** The end of the address is unknown, and is more than one identifier. */
 const openEnded =
   /(^|[^/]|^(\w+:\/\/[^/]*|\{[^{}]*\})?(\/(api|v\d+))*\/)\{\w*(path|url|uri|endpoint|route|resource)\}\/?(\?|$)/i;
@@ -56,11 +52,7 @@ export function matchHttp(ledger: Ledger, detections: readonly Detection[]): voi
 class HttpMatcher {
   private readonly table: RouteTable;
   private readonly targets: Targets;
-  /** The services that each client is seen to reach. */
-  private readonly reached = new Map<string, Set<string>>();
-  private readonly routesByFolders = new Map<string, Served[]>();
-  private readonly segmentsByFolders = new Map<string, Set<string>>();
-  private readonly nearestRoutes = new Map<string, NearestNames<Served>>();
+  private readonly findings: HttpFindings;
 
   constructor(
     private readonly ledger: Ledger,
@@ -71,6 +63,7 @@ class HttpMatcher {
       ledger,
       ofType(detections, 'gateway').filter((rule) => originOf(rule) !== 'test'),
     );
+    this.findings = new HttpFindings(ledger, this.table, this.targets);
   }
 
   run(): void {
@@ -96,7 +89,11 @@ class HttpMatcher {
     const atSites = groupBy(all, ({ request }) => describeSite(request.site));
     for (const sent of orphans)
       if (!atSites.get(describeSite(sent.request.site))?.some((other) => isPrefixed(other.request, sent.request)))
-        this.reportOrphan(sent);
+        this.findings.reportOrphan(
+          sent,
+          this.match(sent, () => true),
+          this.proxied(sent, this.targets.direct(sent.address)),
+        );
   }
 
   /** A public host is the workspace's own, deployed, if the workspace serves most of the many routes asked of it. */
@@ -246,7 +243,7 @@ class HttpMatcher {
   }
 
   private link(sent: Sent, { fits, target, isExact }: Match): void {
-    const { request, address } = sent;
+    const { request } = sent;
     const services = new Set(fits.map(({ route }) => route.contract.service));
     const isVague =
       fits[0].isLoose || (new Set(fits.map(({ route }) => route.method)).size > 1 && request.method === 'ANY');
@@ -261,118 +258,12 @@ class HttpMatcher {
         target.gateway,
       );
     }
-    const client = clientOf(sent.service, address);
-    if (!isVague && fits[0].score.includes('4'))
-      this.reached.set(client, new Set([...(this.reached.get(client) ?? []), ...services]));
-    const [{ contract }] = fits.map(({ route }) => route);
-    if (
-      contract.origin === 'spec' &&
-      !contract.site.key.endsWith('.proto') &&
-      this.routesIn([contract.service]).length > 0
-    ) {
-      const related = [{ site: contract.site, message: `${contract.id} is described here` }];
-      this.ledger.report(
-        'mismatch',
-        'warning',
-        consumer,
-        `${describe(contract.id)} is in the API description, but no route for it was found in ${contract.service}.`,
-        related,
-      );
-    }
-  }
-
-  private routesIn(folders: readonly string[]): Served[] {
-    return cached(this.routesByFolders, folders.join('\0'), () =>
-      this.table.routes.filter(
-        ({ contract }) => contract.origin === 'code' && folders.some((folder) => isInside(contract.site.key, folder)),
-      ),
-    );
-  }
-
-  /** The route of these services, or else of any, that a request may have meant. Under a base, only its end counts. */
-  private nearestRoute(folders: string[], { request, address }: Sent, segments: string[]): Served | undefined {
-    const known = this.routesIn(folders);
-    const start = address.base === undefined ? 0 : -segments.length;
-    const plain = (parts: string[]): string => pathOf(parts).replace(/\{[^{}]*\}/g, '{}');
-    const names = cached(this.nearestRoutes, [request.method, start, ...folders].join('\0'), () => {
-      const pool = known.length > 0 ? known : this.table.routes.filter(({ contract }) => contract.origin !== 'test');
-      const sameMethodFirst = pool.toSorted(
-        (a, b) => Number(b.method === request.method) - Number(a.method === request.method),
-      );
-      return new NearestNames(sameMethodFirst, (route) => plain(route.segments.slice(start)));
-    });
-    return names.find(plain(segments), known.length > 0 ? 0.55 : 0.35);
-  }
-
-  private reportOrphan(sent: Sent): void {
-    const { request, address, service } = sent;
-    const otherMethod = this.match(sent, () => true);
-    if (otherMethod && !otherMethod.fits[0].isLoose) {
-      const routes = otherMethod.fits.map(({ route }) => route);
-      const path = pathOf(routes[0].segments);
-      const consumer = this.ledger.add(httpId(request.method, path), 'consumer', request);
-      const related = routes.map(({ contract }) => ({
-        site: contract.site,
-        message: `${describe(contract.id)} is served here`,
-      }));
-      const methods = [...new Set(routes.map(({ method }) => method))].join(', ');
-      const severity = otherMethod.fits[0].score.includes('4') ? 'error' : 'warning';
-      return this.ledger.report(
-        'mismatch',
-        severity,
-        consumer,
-        `${path} is called with ${request.method}, but ${routes[0].contract.service} serves it only with ${methods}.`,
-        related,
-      );
-    }
-    const direct = this.targets.direct(address);
-    const proxied = this.proxied(sent, direct);
-    const surest = proxied.filter(({ matched }) => matched === proxied[0].matched);
-    const target = surest.find(({ folders }) => this.routesIn(folders).length > 0) ?? surest.at(0) ?? direct;
-    // The path at a third party is not the request's own, and may be a credential.
-    const path = pathOf(target.external ? direct.segments : target.segments);
-    const consumer = this.ledger.add(httpId(request.method, path), 'consumer', request);
-    consumer.external = target.external;
-    if (target.external || staticFile.test(path) || path === '/') return;
-
-    const isAddressed = target.folders.length > 0 && !target.isGuess;
-    const folders =
-      target.folders.length > 0 || target.gateway
-        ? target.folders
-        : [...(this.reached.get(clientOf(service, address)) ?? [])];
-    const known = this.routesIn(folders);
-    const nearest = this.nearestRoute(folders, sent, target.segments);
-    const isUnknownHost =
-      address.host !== '' && !address.host.includes('{') && address.host !== 'localhost' && folders.length === 0;
-    let severity: Severity = nearest || isAddressed ? 'warning' : 'info';
-    // A server also has pages and files, which are not routes.
-    const words = cached(
-      this.segmentsByFolders,
-      folders.join('\0'),
-      () => new Set(known.flatMap(({ segments }) => segments)),
-    );
-    const isFamiliar = nearest !== undefined || words.has(target.segments[0]);
-    const mayBePage = request.method === 'GET' && !target.matched && !isFamiliar;
-    if (known.length > 0 && mayBePage && (!isAddressed || target.gateway)) severity = 'warning';
-    else if (known.length > 0 && ((!isAddressed && !isFamiliar) || servedByFramework.test(path))) severity = 'warning';
-    else if (known.length > 0 || (sent.isRelative && nearest && !target.gateway))
-      severity = target.segments.some((one) => /\w\{|\}\w/.test(one)) ? 'warning' : 'error';
-    let message = `No route serves ${describe(consumer.id)}${known.length > 0 ? ` in ${folders.join(' or ')}` : ''}.`;
-    if (isAddressed && known.length === 0)
-      message += ` No route at all was found in ${folders.join(' or ')}, so Clew may not know its framework.`;
-    if (isUnknownHost) message += ` The host ${address.host} is not a service of this workspace.`;
-    if (nearest) message += ` The nearest is ${describe(nearest.contract.id)}.`;
-    const related = nearest
-      ? [{ site: nearest.contract.site, message: `${describe(nearest.contract.id)} is served here` }]
-      : [];
-    this.ledger.report('orphan-consumer', severity, consumer, message, related);
+    this.findings.noteLink(sent, consumer, fits, isVague);
   }
 }
 
 const takes = (served: string, sent: string): boolean =>
   served === sent || served === 'ANY' || sent === 'ANY' || (sent === 'HEAD' && served === 'GET');
-const describe = (id: string): string => id.replace(/^http::(\w+)::/, '$1 ');
-const clientOf = (service: string, { host, port, base }: Address): string => `${service} ${host}:${port} ${base}`;
 
 /** The most exact fits: code before a description of it, a named method before any, and a description that leads to code. */
 function best(fits: Fit[]): Fit[] {
