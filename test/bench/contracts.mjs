@@ -1,4 +1,4 @@
-// Scores the contracts of `clew export` against labelled public systems. docs/contracts.md gives the method.
+// Scores the contracts of `clew export` against a set in `contracts/`. docs/contracts.md gives the method.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -6,7 +6,8 @@ import { checkOut } from './timing/check-out.mjs';
 import { scratchFolder } from './timing/sources.mjs';
 
 const clew = path.join(import.meta.dirname, '../../dist/clew.js');
-const { systems } = JSON.parse(fs.readFileSync(path.join(import.meta.dirname, 'contracts/labels.json'), 'utf8'));
+const [set = 'labels'] = process.argv.slice(2);
+const { systems } = JSON.parse(fs.readFileSync(path.join(import.meta.dirname, `contracts/${set}.json`), 'utf8'));
 const scratch = scratchFolder();
 const run = (program, args, options) => execFileSync(program, args, { maxBuffer: 2 ** 30, ...options });
 
