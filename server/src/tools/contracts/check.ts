@@ -1,0 +1,60 @@
+import { describeSite, kindOfId, severities, type ContractReport, type Finding } from '../../contracts/model';
+import { idsMeantBy } from '../../contracts/select';
+import { findingsSince, type Overlay } from '../../contracts/since';
+import type { Engine } from '../../engine/engine';
+import type { ToolAnswer } from '../../protocol/tool-definition';
+import { plural, type AnswerWriter } from '../shared/answer-writer';
+import { coverageNote } from '../shared/coverage';
+import { contractsWith } from './service';
+import { findingLines, findingRecord, isAlarm, maxProblemsShown, narrower, nothing, type Input } from './shared';
+
+export async function check(
+  engine: Engine,
+  report: ContractReport,
+  input: Input,
+  writer: AnswerWriter,
+  signal?: AbortSignal,
+): Promise<ToolAnswer> {
+  const { base, id, kind, repo } = input;
+  const analyse = (overlay: Overlay) => contractsWith(engine, overlay, signal);
+  const since = base === undefined ? undefined : await findingsSince(engine, report, base, analyse, signal);
+  const all = (since?.findings ?? report.findings).filter(
+    (one) =>
+      (!kind || kindOfId(one.id) === kind) && (!repo || [one, ...one.related].some(({ site }) => site.repo === repo)),
+  );
+  const meant = id?.trim()
+    ? new Set(
+        idsMeantBy(
+          id,
+          [...report.contracts, ...all].map((one) => one.id),
+        ),
+      )
+    : undefined;
+  if (meant?.size === 0) return { ...nothing(engine, report, input, writer), data: { findings: [] }, failed: true };
+  const findings = all.filter((one) => !meant || meant.has(one.id));
+  const [errors, warnings, notes] = severities.map(
+    (severity) => findings.filter((one) => one.severity === severity).length,
+  );
+  const scope = `${plural(new Set(report.contracts.map((one) => one.id)).size, 'contract')} with ${plural(report.links.length, 'link')}`;
+  writer.write(
+    `${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}${base ? ` new since ${base},` : ''} in ${scope}.`,
+  );
+  if (since?.unchanged.length)
+    writer.footer(`Taken as unchanged, since they have no revision ${base}: ${since.unchanged.join(', ')}.`);
+  for (const problem of since?.unread.slice(0, maxProblemsShown) ?? []) writer.footer(problem);
+  if (errors === 0) writer.footer(coverageNote(engine));
+  const order = ['unresolved', 'mismatch', 'orphan-consumer', 'orphan-provider'];
+  const rank = (one: Finding): number => order.indexOf(one.type) + (kindOfId(one.id) === 'env' ? order.length : 0);
+  const ordered = [
+    ...findings.filter(isAlarm),
+    ...findings.filter((one) => !isAlarm(one)).sort((a, b) => rank(a) - rank(b)),
+  ];
+  const brief = ({ type, site, id: about, message }: Finding): string =>
+    `note ${type} ${describeSite(site)} ${type === 'orphan-provider' ? about : message}`;
+  writer.list(
+    ordered,
+    (one) => (isAlarm(one) ? findingLines(one) : brief(one)),
+    (left) => `… ${left} more; ${narrower}`,
+  );
+  return { text: writer.toString(), data: { findings: findings.map(findingRecord) }, failed: errors > 0 };
+}
