@@ -21,6 +21,8 @@ export interface Route extends Located {
   ownPrefix?: string;
   /** The id of the RPC that a gRPC gateway turns the request into. */
   rpc?: string;
+  /** What code calls the route to get its path, as in `reverse('boat-list')`. */
+  name?: string;
 }
 
 export interface Mount {

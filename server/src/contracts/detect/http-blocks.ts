@@ -29,7 +29,16 @@ const pathsOf = (call: Call): string[] =>
 
 function route(call: Call, method: string, path: string, router: string, handler?: Decl): Detection {
   const { scan } = call;
-  return { type: 'route', method, path, router, ...scan.at(call.expr), handler: handler && scan.symbolAround(handler) };
+  const name = call.expr.args.find((arg) => arg.kind === 'keyword' && arg.name === 'as')?.target?.name;
+  return {
+    type: 'route',
+    method,
+    path,
+    router,
+    name,
+    ...scan.at(call.expr),
+    handler: handler && scan.symbolAround(handler),
+  };
 }
 
 /** Ktor, and Spring's router functions in Kotlin. */

@@ -79,6 +79,7 @@ function patternsIn(call: Call, parent: string): Detection[] {
       method,
       path,
       router: parent,
+      name: call.strings(undefined, 'name')[0],
       ...located,
       handler: decl && scan.symbolAround(decl),
     }));
@@ -157,6 +158,13 @@ function methodsOfView(scan: Scan, view: Expr): [method: string, handler: Decl |
   return answered.length > 0 ? answered : [['ANY', decl]];
 }
 
+/** What starts the names of a view set's routes: by default the model of its `queryset`. */
+function basenameOf(registration: Call, members: Map<string, Decl>): string {
+  let model = members.get('queryset')?.values.at(0);
+  while (model?.target && model.name !== 'objects') model = model.target;
+  return registration.strings(2, 'basename', 'base_name')[0] ?? lastName(model?.target).toLowerCase();
+}
+
 function viewSetRoutes(call: Call): Detection[] {
   const { scan } = call;
   const view = [...call.valuesAt(1), ...call.option('viewset')].find(
@@ -177,7 +185,8 @@ function viewSetRoutes(call: Call): Detection[] {
     site = scan.at(call.expr),
   ): Detection => {
     const path = [prefix, isDetail ? `{${lookup}}` : '', tail].join('/');
-    return { type: 'route', method, path, router, ...site, handler: scan.symbolAround(handler) };
+    const name = `${basenameOf(call, members)}-${tail ? handler.name.replaceAll('_', '-') : isDetail ? 'detail' : 'list'}`;
+    return { type: 'route', method, path, router, name, ...site, handler: scan.symbolAround(handler) };
   };
   return [...members].flatMap(([name, member]) => {
     if (Object.hasOwn(actions, name)) return [route(...actions[name], '', member)];

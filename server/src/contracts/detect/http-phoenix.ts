@@ -25,6 +25,7 @@ export const phoenixRoutes: Detector = {
         method: isForward ? 'ANY' : method,
         path: one,
         router: parent,
+        name: plug && `${plug.name.replace(/^.*\.|Controller$/g, '').toLowerCase()}#${actions[0]}`,
         ...scan.at(call),
         handler: handler && scan.symbolAround(handler),
       }));

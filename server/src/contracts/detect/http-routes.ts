@@ -112,6 +112,7 @@ function routesOf(call: Call, router: Outside, declared: Declared[], hasSubtrees
             path: `${view.prefix}/${one}`,
             router: view.id || applicationRouter(scan.service),
             ownPrefix: view.ownPrefix,
+            name: call.decorated && (call.strings(undefined, 'name', 'endpoint')[0] ?? call.decorated.name),
           };
           return { type: 'route', ...route, ...located, handler };
         }),

@@ -11,6 +11,7 @@ export interface Served {
   segments: string[];
   /** ASP.NET compares paths so. */
   ignoresCase: boolean;
+  name?: string;
 }
 
 export interface Fit {
@@ -55,6 +56,7 @@ export class RouteTable {
         this.index({
           contract,
           method: route.method,
+          name: route.name,
           segments: segmentsOf(path),
           ignoresCase: key.endsWith('.cs') || originOf(route) === 'spec',
         });
