@@ -1,5 +1,5 @@
 import type { SymbolRef } from '../graph/model';
-import type { ContractKind, Origin, Role, Site } from './model';
+import type { ContractKind, Origin, Role, Site, Trace } from './model';
 
 // What one file says about contracts, as plain data. Addresses are strings with `{name}` for what is unknown.
 
@@ -9,6 +9,7 @@ export interface Located {
   handler?: SymbolRef;
   /** By default it follows from the file's path. */
   origin?: Origin;
+  trace?: Trace;
 }
 
 export interface Route extends Located {

@@ -15,6 +15,13 @@ export interface Site extends Place {
   at?: number;
 }
 
+/** The call that makes a contract, and the wrappers around it, as `exprId` and `declId` name them. */
+export interface Trace {
+  call: string;
+  /** For each wrapper, the call of it that leads here. */
+  wrappers: [callee: string, call: string][];
+}
+
 /** One side of an API, at one place. */
 export interface Contract {
   /** Such as `http::GET::/api/users/{id}`. A matched consumer carries its provider's id. */
@@ -31,6 +38,7 @@ export interface Contract {
   handler: SymbolRef;
   /** The third-party host that a request goes to. */
   external?: string;
+  trace?: Trace;
 }
 
 export interface Link {
@@ -55,6 +63,8 @@ export interface Finding {
   message: string;
   /** The other side: the nearest provider, the schema, the other copy. */
   related: { site: Site; message: string }[];
+  /** The path of the payload's field that it is about, such as `items[].price`. */
+  field?: string;
 }
 
 /** Each list is in an order that depends only on the workspace's content. */

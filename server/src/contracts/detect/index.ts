@@ -17,6 +17,7 @@ import { httpRoutes } from './http-routes';
 import type { Detector, Scan } from './scan';
 import { sockets } from './sockets';
 import { topics } from './topics';
+import { distinctWithTraces, traced } from './traces';
 
 // prettier-ignore
 export const detectors: readonly Detector[] = [
@@ -39,14 +40,13 @@ export function* detect(scan: Scan, chosen: readonly Detector[]): Generator<void
     for (const expr of exceeded) found.push([{ type: 'abandoned', kind: detector.kind, ...scan.at(expr) }]);
     exceeded.clear();
   }
-  // Many chains of callers say the same of one site.
-  return [...new Map(found.flat().map((detection) => [JSON.stringify(detection), detection])).values()];
+  return distinctWithTraces(found.flat());
 }
 
 function inEachContext(scan: Scan, detector: Detector, expr: Expr): Detection[] {
   const [first] = expr.args;
   const mayMatter =
     calleeOf(expr)?.kind === 'member' && first?.kind === 'string' && detector.isTypical?.(first.name) === true;
-  const look = (): Detection[] => detector.inCall?.(new Call(scan, expr)) ?? [];
+  const look = (): Detection[] => traced(scan, expr, detector.inCall?.(new Call(scan, expr)) ?? []);
   return scan.acrossCallers(expr, look, mayMatter);
 }

@@ -36,6 +36,7 @@ export class Ledger {
       service,
       symbol,
       handler,
+      trace: located.trace,
     };
     this.contracts.set(key, contract);
     return contract;
