@@ -1,5 +1,6 @@
 import {
   contractKindNames,
+  endLabel,
   type ContractEnd,
   type ContractEntry,
   type ContractProblem,
@@ -41,7 +42,7 @@ function flowsOf(entries: ContractEntry[]): Map<string, Flow> {
   }
   for (const entry of entries) {
     const style = styleOf(entry.kind);
-    const broken = new Set(entry.problems.filter(breaksCall).map((problem) => problem.service));
+    const broken = new Set(entry.problems.filter(breaksCall).flatMap((problem) => problem.service ?? []));
     for (const { consumer, provider } of entry.links) {
       const [from, to] = (style === 'request' ? [consumer, provider] : [provider, consumer]).map(serviceId);
       if (from !== to) add(from, to, broken.has(consumer) ? 'broken' : style, entry);
@@ -52,7 +53,7 @@ function flowsOf(entries: ContractEntry[]): Map<string, Flow> {
       const other = entry.problems.find((one) => one.type === 'mismatch' && one.service === service)?.related.at(0);
       add(
         serviceId(service),
-        other && other.service !== service ? serviceId(other.service) : missingId,
+        other?.service && other.service !== service ? serviceId(other.service) : missingId,
         'broken',
         entry,
       );
@@ -61,11 +62,15 @@ function flowsOf(entries: ContractEntry[]): Map<string, Flow> {
   return flows;
 }
 
-function endRows(role: string, iconName: string, ends: ContractEnd[]): Child[] {
+function endRows(role: 'Provided by' | 'Used by', iconName: string, ends: ContractEnd[]): Child[] {
   const rows = ends
     .slice(0, mostEndsListed)
     .map(({ service, spot, origin }) =>
-      placeRow(iconName, `${role} ${service}${origin === 'code' ? '' : ` (${origin})`}`, spot),
+      placeRow(
+        iconName,
+        `${endLabel(role, { service, origin, spot })}${origin === 'code' ? '' : ` (${origin})`}`,
+        spot,
+      ),
     );
   return [...rows, ends.length > rows.length && html('p', { class: 'dim' }, `and ${ends.length - rows.length} more`)];
 }
@@ -106,22 +111,19 @@ export function contractsPicture(entries: ContractEntry[], select: (id: string) 
   const lists = new Map<string, { title: string; entries: ContractEntry[] }>();
   const services = new Set(
     entries.flatMap((entry) =>
-      [...entry.providers, ...entry.consumers, ...entry.problems.flatMap((one) => [one, ...one.related])].map(
-        (end) => end.service,
+      [...entry.providers, ...entry.consumers, ...entry.problems.flatMap((one) => [one, ...one.related])].flatMap(
+        (end) => end.service ?? [],
       ),
     ),
   );
 
-  const isUnique = (name: string): boolean =>
-    [...services].filter((one) => fileName(one) === fileName(name)).length === 1;
-  const shortNames = new Map([...services].filter(isUnique).map((name) => [name, fileName(name)]));
   // The layout breaks a cycle where it meets it first, so the services that answer no request lead.
   const isAsked = (name: string): boolean =>
     [...flows.values()].some(({ to, style }) => style === 'request' && to === serviceId(name));
   const ordered = [...services].sort().sort((a, b) => Number(isAsked(a)) - Number(isAsked(b)));
   const nodes = ordered.map((name): SceneNode => {
     const id = serviceId(name);
-    const has = (ends: { service: string }[]): boolean => ends.some((end) => end.service === name);
+    const has = (ends: { service?: string }[]): boolean => ends.some((end) => end.service === name);
     const provided = entries.filter((entry) => has(entry.providers)).length;
     const used = entries.filter((entry) => has(entry.consumers)).length;
     const problems = entries.flatMap((entry) => entry.problems).filter((problem) => problem.service === name);
@@ -137,7 +139,7 @@ export function contractsPicture(entries: ContractEntry[], select: (id: string) 
     });
     return {
       id,
-      label: shortNames.get(name) ?? name,
+      label: name,
       detail,
       icon: 'server-process',
       description: `Service ${name}: ${detail}${severity ? `, ${counted(worst, severity === 'info' ? 'remark' : severity)}` : ''}`,

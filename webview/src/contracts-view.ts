@@ -72,7 +72,7 @@ export class ContractsView implements View {
 
     const sought = state.contractFilter.trim().toLowerCase();
     const matches = (entry: ContractEntry): boolean =>
-      [entry.label, ...[...entry.providers, ...entry.consumers].map((end) => end.service)].some((text) =>
+      [entry.label, ...[...entry.providers, ...entry.consumers].map((end) => end.service ?? '')].some((text) =>
         text.toLowerCase().includes(sought),
       );
     const shown = all.filter((entry) => isShown(entry.kind) && matches(entry));

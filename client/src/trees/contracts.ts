@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import {
   contractKindNames,
+  endLabel,
   type ContractEnd,
   type ContractEntry,
 } from '../../../server/src/protocol/messages-explorer';
@@ -12,10 +13,10 @@ import { opening, severityIcon, type Row } from './tree';
 const worstOf = ({ problems }: ContractEntry): string | undefined =>
   ['error', 'warning'].find((level) => problems.some(({ severity }) => severity === level));
 
-function endRows(role: string, icon: string, ends: ContractEnd[]): Row[] {
+function endRows(role: 'Provided by' | 'Used by', icon: string, ends: ContractEnd[]): Row[] {
   return ends.map(({ service, origin, spot }) => ({
     key: `${role} ${spot.repo}/${spot.path}`,
-    label: `${role} ${service}`,
+    label: endLabel(role, { service, origin, spot }),
     description: `${fileNameOf(spot)}${origin === 'code' ? '' : ` (${origin})`}`,
     tooltip: `${spot.repo}/${spot.path}:${spot.line}`,
     iconPath: new vscode.ThemeIcon(icon),
@@ -26,7 +27,8 @@ function endRows(role: string, icon: string, ends: ContractEnd[]): Row[] {
 function contractRow(entry: ContractEntry): Row & { contractId: string } {
   const { id, label, providers, consumers, problems } = entry;
   const worst = worstOf(entry);
-  const services = (ends: ContractEnd[]): string => [...new Set(ends.map(({ service }) => service))].join(', ');
+  const services = (ends: ContractEnd[]): string =>
+    [...new Set(ends.flatMap(({ service }) => service ?? []))].join(', ');
   const problemRows = problems.map(({ severity, message, spot }) => ({
     key: message,
     label: message,
@@ -38,8 +40,7 @@ function contractRow(entry: ContractEntry): Row & { contractId: string } {
     key: id,
     contractId: id,
     label,
-    description:
-      services(providers) || (consumers.length > 0 ? `used by ${services(consumers)}` : problems.at(0)?.type),
+    description: services(providers) || (services(consumers) ? `used by ${services(consumers)}` : problems.at(0)?.type),
     tooltip: [id, ...problems.map(({ message }) => message)].join('\n'),
     iconPath: worst ? severityIcon(worst) : new vscode.ThemeIcon(contractIcon(entry.kind)),
     contextValue: 'contract',

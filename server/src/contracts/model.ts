@@ -32,6 +32,8 @@ export interface Contract {
   site: Site;
   /** The folder of the deployable unit that holds the site: `repo` or `repo/folder`. */
   service: string;
+  /** What the team calls it, unique in the workspace. A proto file, and what a monorepo's services share, has none. */
+  serviceName?: string;
   /** The symbol around the site; -1 outside source code. */
   symbol: SymbolRef;
   /** What runs when a request or message arrives; -1 if that is not a symbol of its own. */
@@ -83,6 +85,12 @@ export function siteAt(key: string, line: number, at?: number): Site {
 
 export const placeOfSite = ({ repo, path, line }: Site): Place => ({ repo, path, line });
 export const describeSite = ({ key, line }: Site): string => `${key}:${line}`;
+
+/** The service at one end of a contract, for people; the file where there is no service. */
+export const describeService = ({ serviceName, site }: Contract): string => serviceName ?? site.key;
+/** Any service may hold a copy of a proto file, so declaring an RPC is not serving it. */
+export const onlyDeclares = ({ kind, origin }: Pick<Contract, 'kind' | 'origin'>): boolean =>
+  kind === 'grpc' && origin === 'spec';
 
 export const httpId = (method: string, path: string): string => `http::${method}::${path}`;
 export const grpcId = (service: string, method: string): string => `grpc::${service}::${method}`;

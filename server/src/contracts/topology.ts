@@ -8,7 +8,8 @@ import type { Count } from '../workspace/slices';
 import { Configuration } from './configuration';
 import type { Detector, WorkspaceContext } from './detect/scan';
 import { detectorsKnowing } from './known-libraries';
-import { marksService, Services } from './services';
+import { nameInManifest } from './service-names';
+import { marksService, Services, type Marker } from './services';
 import { contractSettingsOf, type ContractSettings } from './settings';
 import { servicesInStubs, type ProtoFile } from './specs/proto';
 import { ProtoIndex } from './specs/proto-index';
@@ -19,12 +20,6 @@ const editorSettings = '.vscode/settings.json';
 
 /** The dependencies that `dependsOn` can be asked about. */
 const markerDependencies = /"?[\w-]{0,40}socket[._-]?io[\w-]*"?|"(next|nuxt|@sveltejs\/kit)"/gi;
-
-/** A file that makes its folder a service. */
-interface Marker {
-  key: string;
-  frameworks: string;
-}
 
 /** What a thread needs to make the same topology. */
 export type TopologyData = Pick<Topology, 'specs' | 'markers'>;
@@ -51,12 +46,7 @@ export class Topology implements WorkspaceContext {
     const repositories = codebase.repositories.map(({ name }) => name).sort();
     this.settings = contractSettingsOf([...repositories.map((name) => this.settingsIn(name)), codebase.settings]);
     const [units, values] = [specs.flatMap((spec) => spec.units), specs.flatMap((spec) => spec.settings)];
-    this.services = new Services(
-      markers.map(({ key }) => key),
-      repositories,
-      units,
-      this.settings.hosts,
-    );
+    this.services = new Services(markers, repositories, units, this.settings.hosts);
     this.configuration = new Configuration(values, this.services);
     this.frameworks = groupBy(markers, ({ key }) => folderOf(key));
     const files = specs.flatMap(({ proto }) => proto ?? []);
@@ -143,7 +133,8 @@ export class TopologyReader {
 
   private readMarker(key: string): Marker | undefined {
     if (!this.roleOf(key).isMarker) return undefined;
-    return { key, frameworks: this.codebase.readText(key)?.match(markerDependencies)?.join(' ') ?? '' };
+    const text = this.codebase.readText(key) ?? '';
+    return { key, frameworks: text.match(markerDependencies)?.join(' ') ?? '', packageName: nameInManifest(key, text) };
   }
 
   private readSpec(key: string): Spec | undefined {

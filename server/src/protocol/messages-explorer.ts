@@ -70,7 +70,8 @@ export interface CallGraph {
 }
 
 export interface ContractEnd {
-  service: string;
+  /** Its name. A test, a proto file and a file that services share have none. */
+  service?: string;
   spot: Spot;
   origin: string;
 }
@@ -79,10 +80,10 @@ export interface ContractProblem {
   type: string;
   severity: 'error' | 'warning' | 'info';
   message: string;
-  service: string;
+  service?: string;
   spot: Spot;
   /** The other side: the nearest provider, the schema, the other copy. */
-  related: { message: string; service: string; spot: Spot }[];
+  related: { message: string; service?: string; spot: Spot }[];
 }
 
 export interface ContractEntry {
@@ -95,6 +96,13 @@ export interface ContractEntry {
   /** The pairs of services that this contract is proved to join. */
   links: { consumer: string; provider: string }[];
   problems: ContractProblem[];
+}
+
+/** Such as `Provided by cart`, or `Declared in cart.proto` for an end that is no service. */
+export function endLabel(role: 'Provided by' | 'Used by', { service, origin, spot }: ContractEnd): string {
+  if (service !== undefined) return `${role} ${service}`;
+  const verb = role === 'Used by' ? 'Used' : origin === 'spec' ? 'Declared' : origin === 'config' ? 'Set' : 'Provided';
+  return `${verb} in ${spot.path.slice(spot.path.lastIndexOf('/') + 1)}`;
 }
 
 export const contractKindNames: Record<string, string | undefined> = {

@@ -48,7 +48,7 @@ export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void 
       'orphan-consumer',
       severity,
       consumer,
-      `Nothing sets ${name} for ${consumer.service}.${hint}`,
+      `Nothing sets ${name} for ${consumer.serviceName ?? consumer.site.repo}.${hint}`,
       related,
     );
   }

@@ -2,7 +2,7 @@ import { inOneRepo, isInside } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import { isTestPath } from '../../workspace/file-roles';
 import { type Named } from '../detections';
-import { grpcId, siteAt, type Site } from '../model';
+import { describeService, grpcId, siteAt, type Site } from '../model';
 import type { ProtoFile, ProtoService } from '../specs/proto';
 import { mayServe, type Ledger } from './ledger';
 
@@ -40,7 +40,7 @@ export function matchGrpc(ledger: Ledger, named: readonly Named[], protos: reado
         'orphan-consumer',
         'error',
         consumer,
-        `${sibling.service} implements ${service}, but not ${call.id.split('::')[2]}.`,
+        `${describeService(sibling)} implements ${service}, but not ${call.id.split('::')[2]}.`,
         related,
       );
     }

@@ -1,7 +1,7 @@
 import { isInside } from '../../languages/kit/paths';
 import { cached } from '../../protocol/cached';
 import { pathOf, type Address } from '../addresses';
-import { httpId, type Contract, type Severity } from '../model';
+import { describeService, httpId, type Contract, type Severity } from '../model';
 import type { Match, Sent } from './http';
 import type { Target, Targets } from './http-targets';
 import type { Ledger } from './ledger';
@@ -43,7 +43,7 @@ export class HttpFindings {
         'mismatch',
         'warning',
         consumer,
-        `${describe(contract.id)} is in the API description, but no route for it was found in ${contract.service}.`,
+        `${describe(contract.id)} is in the API description, but no route for it was found in ${contract.serviceName ?? contract.site.repo}.`,
         related,
       );
     }
@@ -89,7 +89,7 @@ export class HttpFindings {
         'mismatch',
         severity,
         consumer,
-        `${path} is called with ${request.method}, but ${routes[0].contract.service} serves it only with ${methods}.`,
+        `${path} is called with ${request.method}, but ${describeService(routes[0].contract)} serves it only with ${methods}.`,
         related,
       );
     }
@@ -124,9 +124,10 @@ export class HttpFindings {
     else if (known.length > 0 && ((!isAddressed && !isFamiliar) || servedByFramework.test(path))) severity = 'warning';
     else if (known.length > 0 || (sent.isRelative && nearest && !target.gateway))
       severity = target.segments.some((one) => /\w\{|\}\w/.test(one)) ? 'warning' : 'error';
-    let message = `No route serves ${describe(consumer.id)}${known.length > 0 ? ` in ${folders.join(' or ')}` : ''}.`;
+    const names = this.ledger.services.describe(folders);
+    let message = `No route serves ${describe(consumer.id)}${known.length > 0 ? ` in ${names}` : ''}.`;
     if (isAddressed && known.length === 0)
-      message += ` No route at all was found in ${folders.join(' or ')}, so Clew may not know its framework.`;
+      message += ` No route at all was found in ${names}, so Clew may not know its framework.`;
     if (isUnknownHost) message += ` The host ${address.host} is not a service of this workspace.`;
     if (nearest) message += ` The nearest is ${describe(nearest.contract.id)}.`;
     const related = nearest

@@ -2,7 +2,7 @@ import type { Confidence } from '../../graph/model';
 import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import type { Configuration } from '../configuration';
 import type { Located } from '../detections';
-import { kindOfId } from '../model';
+import { kindOfId, onlyDeclares } from '../model';
 import type { Contract, Finding, FindingType, Link, Origin, Role, Severity, Site } from '../model';
 import type { Services } from '../services';
 
@@ -27,13 +27,16 @@ export class Ledger {
     const known = this.contracts.get(key);
     if (known) return known;
     const service = this.services.of(site.key);
+    const [kind, origin] = [kindOfId(id), originOf(located)];
+    const isCode = origin === 'code' || origin === 'generated';
     const contract: Contract = {
       id,
-      kind: kindOfId(id),
+      kind,
       role,
-      origin: originOf(located),
+      origin,
       site,
       service,
+      serviceName: onlyDeclares({ kind, origin }) ? undefined : this.services.nameOf(site.key, isCode),
       symbol,
       handler,
       trace: located.trace,

@@ -1,5 +1,6 @@
 import type { CodeLens, Location } from 'vscode-languageserver';
 import type { Engine } from '../../engine/engine';
+import { describeService } from '../../contracts/model';
 import type { Contract, ContractKind, ContractReport, Role, Site } from '../../contracts/model';
 import { groupBy } from '../../protocol/group-by';
 import { clientCommands } from '../../protocol/messages';
@@ -54,7 +55,7 @@ const verbs: Record<ContractKind, [string, string]> = {
 };
 
 function lensTitle({ id, kind, role }: Contract, others: Contract[]): string {
-  const services = [...new Set(others.map(({ service }) => service))];
+  const services = [...new Set(others.map((other) => (other.origin === 'test' ? 'tests' : describeService(other))))];
   const who = services.length > 2 ? plural(services.length, 'service') : services.join(' and ');
   const count = others.length > services.length ? ` (${others.length})` : '';
   // The editor reads `$(name)` in a title as an icon.

@@ -2,7 +2,14 @@ import { kindOfId, type Contract, type ContractReport, type Site } from '../../c
 import { contractLabel, type ContractEnd, type ContractEntry, type Spot } from '../../protocol/messages-explorer';
 
 const spotOfSite = ({ repo, path, line, at }: Site): Spot => ({ repo, path, line, at });
-const endOf = ({ service, site, origin }: Contract): ContractEnd => ({ service, origin, spot: spotOfSite(site) });
+/** A test is no service, though it may lie in one. */
+const serviceOf = ({ serviceName, origin }: Contract): string | undefined =>
+  origin === 'test' ? undefined : serviceName;
+const endOf = (one: Contract): ContractEnd => ({
+  service: serviceOf(one),
+  origin: one.origin,
+  spot: spotOfSite(one.site),
+});
 
 /** One entry for each contract id. Requests to third parties are left out: they join no two services. */
 export function contractEntries({ contracts, links, findings }: ContractReport): ContractEntry[] {
@@ -13,19 +20,20 @@ export function contractEntries({ contracts, links, findings }: ContractReport):
     entries.set(id, entry);
     return entry;
   }
-  const services = new Map<string, string>();
+  const services = new Map<string, string | undefined>();
   for (const contract of contracts) {
-    services.set(contract.site.key, contract.service);
+    services.set(contract.site.key, serviceOf(contract));
     if (contract.external === undefined) entryOf(contract.id)[`${contract.role}s`].push(endOf(contract));
   }
   for (const { id, consumer, provider, confidence } of links) {
     const known = entryOf(id).links;
-    const isKnown = known.some((link) => link.consumer === consumer.service && link.provider === provider.service);
-    if (!isKnown && confidence !== 'possible') known.push({ consumer: consumer.service, provider: provider.service });
+    const [from, to] = [consumer, provider].map(serviceOf);
+    const isKnown = known.some((link) => link.consumer === from && link.provider === to);
+    if (from && to && !isKnown && confidence !== 'possible') known.push({ consumer: from, provider: to });
   }
   const remarkOf = ({ message, site }: { message: string; site: Site }) => ({
     message,
-    service: services.get(site.key) ?? site.repo,
+    service: services.get(site.key),
     spot: spotOfSite(site),
   });
   for (const { id, type, severity, related, ...finding } of findings) {

@@ -11,6 +11,7 @@ import { groupBy } from '../../protocol/group-by';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { repoMap } from '../../protocol/tools/context';
 import { roleOf } from '../../search/file-role';
+import { describeService } from '../../contracts/model';
 import { knownContracts } from '../contracts/service';
 import { AnswerWriter, countedList, plural } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
@@ -123,13 +124,15 @@ function trafficOf(engine: Engine, isUnder: (key: string) => boolean, short: (ke
   const crossing = links.filter(({ consumer, provider, confidence }) => {
     const isCode = consumer.origin === 'code' && provider.kind !== 'env' && confidence !== 'possible';
     return (
-      isCode && consumer.service !== provider.service && (isUnder(consumer.site.key) || isUnder(provider.site.key))
+      isCode &&
+      consumer.serviceName !== provider.serviceName &&
+      (isUnder(consumer.site.key) || isUnder(provider.site.key))
     );
   });
   const isPushed = (kind: string): boolean => kind === 'topic' || kind === 'ws';
   const pairs = groupBy(crossing, ({ consumer, provider }) => {
     const [from, to] = isPushed(provider.kind) ? [provider, consumer] : [consumer, provider];
-    return `${from.service} → ${to.service} by ${provider.kind}`;
+    return `${describeService(from)} → ${describeService(to)} by ${provider.kind}`;
   });
   const entries = contracts.filter(({ kind, role, origin, site }) => {
     return origin === 'code' && kind !== 'env' && (role === 'consumer') === isPushed(kind) && isUnder(site.key);

@@ -38,12 +38,13 @@ export function nothing(engine: Engine, report: ContractReport, { id, kind }: In
   return { text: writer.toString(), data: { contracts: [], links: [] } };
 }
 
-export const recordOf = ({ id, kind, role, origin, service, site, external }: Contract) => ({
+export const recordOf = ({ id, kind, role, origin, service, serviceName, site, external }: Contract) => ({
   id,
   kind,
   role,
   origin,
   service,
+  serviceName,
   ...placeOfSite(site),
   external,
 });
