@@ -2,6 +2,7 @@ import { EdgeColumn, edgeWidth, unprovedTarget } from '../graph/edge-rows';
 import type { SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
 import type { Replica } from '../resolve/codebase';
+import { isTestPath } from '../workspace/file-roles';
 import { detectors } from './detect';
 import { grpc } from './detect/grpc';
 import type { Detector } from './detect/scan';
@@ -12,10 +13,14 @@ const bitsOf = (test: (detector: Detector) => boolean | undefined): number =>
 const grpcBit = bitsOf((detector) => detector === grpc);
 
 /** The detectors whose prefilters match a file's text, one bit each. */
-export function prefilterHitsIn(codebase: Replica, { key, language }: SourceFile): number {
+export function prefilterHitsIn(codebase: Replica, { key, path, language }: SourceFile): number {
+  const isTest = isTestPath(path);
   const text = languageNamed(language).contractsByEdges ? undefined : codebase.readText(key);
   return text
-    ? bitsOf(({ prefilter, languages }) => (languages?.includes(language) ?? true) && prefilter?.test(text))
+    ? bitsOf(
+        ({ prefilter, languages, isForTests }) =>
+          (isTest || !isForTests) && (languages?.includes(language) ?? true) && prefilter?.test(text),
+      )
     : 0;
 }
 

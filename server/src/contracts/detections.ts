@@ -43,6 +43,17 @@ export interface Request extends Located {
   url: string;
   /** What `BaseAddress.client` may name. */
   clients?: string[];
+  /** A test's client sends it, to the application under test (`local`) or to any server. */
+  testClient?: 'local' | 'remote';
+}
+
+/** A request that names its route instead of a path. */
+export interface RouteUse extends Located {
+  type: 'routeUse';
+  method: string;
+  name: string;
+  /** The route's handler, where the graph knows it. */
+  action?: SymbolRef;
 }
 
 /** A base address that is set far from the requests, as by an interceptor. */
@@ -121,6 +132,7 @@ export type Detection =
   | Route
   | Mount
   | Request
+  | RouteUse
   | BaseAddress
   | Named
   | Binding

@@ -14,8 +14,10 @@ import { fileRoutes } from './http-files';
 import { phoenixRoutes } from './http-phoenix';
 import { proxies } from './http-proxies';
 import { httpRoutes } from './http-routes';
+import { withoutMockedRequests } from './mock-servers';
 import type { Detector, Scan } from './scan';
 import { sockets } from './sockets';
+import { httpTestClients } from './test-clients';
 import { topics } from './topics';
 import { distinctWithTraces, traced } from './traces';
 
@@ -23,6 +25,7 @@ import { distinctWithTraces, traced } from './traces';
 export const detectors: readonly Detector[] = [
   httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, routerFunctions, laravelRoutes, rubyRoutes,
   phoenixRoutes, httpClients, proxies, grpc, graphql, topics, eventBuses, sockets, environment,
+  httpTestClients,
 ];
 
 /** Yields after each site, so that a large file does not hold up the process. */
@@ -40,7 +43,7 @@ export function* detect(scan: Scan, chosen: readonly Detector[]): Generator<void
     for (const expr of exceeded) found.push([{ type: 'abandoned', kind: detector.kind, ...scan.at(expr) }]);
     exceeded.clear();
   }
-  return distinctWithTraces(found.flat());
+  return distinctWithTraces(withoutMockedRequests(scan, found.flat()));
 }
 
 function inEachContext(scan: Scan, detector: Detector, expr: Expr): Detection[] {

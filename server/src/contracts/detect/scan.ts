@@ -23,6 +23,8 @@ export interface Detector {
   /** The only languages whose text is searched with the prefilter. */
   languages?: string[];
   paths?: RegExp;
+  /** Only the text of tests is searched with the prefilter. */
+  isForTests?: boolean;
   /** The names of the calls that `inCall` is given, once for each chain of wrappers that matters. */
   calls?: RegExp;
   inCall?(call: Call): Detection[];

@@ -17,6 +17,7 @@ import { withoutTemplateTags } from '../specs/html';
 import { HttpFindings } from './http-findings';
 import { Targets, type Target } from './http-targets';
 import { mayServe, originOf, type Ledger } from './ledger';
+import { linkByName } from './route-names';
 import { RouteTable, type Fit, type Served } from './route-table';
 
 export interface Sent {
@@ -67,6 +68,7 @@ class HttpMatcher {
   }
 
   run(): void {
+    linkByName(this.ledger, this.table.routes, ofType(this.detections, 'routeUse'));
     const orphans: Sent[] = [];
     const all = this.requests();
     const ownHosts = this.ownHostsAmong(all);
@@ -162,7 +164,9 @@ class HttpMatcher {
     const hasNoHost = address.host === '' && address.base === undefined;
     // Outside a page there is no such thing as a relative request: the client has a base that was not seen.
     if (hasNoHost && (!isPage || !url.startsWith('/'))) address.base = '';
-    const isRelative = isPage && (hasNoHost || (address.host === '' && !/\.[cm]?[jt]sx?$/.test(request.site.key)));
+    const isRelative =
+      request.testClient === 'local' ||
+      (isPage && (hasNoHost || (address.host === '' && !/\.[cm]?[jt]sx?$/.test(request.site.key))));
     return { request, address, service: this.ledger.services.of(request.site.key), isRelative };
   }
 
@@ -173,7 +177,8 @@ class HttpMatcher {
     const find = (target: Target, asSuffix = false): Fit[] =>
       this.table
         .fits(target.segments, asSuffix)
-        .filter(({ route }) => accepts(route) && mayServe(route.contract, consumer));
+        .filter(({ route }) => accepts(route) && mayServe(route.contract, consumer))
+        .filter(({ route }) => request.testClient !== 'local' || inOneRepo(route.contract.service, service));
     const direct = this.targets.direct(address);
     const attempt = (target: Target, asSuffix = false): Match | undefined => {
       const fits = best(this.within(find(target, asSuffix), target, sent));

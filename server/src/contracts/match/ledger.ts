@@ -73,6 +73,9 @@ export class Ledger {
   }
 }
 
-/** A test's server answers only tests of the same service. */
+/** A test's server is a mock, which nothing is linked to. What a test sends, only tests of the same service hear. */
 export const mayServe = (provider: Contract, consumer: { origin: Origin; service: string }): boolean =>
-  provider.origin !== 'test' || (consumer.origin === 'test' && consumer.service === provider.service);
+  provider.origin !== 'test' ||
+  ((provider.kind === 'topic' || provider.kind === 'ws') &&
+    consumer.origin === 'test' &&
+    consumer.service === provider.service);

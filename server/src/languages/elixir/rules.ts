@@ -3,10 +3,12 @@ import { joinText } from '../kit/dynamic';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { collection, each, skip } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
-import { CallbackFlag, isModuleName, moduleName, tagOf, type Directive } from './modules';
+import { CallbackFlag, isModuleName, moduleAround, moduleName, tagOf, type Directive } from './modules';
 
 /** What each module's aliases stand for. */
 const aliases = new WeakMap<Decl, Map<string, string>>();
+/** The module attributes that are strings, which the compiler writes out where they are used. */
+const textAttributes = new WeakMap<Decl, Map<string, string>>();
 const specialForms = new Set(
   'if unless case cond with for try receive quote unquote unquote_splicing raise defstruct defexception defoverridable'.split(
     ' ',
@@ -116,6 +118,9 @@ function readDefinition(
     const parameters = declareParameters(reader, head, true);
     if (hasGuard) reader.visit(written.last);
     const delegate = keyword === 'defdelegate' ? optionOf(rest, 'to') : undefined;
+    // A function that is only a string, as the name of a topic often is, gives that.
+    const results = body?.children.map((one) => (one.type === 'pair' ? one.last : one)) ?? none;
+    if (results.length === 1 && results[0]?.type === 'string') return reader.returns(reader.read(results[0]));
     if (!delegate || !name) return void reader.visit(body);
     const renamed = optionOf(rest, 'as');
     const callee = reader.member(reader.read(delegate), renamed ?? delegate, renamed?.text.slice(1) ?? name.text);
@@ -206,11 +211,19 @@ function readAttribute(reader: Reader, node: SyntaxNode, attribute: SyntaxNode |
   if (name === 'callback' || name === 'macrocallback') readCallback(reader, node, args?.first);
   else if (name === 'behaviour' && args?.first)
     addDirective(reader, 'behaviour', node, reader.mark(reader.read(args.first), 'implements'));
-  else if (!typeAttributes.has(name)) reader.visit(args);
+  else if (args?.first?.type === 'string' && !typeAttributes.has(name)) {
+    const value = reader.read(args.first);
+    const known = textAttributes.get(reader.owner) ?? new Map<string, string>();
+    if (value.kind === 'string') textAttributes.set(reader.owner, known.set(name, value.name));
+  } else if (!typeAttributes.has(name)) reader.visit(args);
 }
 
 const readUnary: Rule = (node, reader) => {
   const [operator, operand] = [node.child('operator')?.type, node.child('operand')];
+  if (operator === '@' && operand?.type === 'identifier') {
+    const text = textAttributes.get(moduleAround(reader.owner) ?? reader.owner)?.get(operand.text);
+    return text === undefined ? undefined : reader.string(node, text);
+  }
   if (operator === '@') return readAttribute(reader, node, operand);
   // `&name/2`
   const captured = operator === '&' && operand?.child('operator')?.type === '/' ? operand.first : undefined;
@@ -224,6 +237,15 @@ const readUnary: Rule = (node, reader) => {
   if (call?.target) reader.mark(call.target, 'read');
   return undefined;
 };
+
+const readText: Rule = (node, reader) =>
+  joinText(
+    reader,
+    node,
+    node.children
+      .filter(({ field, type }) => field === '' && !type.startsWith('sigil'))
+      .map((part) => (part.type === 'interpolation' ? reader.read(part.first) : reader.string(part, part.text))),
+  );
 
 export const rules: Rules = {
   call: (node, reader) => readCall(node, reader),
@@ -239,20 +261,18 @@ export const rules: Rules = {
     const [left, right] = [reader.read(node.child('left')), node.child('right')];
     const isPipe = node.child('operator')?.type === '|>' && (right?.type === 'call' || right?.type === 'identifier');
     if (isPipe) return readCall(right, reader, [left]);
+    if (node.child('operator')?.type === '<>')
+      return reader.expr('template', node, undefined, [left, reader.read(right)]);
     const value = reader.visit(right);
     if (node.child('operator')?.type === 'when') return left;
     // A pattern may be bound to a name on either side.
     return node.child('operator')?.type === '=' ? [left, value].find((side) => side?.kind === 'tuple') : undefined;
   },
   unary_operator: readUnary,
-  string: (node, reader) =>
-    joinText(
-      reader,
-      node,
-      node.children
-        .filter(({ field }) => field === '')
-        .map((part) => (part.type === 'interpolation' ? reader.read(part.first) : reader.string(part, part.text))),
-    ),
+  string: readText,
+  // Phoenix's `~p` is a path.
+  sigil: (node, reader) =>
+    node.ofType('sigil_name')?.text === 'p' ? readText(node, reader) : reader.visitChildren(node),
   tuple: (node, reader) => {
     const parts = reader.readAll(node.children);
     const callee = parts.length === 3 ? readMfa(reader, node, parts) : undefined;
