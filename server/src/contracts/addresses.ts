@@ -53,7 +53,7 @@ export function parseAddress(url: string): Address | undefined {
     .trim()
     .replace(/(?<!\{)[?#].*/s, '')
     .replace(/\{[?&].*/s, '');
-  const scheme = /^([a-z][\w+]*|\{[^{}]*\}):\/\/|^(\{[^{}]*\})?\/\/(?=[\w{])/i.exec(rest);
+  const scheme = /^([a-z][\w+]*|\{[^{}]*\}):\/\/|^(\{[^{}]*(?:proto|scheme)[^{}]*\})?\/\/(?=[\w{])/i.exec(rest);
   if (scheme?.[1] && !/^(https?|lb|https\+http|\{.*)$/i.test(scheme[1])) return undefined;
   if (/^(data|blob|mailto|file|javascript|about):/i.test(rest) || /\s/.test(rest)) return undefined;
   let [host, port, base] = ['', '', undefined as string | undefined];

@@ -43,6 +43,14 @@ export interface Request extends Located {
   url: string;
   /** What `BaseAddress.client` may name. */
   clients?: string[];
+  /**
+   * It counts only if a route fits it. `client`: the callee may be no HTTP client. `use`: a subclass inherits it, and
+   * may never send it. `choice`: a caller's constant stands in a segment of the request that `refines` gives.
+   */
+  doubt?: 'client' | 'use' | 'choice';
+  /** Names the callee of a doubtful request, so that its other calls can vouch for it. */
+  callee?: string;
+  refines?: string;
   /** A test's client sends it, to the application under test (`local`) or to any server. */
   testClient?: 'local' | 'remote';
 }

@@ -69,11 +69,18 @@ export interface Finding {
   field?: string;
 }
 
+/** A call that would count as a request if a route served it. It raises no finding, unless one did before a change. */
+export interface Unserved {
+  id: string;
+  site: Site;
+}
+
 /** Each list is in an order that depends only on the workspace's content. */
 export interface ContractReport {
   contracts: readonly Contract[];
   links: readonly Link[];
   findings: readonly Finding[];
+  unserved?: readonly Unserved[];
   /** Settings that could not be used and files that could not be searched, in words for the user. */
   problems: readonly string[];
 }

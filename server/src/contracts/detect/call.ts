@@ -20,7 +20,7 @@ export class Call {
   /** The library's own name for what is called, whatever it was imported as. */
   get name(): string {
     const written = lastName(this.expr);
-    return (calleeOf(this.expr)?.kind === 'name' && this.callee?.name.replace(/^default$/, '')) || written;
+    return (calleeOf(this.expr)?.kind !== 'member' && this.callee?.name.replace(/^default$/, '')) || written;
   }
 
   /** What is called, wherever that is not the workspace's own code. */

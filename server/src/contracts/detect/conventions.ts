@@ -4,13 +4,15 @@ import { intrinsicIn, type Intrinsics } from '../../languages/kit/intrinsics';
 import type { Conventions, Values } from '../../resolve/values';
 import { isKnown, type Frame, type Part, type Text, type Value } from '../../resolve/values/model';
 import { calleeOf, writtenName } from '../../resolve/values/usage';
+import { propsRead, propValue } from './component-props';
 
 const intrinsics: Intrinsics = {
   identity: `await trim aws.String ref readonly UriComponentsBuilder.fromHttpUrl UriComponentsBuilder.fromUriString
-    UriComponentsBuilder.fromPath HttpUrl.parse URIBuilder .trim .replace .clone .encode .decode .build .buildAndExpand
+    UriComponentsBuilder.fromPath HttpUrl.parse URIBuilder .trim .clone .encode .decode .build .buildAndExpand
     .toUri .toUriString .queryParam .queryParams .addParameter
-    useCallback React.useCallback useEffectEvent useMemoizedFn useDebouncedCallback debounce throttle _.debounce _.throttle`,
+    withDefaults toRefs useCallback React.useCallback useEffectEvent useMemoizedFn useDebouncedCallback debounce throttle _.debounce _.throttle`,
   format: 'format sprintf .format',
+  replace: '.replace',
   concat: '.concat .append .path',
   join: '.join',
   joinPath: 'urlJoin urlcat .pathSegment',
@@ -20,8 +22,8 @@ const intrinsics: Intrinsics = {
 
 export const conventions: Conventions = {
   intrinsicOf: (name) => (/(combine|join)_?(ur[il]|path)s?$/i.test(name) ? 'joinPath' : intrinsicIn(intrinsics, name)),
-  valueOf: settingRead,
-  injected,
+  valueOf: (values, expr, frame) => propsRead(values, expr) ?? settingRead(values, expr, frame),
+  injected: (values, decl, use) => propValue(values, decl) ?? injected(values, decl, use),
   // Unknown options may hold anything; only the method changes what a request is.
   isDecisive: (property) => property === 'method',
 };

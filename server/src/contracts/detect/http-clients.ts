@@ -1,10 +1,13 @@
-import { classAround, dottedName, enclosing, lastName, type Expr } from '../../facts/facts';
+import { dottedName, enclosing, lastName, parametersOf, type Expr } from '../../facts/facts';
 import { isOutside, spell, type Text } from '../../resolve/values/model';
 import { asTexts } from '../../resolve/values/strings';
 import { methodNamedBy, underBase } from '../addresses';
 import type { Detection } from '../detections';
 import { Call, callsAlong } from './call';
-import { routerId } from './routers';
+import { assignedBase, baseOf, interceptedBase } from './http-bases';
+import { doubtfulRequest } from './http-doubtful';
+import { formRequests } from './http-forms';
+import { clientName, requestsOf, type Requested } from './requests';
 import type { Detector, Scan } from './scan';
 
 const clients = new RegExp(
@@ -25,67 +28,56 @@ const notClient =
   /\b(headers?|params|cookies|data|json\(\)|defaults|interceptors|callback\d|\w*Headers|Content|Query|environment|body)\b|\b(get|post|put|delete|send|request)\w*\(\)\.(?!uri|url)/i;
 /** Globals, containers and hooks, whose paths do not say what they give. */
 const mayHandOutClient = /^#\w|inject|use[A-Z]/;
-const clientName =
-  /(^|\s)_?(\$http|\$axios|\w*[hH]ttp(_?[cC]lient)?|\w*[cC]lient|\w*[aA]pi|axios\w*|requests?|session|agent|\w*[rR]estTemplate|conn(ection)?)(\s|$)/;
 
 const verbCall =
   /^(get|post|put|patch|delete|del|head|options)(For(Object|Entity|Location)|(FromJson|AsJson|String|Stream|ByteArray)?Async|_?Form|_?JSON|_response)?$/i;
 const requestCall =
   /^(\$?fetch|useFetch|ofetch|axios|ky|got|needle|superagent|wretch|request|Request|requestAsync|ajax|\$http|urlopen|stream|open|NewRequest(WithContext)?|exchange|execute|HttpRequestMessage|RestRequest|Http(Get|Post|Put|Patch|Delete|Head)|EventSource|sendBeacon|curl_init|curl_setopt|uri|url|newBuilder|)$/;
-const baseOptions = ['baseURL', 'baseUrl', 'base_url', 'prefixUrl', 'base_uri', 'BaseAddress', 'BaseURL'];
 const urlOptions = ['url', 'uri', 'URL', 'requestUri'];
 
 export const httpClients: Detector = {
   kind: 'http',
   libraries: clients,
   prefilter:
-    /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w{0,40}[(<]|(\.|->)(get|post|put|patch|delete)\w{0,40}(<.{0,200}>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{|\bendpoints:|localVarPath/i,
+    /\$http\b|\baxios\b|(\$|jQuery)\.(ajax|get|post)|XMLHttpRequest|\bfetch\(|[cC]lient\s*(\.|->)\s*(get|post|put|patch|delete)\w{0,40}[(<]|(\.|->)(get|post|put|patch|delete)\w{0,40}(<.{0,200}>)?\(\s*[$f]?["'`](\/|http|\$?\{)|\burl: *["'`]\/|HttpClient|BaseAddress|curl_init|\.clone\(\{|\bendpoints:|localVarPath|<form\b|\.action\s*=|(api|http|requests?|service)\w{0,20}\s*(\.|->)\s*\$?(get|post|put|patch|delete)\w{0,10}[(<]|["'`}]\/(api|v\d)\b|(get|post|put|patch|delete|request|fetch|swr|api)\w{0,20}(<.{0,200}>)?\(\s*(\S{3,20},\s*)?[$f]?["'`](\/|\w{2,30}\/)/i,
   calls: /./,
   isTypical: (url) => /^(\/|http)/.test(url),
   inCall(call) {
     const written = lastName(call.expr);
-    const isBare = call.expr.target?.kind !== 'member';
-    const isTelling = verbCall.test(written) || requestCall.test(written);
     if (written === 'clone') return interceptedBase(call);
     if (written === 'query' || written === 'mutation') return queryEndpoint(call);
-    if (!isTelling && !isBare) return [];
-    const called = call.scan.libraryCalledBy(call.expr);
-    if (called !== undefined && !clients.test(called) && !(isTelling && mayHandOutClient.test(called))) return [];
-    const request = clients.test(call.path)
-      ? notClient.test(call.path.replace(/^[^#]*#/, ''))
-        ? undefined
-        : requestIn(call)
-      : byShape(call);
-    if (!request) return [];
-    const { scan } = call;
-    const base = baseOf(call);
-    const type = classAround(call.expr.owner);
-    const library = /^@angular|axios/.exec(call.path)?.[0];
-    const keys = [
-      call.callee && routerId(call.callee),
-      `file:${scan.key}`,
-      type && `${scan.service}:${type.name}`,
-      library && `${scan.service}:${library}`,
-    ];
-    return request.urls.flatMap((text) => {
-      const url = underBase(base, spell(text));
-      const shared = {
-        url,
-        clients: base === '' ? keys.filter((key): key is string => Boolean(key)) : undefined,
-        ...scan.supplierOf(text, call.expr),
-      };
-      return request.methods.map((method): Detection => ({ type: 'request', method, ...shared }));
-    });
+    const request = certainRequest(call, written);
+    if (request) return requestsOf(call, request, baseOf(call));
+    const doubtful = doubtfulRequest(call);
+    return doubtful ? requestsOf(call, doubtful, '') : [];
   },
   inFile: (scan) => [
     ...scan.facts.exprs.flatMap((expr) => (expr.kind === 'assign' ? assignedBase(scan, expr) : [])),
     ...generatedRequests(scan),
+    ...formRequests(scan),
+    ...scan.facts.exprs.flatMap((expr) => (expr.kind === 'member' && expr.use === 'read' ? verbAsValue(scan, expr) : [])),
   ],
 };
 
-interface Requested {
-  methods: string[];
-  urls: Text[];
+function certainRequest(call: Call, written: string): Requested | undefined {
+  const isBare = call.expr.target?.kind !== 'member';
+  const isTelling = verbCall.test(written) || requestCall.test(written);
+  if (!isTelling && !isBare) return undefined;
+  const called = call.scan.libraryCalledBy(call.expr);
+  if (called !== undefined && !clients.test(called) && !(isTelling && mayHandOutClient.test(called))) return undefined;
+  if (!clients.test(call.path)) return byShape(call);
+  return notClient.test(call.path.replace(/^[^#]*#/, '')) ? undefined : requestIn(call);
+}
+
+/** `attempt(axios.post, url)`: the request is made where the function calls what it was given. */
+function verbAsValue(scan: Scan, verb: Expr): Detection[] {
+  const { parent } = verb;
+  if (!verbCall.test(verb.name) || parent?.kind !== 'call' || parent.target === verb) return [];
+  if (!scan.values.of(verb).some((value) => isOutside(value) && clients.test(value.path))) return [];
+  const taker = scan.functionIn(scan.values.of(parent.target));
+  const parameter = taker && parametersOf(taker).at(parent.args.indexOf(verb));
+  const calls = parameter?.file.exprs.filter(({ kind, target }) => kind === 'call' && target?.decl === parameter) ?? [];
+  return calls.flatMap((call) => scan.acrossCallers(call, () => httpClients.inCall?.(new Call(scan, call)) ?? [], true));
 }
 
 function requestIn(call: Call): Requested | undefined {
@@ -211,41 +203,6 @@ function byShape(call: Call): Requested | undefined {
   );
 }
 
-/** The base address that the client was made with. */
-function baseOf(call: Call): string {
-  const own = /axios|ky|ofetch/.test(call.path) ? call.optionAt(-1, ...baseOptions) : [];
-  if (own.length > 0) return spell(asTexts(own, 'baseUrl')[0]);
-  for (const step of call.earlier.toReversed()) {
-    const isPositional =
-      /^(baseUrl|SetBaseURL|SetHostURL|rootUri|ClientSession|RestClient)$/.test(step.name) ||
-      /(WebClient|RestClient)\.create$|Faraday(\.new)?$/.test(step.path);
-    const isMaker = /^(create|extend|defaults|new|\w*Client|\w*Session|default|)$/.test(step.name);
-    const [base] = isPositional
-      ? step.texts(0, ...baseOptions, 'url')
-      : isMaker
-        ? step.texts(undefined, ...baseOptions)
-        : [];
-    if (base) return spell(base);
-  }
-  return '';
-}
-
-/** `axios.defaults.baseURL = …`, `this.baseURL = …` and `client.BaseAddress = …`. */
-function assignedBase(scan: Scan, assignment: Expr): Detection[] {
-  const { target } = assignment;
-  if (target?.kind !== 'member' || !baseOptions.includes(target.name)) return [];
-  if (scan.values.evaluation.resolve(target)?.members.length && !/RESTDataSource/.test(scan.textOf())) return [];
-  const [value] = assignment.args;
-  const url = spell(scan.values.texts(value.kind === 'new' && value.args.length === 1 ? value.args[0] : value)[0]);
-  const [holder] = scan.values.of(target.target);
-  const registration = assignment.owner.expr?.parent;
-  let keys = [`file:${scan.key}`];
-  if (dottedName(target).endsWith('defaults.baseURL')) keys = [(holder && routerId(holder)) ?? `${scan.service}:axios`];
-  else if (registration && lastName(registration) === 'AddHttpClient')
-    keys = (registration.target?.args ?? []).map((type) => `${scan.service}:${lastName(type)}`);
-  return keys.map((client) => ({ type: 'base', key: scan.key, client, url }));
-}
-
 /** Redux Toolkit's `build.query({ query: () => … })`, whose base is in the `baseQuery` of the API. */
 function queryEndpoint(call: Call): Detection[] {
   const { scan } = call;
@@ -289,14 +246,3 @@ function generatedRequests(scan: Scan): Detection[] {
     });
 }
 
-/** An Angular interceptor's `request.clone({ url: base + request.url })`. */
-function interceptedBase(call: Call): Detection[] {
-  const { key, service } = call.scan;
-  const urls = call
-    .texts(undefined, 'url')
-    .map(spell)
-    .filter((url) => /.\{url\}$/.test(url));
-  return urls
-    .slice(0, 1)
-    .map((url) => ({ type: 'base', key, client: `${service}:@angular`, url: url.replace(/\{url\}$/, '') }));
-}

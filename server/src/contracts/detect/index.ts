@@ -35,7 +35,9 @@ export function* detect(scan: Scan, chosen: readonly Detector[]): Generator<void
   for (const detector of chosen) {
     found.push(detector.inFile?.(scan) ?? []);
     for (const expr of detector.calls ? calls : []) {
-      if (!detector.calls?.test(lastName(expr))) continue;
+      // The name of `app[route.method](…)` is known only once it is evaluated.
+      if (!detector.calls?.test(lastName(expr)) && !(expr.target?.kind === 'index' && detector.kind === 'http'))
+        continue;
       found.push(inEachContext(scan, detector, expr));
       yield;
     }

@@ -40,7 +40,7 @@ export const childRouters =
           ? new Call(scan, value.call, value.frame)
           : undefined;
       const children = (stripper?.valuesAt(1) ?? [value]).flatMap((child) =>
-        routersIn(call, child, takesFunctions, libraries),
+        routersIn(call, scan.values.asLibraryValue(child), takesFunctions, libraries),
       );
       const paths: Text[] = stripper?.texts(0) ?? (keepsPath ? [] : startsWithPath ? call.texts(0) : option);
       const prefixes = paths.length > 0 ? paths.map((path) => routePath(path) ?? '') : [''];

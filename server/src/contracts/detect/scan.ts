@@ -1,11 +1,12 @@
 import { enclosing, Flag, isCallable, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
+import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
 import type { Replica } from '../../resolve/codebase';
 import type { Values } from '../../resolve/values';
-import { acrossCallers } from '../../resolve/values/callers';
+import { acrossCallers, choicesOf } from '../../resolve/values/callers';
 import { isAddressName } from '../../resolve/values/strings';
-import { isKnown, spell, type Text, type Value } from '../../resolve/values/model';
+import { isKnown, spell, type Frame, type Text, type Value } from '../../resolve/values/model';
 import { calleeOf } from '../../resolve/values/usage';
 import type { Detection, Located, Named } from '../detections';
 import { siteAt, type ContractKind, type Role } from '../model';
@@ -46,6 +47,7 @@ export interface WorkspaceContext {
 export class Scan {
   readonly key: string;
   readonly service: string;
+  private readonly choices = new Map<Expr, Text[]>();
   private callEdges: Map<number, Edge[]> | undefined;
 
   constructor(
@@ -104,6 +106,11 @@ export class Scan {
       isWorthFollowing: (found) => found.length > 0 || mayMatter,
       isNew: (found) => found.filter(isNew).length > 0,
     }).flat();
+  }
+
+  choicesOf(expr: Expr, frame: Frame | undefined): Text[] {
+    const find = (): Text[] => choicesOf(this.values, expr, frame);
+    return frame ? find() : cached(this.choices, expr, find);
   }
 
   /** A call is placed at its name. */

@@ -1,4 +1,5 @@
 import { inOneRepo, isInside } from '../../languages/kit/paths';
+import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
 import {
   isLoopback,
@@ -14,6 +15,7 @@ import { ofType, type Detection, type Request } from '../detections';
 import { describeSite, httpId, type Contract } from '../model';
 import { stemOf } from '../services';
 import { withoutTemplateTags } from '../specs/html';
+import { settleDoubts } from './http-doubts';
 import { HttpFindings } from './http-findings';
 import { Targets, type Target } from './http-targets';
 import { mayServe, originOf, type Ledger } from './ledger';
@@ -53,6 +55,7 @@ export function matchHttp(ledger: Ledger, detections: readonly Detection[]): voi
 class HttpMatcher {
   private readonly table: RouteTable;
   private readonly targets: Targets;
+  private readonly matches = new Map<Sent, Match | undefined>();
   private readonly findings: HttpFindings;
 
   constructor(
@@ -70,7 +73,12 @@ class HttpMatcher {
   run(): void {
     linkByName(this.ledger, this.table.routes, ofType(this.detections, 'routeUse'));
     const orphans: Sent[] = [];
-    const all = this.requests();
+    const read = this.requests();
+    const { kept: all, dropped } = settleDoubts(read, this.table, (sent) =>
+      this.targets.isThirdParty(sent.address) ? undefined : this.matchByMethod(sent),
+    );
+    for (const { request, address } of dropped)
+      this.ledger.unserved.push({ id: httpId(request.method, pathOf(address.segments)), site: request.site });
     const ownHosts = this.ownHostsAmong(all);
     for (const sent of all) {
       const { request, address } = sent;
@@ -84,7 +92,7 @@ class HttpMatcher {
           ).external = address.host;
         continue;
       }
-      const match = this.match(sent, ({ method }) => takes(method, request.method));
+      const match = this.matchByMethod(sent);
       if (match) this.link(sent, match);
       else orphans.push(sent);
     }
@@ -127,7 +135,7 @@ class HttpMatcher {
         return { request, url: withoutTemplateTags(underBase(base, request.url)) };
       });
       const readable = sent.flatMap(({ request, url }) => this.read(request, url) ?? []);
-      const unread = sent.find(({ url }) => /^(https?:|[{/]|$)/.test(url));
+      const unread = sent.find(({ request, url }) => !request.doubt && /^(https?:|[{/]|$)/.test(url));
       if (readable.length === 0 && unread && !requests.every(({ url }) => url === '')) {
         const about = { ...unread.request, id: httpId(unread.request.method, '?') };
         this.ledger.report(
@@ -163,11 +171,15 @@ class HttpMatcher {
     if (address.host === '' && address.segments.length === 0 && !url.startsWith('/')) return undefined;
     const hasNoHost = address.host === '' && address.base === undefined;
     // Outside a page there is no such thing as a relative request: the client has a base that was not seen.
-    if (hasNoHost && (!isPage || !url.startsWith('/'))) address.base = '';
+    if (hasNoHost && (!isPage || !url.startsWith('/') || request.callee)) address.base = '';
     const isRelative =
       request.testClient === 'local' ||
       (isPage && (hasNoHost || (address.host === '' && !/\.[cm]?[jt]sx?$/.test(request.site.key))));
     return { request, address, service: this.ledger.services.of(request.site.key), isRelative };
+  }
+
+  private matchByMethod(sent: Sent): Match | undefined {
+    return cached(this.matches, sent, () => this.match(sent, ({ method }) => takes(method, sent.request.method)));
   }
 
   /** Tries the ways in which a request may reach a route, from the surest down. */
@@ -255,7 +267,7 @@ class HttpMatcher {
     const id = isVague ? httpId(request.method, pathOf(target.segments)) : fits[0].route.contract.id;
     const consumer = this.ledger.add(id, 'consumer', request);
     for (const { route } of fits) {
-      const isSure = isExact && request.method !== 'ANY' && route.contract.origin !== 'spec';
+      const isSure = isExact && !request.callee && request.method !== 'ANY' && route.contract.origin !== 'spec';
       this.ledger.link(
         consumer,
         route.contract,

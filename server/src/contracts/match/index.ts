@@ -58,15 +58,17 @@ export function match(
       compareSites(a.consumer.site, b.consumer.site) ||
       compareSites(a.provider.site, b.provider.site),
   );
+  const counts = ({ id, site }: { id: string; site: Site }): boolean => !settings.ignores(id) && !settings.ignores(site.key);
+  const unserved = ledger.unserved.filter(counts);
   const findings = [...ledger.findings.values()]
-    .filter(({ id, site }) => !settings.ignores(id) && !settings.ignores(site.key))
+    .filter(counts)
     .sort(
       (a, b) =>
         severities.indexOf(a.severity) - severities.indexOf(b.severity) ||
         compareSites(a.site, b.site) ||
         compareText(a.id, b.id),
     );
-  return { contracts, links, findings, problems: [...settings.problems, ...ledger.problems] };
+  return { contracts, links, findings, unserved, problems: [...settings.problems, ...ledger.problems] };
 }
 
 function reportFaults(ledger: Ledger, detections: readonly Detection[]): void {

@@ -3,7 +3,7 @@ import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import type { Configuration } from '../configuration';
 import type { Located } from '../detections';
 import { kindOfId, onlyDeclares } from '../model';
-import type { Contract, Finding, FindingType, Link, Origin, Role, Severity, Site } from '../model';
+import type { Contract, Finding, FindingType, Link, Origin, Role, Severity, Site, Unserved } from '../model';
 import type { Services } from '../services';
 
 export const originOf = ({ origin, site }: Located): Origin =>
@@ -14,6 +14,7 @@ export class Ledger {
   readonly contracts = new Map<string, Contract>();
   readonly links = new Map<string, Link>();
   readonly findings = new Map<string, Finding>();
+  readonly unserved: Unserved[] = [];
   readonly problems: string[] = [];
 
   constructor(

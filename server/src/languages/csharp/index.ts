@@ -28,7 +28,8 @@ export const csharp: Language = {
   receiverIsArgument: true,
   intrinsics: {
     qualifier: /^System\./,
-    identity: 'StringBuilder .Trim .TrimEnd .Replace',
+    identity: 'StringBuilder .Trim .TrimStart .TrimEnd',
+    replace: '.Replace',
     stringify: '.ToString',
     format: 'string.Format String.Format',
     concat: '.Append',

@@ -117,7 +117,7 @@ export const expressionRules: Rules = {
   ),
   ...each(
     'decimal_integer_literal decimal_floating_point_literal',
-    head((node, reader) => reader.literal(node, 'num')),
+    head((node, reader) => reader.number(node, 'num')),
   ),
   null_literal: leaf('null'),
   ...each('selector unconditional_assignable_selector conditional_assignable_selector cascade_section label', skip),

@@ -163,7 +163,8 @@ export const expressionRules: Rules = {
   ...rule.each('interpreted_string_literal raw_string_literal', (node, reader) =>
     reader.string(node, stringValue(node)),
   ),
-  ...rule.each('int_literal iota rune_literal', rule.literal('int')),
+  int_literal: rule.number('int'),
+  ...rule.each('iota rune_literal', rule.literal('int')),
   ...rule.each('float_literal imaginary_literal', rule.literal('float64')),
   ...rule.each('true false', rule.literal('bool')),
   nil: rule.leaf('null'),

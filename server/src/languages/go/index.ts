@@ -33,7 +33,9 @@ export const go: Language = {
   staticallyTyped: true,
   structuralTypes: true,
   intrinsics: {
-    identity: 'string url.Parse strings.TrimSuffix strings.TrimRight strings.TrimSpace',
+    identity:
+      'string url.Parse strings.Trim strings.TrimPrefix strings.TrimSuffix strings.TrimLeft strings.TrimRight strings.TrimSpace strconv.Itoa',
+    key: 'rangeKey',
     stringify: '.String',
     format: 'fmt.Sprintf',
     join: 'strings.Join',

@@ -34,7 +34,7 @@ const range: Rule = (node, reader) => {
   const subject = reader.read(node.child('right'));
   bind(
     node,
-    [reader.expr('special', node, subject, undefined, 'range key'), reader.expr('element', node, subject)],
+    [reader.expr('special', node, subject, undefined, 'rangeKey'), reader.expr('element', node, subject)],
     reader,
   );
 };

@@ -143,7 +143,7 @@ const scopedType: Rule = (node, reader) => {
 const numberOf =
   (suffix: RegExp, withSuffix: string, without: string): Rule =>
   (node, reader) =>
-    reader.literal(node, primitive(suffix.test(node.text) ? withSuffix : without));
+    reader.number(node, primitive(suffix.test(node.text) ? withSuffix : without));
 
 export const expressionRules: Rules = {
   ...rule.each('identifier type_identifier', identifier),

@@ -8,6 +8,9 @@ export type Intrinsic =
   | 'format'
   | 'concat'
   | 'upperCase'
+  | 'lowerCase'
+  | 'replace'
+  | 'slice' // Drops the start of its receiver.
   | 'join' // Joins a list with a separator.
   | 'joinPath'
   | 'resolve' // Takes a base URL and then a reference.
@@ -16,6 +19,10 @@ export type Intrinsic =
   | 'list' // Makes a list of its arguments.
   | 'record' // Makes a record of its named arguments.
   | 'each' // Calls a lambda with each item.
+  | 'entries' // Gives the keys of a table with their values.
+  | 'keys'
+  | 'values'
+  | 'key' // The construct that is the key of a loop's item.
   | 'bind' // Gives the function that is its receiver.
   | 'empty' // The empty string.
   | 'content' // The property that holds the text of an enum member or a box.

@@ -147,12 +147,12 @@ export class Reader {
     return this.expr('literal', node, undefined, elements, typeName);
   }
 
-  /** A number that keeps its digits, for indexing a tuple. */
+  /** A short number keeps its digits, as it may index a tuple or be a port. */
   number(node: SyntaxNode, typeName: string): Expr {
     return this.expr(
       'literal',
       node,
-      node.end - node.start <= 2 ? this.string(node, node.text) : undefined,
+      node.end - node.start <= 5 ? this.string(node, node.text) : undefined,
       none,
       typeName,
     );

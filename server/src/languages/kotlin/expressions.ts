@@ -234,7 +234,7 @@ export const expressionRules: Rules = {
     return base ? reader.expr('special', node, base, undefined, 'super') : reader.expr('super', node);
   },
   ...rule.each('string_literal multiline_string_literal', string),
-  number_literal: (node, reader) => reader.literal(node, primitive(node.text.endsWith('L') ? 'long' : 'int')),
+  number_literal: (node, reader) => reader.number(node, primitive(node.text.endsWith('L') ? 'long' : 'int')),
   float_literal: (node, reader) => reader.literal(node, primitive(/f$/i.test(node.text) ? 'float' : 'double')),
   character_literal: rule.literal(primitive('char')),
 };

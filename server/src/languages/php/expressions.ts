@@ -193,7 +193,8 @@ export const expressionRules: Rules = {
   },
   ...each('string encapsed_string heredoc nowdoc', readText),
   array_creation_expression: readArray,
-  ...each('integer float boolean', literal('string')),
+  integer: (node, reader) => reader.number(node, 'string'),
+  ...each('float boolean', literal('string')),
   null: leaf('null'),
   return_statement: returns,
   if_statement: readIf,
@@ -204,7 +205,7 @@ export const expressionRules: Rules = {
     const [source, item] = node.children;
     const element = reader.expr('element', node, reader.read(source));
     conditionally(reader, node, () => {
-      if (item?.type === 'pair') assignTo(reader, item, item.first, reader.expr('unknown', item));
+      if (item?.type === 'pair') assignTo(reader, item, item.first, reader.expr('unknown', item, element.target, undefined, 'foreachKey'));
       assignTo(reader, node, item?.type === 'pair' ? item.last : item, element);
       reader.visit(node.child('body'));
     });

@@ -33,7 +33,11 @@ export const python: Language = {
   classBodyScope: true,
   assignmentNarrows: true,
   intrinsics: {
-    identity: 'str URL .strip .rstrip .removesuffix',
+    identity: 'str URL .strip .lstrip .rstrip .removeprefix .removesuffix',
+    entries: '.items',
+    keys: '.keys',
+    values: '.values',
+    lowerCase: '.lower',
     upperCase: '.upper',
     joinPath: 'path.join posixpath.join os.path.join',
     resolve: 'urljoin parse.urljoin urllib.parse.urljoin',

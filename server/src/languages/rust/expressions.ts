@@ -180,7 +180,7 @@ export const expressionRules: Rules = {
   ),
   array_expression: (node, reader) => reader.literal(node, 'array', valuesIn(node, reader)),
   ...each('string_literal raw_string_literal', stringLiteral),
-  integer_literal: (node, reader) => reader.literal(node, /[iu](\d+|size)$/.exec(node.text)?.[0] ?? 'integer'),
+  integer_literal: (node, reader) => reader.number(node, /[iu](\d+|size)$/.exec(node.text)?.[0] ?? 'integer'),
   float_literal: (node, reader) => reader.literal(node, node.text.endsWith('f32') ? 'f32' : 'f64'),
   boolean_literal: literal('bool'),
   char_literal: (node, reader) => reader.literal(node, node.text.startsWith('b') ? 'u8' : 'char'),

@@ -189,7 +189,7 @@ export const expressionRules: Rules = {
   string: (node, reader) =>
     reader.string(node, node.text.startsWith('"""') ? node.text.slice(3, -3) : unescape(node.text.slice(1, -1))),
   interpolated_string_expression: interpolated,
-  integer_literal: (node, reader) => reader.literal(node, primitive(/l$/i.test(node.text) ? 'long' : 'int')),
+  integer_literal: (node, reader) => reader.number(node, primitive(/l$/i.test(node.text) ? 'long' : 'int')),
   floating_point_literal: (node, reader) => reader.literal(node, primitive(/f$/i.test(node.text) ? 'float' : 'double')),
   boolean_literal: rule.literal(primitive('boolean')),
   character_literal: rule.literal(primitive('char')),

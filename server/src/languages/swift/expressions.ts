@@ -154,7 +154,7 @@ export const expressionRules: Rules = {
         part.field === 'interpolation' ? reader.read(part.child('value')) : reader.string(part, part.text),
       ),
     ),
-  integer_literal: literal('Int'),
+  integer_literal: (node, reader) => reader.number(node, 'Int'),
   real_literal: literal('Double'),
   boolean_literal: literal('Bool'),
   control_transfer_statement: (node, reader) =>

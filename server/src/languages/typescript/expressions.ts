@@ -8,6 +8,7 @@ import type { SyntaxNode } from '../kit/syntax-node';
 import { isUntyped } from './flags';
 import { readCommonExport, readOwnExports, readSpecifier } from './imports';
 import { docOf } from './jsdoc';
+import { formProps, giveProp, propsOfTag } from './props';
 import { noteFieldAssignment, noteInheritance, readMemberDefinition } from './prototypes';
 import { typeTest } from './statements';
 import { readDollarName } from './svelte-template';
@@ -131,17 +132,20 @@ const readTag: Rule = (node, reader) => {
   const name = node.child('name');
   const isComponent = name && (name.type === 'member_expression' || /^[A-Z_$]/.test(name.text));
   const props = isComponent
-    ? reader.expr('special', node, reader.mark(reader.read(name), 'render'), none, 'props')
+    ? propsOfTag(reader, node, reader.mark(reader.read(name), 'render'))
     : undefined;
   reader.readTypes(node.child('type_arguments')?.children);
+  const form = name?.text === 'form' ? formProps(reader, name) : undefined;
   for (const attribute of node.childrenIn('attribute')) {
     const [key, value] = attribute.children;
-    if (!props || key?.type !== 'property_identifier') reader.visit(attribute);
+    if (form && value)
+      giveProp(reader, form, key, key.text, reader.read(value.type === 'jsx_expression' ? value.first : value));
+    else if (!props || key?.type !== 'property_identifier') reader.visit(attribute);
     else
       reader.assign(
         attribute,
         reader.member(props, key),
-        reader.read(value?.type === 'jsx_expression' ? value.first : undefined),
+        reader.read(value?.type === 'jsx_expression' ? value.first : value?.type === 'string' ? value : undefined),
       );
   }
 };

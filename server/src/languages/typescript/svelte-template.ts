@@ -28,18 +28,23 @@ export function readSvelteTemplate(reader: Reader): void {
     else if (item.is === 'close') code.close(item.name);
     else {
       const { name, at, attributes } = item;
-      if (/^[A-Z]|\./.test(name)) code.tag(at, name);
+      const props = code.props(at, name, /^[A-Z]|\./.test(name) ? code.tag(at, name) : undefined);
       code.open(name);
       for (const attribute of attributes) {
         const value = readAttribute(reader, code, attribute);
         if (value && name === 'svelte:component' && attribute.name === 'this') reader.mark(value, 'render');
+        if (props) code.give(props, attribute, value);
       }
       if (item.isEmpty) code.close(name);
     }
   }
 }
 
-function readAttribute(reader: Reader, code: TemplateCode, { name, at, code: spans }: Attribute): Expr | undefined {
+function readAttribute(
+  reader: Reader,
+  code: TemplateCode,
+  { name, at, value, code: spans }: Attribute,
+): Expr | undefined {
   const [, directive = '', subject = ''] = /^(\w+):([\w$]+)(?:\||$)/.exec(name) ?? [];
   const start = at + directive.length + 1;
   const named = { start, end: start + subject.length };
@@ -49,7 +54,27 @@ function readAttribute(reader: Reader, code: TemplateCode, { name, at, code: spa
   const isShort = spans.length === 0 && (directive === 'bind' || directive === 'class');
   const values = (isShort ? [named] : spans).map((span) => code.expression(code.split(span, tagPattern).rest));
   if (directive === 'bind' && values[0]) reader.mark(values[0], 'write');
-  return values.at(0);
+  return value && spans.length > 0 ? withText(reader, code, value, spans, values) : values.at(0);
+}
+
+/** `"/boats/{id}"` is a template. */
+function withText(
+  reader: Reader,
+  code: TemplateCode,
+  whole: Span,
+  spans: Span[],
+  values: (Expr | undefined)[],
+): Expr | undefined {
+  const node = code.node(whole.start, 0);
+  const texts = [...spans, undefined].map((span, i) =>
+    code.textOf({ start: i === 0 ? whole.start : spans[i - 1].end + 1, end: span ? span.start - 1 : whole.end }),
+  );
+  if (texts.join('') === '') return values.at(0);
+  const parts = texts.flatMap((text, i) => [
+    reader.string(node, text),
+    ...(i < spans.length ? [values[i] ?? reader.expr('unknown', node)] : []),
+  ]);
+  return reader.expr('template', node, undefined, parts);
 }
 
 /** What stands in braces: an expression, or the start, a branch or the end of a block. */

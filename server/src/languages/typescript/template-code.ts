@@ -3,8 +3,9 @@ import { Fragments } from '../kit/fragments';
 import type { Reader } from '../kit/reader';
 import { Scope } from '../kit/scope';
 import type { SyntaxNode } from '../kit/syntax-node';
-import type { Span } from './markup';
+import type { Attribute, Span } from './markup';
 import { bindPattern } from './patterns';
+import { formProps, giveProp, propsOfTag } from './props';
 
 /** Longer code is data, or follows a brace that was never closed. */
 const maxCodeLength = 10_000;
@@ -86,6 +87,21 @@ export class TemplateCode {
       at += member.length + 1;
     }
     return this.reader.mark(expr, 'render');
+  }
+
+  /** What takes the attributes of a component's tag, or else of a form. */
+  props(at: number, name: string, tag: Expr | undefined): Expr | undefined {
+    const node = this.node(at, name.length);
+    return tag ? propsOfTag(this.reader, node, tag) : name === 'form' ? formProps(this.reader, node) : undefined;
+  }
+
+  /** An attribute without code gives its text. */
+  give(props: Expr, { name, at, value }: Attribute, code: Expr | undefined): void {
+    const [, binder, prop] = /^(:|v-bind:)?([a-z][\w-]*)$/i.exec(name) ?? [];
+    if (!prop || !value || prop.startsWith('v-')) return;
+    const node = this.node(at, name.length);
+    const given = code ?? (binder ? undefined : this.reader.string(node, this.textOf(value)));
+    giveProp(this.reader, props, node, camelCase(prop), given);
   }
 
   open(name: string): void {

@@ -25,12 +25,17 @@ export function readVueTemplate(reader: Reader): void {
     else if (item.is === 'close') code.close(item.name);
     else {
       const { name, at, attributes } = item;
-      if (!builtIn.has(name)) declareRef(reader, code, code.tag(at, name), attributes);
+      const tag = builtIn.has(name) ? undefined : code.tag(at, name);
+      if (tag) declareRef(reader, code, tag, attributes);
+      const props = code.props(at, name, tag);
       const { items, list } = splitLoop(code, attributes);
       const element = code.contentOf('element', code.expression(list));
       code.open(name);
       code.bind(items, element);
-      for (const attribute of attributes) readAttribute(reader, code, attribute);
+      for (const attribute of attributes) {
+        const value = readAttribute(reader, code, attribute);
+        if (props) code.give(props, attribute, value);
+      }
       for (const slot of attributes) if (isSlot.test(slot.name)) code.bind(slot.value);
       if (item.isEmpty) code.close(name);
     }
@@ -55,17 +60,18 @@ function splitLoop(code: TemplateCode, attributes: Attribute[]): Partial<Record<
 /** The variable that `v-click-outside` means is `vClickOutside`. */
 export const directiveName = (name: string): string => `v${pascalCase(name)}`;
 
-function readAttribute(reader: Reader, code: TemplateCode, { name, at, value }: Attribute): void {
+function readAttribute(reader: Reader, code: TemplateCode, { name, at, value }: Attribute): Expr | undefined {
   const directive = /^v-([\w-]+)/.exec(name)?.[1];
   if (directive && !ownDirective.test(directive)) code.name(at, directiveName(directive));
   // `:total` is short for `:total="total"`.
   if (!value && /^:\w+$/.test(name)) code.name(at + 1, name.slice(1));
-  if (!value || !/^([:@.]|v-)/.test(name) || name === 'v-for' || isSlot.test(name)) return;
+  if (!value || !/^([:@.]|v-)/.test(name) || name === 'v-for' || isSlot.test(name)) return undefined;
   const isHandler = isListener.test(name) && /^\s*[\w$.]+\s*$/.test(code.textOf(value));
-  if (isListener.test(name) && !isHandler) return code.statements(value);
+  if (isListener.test(name) && !isHandler) return void code.statements(value);
   const expr = code.expression(value);
-  if (expr?.kind !== 'name' && expr?.kind !== 'member') return;
+  if (expr?.kind !== 'name' && expr?.kind !== 'member') return expr;
   if (isHandler) reader.mark(expr, 'call');
   else if (name.startsWith('v-model')) reader.mark(expr, 'write');
   else if (name === ':is') reader.mark(expr, 'render');
+  return expr;
 }

@@ -1,4 +1,4 @@
-import type { Expr } from '../../facts/facts';
+import type { Decl, Expr } from '../../facts/facts';
 
 /** For one expression in one calling context. */
 const maxQuerySteps = 1500;
@@ -15,7 +15,7 @@ export class Budget {
   readonly exceeded = new Set<Expr>();
   private query: Expr | undefined;
   private queryLeft = 0;
-  private site: { expr: Expr; left: number; sources: Set<Expr> } | undefined;
+  private site: { expr: Expr; left: number; sources: Set<Expr | Decl> } | undefined;
 
   startQuery(expr: Expr): void {
     this.query = expr;
@@ -24,16 +24,17 @@ export class Budget {
 
   /** Counts all the queries of `work` against one site. */
   forSite<Result>(expr: Expr, work: () => Result): Result {
+    const outer = this.site;
     this.site = { expr, left: siteSteps, sources: new Set() };
     try {
       return work();
     } finally {
-      this.site = undefined;
+      this.site = outer;
     }
   }
 
   /** Raises the site's budget, at most once for each `source`, such as a call of a wrapper. */
-  extendFor(source: Expr, count = 1): void {
+  extendFor(source: Expr | Decl, count = 1): void {
     const { site } = this;
     if (site && site.sources.size < site.sources.add(source).size) site.left += extensionSteps * count;
   }

@@ -1,11 +1,13 @@
 import type { Decl, Expr } from '../../facts/facts';
 
+export type Loop = Expr | Decl;
+
 /** The calls and loop items that an evaluation takes as given. */
 export interface Assumptions {
   /** For a function, the call that gives its parameters their values. */
   calls: ReadonlyMap<Decl, Expr>;
-  /** For a loop over records, the position of the current one. */
-  items: ReadonlyMap<Expr, number>;
+  /** For a loop over records, the position of the current one; for a base class, that of the subclass. */
+  items: ReadonlyMap<Loop, number>;
 }
 
 export const noAssumptions: Assumptions = { calls: new Map(), items: new Map() };
@@ -13,7 +15,7 @@ export const noAssumptions: Assumptions = { calls: new Map(), items: new Map() }
 /** One read of the assumptions, with its result. */
 export type ContextRead =
   | { of: 'parameter' | 'receiver'; callee: Decl; found: Expr | undefined }
-  | { of: 'loop'; loop: Expr; length: number; found: number | undefined };
+  | { of: 'loop'; loop: Loop; length: number; found: number | undefined };
 
 const subjectOf = (read: ContextRead): Decl | Expr => (read.of === 'loop' ? read.loop : read.callee);
 
@@ -29,13 +31,21 @@ export class CallContext {
     this.log = [];
   }
 
+  /** Runs an evaluation that leaves no trace in the one under way. */
+  aside<Result>(work: () => Result): Result {
+    const { assumptions, log } = this;
+    const result = work();
+    [this.assumptions, this.log] = [assumptions, log];
+    return result;
+  }
+
   callOf(callee: Decl, of: 'parameter' | 'receiver'): Expr | undefined {
     const found = this.assumptions.calls.get(callee);
     this.log.push({ of, callee, found });
     return found;
   }
 
-  itemOf(loop: Expr, length: number): number | undefined {
+  itemOf(loop: Loop, length: number): number | undefined {
     const found = this.assumptions.items.get(loop);
     this.log.push({ of: 'loop', loop, length, found });
     return found;
@@ -74,7 +84,7 @@ export class CallContext {
   }
 
   /** The first loop over several records that was read while no item of it was assumed. */
-  get openLoop(): { loop: Expr; length: number } | undefined {
+  get openLoop(): { loop: Loop; length: number } | undefined {
     for (const read of this.log) if (read.of === 'loop' && read.length > 1 && read.found === undefined) return read;
     return undefined;
   }

@@ -1,6 +1,8 @@
 import { enclosing, type Decl, type Expr } from '../../facts/facts';
+import { alternativesOf } from '../../languages/kit/types';
 import type { Values } from '.';
 import { noAssumptions, type Assumptions } from './call-context';
+import { isKnown, textOf, type Frame, type Text } from './model';
 
 /** Wrappers followed outwards from a site. */
 const maxWrapperDepth = 5;
@@ -11,6 +13,8 @@ export interface CallerSearch<Result> {
   isWorthFollowing(result: Result): boolean;
   /** Whether a result adds to the earlier ones, which raises the site's budget. */
   isNew(result: Result): boolean;
+  /** Whether to visit only the calls that have a literal argument. */
+  isShallow?: boolean;
 }
 
 interface Pending<Result> {
@@ -43,12 +47,30 @@ export function acrossCallers<Result>(values: Values, site: Expr, search: Caller
       const refined = assumptions.calls.size < maxWrapperDepth && search.isWorthFollowing(result) ? refine(values) : [];
       if (refined.length === 0) results.push(result);
       for (const more of refined) if (more.isPromising) promising.push({ ...more, fallback: result });
-      for (const more of refined.reverse()) if (!more.isPromising) others.push({ ...more, fallback: result });
+      for (const more of refined.reverse()) if (!more.isPromising && !search.isShallow) others.push({ ...more, fallback: result });
     }
     for (const result of unfinished) results.push(result);
   });
   context.enter(noAssumptions);
   return results;
+}
+
+/** The constants that an expression is known to take: by its type, or from the callers that give it a literal. */
+export function choicesOf(values: Values, expr: Expr, frame: Frame | undefined): Text[] {
+  const literals = alternativesOf(values.evaluation.typeOf(expr)).flatMap((type) =>
+    type.is === 'instance' && type.literal !== undefined ? textOf(type.literal) : [],
+  );
+  const given = values.context.aside(() =>
+    acrossCallers(values, expr, {
+      evaluate: () => values.texts(expr, frame).filter(isKnown),
+      isWorthFollowing: (known) => known.length === 0,
+      isNew: () => false,
+      isShallow: true,
+    }),
+  );
+  // The segment is a parameter all the same, so nothing is lost at a bound.
+  values.budget.exceeded.delete(expr);
+  return given.flat().length > 0 ? given.flat() : literals;
 }
 
 /** The ways to add one assumption, for a loop or a function whose item or parameters the last evaluation lacked. */

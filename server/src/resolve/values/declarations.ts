@@ -1,7 +1,7 @@
-import { childrenNamed, Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
+import { Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
 import type { Resolution } from '../../languages/kit/types';
 import type { Values } from '.';
-import { suppliedBy, unknownValue, type Frame, type Value } from './model';
+import { unknownValue, type Frame, type Value } from './model';
 import { standardValue, valueOfType } from './types';
 import { valueOfVariable } from './variables';
 
@@ -35,12 +35,7 @@ export function valueOfDecl(values: Values, decl: Decl, use: Expr, frame: Frame 
     const value: Value = { is: 'decl', decl, frame, self: self && [self] };
     return has(decl, Flag.Getter) && use.use !== 'call' ? resultOf(values, value, use, frame) : [value];
   }
-  const held = valueOfVariable(values, decl, use, frame, self);
-  const isBlank =
-    decl.kind === 'field' &&
-    held.every((value) => (value.is === 'outside' ? !value.previous : value.is === 'instance' && !value.call));
-  const overrides = isBlank && self?.is === 'instance' && !self.call ? overridesOf(values, decl, use) : [];
-  return overrides.length > 0 ? overrides : held;
+  return valueOfVariable(values, decl, use, frame, self);
 }
 
 /** What calling a function gives. */
@@ -61,22 +56,5 @@ export function resultOf(
   const declared = isVague && decl.type ? valueOfType(values, values.evaluation.typeOf(call)) : undefined;
   if (results.length > 0)
     return declared && (declared.is !== 'outside' || !declared.path.startsWith('#')) ? [declared] : results;
-  const overrides = call.args.length === 0 ? overridesOf(values, decl, call) : [];
-  return overrides.length > 0
-    ? overrides
-    : [valueOfType(values, values.evaluation.typeOf(call)) ?? unknownValue(decl.name)];
-}
-
-/** What the subclasses give a member that their base only declares, as with `abstract subject`. */
-export function overridesOf(values: Values, member: Decl, use: Expr): Value[] {
-  if (!member.parent || !isClassLike(member.parent.kind)) return [];
-  return values.usage
-    .subtypesOf(member.parent)
-    .flatMap((subtype) =>
-      childrenNamed(subtype, member.name).flatMap((override) =>
-        override.values.flatMap((value) =>
-          value === use ? [] : values.of(value, undefined).map((one) => suppliedBy(one, value)),
-        ),
-      ),
-    );
+  return [valueOfType(values, values.evaluation.typeOf(call)) ?? unknownValue(decl.name)];
 }

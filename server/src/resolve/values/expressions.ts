@@ -1,9 +1,10 @@
-import { lastName, type Expr } from '../../facts/facts';
+import { Flag, has, lastName, type Expr } from '../../facts/facts';
 import type { Values } from '.';
 import { resultOf, valueOfDecl, valueOfResolution } from './declarations';
+import { calledThrough, isBlank } from './inheritance';
 import { libraryCall } from './library';
-import { assignedNearby, valueOfIndex, valueOfMember } from './members';
-import { callStep, textOf, unknownValue, type Frame, type Value } from './model';
+import { assignedNearby, memberOf, valueOfIndex, valueOfMember } from './members';
+import { callStep, suppliedBy, textOf, unknownValue, type Frame, type Text, type Value } from './model';
 import { concatenate, format, nameOf } from './strings';
 import { selfIn, valueOfType } from './types';
 import { writtenName } from './usage';
@@ -22,7 +23,8 @@ export function evaluate(values: Values, expr: Expr, frame: Frame | undefined): 
       return [];
     case 'literal':
     case 'tuple':
-      return args.length > 0 ? [{ is: 'list', items: args, frame }] : [unknownValue('')];
+      if (args.length > 0) return [{ is: 'list', items: args, frame }];
+      return [/^\d+$/.test(target?.name ?? '') ? { ...unknownValue(''), digits: target?.name } : unknownValue('')];
     case 'decl':
       return expr.decl ? valueOfDecl(values, expr.decl, expr, frame) : [];
     case 'this':
@@ -50,7 +52,7 @@ export function evaluate(values: Values, expr: Expr, frame: Frame | undefined): 
         valueOfCall(values, expr, frame)
       );
     case 'element':
-      return eachOf(values, expr, values.of(target, frame));
+      return target ? eachOf(values, target, values.of(target, frame)) : [];
     case 'part':
       return values.of(target, frame).flatMap((value): Value[] => {
         if (value.is === 'list') return values.of(value.items[Number(expr.name)], value.frame);
@@ -67,6 +69,8 @@ export function evaluate(values: Values, expr: Expr, frame: Frame | undefined): 
     case 'instance':
       return [valueOfType(values, values.evaluation.typeOf(expr)) ?? unknownValue(lastName(expr))];
     default:
+      if (target && values.intrinsicOf(expr.name, expr.owner) === 'key')
+        return eachOf(values, target, values.of(target, frame), 'key');
       return target || args.length === 1 ? values.of(target ?? args[0], frame) : [unknownValue('')];
   }
 }
@@ -81,9 +85,12 @@ function valueOfFlow(values: Values, expr: Expr, frame: Frame | undefined): Valu
 
 function valueOfName(values: Values, expr: Expr, frame: Frame | undefined): Value[] {
   const found = values.evaluation.resolve(expr);
-  const isImplicitMember = expr.kind === 'name' && found?.members[0]?.decl.kind === 'field';
-  const self = isImplicitMember ? selfIn(values, expr.owner, frame)[0] : undefined;
-  const meanings = valueOfResolution(values, found, expr, frame, self);
+  const member = expr.kind === 'name' ? found?.members.at(0)?.decl : undefined;
+  const isImplicitMember = member && (member.kind === 'field' || has(member, Flag.Abstract));
+  const self = isImplicitMember ? selfIn(values, expr.owner, frame).at(0) : undefined;
+  const own = valueOfResolution(values, found, expr, frame, self);
+  const meanings =
+    (self?.is === 'instance' && own && isBlank(own) && memberOf(values, self, expr.name, expr, frame)) || own;
   return meanings ?? assignedNearby(values, expr, frame) ?? [unknownValue(expr.name)];
 }
 
@@ -92,7 +99,10 @@ function valueOfCall(values: Values, call: Expr, frame: Frame | undefined): Valu
   if (call.kind === 'new' && call.target?.target?.kind === 'builtin') return [{ is: 'list', items: call.args, frame }];
   return values.of(call.target, frame).flatMap((callee): Value[] => {
     if (callee.is === 'outside') return [callStep(callee, call, frame)];
-    return callee.is === 'decl' ? resultOf(values, callee, call, frame) : [unknownValue(nameOf(call))];
+    const called = callee.is === 'instance' ? calledThrough(values, callee) : callee;
+    if (called?.is !== 'decl') return [unknownValue(nameOf(call))];
+    const results = resultOf(values, called, call, frame);
+    return called.isInherited ? results.map((result) => suppliedBy(result, called.from)) : results;
   });
 }
 
@@ -108,5 +118,8 @@ function valueOfOperator(values: Values, { name, args }: Expr, frame: Frame | un
   if (!joiners.has(name)) return [unknownValue('')];
   const operands = (expr: Expr): readonly Expr[] =>
     expr.kind === 'operator' && expr.name === name && expr.args.length === 2 ? expr.args.flatMap(operands) : [expr];
-  return concatenate(values, args.flatMap(operands), frame);
+  const texts = concatenate(values, args.flatMap(operands), frame);
+  const isSum = ({ parts }: Text): boolean =>
+    parts.some(({ text }) => text !== '') && parts.every(({ text }) => /^\d*$/.test(text));
+  return texts.every(isSum) ? [unknownValue('')] : texts;
 }

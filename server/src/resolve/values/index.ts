@@ -5,9 +5,10 @@ import type { Replica } from '../codebase';
 import { Budget } from './budget';
 import { CallContext } from './call-context';
 import { evaluate } from './expressions';
+import { libraryValueOf } from './inheritance';
 import { ownProperty } from './members';
 import { ValueMemo } from './memo';
-import { isKnown, spell, suppliedBy, textOf, type Frame, type Text, type Value } from './model';
+import { isKnown, spell, suppliedBy, textOf, unknownValue, type Frame, type Text, type Value } from './model';
 import type { Reads } from './reads';
 import { asTexts, maxAlternatives, nameOf } from './strings';
 import { Usage } from './usage';
@@ -88,6 +89,22 @@ export class Values {
   /** What an object, a map or a struct literal has under a key; empty if it has nothing. */
   property(holder: Value, name: string): Value[] {
     return ownProperty(this, holder, name).map((value) => suppliedBy(value, holder.from));
+  }
+
+  /** An instance of a subclass of a library's class as that library's value, and any other value as it is. */
+  asLibraryValue(value: Value): Value {
+    return (value.is === 'instance' && libraryValueOf(this, value)) || value;
+  }
+
+  /** What a single-file component is given by its tag. */
+  propsOf(component: Decl): Value[] {
+    const tag = this.context.callOf(component, 'parameter');
+    return tag ? this.of(tag.args[0]) : [unknownValue('props')];
+  }
+
+  /** Whether a base's code is being evaluated for its subclasses, whether or not anything runs it for them. */
+  get readsSubclasses(): boolean {
+    return this.context.log.some((read) => read.of === 'loop' && 'children' in read.loop);
   }
 
   /**

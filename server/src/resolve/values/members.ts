@@ -1,7 +1,8 @@
-import { childrenNamed, type Decl, type Expr } from '../../facts/facts';
+import { childrenNamed, classAround, type Decl, type Expr } from '../../facts/facts';
 import { instance, staticOf } from '../../languages/kit/types';
 import type { Values } from '.';
 import { valueOfDecl, valueOfResolution } from './declarations';
+import { inheritedFrom, isBlank, libraryValueOf, subclassesGiving } from './inheritance';
 import { memberStep, suppliedBy, unknownValue, type Frame, type Value } from './model';
 import { maxAlternatives, nameOf } from './strings';
 import { assignmentsIn, spellingOf } from './usage';
@@ -26,10 +27,9 @@ export function ownProperty(values: Values, holder: Value, name: string): Value[
   )
     return [];
   const items = holder.is === 'list' ? holder.items : (holder.call?.args ?? []);
-  return values.of(
-    items.find((item) => item.kind === 'keyword' && item.name === name),
-    holder.frame,
-  );
+  const item = items.find((one) => one.kind === 'keyword' && one.name === name);
+  // A tag's attributes are often on lines of their own.
+  return values.of(item, holder.frame).map((value) => suppliedBy(value, item?.use === 'render' ? item : undefined));
 }
 
 export function valueOfMember(values: Values, expr: Expr, frame: Frame | undefined): Value[] {
@@ -49,7 +49,7 @@ export function valueOfMember(values: Values, expr: Expr, frame: Frame | undefin
   );
 }
 
-function memberOf(
+export function memberOf(
   values: Values,
   holder: Value,
   name: string,
@@ -67,11 +67,36 @@ function memberOf(
   }
   if (holder.decl.kind === 'object') return values.property(holder, name);
   if (holder.is === 'decl' && holder.decl.kind === 'module') return undefined;
+  const own = memberOfClass(values, holder, name, use, frame);
+  if (holder.is !== 'instance' || holder.call || (own && !isBlank(own))) return own;
+  const subclasses = subclassesGiving(values, holder.decl, name);
+  const given = subclasses.map((decl) => memberOfClass(values, { is: 'instance', decl }, name, use, frame) ?? []);
+  return subclasses.length > 0 ? given.filter((held) => !isBlank(held)).flat() : own;
+}
+
+function memberOfClass(
+  values: Values,
+  holder: Value & { is: 'instance' | 'decl' },
+  name: string,
+  use: Expr,
+  frame: Frame | undefined,
+): Value[] | undefined {
   const type = holder.is === 'instance' ? instance(holder.decl) : staticOf(holder.decl);
   const found = values.evaluation.memberOf(type, name, use.use === 'call' ? 'call' : 'value', use);
-  if (found?.members.length === 0)
-    return assignedNearby(values, use, frame) ?? valueOfResolution(values, found, use, undefined);
-  return valueOfResolution(values, found, use, undefined, holder);
+  const member = found?.members.at(0)?.decl;
+  if (found && (!member || values.isLibrary(member))) {
+    const base = holder.is === 'instance' ? libraryValueOf(values, holder) : undefined;
+    const inherited = base?.call && !member ? [memberStep(base, name)] : undefined;
+    return assignedNearby(values, use, frame) ?? inherited ?? valueOfResolution(values, found, use, undefined);
+  }
+  const held = valueOfResolution(values, found, use, undefined, holder);
+  const [from, around] = [member?.parent, classAround(use.owner)];
+  const isOfSubclass =
+    from &&
+    around &&
+    from !== around &&
+    values.evaluation.ancestry(instance(from)).some((base) => base.is === 'instance' && base.decl === around);
+  return isOfSubclass ? held?.map((value) => inheritedFrom(value, member?.values.at(0))) : held;
 }
 
 /** What the same file assigns to something that nobody declares, such as `app.config['URL']`. */

@@ -22,6 +22,8 @@ export interface Part {
   setting?: boolean;
   /** The call of a wrapper, or the subclass's field, that supplied it. */
   from?: Expr;
+  /** What fills a segment that is taken for a parameter. */
+  filler?: { expr: Expr; frame: Frame | undefined };
 }
 
 export interface Text {
@@ -44,6 +46,8 @@ export interface Outside {
   parameterOf?: Decl;
   /** The names and declared types of the variables that held it. */
   aliases: readonly string[];
+  /** The digits of a number that the code gives, which is text only inside a string. */
+  digits?: string;
 }
 
 export type Value = { /** As in `Part`. */ from?: Expr } & (
@@ -52,7 +56,13 @@ export type Value = { /** As in `Part`. */ from?: Expr } & (
   /** Items may be `keyword` expressions, as in a PHP array. */
   | { is: 'list'; items: readonly Expr[]; frame: Frame | undefined }
   /** An object literal, a function, a class or a module. */
-  | { is: 'decl'; decl: Decl; frame?: Frame; self?: readonly Value[] }
+  | {
+      is: 'decl';
+      decl: Decl;
+      frame?: Frame;
+      self?: readonly Value[];
+      /** A subclass supplies it to its base's code. */ isInherited?: boolean;
+    }
   | Instance
 );
 

@@ -21,6 +21,7 @@ export function asTexts(values: readonly Value[], name: string): Text[] {
   const texts = values.flatMap((value): Text[] => {
     if (value.is === 'text') return [value];
     if (value.is !== 'outside') return [holeOf(name)];
+    if (value.digits) return [textOf(value.digits)];
     return [{ is: 'text', parts: [{ text: '', hole: name || value.name, from: value.from }] }];
   });
   const isSetting = (text: Text): boolean => text.parts.length === 1 && text.parts[0].setting === true;
@@ -68,8 +69,8 @@ function textAfter(values: Values, before: string, expr: Expr, frame: Frame | un
       .texts(expr, frame)
       .map((text) => (spell(text) === '' || spell(text).includes('/') ? text : holeOf(name)));
   const constant = values.ifConstant(() => values.texts(expr, frame));
-  const isPath = constant?.every((text) => (isKnown(text) ? spell(text) !== '' : spell(text).includes('/')));
-  return constant && isPath ? constant : [holeOf(name)];
+  const isPath = constant?.every((text) => (isKnown(text) ? /\D/.test(spell(text)) : spell(text).includes('/')));
+  return constant && isPath ? constant : [{ is: 'text', parts: [{ text: '', hole: name, filler: { expr, frame } }] }];
 }
 
 /** Nothing in it names a resource yet, as in `{base}/api/v1/`. */
@@ -145,4 +146,22 @@ export function resolveReference(bases: readonly Text[], references: readonly Te
       return { is: 'text', parts: [...head, ...reference.parts] };
     }),
   );
+}
+
+/** Replaces within the stretches that are known. */
+export function replaceIn({ parts }: Text, search: string, { parts: replacement }: Text): Text {
+  const replaced = parts.flatMap((part) =>
+    isHole(part)
+      ? part
+      : part.text.split(search).flatMap((text, i) => [...(i === 0 ? [] : replacement), { ...part, text }]),
+  );
+  return { is: 'text', parts: replaced };
+}
+
+/** Without its first characters, if those are known. */
+export function sliceFrom(text: Text, start: number): Text | undefined {
+  const [first, ...rest] = text.parts.filter((part) => part.text !== '' || isHole(part));
+  return first?.text.length >= start
+    ? { is: 'text', parts: [{ ...first, text: first.text.slice(start) }, ...rest] }
+    : undefined;
 }

@@ -38,10 +38,26 @@ function indexOf(facts: FileFacts): FileIndex {
     const callee = expr.kind === 'call' || expr.kind === 'new' ? calleeOf(expr) : undefined;
     if (callee) index.calls.set(callee, expr);
     if (expr.kind !== 'assign' || !expr.target) continue;
+    const props = expr.target.target;
+    if (props?.kind === 'special' && props.name === 'props' && props.target) {
+      addAttribute(index, props.target, expr);
+      continue;
+    }
     const key = (expr.target.kind === 'name' && expr.target.decl) || spellingOf(expr.target);
     if (key && !index.assignments.get(key)?.push(expr)) index.assignments.set(key, [expr]);
   }
   return index;
+}
+
+/** A tag is a call with one argument, which has a named item for each attribute. The facts hold only assignments. */
+function addAttribute({ calls }: FileIndex, tag: Expr, assignment: Expr): void {
+  const call = cached(calls, tag, (): Expr => {
+    const props: Expr = { ...tag, kind: 'tuple', target: undefined, args: [], flow: undefined };
+    return { ...props, kind: 'call', target: tag, args: [props] };
+  });
+  const [props] = call.args;
+  const attribute = assignment.target as Expr;
+  props.args = [...props.args, { ...attribute, kind: 'keyword', use: 'render', target: assignment.args[0] }];
 }
 
 /** `a.b` or `a.b[key]`; empty for anything more involved. */

@@ -6,12 +6,14 @@ import {
   isOutside,
   memberStep,
   suppliedBy,
+  textOf,
   unknownValue,
   type Frame,
   type Instance,
   type Outside,
   type Value,
 } from './model';
+import { viewsOf } from './tables';
 import { selfIn, valueOfType } from './types';
 import { assignmentsIn, calleeOf, callsIn, maxWrites, writtenName } from './usage';
 
@@ -50,14 +52,24 @@ function argumentsFor(values: Values, parameter: Decl, frame: Frame | undefined)
   return passedIn(values, parameter, assumed, undefined).map((value) => suppliedBy(value, assumed));
 }
 
-/** One item of a loop. Records are taken one at a time, so that the fields read from one stay together. */
-export function eachOf(values: Values, loop: Expr, lists: readonly Value[]): Value[] {
-  const items = lists.flatMap((list): Value[] =>
-    list.is === 'list' ? list.items.flatMap((item) => values.of(item, list.frame)) : [unknownValue('')],
+/**
+ * One item of a loop over `source`, or its key. Records are taken one at a time, so that the fields read from one stay
+ * together.
+ */
+export function eachOf(values: Values, source: Expr, lists: readonly Value[], part: 'item' | 'key' = 'item'): Value[] {
+  const entries = (viewsOf(lists, 'keys') ?? lists).flatMap((list): { key?: string; item: Value }[] =>
+    list.is === 'list'
+      ? list.items.flatMap((written) => {
+          const key = written.kind === 'keyword' ? written.name : undefined;
+          return values.of(written, list.frame).map((item) => ({ key, item }));
+        })
+      : [{ item: unknownValue('') }],
   );
-  const isOverRecords = items.some(({ is }) => is !== 'text');
-  const chosen = values.context.itemOf(loop, isOverRecords ? items.length : 1);
-  return chosen === undefined ? items : items.slice(chosen, chosen + 1);
+  const isOverRecords = entries.some(({ key, item }) => key !== undefined || item.is !== 'text');
+  const chosen = values.context.itemOf(source, isOverRecords ? entries.length : 1);
+  return (chosen === undefined ? entries : entries.slice(chosen, chosen + 1)).map(({ key, item }) =>
+    part === 'item' ? item : key ? textOf(key) : unknownValue(''),
+  );
 }
 
 /** The library call that a lambda is an argument of. */
@@ -136,20 +148,22 @@ function assignedTo(values: Values, decl: Decl, use: Expr, frame: Frame | undefi
 }
 
 const isConstructor = (decl: Decl): boolean => decl.kind === 'constructor';
-const constructorOf = (type: Decl | undefined): Decl | undefined => type?.children.find(isConstructor);
+export const constructorOf = (type: Decl | undefined): Decl | undefined => type?.children.find(isConstructor);
 
 /** The frame in which a constructor ran for an instance, directly or through `super(...)`. */
-function constructionFrame(constructor: Decl, instance: Instance): Frame | undefined {
+export function constructionFrame(constructor: Decl, instance: Instance): Frame | undefined {
   const own = constructorOf(instance.decl) ?? constructor;
   const made = instance.call && { callee: own, call: instance.call, caller: instance.frame, self: [instance] };
   if (own === constructor) return made;
-  const callsSuper = (expr: Expr): boolean => {
-    const callee = expr.kind === 'call' ? calleeOf(expr) : undefined;
-    return callee?.kind === 'super' || (callee?.kind === 'member' && callee.name === constructor.name);
-  };
-  const call = callsIn(own).find(callsSuper);
+  const call = superCallIn(own);
   return call && { callee: constructor, call, caller: made, self: [instance] };
 }
+
+export const superCallIn = (constructor: Decl): Expr | undefined =>
+  callsIn(constructor).find((call) => {
+    const callee = call.kind === 'call' ? calleeOf(call) : undefined;
+    return callee?.kind === 'super' || (callee?.kind === 'member' && callee.name === constructor.name);
+  });
 
 /** A declared type says where a value is from when nothing else does. */
 function withDeclaredType(values: Values, decl: Decl, held: Value[]): Value[] {
