@@ -38,8 +38,14 @@ export async function findingsSince(
     before.links.filter(({ confidence }) => confidence !== 'possible'),
     ({ consumer }) => consumer.site.key,
   );
-  const findings = report.findings
-    .filter((finding) => !old.get(identity(finding))?.pop())
+  const unservedBefore = new Set(before.unserved?.map(({ id, site }) => `${plain(id)} ${site.key}`));
+  const unserved = (report.unserved ?? [])
+    .filter(({ id, site }) => !unservedBefore.has(`${plain(id)} ${fileOf(site.key)}`))
+    .map((one): Finding => {
+      const message = `No route serves ${one.id.replace(/^http::(\w+)::/, '$1 ')}.`;
+      return { type: 'orphan-consumer', severity: 'info', ...one, message, related: [] };
+    });
+  const findings = [...report.findings.filter((finding) => !old.get(identity(finding))?.pop()), ...unserved]
     .map((finding): Finding => {
       const { type, id, site } = finding;
       const lost = linked
@@ -56,7 +62,9 @@ export async function findingsSince(
         severity,
         message: `${finding.message} At ${base}, ${describeSite(lost.provider.site)} provided it.`,
       };
-    });
+    })
+    // A doubtful request matters only if it has lost its route.
+    .filter((finding) => !unserved.includes(finding));
   findings.sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
   return { findings, unchanged, unread };
 }

@@ -88,7 +88,10 @@ export class Call {
     if (keyword) return values.of(keyword, this.frame);
     const holders = this.positional
       .filter((arg) => arg.kind !== 'string' && arg.kind !== 'template')
-      .flatMap((arg) => values.of(arg, this.frame));
+      .flatMap((arg) => values.of(arg, this.frame))
+      .map((holder) =>
+        holder.is === 'instance' && holder.call?.kind === 'call' ? values.asLibraryValue(holder) : holder,
+      );
     return holders.flatMap((holder) => names.flatMap((name) => values.property(holder, name)));
   }
 

@@ -55,7 +55,9 @@ export const httpClients: Detector = {
     ...scan.facts.exprs.flatMap((expr) => (expr.kind === 'assign' ? assignedBase(scan, expr) : [])),
     ...generatedRequests(scan),
     ...formRequests(scan),
-    ...scan.facts.exprs.flatMap((expr) => (expr.kind === 'member' && expr.use === 'read' ? verbAsValue(scan, expr) : [])),
+    ...scan.facts.exprs.flatMap((expr) =>
+      expr.kind === 'member' && expr.use === 'read' ? verbAsValue(scan, expr) : [],
+    ),
   ],
 };
 
@@ -77,7 +79,9 @@ function verbAsValue(scan: Scan, verb: Expr): Detection[] {
   const taker = scan.functionIn(scan.values.of(parent.target));
   const parameter = taker && parametersOf(taker).at(parent.args.indexOf(verb));
   const calls = parameter?.file.exprs.filter(({ kind, target }) => kind === 'call' && target?.decl === parameter) ?? [];
-  return calls.flatMap((call) => scan.acrossCallers(call, () => httpClients.inCall?.(new Call(scan, call)) ?? [], true));
+  return calls.flatMap((call) =>
+    scan.acrossCallers(call, () => httpClients.inCall?.(new Call(scan, call)) ?? [], true),
+  );
 }
 
 function requestIn(call: Call): Requested | undefined {
@@ -245,4 +249,3 @@ function generatedRequests(scan: Scan): Detection[] {
       }));
     });
 }
-

@@ -10,21 +10,25 @@ import { clientName, type Requested } from './requests';
 
 const verbName =
   /^[$_]*(?:api|http|do|send|make|auth|use|fetch)?_?(get|post|put|patch|delete|del)_?(json|async|api|request|data|form|multipart|\w*JsonAsync)?$/i;
-const requestName = /^[$_]*(?:\w*(request|fetch|fetcher|ajax|api|api_?call)(_?json|async)?|use(SWR\w*|Axios)|call|send)$/i;
+const requestName =
+  /^[$_]*(?:\w*(request|fetch|fetcher|ajax|api|api_?call)(_?json|async)?|use(SWR\w*|Axios)|call|send)$/i;
 const readsOnly = /swr|fetch/i;
 /** These take paths as keys. */
-const container = /(cache|map|store|storage|cookies?|headers?|params|redis|bucket|fs|files?|routes|config|mock|stub)(\s|$)/i;
+const container =
+  /(cache|map|store|storage|cookies?|headers?|params|redis|bucket|fs|files?|routes|config|mock|stub)(\s|$)/i;
 const standardLibrary = /^(#(?!\$)|java\.|kotlin\.|System\b|std\b|builtins\b|node:|lodash|os\b|sync\b)/;
 const urlNames = ['url', 'uri', 'path', 'endpoint'];
 
-const looksLikePath = (text: Text): boolean => /^(?=.*\/)(?=[^?]*[a-z]{2})[^\s*]*$/i.test(spell(text).replace(/\{[^{}]*\}/g, ''));
+const looksLikePath = (text: Text): boolean =>
+  /^(?=.*\/)(?=[^?]*[a-z]{2})[^\s*]*$/i.test(spell(text).replace(/\{[^{}]*\}/g, ''));
 
 export function doubtfulRequest(call: Call): Requested | undefined {
   const { scan, expr, positional } = call;
   const name = lastName(expr);
   const verb = verbName.exec(name)?.[1];
   if ((!verb && !requestName.test(name)) || expr.kind !== 'call' || expr.args.length === 0) return undefined;
-  if (call.decorated || isTestPath(scan.key) || standardLibrary.test(scan.libraryCalledBy(expr) ?? '')) return undefined;
+  if (call.decorated || isTestPath(scan.key) || standardLibrary.test(scan.libraryCalledBy(expr) ?? ''))
+    return undefined;
   const receiver = lastName(expr.target?.target);
   if (container.test(receiver)) return undefined;
   const given = verb ? [] : positional.slice(0, 2).map((_, i) => call.methodsIn(call.valuesAt(i)));

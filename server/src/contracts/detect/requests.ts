@@ -41,7 +41,9 @@ export function requestsOf(call: Call, { methods, urls, isDoubtful }: Requested,
   };
   return urls.flatMap((text) => [
     ...requests(text, {}),
-    ...choicesIn(call, text).flatMap((one) => requests(one, { doubt: 'choice', refines: underBase(base, spell(text)) })),
+    ...choicesIn(call, text).flatMap((one) =>
+      requests(one, { doubt: 'choice', refines: underBase(base, spell(text)) }),
+    ),
   ]);
 }
 

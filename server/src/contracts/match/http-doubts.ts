@@ -16,7 +16,8 @@ export function settleDoubts(
   matchOf: (sent: Sent) => Match | undefined,
 ): { kept: Sent[]; dropped: Sent[] } {
   const siteOf = ({ request }: Sent): string => describeSite(request.site);
-  const isServed = (sent: Sent): boolean => fixedSegmentsIn(matchOf(sent)) > 0;
+  const fixedSegmentsOf = (sent: Sent | undefined): number => fixedSegmentsIn(sent && matchOf(sent));
+  const isServed = (sent: Sent): boolean => fixedSegmentsOf(sent) > 0;
   const explained = new Set([
     ...all.filter(({ request }) => !request.callee && request.doubt !== 'client').map(siteOf),
     ...table.routes.map(({ contract }) => describeSite(contract.site)),
@@ -34,21 +35,26 @@ export function settleDoubts(
   );
   const keyOf = ({ request, service }: Sent, url: string): string => `${service} ${request.method} ${url}`;
   const general = new Map(open.map((sent) => [keyOf(sent, sent.request.url), sent]));
-  const refined = new Set<string>();
   const isReal = (sent: Sent): boolean => {
     const { doubt, callee, refines = '' } = sent.request;
     if (doubt === 'client') return isServed(sent) || clients.has(callee);
     if (doubt === 'use') return matchOf(sent) ? isServed(sent) : table.routes.length === 0 && !callee;
     if (doubt !== 'choice') return true;
-    const wider = general.get(keyOf(sent, refines));
-    const fixed = wider ? fixedSegmentsIn(matchOf(wider)) : 0;
-    if (fixedSegmentsIn(matchOf(sent)) <= fixed) return false;
-    if (fixed === 0) refined.add(keyOf(sent, refines));
-    return true;
+    return fixedSegmentsOf(sent) > fixedSegmentsOf(general.get(keyOf(sent, refines)));
   };
   const real = new Set(open.filter(isReal));
+  const choices = groupBy(
+    open.filter(({ request }) => request.doubt === 'choice'),
+    (sent) => keyOf(sent, sent.request.refines ?? ''),
+  );
+  // One constant beside a route with a parameter is a special value, such as `me`. Several are all that there are.
+  const isReplaced = (sent: Sent): boolean => {
+    const own = choices.get(keyOf(sent, sent.request.url)) ?? [];
+    const served = own.filter((choice) => real.has(choice)).length;
+    return isServed(sent) ? served > 1 && served === own.length : served > 0;
+  };
   return {
-    kept: [...real].filter((sent) => !refined.has(keyOf(sent, sent.request.url))),
-    dropped: open.filter((sent) => !real.has(sent) && fixedSegmentsIn(matchOf(sent)) === 0),
+    kept: [...real].filter((sent) => !isReplaced(sent)),
+    dropped: open.filter((sent) => !real.has(sent) && !isServed(sent)),
   };
 }

@@ -58,7 +58,8 @@ export function match(
       compareSites(a.consumer.site, b.consumer.site) ||
       compareSites(a.provider.site, b.provider.site),
   );
-  const counts = ({ id, site }: { id: string; site: Site }): boolean => !settings.ignores(id) && !settings.ignores(site.key);
+  const counts = ({ id, site }: { id: string; site: Site }): boolean =>
+    !settings.ignores(id) && !settings.ignores(site.key);
   const unserved = ledger.unserved.filter(counts);
   const findings = [...ledger.findings.values()]
     .filter(counts)

@@ -205,7 +205,8 @@ export const expressionRules: Rules = {
     const [source, item] = node.children;
     const element = reader.expr('element', node, reader.read(source));
     conditionally(reader, node, () => {
-      if (item?.type === 'pair') assignTo(reader, item, item.first, reader.expr('unknown', item, element.target, undefined, 'foreachKey'));
+      if (item?.type === 'pair')
+        assignTo(reader, item, item.first, reader.expr('unknown', item, element.target, undefined, 'foreachKey'));
       assignTo(reader, node, item?.type === 'pair' ? item.last : item, element);
       reader.visit(node.child('body'));
     });

@@ -131,9 +131,7 @@ const readAssertion: Rule = (node, reader) => {
 const readTag: Rule = (node, reader) => {
   const name = node.child('name');
   const isComponent = name && (name.type === 'member_expression' || /^[A-Z_$]/.test(name.text));
-  const props = isComponent
-    ? propsOfTag(reader, node, reader.mark(reader.read(name), 'render'))
-    : undefined;
+  const props = isComponent ? propsOfTag(reader, node, reader.mark(reader.read(name), 'render')) : undefined;
   reader.readTypes(node.child('type_arguments')?.children);
   const form = name?.text === 'form' ? formProps(reader, name) : undefined;
   for (const attribute of node.childrenIn('attribute')) {

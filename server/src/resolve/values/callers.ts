@@ -47,7 +47,8 @@ export function acrossCallers<Result>(values: Values, site: Expr, search: Caller
       const refined = assumptions.calls.size < maxWrapperDepth && search.isWorthFollowing(result) ? refine(values) : [];
       if (refined.length === 0) results.push(result);
       for (const more of refined) if (more.isPromising) promising.push({ ...more, fallback: result });
-      for (const more of refined.reverse()) if (!more.isPromising && !search.isShallow) others.push({ ...more, fallback: result });
+      for (const more of refined.reverse())
+        if (!more.isPromising && !search.isShallow) others.push({ ...more, fallback: result });
     }
     for (const result of unfinished) results.push(result);
   });

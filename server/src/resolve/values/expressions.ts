@@ -4,8 +4,8 @@ import { resultOf, valueOfDecl, valueOfResolution } from './declarations';
 import { calledThrough, isBlank } from './inheritance';
 import { libraryCall } from './library';
 import { assignedNearby, memberOf, valueOfIndex, valueOfMember } from './members';
-import { callStep, suppliedBy, textOf, unknownValue, type Frame, type Text, type Value } from './model';
-import { concatenate, format, nameOf } from './strings';
+import { callStep, suppliedBy, textOf, unknownValue, type Frame, type Value } from './model';
+import { concatenate, format, isNumber, nameOf } from './strings';
 import { selfIn, valueOfType } from './types';
 import { writtenName } from './usage';
 import { eachOf } from './variables';
@@ -119,7 +119,5 @@ function valueOfOperator(values: Values, { name, args }: Expr, frame: Frame | un
   const operands = (expr: Expr): readonly Expr[] =>
     expr.kind === 'operator' && expr.name === name && expr.args.length === 2 ? expr.args.flatMap(operands) : [expr];
   const texts = concatenate(values, args.flatMap(operands), frame);
-  const isSum = ({ parts }: Text): boolean =>
-    parts.some(({ text }) => text !== '') && parts.every(({ text }) => /^\d*$/.test(text));
-  return texts.every(isSum) ? [unknownValue('')] : texts;
+  return texts.every(isNumber) ? [unknownValue('')] : texts;
 }

@@ -20,6 +20,7 @@ export interface Part {
   hole?: string;
   /** It comes from the environment or from a configuration file. */
   setting?: boolean;
+  isNumber?: true;
   /** The call of a wrapper, or the subclass's field, that supplied it. */
   from?: Expr;
   /** What fills a segment that is taken for a parameter. */

@@ -1,11 +1,11 @@
 import { wordTest } from '../../facts/word-filter';
 import type { Graph } from '../../graph/graph';
-import { isCall, type Edge, type SourceFile, type SymbolRef } from '../../graph/model';
+import { runsTarget, type Edge, type SourceFile, type SymbolRef } from '../../graph/model';
 import { groupBy } from '../../protocol/group-by';
 
 const useTests = {
   any: (): boolean => true,
-  calls: isCall,
+  calls: runsTarget,
   writes: (edge: Edge): boolean => edge.writes,
   instantiates: (edge: Edge): boolean => edge.kind === 'instantiates',
   inherits: (edge: Edge): boolean => edge.kind === 'extends' || edge.kind === 'implements',

@@ -21,7 +21,7 @@ export function asTexts(values: readonly Value[], name: string): Text[] {
   const texts = values.flatMap((value): Text[] => {
     if (value.is === 'text') return [value];
     if (value.is !== 'outside') return [holeOf(name)];
-    if (value.digits) return [textOf(value.digits)];
+    if (value.digits) return [{ is: 'text', parts: [{ text: value.digits, isNumber: true }] }];
     return [{ is: 'text', parts: [{ text: '', hole: name || value.name, from: value.from }] }];
   });
   const isSetting = (text: Text): boolean => text.parts.length === 1 && text.parts[0].setting === true;
@@ -69,9 +69,14 @@ function textAfter(values: Values, before: string, expr: Expr, frame: Frame | un
       .texts(expr, frame)
       .map((text) => (spell(text) === '' || spell(text).includes('/') ? text : holeOf(name)));
   const constant = values.ifConstant(() => values.texts(expr, frame));
-  const isPath = constant?.every((text) => (isKnown(text) ? /\D/.test(spell(text)) : spell(text).includes('/')));
+  const isPath = constant?.every((text) =>
+    isKnown(text) ? spell(text) !== '' && !isNumber(text) : spell(text).includes('/'),
+  );
   return constant && isPath ? constant : [{ is: 'text', parts: [{ text: '', hole: name, filler: { expr, frame } }] }];
 }
+
+export const isNumber = ({ parts }: Text): boolean =>
+  parts.some((part) => part.isNumber) && parts.every((part) => part.isNumber ?? isHole(part));
 
 /** Nothing in it names a resource yet, as in `{base}/api/v1/`. */
 const isBareBase = (before: string): boolean =>

@@ -1,6 +1,6 @@
 import { dottedName, enclosing, isCallable, isClassLike, lastName } from '../../facts/facts';
 import type { Decl, Expr, FileFacts } from '../../facts/facts';
-import { isCall, type Edge } from '../../graph/model';
+import { isCall, runsTarget, type Edge } from '../../graph/model';
 import type { Project } from '../../languages/kit/evaluation';
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
@@ -130,7 +130,7 @@ export class Usage {
     const symbols = [callee, owner].map((decl) => (decl ? program.symbolOf(decl) : -1)).filter((ref) => ref >= 0);
     const edges = symbols.flatMap((symbol) => {
       for (const one of [symbol, ...calls.dispatch.overriddenBy(symbol)]) this.record(['calls', one]);
-      return calls.callersOf(symbol).filter((edge) => isCall(edge) && edge.via !== 'contract');
+      return calls.callersOf(symbol).filter((edge) => runsTarget(edge) && edge.via !== 'contract');
     });
     // An unproved call of a name that only this function has can mean nothing else.
     if (symbols.length > 0 && isDistinctive(callee.name)) {
