@@ -131,6 +131,8 @@ export class Scan {
     const query = text.parts.findIndex((part) => part.text.includes('?'));
     const parts = query < 0 ? text.parts : text.parts.slice(0, query + 1);
     const telling =
+      // The base's code is the same for all subclasses.
+      (this.values.readsSubclasses ? parts.findLast((part) => part.from && part.text !== '') : undefined) ??
       parts.findLast((part) => /^[^?]*[a-z]/i.test(part.text)) ??
       parts.findLast((part) => isAddressName(part.hole ?? '')) ??
       (parts.length === 1 ? parts[0] : undefined);

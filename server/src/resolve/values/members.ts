@@ -5,6 +5,7 @@ import { valueOfDecl, valueOfResolution } from './declarations';
 import { inheritedFrom, isBlank, libraryValueOf, subclassesGiving } from './inheritance';
 import { memberStep, suppliedBy, unknownValue, type Frame, type Value } from './model';
 import { maxAlternatives, nameOf } from './strings';
+import { inherits } from './types';
 import { assignmentsIn, spellingOf } from './usage';
 
 export function ownProperty(values: Values, holder: Value, name: string): Value[] {
@@ -91,11 +92,7 @@ function memberOfClass(
   }
   const held = valueOfResolution(values, found, use, undefined, holder);
   const [from, around] = [member?.parent, classAround(use.owner)];
-  const isOfSubclass =
-    from &&
-    around &&
-    from !== around &&
-    values.evaluation.ancestry(instance(from)).some((base) => base.is === 'instance' && base.decl === around);
+  const isOfSubclass = from && around && from !== around && inherits(values, from, around);
   return isOfSubclass ? held?.map((value) => inheritedFrom(value, member?.values.at(0))) : held;
 }
 

@@ -1,5 +1,5 @@
 import { childrenNamed, enclosing, isClassLike, type Decl } from '../../facts/facts';
-import { alternativesOf, type Type } from '../../languages/kit/types';
+import { alternativesOf, instance, type Type } from '../../languages/kit/types';
 import type { Values } from '.';
 import { outsideValue, unknownValue, type Frame, type Outside, type Value } from './model';
 import { calleeOf } from './usage';
@@ -29,6 +29,10 @@ export function valueOfType(values: Values, whole: Type): Value | undefined {
   return undefined;
 }
 
+export const inherits = ({ evaluation }: Values, type: Decl, base: Decl | undefined): boolean =>
+  base?.kind === 'extension' ||
+  evaluation.ancestry(instance(type)).some((one) => one.is === 'instance' && one.decl === base);
+
 /** `this` in a declaration. */
 export function selfIn(values: Values, owner: Decl, frame: Frame | undefined): Value[] {
   const holdsMembers = (decl: Decl): boolean =>
@@ -37,7 +41,9 @@ export function selfIn(values: Values, owner: Decl, frame: Frame | undefined): V
   for (let outer = frame; outer; outer = outer.outer) if (outer.self) return [...outer.self];
   const assumed = method && values.context.callOf(method, 'receiver');
   const receiver = assumed && calleeOf(assumed);
-  const given = receiver?.kind === 'member' ? values.of(receiver.target).filter(({ is }) => is === 'instance') : [];
+  // A call through a base class says less of the receiver than the method's own class does.
+  const isOwn = (value: Value): boolean => value.is === 'instance' && inherits(values, value.decl, method?.parent);
+  const given = receiver?.kind === 'member' ? values.of(receiver.target).filter(isOwn) : [];
   if (given.length > 0) return given;
   if (method?.parent?.kind === 'object') return [{ is: 'decl', decl: method.parent, frame }];
   return [valueOfType(values, values.evaluation.selfType(owner)) ?? unknownValue('this')];
