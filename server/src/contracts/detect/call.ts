@@ -64,6 +64,11 @@ export class Call {
     return this.expr.args.filter((arg) => arg.kind !== 'keyword');
   }
 
+  /** Whether the last argument is a function, whoever the callers are. */
+  get takesFunction(): boolean {
+    return this.scan.values.ifConstant(() => this.scan.functionIn(this.valuesAt(-1))) !== undefined;
+  }
+
   /** The calls that made the receiver, first to last. */
   get earlier(): Call[] {
     return this.callee ? callsAlong(this.scan, this.callee) : [];

@@ -198,8 +198,7 @@ function byShape(call: Call): Requested | undefined {
     const methods = verb ? [verb] : call.methodsIn(call.option('method'));
     return methods.length > 0 ? { methods, urls: described } : undefined;
   }
-  if (!verb || !call.callee || !clientName.test(call.receiverNames) || call.scan.functionIn(call.valuesAt(-1)))
-    return undefined;
+  if (!verb || !call.callee || !clientName.test(call.receiverNames) || call.takesFunction) return undefined;
   const isCertain = name !== 'Get' && /Async$|For[A-Z]/.test(name) && /http|rest/i.test(call.receiverNames);
   return withUrls(
     [verb],

@@ -1,5 +1,6 @@
 import { lastName } from '../../facts/facts';
 import { spell, type Text } from '../../resolve/values/model';
+import { calleeOf } from '../../resolve/values/usage';
 import { isTestPath } from '../../workspace/file-roles';
 import { methodNamedBy } from '../addresses';
 import type { Call } from './call';
@@ -29,14 +30,14 @@ export function doubtfulRequest(call: Call): Requested | undefined {
   if ((!verb && !requestName.test(name)) || expr.kind !== 'call' || expr.args.length === 0) return undefined;
   if (call.decorated || isTestPath(scan.key) || standardLibrary.test(scan.libraryCalledBy(expr) ?? ''))
     return undefined;
-  const receiver = lastName(expr.target?.target);
+  const receiver = lastName(calleeOf(expr)?.target);
   if (container.test(receiver)) return undefined;
   const given = verb ? [] : positional.slice(0, 2).map((_, i) => call.methodsIn(call.valuesAt(i)));
   const texts = call.texts(given.at(0)?.length ? 1 : 0, ...urlNames);
   // A client that is given a parameter is worth following to the callers.
   const urls = verb && clientName.test(receiver) && !scan.callsOwnCode(expr) ? texts : texts.filter(looksLikePath);
   if (urls.length === 0) return undefined;
-  if (positional.length > 1 && !clientName.test(receiver) && scan.functionIn(call.valuesAt(-1))) return undefined;
+  if (positional.length > 1 && !clientName.test(receiver) && call.takesFunction) return undefined;
   const methods = verb
     ? [methodNamedBy(verb) as string]
     : [...given.flat(), ...call.methodsIn([0, 1].flatMap((i) => call.optionAt(i, 'method')))];
