@@ -49,10 +49,11 @@ export class Candidates {
     const { graph } = this.codebase;
     const { strings } = graph;
     const hasRpcs = this.protos.rpcNames.size > 0;
-    let bits =
-      hasRpcs && language === 'cpp' && symbols.some((symbol) => this.protos.rpcNames.has(folded(graph.nameOf(symbol))))
-        ? grpcBit
-        : 0;
+    // C++ is not searched as text, so a server is told by a method or by its class's name.
+    const mayServe = (symbol: number): boolean =>
+      this.protos.rpcNames.has(folded(graph.nameOf(symbol))) ||
+      (graph.kindOf(symbol) === 'class' && /(Service|Server)(Impl)?$/.test(graph.nameOf(symbol)));
+    let bits = hasRpcs && language === 'cpp' && symbols.some(mayServe) ? grpcBit : 0;
     for (let offset = 0; offset < edges.length; offset += edgeWidth) {
       const [to, name] = [edges[offset + EdgeColumn.To], edges[offset + EdgeColumn.Name]];
       if (hasRpcs && !this.byName.has(name))

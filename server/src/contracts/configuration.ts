@@ -49,6 +49,8 @@ export class Configuration {
     if (unit) {
       const folders = this.services.named(unit);
       if (folders.some((folder) => isInside(key, folder))) return 3;
+      // A Dockerfile in a folder such as `docker` builds the service around it.
+      if (folders.some((folder) => this.services.homeOf(`${folder}/`) === this.services.homeOf(key))) return 3;
       if (
         folders.length > 0
           ? this.services.mayRunIn(key, folders)
@@ -60,6 +62,6 @@ export class Configuration {
     // A map of settings that any workload may take in.
     if (unit === '') return inOneRepo(setIn, key) ? 1 : 0.25;
     if (this.services.of(setIn) === this.services.of(key)) return 2;
-    return isInside(key, folderOf(setIn)) || isInside(key, this.services.of(setIn)) ? 1 : 0;
+    return isInside(key, folderOf(setIn)) || isInside(key, this.services.homeOf(setIn)) ? 1 : 0;
   }
 }

@@ -85,6 +85,8 @@ export interface Named extends Located {
   exchange?: string;
   /** Nothing breaks without the other side, as for a variable with a default. */
   isOptional?: boolean;
+  /** What the code does without a variable, where that is known: it fails, or goes on with an empty value. */
+  ifUnset?: 'fails' | 'goes on';
   /** It counts only if something certain has the same id. */
   isTentative?: boolean;
   /** The host that an RPC goes to, or the deployed unit that a variable is set for. */
@@ -135,10 +137,18 @@ export interface GraphqlDocument extends Located {
   text: string;
 }
 
+/** Code that serves a gRPC service, whichever of its RPCs it has methods for. */
+export interface GrpcServer extends Located {
+  type: 'grpc-server';
+  /** With its package. */
+  service: string;
+}
+
 export type Detection =
   | GraphqlDocument
   | Route
   | Mount
+  | GrpcServer
   | Request
   | RouteUse
   | BaseAddress

@@ -88,7 +88,7 @@ export class ServiceNames {
   /** Undefined for what a monorepo keeps outside its services, unless it is code, which goes by its folder. */
   of(home: string, key: string, isCode: boolean): string | undefined {
     if (!this.monorepos.has(home)) return this.names.get(home) ?? home;
-    if (!isCode) return undefined;
+    if (!isCode || /\.config\.\w+$/.test(key)) return undefined;
     const folders = folderOf(key).split('/').slice(1);
     const path = folders.slice(0, folders.findIndex((name) => !groupFolder.test(name)) + 1).join('/');
     const name = path.replace(/^src\//, '');

@@ -78,7 +78,7 @@ export class Services {
     this.homes = new Set([...repositories, ...[...this.roots].filter(runsItsHome).map(homeOf)]);
     for (const { key } of markers) if (dockerfile.test(baseNameOf(key))) this.deployed.add(folderOf(key));
     this.byStem = groupBy(this.roots, (root) => stemOf(this.folderNameOf(root)));
-    const folders = new Map(units.map((unit) => [unit, this.foldersOf(unit)]));
+    const folders = new Map(units.map((unit) => [unit, [...new Set(this.foldersOf(unit))]]));
     for (const unit of units) {
       const { selector = [] } = unit;
       const selected =
@@ -113,7 +113,7 @@ export class Services {
 
   /** Such as `cart or checkout`. */
   describe(folders: readonly string[]): string {
-    return [...new Set(folders.map((folder) => this.nameOf(`${folder}/`)))].join(' or ');
+    return [...new Set(folders.map((folder) => this.nameOf(`${folder}/`) ?? folder))].join(' or ');
   }
 
   /** What the user's setting says of a host. */

@@ -11,7 +11,7 @@ export function isTestPath(path: string): boolean {
 }
 
 const stubName =
-  /\.pb(\.\w+)?\.(go|cc|h)$|\.pbgrpc\.dart$|_pb2(_grpc)?\.pyi?$|_pb\.(d\.ts|[cm]?[jt]s|rb)$|(Grpc(Kt)?|OuterClass)\.(java|cs|kt)$|\.connect\.go$/;
+  /\.pb(\.\w+)?\.(go|cc|h)$|\.pbgrpc\.dart$|_pb2(_grpc)?\.pyi?$|_pb\.(d\.ts|[cm]?[jt]s|rb)$|(Grpc(Kt)?|OuterClass)\.(java|cs|kt)$|\.connect\.go$|(_connectweb|_pb_service|ServiceClientPb)\.[jt]s$/;
 /** Some generators give a script the plain name of its proto file, so only the folder tells. */
 const stubFolder = /(^|\/)(protos?|genproto|pb)\/.*\.[jt]s$/;
 const generatedFolder = /(^|\/)(generated|__generated__|_generated|generated-sources|genproto|src-gen)\//i;

@@ -1,55 +1,62 @@
 import { lastName, type Decl, type Expr } from '../../facts/facts';
-import { textOf } from '../../resolve/values/model';
+import { spell, textOf, type Text } from '../../resolve/values/model';
 import { writtenName } from '../../resolve/values/usage';
-import type { Detection } from '../detections';
+import type { Detection, Located } from '../detections';
 import { namedId } from '../model';
 import { Call } from './call';
 import { environmentKeyOf } from './conventions';
+import { Fallbacks, type Need } from './fallbacks';
 import type { Detector, Scan } from './scan';
 
 const variableName = /^[A-Z][A-Z\d_]*$/;
 /** Readers of layered configuration, which stand for the environment when the key is written as a variable is. */
 const configReader = /^(env(\.(str|int|bool|list))?|config)$|(config(Service)?|viper)\.(get|getOrThrow|Get\w*)$/i;
+const throwingReader = /environ$|ENV\.fetch$|fetch_env!$|sys\.env$/;
+/** Those that a programmer chooses in order to allow for no value. */
+const lenientReader = /([gG]etenv|get_env|\.get)$/;
+const writer = /^(Setenv|setenv|putenv|put_env|set_var|SetEnvironmentVariable)$/;
+const buildConfig = /(\.conf(ig)?|\/webpack\.\w+)\.[cm]?[jt]s$/;
 
 export const environment: Detector = {
   kind: 'env',
   libraries: /[#.](Getenv|LookupEnv|getenv|GetEnvironmentVariable)$|env\.var/,
   prefilter:
-    /(process|Bun|meta|Deno|sys)\.env\b|\benviron\b|[gG]etenv|LookupEnv|\bENV[[.]|\$_ENV|GetEnvironmentVariable|env::var|get_env|\benv\(["']|BaseSettings|[cC]onfigService|@Value\(|Configuration\["/,
+    /(process|Bun|meta|Deno|sys)\.env\b|\benviron\b|[gGsS]etenv|putenv|put_env|env::set_var|LookupEnv|\bENV[[.]|\$_ENV|[GS]etEnvironmentVariable|env::var|get_env|\benv\(["']|BaseSettings|[cC]onfigService|@Value\(|Configuration\["/,
+  paths: buildConfig,
   inFile(scan) {
+    const fallbacks = new Fallbacks(scan);
     return [
-      ...scan.facts.exprs.flatMap((expr) => readIn(scan, expr)),
-      ...scan.facts.decls.flatMap((decl) => [...settingsFields(scan, decl), ...injected(scan, decl)]),
+      ...scan.facts.exprs.flatMap((expr) => [...readIn(scan, expr, fallbacks), ...setIn(scan, expr)]),
+      ...scan.facts.decls.flatMap((decl) => [
+        ...settingsFields(scan, decl),
+        ...injected(scan, decl),
+        ...defined(scan, decl),
+      ]),
     ];
   },
 };
 
-/** Whether the code does without the variable: it has a default, or is only tested. */
-function hasDefault(read: Expr): boolean {
-  const { parent } = read;
-  if (read.kind === 'call' && (read.args.length > 1 || /LookupEnv|getenv|Getenv|^get$|^var/.test(lastName(read))))
-    return true;
-  if (read.holder && read.holder.values.length > 1) return true;
-  if (!parent) return !read.holder;
-  return (
-    parent.kind === 'union' ||
-    (parent.kind === 'operator' && parent.name !== '+') ||
-    (parent.kind === 'call' &&
-      parent.args.length === 1 &&
-      /^(Number|parseInt|Boolean)$/.test(lastName(parent)) &&
-      hasDefault(parent))
-  );
-}
-
-function readIn(scan: Scan, expr: Expr): Detection[] {
+function readIn(scan: Scan, expr: Expr, fallbacks: Fallbacks): Detection[] {
   if (expr.parent?.kind === 'assign' && expr.parent.target === expr) return [];
+  const read = (name: Text): Detection[] => {
+    const written = writtenName(expr.target);
+    const needAt = (site: Expr): Need =>
+      site.args.length > 1 || /LookupEnv$|var_os$/.test(written)
+        ? 'optional'
+        : fallbacks.needOf(site, spell(name), site === expr && throwingReader.test(written));
+    // The call of a helper may give the default, or test what comes back.
+    const helper = name.parts.find(({ from }) => from && from !== expr)?.from;
+    const isOptional = [expr, helper].some(
+      (site) => site && (site.parent ?? site.holder ?? site === expr) && needAt(site) === 'optional',
+    );
+    // Go gives an empty string, which is safe to use.
+    const fails = !isOptional && !written.endsWith('os.Getenv') && needAt(expr) === 'required';
+    const ifUnset = fails ? 'fails' : lenientReader.test(written) ? 'goes on' : undefined;
+    return scan.named('env', 'consumer', [name], expr, { isOptional, ifUnset });
+  };
   const key = environmentKeyOf(expr);
-  if (key === expr) return scan.named('env', 'consumer', [textOf(expr.name)], expr, { isOptional: hasDefault(expr) });
-  if (key) {
-    const look = (): Detection[] =>
-      scan.named('env', 'consumer', scan.values.texts(key), expr, { isOptional: hasDefault(expr) });
-    return scan.acrossCallers(expr, look, true);
-  }
+  if (key === expr) return read(textOf(expr.name));
+  if (key) return scan.acrossCallers(expr, () => scan.values.texts(key).flatMap(read), true);
   const [first] = expr.args;
   const isLayered =
     expr.kind === 'call'
@@ -58,6 +65,33 @@ function readIn(scan: Scan, expr: Expr): Detection[] {
   return isLayered && first?.kind === 'string' && variableName.test(first.name)
     ? scan.named('env', 'consumer', [textOf(first.name)], expr, { isOptional: true })
     : [];
+}
+
+const setting = (name: string, located: Located): Detection[] =>
+  /^[A-Za-z_]\w*$/.test(name)
+    ? [{ type: 'named', id: namedId('env', name), role: 'provider', origin: 'config', isTentative: true, ...located }]
+    : [];
+
+/** A program may set a variable for itself or for the processes that it starts. */
+function setIn(scan: Scan, expr: Expr): Detection[] {
+  const { kind, target } = expr;
+  if (!target || (kind !== 'assign' && kind !== 'call')) return [];
+  if (kind === 'assign' && target.kind === 'member')
+    return writtenName(target.target).endsWith('process.env') ? setting(target.name, scan.at(target)) : [];
+  const key = kind === 'assign' ? environmentKeyOf(target) : writer.test(lastName(expr)) ? expr.args[0] : undefined;
+  return key?.kind === 'string' ? setting(key.name.split('=')[0], scan.at(expr)) : [];
+}
+
+/** What a bundler or a process manager is told to set: an `env` block, or a definition of `process.env.NAME`. */
+function defined(scan: Scan, decl: Decl): Detection[] {
+  const at = (field: Decl): Located => ({ site: scan.atDecl(field).site });
+  const name = /^(?:process|import\.meta)\.env\.(\w+)$/.exec(decl.name)?.[1];
+  if (name) return setting(name, at(decl));
+  if (!/^(env(_\w+)?|process\.env)$/.test(decl.name) || !buildConfig.test(scan.key)) return [];
+  return scan.values
+    .of(decl.values[0])
+    .flatMap((value) => ('decl' in value && value.decl.kind === 'object' ? value.decl.children : []))
+    .flatMap((field) => setting(field.name, at(field)));
 }
 
 /** Pydantic fills each field of a settings class from the variable of its name. */

@@ -14,7 +14,7 @@ import { isOutside, spell, stepsOf, type Value } from '../../resolve/values/mode
 import { calleeOf } from '../../resolve/values/usage';
 import { typeNamesIn } from '../../resolve/values/variables';
 import { parseAddress } from '../addresses';
-import type { Detection } from '../detections';
+import type { Detection, Located } from '../detections';
 import { grpcId, siteAt } from '../model';
 import type { ProtoService } from '../specs/proto';
 import { folded } from '../specs/proto-index';
@@ -25,22 +25,24 @@ import { type Detector, type Scan } from './scan';
 
 const serverBase =
   /^(?:Unimplemented|Unsafe)?(\w+?)(?:CoroutineImplBase|ImplBase|Servicer|Server|Base|Handler|Controller|Implementation|Interface)$/;
-const registration = /^(?:Register(\w+)Server|add_(\w+)Servicer_to_server|New(\w+)Handler)$/;
+const registration = /^(?:Register(\w+?)(?:Handler)?Server|add_(\w+)Servicer_to_server|New(\w+)Handler)$/;
 const clientName =
   /^(?:[nN]ew|I(?=[A-Z]))?(\w+?)(?:(?:Blocking|Future|Coroutine|BlockingV2|Async)?Stub|(?:Promise)?Client(?:Impl)?|Grpc(?:Kt)?)$/;
+const takesDescriptor = /^(rpc|unary|invoke|client|callUnaryMethod|use(Suspense)?(Infinite)?Query|useMutation)$/;
 /** What stubs have besides their RPCs. */
 const stubMember =
   /^(with[A-Z_]|new|New|close|Close|get(Channel|CallOptions)|waitForReady|connect|clone|bind|Dispose|toString|[A-Z]\w*(Client|Stub)$|_)/;
 
 export const grpc: Detector = {
   kind: 'grpc',
-  prefilter: /grpc|Grpc|GRPC|Servicer|Register\w{1,40}Server|Unimplemented\w{1,40}Server|_server::|connectrpc/,
+  prefilter:
+    /grpc|Grpc|GRPC|Servicer|Register\w{1,40}Server|Unimplemented\w{1,40}Server|_server::|connectrpc|bufbuild\/connect|New\w{1,40}ServiceHandler|\b(\w{1,40})\.\1Base\b|::Service\b/,
   inFile(scan) {
     const { decls, exprs } = scan.facts;
     const calls = exprs.filter((expr) => expr.kind === 'call').map((expr) => new Call(scan, expr));
     return [
       ...decls.flatMap((decl) => [...byBase(scan, decl), ...byDecorator(scan, decl)]),
-      ...calls.flatMap((call) => [...byRegistration(call), ...clientCall(call)]),
+      ...calls.flatMap((call) => [...byRegistration(call), ...clientCall(call), ...byDescriptor(call)]),
     ];
   },
 };
@@ -65,6 +67,13 @@ function provided(scan: Scan, service: ProtoService, members: readonly Decl[]): 
   });
 }
 
+/** A server is known even if it has a method for none of its RPCs, so that a call of its last one is seen to break. */
+const serverOf = (service: ProtoService, located: Located): Detection => ({
+  type: 'grpc-server',
+  service: service.fullName,
+  site: located.site,
+});
+
 /** A type's methods for a service's RPCs, wherever they are declared. */
 function methodsOf(scan: Scan, type: Decl, service: ProtoService): Decl[] {
   const inherited = scan.workspace.protos
@@ -79,7 +88,12 @@ function methodsOf(scan: Scan, type: Decl, service: ProtoService): Decl[] {
 function byBase(scan: Scan, type: Decl): Detection[] {
   if (type.kind === 'variable' || type.kind === 'constant') {
     const service = serviceNamed(scan, /^I?(\w+)(Server|Handlers|Implementation)$/.exec(lastName(type.type))?.[1]);
-    return service ? provided(scan, service, type.values[0]?.decl?.children ?? []) : [];
+    const object = type.values[0]?.decl;
+    if (!service || !object) return [];
+    return [
+      ...provided(scan, service, object.children),
+      ...(object.bases.length === 0 ? [serverOf(service, scan.atDecl(type))] : []),
+    ];
   }
   if ((!isClassLike(type.kind) && type.kind !== 'extension') || type.kind === 'interface') return [];
   return type.bases.flatMap((base) => {
@@ -95,9 +109,16 @@ function byBase(scan: Scan, type: Decl): Detection[] {
     const isOwn = scan.values.of(base).some((value) => value.is === 'decl');
     if (!service || isOwn) return [];
     const subtypes = scan.values.usage.subtypesOf(type);
-    return [type, ...subtypes].flatMap((one) =>
+    const methods = [type, ...subtypes].flatMap((one) =>
       provided(scan, service, one.kind === 'extension' ? one.children : methodsOf(scan, one, service)),
     );
+    // With no method to confirm it, a base such as `CartController` may have nothing to do with the service.
+    const isSure =
+      isNested ||
+      /^Unimplemented|(ImplBase|Servicer)$/.test(name) ||
+      lastName(base.target) === stem ||
+      /grpc|tonic|_server::|connectrpc/i.test(scan.textOf());
+    return isSure ? [...methods, serverOf(service, scan.atDecl(type))] : methods;
   });
 }
 
@@ -119,8 +140,10 @@ function byRegistration(call: Call): Detection[] {
   const { scan } = call;
   const name = lastName(call.expr);
   const stem = registration.exec(name)?.slice(1).find(Boolean);
-  if (!stem && !/^(addService|addProtoService)$/.test(name)) return [];
   const [definition] = call.positional;
+  // Connect's `router.service(Silo, methods)` and nice-grpc's `server.add(SiloDefinition, methods)`.
+  const isPlain = /^(service|add)$/.test(name) && call.positional.length > 1 && /connect|nice-grpc/.test(scan.textOf());
+  if (!stem && !isPlain && !/^(addService|addProtoService)$/.test(name)) return [];
   const written = lastName(definition) === 'service' ? lastName(definition.target) : lastName(definition);
   const service =
     serviceNamed(scan, stem ?? written) ??
@@ -132,8 +155,15 @@ function byRegistration(call: Call): Detection[] {
     if (value.decl.kind !== 'interface') return methodsOf(scan, value.decl, service);
     return scan.values.usage.subtypesOf(value.decl).flatMap((type) => methodsOf(scan, type, service));
   };
-  const servers = call.valuesAt(/^(add_|New)/.test(name) ? 0 : 1);
+  const servers = call.valuesAt(/^(add_|New)/.test(name) ? 0 : name.endsWith('HandlerServer') ? 2 : 1);
+  // An object that is spread from others, or filled in later, may have any method.
+  const isComplete = (value: Value): boolean =>
+    'decl' in value &&
+    (value.decl.kind === 'object'
+      ? value.decl.bases.length === 0 && (value.decl.children.length > 0 || value.decl.expr?.parent === call.expr)
+      : value.decl.kind === 'class' || value.decl.kind === 'struct');
   return [
+    ...(servers.length > 0 && servers.every(isComplete) ? [serverOf(service, scan.at(call.expr))] : []),
     ...provided(scan, service, servers.flatMap(membersOf)),
     ...servers.flatMap((server) => (server.is === 'instance' ? healthOf(scan, server.decl) : [])),
   ];
@@ -145,6 +175,22 @@ function healthOf(scan: Scan, server: Decl): Detection[] {
   const takesCheck = (method: Decl): boolean =>
     method.children.some(({ type }) => lastName(type) === 'HealthCheckRequest');
   return health ? provided(scan, health, methodsOf(scan, server, health).filter(takesCheck)) : [];
+}
+
+/** Connect's `Silo.method.load` and gRPC-Web's `Silo.Load` stand for an RPC, which the call serves or sends. */
+function byDescriptor(call: Call): Detection[] {
+  const { scan, expr } = call;
+  const [descriptor, handler] = call.positional;
+  const name = lastName(expr);
+  if (descriptor?.kind !== 'member' || !takesDescriptor.test(name)) return [];
+  const owner = /^methods?$/.test(lastName(descriptor.target)) ? descriptor.target?.target : descriptor.target;
+  const service = serviceNamed(scan, lastName(owner));
+  const rpc = service && scan.workspace.protos.rpcOf(service, descriptor.name);
+  if (!service || !rpc) return [];
+  const found = { type: 'named', id: grpcId(service.fullName, rpc.name), ...scan.at(expr) } as const;
+  return [
+    name === 'rpc' ? { ...found, role: 'provider', handler: scan.handlerIn(handler) } : { ...found, role: 'consumer' },
+  ];
 }
 
 function clientCall(call: Call): Detection[] {
@@ -200,8 +246,8 @@ function serviceOfStub(call: Call, stub: Value): { service: ProtoService | undef
   // `new proto.Silo(address)`, `getService('Silo')`, `createClient(Silo, transport)`, `Silo::Stub.new`, `SiloClient::connect`.
   const direct = made?.call?.kind === 'new' && made === steps.at(-1) ? serviceNamed(scan, last) : undefined;
   const asked =
-    maker && /^(getService|create\w*Client)$/.test(last)
-      ? serviceNamed(scan, maker.strings(0)[0] ?? lastName(maker.positional[0]))
+    maker && (/^(getService|create\w*Client)$/.test(last) || (last === 'create' && stub.path.startsWith('nice-grpc')))
+      ? serviceNamed(scan, maker.strings(0)[0] ?? lastName(maker.positional[0]).replace(/Definition$/, ''))
       : undefined;
   const isFactory = /^(new\w*|New\w*|connect|Stub|stub)$/.test(last);
   const nested = isFactory

@@ -1,55 +1,137 @@
-import { folderOf } from '../../languages/kit/paths';
+import { distance } from 'fastest-levenshtein';
+import { baseNameOf, folderOf } from '../../languages/kit/paths';
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
 import { type Named } from '../detections';
-import { mayServe, type Ledger } from './ledger';
+import type { Contract, Severity } from '../model';
+import { originOf, type Ledger } from './ledger';
 import { NearestNames } from './nearest';
 
-/** Set by the system, a platform or a tool. */
-const ambient =
-  /^env::(NODE_\w+|HOME|PATH|PWD|USER(NAME|PROFILE)?|SHELL|TERM\w*|LANG|LC_\w+|TZ|TE?MP(DIR)?|HOSTNAME|PORT|CI|DEBUG|DEV|PROD|MODE|SSR|BASE_URL|PUBLIC_URL|(LOCAL)?APPDATA|(XDG|GITHUB|npm|KUBERNETES|VERCEL|AWS)_\w+|(HTTPS?|NO)_PROXY)$/i;
+/** Set by the system, a language's tools, CI or a hosting platform. */
+const ambient = new RegExp(
+  `^env::(${`HOME PATH PWD USER(NAME|PROFILE)? LOGNAME SHELL (COLOR)?TERM\\w* LANG LC_\\w+ TZ TE?MP(DIR)? HOSTNAME EDITOR
+    DISPLAY (LOCAL)?APPDATA PROGRAM(DATA|FILES) SYSTEMROOT WINDIR COMSPEC COMPUTERNAME XDG_\\w+ (HTTPS?|NO|ALL)_PROXY
+    (NO|FORCE)_COLOR (NOTIFY|LISTEN)_(SOCKET|PID|FDS) PORT DEBUG DEV PROD MODE SSR BASE_URL PUBLIC_URL
+    (NODE|npm|CARGO|DOTNET|ASPNETCORE|JEST|VITEST|PYTEST)_\\w+ VITEST NEXT_(RUNTIME|PHASE) INIT_CWD OUT_DIR JAVA_HOME
+    GO(OS|ARCH|PATH|ROOT) VIRTUAL_ENV PYTHONPATH (RAILS|RACK|MIX)_ENV
+    CI (CI|GITHUB|GITLAB|RUNNER|CIRCLE|BUILDKITE|TRAVIS)_\\w+ KUBERNETES_\\w+ \\w+_SERVICE_(HOST|PORT)
+    (VERCEL|NETLIFY|RENDER|CF_PAGES) (NEXT_PUBLIC_)?VERCEL_\\w+ (AWS|LAMBDA|ECS|RENDER|RAILWAY|FLY|HEROKU|CF_PAGES|GAE|VCAP)_\\w+
+    DYNO K_(SERVICE|REVISION) GOOGLE_CLOUD_PROJECT WEBSITE_(SITE_NAME|HOSTNAME|INSTANCE_ID)`
+    .split(/\s+/)
+    .join('|')})$`,
+  'i',
+);
+/** Code that is run by hand or by a build, and so not with the deployment's variables. */
+const tooling = /(^|\/)(scripts?|tools|hack|examples?|benchmarks?|\.\w+)\/|\.config\.\w+$/;
+const pipeline = /^\.(github|circleci|gitlab-ci|travis)\b|^(Jenkinsfile|\w+-pipelines)/;
+/** What is of no use when it is empty. */
+const connection = /^(?!LISTEN|BIND).*(UR[IL]|DSN|ADDR(ESS)?|HOST|ENDPOINT|KEY|SECRET|TOKEN|PASSWORD)$/;
+/** A configuration that leaves out more variables than this, and more than it sets, is a minimal one and no list of them. */
+const fewUnset = 3;
+
+const nameOf = ({ id }: { id: string }): string => id.slice('env::'.length);
+
+interface Read {
+  read: Named;
+  consumer: Contract;
+  /** The settings that hold for it. */
+  setBy: Named[];
+}
 
 export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void {
-  const settings = named
-    .filter(({ role, unit }) => role === 'provider' && !(unit && ledger.services.isForeign(unit)))
-    .map((one) => ({ key: one.site.key, unit: one.unit, contract: ledger.add(one.id, 'provider', one) }));
-  const byId = groupBy(settings, ({ contract }) => contract.id);
-  const readIds = new Set(named.filter(({ role }) => role === 'consumer').map(({ id }) => id));
+  const { services } = ledger;
+  const provided = named.filter(({ role, unit }) => role === 'provider' && !(unit && services.isForeign(unit)));
+  const settings = provided.filter(({ isOptional }) => !isOptional);
+  // Scripts and CI set much that is meant for other tools, so theirs are contracts only where code reads them.
+  const deployed = settings.filter(({ isTentative }) => !isTentative);
+  for (const setting of deployed) ledger.add(setting.id, 'provider', setting);
+  const reachOf = (setting: Named, { origin, site, service }: Contract): number =>
+    originOf(setting) !== 'test' || (origin === 'test' && service === services.of(setting.site.key))
+      ? ledger.configuration.reach({ key: setting.site.key, unit: setting.unit }, site.key)
+      : 0;
+
+  const byId = groupBy(settings, ({ id }) => id);
+  const reads = named
+    .filter(({ role }) => role === 'consumer')
+    .map((read): Read => {
+      const consumer = ledger.add(read.id, 'consumer', read);
+      const setBy = (byId.get(read.id) ?? []).filter((setting) => reachOf(setting, consumer) > 0);
+      for (const setting of setBy) {
+        const isSure = reachOf(setting, consumer) >= 2 && !setting.isTentative;
+        ledger.link(consumer, ledger.add(setting.id, 'provider', setting), isSure ? 'exact' : 'inferred');
+      }
+      return { read, consumer, setBy };
+    });
+
+  const readIds = new Set(reads.map(({ read }) => read.id));
   const unread = new NearestNames(
-    settings.filter(({ contract }) => !readIds.has(contract.id)),
-    ({ contract }) => contract.id.slice('env::'.length),
+    settings.filter(({ id }) => !readIds.has(id)),
+    nameOf,
+  );
+  const offered = groupBy(
+    provided.filter(({ isOptional }) => isOptional),
+    ({ id }) => id,
   );
   const configured = new Map<string, boolean>();
-  for (const read of named.filter(({ role }) => role === 'consumer')) {
-    const consumer = ledger.add(read.id, 'consumer', read);
-    const reachOf = (setting: (typeof settings)[number]): number =>
-      mayServe(setting.contract, consumer) ? ledger.configuration.reach(setting, read.site.key) : 0;
-    const namesakes = byId.get(read.id) ?? [];
-    const reaching = namesakes.filter((setting) => reachOf(setting) > 0);
-    for (const setting of reaching)
-      ledger.link(consumer, setting.contract, reachOf(setting) >= 2 ? 'exact' : 'inferred');
-    if (reaching.length > 0 || ambient.test(read.id)) continue;
-
-    const name = read.id.slice('env::'.length);
-    const nearest = unread.find(name, 0.2, (setting) => reachOf(setting) > 0);
-    const other = nearest ?? namesakes.at(0);
-    const hint = nearest
-      ? ` The nearest is ${nearest.contract.id.slice('env::'.length)}, which nothing reads.`
-      : other
-        ? ' It is set for another service.'
-        : '';
-    if (!other && (read.isOptional || settings.length === 0)) continue;
-    const isConfigured = cached(configured, `${consumer.origin} ${folderOf(read.site.key)}`, () =>
-      settings.some((setting) => reachOf(setting) >= 2),
+  const judged = reads.filter(({ consumer }) => consumer.origin !== 'test' && !ambient.test(consumer.id));
+  for (const all of groupBy(judged, ({ consumer }) => consumer.service).values()) {
+    const idsWhere = (test: (one: Read) => unknown): Set<string> =>
+      new Set(all.filter(test).map(({ read }) => read.id));
+    // One test of a variable usually guards its other reads.
+    const optional = idsWhere(
+      ({ read, consumer }) => read.isOptional || offered.get(read.id)?.some((one) => reachOf(one, consumer) > 0),
     );
-    const severity = nearest || (isConfigured && !read.isOptional) ? 'warning' : 'info';
-    const related = other ? [{ site: other.contract.site, message: `${other.contract.id} is set here` }] : [];
-    ledger.report(
-      'orphan-consumer',
-      severity,
-      consumer,
-      `Nothing sets ${name} for ${consumer.serviceName ?? consumer.site.repo}.${hint}`,
-      related,
-    );
+    const isListed =
+      idsWhere(({ setBy }) => setBy.length === 0).size <=
+      Math.max(fewUnset, idsWhere(({ setBy }) => setBy.length).size);
+    for (const { read, consumer, setBy } of all.filter((one) => one.setBy.every(({ isTentative }) => isTentative))) {
+      const [name, isOptional] = [nameOf(read), optional.has(read.id)];
+      const service = consumer.serviceName ?? consumer.site.repo;
+      const report = (severity: Severity, message: string, other: Named | undefined): void =>
+        ledger.report(
+          'orphan-consumer',
+          severity,
+          consumer,
+          message,
+          other ? [{ site: other.site, message: `${other.id} is set here` }] : [],
+        );
+      const isConfigured =
+        !tooling.test(read.site.path) &&
+        cached(configured, folderOf(read.site.key), () => deployed.some((setting) => reachOf(setting, consumer) >= 2));
+      if (setBy.length > 0) {
+        if (isConfigured && !isOptional && setBy.every(({ site }) => pipeline.test(site.path)))
+          report('info', `Only CI sets ${name} for ${service}, in ${baseNameOf(setBy[0].site.key)}.`, setBy[0]);
+        continue;
+      }
+      const isLikely = (setting: Named): boolean =>
+        isTypo(name, nameOf(setting)) || (!isOptional && !setting.isTentative && !tooling.test(read.site.path));
+      const nearest = unread.find(name, 0.2, (setting) => reachOf(setting, consumer) > 0 && isLikely(setting));
+      const elsewhere = byId.get(read.id)?.find((one) => !one.isTentative && originOf(one) !== 'test');
+      const isMissed = read.ifUnset === 'fails' || (isListed && (read.ifUnset === undefined || connection.test(name)));
+      if (nearest)
+        report(
+          'warning',
+          `Nothing sets ${name} for ${service}. The nearest is ${nameOf(nearest)}, which nothing reads.`,
+          nearest,
+        );
+      else if (elsewhere ?? (!isOptional && settings.length > 0))
+        report(
+          isConfigured && !isOptional && isMissed ? 'warning' : 'info',
+          `Nothing sets ${name} for ${service}.${elsewhere ? ' It is set for another service.' : ''}`,
+          elsewhere,
+        );
+    }
   }
+}
+
+/** Whether two names differ by a slip of the hand, and not by a word as `MIN_SIZE` and `MAX_SIZE` or `DB1` and `DB2` do. */
+function isTypo(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((name) => name.toUpperCase().split('_'));
+  if (first.join('') === second.join('')) return true;
+  const differing = first.flatMap((word, i) => (word === second[i] ? [] : [[word, second[i]]]));
+  if (first.length !== second.length || differing.length !== 1) return false;
+  const [[one, other]] = differing;
+  const isSwapped = [...one].sort().join() === [...other].sort().join();
+  if (/\d|^HTTPS?$/.test(one) || /\d/.test(other)) return false;
+  return isSwapped || (distance(one, other) === 1 && Math.max(one.length, other.length) > 3);
 }

@@ -1,19 +1,28 @@
 import { inOneRepo, isInside } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import { isTestPath } from '../../workspace/file-roles';
-import { type Named } from '../detections';
-import { describeService, grpcId, siteAt, type Site } from '../model';
+import { type GrpcServer, type Named } from '../detections';
+import { grpcId, siteAt, type Site } from '../model';
 import type { ProtoFile, ProtoService } from '../specs/proto';
-import { mayServe, type Ledger } from './ledger';
+import { mayServe, originOf, type Ledger } from './ledger';
 
 const serviceOf = (id: string): string => id.split('::')[1];
 
-export function matchGrpc(ledger: Ledger, named: readonly Named[], protos: readonly ProtoFile[]): void {
+export function matchGrpc(
+  ledger: Ledger,
+  named: readonly Named[],
+  servers: readonly GrpcServer[],
+  protos: readonly ProtoFile[],
+): void {
   const providers = named.filter(({ role }) => role === 'provider').map((one) => ledger.add(one.id, 'provider', one));
   const byId = groupBy(new Set(providers), ({ id }) => id);
   const implementers = groupBy(
     providers.filter(({ origin }) => origin === 'code'),
     ({ id }) => serviceOf(id),
+  );
+  const serversOf = groupBy(
+    servers.filter((one) => originOf(one) === 'code'),
+    ({ service }) => service,
   );
   for (const call of named.filter(({ role }) => role === 'consumer')) {
     const consumer = ledger.add(call.id, 'consumer', call);
@@ -28,19 +37,20 @@ export function matchGrpc(ledger: Ledger, named: readonly Named[], protos: reado
     for (const provider of chosen) ledger.link(consumer, provider, isOneService ? 'exact' : 'possible');
     const service = serviceOf(call.id);
     if (chosen.length > 0 || service.startsWith('grpc.')) continue;
-    const [sibling] = implementers.get(service) ?? [];
+    const sibling = implementers.get(service)?.[0];
+    const server = (sibling ?? serversOf.get(service)?.[0])?.site;
     const declared = (byId.get(call.id) ?? [])
       .slice(0, 1)
       .map(({ site }) => ({ site, message: 'It is declared here' }));
-    if (!sibling)
+    if (!server)
       ledger.report('orphan-consumer', 'info', consumer, `Nothing in this workspace implements ${service}.`, declared);
     else {
-      const related = [{ site: sibling.site, message: `${sibling.id} is implemented here` }, ...declared];
+      const related = [{ site: server, message: `${sibling?.id ?? service} is implemented here` }, ...declared];
       ledger.report(
         'orphan-consumer',
         'error',
         consumer,
-        `${describeService(sibling)} implements ${service}, but not ${call.id.split('::')[2]}.`,
+        `${ledger.services.nameOf(server.key) ?? server.repo} implements ${service}, but not ${call.id.split('::')[2]}.`,
         related,
       );
     }

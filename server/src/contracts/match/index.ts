@@ -42,7 +42,7 @@ export function match(
     ledger,
     detections.map((one) => (one.type === 'route' && one.rpc ? { ...one, handler: handlerOf(one.rpc) } : one)),
   );
-  matchGrpc(ledger, ofKind('grpc'), protos);
+  matchGrpc(ledger, ofKind('grpc'), ofType(detections, 'grpc-server'), protos);
   matchGraphql(ledger, ofKind('graphql'), ofType(detections, 'graphql'));
   matchMessages(ledger, [...ofKind('topic'), ...ofKind('ws')], ofType(detections, 'binding'));
   matchEnvironment(ledger, ofKind('env'));

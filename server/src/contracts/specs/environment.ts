@@ -1,3 +1,4 @@
+import { baseNameOf } from '../../languages/kit/paths';
 import { namedId, siteAt } from '../model';
 import { usableValue } from './setting-values';
 import { emptySpec, type Spec } from './spec';
@@ -17,6 +18,7 @@ export function setVariable(spec: Spec, key: string, line: number, name: string,
   if (value !== undefined) spec.settings.push({ key, name, value, unit });
 }
 
+/** A variable that a sample file has commented out is optional. */
 export function readDotEnv(key: string, text: string): Spec {
   const spec = emptySpec();
   let openQuote = '';
@@ -28,6 +30,15 @@ export function readDotEnv(key: string, text: string): Spec {
     }
     if (row.includes('-----BEGIN') && !row.includes('-----END')) openQuote = '-----END';
     const [, name, value] = /^\s*(?:export\s+)?([\w.]+)\s*=\s*(.*)$/.exec(row.trimEnd()) ?? [];
+    const offered = /^# ?([A-Z][A-Z\d_]+)=/.exec(row)?.[1];
+    if (offered && /example|sample|template|dist/.test(baseNameOf(key)))
+      spec.detections.push({
+        type: 'named',
+        id: namedId('env', offered),
+        role: 'provider',
+        isOptional: true,
+        site: siteAt(key, i + 1),
+      });
     if (!name) return;
     if (/^["'`]/.test(value) && !value.includes(value[0], 1)) openQuote = value[0];
     setVariable(spec, key, i + 1, name, value.replace(/\s#.*/, ''));

@@ -8,6 +8,7 @@ import { readHtml } from './html';
 import { readCaddyfile, readNginx } from './nginx';
 import { readOpenApi } from './openapi';
 import { readProto } from './proto';
+import { platformFile, readScript, readVariableBlocks, scriptFile } from './scripts';
 import { emptySpec, partlyRead, type Spec } from './spec';
 import { at, fieldsAt, flatten, itemsAt, parseJson, parseYaml, readProperties, textAt, type Tree } from './tree';
 
@@ -26,13 +27,15 @@ const readers: [RegExp, Reader][] = [
     (key, text) => ({ ...emptySpec(), detections: [{ type: 'graphql', text, site: siteAt(key, 1) }] }),
   ],
   [/^\.env($|\.(?![cm]?[jt]s$))|\.env$/, readDotEnv],
-  [/^(Docker|Container)file($|[.-])|\.dockerfile$/i, readDockerfile],
+  [/^(Docker|Container)file($|[.-])|\.dockerfile$/i, (key, text) => readScript(key, text, readDockerfile(key, text))],
   [/^Caddyfile/, readCaddyfile],
-  [/\.ya?ml$|\.properties$/, readStructured],
+  [/\.ya?ml$|\.properties$/, readWithVariables],
   [
     /(openapi|swagger|api|appsettings|launchSettings|ocelot|proxy|^package|^vercel)[\w.-]*(?<!-lock)\.json$/i,
-    readStructured,
+    readWithVariables,
   ],
+  [scriptFile, readScript],
+  [platformFile, readVariableBlocks],
   [
     /\.(html?|gohtml|tmpl|tpl|hbs|handlebars|ejs|erb|twig|jinja2?|j2|njk|jsp|cshtml|vue|svelte|blade\.php)$/,
     when(/<form\b|\bhx-/i, readHtml),
@@ -53,11 +56,20 @@ const keySign = (names: string): RegExp => new RegExp(`(?:^|[\\s{,])["']?(?:${na
 const applicationKeys = /^(spring|zuul|eureka)(\.|$)/;
 const applicationSign = /(^|[\s{,"'])(spring|zuul|eureka)["']?[ \t]*[:.]|context-path["']?[ \t]*:|UpstreamPathTemplate/;
 const jsonSign = keySign('openapi|swagger|proxy|target|rewrites');
+const openApiSign = keySign('openapi|swagger');
 const yamlSigns = [
-  [keySign('openapi|swagger')],
+  [openApiSign],
   [keySign('kind'), keySign('apiVersion')],
   [keySign('services'), keySign('image|build|environment|ports|labels|extends')],
 ];
+
+function readWithVariables(key: string, text: string): Spec | undefined {
+  const spec = readStructured(key, text);
+  // The capitals in an API description or an application's own settings are not variables.
+  const isOther =
+    /(openapi|swagger|appsettings|application|bootstrap|[.-]lock)[^/]*$/i.test(key) || openApiSign.test(text);
+  return isOther ? spec : readVariableBlocks(key, text, spec);
+}
 
 function readStructured(key: string, text: string): Spec | undefined {
   const spec = emptySpec();
