@@ -15,6 +15,7 @@ export const segmentsOf = (path: string): string[] => path.split('/').filter((se
 export const pathOf = (segments: readonly string[]): string => `/${segments.join('/')}`;
 export const joinPaths = (...paths: string[]): string => pathOf(paths.flatMap(segmentsOf));
 export const isParameter = (segment: string): boolean => /^\{[^{}]*\}$/.test(segment);
+export const withoutNames = (path: string): string => path.replace(/\{[^{}]*\}/g, '{}');
 
 /** A route in any framework's spelling, as its canonical paths: two if a parameter is optional. */
 export function canonicalRoutes(written: string): string[] {

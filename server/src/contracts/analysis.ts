@@ -5,6 +5,8 @@ import type { Edge } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
 import type { Count, DerivedIndex, Steps } from '../workspace/slices';
 import { TopologyReader, type Topology } from './topology';
+import type { Detection } from './detections';
+import { noteworthyFiles } from './files';
 import { match } from './match';
 import { Ledger } from './match/ledger';
 import type { ContractReport, Link } from './model';
@@ -17,7 +19,15 @@ export class ContractAnalysis implements DerivedIndex, LinkSource {
   private readonly reader: TopologyReader;
   private work: { version: string; steps: Steps } | undefined;
   private last:
-    { version: string; scanVersion: number; topology: Topology; report: ContractReport; links: Edge[] } | undefined;
+    | {
+        version: string;
+        scanVersion: number;
+        topology: Topology;
+        fileList: string;
+        report: ContractReport;
+        links: Edge[];
+      }
+    | undefined;
 
   constructor(
     private readonly codebase: Codebase,
@@ -56,14 +66,17 @@ export class ContractAnalysis implements DerivedIndex, LinkSource {
     const { scans, last } = this;
     const topology = yield* this.reader.read();
     yield* scans.update(topology);
-    const isSame = last && scans.version === last.scanVersion && topology === last.topology;
-    const report = isSame ? last.report : this.matched(topology);
-    this.last = { version, scanVersion: scans.version, topology, report, links: this.edgesOf(report.links) };
+    const files = noteworthyFiles(this.codebase);
+    const fileList = files.map(({ type, site }) => `${type} ${site.key}`).join('\0');
+    const isSame =
+      last && scans.version === last.scanVersion && topology === last.topology && fileList === last.fileList;
+    const report = isSame ? last.report : this.matched(topology, files);
+    this.last = { version, scanVersion: scans.version, topology, fileList, report, links: this.edgesOf(report.links) };
   }
 
-  private matched(topology: Topology): ContractReport {
+  private matched(topology: Topology, files: readonly Detection[]): ContractReport {
     const all = [...topology.specs, ...this.scans.all];
-    const detections = all.flatMap((one) => one.detections ?? []);
+    const detections = [...all.flatMap((one) => one.detections ?? []), ...files];
     const ledger = new Ledger(topology.services, topology.configuration);
     const report = match(ledger, detections, topology.protoFiles, topology.settings);
     return { ...report, problems: [...report.problems, ...all.flatMap(({ failure }) => failure ?? [])] };

@@ -22,6 +22,12 @@ export interface Route extends Located {
   ownPrefix?: string;
   /** The id of the RPC that a gRPC gateway turns the request into. */
   rpc?: string;
+  /** What `Mount.child` may name to put a prefix between the router's and the path. */
+  controller?: string;
+  /** The versions of the API that have the route, if it says so. */
+  versions?: string[];
+  /** The controller's method that the framework would call, and that does not exist. */
+  missingAction?: string;
   /** What code calls the route to get its path, as in `reverse('boat-list')`. */
   name?: string;
 }
@@ -34,6 +40,48 @@ export interface Mount {
   replacesOwnPrefix?: boolean;
   /** Paths that are left out. */
   except?: string[];
+}
+
+/** The paths of a router's routes start with `prefix` and their version. */
+export interface Versioning {
+  type: 'versioning';
+  router: string;
+  prefix: string;
+  defaults: string[];
+}
+
+/** A place where routes are added that cannot be listed, since their paths or their routers are computed. */
+export interface OpenMount {
+  type: 'open';
+  site: Site;
+  parent: string;
+  prefix: string;
+  method?: string;
+  /** Whole routers are mounted here, so it may be the place of one that no mount names. */
+  takesRouters?: boolean;
+}
+
+/** A route that a framework adds, or a folder that it serves. It becomes a contract only if something requests it. */
+export interface BuiltInRoute {
+  type: 'built-in';
+  site: Site;
+  router: string;
+  method: string;
+  path: string;
+}
+
+/** A file that is served as it is, at `path`. */
+export interface PublicFile {
+  type: 'public';
+  site: Site;
+  path: string;
+}
+
+/** A source file that was read in part, or not at all. */
+export interface UnreadFile {
+  type: 'unread';
+  site: Site;
+  isSkipped: boolean;
 }
 
 export interface Request extends Located {
@@ -149,6 +197,11 @@ export type Detection =
   | Route
   | Mount
   | GrpcServer
+  | Versioning
+  | OpenMount
+  | BuiltInRoute
+  | PublicFile
+  | UnreadFile
   | Request
   | RouteUse
   | BaseAddress
@@ -165,3 +218,8 @@ export const ofType = <Type extends Detection['type']>(all: readonly Detection[]
 
 /** The router that stands for a whole application, so that a prefix set at start-up reaches all its controllers. */
 export const applicationRouter = (service: string): string => `application:${service}`;
+
+/** Marks the id of a router that serves nothing until it is mounted. The id starts with a file's key. */
+export const partialRouter = (id: string): string => `+${id}`;
+export const needsMount = (router: string): boolean => router.startsWith('+');
+export const fileOfRouter = (router: string): string => router.slice(1).replace(/[:#]\d+;.*/s, '');

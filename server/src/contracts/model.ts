@@ -75,12 +75,21 @@ export interface Unserved {
   site: Site;
 }
 
+/** A reason why a check of a service may pass although something is broken. */
+export interface Gap {
+  service: string;
+  reason: 'unseen-callers' | 'unread-file' | 'unlisted-routes' | 'unserved-requests';
+  message: string;
+  site?: Site;
+}
+
 /** Each list is in an order that depends only on the workspace's content. */
 export interface ContractReport {
   contracts: readonly Contract[];
   links: readonly Link[];
   findings: readonly Finding[];
   unserved?: readonly Unserved[];
+  gaps: readonly Gap[];
   /** Settings that could not be used and files that could not be searched, in words for the user. */
   problems: readonly string[];
 }
@@ -104,3 +113,8 @@ export const grpcId = (service: string, method: string): string => `grpc::${serv
 export const graphqlId = (rootType: string, field: string): string => `graphql::${rootType}::${field}`;
 export const namedId = (kind: 'topic' | 'ws' | 'env', name: string): string => `${kind}::${name}`;
 export const kindOfId = (id: string): ContractKind => id.slice(0, id.indexOf('::')) as ContractKind;
+
+/** Platforms and browsers call these. */
+const calledFromOutside =
+  /^grpc::grpc\.|^http::(HEAD|OPTIONS)::|^http::.*(\/_?(health\w*|ready\w*|readiness|live\w*|metrics|ping|version)|\*|\.\w+|::\/)$/;
+export const isCalledFromOutside = (id: string): boolean => calledFromOutside.test(id);

@@ -2,7 +2,8 @@ import { repoOf } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import { InputError } from '../protocol/input-error';
 import { changesSince, readOldFiles, type WorkingTrees } from '../workspace/revision';
-import { describeSite, severities, type ContractReport, type Finding } from './model';
+import { Comparison } from './comparison';
+import { severities, type ContractReport, type Finding } from './model';
 
 /** Each is read from git by a process of its own. */
 const maxChangedFiles = 5000;
@@ -29,42 +30,7 @@ export async function findingsSince(
   const { overlay, renamed, unchanged, unread } = await overlayAt(trees, base, signal);
   if (overlay.size === 0) return { findings: [], unchanged, unread };
   const before = await analyse(overlay);
-  const plain = (id: string): string => id.replace(/\{[^{}]*\}/g, '{}');
-  const fileOf = (key: string): string => renamed.get(key) ?? key;
-  // Lines move, so findings are told apart by file and counted.
-  const identity = ({ type, id, site }: Finding): string => `${type} ${plain(id)} ${fileOf(site.key)}`;
-  const old = groupBy(before.findings, identity);
-  const linked = groupBy(
-    before.links.filter(({ confidence }) => confidence !== 'possible'),
-    ({ consumer }) => consumer.site.key,
-  );
-  const unservedBefore = new Set(before.unserved?.map(({ id, site }) => `${plain(id)} ${site.key}`));
-  const unserved = (report.unserved ?? [])
-    .filter(({ id, site }) => !unservedBefore.has(`${plain(id)} ${fileOf(site.key)}`))
-    .map((one): Finding => {
-      const message = `No route serves ${one.id.replace(/^http::(\w+)::/, '$1 ')}.`;
-      return { type: 'orphan-consumer', severity: 'info', ...one, message, related: [] };
-    });
-  const findings = [...report.findings.filter((finding) => !old.get(identity(finding))?.pop()), ...unserved]
-    .map((finding): Finding => {
-      const { type, id, site } = finding;
-      const lost = linked
-        .get(fileOf(site.key))
-        ?.find(({ consumer }) =>
-          overlay.has(consumer.site.key)
-            ? consumer.site.key === fileOf(site.key) && plain(consumer.id) === plain(id)
-            : describeSite(consumer.site) === describeSite(site) && id.startsWith(consumer.kind),
-        );
-      if (!lost || (type !== 'orphan-consumer' && type !== 'mismatch')) return finding;
-      const severity = lost.consumer.kind === 'env' && finding.severity === 'info' ? 'warning' : 'error';
-      return {
-        ...finding,
-        severity,
-        message: `${finding.message} At ${base}, ${describeSite(lost.provider.site)} provided it.`,
-      };
-    })
-    // A doubtful request matters only if it has lost its route.
-    .filter((finding) => !unserved.includes(finding));
+  const findings = new Comparison(before, report, { base, overlay, renamed }).findings();
   findings.sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
   return { findings, unchanged, unread };
 }

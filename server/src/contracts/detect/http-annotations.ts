@@ -1,36 +1,42 @@
 import {
   decoratorNamed,
-  classAround,
+  Flag,
+  has,
+  parametersOf,
   isCallable,
   isClassLike,
   lastName,
   type Decl,
   type Expr,
 } from '../../facts/facts';
-import { isHole, spell, type Text } from '../../resolve/values/model';
+import { instance } from '../../languages/kit/types';
+import { groupBy } from '../../protocol/group-by';
+import { typeNamesIn } from '../../resolve/values/variables';
+import { isHole, spell, textOf, type Text } from '../../resolve/values/model';
 import { httpMethods, methodNamedBy, underBase } from '../addresses';
 import { applicationRouter, type Detection, type Located } from '../detections';
-import { siteAt } from '../model';
-import { lineFinder } from '../specs/spec';
 import { Call } from './call';
 import { expand } from './conventions';
 import { routePath } from './routers';
-import { declId, type Detector, type Scan } from './scan';
+import { nestPlace } from './http-nest';
+import type { Detector, Scan } from './scan';
+import { repositoryRoutes, routesInComments, rustRoutes } from './http-attributes';
 
 // Routes, and declarative clients, that are annotations on a class and its methods.
 
 const verb = '(Get|Post|Put|Patch|Delete|Head|Options)';
 const verbAnnotation = new RegExp(
-  `^(${verb}(Mapping|Exchange)?|Http${verb}(Attribute)?|All|${httpMethods.join('|')})$`,
+  `^(${verb}(Mapping|Exchange)?|Http${verb}(Attribute)?|All|Sse|AcceptVerbs|${httpMethods.join('|')})$`,
 );
 const pathAnnotation = /^(RequestMapping|HttpExchange|Path|Route|RoutePrefix|Controller|JsonController|RequestLine)$/;
+const controllerAnnotation = /^((Rest|Json)?Controller|RequestMapping|Path)$/;
 const clientAnnotation = /^(FeignClient|RegisterRestClient|Client|HttpExchange)$/;
 const pathArguments = ['value', 'path', 'uri', 'url', 'template'];
 
 export const httpAnnotations: Detector = {
   kind: 'http',
   prefilter: new RegExp(
-    `@(${verb}|Request)(Mapping|Exchange|Line)|@RepositoryRestResource|@ApplicationPath|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
+    `@(${verb}|Request)(Mapping|Exchange|Line)|@(Rest)?Controller\\b|: \\w{0,60}Controller(Base)?\\b|@RepositoryRestResource|@ApplicationPath|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
   ),
   inFile(scan) {
     const methods = scan.facts.decls.filter((decl) => isCallable(decl.kind) && decl.name !== '');
@@ -40,7 +46,7 @@ export const httpAnnotations: Detector = {
     return [
       ...docRoutes,
       ...scan.facts.decls.flatMap((decl) => [...repositoryRoutes(scan, decl), ...applicationPath(scan, decl)]),
-      ...methods.filter((decl) => decl.decorators.length > 0).flatMap((decl) => annotated(scan, decl)),
+      ...scan.facts.decls.filter(({ kind }) => isClassLike(kind)).flatMap((type) => routesOfClass(scan, type)),
     ];
   },
 };
@@ -58,21 +64,99 @@ function pathsIn(scan: Scan, annotation: Expr | undefined, names = pathArguments
   }));
 }
 
-/** The class's own annotation, or else a base's. */
-function inherited(scan: Scan, type: Decl, name: RegExp, depth = 0): Expr | undefined {
-  const own = type.decorators.find((one) => name.test(lastName(one)) && one.args.length > 0);
-  if (own || depth > 3) return own;
-  const bases = type.bases
-    .flatMap((base) => scan.values.of(base))
-    .flatMap((value) => ('decl' in value ? value.decl : []));
-  return bases.map((base) => inherited(scan, base, name, depth + 1)).find(Boolean);
+/** A class and its bases in the workspace, the nearest first. */
+function ancestryOf(scan: Scan, type: Decl): Decl[] {
+  const bases = scan.values.evaluation
+    .ancestry(instance(type))
+    .flatMap((base) => (base.is === 'instance' ? base.decl : []));
+  const own = [...new Set([type, ...bases])].filter((decl) => !scan.values.isLibrary(decl));
+  for (const { file } of own) scan.values.reads.files.add(file.path);
+  return own;
 }
 
-function annotated(scan: Scan, method: Decl): Detection[] {
-  const type = classAround(method);
+const pathAnnotationsOf = (type: Decl): Expr[] =>
+  type.decorators.filter((one) => pathAnnotation.test(lastName(one)) && one.args.length > 0);
+const isMapped = (method: Decl): boolean =>
+  method.decorators.some((one) => verbAnnotation.test(lastName(one)) || pathAnnotation.test(lastName(one)));
+
+/** A method's annotation is served by each controller that inherits it, under that controller's path. */
+function routesOfClass(scan: Scan, type: Decl): Detection[] {
+  const methodsOf = (decl: Decl): Decl[] => decl.children.filter((one) => isCallable(one.kind) && one.name !== '');
+  const isClient = (decl: Decl): boolean => decoratorNamed(decl, clientAnnotation) !== undefined;
+  const isController = (decl: Decl): boolean =>
+    decl.kind === 'class' &&
+    (scan.facts.dialect === 'csharp'
+      ? /Controller$/.test(decl.name) && !has(decl, Flag.Abstract)
+      : decoratorNamed(decl, controllerAnnotation) !== undefined);
+  const own = methodsOf(type);
+  if (!isController(type) && !isClient(type)) {
+    const isBase = (decl: Decl, depth = 0): boolean =>
+      depth < 4 &&
+      scan.values.usage.subtypesOf(decl).some((subtype) => isController(subtype) || isBase(subtype, depth + 1));
+    return own.some(isMapped) && !isBase(type)
+      ? own.filter(isMapped).flatMap((method) => annotated(scan, type, method, method))
+      : [];
+  }
+  const inheritable = ancestryOf(scan, type).filter((decl) => decl === type || !isClient(decl));
+  return [...groupBy(inheritable.flatMap(methodsOf), ({ name }) => name).values()].flatMap((namesakes) => {
+    const mapped = namesakes.filter(isMapped);
+    if (mapped.length === 0) return scan.facts.dialect === 'csharp' ? conventional(scan, type, namesakes[0]) : [];
+    const nearest = mapped.filter(({ parent }) => parent === mapped[0].parent);
+    const unmapped =
+      scan.facts.dialect === 'csharp'
+        ? namesakes.filter((one) => one.parent === type && !isMapped(one) && mapped[0].parent === type)
+        : [];
+    return [
+      ...nearest.flatMap((method) =>
+        annotated(scan, type, method, namesakes[0].parent === method.parent ? method : namesakes[0]),
+      ),
+      ...unmapped.flatMap((method) => conventional(scan, type, method)),
+    ];
+  });
+}
+
+/** In ASP.NET, a public method of a controller is an action without any attribute. */
+function conventional(scan: Scan, type: Decl, method: Decl): Detection[] {
+  const isAction =
+    typeNamesIn(method.type).some((name) => /Result$/.test(name)) &&
+    /\bpublic\b/.test(scan.textOf(method.file).slice(method.start, method.at)) &&
+    !has(method, Flag.Static) &&
+    !decoratorNamed(method, /^NonAction$/);
+  const typePaths = isAction
+    ? ancestryOf(scan, type)
+        .map(pathAnnotationsOf)
+        .find(({ length }) => length > 0)
+    : [];
+  const paths = typePaths?.flatMap((one) => pathsIn(scan, one)).map(spell) ?? conventionalPaths(type, method);
+  return paths.map((path) => ({
+    type: 'route',
+    method: 'ANY',
+    path: withTokens(scan, path, type, method),
+    router: applicationRouter(scan.service),
+    ...scan.atDecl(method),
+  }));
+}
+
+function conventionalPaths(type: Decl, method: Decl): string[] {
+  const start = `${decoratorNamed(type, /^Area$/) ? '[area]/' : ''}[controller]`;
+  const id = parametersOf(method).some(({ name }) => name === 'id') ? '/{id?}' : '';
+  return [`${start}/[action]${id}`, ...(method.name === 'Index' ? [start] : [])];
+}
+
+function withTokens(scan: Scan, path: string, type: Decl, method: Decl): string {
+  const given = (decl: Decl, name: RegExp): string | undefined =>
+    scan.values.strings(decoratorNamed(decl, name)?.args[0])[0];
+  return path
+    .replace(/\[controller\]/gi, type.name.replace(/Controller$/, ''))
+    .replace(/\[area\]/gi, () => given(type, /^Area$/) ?? '{area}')
+    .replace(/\[action\]/gi, () => given(method, /^ActionName$/) ?? method.name.replace(/Async$/, ''));
+}
+
+/** The annotations are on `method`, which `type` has or inherits, and `implementation` runs. */
+function annotated(scan: Scan, type: Decl, method: Decl, implementation: Decl): Detection[] {
   const verbs = method.decorators.filter((decorator) => verbAnnotation.test(lastName(decorator)));
   const shared = method.decorators.filter((decorator) => pathAnnotation.test(lastName(decorator)));
-  if (!type || (verbs.length === 0 && (shared.length === 0 || lastName(shared[0]) === 'Path'))) return [];
+  if (verbs.length === 0 && (shared.length === 0 || lastName(shared[0]) === 'Path')) return [];
   const client = decoratorNamed(type, clientAnnotation);
   const isDeclarativeClient = (annotation: Expr): boolean => {
     const name = lastName(annotation);
@@ -84,26 +168,39 @@ function annotated(scan: Scan, method: Decl): Detection[] {
       verbAnnotation.test(name);
     return client !== undefined || isRetrofit || /Exchange$|RequestLine/.test(name);
   };
-  const typePaths = pathsIn(scan, inherited(scan, type, pathAnnotation));
-  const handler = scan.symbolAround(method);
+  const typeAnnotations =
+    ancestryOf(scan, type)
+      .map(pathAnnotationsOf)
+      .find(({ length }) => length > 0) ?? [];
+  const typePaths = typeAnnotations.flatMap((one) => pathsIn(scan, one));
+  const handler = scan.symbolAround(implementation);
   return (verbs.length > 0 ? verbs : shared).flatMap((annotation) => {
     const call = new Call(scan, annotation);
-    const own = pathsIn(scan, annotation);
+    const isVerbList = lastName(annotation) === 'AcceptVerbs';
+    const own = isVerbList ? pathsIn(scan, annotation, ['Route'], null) : pathsIn(scan, annotation);
     const paths = own.length > 0 ? own : shared.flatMap((one) => pathsIn(scan, one));
-    const named = methodNamedBy(lastName(annotation));
-    const listed = named ? [named] : call.methodsIn(call.option('method', 'methods'));
+    const named = lastName(annotation) === 'Sse' ? 'GET' : methodNamedBy(lastName(annotation));
+    const listed = named
+      ? [named]
+      : call.methodsIn(
+          isVerbList ? call.positional.flatMap((_, i) => call.valuesAt(i)) : call.option('method', 'methods'),
+        );
     const located: Located = { ...scan.at(own.length > 0 ? annotation : (shared[0] ?? annotation)), symbol: handler };
     const combined = combine(typePaths, paths, scan.facts.dialect === 'csharp');
     if (isDeclarativeClient(annotation)) return requests(scan, client, combined, listed[0] ?? 'GET', located);
-    return combined.flatMap((text): Detection[] => {
-      const path = routePath(text)
-        ?.replace(/\[controller\]/gi, type.name.replace(/Controller$/, ''))
-        .replace(/\[action\]/gi, method.name.replace(/Async$/, ''));
-      if (path === undefined)
+    const router = applicationRouter(scan.service);
+    const isConventional = scan.facts.dialect === 'csharp' && typePaths.length + paths.length === 0;
+    return (isConventional ? conventionalPaths(type, method).map(textOf) : combined).flatMap((text): Detection[] => {
+      const written = routePath(text) ?? (text.parts.length === 0 ? '' : undefined);
+      if (written === undefined)
         return [{ type: 'unresolved', kind: 'http', role: 'provider', written: spell(text), ...located }];
-      const route = { path, router: applicationRouter(scan.service), handler, ...located };
-      if (scan.facts.dialect === 'csharp' && typePaths.length + paths.length === 0)
-        route.path = `${type.name.replace(/Controller$/, '')}/${method.name}`;
+      const route = {
+        path: withTokens(scan, written, type, method),
+        router,
+        handler,
+        ...nestPlace(scan, type, method),
+        ...located,
+      };
       return (listed.length > 0 ? listed : ['ANY']).map((one) => ({ type: 'route', method: one, ...route }));
     });
   });
@@ -139,77 +236,3 @@ const applicationPath = (scan: Scan, type: Decl): Detection[] =>
     parent: '',
     prefix: routePath(path) ?? '',
   }));
-
-/** What Spring Data REST makes of a repository. */
-function repositoryRoutes(scan: Scan, type: Decl): Detection[] {
-  const annotation = decoratorNamed(type, /^RepositoryRestResource$/);
-  if (!annotation || annotation.args.some(({ name }) => name === 'exported')) return [];
-  const entity = lastName(type.bases[0]?.args[0]);
-  const [path = `${entity.charAt(0).toLowerCase()}${entity.slice(1)}s`] = new Call(scan, annotation).strings(
-    undefined,
-    'path',
-  );
-  const shared = { type: 'route', router: applicationRouter(scan.service), origin: 'generated' } as const;
-  return [
-    ...['GET', 'POST'].map((method) => ({ ...shared, method, path, ...scan.atDecl(type) })),
-    ...['GET', 'PUT', 'PATCH', 'DELETE'].map((method) => ({
-      ...shared,
-      method,
-      path: `${path}/{id}`,
-      ...scan.atDecl(type),
-    })),
-    ...type.children
-      .filter(({ kind }) => kind === 'method')
-      .map((query) => {
-        const renamed = decoratorNamed(query, /^RestResource$/);
-        const name = (renamed && new Call(scan, renamed).strings(undefined, 'path')[0]) ?? query.name;
-        return { ...shared, method: 'GET', path: `${path}/search/${name}`, ...scan.atDecl(query) };
-      }),
-  ];
-}
-
-/** Actix's and Rocket's attributes. The function is what `service` and `mount` are given. */
-function rustRoutes(scan: Scan, decl: Decl): Detection[] {
-  return decl.decorators.flatMap((attribute) => {
-    const name = lastName(attribute);
-    if (!/^(get|post|put|patch|delete|head|options|route)$/.test(name)) return [];
-    const call = new Call(scan, attribute);
-    const listed = attribute.args.filter((arg) => arg.name === 'method').flatMap((arg) => scan.values.strings(arg));
-    const located = { ...scan.at(attribute), handler: scan.symbolAround(decl) };
-    return call.strings(0).flatMap((path) =>
-      (name === 'route' ? listed : [name.toUpperCase()]).map((method): Detection => ({
-        type: 'route',
-        method,
-        path,
-        router: declId(decl),
-        ...located,
-      })),
-    );
-  });
-}
-
-/** Symfony's `@Route`, which older code writes in doc comments. */
-function routesInComments(scan: Scan, method: Decl): Detection[] {
-  const text = scan.textOf();
-  const routesOf = (decl: Decl | undefined): RegExpExecArray[] =>
-    decl ? [...text.slice(decl.docStart, decl.at).matchAll(/@Route\(((?:"[^"]*"|[^)"])*)\)/g)] : [];
-  const pathOf = (route: RegExpExecArray | undefined): string =>
-    /(?:^\s*|path\s*=\s*)"([^"]*)"/.exec(route?.[1] ?? '')?.[1] ?? '';
-  const outer = routesOf(method.parent && isClassLike(method.parent.kind) ? method.parent : undefined).at(0);
-  const invoked = method.name === '__invoke' && routesOf(method).length === 0 && outer;
-  const symbol = scan.symbolAround(method);
-  return (invoked ? [invoked] : routesOf(method)).flatMap((route) => {
-    const listed = /methods\s*=\s*(\{[^}]*\}|"\w+")/.exec(route[1])?.[1].toUpperCase().match(/\w+/g) ?? ['ANY'];
-    const site = siteAt(scan.key, invoked ? method.line : lineFinder(text)(method.docStart + route.index));
-    const path = invoked ? pathOf(route) : `${pathOf(outer)}/${pathOf(route)}`;
-    return listed.map((verb): Detection => ({
-      type: 'route',
-      method: verb,
-      path,
-      router: applicationRouter(scan.service),
-      site,
-      symbol,
-      handler: symbol,
-    }));
-  });
-}

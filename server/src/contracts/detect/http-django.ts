@@ -2,7 +2,8 @@ import { decoratorNamed, isCallable, isClassLike, lastName, type Decl, type Expr
 import { httpMethods } from '../addresses';
 import type { Detection } from '../detections';
 import { Call } from './call';
-import { routerId } from './routers';
+import { builtInRoutes } from './http-built-ins';
+import { routePath, routerId } from './routers';
 import { exprId, type Detector, type Scan } from './scan';
 
 /** A view set's actions: the method, and whether the route names one object. */
@@ -28,6 +29,8 @@ const wordActions: [RegExp, string[]][] = [
   [/^(Create|Update|Delete|Form|Login)View$/, ['get', 'post']],
 ];
 
+const authPaths = 'login, logout, password_change/**, password_reset/**, reset/*';
+
 const isPathCall = (expr: Expr | undefined): boolean =>
   expr?.kind === 'call' && /^(path|re_path|url)$/.test(lastName(expr)) && expr.args.length > 1;
 const moduleRouter = (key: string): string => `django:${key};`;
@@ -35,7 +38,7 @@ const moduleRouter = (key: string): string => `django:${key};`;
 export const djangoRoutes: Detector = {
   kind: 'http',
   languages: ['python'],
-  prefilter: /\burlpatterns\b|rest_framework(\.routers|_nested| import .{0,200}routers)/,
+  prefilter: /\burlpatterns\b|\brouter\.register\(|rest_framework(\.routers|_nested| import .{0,200}routers)/,
   inFile(scan) {
     const { exprs } = scan.facts;
     const included = new Set(
@@ -66,12 +69,22 @@ const firstOf = (expr: Expr | undefined): Expr | undefined => (expr?.kind === 't
 function patternsIn(call: Call, parent: string): Detection[] {
   const { scan } = call;
   const view = call.positional.at(1) ?? call.expr.args.find((arg) => arg.name === 'view')?.target;
-  return call.strings(0, 'route').flatMap((written): Detection[] => {
+  const isInclusion = lastName(view) === 'include' || lastName(view) === 'urls';
+  // A prefix that is unknown comes from the settings, and is empty unless somebody sets it.
+  const paths = call.texts(0, 'route').flatMap((text) => routePath(text) ?? (isInclusion ? '' : []));
+  return paths.flatMap((written): Detection[] => {
     const path = written.replace(/^\^/, '');
     if (!view) return [];
-    if (lastName(view) === 'include' || lastName(view) === 'urls') {
-      const children = [exprId(call.expr), ...(view.kind === 'call' ? includedBy(scan, firstOf(view.args[0])) : [])];
-      return children.map((child) => ({ type: 'mount', child, parent, prefix: path }));
+    if (isInclusion) {
+      const argument = view.kind === 'call' ? firstOf(view.args[0]) : view;
+      const included = view.kind === 'call' ? includedBy(scan, argument) : [];
+      const mounts = [exprId(call.expr), ...included].map((child): Detection => ({
+        type: 'mount',
+        child,
+        parent,
+        prefix: path,
+      }));
+      return included.length > 0 ? mounts : [...mounts, ...unseenPatterns(call, argument, parent, path)];
     }
     const located = scan.at(call.expr);
     return methodsOfView(scan, view).map(([method, decl]) => ({
@@ -84,6 +97,19 @@ function patternsIn(call: Call, parent: string): Detection[] {
       handler: decl && scan.symbolAround(decl),
     }));
   });
+}
+
+/** What is included from a library, or made by a function. */
+function unseenPatterns(call: Call, argument: Expr | undefined, parent: string, prefix: string): Detection[] {
+  const { scan } = call;
+  const [module] = argument?.kind === 'string' ? [argument.name] : [];
+  if (module === 'django.contrib.auth.urls') return builtInRoutes(call, parent, prefix, authPaths);
+  const isOfLibrary =
+    module !== undefined ||
+    (lastName(argument) === 'urls' &&
+      scan.values.of(argument?.target).every((value) => value.is === 'outside' && !value.call));
+  if (isOfLibrary) return builtInRoutes(call, parent, prefix, '**');
+  return argument?.kind === 'call' ? [{ type: 'open', site: scan.at(call.expr).site, parent, prefix }] : [];
 }
 
 function includedBy(scan: Scan, argument: Expr | undefined): string[] {

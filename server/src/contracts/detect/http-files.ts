@@ -1,42 +1,81 @@
-import { Flag, has, isCallable, type Decl } from '../../facts/facts';
+import { Flag, has, isCallable } from '../../facts/facts';
 import { httpMethods } from '../addresses';
 import type { Detection } from '../detections';
 import type { Detector, Scan } from './scan';
 
-// Routes that are files: Next.js, SvelteKit and Nuxt.
+// Routes that are files.
 
-const handlerFile = /^(?:src\/)?(?:app|routes)((?:\/.*)?)\/(?:route|\+server)\.[cm]?[jt]sx?$/;
-const pageFile = /^(?:src\/)?(?:pages|server)(\/api\/.*?)(?:\.(get|post|put|patch|delete))?\.[cm]?[jt]sx?$/;
+const script = String.raw`\.[cm]?[jt]sx?$`;
+
+interface FileConvention {
+  /** What a manifest names. */
+  framework: RegExp;
+  /** Matches the path below the service, with the route's path as the first group. */
+  file: RegExp;
+  /** The exports that answer requests, each with its methods. */
+  handlers(name: string, scan: Scan): string[];
+}
+
+const byVerb = (name: string): string[] =>
+  httpMethods.includes(name) ? [name] : /^(ALL|fallback)$/.test(name) ? ['ANY'] : [];
+const byDefault = (name: string, scan: Scan): string[] => {
+  const verb = /\.(get|post|put|patch|delete|head|options)\.\w+$/.exec(scan.key)?.[1];
+  return name !== 'default' ? [] : verb ? [verb.toUpperCase()] : methodsChosenIn(scan);
+};
+
+const conventions: FileConvention[] = [
+  { framework: /"next"/, file: new RegExp(`^(?:src/)?app((?:/.*)?)/route${script}`), handlers: byVerb },
+  { framework: /"next"/, file: new RegExp(`^(?:src/)?pages(/api/.*?)${script}`), handlers: byDefault },
+  {
+    framework: /"(nuxt|nitropack)"/,
+    file: new RegExp(
+      `^(?:src/)?server(?:/routes|(?=/api/))(/.*?)(?:\\.(?:get|post|put|patch|delete|head|options))?${script}`,
+    ),
+    handlers: byDefault,
+  },
+  { framework: /"@sveltejs\/kit"/, file: new RegExp(`^src/routes((?:/.*)?)/\\+server${script}`), handlers: byVerb },
+  {
+    framework: /"@sveltejs\/kit"/,
+    file: new RegExp(`^src/routes((?:/.*)?)/\\+page\\.server${script}`),
+    handlers: (name) => (name === 'actions' ? ['POST'] : []),
+  },
+  { framework: /"astro"/, file: new RegExp(`^src/pages(/.*?)${script}`), handlers: byVerb },
+];
 
 export const fileRoutes: Detector = {
   kind: 'http',
-  paths: /\/(route|\+server)\.[cm]?[jt]sx?$|\/(pages|server)\/api\//,
+  paths:
+    /\/(route|\+server|\+page\.server)\.[cm]?[jt]sx?$|\/(pages|server)\/api\/|\/server\/routes\/|\/src\/pages\/.*\.[jt]s$/,
   inFile(scan) {
-    if (
-      !scan.workspace.dependsOn(scan.service, /"(next|nuxt|@sveltejs\/kit)"/) &&
-      !/from ['"]next\b/.test(scan.textOf())
-    )
-      return [];
     const relative = scan.key
       .slice(scan.service.length + 1)
       .replace(/^.*?\/(?=(src|app|pages)\/)/, (head) => (/^(src|app|pages|server)\//.test(head) ? head : ''));
-    const top = scan.facts.decls[0].children;
-    const route = (method: string, path: string, decl: Decl): Detection => {
-      const handler = scan.handlerIn(decl.values[0]);
-      const located = { ...scan.atDecl(decl), ...(handler === undefined || isCallable(decl.kind) ? {} : { handler }) };
-      return { type: 'route', method, path: path.replace(/\/\([^/]*\)|\/index$/g, ''), router: '', ...located };
-    };
-    const [, folder] = handlerFile.exec(relative) ?? [];
-    if (folder !== undefined) {
-      const exported = top.filter(
-        (decl) => httpMethods.includes(decl.name) && (decl.kind === 'export' || has(decl, Flag.Exported)),
+    const isUsed = (framework: RegExp): boolean =>
+      scan.workspace.dependsOn(scan.service, framework) ||
+      (framework.test('"next"') && /from ['"]next\b/.test(scan.textOf()));
+    return conventions.flatMap(({ framework, file, handlers }) => {
+      const written = file.exec(relative)?.[1];
+      if (written === undefined || !isUsed(framework)) return [];
+      // Groups and slots are no part of a path, a matcher is none of a parameter, and `[[name]]` is optional.
+      const path = written
+        .replace(/\/(\([^/]*\)|@[^/]*)(?=\/|$)|\/index$|=\w+(?=\])/g, '')
+        .replace(/\[\[(\w+)\]\]/g, '{$1?}');
+      const paths = /\[\[\.\.\./.test(path) ? [path, path.replace(/\/[^/]*$/, '')] : [path];
+      const exported = scan.facts.decls[0].children.filter(
+        (decl) => decl.kind === 'export' || decl.name === 'default' || has(decl, Flag.Exported),
       );
-      return exported.map((decl) => route(decl.name, folder, decl));
-    }
-    const [, path, verb] = pageFile.exec(relative) ?? [];
-    const main = top.find((decl) => decl.name === 'default');
-    if (!path || !main) return [];
-    return (verb ? [verb.toUpperCase()] : methodsChosenIn(scan)).map((method) => route(method, path, main));
+      return exported.flatMap((decl) => {
+        const methods = handlers(decl.name, scan);
+        const handler = methods.length === 0 || isCallable(decl.kind) ? undefined : scan.handlerIn(decl.values[0]);
+        const located =
+          methods.length === 0 ? undefined : { ...scan.atDecl(decl), ...(handler !== undefined && { handler }) };
+        return located
+          ? methods.flatMap((method) =>
+              paths.map((one): Detection => ({ type: 'route', method, path: one, router: '', ...located })),
+            )
+          : [];
+      });
+    });
   },
 };
 

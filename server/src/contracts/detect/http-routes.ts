@@ -1,12 +1,12 @@
 import { lastName, parametersOf } from '../../facts/facts';
 import { languageNamed } from '../../languages';
 import { hasUnknownOrigin, spell, stepsOf, type Outside } from '../../resolve/values/model';
-import { joinPaths } from '../addresses';
+import { canonicalRoutes } from '../addresses';
 import { applicationRouter, type Detection, type Mount } from '../detections';
 import type { Call } from './call';
 import type { Declared } from './route-shapes';
 import { routerFrameworks, type RouterFramework } from './router-frameworks';
-import { prefixIn, routePath, viewOf } from './routers';
+import { openMountAt, prefixIn, routePath, viewOf } from './routers';
 import type { Detector } from './scan';
 
 // Finds the routers in a file, and reads their calls by the table of `router-frameworks.ts`.
@@ -55,7 +55,7 @@ function applicationPrefix(call: Call): Mount {
   const excluded = call.scan.values
     .items(call.optionAt(1, 'exclude'))
     .flatMap((item) => [item, ...call.scan.values.property(item, 'path')]);
-  const except = excluded.flatMap((item) => (item.is === 'text' ? joinPaths(spell(item)) : []));
+  const except = excluded.flatMap((item) => (item.is === 'text' ? canonicalRoutes(spell(item)) : []));
   return {
     type: 'mount',
     child: applicationRouter(call.scan.service),
@@ -101,7 +101,10 @@ function routesOf(call: Call, router: Outside, declared: Declared[], hasSubtrees
     paths.flatMap((text): Detection[] => {
       const [path, located] = [routePath(text), scan.supplierOf(text, call.expr)];
       if (path === undefined)
-        return [{ type: 'unresolved', kind: 'http', role: 'provider', written: spell(text), ...located }];
+        return [
+          { type: 'unresolved', kind: 'http', role: 'provider', written: spell(text), ...located },
+          ...methods.map((method): Detection => ({ ...openMountAt(call, view), site: located.site, method })),
+        ];
       // A pattern may start with its method, as Go's do.
       const [, verb, rest] = /^(?:([A-Z]+)\s+)?(.*)$/s.exec(path) as RegExpExecArray;
       const isSubtree = hasSubtrees && /\w\/$/.test(rest);

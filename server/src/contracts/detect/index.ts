@@ -7,12 +7,16 @@ import { eventBuses } from './event-buses';
 import { graphql } from './graphql';
 import { grpc } from './grpc';
 import { httpAnnotations } from './http-annotations';
-import { ktorRoutes, laravelRoutes, routerFunctions, rubyRoutes } from './http-blocks';
+import { ktorRoutes, rackRoutes, routerFunctions } from './http-blocks';
+import { frameworkRoutes } from './http-built-ins';
 import { httpClients } from './http-clients';
 import { djangoRoutes } from './http-django';
 import { fileRoutes } from './http-files';
+import { laravelRoutes } from './http-laravel';
+import { nestModules } from './http-nest';
 import { phoenixRoutes } from './http-phoenix';
 import { proxies } from './http-proxies';
+import { railsRoutes } from './http-rails';
 import { httpRoutes } from './http-routes';
 import { withoutMockedRequests } from './mock-servers';
 import type { Detector, Scan } from './scan';
@@ -23,7 +27,8 @@ import { distinctWithTraces, traced } from './traces';
 
 // prettier-ignore
 export const detectors: readonly Detector[] = [
-  httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, routerFunctions, laravelRoutes, rubyRoutes,
+  httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, routerFunctions, laravelRoutes, railsRoutes,
+  rackRoutes, nestModules, frameworkRoutes,
   phoenixRoutes, httpClients, proxies, grpc, graphql, topics, eventBuses, sockets, environment,
   httpTestClients,
 ];

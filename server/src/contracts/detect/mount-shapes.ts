@@ -1,17 +1,24 @@
-import type { Outside, Text, Value } from '../../resolve/values/model';
+import { lastName, parametersOf, type Decl } from '../../facts/facts';
+import { valueOfDecl } from '../../resolve/values/declarations';
+import { hasUnknownOrigin, type Outside, type Text, type Value } from '../../resolve/values/model';
+import { typeNamesIn } from '../../resolve/values/variables';
 import { joinPaths } from '../addresses';
-import type { Mount } from '../detections';
+import type { Detection, Mount } from '../detections';
 import { Call } from './call';
-import { prefixIn, routePath, routerId, viewOf } from './routers';
+import { builtInRoutes } from './http-built-ins';
+import { openMountAt, prefixIn, routePath, routerId, viewOf } from './routers';
+import { declId } from './scan';
 
 // The ways in which a call puts one router under another. A shape gives nothing for a call of another form.
 
 /** `libraries` matches the external paths of routers. */
-export type MountShape = (call: Call, router: Outside, libraries: RegExp) => Mount[];
+export type MountShape = (call: Call, router: Outside, libraries: RegExp) => Detection[];
 
 interface MountOptions {
   /** A function that declares routes, or a module of such functions, counts as a router. */
   takesFunctions?: boolean;
+  /** Most of its arguments are no routers. */
+  takesMiddleware?: boolean;
   /** A prefix among the options replaces the one that the child was made with. */
   replacesOwnPrefix?: boolean;
   /** The child sees the whole path, unless it is wrapped in Go's `StripPrefix`. */
@@ -20,9 +27,20 @@ interface MountOptions {
   arity?: number;
 }
 
+/** Layers of middleware around a router that are looked through. */
+const maxWrappers = 6;
+/** Of what a library gives `use`, these answer requests, while the rest is middleware. */
+const answersRequests = /static|serve|swagger|graphql|redoc|router|FileServer/i;
+
+/** A router among a mount's arguments. `path` is the prefix that a wrapper takes off for it. */
+interface Child {
+  id: string;
+  path?: Text[];
+}
+
 /** `use("/boats", router)`, or `include_router(router, prefix="/boats")` */
 export const childRouters =
-  ({ takesFunctions = false, replacesOwnPrefix, keepsPath, arity }: MountOptions = {}): MountShape =>
+  ({ takesFunctions = false, takesMiddleware, replacesOwnPrefix, keepsPath, arity }: MountOptions = {}): MountShape =>
   (call, router, libraries) => {
     const { scan, positional } = call;
     if (arity !== undefined && positional.length !== arity) return [];
@@ -31,44 +49,83 @@ export const childRouters =
       value.is === 'text' || (value.is === 'outside' && !value.call && !value.previous?.call);
     const startsWithPath = positional.length > 1 && scan.values.items(call.valuesAt(0)).every(mayBePath);
     const option = call.texts(undefined, 'prefix', 'url_prefix');
-    const given = positional
-      .slice(startsWithPath ? 1 : 0)
-      .flatMap((arg) => scan.values.items(scan.values.of(arg, call.frame)));
-    return given.flatMap((value) => {
-      const stripper =
-        value.is === 'outside' && value.name === 'StripPrefix' && value.call
-          ? new Call(scan, value.call, value.frame)
-          : undefined;
-      const children = (stripper?.valuesAt(1) ?? [value]).flatMap((child) =>
-        routersIn(call, scan.values.asLibraryValue(child), takesFunctions, libraries),
-      );
-      const paths: Text[] = stripper?.texts(0) ?? (keepsPath ? [] : startsWithPath ? call.texts(0) : option);
-      const prefixes = paths.length > 0 ? paths.map((path) => routePath(path) ?? '') : [''];
-      return children.flatMap((child) =>
-        prefixes.map((prefix): Mount => ({
+    const prefixesIn = (paths: Text[]): string[] =>
+      paths.length > 0 ? paths.map((path) => routePath(path) ?? '') : [''];
+    const written = startsWithPath ? call.texts(0) : option;
+    const args = positional.slice(startsWithPath ? 1 : 0);
+    const given = args.flatMap((arg) => scan.values.items(scan.values.of(arg, call.frame)));
+    const children = given
+      .flatMap((value) => routersIn(call, value, { takesFunctions, libraries }))
+      .filter(({ id }) => id !== view.id);
+    if (children.length > 0)
+      return children.flatMap(({ id, path }) =>
+        prefixesIn(path ?? (keepsPath ? [] : written)).map((prefix): Mount => ({
           type: 'mount',
-          child,
+          child: id,
           parent: view.id,
-          prefix: joinPaths(view.ownPrefix, stripper ? '' : view.prefix, prefix),
+          prefix: joinPaths(view.ownPrefix, path ? '' : view.prefix, prefix),
           replacesOwnPrefix: replacesOwnPrefix === true && option.length > 0,
         })),
       );
-    });
+    const last = given.at(takesMiddleware ? -1 : 0);
+    if (keepsPath || last?.is !== 'outside') return [];
+    if (!hasUnknownOrigin(last)) {
+      const prefixes = takesMiddleware && !answersRequests.test(last.path) ? [] : prefixesIn(written);
+      return prefixes.flatMap((prefix) =>
+        builtInRoutes(call, view.id, joinPaths(view.ownPrefix, view.prefix, prefix), '**'),
+      );
+    }
+    const isRouter = !takesMiddleware || /^(routes|require)$|router$/i.test(lastName(args.at(-1)));
+    return isRouter
+      ? prefixesIn(written).map((prefix) => ({ ...openMountAt(call, view, prefix), takesRouters: true }))
+      : [];
   };
 
-/** The ids of the routers that an argument stands for. */
-function routersIn(call: Call, value: Value, takesFunctions: boolean, libraries: RegExp): string[] {
-  if (value.is === 'outside')
-    return libraries.test(value.path) && !value.path.startsWith('net/http#Handler')
-      ? [routerId(value) ?? []].flat()
-      : [];
-  if (value.is !== 'decl' || !takesFunctions) return [];
-  const functions =
-    value.decl.kind === 'module' ? value.decl.children.filter(({ kind }) => kind === 'function') : [value.decl];
-  // A lambda that is written in place gets its router from the call itself.
-  return functions
-    .filter(({ expr }) => expr?.parent !== call.expr)
-    .flatMap((decl) => routerId({ is: 'decl', decl }) ?? []);
+/** The routers that an argument stands for. */
+function routersIn(
+  call: Call,
+  given: Value,
+  options: { takesFunctions: boolean; libraries: RegExp },
+  depth = 0,
+): Child[] {
+  const { scan } = call;
+  const value = scan.values.asLibraryValue(given);
+  const within = (values: Value[]): Child[] =>
+    depth < maxWrappers ? values.flatMap((one) => routersIn(call, one, options, depth + 1)) : [];
+  if (value.is === 'outside' && value.call && (value.name === 'StripPrefix' || value.path.startsWith('koa-mount#'))) {
+    const stripper = new Call(scan, value.call, value.frame);
+    const path = stripper.positional.length > 1 ? stripper.texts(0) : [];
+    return within(stripper.valuesAt(-1)).map((child) => ({ path, ...child }));
+  }
+  const isRouter = value.is === 'outside' && options.libraries.test(value.path) && !notRouter.test(value.path);
+  if (isRouter) return [routerId(value) ?? []].flat().map((id) => ({ id }));
+  if (value.is === 'decl' && options.takesFunctions) {
+    const functions =
+      value.decl.kind === 'module' ? value.decl.children.filter(({ kind }) => kind === 'function') : [value.decl];
+    // A lambda that is written in place gets its router from the call itself.
+    return functions.filter(({ expr }) => expr?.parent !== call.expr).map((decl) => ({ id: declId(decl) }));
+  }
+  // `fastifyPlugin(routes)`
+  if (value.is === 'outside' && value.path.startsWith('fastify-plugin#'))
+    return within(scan.values.of(value.call?.args[0], value.frame));
+  return scan.facts.dialect === 'go' ? within(handlersBehind(call, value)) : [];
+}
+
+const notRouter = /^net\/http#Handler|^express#(default\.)?(static|json|urlencoded)|\/middleware#|staticfiles/;
+const handlerType = /^(Handler|Router|Mux|ServeMux|Engine|Echo)$/;
+
+/** The handlers that one of Go's passes its requests to: a struct's fields, or what its middleware was given. */
+function handlersBehind({ scan: { values }, expr }: Call, value: Value): Value[] {
+  const isHandler = (decl: Decl): boolean => typeNamesIn(decl.type).some((name) => handlerType.test(name));
+  if (value.is === 'instance')
+    return value.decl.children
+      .filter((field) => field.kind === 'field' && isHandler(field))
+      .flatMap((field) => valueOfDecl(values, field, expr, undefined, value));
+  if (value.is !== 'outside' && value.is !== 'decl') return [];
+  const { frame } = value;
+  const wrapped = frame ? parametersOf(frame.callee).filter(isHandler) : [];
+  if (wrapped.length > 0) return wrapped.flatMap((parameter) => valueOfDecl(values, parameter, expr, frame));
+  return value.is === 'outside' ? (value.call?.args ?? []).flatMap((arg) => values.of(arg, frame)) : [];
 }
 
 /** `router.prefix("/boats")` as a statement moves the router itself. */

@@ -37,6 +37,7 @@ const rust = /^rust$/;
 const byVerb: Rows<RouteShape> = [[verbs, verbDecorator, verbCall()]];
 const byDecorator: Rows<RouteShape> = [[verbs, verbDecorator]];
 const routers = childRouters();
+const routersOrMiddleware = childRouters({ takesMiddleware: true });
 const routersOrFunctions = childRouters({ takesFunctions: true });
 const handled: Rows<RouteShape> = [[/^Handler?(Func)?$/, methodThenPath, pathThenHandler]];
 const handledRouters: Rows<MountShape> = [[/^Handler?$/, childRouters({ keepsPath: true })]];
@@ -47,7 +48,7 @@ export const routerFrameworks: readonly RouterFramework[] = [
     library: /^(express|express-promise-router|restify|polka|elysia)[#/]/,
     routes: byVerb,
     mounts: [
-      [/^use$/, routers],
+      [/^use$/, routersOrMiddleware],
       [/^mount$/, routersOrFunctions],
     ],
   },
@@ -56,7 +57,7 @@ export const routerFrameworks: readonly RouterFramework[] = [
     library: /^(koa|koa-router|@koa\/router)[#/]/,
     routes: byVerb,
     mounts: [
-      [/^use$/, routers],
+      [/^use$/, routersOrMiddleware],
       [/^prefix$/, ownPrefix],
     ],
   },
@@ -65,7 +66,7 @@ export const routerFrameworks: readonly RouterFramework[] = [
     library: /^(hono|@hono\/zod-openapi)[#/]/,
     routes: byVerb,
     mounts: [
-      [/^(use|mount)$/, routers],
+      [/^(use|mount)$/, routersOrMiddleware],
       [/^route$/, childRouters({ arity: 2 })],
     ],
   },
@@ -74,8 +75,8 @@ export const routerFrameworks: readonly RouterFramework[] = [
     library: /^(fastify|@hapi\/hapi)[#/]/,
     routes: [...byVerb, [/^route$/, optionsObject]],
     mounts: [
-      [/^use$/, routers],
-      [/^register$/, routersOrFunctions],
+      [/^use$/, routersOrMiddleware],
+      [/^register$/, childRouters({ takesFunctions: true, takesMiddleware: true })],
     ],
   },
   {

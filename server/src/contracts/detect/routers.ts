@@ -1,6 +1,7 @@
 import { enclosing } from '../../facts/facts';
 import { isHole, stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
 import { joinPaths } from '../addresses';
+import { partialRouter, type OpenMount } from '../detections';
 import { Call } from './call';
 import { declId, exprId, type Scan } from './scan';
 
@@ -45,7 +46,7 @@ export function routerId(value: Value): string | undefined {
     inner = frame.call;
     id += exprId(inner);
   }
-  return id;
+  return /^(Router|APIRouter|Blueprint)$/.test(made.name) || /^@?koa.router/.test(made.path) ? partialRouter(id) : id;
 }
 
 export function viewOf(scan: Scan, router: Outside): RouterView {
@@ -68,3 +69,10 @@ export function viewOf(scan: Scan, router: Outside): RouterView {
   });
   return view;
 }
+
+export const openMountAt = ({ scan, expr }: Call, view: RouterView, prefix = ''): OpenMount => ({
+  type: 'open',
+  site: scan.at(expr).site,
+  parent: view.id,
+  prefix: joinPaths(view.ownPrefix, view.prefix, prefix),
+});

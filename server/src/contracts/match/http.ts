@@ -62,12 +62,12 @@ class HttpMatcher {
     private readonly ledger: Ledger,
     private readonly detections: readonly Detection[],
   ) {
-    this.table = new RouteTable(ledger, ofType(detections, 'route'), ofType(detections, 'mount'));
+    this.table = new RouteTable(ledger, detections);
     this.targets = new Targets(
       ledger,
       ofType(detections, 'gateway').filter((rule) => originOf(rule) !== 'test'),
     );
-    this.findings = new HttpFindings(ledger, this.table, this.targets);
+    this.findings = new HttpFindings(ledger, this.table, this.targets, detections);
   }
 
   run(): void {
@@ -104,6 +104,7 @@ class HttpMatcher {
           this.match(sent, () => true),
           this.proxied(sent, this.targets.direct(sent.address)),
         );
+    this.findings.finish();
   }
 
   /** A public host is the workspace's own, deployed, if the workspace serves most of the many routes asked of it. */

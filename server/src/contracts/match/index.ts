@@ -1,7 +1,7 @@
 import { compareText } from '../../graph/graph';
 import { groupBy } from '../../protocol/group-by';
 import { ofType, type Detection, type Named } from '../detections';
-import { describeSite, kindOfId, severities } from '../model';
+import { describeSite, isCalledFromOutside, kindOfId, severities } from '../model';
 import type { ContractKind, ContractReport, Site } from '../model';
 import type { ContractSettings } from '../settings';
 import type { ProtoFile } from '../specs/proto';
@@ -20,9 +20,6 @@ const unusedWords: Record<ContractKind, string> = {
   ws: 'listens to this event',
   env: 'reads this variable',
 };
-/** Platforms and browsers call these. */
-const calledFromOutside =
-  /^grpc::grpc\.|^http::(HEAD|OPTIONS)::|^http::.*(\/_?(health\w*|ready\w*|readiness|live\w*|metrics|ping|version)|\*|\.\w+|::\/)$/;
 
 const compareSites = (a: Site, b: Site): number => compareText(a.key, b.key) || a.line - b.line;
 
@@ -69,7 +66,8 @@ export function match(
         compareSites(a.site, b.site) ||
         compareText(a.id, b.id),
     );
-  return { contracts, links, findings, unserved, problems: [...settings.problems, ...ledger.problems] };
+  const gaps = ledger.gaps.toSorted((a, b) => compareText(a.service, b.service) || compareText(a.message, b.message));
+  return { contracts, links, findings, unserved, gaps, problems: [...settings.problems, ...ledger.problems] };
 }
 
 function reportFaults(ledger: Ledger, detections: readonly Detection[]): void {
@@ -120,7 +118,7 @@ function reportUnused(ledger: Ledger): void {
       contract.role !== 'provider' ||
       contract.origin === 'spec' ||
       used.has(contract) ||
-      calledFromOutside.test(contract.id)
+      isCalledFromOutside(contract.id)
     )
       continue;
     const caveat = doubtful.has(contract.kind) ? ' An unresolved use may.' : '';

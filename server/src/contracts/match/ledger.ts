@@ -3,7 +3,7 @@ import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import type { Configuration } from '../configuration';
 import type { Located } from '../detections';
 import { kindOfId, onlyDeclares } from '../model';
-import type { Contract, Finding, FindingType, Link, Origin, Role, Severity, Site, Unserved } from '../model';
+import type { Contract, Finding, FindingType, Gap, Link, Origin, Role, Severity, Site, Unserved } from '../model';
 import type { Services } from '../services';
 
 export const originOf = ({ origin, site }: Located): Origin =>
@@ -15,6 +15,7 @@ export class Ledger {
   readonly links = new Map<string, Link>();
   readonly findings = new Map<string, Finding>();
   readonly unserved: Unserved[] = [];
+  readonly gaps: Gap[] = [];
   readonly problems: string[] = [];
 
   constructor(

@@ -1,9 +1,9 @@
 import { cached } from '../../protocol/cached';
-import { groupBy } from '../../protocol/group-by';
-import { canonicalRoutes, isParameter, joinPaths, segmentsOf } from '../addresses';
-import { applicationRouter, type Mount, type Route } from '../detections';
-import { httpId, type Contract } from '../model';
+import { canonicalRoutes, isParameter, segmentsOf, withoutNames } from '../addresses';
+import { applicationRouter, needsMount, ofType, type Detection, type Route } from '../detections';
+import { describeSite, httpId, type Contract, type Site } from '../model';
 import { originOf, type Ledger } from './ledger';
+import { Mounts } from './mounts';
 
 export interface Served {
   contract: Contract;
@@ -12,6 +12,7 @@ export interface Served {
   /** ASP.NET compares paths so. */
   ignoresCase: boolean;
   name?: string;
+  missingAction?: string;
 }
 
 export interface Fit {
@@ -22,9 +23,13 @@ export interface Fit {
   isLoose: boolean;
 }
 
-/** Routers nest this deep at most, and one is mounted in this many places. */
-const maxNesting = 10;
-const maxPlaces = 32;
+/** A route that is no contract by itself, or the prefix of routes that cannot be listed. */
+export interface Unlisted {
+  site: Site;
+  method: string;
+  segments: string[];
+}
+
 const prefixSettings = [
   'server.servlet.context-path',
   'server.context-path',
@@ -35,21 +40,37 @@ const prefixSettings = [
 /** Every route of the workspace under its whole path. */
 export class RouteTable {
   readonly routes: Served[] = [];
-  private readonly mountsByMaker: Map<string, Mount[]>;
+  readonly unlisted: Unlisted[];
+  readonly builtIn: Unlisted[];
   /** By the number of segments, negative if the last one takes all that follow. */
   private readonly byLength = new Map<number, RouteGroup>();
 
-  constructor(ledger: Ledger, routes: readonly Route[], mounts: readonly Mount[]) {
-    this.mountsByMaker = groupBy(mounts, ({ child }) => makerOf(child));
-    const seen = new Set<Contract>();
-    for (const route of routes) {
-      const { key } = route.site;
-      const isApplication = route.router === applicationRouter(ledger.services.of(key));
+  constructor(ledger: Ledger, detections: readonly Detection[]) {
+    const [routes, open] = [ofType(detections, 'route'), ofType(detections, 'open')];
+    const mounts = new Mounts(ledger.services, routes, ofType(detections, 'mount'), open);
+    const wholePaths = (router: string, { key }: Site, path: string, ownPrefix?: string): string[] => {
+      const isApplication = router === applicationRouter(ledger.services.of(key)) || needsMount(router);
       const configured = isApplication
         ? prefixSettings.map((name) => ledger.configuration.valueOf(name, key)).find(Boolean)
         : '';
-      const written = this.placed(route.router, route.path, route.ownPrefix ?? '', []);
-      for (const path of written.flatMap((one) => canonicalRoutes(`${configured ?? ''}/${one}`))) {
+      return mounts.pathsOf(router, path, ownPrefix).flatMap((one) => canonicalRoutes(`${configured ?? ''}/${one}`));
+    };
+    const versionings = new Map(ofType(detections, 'versioning').map((one) => [one.router, one]));
+    const innerPaths = ({ router, controller = '', path, versions }: Route): string[] => {
+      const { prefix = '', defaults = [] } = versionings.get(router) ?? {};
+      const starts = versionings.has(router)
+        ? (versions ?? defaults).map((version) => version && prefix + version)
+        : [];
+      return mounts
+        .pathsOf(controller, path)
+        .flatMap((one) => (starts.length > 0 ? starts.map((start) => `${start}/${one}`) : one));
+    };
+    const seen = new Set<Contract>();
+    for (const route of routes) {
+      const { key } = route.site;
+      for (const path of innerPaths(route).flatMap((one) =>
+        wholePaths(route.router, route.site, one, route.ownPrefix),
+      )) {
         const contract = ledger.add(httpId(route.method, path), 'provider', route);
         if (seen.has(contract)) continue;
         seen.add(contract);
@@ -57,11 +78,21 @@ export class RouteTable {
           contract,
           method: route.method,
           name: route.name,
+          missingAction: route.missingAction,
           segments: segmentsOf(path),
           ignoresCase: key.endsWith('.cs') || originOf(route) === 'spec',
         });
       }
     }
+    const placed = new Set(routes.map(({ site }) => describeSite(site)));
+    const place = (site: Site, router: string, path: string, method = 'ANY'): Unlisted[] =>
+      originOf({ site }) === 'code'
+        ? wholePaths(router, site, path).map((whole) => ({ site, method, segments: segmentsOf(whole) }))
+        : [];
+    this.builtIn = ofType(detections, 'built-in').flatMap((one) => place(one.site, one.router, one.path, one.method));
+    this.unlisted = open
+      .filter((one) => !placed.has(describeSite(one.site)) && !mounts.filled.has(one))
+      .flatMap((one) => place(one.site, one.parent, one.prefix, one.method));
   }
 
   /** The routes that take this path. With `asSuffix`, those that end with it. */
@@ -92,28 +123,6 @@ export class RouteTable {
     const length = segments.at(-1)?.endsWith('*') ? -segments.length : segments.length;
     cached(this.byLength, length, () => new RouteGroup()).add(this.routes.push(route) - 1, segments);
   }
-
-  /** The paths at which a path inside a router is reached from outside. */
-  private placed(router: string, path: string, ownPrefix: string, inside: readonly string[]): string[] {
-    const all = (this.mountsByMaker.get(makerOf(router)) ?? []).filter(
-      ({ child }) => child.startsWith(router) || router.startsWith(child),
-    );
-    const own = all.find(({ child, parent }) => child === parent)?.prefix ?? ownPrefix;
-    const mounts = all.filter(
-      ({ child, parent, except }) => child !== parent && !inside.includes(parent) && !except?.includes(joinPaths(path)),
-    );
-    if (router === '' || mounts.length === 0 || inside.length > maxNesting) return [`${own}/${path}`];
-    const paths = new Set<string>();
-    for (const { parent, prefix, replacesOwnPrefix } of mounts) {
-      if (paths.size >= maxPlaces) break;
-      for (const whole of this.placed(parent, `${prefix}/${replacesOwnPrefix ? '' : own}/${path}`, '', [
-        ...inside,
-        router,
-      ]))
-        paths.add(whole);
-    }
-    return [...paths];
-  }
 }
 
 /** Routes of one length, by what they have at each place. */
@@ -143,10 +152,11 @@ class RouteGroup {
   }
 }
 
-const makerOf = (router: string): string => router.split(';', 1)[0];
-const withoutNames = (segment: string): string => segment.replace(/\{[^{}]*\}/g, '{}');
-
-function scoreOf(route: readonly string[], request: readonly string[], ignoresCase: boolean): string | undefined {
+export function scoreOf(
+  route: readonly string[],
+  request: readonly string[],
+  ignoresCase: boolean,
+): string | undefined {
   if (route.at(-1)?.endsWith('*') ? request.length < route.length : request.length !== route.length) return undefined;
   let score = '';
   for (const [i, wanted] of route.entries()) {

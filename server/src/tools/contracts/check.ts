@@ -1,12 +1,29 @@
-import { describeSite, kindOfId, severities, type ContractReport, type Finding } from '../../contracts/model';
+import {
+  describeSite,
+  kindOfId,
+  placeOfSite,
+  severities,
+  type ContractReport,
+  type Finding,
+  type Gap,
+} from '../../contracts/model';
 import { idsMeantBy } from '../../contracts/select';
 import { findingsSince, type Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';
+import { repoOf } from '../../languages/kit/paths';
+import { groupBy } from '../../protocol/group-by';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { plural, type AnswerWriter } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { contractsWith } from './service';
 import { findingLines, findingRecord, isAlarm, maxProblemsShown, narrower, nothing, type Input } from './shared';
+
+const gapRecord = ({ service, reason, message, site }: Gap) => ({
+  service,
+  reason,
+  message,
+  ...(site && placeOfSite(site)),
+});
 
 export async function check(
   engine: Engine,
@@ -30,7 +47,8 @@ export async function check(
         ),
       )
     : undefined;
-  if (meant?.size === 0) return { ...nothing(engine, report, input, writer), data: { findings: [] }, failed: true };
+  if (meant?.size === 0)
+    return { ...nothing(engine, report, input, writer), data: { findings: [], incomplete: [] }, failed: true };
   const findings = all.filter((one) => !meant || meant.has(one.id));
   const [errors, warnings, notes] = severities.map(
     (severity) => findings.filter((one) => one.severity === severity).length,
@@ -39,6 +57,14 @@ export async function check(
   writer.write(
     `${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}${base ? ` new since ${base},` : ''} in ${scope}.`,
   );
+  const gaps = report.gaps.filter(
+    ({ service }) => (!kind || kind === 'http') && (!repo || repoOf(`${service}/`) === repo),
+  );
+  for (const [service, some] of [...groupBy(gaps, (gap) => gap.service)].slice(0, maxProblemsShown))
+    writer.footer(`The view of ${service} is incomplete. ${some.map(({ message }) => message).join(' ')}`);
+  const unnamed = new Set(gaps.map(({ service }) => service)).size - maxProblemsShown;
+  if (unnamed > 0)
+    writer.footer(`The view of ${plural(unnamed, 'more service')} is incomplete; the structured result has all.`);
   if (since?.unchanged.length)
     writer.footer(`Taken as unchanged, since they have no revision ${base}: ${since.unchanged.join(', ')}.`);
   for (const problem of since?.unread.slice(0, maxProblemsShown) ?? []) writer.footer(problem);
@@ -56,5 +82,9 @@ export async function check(
     (one) => (isAlarm(one) ? findingLines(one) : brief(one)),
     (left) => `… ${left} more; ${narrower}`,
   );
-  return { text: writer.toString(), data: { findings: findings.map(findingRecord) }, failed: errors > 0 };
+  return {
+    text: writer.toString(),
+    data: { findings: findings.map(findingRecord), incomplete: gaps.map(gapRecord) },
+    failed: errors > 0,
+  };
 }

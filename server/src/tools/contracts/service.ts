@@ -13,7 +13,7 @@ function analysisOf(engine: Engine): ContractAnalysis {
 /** Finds the workspace's contracts, and gives their links to `engine.calls`. */
 export const contractIndexOf = (engine: Engine): ContractAnalysis => engine.service(analysisOf);
 
-const noContracts: ContractReport = { contracts: [], links: [], findings: [], problems: [] };
+const noContracts: ContractReport = { contracts: [], links: [], findings: [], gaps: [], problems: [] };
 
 /** The contracts if they are current, and otherwise none. */
 export const knownContracts = (engine: Engine): ContractReport => contractIndexOf(engine).report ?? noContracts;

@@ -1,0 +1,73 @@
+import { isInside } from '../../languages/kit/paths';
+import { cached } from '../../protocol/cached';
+import { describeSite, type Contract } from '../model';
+import type { Sent } from './http';
+import { originOf } from './ledger';
+import type { Fit } from './route-table';
+
+/** What became of some requests that start from the same base. */
+interface Tally {
+  served: Set<string>;
+  unserved: Set<string>;
+  services: Set<string>;
+  /** The first segments of the served ones. */
+  starts: Set<string>;
+}
+
+const emptyTally = (): Tally => ({ served: new Set(), unserved: new Set(), services: new Set(), starts: new Set() });
+
+/** Tells where a request goes whose address does not say, by the other requests of its client. */
+export class Destinations {
+  private readonly tallies = new Map<string, Tally>();
+  private readonly servedSites = new Set<string>();
+  private readonly reached = new Set<Contract>();
+
+  /** `fits` is empty for a link that is too vague to be evidence. */
+  noteServed(sent: Sent, fits: readonly Fit[]): void {
+    if (fits.length === 0 || originOf(sent.request) === 'test') return;
+    const site = describeSite(sent.request.site);
+    this.servedSites.add(site);
+    this.reached.add(fits[0].route.contract);
+    for (const tally of this.talliesOf(sent)) {
+      tally.served.add(site);
+      tally.starts.add(sent.address.segments[0]);
+      for (const { route } of fits) tally.services.add(route.contract.service);
+    }
+  }
+
+  noteUnserved(sent: Sent): void {
+    const site = describeSite(sent.request.site);
+    if (this.servedSites.has(site) || originOf(sent.request) === 'test') return;
+    for (const tally of this.talliesOf(sent)) tally.unserved.add(site);
+  }
+
+  isServedAt(site: string): boolean {
+    return this.servedSites.has(site);
+  }
+
+  routesReachedIn(folders: readonly string[]): number {
+    return [...this.reached].filter(({ site }) => folders.some((folder) => isInside(site.key, folder))).length;
+  }
+
+  /** The services that a request's neighbours reach. Many clients call their base `url`, so one stray link is not enough. */
+  of(sent: Sent): string[] {
+    const [inFile, inService] = this.talliesOf(sent);
+    const isNamed = sent.isRelative || sent.address.host !== '';
+    const isMostlyServed = ({ served, unserved, services }: Tally, ratio: number): boolean =>
+      served.size >= unserved.size * ratio && served.size > (isNamed || !services.has(sent.service) ? 0 : 2);
+    if (isMostlyServed(inFile, 1)) return [...inFile.services];
+    const startsAlike = inService.starts.has(sent.address.segments[0]);
+    return isMostlyServed(inService, isNamed && startsAlike ? 0 : startsAlike ? 1 : 4) ? [...inService.services] : [];
+  }
+
+  /** Whether a request is one of several in its file of which none is served, as those to a third party are. */
+  isAstray(sent: Sent): boolean {
+    const [{ served, unserved }] = this.talliesOf(sent);
+    return served.size === 0 && unserved.size > 2;
+  }
+
+  private talliesOf({ request, service, address: { host, port, base } }: Sent): [inFile: Tally, inService: Tally] {
+    const tallyIn = (place: string): Tally => cached(this.tallies, `${place} ${host}:${port} ${base}`, emptyTally);
+    return [tallyIn(request.site.key), tallyIn(service)];
+  }
+}
