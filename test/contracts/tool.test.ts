@@ -124,3 +124,15 @@ test("a secret's value is neither shown nor stored", async () => {
     [],
   );
 });
+
+test('with a base, a request through an unknown client is an error once its route is gone', async () => {
+  const route = (path: string) =>
+    `const app = require('express')();\napp.get('${path}', h);\napp.get('/api/docks', h);`;
+  const page = `export const show = (wire) => [wire.get('/api/boats'), wire.get('/never/served')];`;
+  workspace = await openWorkspace({ 'shop/app.js': route('/api/boats'), 'shop/page.js': page }, { git: true });
+  await workspace.write({ 'shop/app.js': route('/api/ships') });
+  const { data } = await contracts({ action: 'check', base: 'HEAD' });
+  expect(data.findings.filter(({ type }) => type === 'orphan-consumer')).toMatchObject([
+    { severity: 'error', id: 'http::GET::/api/boats', path: 'page.js' },
+  ]);
+});

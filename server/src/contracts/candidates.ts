@@ -1,15 +1,19 @@
+import { wordTest } from '../facts/word-filter';
 import { EdgeColumn, edgeWidth, unprovedTarget } from '../graph/edge-rows';
 import type { SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
 import type { Replica } from '../resolve/codebase';
 import { isTestPath } from '../workspace/file-roles';
 import { detectors } from './detect';
+import { declaredHelpers } from './detect/declared-helpers';
 import { grpc } from './detect/grpc';
 import type { Detector } from './detect/scan';
+import type { DeclaredHelper } from './settings';
 import { folded, type ProtoIndex } from './specs/proto-index';
 
 const bitsOf = (test: (detector: Detector) => boolean | undefined): number =>
   detectors.reduce((bits, detector, i) => (test(detector) ? bits | (1 << i) : bits), 0);
+const declaredBit = bitsOf((detector) => detector === declaredHelpers);
 const grpcBit = bitsOf((detector) => detector === grpc);
 
 /** The detectors whose prefilters match a file's text, one bit each. */
@@ -27,16 +31,21 @@ export function prefilterHitsIn(codebase: Replica, { key, path, language }: Sour
 /** Chooses the files whose facts are worth unpacking, and the detectors for each. */
 export class Candidates {
   private readonly byExternal = new Map<number, number>();
+  private readonly helperTests: ReturnType<typeof wordTest>[];
   private readonly byName = new Map<number, boolean>();
 
   constructor(
     private readonly codebase: Replica,
     private readonly protos: ProtoIndex,
     private readonly openLibraries: ReadonlyMap<string, Detector[]>,
-  ) {}
+    helpers: readonly DeclaredHelper[],
+  ) {
+    this.helperTests = helpers.map(({ callee }) => wordTest(callee.replace(/.*[.$]/, '')));
+  }
 
   detectorsFor(file: SourceFile, prefilterHits: number): Detector[] {
-    const bits = this.fromEdges(file) | prefilterHits | bitsOf(({ paths }) => paths?.test(file.key));
+    const declared = this.helperTests.some((holds) => holds(file.words)) ? declaredBit : 0;
+    const bits = this.fromEdges(file) | prefilterHits | declared | bitsOf(({ paths }) => paths?.test(file.key));
     return bits === 0 ? [] : detectors.filter((_, i) => bits & (1 << i));
   }
 

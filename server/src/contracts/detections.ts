@@ -99,6 +99,8 @@ export interface Request extends Located {
   /** Names the callee of a doubtful request, so that its other calls can vouch for it. */
   callee?: string;
   refines?: string;
+  /** The settings describe its callee, which wins over what else is found at the site. */
+  isDeclared?: boolean;
   /** A test's client sends it, to the application under test (`local`) or to any server. */
   testClient?: 'local' | 'remote';
 }

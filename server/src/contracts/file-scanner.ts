@@ -43,7 +43,7 @@ export class FileScanner {
     private readonly codebase: Replica,
     private readonly topology: Topology,
   ) {
-    this.candidates = new Candidates(codebase, topology.protos, topology.openLibraries);
+    this.candidates = new Candidates(codebase, topology.protos, topology.openLibraries, topology.settings.helpers);
   }
 
   /** Yields after each site. */

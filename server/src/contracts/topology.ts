@@ -60,7 +60,9 @@ export class Topology implements WorkspaceContext {
       const knowing = detectorsKnowing(one);
       if (knowing.length > 0) this.openLibraries.set(one.folder, knowing);
     }
-    this.layout = digestOf(JSON.stringify([repositories, markers, [...this.openLibraries.keys()]]));
+    this.layout = digestOf(
+      JSON.stringify([repositories, markers, [...this.openLibraries.keys()], this.settings.helpers]),
+    );
     this.protoLayout = digestOf(JSON.stringify(services));
   }
 
@@ -107,9 +109,7 @@ export class TopologyReader {
     const stampOf = (key: string): string => codebase.files.get(key)?.stamp ?? '';
     const stamps = JSON.stringify([
       codebase.repositories,
-      codebase.settings.contracts,
-      codebase.settings['contracts.hosts'],
-      codebase.settings['contracts.ignore'],
+      Object.entries(codebase.settings).filter(([name]) => name.startsWith('contracts')),
       relevant,
       relevant.map(stampOf),
     ]);

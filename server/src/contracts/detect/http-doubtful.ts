@@ -17,7 +17,7 @@ const readsOnly = /swr|fetch/i;
 /** These take paths as keys. */
 const container =
   /(cache|map|store|storage|cookies?|headers?|params|redis|bucket|fs|files?|routes|config|mock|stub)(\s|$)/i;
-const standardLibrary = /^(#(?!\$)|java\.|kotlin\.|System\b|std\b|builtins\b|node:|lodash|os\b|sync\b)/;
+const standardLibrary = /^(#[A-Z]|java\.|kotlin\.|System\b|std\b|builtins\b|node:|lodash|os\b|sync\b)/;
 const urlNames = ['url', 'uri', 'path', 'endpoint'];
 
 const looksLikePath = (text: Text): boolean =>

@@ -2,6 +2,7 @@ import { lastName, type Expr } from '../../facts/facts';
 import { calleeOf } from '../../resolve/values/usage';
 import type { Detection } from '../detections';
 import { Call } from './call';
+import { declaredHelpers } from './declared-helpers';
 import { environment } from './environment';
 import { eventBuses } from './event-buses';
 import { graphql } from './graphql';
@@ -30,7 +31,7 @@ export const detectors: readonly Detector[] = [
   httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, routerFunctions, laravelRoutes, railsRoutes,
   rackRoutes, nestModules, frameworkRoutes,
   phoenixRoutes, httpClients, proxies, grpc, graphql, topics, eventBuses, sockets, environment,
-  httpTestClients,
+  httpTestClients, declaredHelpers,
 ];
 
 /** Yields after each site, so that a large file does not hold up the process. */

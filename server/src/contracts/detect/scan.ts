@@ -11,6 +11,7 @@ import { calleeOf } from '../../resolve/values/usage';
 import type { Detection, Located, Named } from '../detections';
 import { siteAt, type ContractKind, type Role } from '../model';
 import type { Services } from '../services';
+import type { ContractSettings } from '../settings';
 import type { ProtoIndex } from '../specs/proto-index';
 import type { Call } from './call';
 
@@ -39,6 +40,7 @@ export interface WorkspaceContext {
   codebase: Replica;
   services: Services;
   protos: ProtoIndex;
+  settings: ContractSettings;
   /** Whether the manifest of a service, or of a folder above it, matches. */
   dependsOn(service: string, library: RegExp): boolean;
 }

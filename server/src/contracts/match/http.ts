@@ -130,7 +130,9 @@ class HttpMatcher {
       ({ client }) => client,
     );
     const atSites = groupBy(ofType(this.detections, 'request'), ({ site }) => describeSite(site));
-    const all = [...atSites.values()].flatMap((requests) => {
+    const all = [...atSites.values()].flatMap((found) => {
+      const declared = found.filter(({ isDeclared }) => isDeclared);
+      const requests = declared.length > 0 ? declared : found;
       const sent = requests.flatMap((request) => {
         const base = request.clients?.map((client) => bases.get(client)?.[0].url).find(Boolean) ?? '';
         return { request, url: withoutTemplateTags(underBase(base, request.url)) };

@@ -29,7 +29,8 @@ export function evaluate(values: Values, expr: Expr, frame: Frame | undefined): 
       return expr.decl ? valueOfDecl(values, expr.decl, expr, frame) : [];
     case 'this':
     case 'super':
-      return selfIn(values, expr.owner, frame);
+      // A framework may make `this` of several objects, which only its type describes.
+      return expr.kind === 'this' && expr.decl ? [unknownValue('this')] : selfIn(values, expr.owner, frame);
     case 'name':
     case 'module':
       return expr.flow ? valueOfFlow(values, expr, frame) : valueOfName(values, expr, frame);

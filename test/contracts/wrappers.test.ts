@@ -1,0 +1,203 @@
+import { expect, test } from 'vitest';
+import { alarmsOf, expectContracts, linksOf, reportOf } from './support';
+
+const server = (...routes: string[]) =>
+  `--- api/app.js\nconst app = require('express')();\n${routes
+    .map((route) => {
+      const [method, path] = route.split(' ');
+      return `app.${method.toLowerCase()}('${path.replace(/\{(\w+)\}/g, ':$1')}', h); // provides ${route}`;
+    })
+    .join('\n')}\n`;
+const unmarked = (fixture: string) => fixture.replace(/ \/\/ (provides|consumes) .*/g, '');
+
+test("a subclass keeps its base's library identity, with what its constructor passes on", () =>
+  expectContracts(`
+--- api/main.py
+from fastapi import APIRouter, FastAPI
+class Guarded(APIRouter):
+    def __init__(self, prefix=""):
+        super().__init__(prefix="/staff" + prefix)
+class Plain(APIRouter):
+    pass
+app, boats, tides = FastAPI(), Guarded("/boats"), Plain(prefix="/tides")
+@boats.get("/all") # provides GET /v1/staff/boats/all
+def all_boats(): ...
+@tides.get("/next") # provides GET /tides/next
+def next_tide(): ...
+app.include_router(boats, prefix="/v1")
+app.include_router(tides)
+--- tool/client.py
+import httpx
+class Harbour(httpx.Client):
+    def __init__(self):
+        super().__init__(base_url="http://api/tides")
+Harbour().get("/next") # consumes GET /tides/next
+`));
+
+test('inherited methods see the members of each subclass together, and count where a route serves them', () =>
+  expectContracts(`${server('GET /boats/{id}/log', 'POST /boats', 'GET /docks/{id}/plan')}
+--- web/base.ts
+import axios from 'axios';
+export abstract class Reading {
+  abstract root: string;
+  abstract tail(): string;
+  read(id: string) { return axios.get(this.root + '/' + id + this.tail()); }
+}
+export abstract class Writing extends Reading {
+  add(body: unknown) { return axios.post(this.root, body); }
+}
+--- web/kinds.ts
+import { Writing } from './base';
+export class Boats extends Writing { root = '/boats'; tail() { return '/log'; } } // consumes GET /boats/{id}/log; POST /boats
+export class Docks extends Writing { root = '/docks'; tail() { return '/plan'; } } // consumes GET /docks/{id}/plan
+`));
+
+test('methods are values, and instances can be called', () =>
+  expectContracts(`
+--- web/retry.ts
+export const retry = (send, url) => send(url).catch(() => send(url));
+--- web/boats.ts
+import axios from 'axios';
+import { retry } from './retry';
+retry(axios.delete, '/boats/old'); // consumes DELETE /boats/old
+--- tool/paths.py
+import requests
+class Under:
+    def __init__(self, root):
+        self.root = root
+    def __call__(self, rest):
+        return self.root + rest
+docks = Under("http://api/docks")
+requests.get(docks("/free")) # consumes GET /docks/free
+`));
+
+test('loops over constant tables are unrolled, by key and value', () =>
+  expectContracts(`
+--- api/app.js
+const app = require('express')();
+const pages = { '/boats': listBoats, '/docks': listDocks };
+for (const [path, handler] of Object.entries(pages)) app.get(path, handler); // provides GET /boats; GET /docks
+const rows = [{ verb: 'put', path: '/tides' }, { verb: 'post', path: '/crew' }];
+rows.forEach((row) => app[row.verb](row.path, h)); // provides PUT /tides; POST /crew
+--- go/main.go
+package main
+import "net/http"
+func main() {
+	for path, handler := range map[string]http.HandlerFunc{"GET /buoys": a, "GET /lights": b} {
+		http.HandleFunc(path, handler) // provides GET /buoys; GET /lights
+	}
+}
+--- tool/sync.py
+import requests
+SOURCES = {"boats": "http://x/v2/boats", "docks": "http://x/v2/docks"}
+for name, url in SOURCES.items():
+    requests.get(url) # consumes GET /v2/boats; GET /v2/docks
+`));
+
+test('props are arguments, in React, Vue and Svelte, and a bound form is a request', () =>
+  expectContracts(`
+--- web/Send.tsx
+export const Send = ({ to, verb }) => <a onClick={() => fetch(to, { method: verb })} />;
+export const Login = () => <form action="/session" method="post" />; // consumes POST /session
+--- web/Page.tsx
+import { Send } from './Send';
+export const Page = ({ id }) => (
+  <Send verb="PUT"
+    to={\`/boats/\${id}\`} // consumes PUT /boats/{id}
+  />
+);
+--- web/Upload.vue
+<script setup lang="ts">
+const props = defineProps<{ uploadUrl: string }>();
+const send = () => fetch(props.uploadUrl, { method: 'POST' });
+</script>
+--- web/Old.vue
+<script>
+export default { props: { url: String }, methods: { drop() { fetch(this.url, { method: 'DELETE' }); } } };
+</script>
+--- web/Photos.vue
+<script setup>
+import Upload from './Upload.vue';
+import Old from './Old.vue';
+</script>
+<template>
+  <Upload upload-url="/photos" /> // consumes POST /photos
+  <Old :url="'/photos/' + id" /> // consumes DELETE /photos/{id}
+</template>
+--- web/List.svelte
+<script>
+  export let source;
+  fetch(source);
+</script>
+--- web/Docks.svelte
+<script>
+  import List from './List.svelte';
+  export let id;
+</script>
+<List source="/docks/{id}/boats" /> // consumes GET /docks/{id}/boats
+`));
+
+test('numbers, replacements and slices are followed, and an unknown base leaves the path whole', () =>
+  expectContracts(`
+--- web/a.ts
+const version = 2;
+let page = 1;
+fetch(\`/v\${version}/boats/\${page + 1}\`); // consumes GET /v2/boats/{}
+fetch('/docks/:dock/plan'.replace(':dock', chosen)); // consumes GET /docks/{chosen}/plan
+const under = (path) => \`\${window.root}/\${path.slice(1)}\`;
+fetch(under('/tides/next')); // consumes GET /tides/next
+fetch(\`\${window.root}/\${'/crew/all'}\`); // consumes GET /crew/all
+`));
+
+test('a call that is named like a request counts if a route fits, and a proven client vouches for its other calls', () =>
+  expectContracts(`${server('GET /api/boats', 'GET /api/docks', 'PUT /api/tides/{day}', 'POST /api/crew')}
+--- web/page.ts
+export function show(wire, cache, other) {
+  wire.get('/boats'); // consumes GET /api/boats
+  wire.get('/docks'); // consumes GET /api/docks
+  wire.put(\`/tides/\${day}\`, {}); // consumes PUT /api/tides/{day}
+  wire.get('/gone/away'); // consumes GET /gone/away
+  other.get('/not/served');
+  cache.get('/api/boats');
+  new Map().get('/api/boats');
+  apiRequest('POST', '/api/crew'); // consumes POST /api/crew
+}
+`));
+
+test("a caller's constant chooses among the routes that differ in one segment", async () => {
+  const fixture = `${server('GET /reports/tides', 'GET /reports/winds', 'GET /reports/{id}', 'GET /crew/{who}', 'GET /crew/me')}
+--- web/page.ts
+const report = (kind) => fetch(\`/reports/\${kind}\`);
+report('tides'); // consumes GET /reports/tides
+report('winds'); // consumes GET /reports/winds
+const member = (who) => fetch(\`/crew/\${who}\`); // consumes GET /crew/{who}
+member('me'); // consumes GET /crew/me
+member('ann');
+`;
+  await expectContracts(fixture);
+  expect(alarmsOf(await reportOf(unmarked(fixture)))).toEqual([]);
+});
+
+test('the settings declare a wrapper or a route helper in one line, and a bad line is named', async () => {
+  const report = await reportOf(`
+--- shop/.vscode/settings.json
+{
+  "clew.contracts.requests": { "bridge.ask": "POST /rpc/{0}", "exchange": "{verb} /v1{path}", "oops": "/no/method" },
+  "clew.contracts.routes": { "expose": "POST /rpc/{0}", "Table::row": "{0} /v1/{1}/{id}" },
+}
+--- shop/server.py
+@expose("boats.list")
+def list_boats(): ...
+--- shop/routes.php
+<?php Table::row('PUT', 'docks', 'save');
+--- shop/page.js
+window.bridge.ask('boats.list');
+exchange({ verb: 'put', path: '/docks/7' });
+other.ask('boats.list');
+`);
+  expect(linksOf(report)).toEqual([
+    'shop/page.js:1 -> shop/server.py:1 exact',
+    'shop/page.js:2 -> shop/routes.php:1 exact',
+  ]);
+  expect(report.problems).toEqual([expect.stringContaining('"oops" is left unused')]);
+});
