@@ -40,7 +40,8 @@ export function requestsOf(call: Call, { methods, urls, isDoubtful }: Requested,
     return methods.map((method) => ({ type: 'request', method, ...shared, ...more }) as Request);
   };
   return urls.flatMap((text) => [
-    ...requests(text, {}),
+    // A word given to a component may be a placeholder for a request that it does not send.
+    ...requests(text, text.parts[0]?.from?.use === 'render' && !spell(text).includes('/') ? { doubt: 'client' } : {}),
     ...choicesIn(call, text).flatMap((one) =>
       requests(one, { doubt: 'choice', refines: underBase(base, spell(text)) }),
     ),
