@@ -48,6 +48,7 @@ test.each([
     'a.rs',
     'use std::env;\nfn main() { let a = env::var("A").unwrap_or_default(); if let Ok(b) = env::var("B") { run(b); } }',
   ],
+  ['c.go', go('func main() { show("Hello " + os.Getenv("BANNER")) }')],
   ['a.rb', "a = ENV.fetch('A') { 'x' }\nrun if ENV['B']\nc = ENV['C'].presence"],
   ['a.php', "<?php\n$a = getenv('A') ?: 'x';\n$b = $_ENV['B'] ?? 1;"],
   ['f.ts', 'use(process.env.NEXT_RUNTIME, process.env.RAILWAY_STATIC_URL, process.env.REDIS_SERVICE_HOST);'],

@@ -14,6 +14,9 @@ const samples: Record<string, string> = {
     'type Query { a(b: Int): [A!] }\ntype A { b: A }\nquery Q { a { ...F } }\nfragment F on A { b { ...F } }',
   '.env': 'export A_URL="http://u:p@a:1/b" # c\nKEY="a\nb"\nB=${A_URL}\n',
   Dockerfile: 'FROM a\nENV A=1 \\\n  B="c d"\nENV C d\n',
+  Makefile: 'export A_B ?= 1\nC := 2\nrun:\n\tD_E="f" g -e H',
+  'values.yaml': 'env:\n  A_B: c\n  d: [{name: E_F}]',
+  'package.json': '{"name": "a", "scripts": {"b": "C_D=1 e"}}',
   Caddyfile: 'a {\n handle_path /api/* {\n  reverse_proxy api:80\n }\n}',
   'nginx.conf':
     'upstream u { server a:1; }\nserver { set $a b; location ~ ^/a/(.*) { rewrite ^/a /b break; proxy_pass http://u/$1; } }',

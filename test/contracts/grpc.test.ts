@@ -84,3 +84,14 @@ new DockPromiseClient('/').moor(boat); // consumes grpc::port.Dock::Moor
 grpc.unary(Dock.Moor, {}); // consumes grpc::port.Dock::Moor
 createClientFactory().create(DockDefinition, channel).moor({}); // consumes grpc::port.Dock::Moor
 `));
+
+test("an RPC's HTTP route is provided by the server's copy of the proto file", async () => {
+  const copy = 'service Dock { rpc Moor(A) returns (A) { option (google.api.http) = { post: "/moor" }; } }';
+  const { contracts } = await reportOf(`--- job/dock.proto\n${copy}\n--- quay/dock.proto\n${copy}
+--- quay/a.py
+import dock_pb2_grpc
+class Quay(dock_pb2_grpc.DockServicer):
+    def Moor(self, boat, context): pass
+`);
+  expect(contracts.filter(({ kind }) => kind === 'http').map(({ serviceName }) => serviceName)).toEqual(['quay']);
+});

@@ -92,3 +92,17 @@ test('nor on the map', async () => {
   expect(servicesOf(entries.flatMap(({ consumers }) => consumers)).sort()).toEqual(['dock', 'tug']);
   expect(entries.flatMap(({ links }) => links)).toEqual([{ consumer: 'tug', provider: 'dock' }]);
 });
+
+test("the hosts setting takes a service's name", async () => {
+  const server = (folder: string, name: string) => `--- port/${folder}/package.json
+{ "name": "${name}" }
+--- port/${folder}/a.js
+require('express')().get('/boats', list);
+`;
+  const { links } = await reportOf(`${server('one', 'ferries')}${server('two', 'yachts')}--- web/.vscode/settings.json
+{ "clew.contracts.hosts": { "marina": "yachts" } }
+--- web/a.js
+fetch('http://marina/boats');
+`);
+  expect(links.map(({ provider, confidence }) => `${provider.serviceName} ${confidence}`)).toEqual(['yachts exact']);
+});

@@ -78,6 +78,7 @@ export interface Unserved {
 /** A reason why a check of a service may pass although something is broken. */
 export interface Gap {
   service: string;
+  serviceName: string;
   reason: 'unseen-callers' | 'unread-file' | 'unlisted-routes' | 'unserved-requests';
   message: string;
   site?: Site;

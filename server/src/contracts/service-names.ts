@@ -48,6 +48,7 @@ export interface Naming {
 /** Gives each service the name that its team uses, and no two the same. */
 export class ServiceNames {
   private readonly names = new Map<string, string>();
+  private readonly homes: Map<string, string>;
   private readonly taken = new Set<string>();
   /** The repositories whose root only holds services and is none itself. */
   private readonly monorepos = new Set<string>();
@@ -83,6 +84,11 @@ export class ServiceNames {
         this.taken.add(name);
       }
     }
+    this.homes = new Map([...this.names].map(([home, name]) => [name, home]));
+  }
+
+  homeNamed(name: string): string | undefined {
+    return this.homes.get(name);
   }
 
   /** Undefined for what a monorepo keeps outside its services, unless it is code, which goes by its folder. */

@@ -1,4 +1,5 @@
 import { baseNameOf, folderOf, foldersUp, inOneRepo, isInside, repoOf } from '../languages/kit/paths';
+import { cached } from '../protocol/cached';
 import { groupBy } from '../protocol/group-by';
 import { isManifest } from '../resolve/packages';
 import { isTestPath } from '../workspace/file-roles';
@@ -58,6 +59,7 @@ function declaredName(home: string, units: readonly Unit[]): string | undefined 
 export class Services {
   private readonly roots: Set<string>;
   private readonly homes: Set<string>;
+  private readonly homeByFolder = new Map<string, string>();
   /** The services that are known to run by themselves, as opposed to libraries. */
   private readonly deployed = new Set<string>();
   private readonly byStem: Map<string, string[]>;
@@ -101,9 +103,11 @@ export class Services {
 
   /** The folder of the whole service that holds a file, where `of` may give a part of it such as `src` or `docker`. */
   homeOf(key: string): string {
-    const home = homeOf(this.of(key));
-    // Tests make no service of the folder that holds them.
-    return this.homes.has(home) || !home.includes('/') ? home : this.homeOf(`${home}/`);
+    return cached(this.homeByFolder, folderOf(key), () => {
+      const home = homeOf(this.of(key));
+      // Tests make no service of the folder that holds them.
+      return this.homes.has(home) || !home.includes('/') ? home : this.homeOf(`${home}/`);
+    });
   }
 
   /** What its team calls the service that holds a file; undefined if the file is shared and no code. */
@@ -124,6 +128,8 @@ export class Services {
   /** The folders of the services that a host name leads to; empty if it is not known. */
   at(host: string, port = ''): string[] {
     const mapped = this.mapped(host, port);
+    const home = mapped === undefined || this.roots.has(mapped) ? undefined : this.names.homeNamed(mapped);
+    if (home) return [...this.roots].filter((root) => this.homeOf(`${root}/`) === home);
     if (mapped !== undefined)
       return mapped.includes('/') || this.roots.has(mapped) ? [mapped.replace(/\/$/, '')] : this.named(mapped);
     if (isLoopback(host)) return this.byPort.get(port) ?? [];

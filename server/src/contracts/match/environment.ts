@@ -28,6 +28,8 @@ const pipeline = /^\.(github|circleci|gitlab-ci|travis)\b|^(Jenkinsfile|\w+-pipe
 const connection = /^(?!LISTEN|BIND).*(UR[IL]|DSN|ADDR(ESS)?|HOST|ENDPOINT|KEY|SECRET|TOKEN|PASSWORD)$/;
 /** A configuration that leaves out more variables than this, and more than it sets, is a minimal one and no list of them. */
 const fewUnset = 3;
+/** Scripts and workflows that one read is linked to; a large repository may set a variable in hundreds. */
+const maxScripts = 5;
 
 const nameOf = ({ id }: { id: string }): string => id.slice('env::'.length);
 
@@ -56,7 +58,8 @@ export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void 
     .map((read): Read => {
       const consumer = ledger.add(read.id, 'consumer', read);
       const setBy = (byId.get(read.id) ?? []).filter((setting) => reachOf(setting, consumer) > 0);
-      for (const setting of setBy) {
+      const scripted = setBy.filter(({ isTentative }) => isTentative).slice(0, maxScripts);
+      for (const setting of [...setBy.filter(({ isTentative }) => !isTentative), ...scripted]) {
         const isSure = reachOf(setting, consumer) >= 2 && !setting.isTentative;
         ledger.link(consumer, ledger.add(setting.id, 'provider', setting), isSure ? 'exact' : 'inferred');
       }

@@ -1,12 +1,38 @@
 import { inOneRepo, isInside } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import { isTestPath } from '../../workspace/file-roles';
-import { type GrpcServer, type Named } from '../detections';
+import { ofType, type Detection, type GrpcServer, type Named } from '../detections';
 import { grpcId, siteAt, type Site } from '../model';
 import type { ProtoFile, ProtoService } from '../specs/proto';
 import { mayServe, originOf, type Ledger } from './ledger';
 
 const serviceOf = (id: string): string => id.split('::')[1];
+
+/** An RPC's HTTP route runs its method. Of the copies of a proto file, the server's or else the shared one declares it. */
+export function withGatewayRoutes(
+  { services }: Ledger,
+  detections: readonly Detection[],
+  named: readonly Named[],
+): Detection[] {
+  const methods = groupBy(
+    named.filter((one) => one.role === 'provider' && one.origin !== 'spec'),
+    ({ id }) => id,
+  );
+  const routes = ofType(detections, 'route').filter(({ rpc }) => rpc);
+  const kept = new Set(
+    [...groupBy(routes, ({ rpc = '' }) => rpc)].flatMap(([rpc, copies]) => {
+      const homes = methods.get(rpc)?.map(({ site }) => services.homeOf(site.key)) ?? [];
+      const own = copies.filter(({ site }) => homes.includes(services.homeOf(site.key)));
+      const shared = copies.filter(({ site }) => services.nameOf(site.key, false) === undefined);
+      return [own, shared].find((some) => some.length > 0) ?? copies;
+    }),
+  );
+  return detections.flatMap((one): Detection[] => {
+    if (one.type !== 'route' || !one.rpc) return [one];
+    const handler = methods.get(one.rpc)?.find((method) => method.handler !== undefined)?.handler;
+    return kept.has(one) ? [{ ...one, handler }] : [];
+  });
+}
 
 export function matchGrpc(
   ledger: Ledger,

@@ -54,7 +54,8 @@ export class HttpGaps {
   }
 
   add(service: string, reason: Gap['reason'], message: string, site?: Site): void {
-    this.ledger.gaps.push({ service, reason, message, site });
+    const serviceName = this.ledger.services.describe([service]);
+    this.ledger.gaps.push({ service, serviceName, reason, message, site });
   }
 
   /** Once all requests are linked. */

@@ -7,7 +7,7 @@ import type { ContractSettings } from '../settings';
 import type { ProtoFile } from '../specs/proto';
 import { matchEnvironment } from './environment';
 import { matchGraphql } from './graphql';
-import { matchGrpc } from './grpc';
+import { matchGrpc, withGatewayRoutes } from './grpc';
 import { matchHttp } from './http';
 import type { Ledger } from './ledger';
 import { matchMessages } from './messages';
@@ -32,13 +32,7 @@ export function match(
 ): ContractReport {
   const named = groupBy(ofType(detections, 'named'), ({ id }) => kindOfId(id));
   const ofKind = (kind: ContractKind): Named[] => named.get(kind) ?? [];
-  const handlers = groupBy(ofKind('grpc'), ({ id }) => id);
-  const handlerOf = (rpc: string): number | undefined =>
-    handlers.get(rpc)?.find(({ handler }) => handler !== undefined)?.handler;
-  matchHttp(
-    ledger,
-    detections.map((one) => (one.type === 'route' && one.rpc ? { ...one, handler: handlerOf(one.rpc) } : one)),
-  );
+  matchHttp(ledger, withGatewayRoutes(ledger, detections, ofKind('grpc')));
   matchGrpc(ledger, ofKind('grpc'), ofType(detections, 'grpc-server'), protos);
   matchGraphql(ledger, ofKind('graphql'), ofType(detections, 'graphql'));
   matchMessages(ledger, [...ofKind('topic'), ...ofKind('ws')], ofType(detections, 'binding'));

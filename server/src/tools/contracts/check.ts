@@ -18,8 +18,9 @@ import { coverageNote } from '../shared/coverage';
 import { contractsWith } from './service';
 import { findingLines, findingRecord, isAlarm, maxProblemsShown, narrower, nothing, type Input } from './shared';
 
-const gapRecord = ({ service, reason, message, site }: Gap) => ({
+const gapRecord = ({ service, serviceName, reason, message, site }: Gap) => ({
   service,
+  serviceName,
   reason,
   message,
   ...(site && placeOfSite(site)),
@@ -60,9 +61,9 @@ export async function check(
   const gaps = report.gaps.filter(
     ({ service }) => (!kind || kind === 'http') && (!repo || repoOf(`${service}/`) === repo),
   );
-  for (const [service, some] of [...groupBy(gaps, (gap) => gap.service)].slice(0, maxProblemsShown))
+  for (const [service, some] of [...groupBy(gaps, (gap) => gap.serviceName)].slice(0, maxProblemsShown))
     writer.footer(`The view of ${service} is incomplete. ${some.map(({ message }) => message).join(' ')}`);
-  const unnamed = new Set(gaps.map(({ service }) => service)).size - maxProblemsShown;
+  const unnamed = new Set(gaps.map(({ serviceName }) => serviceName)).size - maxProblemsShown;
   if (unnamed > 0)
     writer.footer(`The view of ${plural(unnamed, 'more service')} is incomplete; the structured result has all.`);
   if (since?.unchanged.length)
