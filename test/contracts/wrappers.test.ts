@@ -201,3 +201,39 @@ other.ask('boats.list');
   ]);
   expect(report.problems).toEqual([expect.stringContaining('"oops" is left unused')]);
 });
+
+test('a path grows by the optional arguments that a call gives, under the name that a constructor sets', () =>
+  expectContracts(`${server('GET /api/boats', 'GET /api/boats/{id}', 'PUT /api/docks/{id}', 'POST /api/docks/{id}/clean')}
+--- web/rest.ts
+import ky from 'ky';
+export abstract class Rest {
+  protected name: string;
+  protected client = ky.create({ prefixUrl: '/api' });
+  protected urlOf(id: number = null, action: string = null) {
+    let url = \`\${this.name}/\`;
+    if (id !== null) url += \`\${id}/\`;
+    if (action) url += \`\${action}/\`;
+    return url;
+  }
+  save(row) { return this.client(this.urlOf(row.id), { method: 'put' }); }
+}
+--- web/boats.ts
+import { Rest } from './rest';
+export class Boats extends Rest {
+  constructor() { super(); this.name = 'boats'; }
+  all() { return this.client.get(this.urlOf()); } // consumes GET /api/boats
+  one(id) { return this.client.get(this.urlOf(id)); } // consumes GET /api/boats/{id}
+}
+--- web/docks.ts
+import { Rest } from './rest';
+export class Docks extends Rest {
+  constructor() { super(); this.name = 'docks'; } // consumes PUT /api/docks/{id}
+  clean(id) { return this.client.post(this.urlOf(id, 'clean')); } // consumes POST /api/docks/{id}/clean
+}
+--- tool/sync.py
+import requests
+def sync(boat):
+    url = "http://api/api/boats"
+    url += f"/{boat}"
+    requests.get(url) # consumes GET /api/boats/{id}
+`));

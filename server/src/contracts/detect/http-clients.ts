@@ -1,6 +1,7 @@
 import { dottedName, enclosing, lastName, parametersOf, type Expr } from '../../facts/facts';
 import { isOutside, spell, type Text } from '../../resolve/values/model';
 import { asTexts } from '../../resolve/values/strings';
+import { calleeOf } from '../../resolve/values/usage';
 import { methodNamedBy, underBase } from '../addresses';
 import type { Detection } from '../detections';
 import { Call, callsAlong } from './call';
@@ -64,8 +65,11 @@ export const httpClients: Detector = {
 function certainRequest(call: Call, written: string): Requested | undefined {
   const isBare = call.expr.target?.kind !== 'member';
   const isTelling = verbCall.test(written) || requestCall.test(written);
-  if (!isTelling && !isBare) return undefined;
+  if (!isTelling && !isBare && !clientName.test(written)) return undefined;
   const called = call.scan.libraryCalledBy(call.expr);
+  const [first] = call.expr.args;
+  const isKey = first?.kind === 'string' && /^\w*$/.test(first.name) && verbCall.test(written);
+  if (isKey && called === undefined && !clientName.test(lastName(calleeOf(call.expr)?.target))) return undefined;
   if (called !== undefined && !clients.test(called) && !(isTelling && mayHandOutClient.test(called))) return undefined;
   if (!clients.test(call.path)) return byShape(call);
   return notClient.test(call.path.replace(/^[^#]*#/, '')) ? undefined : requestIn(call);

@@ -1,5 +1,5 @@
 import { lastName } from '../../facts/facts';
-import { spell, type Text } from '../../resolve/values/model';
+import { isKnown, spell, type Text } from '../../resolve/values/model';
 import { calleeOf } from '../../resolve/values/usage';
 import { isTestPath } from '../../workspace/file-roles';
 import { methodNamedBy } from '../addresses';
@@ -32,10 +32,15 @@ export function doubtfulRequest(call: Call): Requested | undefined {
     return undefined;
   const receiver = lastName(calleeOf(expr)?.target);
   if (container.test(receiver)) return undefined;
+  // Most calls of `get` look up a key.
+  if (!clientName.test(receiver) && positional.every(({ kind, name }) => kind === 'string' && !name.includes('/')))
+    return undefined;
   const given = verb ? [] : positional.slice(0, 2).map((_, i) => call.methodsIn(call.valuesAt(i)));
   const texts = call.texts(given.at(0)?.length ? 1 : 0, ...urlNames);
   // A client that is given a parameter is worth following to the callers.
-  const urls = verb && clientName.test(receiver) && !scan.callsOwnCode(expr) ? texts : texts.filter(looksLikePath);
+  const urls = texts.filter(
+    (text) => looksLikePath(text) || (verb && clientName.test(receiver) && (isKnown(text) || !scan.callsOwnCode(expr))),
+  );
   if (urls.length === 0) return undefined;
   if (positional.length > 1 && !clientName.test(receiver) && call.takesFunction) return undefined;
   const methods = verb

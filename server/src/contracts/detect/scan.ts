@@ -1,4 +1,13 @@
-import { enclosing, Flag, isCallable, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import {
+  classAround,
+  enclosing,
+  Flag,
+  isCallable,
+  isClassLike,
+  type Decl,
+  type Expr,
+  type FileFacts,
+} from '../../facts/facts';
 import { isCall, type Edge, type SymbolRef } from '../../graph/model';
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
@@ -141,7 +150,11 @@ export class Scan {
     const from = telling?.from;
     // A constructor's argument is a base address, unless it is all there is.
     const isBase = from && this.values.isAssumedConstruction(from) && parts.some((part) => part.from !== from);
-    return this.at(from && !isBase ? from : call);
+    // A class's member that its own method reads, through a base's helper, is like any constant.
+    const isMember = from?.holder?.kind === 'field' || from?.parent?.kind === 'assign';
+    const type =
+      isMember && ![...this.values.context.assumptions.calls.values()].includes(from) && classAround(from.owner);
+    return this.at(from && !isBase && !(type && type === classAround(call.owner)) ? from : call);
   }
 
   /** A contract for each name that is known, and an unresolved one for each that is not. */

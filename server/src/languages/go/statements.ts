@@ -1,4 +1,5 @@
 import type { Expr } from '../../facts/facts';
+import { appendToPath } from '../kit/appending';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { block, each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -27,6 +28,7 @@ const binding: Rule = (node, reader) => {
   const values = valuesFor(node.child('left')?.children.length ?? 0, nodes, reader);
   if (operator === '=') return bind(node, values, reader);
   const left = reader.read(node.child('left')?.first);
+  if (values.length === 1 && appendToPath(reader, node, left, values[0])) return;
   reader.assign(node, left, reader.expr('operator', node, undefined, [left, ...values], operator.slice(0, -1)));
 };
 

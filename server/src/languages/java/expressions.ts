@@ -1,5 +1,6 @@
 import type { Expr } from '../../facts/facts';
 import { unescape } from '../kit/escapes';
+import { appendToPath } from '../kit/appending';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import * as rule from '../kit/rules';
 import { SyntaxNode } from '../kit/syntax-node';
@@ -126,6 +127,8 @@ const assignment: Rule = (node, reader) => {
   const target = reader.read(left);
   const operator = node.child('operator')?.text.slice(0, -1) ?? '';
   const right = reader.read(node.child('right'));
+  const appended = appendToPath(reader, node, target, right);
+  if (appended) return appended;
   const value = operator === '' ? right : reader.expr('operator', node, undefined, [target, right], operator);
   const local = left?.type === 'identifier' ? reader.scope.visible(left.text) : undefined;
   if (local?.kind === 'variable' && local.type && operator === '') reader.addValue(local, value);

@@ -1,4 +1,5 @@
 import type { ExprKind } from '../../facts/facts';
+import { appendToPath } from './appending';
 import type { Rule, Rules } from './reader';
 
 // Rules that most grammars need. Their parameters are the grammar's field names.
@@ -72,7 +73,8 @@ export const assignment =
   (left: string, right: string): Rule =>
   (node, reader) => {
     const value = reader.read(node.child(right));
-    return reader.assign(node, reader.read(node.child(left)), value);
+    const target = reader.read(node.child(left));
+    return appendToPath(reader, node, target, value) ?? reader.assign(node, target, value);
   };
 
 /** For a node with the fields `left`, `operator` and `right`. */

@@ -2,6 +2,7 @@ import { none, type Expr } from '../../facts/facts';
 import { assume, tested, type TestRule } from '../kit/conditions';
 import { assignField, assignVariable, joinText, conditionally } from '../kit/dynamic';
 import { unescape } from '../kit/escapes';
+import { appendToPath } from '../kit/appending';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each, firstChild, leaf, list, literal, returns, skip, wrap } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -165,7 +166,7 @@ export const expressionRules: Rules = {
   augmented_assignment_expression: (node, reader) =>
     node.child('operator')?.type === '??='
       ? conditionally(reader, node, () => readAssignment(node, reader))
-      : reader.visitChildren(node),
+      : appendToPath(reader, node, reader.read(node.child('left')), reader.read(node.child('right'))),
   binary_expression: (node, reader) => {
     const written = node.child('operator')?.type ?? '';
     const operator = { '.': '+', '+': 'plus', and: '&&', or: '||' }[written] ?? written;

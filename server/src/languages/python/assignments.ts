@@ -1,4 +1,5 @@
 import { childrenNamed, Flag, has, isCallable, none, type Decl, type Expr } from '../../facts/facts';
+import { appendToPath } from '../kit/appending';
 import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
@@ -143,7 +144,10 @@ export const assignmentRules: Rules = {
     const [target, value] = [reader.mark(reader.read(node.child('left')), 'write'), reader.read(node.child('right'))];
     if (target.name === '__all__')
       for (const decl of childrenNamed(reader.owner, target.name)) reader.addValue(decl, value);
-    return reader.expr('operator', node, undefined, [target, value], node.child('operator')?.type);
+    return (
+      appendToPath(reader, node, target, value) ??
+      reader.expr('operator', node, undefined, [target, value], node.child('operator')?.type)
+    );
   },
   ...each('global_statement nonlocal_statement', (node, reader) => {
     const { owner } = reader;

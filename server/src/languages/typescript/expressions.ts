@@ -1,4 +1,5 @@
 import { childrenNamed, lastName, none, type Expr } from '../../facts/facts';
+import { appendToPath } from '../kit/appending';
 import { assume } from '../kit/conditions';
 import { unescape } from '../kit/escapes';
 import type { Reader, Rule, Rules } from '../kit/reader';
@@ -174,12 +175,10 @@ export const expressionRules: Rules = {
   augmented_assignment_expression: (node, reader) => {
     if (/^(\|\||\?\?)=$/.test(node.child('operator')?.type ?? '')) return readAssignment(node, reader);
     const target = reader.mark(reader.read(node.child('left')), 'write');
-    return reader.expr(
-      'operator',
-      node,
-      undefined,
-      [target, reader.read(node.child('right'))],
-      node.child('operator')?.type,
+    const value = reader.read(node.child('right'));
+    return (
+      appendToPath(reader, node, target, value) ??
+      reader.expr('operator', node, undefined, [target, value], node.child('operator')?.type)
     );
   },
   update_expression: (node, reader) => reader.mark(reader.read(node.child('argument')), 'write'),

@@ -5,6 +5,7 @@ import { calledThrough, isBlank } from './inheritance';
 import { libraryCall } from './library';
 import { assignedNearby, memberOf, valueOfIndex, valueOfMember } from './members';
 import { callStep, suppliedBy, textOf, unknownValue, type Frame, type Value } from './model';
+import { withGivenParts } from './optional-parts';
 import { concatenate, format, isNumber, nameOf } from './strings';
 import { selfIn, valueOfType } from './types';
 import { writtenName } from './usage';
@@ -18,7 +19,7 @@ export function evaluate(values: Values, expr: Expr, frame: Frame | undefined): 
     case 'operator':
       return valueOfOperator(values, expr, frame);
     case 'union':
-      return args.flatMap((arg) => values.of(arg, frame));
+      return withGivenParts(args.flatMap((arg) => values.of(arg, frame)));
     case 'null':
       return [];
     case 'literal':
@@ -120,5 +121,5 @@ function valueOfOperator(values: Values, { name, args }: Expr, frame: Frame | un
   const operands = (expr: Expr): readonly Expr[] =>
     expr.kind === 'operator' && expr.name === name && expr.args.length === 2 ? expr.args.flatMap(operands) : [expr];
   const texts = concatenate(values, args.flatMap(operands), frame);
-  return texts.every(isNumber) ? [unknownValue('')] : texts;
+  return texts.length > 0 && texts.every(isNumber) ? [unknownValue('')] : texts;
 }

@@ -12,6 +12,7 @@ import { isKnown, spell, suppliedBy, textOf, unknownValue, type Frame, type Text
 import type { Reads } from './reads';
 import { asTexts, maxAlternatives, nameOf } from './strings';
 import { Usage } from './usage';
+import { superCallIn } from './variables';
 
 /** What the caller knows of libraries and frameworks. Returning undefined falls back to the default evaluation. */
 export interface Conventions {
@@ -104,7 +105,11 @@ export class Values {
 
   /** Whether a base's code is being evaluated for its subclasses, whether or not anything runs it for them. */
   get readsSubclasses(): boolean {
-    return this.context.log.some((read) => read.of === 'loop' && 'children' in read.loop);
+    const { log, assumptions } = this.context;
+    return (
+      log.some((read) => read.of === 'loop' && 'children' in read.loop) ||
+      [...assumptions.calls].some(([callee, call]) => callee.kind === 'constructor' && superCallIn(call.owner) === call)
+    );
   }
 
   /**

@@ -3,6 +3,7 @@ import { instance } from '../../languages/kit/types';
 import type { Values } from '.';
 import { callStep, outsideValue, spell, suppliedBy, type Instance, type Outside, type Value } from './model';
 import { standardValue } from './types';
+import { assignmentsIn } from './usage';
 import { constructionFrame, constructorOf, superCallIn } from './variables';
 
 // What an instance gets from its bases, and what a base's code gets from its subclasses.
@@ -49,11 +50,18 @@ export function subclassesGiving(values: Values, base: Decl, name: string): read
   for (const type of all)
     for (const subtype of values.usage.subtypesOf(type)) if (all.size <= maxSubclasses) all.add(subtype);
   const subclasses = [...all].slice(1);
-  const gives = (type: Decl): boolean => childrenNamed(type, name).some((member) => member.values.length > 0);
+  const gives = (type: Decl): boolean =>
+    childrenNamed(type, name).some((member) => member.values.length > 0) || setByConstructorOf(type, name).length > 0;
   if (!subclasses.some(gives)) return [];
   const chosen = values.context.itemOf(base, subclasses.length);
   return chosen === undefined ? subclasses.filter(gives) : subclasses.slice(chosen, chosen + 1);
 }
+
+/** What a class's constructor assigns to a field of its instance. */
+export const setByConstructorOf = (type: Decl, name: string): Expr[] =>
+  assignmentsIn(type.file, `this.${name}`).flatMap(({ owner, args }) =>
+    owner.kind === 'constructor' && owner.parent === type ? args : [],
+  );
 
 /** Notes that a subclass's member supplied a value to the code of its base. */
 export const inheritedFrom = (value: Value, given: Expr | undefined): Value =>

@@ -2,11 +2,12 @@ import { childrenNamed, classAround, type Decl, type Expr } from '../../facts/fa
 import { instance, staticOf } from '../../languages/kit/types';
 import type { Values } from '.';
 import { valueOfDecl, valueOfResolution } from './declarations';
-import { inheritedFrom, isBlank, libraryValueOf, subclassesGiving } from './inheritance';
+import { inheritedFrom, isBlank, libraryValueOf, setByConstructorOf, subclassesGiving } from './inheritance';
 import { memberStep, suppliedBy, unknownValue, type Frame, type Value } from './model';
 import { maxAlternatives, nameOf } from './strings';
 import { inherits } from './types';
 import { assignmentsIn, spellingOf } from './usage';
+import { constructionFrame } from './variables';
 
 export function ownProperty(values: Values, holder: Value, name: string): Value[] {
   if (holder.is === 'text') return [];
@@ -90,10 +91,15 @@ function memberOfClass(
     const inherited = base?.call && !member ? [memberStep(base, name)] : undefined;
     return assignedNearby(values, use, frame) ?? inherited ?? valueOfResolution(values, found, use, undefined);
   }
-  const held = valueOfResolution(values, found, use, undefined, holder);
-  const [from, around] = [member?.parent, classAround(use.owner)];
+  const isInherited = holder.is === 'instance' && member?.kind === 'field' && member.parent !== holder.decl;
+  const [set] = isInherited ? setByConstructorOf(holder.decl, name) : [];
+  const held =
+    set && holder.is === 'instance'
+      ? values.of(set, constructionFrame(set.owner, holder))
+      : valueOfResolution(values, found, use, undefined, holder);
+  const [from, around] = [set ? holder.decl : member?.parent, classAround(use.owner)];
   const isOfSubclass = from && around && from !== around && inherits(values, from, around);
-  return isOfSubclass ? held?.map((value) => inheritedFrom(value, member?.values.at(0))) : held;
+  return isOfSubclass ? held?.map((value) => inheritedFrom(value, set ?? member?.values.at(0))) : held;
 }
 
 /** What the same file assigns to something that nobody declares, such as `app.config['URL']`. */

@@ -21,6 +21,8 @@ export interface Part {
   /** It comes from the environment or from a configuration file. */
   setting?: boolean;
   isNumber?: true;
+  /** It comes from an optional parameter that the call gives. */
+  isGiven?: true;
   /** The call of a wrapper, or the subclass's field, that supplied it. */
   from?: Expr;
   /** What fills a segment that is taken for a parameter. */

@@ -4,6 +4,7 @@ import { intrinsicIn } from '../../languages/kit/intrinsics';
 import type { Values } from '.';
 import { holeOf, isHole, isKnown, spell, textOf } from './model';
 import type { Frame, Part, Text, Value } from './model';
+import { isGiven } from './optional-parts';
 
 /** Alternatives kept for one string; conditionals multiply them. */
 export const maxAlternatives = 24;
@@ -46,7 +47,14 @@ export function concatenate(values: Values, pieces: readonly Piece[], frame: Fra
     const before = spell({ is: 'text', parts: heads[0] });
     let tails: readonly Text[];
     if (typeof piece === 'string') tails = [textOf(piece)];
-    else tails = 'kind' in piece ? textAfter(values, before, piece, frame) : piece;
+    else if (!('kind' in piece)) tails = piece;
+    else {
+      const given = before.includes('?') ? undefined : isGiven(piece, frame);
+      if (given === false) return [];
+      tails = textAfter(values, before, piece, frame);
+      if (given)
+        tails = tails.map(({ parts }) => ({ is: 'text', parts: parts.map((part) => ({ ...part, isGiven: given })) }));
+    }
     heads = heads.flatMap((head) => tails.map((tail) => [...head, ...tail.parts])).slice(0, maxAlternatives);
   }
   return heads.map((parts) => ({ is: 'text', parts }));
@@ -58,9 +66,14 @@ export function concatenate(values: Values, pieces: readonly Piece[], frame: Fra
  */
 function textAfter(values: Values, before: string, expr: Expr, frame: Frame | undefined): Text[] {
   const name = nameOf(expr);
+  if (expr.kind === 'template') {
+    // Its parts are placed as those of the whole are.
+    const inner = concatenate(values, [before, ...expr.args], frame);
+    return inner.map(({ parts }) => ({ is: 'text', parts: parts.slice(1) }));
+  }
   if (before.includes('?') && expr.kind !== 'string') return [holeOf(name)];
   const fillsSegment = /[^/:]\/$/.test(before) && !addressName.test(name) && !isBareBase(before);
-  if (!fillsSegment || expr.kind === 'string' || expr.kind === 'template') return values.texts(expr, frame);
+  if (!fillsSegment || expr.kind === 'string') return values.texts(expr, frame);
   // A parameter that defaults to nothing leaves its segment out for the callers that omit it.
   const isOptional =
     expr.decl?.kind === 'parameter' && expr.decl.values[0]?.kind === 'string' && expr.decl.values[0].name === '';

@@ -1,4 +1,5 @@
 import { childrenNamed, enclosing, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { unconditional } from '../../languages/kit/appending';
 import type { Values } from '.';
 import {
   callStep,
@@ -13,8 +14,9 @@ import {
   type Outside,
   type Value,
 } from './model';
+import { withGivenParts } from './optional-parts';
 import { viewsOf } from './tables';
-import { selfIn, valueOfType } from './types';
+import { inherits, selfIn, valueOfType } from './types';
 import { assignmentsIn, calleeOf, callsIn, maxWrites, writtenName } from './usage';
 
 // What parameters, variables and fields hold.
@@ -119,12 +121,15 @@ function assignedTo(values: Values, decl: Decl, use: Expr, frame: Frame | undefi
   let writes: Expr[];
   if (isLocal) {
     const all = assignmentsIn(decl.file, decl);
-    const later = new Set(
-      all.filter((one) => one.owner === use.owner && one.index > use.index).map((one) => one.args[0]),
-    );
-    writes = [...decl.values, ...all.map((one) => one.args[0])].filter((value) => !later.has(value));
+    const isLater = (one: Expr): boolean => one.owner === use.owner && one.index > use.index;
+    const later = new Set(all.filter(isLater).map((one) => one.args[0]));
+    const earlier = all.filter((one) => !isLater(one));
+    const last = earlier.findLastIndex(({ name }) => name === unconditional);
+    writes = [...(last < 0 ? decl.values : []), ...earlier.slice(Math.max(last, 0)).map((one) => one.args[0])];
+    writes = writes.filter((value) => !later.has(value));
   } else if (decl.kind === 'constant' || decl.parent?.kind === 'object') writes = [...decl.values];
-  else writes = [...decl.values, ...values.usage.writesOf(decl)];
+  else
+    writes = [...decl.values, ...values.usage.writesOf(decl).filter((value) => !isSetBySubclass(values, decl, value))];
 
   const instance = self?.is === 'instance' ? self : undefined;
   // Without a constructor, as in a struct or a data class, the arguments are the fields.
@@ -139,12 +144,18 @@ function assignedTo(values: Values, decl: Decl, use: Expr, frame: Frame | undefi
     return instance && around && isConstructor(around) ? constructionFrame(around, instance) : frame;
   };
   const held = [...new Set(writes)].slice(0, maxWrites).flatMap((value) => values.of(value, frameFor(value)));
-  if (held.length > 0 || decl.kind !== 'field') return held;
+  if (held.length > 0 || decl.kind !== 'field') return isLocal ? withGivenParts(held) : held;
 
   // A primary constructor, or a parameter that declares a field.
   const constructor = constructorOf(decl.parent);
   const parameter = constructor && childrenNamed(constructor, decl.name).find(({ kind }) => kind === 'parameter');
   return parameter ? valueOfVariable(values, parameter, use, instance && constructionFrame(constructor, instance)) : [];
+}
+
+/** Such a value holds for that subclass alone. */
+function isSetBySubclass(values: Values, field: Decl, value: Expr): boolean {
+  const type = isConstructor(value.owner) && value.parent?.target?.target?.kind === 'this' && value.owner.parent;
+  return type ? type !== field.parent && inherits(values, type, field.parent) : false;
 }
 
 const isConstructor = (decl: Decl): boolean => decl.kind === 'constructor';
