@@ -52,3 +52,16 @@ export const alarmsOf = ({ findings }) =>
   findings
     .filter(({ severity }) => severity !== 'info')
     .map((finding) => `${finding.severity} ${finding.type} ${place(finding)} ${shortId(finding.id)}`);
+
+/** Each listener's id, with the name of the symbol at which its links end. */
+export async function handlersOf(fixture: string): Promise<string[]> {
+  const workspace = await openWorkspace(filesOf(fixture));
+  try {
+    const { contracts } = await contractsOf(workspace.engine);
+    return contracts
+      .filter(({ role, kind }) => role === 'consumer' && (kind === 'topic' || kind === 'ws'))
+      .map(({ id, handler, symbol }) => `${id} ${workspace.engine.graph.nameOf(handler >= 0 ? handler : symbol)}`);
+  } finally {
+    await workspace.close();
+  }
+}

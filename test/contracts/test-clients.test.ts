@@ -47,8 +47,8 @@ it('lists', async () => {
   await fetch('/boats');
   await request(app).get('/boats?all=1').expect(200); -> list
   await moor('/boats/7/moor'); -> moor
-  await app.inject({ method: 'POST', url: '/boats/7/moor' }); -> moor
-  await app.request('/boats/7/moor', { method: 'POST' }); -> moor
+  await server.inject({ method: 'POST', url: '/boats/7/moor' }); -> moor
+  await server.request('/boats/7/moor', { method: 'POST' }); -> moor
 });
 --- port/test/fake.test.ts
 import express from 'express';

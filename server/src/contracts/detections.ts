@@ -129,7 +129,11 @@ export interface Named extends Located {
   role: Role;
   /** The end of a socket that the code runs at. */
   side?: 'server' | 'client';
-  /** The name is an AMQP queue's, which bindings turn into routing keys. */
+  /** What carries a socket's message, unless that is socket.io. Only the same protocol hears it. */
+  protocol?: 'raw' | 'sse' | 'signalr' | 'phoenix';
+  /** The messages of one socket. They count only if the other end of one of them is in the workspace. */
+  group?: string;
+  /** The name is a queue's or a subscription's, which bindings turn into routing keys or topics. */
   isQueue?: boolean;
   /** The AMQP exchange that is published to. */
   exchange?: string;
@@ -143,6 +147,34 @@ export interface Named extends Located {
   unit?: string;
 }
 
+/** A query, mutation or subscription of a tRPC router. */
+export interface Procedure extends Located {
+  type: 'procedure';
+  router: string;
+  name: string;
+  method: string;
+}
+
+/** A tRPC router under a name in another. Without a parent, the name is the path that it is served at. */
+export interface Subrouter {
+  type: 'subrouter';
+  parent: string;
+  /** Empty for a router that is merged into its parent. */
+  name: string;
+  /** Empty if it cannot be worked out. */
+  child: string;
+}
+
+export interface ProcedureCall extends Located {
+  type: 'procedureCall';
+  /** Such as `post.byId`. */
+  path: string;
+  /** A caller on the server names none. */
+  method?: string;
+  /** It counts only if there is such a procedure. */
+  isTentative: boolean;
+}
+
 export interface Binding {
   type: 'binding';
   queue: string;
@@ -154,7 +186,7 @@ export interface Unresolved extends Located {
   type: 'unresolved';
   kind: ContractKind;
   role: Role;
-  /** What is known of the target. */
+  /** What is known of the target. If nothing is, not even that it has a name, it is not reported. */
   written: string;
 }
 
@@ -208,6 +240,9 @@ export type Detection =
   | RouteUse
   | BaseAddress
   | Named
+  | Procedure
+  | Subrouter
+  | ProcedureCall
   | Binding
   | Unresolved
   | Abandoned

@@ -19,7 +19,7 @@ const clients = new RegExp(
     /^(requests|httpx|aiohttp#Client|aiohttp#request|urllib3|urllib[#.]request|locust)/,
     /^net\/http#(Get|Post|Head|NewRequest|Client|DefaultClient)|go-resty\/resty|retryablehttp|otelhttp#(Get|Post)/,
     /RestTemplate|RestOperations|WebClient|RestClient|RequestEntity|HttpClient|HttpRequest\b|HttpRequestMessage|RestRequest|okhttp3|Unirest|ws\.rs\.client|apache\.(http|hc)\b/,
-    /^(reqwest|ureq|awc)\b|io\.ktor\.client|GuzzleHttp|Facades\W+Http\b|#curl_(init|setopt)|Faraday|HTTParty|Net\W+HTTP|HTTPoison|package:(http|dio)\b|\bcpr\b/,
+    /^(reqwest|ureq|awc)\b|io\.ktor\.client|GuzzleHttp|Facades\W+Http\b|#curl_(init|setopt)|Faraday|HTTParty|Net\W+HTTP|HTTPoison|\bcpr\b/,
   ]
     .map(({ source }) => source)
     .join('|'),

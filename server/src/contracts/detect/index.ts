@@ -2,9 +2,11 @@ import { lastName, type Expr } from '../../facts/facts';
 import { calleeOf } from '../../resolve/values/usage';
 import type { Detection } from '../detections';
 import { Call } from './call';
+import { cloudQueues } from './cloud-queues';
 import { declaredHelpers } from './declared-helpers';
 import { environment } from './environment';
 import { eventBuses } from './event-buses';
+import { eventStreams } from './event-streams';
 import { graphql } from './graphql';
 import { grpc } from './grpc';
 import { httpAnnotations } from './http-annotations';
@@ -19,19 +21,25 @@ import { phoenixRoutes } from './http-phoenix';
 import { proxies } from './http-proxies';
 import { railsRoutes } from './http-rails';
 import { httpRoutes } from './http-routes';
+import { mobileClients } from './mobile-clients';
 import { withoutMockedRequests } from './mock-servers';
+import { phoenixMessages } from './phoenix-messages';
 import type { Detector, Scan } from './scan';
+import { signalr } from './signalr';
 import { sockets } from './sockets';
 import { httpTestClients } from './test-clients';
 import { topics } from './topics';
 import { distinctWithTraces, traced } from './traces';
+import { trpc } from './trpc';
+import { webSockets } from './web-sockets';
 
 // prettier-ignore
 export const detectors: readonly Detector[] = [
   httpRoutes, httpAnnotations, djangoRoutes, fileRoutes, ktorRoutes, routerFunctions, laravelRoutes, railsRoutes,
   rackRoutes, nestModules, frameworkRoutes,
   phoenixRoutes, httpClients, proxies, grpc, graphql, topics, eventBuses, sockets, environment,
-  httpTestClients, declaredHelpers,
+  declaredHelpers,
+  httpTestClients, mobileClients, trpc, cloudQueues, webSockets, eventStreams, signalr, phoenixMessages,
 ];
 
 /** Yields after each site, so that a large file does not hold up the process. */

@@ -4,7 +4,7 @@ import type { Named } from '../detections';
 import type { Call } from './call';
 import type { Detector } from './scan';
 
-const library = /socket[._-]?io|^#(window\.)?io\b/i;
+const library = /socket[._-]?io|^#(window\.)?io(\(|$|\.(connect|on|emit|to|in|of|sockets)\b)/i;
 const clientLibrary =
   /socket[._-]io[._-]client|ngx-socket-io|^#(window\.)?io\b|socketio#(Async|Simple)?Client|io\.socket\.client/i;
 const socketName = /(^|\s)[_$]?(\w*[sS]ocket(Ref|IO|io)?|s?io|nsp)(\s|$)/;

@@ -1,10 +1,12 @@
-import { decoratorNamed, dottedName, lastName, type Expr } from '../../facts/facts';
+import { decoratorNamed, lastName, type Expr } from '../../facts/facts';
 import { holeOf, isHole, isKnown, spell, stepsOf, textOf, type Text, type Value } from '../../resolve/values/model';
 import { asTexts, nameOf } from '../../resolve/values/strings';
 import type { Detection } from '../detections';
 import type { Role } from '../model';
 import { Call } from './call';
+import { resourceName } from './cloud-queues';
 import { expand } from './conventions';
+import { messageHandler } from './message-handlers';
 import { exprId, type Detector, type Scan } from './scan';
 
 interface Broker {
@@ -62,7 +64,7 @@ const brokers: Broker[] = [
     ],
   },
   {
-    library: /Client(Proxy|Kafka|RMQ|Nats|Redis)|StreamBridge|Jms\w*Template|SqsTemplate/,
+    library: /Client(Proxy|Kafka|RMQ|Nats|Redis)|StreamBridge|Jms\w*Template/,
     receiver: /Client(Proxy|Kafka)|[sS]treamBridge|[jJ]msTemplate/,
     calls: [[/^(emit|send|convertAndSend)$/, 'provider', 0]],
   },
@@ -127,8 +129,7 @@ export const topics: Detector = {
       : isVariadic && call.positional.length > 1
         ? call.positional.flatMap((_, i) => call.texts(i))
         : call.texts(shifted, ...topicOptions, 'cmd');
-    const handler =
-      role === 'consumer' ? (call.scan.handlerIn(call.expr.args.at(-1)) ?? laterHandler(call)) : undefined;
+    const handler = role === 'consumer' ? messageHandler(call) : undefined;
     const isReceived = call.name === 'TopicPartition' && !/Produce|Message/.test(lastName(call.expr.parent?.parent));
     return isReceived
       ? []
@@ -169,28 +170,6 @@ function streamFunctions(scan: Scan): Detection[] {
   });
 }
 
-/** The function that the same client is given apart from its topics: `run({ eachMessage })` or `on('message', …)`. */
-function laterHandler({ scan, expr }: Call): number | undefined {
-  const client = dottedName(expr.target?.target);
-  const runs = scan.facts.exprs.filter(
-    (other) =>
-      other.kind === 'call' &&
-      /^(run|on)$/.test(lastName(other)) &&
-      client !== '' &&
-      dottedName(other.target?.target) === client,
-  );
-  const given = runs.flatMap((run) => {
-    const call = new Call(scan, run);
-    return lastName(run) === 'run'
-      ? call.option('eachMessage', 'eachBatch')
-      : /^p?message$/.test(call.strings(0)[0] ?? '')
-        ? call.valuesAt(1)
-        : [];
-  });
-  const handler = scan.functionIn(given);
-  return handler && scan.symbolAround(handler);
-}
-
 /** Names as annotations write them: with `${property}` placeholders, or as an expression for a bean. */
 function annotationTexts(scan: Scan, annotation: Expr, texts: readonly Text[]): Text[] {
   return texts.map((text) => ({
@@ -224,15 +203,16 @@ function annotatedListener(call: Call, name: string): Detection[] {
   const names =
     declared.length > 0
       ? declared
-      : read(call, 0, 'topics', 'topicPattern', 'queues', 'destination', 'value', 'routingKey', 'cmd');
+      : read(call, 0, 'topics', 'topicPattern', 'queues', 'queueNames', 'destination', 'value', 'routingKey', 'cmd');
   return scan.named(
     'topic',
     name === 'Outgoing' ? 'provider' : 'consumer',
-    name === 'StreamListener' ? names.map((text) => destinationOf(scan, text, expr)) : names,
+    name === 'StreamListener' ? names.map((text) => destinationOf(scan, text, expr)) : names.map(resourceName),
     expr,
     {
       handler,
-      isQueue: name === 'RabbitListener',
+      isQueue: /^(Rabbit|Sqs)/.test(name),
+      isOptional: name === 'SqsListener',
     },
   );
 }
@@ -308,7 +288,7 @@ function amqpUse(call: Call, name: string): Detection[] {
   }
   if (/subscribe/i.test(name) && own.length === 0) return [];
   if (/consume|subscribe/i.test(name)) {
-    const handler = call.expr.args.map((arg) => scan.handlerIn(arg)).find((symbol) => symbol !== undefined);
+    const handler = messageHandler(call);
     return scan.named('topic', 'consumer', own.length > 0 ? own : at(0, 'queue'), call.expr, {
       handler,
       isQueue: true,

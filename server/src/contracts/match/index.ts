@@ -11,6 +11,7 @@ import { matchGrpc, withGatewayRoutes } from './grpc';
 import { matchHttp } from './http';
 import type { Ledger } from './ledger';
 import { matchMessages } from './messages';
+import { Procedures } from './trpc';
 
 const unusedWords: Record<ContractKind, string> = {
   http: 'calls this route',
@@ -32,10 +33,12 @@ export function match(
 ): ContractReport {
   const named = groupBy(ofType(detections, 'named'), ({ id }) => kindOfId(id));
   const ofKind = (kind: ContractKind): Named[] => named.get(kind) ?? [];
-  matchHttp(ledger, withGatewayRoutes(ledger, detections, ofKind('grpc')));
+  const procedures = new Procedures(detections);
+  matchHttp(ledger, [...withGatewayRoutes(ledger, detections, ofKind('grpc')), ...procedures.routes]);
+  procedures.link(ledger);
   matchGrpc(ledger, ofKind('grpc'), ofType(detections, 'grpc-server'), protos);
   matchGraphql(ledger, ofKind('graphql'), ofType(detections, 'graphql'));
-  matchMessages(ledger, [...ofKind('topic'), ...ofKind('ws')], ofType(detections, 'binding'));
+  matchMessages(ledger, [...ofKind('topic'), ...ofKind('ws')], detections);
   matchEnvironment(ledger, ofKind('env'));
   reportFaults(ledger, detections);
   reportUnused(ledger);
@@ -81,7 +84,7 @@ function reportFaults(ledger: Ledger, detections: readonly Detection[]): void {
   }
   const known = new Set([...ledger.contracts.values()].map(({ kind, site }) => `${kind} ${describeSite(site)}`));
   for (const one of ofType(detections, 'unresolved')) {
-    if (known.has(`${one.kind} ${describeSite(one.site)}`)) continue;
+    if (one.written === '' || known.has(`${one.kind} ${describeSite(one.site)}`)) continue;
     const what = {
       http: 'path of this route',
       topic: 'topic',

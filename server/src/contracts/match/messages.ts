@@ -1,9 +1,10 @@
 import { inOneRepo } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
-import { type Binding, type Named } from '../detections';
-import { namedId, type Contract } from '../model';
-import { mayServe, type Ledger } from './ledger';
+import { ofType, type Binding, type Detection, type Named } from '../detections';
+import { namedId, type Contract, type Severity } from '../model';
+import { mayServe, originOf, type Ledger } from './ledger';
 import { NearestNames } from './nearest';
+import { areOpposite, confirmedMessages } from './protocols';
 
 // Topics and socket events: the sender provides, and the listener consumes.
 
@@ -44,9 +45,10 @@ function throughBindings(named: Named, bindings: ReadonlyMap<string, Binding[]>)
   });
 }
 
-export function matchMessages(ledger: Ledger, all: readonly Named[], bindings: readonly Binding[]): void {
+export function matchMessages(ledger: Ledger, found: readonly Named[], detections: readonly Detection[]): void {
+  const all = confirmedMessages(found);
   const byQueue = groupBy(
-    bindings.filter(({ routingKey }) => !routingKey.startsWith('{')),
+    ofType(detections, 'binding').filter(({ routingKey }) => !routingKey.startsWith('{')),
     ({ queue }) => queue,
   );
   const sent = new Set(all.filter(({ role }) => role === 'provider').map(({ id }) => id));
@@ -65,6 +67,12 @@ export function matchMessages(ledger: Ledger, all: readonly Named[], bindings: r
   const realSenders = senders.filter(({ contract }) => contract.origin !== 'test');
   const sentNames = new NearestNames(realSenders, ({ named }) => nameOf(named.id));
   const heard = new Set(sides.flatMap(({ named }) => (named.role === 'consumer' ? named.id : [])));
+  // A sender whose name is computed may send anything.
+  const unknownSenders = new Set(
+    ofType(detections, 'unresolved')
+      .filter((one) => one.role === 'provider' && one.written !== '' && originOf(one) !== 'test')
+      .map(({ kind, site }) => `${kind} ${site.repo}`),
+  );
 
   for (const { named, contract } of sides.filter((side) => side.named.role === 'consumer')) {
     const isWide = isPattern(named.id) || named.exchange !== undefined;
@@ -73,8 +81,12 @@ export function matchMessages(ledger: Ledger, all: readonly Named[], bindings: r
         sender.named.id === named.id ||
         (named.exchange !== undefined && sender.named.exchange === named.exchange) ||
         fitsPattern(named.id, sender.named.id);
-      const isSameEnd = named.side !== undefined && named.side === sender.named.side;
-      return hears && !isSameEnd && sender.contract.kind === contract.kind && mayServe(sender.contract, contract);
+      return (
+        hears &&
+        areOpposite(named, sender.named) &&
+        sender.contract.kind === contract.kind &&
+        mayServe(sender.contract, contract)
+      );
     });
     // A broker is shared between repositories, but a page usually talks to its own server.
     const near =
@@ -87,17 +99,39 @@ export function matchMessages(ledger: Ledger, all: readonly Named[], bindings: r
       );
     if (fitting.length > 0) continue;
 
-    const isOther = (sender: Side): boolean => sender.contract.kind === contract.kind && sender.named.id !== named.id;
+    const isOther = (sender: Side): boolean =>
+      sender.contract.kind === contract.kind && sender.named.id !== named.id && areOpposite(named, sender.named);
     const nearest = sentNames.find(nameOf(named.id), 0.2, isOther)?.contract;
     const isUnheard = nearest && !heard.has(nearest.id);
     const message = `Nothing in this workspace sends ${nameOf(named.id)}.${nearest ? ` The nearest is ${nameOf(nearest.id)}.` : ''}`;
     const related = nearest ? [{ site: nearest.site, message: `${nameOf(nearest.id)} is sent here` }] : [];
-    ledger.report(
-      'orphan-consumer',
-      isUnheard ? 'error' : realSenders.some(isOther) ? 'warning' : 'info',
-      contract,
-      message,
-      related,
-    );
+    // A method that a server offers need not be used, and not every sender of a raw message or to a queue can be seen.
+    const isOffered = named.protocol !== undefined && named.side === 'server';
+    const mayBeSent =
+      named.isOptional === true ||
+      named.protocol === 'raw' ||
+      unknownSenders.has(`${contract.kind} ${contract.site.repo}`);
+    let severity: Severity = isUnheard ? 'error' : realSenders.some(isOther) ? 'warning' : 'info';
+    if (mayBeSent || isOffered) severity = isUnheard ? 'warning' : 'info';
+    ledger.report('orphan-consumer', severity, contract, message, related);
+  }
+  reportUnknownHubMethods(ledger, sides);
+}
+
+/** A hub answers the call of a method that it lacks with an error. */
+function reportUnknownHubMethods(ledger: Ledger, sides: readonly Side[]): void {
+  const ofHubs = sides.filter(({ named }) => named.protocol === 'signalr');
+  const methods = ofHubs.filter(
+    ({ named, contract }) => named.role === 'consumer' && named.side === 'server' && contract.origin !== 'test',
+  );
+  const offered = new Set(methods.map(({ named }) => named.id));
+  const names = new NearestNames(methods, ({ named }) => nameOf(named.id));
+  for (const { named, contract } of ofHubs) {
+    if (named.role !== 'provider' || named.side !== 'client' || offered.has(named.id) || isPattern(named.id)) continue;
+    if (!methods.some((method) => inOneRepo(method.contract.service, contract.service))) continue;
+    const nearest = names.find(nameOf(named.id), 0.4)?.contract;
+    const message = `No hub has the method ${nameOf(named.id)}.${nearest ? ` The nearest is ${nameOf(nearest.id)}.` : ''}`;
+    const related = nearest ? [{ site: nearest.site, message: `${nameOf(nearest.id)} is declared here` }] : [];
+    ledger.report('mismatch', 'error', contract, message, related);
   }
 }

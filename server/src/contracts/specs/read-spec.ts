@@ -10,6 +10,7 @@ import { readOpenApi } from './openapi';
 import { readProto } from './proto';
 import { platformFile, readScript, readVariableBlocks, scriptFile } from './scripts';
 import { emptySpec, partlyRead, type Spec } from './spec';
+import { cloudFormationBindings, readTerraform } from './subscriptions';
 import { at, fieldsAt, flatten, itemsAt, parseJson, parseYaml, readProperties, textAt, type Tree } from './tree';
 
 type Reader = (key: string, text: string) => Spec | undefined;
@@ -28,6 +29,7 @@ const readers: [RegExp, Reader][] = [
   ],
   [/^\.env($|\.(?![cm]?[jt]s$))|\.env$/, readDotEnv],
   [/^(Docker|Container)file($|[.-])|\.dockerfile$/i, (key, text) => readScript(key, text, readDockerfile(key, text))],
+  [/\.tf$/, when(/_(pubsub|topic)_subscription"/, readTerraform)],
   [/^Caddyfile/, readCaddyfile],
   [/\.ya?ml$|\.properties$/, readWithVariables],
   [
@@ -60,6 +62,7 @@ const openApiSign = keySign('openapi|swagger');
 const yamlSigns = [
   [openApiSign],
   [keySign('kind'), keySign('apiVersion')],
+  [/AWS::SNS::/],
   [keySign('services'), keySign('image|build|environment|ports|labels|extends')],
 ];
 
@@ -90,6 +93,7 @@ function readStructured(key: string, text: string): Spec | undefined {
   for (const tree of trees) {
     const isOpenApi = at(tree, 'openapi') ?? at(tree, 'swagger');
     const isKubernetes = at(tree, 'kind') && at(tree, 'apiVersion');
+    spec.detections.push(...cloudFormationBindings(tree));
     if (isOpenApi && (at(tree, 'paths') || !isApplication)) readOpenApi(spec, key, tree);
     else if (isKubernetes) readKubernetes(spec, key, tree);
     else if (isApplication) readApplication(spec, key, flatten(tree));

@@ -13,6 +13,9 @@ export function usableValue(name: string, written: string): string | undefined {
   if (secretName.test(name) || written.length > 300) return undefined;
   const value = written.trim().replace(/^(["'])(.*)\1$/, '$2');
   const url = /^((?:https?|lb|wss?|grpc):\/\/)(?:.*@)?([^/?#]*)([^?#]*)/.exec(value);
+  // A queue's URL ends with its name, after the number of its account.
+  const queue = /^https?:\/\/[^/]*\/(?:queue|\d{12})\/([\w.-]+)$/.exec(value)?.[1];
+  if (queue && /queue|sqs/i.test(name)) return queue;
   if (url) {
     const path = isPublicHost(url[2].replace(/:\d+$/, '')) ? publicPart(url[3]) : url[3];
     return url[1] + url[2] + path;

@@ -86,6 +86,23 @@ const readCreation: Rule = (node, reader) => {
   return named ? reader.call(node, reader.member(type, named), args) : reader.construct(node, type, args);
 };
 
+const readString: Rule = (node, reader) => {
+  const substitutions = node.children.filter(({ type }) => type === 'template_substitution');
+  // Strings that stand side by side are one.
+  const written = (start: number, end: number): string => reader.source.slice(start, end).replace(/['"]\s+['"]/g, '');
+  const texts = [node.start, ...substitutions.map(({ end }) => end)].map((start, i) =>
+    written(start, substitutions.at(i)?.start ?? node.end),
+  );
+  texts[0] = texts[0].replace(/^r?['"]+/, '');
+  texts[substitutions.length] = texts[substitutions.length].replace(/['"]+$/, '');
+  if (substitutions.length === 0) return reader.string(node, texts[0]);
+  const parts = texts.flatMap((text, i) => [
+    ...(text === '' ? [] : [reader.string(node, text)]),
+    ...readValues(reader, substitutions.at(i)),
+  ]);
+  return reader.expr('template', node, undefined, parts);
+};
+
 export const expressionRules: Rules = {
   ...each(
     'identifier identifier_dollar_escaped',
@@ -105,10 +122,7 @@ export const expressionRules: Rules = {
   super: head(leaf('super')),
   ...each('parenthesized_expression postfix_expression', head(firstChild)),
   ...each('new_expression const_object_expression constructor_invocation', head(readCreation)),
-  string_literal: head((node, reader) => {
-    reader.visitChildren(node);
-    return node.first ? reader.literal(node, 'String') : reader.string(node, node.text.replace(/^r?['"]+|['"]+$/g, ''));
-  }),
+  string_literal: head(readString),
   ...each(
     'list_literal set_or_map_literal',
     head((node, reader) =>

@@ -67,7 +67,12 @@ export const swift: Language = {
   overloads: true,
   staticallyTyped: true,
   extensions: 'anywhere',
-  intrinsics: { identity: 'String URL', content: '.rawValue', wrapper: 'Optional Result Task' },
+  intrinsics: {
+    identity: 'String URL .addingPercentEncoding',
+    joinPath: '.appendingPathComponent',
+    content: '.rawValue',
+    wrapper: 'Optional Result Task',
+  },
   standard: { string: 'String', boolean: 'Bool', list: 'Array', iterables: ['Sequence'] },
   callsThroughValues: true,
   protocols: { call: 'callAsFunction', index: subscriptName },
