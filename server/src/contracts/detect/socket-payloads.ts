@@ -1,5 +1,4 @@
 import { Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
-import { lineFinder } from '../specs/spec';
 import { assignmentsIn, calleeOf, sitesAt } from '../../resolve/values/usage';
 import type { Located } from '../detections';
 import { siteAt } from '../model';
@@ -23,8 +22,11 @@ export const discriminators = [
 /** What an expression holds: the frame's text, the object that was parsed from it, or a discriminator of that. */
 export type Held = 'text' | 'object' | { key: string };
 
-export interface Case extends Located {
+interface Label extends Located {
   name: string;
+}
+
+export interface Case extends Label {
   key: string;
 }
 
@@ -65,6 +67,7 @@ export class MessageFlow {
         const held = this.heldBy(expr);
         if (typeof held === 'object') for (const one of this.comparedWith(expr)) found.push({ ...one, key: held.key });
       }
+      found.push(...this.testsIn(around, exprs));
     }
     return found;
   }
@@ -90,16 +93,22 @@ export class MessageFlow {
 
   private derive(expr: Expr): Held | undefined {
     const { kind, target, args, decl } = expr;
-    if ((kind === 'name' || kind === 'decl') && decl) {
-      const assigned = [...decl.values, ...assignmentsIn(decl.file, decl).map((one) => one.args[0])];
-      const earlier = assigned.filter(({ index }) => index < expr.index && decl.kind !== 'function');
-      return furthest([this.held.get(decl), ...earlier.map((value) => this.heldBy(value))]);
-    }
+    if (kind === 'name' || kind === 'decl') return this.heldIn(decl, expr.index);
     if (kind === 'member') return this.propertyOf(target, expr.name);
     if (kind === 'index') return this.propertyOf(target, args[0]?.kind === 'string' ? args[0].name : '');
     if (kind === 'call' || kind === 'new') return this.resultOf(expr);
     if (kind === 'union') return furthest(args.map((arg) => this.heldBy(arg)));
     return /^(await|cast|part|keyword)$/.test(kind) ? this.heldBy(target) : undefined;
+  }
+
+  /** What a variable holds after the assignments that come before an expression. */
+  private heldIn(decl: Decl | undefined, before: number): Held | undefined {
+    if (!decl || decl.kind === 'function') return undefined;
+    const assigned = [...decl.values, ...assignmentsIn(decl.file, decl).map((one) => one.args[0])];
+    return furthest([
+      this.held.get(decl),
+      ...assigned.filter(({ index }) => index < before).map((value) => this.heldBy(value)),
+    ]);
   }
 
   private propertyOf(holder: Expr | undefined, name: string): Held | undefined {
@@ -119,18 +128,38 @@ export class MessageFlow {
     return parser.test(name) && name !== 'decode' ? 'object' : given === 'object' ? undefined : 'text';
   }
 
-  private comparedWith(tag: Expr): Omit<Case, 'key'>[] {
+  /** Facts keep neither the labels of a `switch` nor a comparison with a named constant, so the text is read. */
+  private testsIn(around: Decl, exprs: readonly Expr[]): Case[] {
+    const text = this.scan.textOf(around.file).slice(around.start, around.end);
+    const tags = exprs.filter((expr) => typeof this.heldBy(expr) === 'object');
+    const casesOf = (start: number, end: number, subject: string, labels: () => Label[]): Case[] => {
+      const variable = around.children.find(({ name }) => name === /^(\w+)[\s){:]*$/.exec(subject)?.[1]);
+      const held = this.heldIn(variable, Infinity) ?? this.heldBy(tags.find(({ at }) => at >= start && at < end));
+      return typeof held === 'object' ? labels().map((one) => ({ ...one, ...held })) : [];
+    };
+    const switched = [...text.matchAll(switchLine)].flatMap(({ 0: line, 1: subject, index }) => {
+      const start = around.start + index;
+      return casesOf(start, start + line.length, subject, () => switchLabels(this.scan, around, start));
+    });
+    const compared = [...text.matchAll(comparison)].flatMap(({ 0: whole, 1: subject, 2: labels, index }) => {
+      const start = around.start + index;
+      return casesOf(start, start + subject.length, subject, () =>
+        labelsIn(this.scan, around, labels, start + whole.length - labels.length),
+      );
+    });
+    return [...switched, ...compared];
+  }
+
+  private comparedWith(tag: Expr): Label[] {
     const { scan } = this;
     const { parent } = tag;
-    const handler = scan.symbolAround(tag.owner);
-    const constants = (expr: Expr | undefined): Omit<Case, 'key'>[] =>
-      expr ? scan.values.strings(expr).map((name) => ({ name, ...scan.at(expr), handler })) : [];
-    if (parent?.kind === 'operator' && /^[=!]==?$/.test(parent.name)) {
-      const compared = constants(parent.args.find((arg) => arg !== tag));
-      return [...compared, ...labelsOf(scan, tag, constants)];
-    }
-    if (parent?.kind === 'call' && lastName(parent) === 'equals') return constants(calleeOf(parent)?.target);
-    if (parent?.kind === 'member' && parent.name === 'equals') return constants(parent.parent?.args[0]);
+    if (parent?.kind === 'operator' && /^[=!]==?$/.test(parent.name))
+      return constantsIn(
+        scan,
+        parent.args.find((arg) => arg !== tag),
+      );
+    if (parent?.kind === 'call' && lastName(parent) === 'equals') return constantsIn(scan, calleeOf(parent)?.target);
+    if (parent?.kind === 'member' && parent.name === 'equals') return constantsIn(scan, parent.parent?.args[0]);
     // A table of handlers.
     if (parent?.kind === 'index' && parent.target !== tag)
       return scan.values
@@ -140,7 +169,7 @@ export class MessageFlow {
           const run = entry.kind === 'field' ? scan.functionIn(scan.values.of(entry.values[0])) : entry;
           return run && entry.name ? { name: entry.name, ...scan.atDecl(entry), handler: scan.symbolAround(run) } : [];
         });
-    return labelsOf(scan, tag, constants);
+    return [];
   }
 }
 
@@ -153,35 +182,48 @@ export const givenParameters = (callee: Decl): Decl[] =>
   parametersOf(callee).filter((parameter) => !has(parameter, Flag.Receiver));
 
 const label = /"[^"\n]*"|'[^'\n]*'|[\w.]+/g;
-const caseLine = new RegExp(`^([ \\t]*case[ \\t]+)((?:(?:${label.source})(?:[ \\t]*[,|][ \\t]*|(?![\\w.]))){1,20})`);
+const labelList = `(?:${label.source})(?:[ \\t]*[,|][ \\t]*(?:${label.source})){0,20}`;
+const switchLine = /^[ \t]*(?:switch|match)[ \t(]+(.*)/gm;
+const caseLine = new RegExp(`^([ \\t]*case[ \\t]+)(${labelList})`);
+/** `kind == Kinds.Move`, and Python's `message["type"] in ("move", "turn")`. */
+const comparison = new RegExp(
+  `(?<![\\w.])([\\w.]{1,80}(?:[[(]["']\\w{1,20}["'][\\])])?)(?: [=!]==? (?=[a-z_][\\w.]*(?![\\w.]*[,(]))| in [([{])(${labelList})`,
+  'gi',
+);
 
-/** The labels of the `switch` or `match` that an expression is the subject of. Facts do not keep them, so the text is read. */
-function labelsOf(
-  scan: Scan,
-  subject: Expr,
-  constants: (expr: Expr | undefined) => Omit<Case, 'key'>[],
-): Omit<Case, 'key'>[] {
-  const { file, end } = subject.owner;
-  const text = scan.textOf(file);
-  let first = subject;
-  while (first.target) first = first.target;
-  const lineStart = text.lastIndexOf('\n', first.at) + 1;
-  const indent = /^([ \t]*)(switch|match)[ \t(]+$/.exec(text.slice(lineStart, first.at))?.[1].length;
-  if (indent === undefined) return [];
-  const [found, lineOf]: [Omit<Case, 'key'>[], (at: number) => number] = [[], lineFinder(text)];
-  const symbol = scan.symbolAround(subject.owner);
+function switchLabels(scan: Scan, around: Decl, start: number): Label[] {
+  const found: Label[] = [];
+  const [first, ...lines] = scan
+    .textOf(around.file)
+    .slice(start, around.end)
+    .matchAll(/^.*\S.*/gm);
   let depth: number | undefined;
-  for (const { 0: line, index } of [...text.slice(lineStart, end).matchAll(/.*\S.*/g)].slice(1)) {
+  for (const { 0: line, index } of lines) {
     const [, head, labels] = caseLine.exec(line) ?? [];
-    if (line.search(/\S/) <= indent && !head && !/^\s*(\{|default\b|\/\/|#)/.test(line)) break;
+    const indent = line.search(/\S/);
+    if (indent <= first[0].search(/\S/) && !head && !/^\s*(\{|default\b|\/\/|#)/.test(line)) break;
     // A deeper label belongs to another switch.
-    if (!head || (depth ??= line.search(/\S/)) !== line.search(/\S/)) continue;
-    for (const { 0: written, index: offset } of labels.matchAll(label)) {
-      const at = lineStart + index + head.length + offset;
-      if (/^["']/.test(written))
-        found.push({ name: written.slice(1, -1), site: siteAt(file.path, lineOf(at), at), symbol, handler: symbol });
-      else found.push(...constants(sitesAt(file, at + written.lastIndexOf('.') + 1).at(0)));
-    }
+    if (head && (depth ??= indent) === indent)
+      found.push(...labelsIn(scan, around, labels, start + index + head.length));
   }
   return found;
 }
+
+/** The strings and constants of a list that is written at an offset. */
+function labelsIn(scan: Scan, around: Decl, list: string, start: number): Label[] {
+  const { file } = around;
+  return [...list.matchAll(label)].flatMap(({ 0: written, index }) => {
+    const at = start + index;
+    if (!/^["']/.test(written)) return constantsIn(scan, sitesAt(file, at + written.lastIndexOf('.') + 1).at(0));
+    const [line, symbol] = [
+      around.startLine + scan.textOf(file).slice(around.start, at).split('\n').length - 1,
+      scan.symbolAround(around),
+    ];
+    return { name: written.slice(1, -1), site: siteAt(file.path, line, at), symbol, handler: symbol };
+  });
+}
+
+const constantsIn = (scan: Scan, expr: Expr | undefined): Label[] =>
+  expr
+    ? scan.values.strings(expr).map((name) => ({ name, ...scan.at(expr), handler: scan.symbolAround(expr.owner) }))
+    : [];
