@@ -139,9 +139,11 @@ function heardAt(scan: Scan, expr: Expr): Detection[] {
 }
 
 function heardBy(scan: Scan, decl: Decl): Detection[] {
-  if (!callback.test(decl.name) || !mention.test(scan.textOf())) return [];
+  // `socket.onmessage = …` declares a method if the socket is a variable of the module.
+  const isAssigned = decl.name === 'onmessage' && isSocket(scan, decl.parent?.values.at(0));
+  if (!isAssigned && !(callback.test(decl.name) && mention.test(scan.textOf()))) return [];
   const isOption = decl.parent?.kind === 'object';
-  if (/\.[cm]?[jt]sx?$/.test(scan.key) && !isOption && decl.name !== 'webSocketMessage') return [];
+  if (/\.[cm]?[jt]sx?$/.test(scan.key) && !isOption && !isAssigned && decl.name !== 'webSocketMessage') return [];
   const listener = isCallable(decl.kind) ? decl : scan.functionIn(scan.values.of(decl.values[0]));
   const message = listener && givenParameters(listener).find(({ name }) => !socketName.test(name) && name !== '_');
   const flow = new MessageFlow(scan);
