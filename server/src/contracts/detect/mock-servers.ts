@@ -1,6 +1,6 @@
 import { isTestPath } from '../../workspace/file-roles';
 import { canonicalRoutes, isParameter, parseAddress, segmentsOf } from '../addresses';
-import { ofType, type Detection, type Request } from '../detections';
+import { ofType, type Detection, type Request, type Route } from '../detections';
 import type { Scan } from './scan';
 
 /** Libraries that answer a test's requests in the place of a server. */
@@ -17,9 +17,12 @@ export function withoutMockedRequests(scan: Scan, found: Detection[]): Detection
   const lineOf = ({ site }: Request): string => `${site.key}:${site.line}`;
   const byTestClient = new Set(requests.filter(({ testClient }) => testClient).map(lineOf));
   const hasMock = startsMockServer(scan.textOf());
-  const ownRoutes = ofType(found, 'route').flatMap(({ method, path }) =>
-    canonicalRoutes(path).map((one) => ({ method, segments: segmentsOf(one) })),
-  );
+  // A test may also put the application's own handlers on a router of its own.
+  const { graph } = scan.workspace.codebase;
+  const isFake = ({ handler = -1 }: Route): boolean => handler < 0 || isTestPath(graph.fileOf(handler).path);
+  const ownRoutes = ofType(found, 'route')
+    .filter(isFake)
+    .flatMap(({ method, path }) => canonicalRoutes(path).map((one) => ({ method, segments: segmentsOf(one) })));
   const isAnsweredHere = (request: Request): boolean => {
     const asked = parseAddress(request.url)?.segments ?? [];
     return ownRoutes.some(

@@ -166,6 +166,9 @@ const withoutOrigin = ({ scan }: Call, value: Value): Value[] =>
 function pathIn(text: Text, call: Call, { isRemote }: TestClient): string | undefined {
   const url = spell(text).replace(/^https?:\/\/(test(server)?|localhost|example\.com)(?=\/)/, '');
   if (/^\w+:\/\//.test(url)) return isRemote ? url : undefined;
+  // Every route of Rails also takes a format.
+  if (call.scan.facts.dialect === 'ruby' && url.startsWith('/'))
+    return url.replace(/\.(json|html|xml|rss|atom|csv|js|txt)(?=\?|$)/, '');
   // What starts with the address of a server goes over the network.
   if (call.scan.facts.dialect === 'go' && /^\{\w*\}./.test(url)) return undefined;
   return /^[/{]/.test(url) ? url : /^[\w-]+\//.test(url) || call.name.endsWith('Async') ? `/${url}` : undefined;

@@ -21,11 +21,13 @@ export const trpc: Detector = {
   languages: ['typescript'],
   libraries: library,
   prefilter:
-    /trpc|[pP]rocedure\b|\w\.(useQuery|useMutation|queryOptions|mutationOptions)\(|\b(api|caller)\.\w{1,60}\.\w{1,60}\(/i,
+    /trpc|procedure\b|router\(\{|mergeRouters|\w\.(useQuery|useMutation|queryOptions|mutationOptions)\(|\b(api|caller)\.\w{1,60}\.\w{1,60}\(/i,
   inFile(scan) {
     const hasCallers = /caller/i.test(scan.textOf());
     return [
-      ...scan.facts.decls.flatMap((decl) => (decl.kind === 'object' && isRouter(decl) ? entriesOf(scan, decl) : [])),
+      ...scan.facts.decls.flatMap((decl) =>
+        decl.kind === 'object' && isRouter(scan, decl) ? entriesOf(scan, decl) : [],
+      ),
       ...scan.facts.exprs.flatMap((expr) => {
         if (expr.kind !== 'call') return [];
         const [call, name] = [new Call(scan, expr), lastName(expr)];
@@ -43,12 +45,12 @@ function isChainFromProcedure(value: Expr | undefined): boolean {
 }
 
 /** An object that is given to `router(…)`, or that holds procedures or is held by such an object. */
-function isRouter(object: Decl): boolean {
+function isRouter(scan: Scan, object: Decl): boolean {
   const { parent: call, holder } = object.expr ?? {};
-  if (call?.kind === 'call') return call.args.length === 1 && /^(router|create\w*Router)$/i.test(lastName(call));
+  if (call?.kind === 'call' && /router$/i.test(lastName(call)) && library.test(new Call(scan, call).path)) return true;
   return (
     object.children.some(({ values }) => isChainFromProcedure(values[0])) ||
-    (holder?.parent?.kind === 'object' && isRouter(holder.parent))
+    (holder?.parent?.kind === 'object' && isRouter(scan, holder.parent))
   );
 }
 

@@ -92,7 +92,7 @@ function sent(call: Call): Detection[] {
   if (expr.args.length === 0 || /^(res|resp|response|reply|w)$/.test(lastName(receiver))) return [];
   const isCertain = /^(send|write)/i.test(lastName(expr)) && !scan.callsOwnCode(expr) && isSocket(scan, receiver);
   // The workspace's own function may hand a message to a socket by a queue, where no value can be followed.
-  if (!isCertain && call.callee && !call.isUntraced) return [];
+  if (!isCertain && scan.libraryCalledBy(expr) !== undefined) return [];
   const read = (): [string, Text[]][] =>
     messagesIn(
       scan,

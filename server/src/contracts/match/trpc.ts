@@ -43,6 +43,8 @@ export class Procedures {
 
   link(ledger: Ledger): void {
     const byPath = groupBy(this.all, ({ path }) => path);
+    const routerOf = (path: string): string => path.replace(/[^.]*$/, '');
+    const routers = new Set(this.all.map(({ path }) => routerOf(path)));
     const nearestNames = new NearestNames(this.all, ({ path }) => path);
     const unread = (this.mounts.get('') ?? []).flatMap(({ parent, name }) => this.placed(parent, name));
     const idOf = ({ path, endpoint }: Placed, method: string): string => httpId(method, joinPaths(endpoint, path));
@@ -74,8 +76,10 @@ export class Procedures {
         ledger.report('mismatch', 'error', consumer, message, related);
         continue;
       }
+      // Without a known sibling, the whole router may lie outside the workspace.
       const mayBeUnread =
-        this.all.length === 0 || unread.some(({ path }) => path === '' || `${call.path}.`.startsWith(`${path}.`));
+        !routers.has(routerOf(call.path)) ||
+        unread.some(({ path }) => path === '' || `${call.path}.`.startsWith(`${path}.`));
       const message = `No router has the procedure ${call.path}.${nearest ? ` The nearest is ${nearest.path}.` : ''}`;
       ledger.report('orphan-consumer', mayBeUnread ? 'info' : 'error', consumer, message, related);
     }

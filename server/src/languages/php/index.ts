@@ -25,7 +25,7 @@ export const php: Language = {
   hoistsVariables: true,
   callsSkipVariables: true,
   qualifiedNames: true,
-  intrinsics: { identity: 'ltrim rtrim', key: 'foreachKey', list: 'array' },
+  intrinsics: { identity: 'ltrim rtrim', join: 'implode', key: 'foreachKey', list: 'array' },
   standard: { string: 'string', list: '__Array', iterables: ['__Array'] },
   protocols: { call: '__invoke' },
   packageOf: (_, namespace) => namespace,

@@ -23,8 +23,11 @@ export function libraryCall(values: Values, call: Expr, frame: Frame | undefined
       return format(values, values.texts(first, frame), args.slice(1), frame);
     case 'joinPath':
       return join(values, args, '/', frame);
-    case 'join':
-      return joinList(values, values.of(first, frame), values.strings(second, frame)[0]);
+    case 'join': {
+      // PHP takes the separator first.
+      const [list, separator] = first.kind === 'string' ? [second, first] : [first, second];
+      return joinList(values, values.of(list, frame), values.strings(separator, frame)[0]);
+    }
     case 'resolve':
     case 'resolveAgainst': {
       if (!second || values.intrinsicOf(lastName(second.target), owner) === 'option') return values.of(first, frame);
