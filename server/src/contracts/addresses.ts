@@ -17,7 +17,9 @@ export const joinPaths = (...paths: string[]): string => pathOf(paths.flatMap(se
 export const isParameter = (segment: string): boolean => /^\{[^{}]*\}$/.test(segment);
 export const withoutNames = (path: string): string => path.replace(/\{[^{}]*\}/g, '{}');
 
-/** A route in any framework's spelling, as its canonical paths: two if a parameter is optional. */
+const maxOptional = 3;
+
+/** A route in any framework's spelling, as its canonical paths: the whole one, and those without its optional parameters. */
 export function canonicalRoutes(written: string): string[] {
   if (written.length > maxAddressLength) return [];
   const path = written
@@ -33,9 +35,13 @@ export function canonicalRoutes(written: string): string[] {
   const segments = segmentsOf(path.replace(/\?(?!\}).*/s, ''));
   // A star before the end stands for one segment.
   for (let i = 0; i < segments.length - 1; i++) if (segments[i] === '*') segments[i] = '{any}';
-  const required = segments.filter((segment) => !segment.endsWith('?}'));
-  const all = pathOf(segments).replaceAll('?}', '}');
-  return required.length < segments.length ? [all, pathOf(required)] : [all];
+  const optional = /[.-]?\{\w*\?\}/g;
+  const all = pathOf(segments);
+  // Optional parameters are left out from the last to the first.
+  const shorter = [...all.matchAll(optional)]
+    .slice(0, maxOptional)
+    .map(({ index }) => all.slice(0, index) + all.slice(index).replace(optional, ''));
+  return [all, ...shorter.reverse()].map((one) => joinPaths(one.replaceAll('?}', '}')));
 }
 
 export interface Address {

@@ -32,7 +32,7 @@ export interface Scanned {
   failure?: string;
 }
 
-const foreignCode = /(^|\/)(vendor|third_party|node_modules|bower_components|wwwroot\/lib)\/|\.d\.ts$/;
+export const foreignCode = /(^|\/)(vendor|third_party|node_modules|bower_components|wwwroot\/lib)\/|\.d\.ts$/;
 
 /** Runs the detectors on one file after another, while the graph stays the same. */
 export class FileScanner {

@@ -1,6 +1,7 @@
 import type { Replica } from '../resolve/codebase';
 import { isTestPath } from '../workspace/file-roles';
 import type { PublicFile, UnreadFile } from './detections';
+import { foreignCode } from './file-scanner';
 import { siteAt } from './model';
 
 /** The folders that web frameworks and bundlers serve as they are. */
@@ -12,7 +13,7 @@ export function noteworthyFiles({ files, graph }: Replica): (PublicFile | Unread
   for (const { key, path } of files.values()) {
     const { status = 'indexed' } = graph.file(key) ?? {};
     const served = publicFolder.exec(key)?.[1];
-    if ((served === undefined && status === 'indexed') || isTestPath(path)) continue;
+    if ((served === undefined && status === 'indexed') || isTestPath(path) || foreignCode.test(path)) continue;
     const site = siteAt(key, 1);
     // Public files are mostly other people's minified scripts, which nobody expects to be read.
     if (served !== undefined && status !== 'partial') found.push({ type: 'public', site, path: served });

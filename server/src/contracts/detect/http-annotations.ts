@@ -140,7 +140,7 @@ function conventional(scan: Scan, type: Decl, method: Decl): Detection[] {
 function conventionalPaths(type: Decl, method: Decl): string[] {
   const start = `${decoratorNamed(type, /^Area$/) ? '[area]/' : ''}[controller]`;
   const id = parametersOf(method).some(({ name }) => name === 'id') ? '/{id?}' : '';
-  return [`${start}/[action]${id}`, ...(method.name === 'Index' ? [start] : [])];
+  return [method.name === 'Index' && !id ? start : `${start}/[action]${id}`];
 }
 
 function withTokens(scan: Scan, path: string, type: Decl, method: Decl): string {

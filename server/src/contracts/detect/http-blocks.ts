@@ -3,7 +3,7 @@ import { typeNamesIn } from '../../resolve/values/variables';
 import { httpMethods, joinPaths } from '../addresses';
 import { applicationRouter, partialRouter, type Detection, type Route } from '../detections';
 import { Call } from './call';
-import { routePath } from './routers';
+import { routePath, routeTexts } from './routers';
 import { declId, namedFunctionAround, type Detector, type Scan } from './scan';
 
 // Routes whose prefixes come from the blocks around them.
@@ -24,7 +24,9 @@ export const callsIn = (scan: Scan): Call[] =>
   scan.facts.exprs.filter((expr) => expr.kind === 'call').map((expr) => new Call(scan, expr));
 export const isBare = (call: Call): boolean => call.expr.target?.kind !== 'member';
 const pathsOf = (call: Call): string[] =>
-  call.positional.length > (blockOf(call) ? 1 : 0) ? call.texts(0).flatMap((text) => routePath(text) ?? []) : [''];
+  call.positional.length > (blockOf(call) ? 1 : 0)
+    ? routeTexts(call, 0).flatMap((text) => routePath(text) ?? [])
+    : [''];
 
 export function route(call: Call, method: string, path: string, router: string, handler?: Decl): Route {
   const { scan } = call;

@@ -1,9 +1,10 @@
 import { decoratorNamed, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import type { Value } from '../../resolve/values/model';
 import { httpMethods } from '../addresses';
 import type { Detection } from '../detections';
-import { Call } from './call';
+import { Call, callsAlong } from './call';
 import { builtInRoutes } from './http-built-ins';
-import { routePath, routerId } from './routers';
+import { routePath, routerId, routeTexts } from './routers';
 import { exprId, type Detector, type Scan } from './scan';
 
 /** A view set's actions: the method, and whether the route names one object. */
@@ -58,7 +59,10 @@ export const djangoRoutes: Detector = {
       if (isPathCall(expr)) return patternsIn(new Call(scan, expr), parentOf(expr));
       if (expr.kind === 'call' && lastName(expr) === 'register') return viewSetRoutes(new Call(scan, expr));
       if (expr.kind !== 'member' || expr.name !== 'urls') return [];
-      const routers = scan.values.of(expr.target).flatMap((value) => (value.is === 'outside' && routerId(value)) || []);
+      const routers = scan.values
+        .of(expr.target)
+        .map((value) => scan.values.asLibraryValue(value))
+        .flatMap((value) => (value.is === 'outside' && routerId(value)) || []);
       return routers.map((child) => ({ type: 'mount', child, parent: parentOf(expr), prefix: '' }));
     });
   },
@@ -71,7 +75,7 @@ function patternsIn(call: Call, parent: string): Detection[] {
   const view = call.positional.at(1) ?? call.expr.args.find((arg) => arg.name === 'view')?.target;
   const isInclusion = lastName(view) === 'include' || lastName(view) === 'urls';
   // A prefix that is unknown comes from the settings, and is empty unless somebody sets it.
-  const paths = call.texts(0, 'route').flatMap((text) => routePath(text) ?? (isInclusion ? '' : []));
+  const paths = routeTexts(call, 0, 'route').flatMap((text) => routePath(text) ?? (isInclusion ? '' : []));
   return paths.flatMap((written): Detection[] => {
     const path = written.replace(/^\^/, '');
     if (!view) return [];
@@ -191,6 +195,14 @@ function basenameOf(registration: Call, members: Map<string, Decl>): string {
   return registration.strings(2, 'basename', 'base_name')[0] ?? lastName(model?.target).toLowerCase();
 }
 
+/** The path of the object that a nested router's resources belong to. */
+function nestingOf(scan: Scan, router: Value | undefined, depth = 0): string {
+  const made = router?.is === 'outside' ? callsAlong(scan, router).at(0) : undefined;
+  if (!made?.name.startsWith('Nested') || depth > 4) return '';
+  const [lookup = 'nested_1'] = made.strings(undefined, 'lookup');
+  return `${nestingOf(scan, made.valuesAt(0)[0], depth + 1)}/${made.strings(1, 'parent_prefix')[0] ?? ''}/{${lookup}_pk}`;
+}
+
 function viewSetRoutes(call: Call): Detection[] {
   const { scan } = call;
   const view = [...call.valuesAt(1), ...call.option('viewset')].find(
@@ -210,7 +222,7 @@ function viewSetRoutes(call: Call): Detection[] {
     handler: Decl,
     site = scan.at(call.expr),
   ): Detection => {
-    const path = [prefix, isDetail ? `{${lookup}}` : '', tail].join('/');
+    const path = [nestingOf(scan, call.callee), prefix, isDetail ? `{${lookup}}` : '', tail].join('/');
     const name = `${basenameOf(call, members)}-${tail ? handler.name.replaceAll('_', '-') : isDetail ? 'detail' : 'list'}`;
     return { type: 'route', method, path, router, name, ...site, handler: scan.symbolAround(handler) };
   };

@@ -8,7 +8,7 @@ import { Call } from './call';
 import { blockOf, blocksAround, callsIn, route, verb, written } from './http-blocks';
 import { builtInRoutes } from './http-built-ins';
 import { actionOf, controllerNamed, resourceActions } from './resources';
-import { routePath } from './routers';
+import { routePath, routeTexts } from './routers';
 import type { Detector, Scan } from './scan';
 
 const ownNames: Record<string, string> = { create: 'store', new: 'create' };
@@ -40,8 +40,8 @@ function attributesOf(groups: readonly Call[], ...names: string[]): string[] {
   return groups.flatMap((group) => {
     const chained = (chainBefore(group) ?? [])
       .filter((step) => names.includes(written(step)))
-      .map((step) => step.texts(0));
-    const listed = written(group) === 'group' ? [group.texts(undefined, ...names)] : [];
+      .map((step) => routeTexts(step, 0));
+    const listed = written(group) === 'group' ? [routeTexts(group, undefined, ...names)] : [];
     // An unknown prefix, such as a locale or a configured path, is taken as unset.
     return [...chained, ...listed].map((texts) => texts.map(routePath).find(Boolean) ?? '');
   });
@@ -79,7 +79,10 @@ export const laravelRoutes: Detector = {
   languages: ['php'],
   prefilter: /\bRoute::|\$(this->)?router->|withRouting|\bAuth::routes/,
   paths: /\/routes\/.*\.php$/,
-  inFile: (scan) => [...includedFiles(scan), ...callsIn(scan).flatMap(routesOf)],
+  inFile: (scan) => [
+    ...includedFiles(scan),
+    ...callsIn(scan).flatMap((call) => scan.acrossCallers(call.expr, () => routesOf(new Call(scan, call.expr)), false)),
+  ],
 };
 
 function routesOf(call: Call): Detection[] {
@@ -115,7 +118,7 @@ function routesOf(call: Call): Detection[] {
   const shared = groups.flatMap((group) => chainBefore(group) ?? []).findLast((step) => written(step) === 'controller');
   const handler = handlerOf(call, shared?.positional[0]);
   const own = call.later.find((step) => written(step) === 'name')?.strings(0)[0] ?? call.strings(undefined, 'as').at(0);
-  return call.texts(name === 'match' ? 1 : 0).flatMap((text): Detection[] => {
+  return routeTexts(call, name === 'match' ? 1 : 0).flatMap((text): Detection[] => {
     const { site } = scan.at(call.expr);
     if (routePath(text) === undefined) return [{ type: 'open', site, parent: router, prefix }];
     return methods.map((method) => ({
@@ -181,6 +184,8 @@ function resourceRoutes(
     const isMissing = controller && !handler && hasKnownAncestry(scan, controller);
     return {
       ...route(call, method, path, fileRouter(scan.key), handler),
+      // PATCH is only another spelling of PUT.
+      ...(method === 'PATCH' && { origin: 'generated' as const }),
       ...(isMissing && { origin: 'generated' as const, missingAction: `${controller.name}::${action}` }),
       name: `${around.namePrefix}${name.replace(/.*\//, '')}.${action}`,
     };

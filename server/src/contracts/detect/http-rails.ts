@@ -7,6 +7,7 @@ import type { Call } from './call';
 import { blocksAround, callsIn, isBare, isRailsRoutes, route, verb, written } from './http-blocks';
 import { builtInRoutes } from './http-built-ins';
 import { actionOf, controllerNamed, resourceActions } from './resources';
+import { routeTexts } from './routers';
 import type { Detector, Scan } from './scan';
 
 /** Concerns that name each other are followed this far. */
@@ -68,14 +69,13 @@ function baseOf({ path, resource, on }: Scope, own = on): string {
 function enter(scope: Scope, call: Call, name = call.strings(0)[0] ?? ''): Scope {
   const option = (key: string): string | undefined => call.strings(undefined, key)[0];
   const kind = written(call);
-  const isShallow = keywordOf(call, 'shallow')
-    ? keywordOf(call, 'shallow')?.target?.target?.name === 'true'
-    : scope.isShallow;
+  const shallow = keywordOf(call, 'shallow')?.target;
+  const isShallow = shallow ? call.scan.textOf().startsWith('true', shallow.at) : scope.isShallow;
   if (kind === 'member' || kind === 'collection' || kind === 'new') return { ...scope, on: kind };
   if (kind === 'shallow') return { ...scope, isShallow: true };
   if (kind === 'controller') return { ...scope, controller: name };
   if (kind === 'draw') {
-    const owner = call.expr.target?.target?.target;
+    const owner = call.expr.target?.target?.target?.target;
     const isEngine = owner?.name === 'Engine' && owner.target;
     return isEngine ? { ...scope, router: engineRouter(call.scan, owner.target?.name ?? '') } : scope;
   }
@@ -141,7 +141,8 @@ function resourceRoutes(call: Call, scope: Scope): Detection[] {
         const path = `${baseOf(inner, isMember ? 'member' : 'collection')}/${tail}`;
         const made = routeTo(call, inner, method, path, inner.controller ?? '', action);
         // Without `only`, Rails adds all seven actions, whether or not the controller has them.
-        return made.route.handler === undefined && !only && made.hasController
+        // PUT is only another spelling of PATCH.
+        return (made.route.handler === undefined && !only && made.hasController) || method === 'PUT'
           ? { ...made.route, origin: 'generated' as const }
           : made.route;
       });
@@ -181,7 +182,7 @@ function routesOf(call: Call, scope: Scope): Detection[] {
   if (!verb.test(kind) && kind !== 'match' && kind !== 'root') return [];
   // `get 'boats' => 'boats#index'` has its path as a key.
   const pair = call.positional.length === 0 && kind !== 'root' ? call.expr.args[0] : undefined;
-  const texts = pair || kind === 'root' ? [] : call.texts(0);
+  const texts = pair || kind === 'root' ? [] : routeTexts(call, 0);
   const names = kind === 'root' ? [''] : pair ? [pair.name] : texts.filter(isKnown).map(spell);
   const target = [option('to'), ...scan.values.strings(pair), ...names, ...call.strings(0)].find((text) =>
     text?.includes('#'),

@@ -6,7 +6,7 @@ import { applicationRouter, type Detection, type Mount } from '../detections';
 import type { Call } from './call';
 import type { Declared } from './route-shapes';
 import { routerFrameworks, type RouterFramework } from './router-frameworks';
-import { openMountAt, prefixIn, routePath, viewOf } from './routers';
+import { openMountAt, prefixIn, routePath, viewOf, withSegmentsFilled } from './routers';
 import type { Detector } from './scan';
 
 // Finds the routers in a file, and reads their calls by the table of `router-frameworks.ts`.
@@ -98,28 +98,30 @@ function routesOf(call: Call, router: Outside, declared: Declared[], hasSubtrees
   const { scan } = call;
   const view = viewOf(scan, router);
   return declared.flatMap(({ methods, paths, handler }) =>
-    paths.flatMap((text): Detection[] => {
-      const [path, located] = [routePath(text), scan.supplierOf(text, call.expr)];
-      if (path === undefined)
-        return [
-          { type: 'unresolved', kind: 'http', role: 'provider', written: spell(text), ...located },
-          ...methods.map((method): Detection => ({ ...openMountAt(call, view), site: located.site, method })),
-        ];
-      // A pattern may start with its method, as Go's do.
-      const [, verb, rest] = /^(?:([A-Z]+)\s+)?(.*)$/s.exec(path) as RegExpExecArray;
-      const isSubtree = hasSubtrees && /\w\/$/.test(rest);
-      return (verb ? [verb] : methods).flatMap((method) =>
-        [rest, ...(isSubtree ? [`${rest}*`] : [])].map((one): Detection => {
-          const route = {
-            method,
-            path: `${view.prefix}/${one}`,
-            router: view.id || applicationRouter(scan.service),
-            ownPrefix: view.ownPrefix,
-            name: call.decorated && (call.strings(undefined, 'name', 'endpoint')[0] ?? call.decorated.name),
-          };
-          return { type: 'route', ...route, ...located, handler };
-        }),
-      );
-    }),
+    paths
+      .flatMap((text) => withSegmentsFilled(scan, text))
+      .flatMap((text): Detection[] => {
+        const [path, located] = [routePath(text), scan.supplierOf(text, call.expr)];
+        if (path === undefined)
+          return [
+            { type: 'unresolved', kind: 'http', role: 'provider', written: spell(text), ...located },
+            ...methods.map((method): Detection => ({ ...openMountAt(call, view), site: located.site, method })),
+          ];
+        // A pattern may start with its method, as Go's do.
+        const [, verb, rest] = /^(?:([A-Z]+)\s+)?(.*)$/s.exec(path) as RegExpExecArray;
+        const isSubtree = hasSubtrees && /\w\/$/.test(rest);
+        return (verb ? [verb] : methods).flatMap((method) =>
+          [rest, ...(isSubtree ? [`${rest}*`] : [])].map((one): Detection => {
+            const route = {
+              method,
+              path: `${view.prefix}/${one}`,
+              router: view.id || applicationRouter(scan.service),
+              ownPrefix: view.ownPrefix,
+              name: call.decorated && (call.strings(undefined, 'name', 'endpoint')[0] ?? call.decorated.name),
+            };
+            return { type: 'route', ...route, ...located, handler };
+          }),
+        );
+      }),
   );
 }

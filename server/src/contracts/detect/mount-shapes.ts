@@ -1,12 +1,12 @@
-import { lastName, parametersOf, type Decl } from '../../facts/facts';
+import { Flag, has, lastName, parametersOf, type Decl } from '../../facts/facts';
 import { valueOfDecl } from '../../resolve/values/declarations';
-import { hasUnknownOrigin, type Outside, type Text, type Value } from '../../resolve/values/model';
+import { stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
 import { typeNamesIn } from '../../resolve/values/variables';
 import { joinPaths } from '../addresses';
 import type { Detection, Mount } from '../detections';
 import { Call } from './call';
 import { builtInRoutes } from './http-built-ins';
-import { openMountAt, prefixIn, routePath, routerId, viewOf } from './routers';
+import { openMountAt, prefixIn, routePath, routerId, routeTexts, viewOf } from './routers';
 import { declId } from './scan';
 
 // The ways in which a call puts one router under another. A shape gives nothing for a call of another form.
@@ -32,6 +32,9 @@ const maxWrappers = 6;
 /** Of what a library gives `use`, these answer requests, while the rest is middleware. */
 const answersRequests = /static|serve|swagger|graphql|redoc|router|FileServer/i;
 
+/** The paths of what is unknown, global or loaded by name. */
+const ofNoLibrary = /^([?#]|importlib\b|builtins#)/;
+
 /** A router among a mount's arguments. `path` is the prefix that a wrapper takes off for it. */
 interface Child {
   id: string;
@@ -48,10 +51,10 @@ export const childRouters =
     const mayBePath = (value: Value): boolean =>
       value.is === 'text' || (value.is === 'outside' && !value.call && !value.previous?.call);
     const startsWithPath = positional.length > 1 && scan.values.items(call.valuesAt(0)).every(mayBePath);
-    const option = call.texts(undefined, 'prefix', 'url_prefix');
+    const option = routeTexts(call, undefined, 'prefix', 'url_prefix');
     const prefixesIn = (paths: Text[]): string[] =>
       paths.length > 0 ? paths.map((path) => routePath(path) ?? '') : [''];
-    const written = startsWithPath ? call.texts(0) : option;
+    const written = startsWithPath ? routeTexts(call, 0) : option;
     const args = positional.slice(startsWithPath ? 1 : 0);
     const given = args.flatMap((arg) => scan.values.items(scan.values.of(arg, call.frame)));
     const children = given
@@ -69,7 +72,7 @@ export const childRouters =
       );
     const last = given.at(takesMiddleware ? -1 : 0);
     if (keepsPath || last?.is !== 'outside') return [];
-    if (!hasUnknownOrigin(last)) {
+    if (!ofNoLibrary.test(last.path) && !stepsOf(last)[0].parameterOf) {
       const prefixes = takesMiddleware && !answersRequests.test(last.path) ? [] : prefixesIn(written);
       return prefixes.flatMap((prefix) =>
         builtInRoutes(call, view.id, joinPaths(view.ownPrefix, view.prefix, prefix), '**'),
@@ -89,7 +92,8 @@ function routersIn(
   depth = 0,
 ): Child[] {
   const { scan } = call;
-  const value = scan.values.asLibraryValue(given);
+  const isGo = scan.facts.dialect === 'go';
+  const value = isGo ? given : scan.values.asLibraryValue(given);
   const within = (values: Value[]): Child[] =>
     depth < maxWrappers ? values.flatMap((one) => routersIn(call, one, options, depth + 1)) : [];
   if (value.is === 'outside' && value.call && (value.name === 'StripPrefix' || value.path.startsWith('koa-mount#'))) {
@@ -108,7 +112,7 @@ function routersIn(
   // `fastifyPlugin(routes)`
   if (value.is === 'outside' && value.path.startsWith('fastify-plugin#'))
     return within(scan.values.of(value.call?.args[0], value.frame));
-  return scan.facts.dialect === 'go' ? within(handlersBehind(call, value)) : [];
+  return isGo ? within(handlersBehind(call, value)) : [];
 }
 
 const notRouter = /^net\/http#Handler|^express#(default\.)?(static|json|urlencoded)|\/middleware#|staticfiles/;
@@ -120,7 +124,13 @@ function handlersBehind({ scan: { values }, expr }: Call, value: Value): Value[]
   if (value.is === 'instance')
     return value.decl.children
       .filter((field) => field.kind === 'field' && isHandler(field))
-      .flatMap((field) => valueOfDecl(values, field, expr, undefined, value));
+      .flatMap((field) => [
+        ...valueOfDecl(values, field, expr, undefined, value),
+        // An embedded field is no symbol, so the graph does not know its writes.
+        ...(has(field, Flag.Hidden) ? field.file.exprs : []).flatMap(({ kind, target, args }) =>
+          kind === 'assign' && target?.kind === 'member' && target.name === field.name ? values.of(args[0]) : [],
+        ),
+      ]);
   if (value.is !== 'outside' && value.is !== 'decl') return [];
   const { frame } = value;
   const wrapped = frame ? parametersOf(frame.callee).filter(isHandler) : [];

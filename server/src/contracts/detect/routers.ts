@@ -1,5 +1,6 @@
 import { enclosing } from '../../facts/facts';
-import { isHole, stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
+import { isHole, isKnown, stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
+import { maxAlternatives } from '../../resolve/values/strings';
 import { joinPaths } from '../addresses';
 import { partialRouter, type OpenMount } from '../detections';
 import { Call } from './call';
@@ -23,6 +24,20 @@ export function routePath(text: Text): string | undefined {
     ? undefined
     : parts.map((part) => (isHole(part) ? `{${part.hole}}` : part.text)).join('');
 }
+
+/** In a request a variable segment is a parameter's value. In a route it is spelt out, by a loop or a wrapper's callers. */
+export function withSegmentsFilled(scan: Scan, text: Text): Text[] {
+  const at = text.parts.findIndex(({ filler }) => filler);
+  const { filler, ...hole } = text.parts[at] ?? {};
+  if (!filler) return [text];
+  const known = scan.values.texts(filler.expr, filler.frame).filter(isKnown);
+  return (known.length > 0 ? known : [{ parts: [hole] }])
+    .flatMap(({ parts }) => withSegmentsFilled(scan, { is: 'text', parts: text.parts.toSpliced(at, 1, ...parts) }))
+    .slice(0, maxAlternatives);
+}
+
+export const routeTexts = (call: Call, position: number | undefined, ...names: string[]): Text[] =>
+  call.texts(position, ...names).flatMap((text) => withSegmentsFilled(call.scan, text));
 
 export const prefixIn = (texts: readonly Text[]): string => texts.map(routePath).find((path) => path) ?? '';
 
@@ -60,11 +75,11 @@ export function viewOf(scan: Scan, router: Outside): RouterView {
       /^(APIRouter|Blueprint|Router|Elysia|Api|Namespace|default|)$/.test(step.name) ||
       (step.call.kind === 'new' && i <= 2)
     ) {
-      view.ownPrefix ||= prefixIn(call.texts(undefined, 'prefix', 'url_prefix', 'path'));
+      view.ownPrefix ||= prefixIn(routeTexts(call, undefined, 'prefix', 'url_prefix', 'path'));
     } else if (step.name === 'register' && isEntered) {
-      view.prefix = joinPaths(view.prefix, prefixIn(call.texts(undefined, 'prefix')));
+      view.prefix = joinPaths(view.prefix, prefixIn(routeTexts(call, undefined, 'prefix')));
     } else if (groupers.test(step.name) && (!/^route$/i.test(step.name) || call.positional.length === 1 || isEntered)) {
-      view.prefix = joinPaths(view.prefix, prefixIn(call.texts(0, 'prefix')));
+      view.prefix = joinPaths(view.prefix, prefixIn(routeTexts(call, 0, 'prefix')));
     }
   });
   return view;

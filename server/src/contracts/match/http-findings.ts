@@ -189,16 +189,19 @@ export class HttpFindings {
     if (otherMethods.length > 0)
       return folders.length === 0 ? 'info' : otherMethods[0].score.includes('4') ? 'error' : 'warning';
     const isRead = request.method === 'GET';
-    if ((isRead && staticFile.test(path)) || target.segments.some((one) => /\w\{|\}\w|[|$<]/.test(one))) return 'info';
+    if ((isRead && staticFile.test(path)) || target.segments.some((one) => /\w\{|\}\w|[|$<&=]/.test(one)))
+      return 'info';
     if (folders.length === 0) {
       const misspelt = this.nearestRoute(folders, sent, target.segments, 0);
       const isOwn = misspelt?.contract.service === service && !sent.isRelative;
       return misspelt && !isOwn && path.length > 8 && !this.destinations.isAstray(sent) ? 'warning' : 'info';
     }
+    const isAddressed = target.folders.length > 0 && !target.isGuess && !target.gateway;
     if (this.startsIn(folders).has(target.segments[0]) || target.matched) return 'error';
+    // One unfamiliar word after an unknown base is as likely a placeholder as a path.
+    if (sent.address.base !== undefined && target.segments.length < 2 && !isAddressed) return 'info';
     if (this.nearestRoute(folders, sent, target.segments, 0.35)) return 'error';
     // A server also has pages and files, which are not routes.
-    const isAddressed = target.folders.length > 0 && !target.isGuess && !target.gateway;
     return isAddressed ? 'error' : isRead && target.gateway ? 'info' : 'warning';
   }
 

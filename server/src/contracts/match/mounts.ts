@@ -1,15 +1,22 @@
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
 import { canonicalRoutes, joinPaths, pathOf, segmentsOf, withoutNames } from '../addresses';
-import { fileOfRouter, needsMount, type Mount, type OpenMount, type Route } from '../detections';
-import type { Services } from '../services';
-import { originOf } from './ledger';
+import { applicationRouter, fileOfRouter, needsMount, ofType } from '../detections';
+import type { Detection, Mount, OpenMount, Route, Versioning } from '../detections';
+import { originOf, type Ledger } from './ledger';
 
 /** Routers nest this deep at most, and one is mounted in this many places. */
 const maxNesting = 10;
 const maxPlaces = 32;
 /** The share of a router's routes that an API description must have under a prefix, for that to be the router's. */
 const describedShare = 0.6;
+const prefixSettings = [
+  'server.servlet.context-path',
+  'server.context-path',
+  'spring.webflux.base-path',
+  'quarkus.http.root-path',
+  'micronaut.server.context-path',
+];
 
 const makerOf = (router: string): string => router.split(';', 1)[0];
 const plainSegments = (path: string): string[] => segmentsOf(withoutNames(canonicalRoutes(path)[0] ?? ''));
@@ -18,6 +25,8 @@ const plainSegments = (path: string): string[] => segmentsOf(withoutNames(canoni
 export class Mounts {
   /** The open mounts that routers were found for. */
   readonly filled = new Set<OpenMount>();
+  private readonly routes: Route[];
+  private readonly versionings: Map<string, Versioning>;
   private readonly byMaker: Map<string, Mount[]>;
   private readonly openByService: Map<string, OpenMount[]>;
   private readonly routesByRouter: Map<string, Route[]>;
@@ -25,21 +34,39 @@ export class Mounts {
   private prefixesByEnding: Map<string, Set<string>> | undefined;
 
   constructor(
-    private readonly services: Services,
-    private readonly routes: readonly Route[],
-    mounts: readonly Mount[],
-    open: readonly OpenMount[],
+    private readonly ledger: Ledger,
+    detections: readonly Detection[],
   ) {
-    this.byMaker = groupBy(mounts, ({ child }) => makerOf(child));
+    this.routes = ofType(detections, 'route');
+    this.byMaker = groupBy(ofType(detections, 'mount'), ({ child }) => makerOf(child));
     this.openByService = groupBy(
-      open.filter((one) => one.takesRouters && originOf(one) === 'code'),
-      ({ site }) => services.of(site.key),
+      ofType(detections, 'open').filter((one) => one.takesRouters && originOf(one) === 'code'),
+      ({ site }) => ledger.services.of(site.key),
     );
-    this.routesByRouter = groupBy(routes, ({ router }) => router);
+    this.routesByRouter = groupBy(this.routes, ({ router }) => router);
+    this.versionings = new Map(ofType(detections, 'versioning').map((one) => [one.router, one]));
+  }
+
+  /** A route's whole paths, in their canonical form. A shortened one lacks an optional parameter. */
+  pathsOfRoute(route: Omit<Route, 'type' | 'method'>): { path: string; isShortened: boolean }[] {
+    const { router, controller = '', path, ownPrefix, versions, site } = route;
+    const { services, configuration } = this.ledger;
+    const isApplication = router === applicationRouter(services.of(site.key)) || needsMount(router);
+    const configured = isApplication
+      ? prefixSettings.map((name) => configuration.valueOf(name, site.key)).find(Boolean)
+      : '';
+    const versioning = this.versionings.get(router);
+    const starts = versioning ? (versions ?? versioning.defaults).map((one) => one && versioning.prefix + one) : [];
+    return this.pathsOf(controller, path)
+      .flatMap((inner) => (starts.length > 0 ? starts.map((start) => `${start}/${inner}`) : inner))
+      .flatMap((inner) => this.pathsOf(router, inner, ownPrefix))
+      .flatMap((whole) =>
+        canonicalRoutes(`${configured ?? ''}/${whole}`).map((one, i) => ({ path: one, isShortened: i > 0 })),
+      );
   }
 
   /** The paths at which a path inside a router is reached from outside. */
-  pathsOf(router: string, path: string, ownPrefix = '', inside: readonly string[] = []): string[] {
+  private pathsOf(router: string, path: string, ownPrefix = '', inside: readonly string[] = []): string[] {
     const all = (this.byMaker.get(makerOf(router)) ?? []).filter(
       ({ child }) => child.startsWith(router) || router.startsWith(child),
     );
@@ -73,7 +100,7 @@ export class Mounts {
   /** A router that no mount names goes where routers are mounted by a loop or a loader. Its folder chooses among several. */
   private openMountsFor(router: string): OpenMount[] {
     const key = fileOfRouter(router);
-    const open = this.openByService.get(this.services.of(key)) ?? [];
+    const open = this.openByService.get(this.ledger.services.of(key)) ?? [];
     if (open.some(({ parent }) => makerOf(parent) === makerOf(router))) return [];
     const byPlace = groupBy(open, ({ parent, prefix }) => joinPaths(this.pathsOf(parent, prefix)[0]));
     const folders = segmentsOf(key).slice(1, -1);

@@ -1,6 +1,6 @@
 import { cached } from '../../protocol/cached';
-import { canonicalRoutes, isParameter, segmentsOf, withoutNames } from '../addresses';
-import { applicationRouter, needsMount, ofType, type Detection, type Route } from '../detections';
+import { isParameter, segmentsOf, withoutNames } from '../addresses';
+import { ofType, type Detection } from '../detections';
 import { describeSite, httpId, type Contract, type Site } from '../model';
 import { originOf, type Ledger } from './ledger';
 import { Mounts } from './mounts';
@@ -30,13 +30,6 @@ export interface Unlisted {
   segments: string[];
 }
 
-const prefixSettings = [
-  'server.servlet.context-path',
-  'server.context-path',
-  'spring.webflux.base-path',
-  'quarkus.http.root-path',
-];
-
 /** Every route of the workspace under its whole path. */
 export class RouteTable {
   readonly routes: Served[] = [];
@@ -47,31 +40,14 @@ export class RouteTable {
 
   constructor(ledger: Ledger, detections: readonly Detection[]) {
     const [routes, open] = [ofType(detections, 'route'), ofType(detections, 'open')];
-    const mounts = new Mounts(ledger.services, routes, ofType(detections, 'mount'), open);
-    const wholePaths = (router: string, { key }: Site, path: string, ownPrefix?: string): string[] => {
-      const isApplication = router === applicationRouter(ledger.services.of(key)) || needsMount(router);
-      const configured = isApplication
-        ? prefixSettings.map((name) => ledger.configuration.valueOf(name, key)).find(Boolean)
-        : '';
-      return mounts.pathsOf(router, path, ownPrefix).flatMap((one) => canonicalRoutes(`${configured ?? ''}/${one}`));
-    };
-    const versionings = new Map(ofType(detections, 'versioning').map((one) => [one.router, one]));
-    const innerPaths = ({ router, controller = '', path, versions }: Route): string[] => {
-      const { prefix = '', defaults = [] } = versionings.get(router) ?? {};
-      const starts = versionings.has(router)
-        ? (versions ?? defaults).map((version) => version && prefix + version)
-        : [];
-      return mounts
-        .pathsOf(controller, path)
-        .flatMap((one) => (starts.length > 0 ? starts.map((start) => `${start}/${one}`) : one));
-    };
+    const mounts = new Mounts(ledger, detections);
     const seen = new Set<Contract>();
     for (const route of routes) {
       const { key } = route.site;
-      for (const path of innerPaths(route).flatMap((one) =>
-        wholePaths(route.router, route.site, one, route.ownPrefix),
-      )) {
-        const contract = ledger.add(httpId(route.method, path), 'provider', route);
+      for (const { path, isShortened } of mounts.pathsOfRoute(route)) {
+        // One declaration counts as one route of the code, whatever other forms the framework accepts.
+        const origin = isShortened && !route.origin ? 'generated' : route.origin;
+        const contract = ledger.add(httpId(route.method, path), 'provider', { ...route, origin });
         if (seen.has(contract)) continue;
         seen.add(contract);
         this.index({
@@ -87,7 +63,9 @@ export class RouteTable {
     const placed = new Set(routes.map(({ site }) => describeSite(site)));
     const place = (site: Site, router: string, path: string, method = 'ANY'): Unlisted[] =>
       originOf({ site }) === 'code'
-        ? wholePaths(router, site, path).map((whole) => ({ site, method, segments: segmentsOf(whole) }))
+        ? mounts
+            .pathsOfRoute({ router, site, path })
+            .map((whole) => ({ site, method, segments: segmentsOf(whole.path) }))
         : [];
     this.builtIn = ofType(detections, 'built-in').flatMap((one) => place(one.site, one.router, one.path, one.method));
     this.unlisted = open

@@ -1,0 +1,373 @@
+import { expect, test } from 'vitest';
+import { contractsOf } from '../../server/src/tools/contracts/service';
+import { openWorkspace } from '../support/workspace';
+import { expectContracts, filesOf } from './support';
+
+// Routes whose whole path is put together from several places.
+
+test('Go: routers behind middleware and inside structs', () =>
+  expectContracts(`
+--- port/go.mod
+module example.com/port
+--- port/main.go
+package main
+
+import (
+	"net/http"
+	"path"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/rs/cors"
+)
+
+type Boats struct{ http.Handler }
+
+func NewBoats() *Boats {
+	b := &Boats{}
+	b.Handler = b.routes()
+	return b
+}
+
+func (b *Boats) routes() http.Handler {
+	r := chi.NewRouter()
+	r.Get("/{id}", nil) // provides GET /api/boats/{id}
+	return r
+}
+
+type Server struct{ router chi.Router; base string }
+
+func (s *Server) mount(at string, child http.Handler) {
+	at = path.Join(s.base, at)
+	s.router.Group(func(r chi.Router) { r.Mount(at, child) })
+}
+
+func logged(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { next.ServeHTTP(w, r) })
+}
+
+func nets() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("PUT /nets/{id}", nil) // provides PUT /v2/nets/{id}
+	return cors.Default().Handler(logged(mux))
+}
+
+func main() {
+	s := &Server{router: chi.NewRouter()}
+	s.mount("/api/boats", NewBoats())
+	http.Handle("/v2/", logged(http.StripPrefix("/v2", nets())))
+}
+`));
+
+test('Koa applications, and routers that a loader mounts', () =>
+  expectContracts(`
+--- dock/package.json
+{}
+--- dock/app.js
+const Koa = require('koa');
+const mount = require('koa-mount');
+const Router = require('@koa/router');
+const [app, api, auth] = [new Koa(), new Router(), new Router()];
+const inner = new Koa();
+inner.use(api.routes());
+app.use(mount('/api', inner));
+app.use(mount('/auth', auth.routes()));
+api.post('boats.list', (ctx) => {}); // provides POST /api/boats.list
+for (const plugin of load('api')) api.use('/', plugin.routes());
+for (const plugin of load('auth')) auth.use('/', plugin.routes());
+--- dock/plugins/tides/api/tides.js
+const router = new (require('@koa/router'))();
+router.post('tides.read', (ctx) => {}); // provides POST /api/tides.read
+module.exports = router;
+--- quay/main.py
+import importlib
+from fastapi import FastAPI
+app = FastAPI()
+for name in found():
+    app.include_router(importlib.import_module(name).router, prefix="/v1")
+--- quay/nets.py
+from fastapi import APIRouter
+router = APIRouter(prefix="/nets")
+@router.get("/{id}")  # provides GET /v1/nets/{id}
+def read(id): pass
+`));
+
+test('an API description gives the prefix that the code computes', () =>
+  expectContracts(`
+--- port/openapi.yaml
+openapi: 3.0.0
+paths:
+  /apis/fleet/boats: { get: {} }
+  /apis/fleet/boats/{name}/moor: { put: {} }
+  /apis/other/boats: { get: {} }
+--- port/Boats.java
+import org.springframework.web.reactive.function.server.*;
+
+class Boats {
+  RouterFunction<ServerResponse> endpoint() {
+    return RouterFunctions.route()
+        .GET("boats", r -> null) // provides GET /apis/fleet/boats
+        .PUT("boats/{id}/moor", r -> null) // provides PUT /apis/fleet/boats/{id}/moor
+        .build();
+  }
+  RouterFunction<ServerResponse> nets() {
+    return RouterFunctions.route().GET("/{id}", r -> null).build(); // provides GET /nets/{id}
+  }
+  @Bean
+  RouterFunction<ServerResponse> all() {
+    return RouterFunctions.nest(RequestPredicates.path("/nets").and(RequestPredicates.accept(null)), nets());
+  }
+}
+`));
+
+test("NestJS: versions, modules' paths and inherited routes", () =>
+  expectContracts(`
+--- nest/main.ts
+import { VersioningType, type INestApplication } from '@nestjs/common';
+export function configure(app: INestApplication) {
+  app.setGlobalPrefix('api');
+  app.enableVersioning({ type: VersioningType.URI, defaultVersion: '1' });
+}
+--- nest/crud.ts
+import { Delete } from '@nestjs/common';
+export abstract class Crud {
+  @Delete(':id') // provides DELETE /api/v1/admin/boats/{id}; DELETE /api/nets/{id}
+  remove() {}
+}
+--- nest/boats.ts
+import { Controller, Get, Module, Sse, Version, VERSION_NEUTRAL } from '@nestjs/common';
+import { RouterModule } from '@nestjs/core';
+import { Crud } from './crud';
+@Controller('boats')
+export class Boats extends Crud {
+  @Version(['2', '3'])
+  @Get() // provides GET /api/v2/admin/boats; GET /api/v3/admin/boats
+  list() {}
+}
+@Controller({ path: 'nets', version: VERSION_NEUTRAL })
+export class Nets extends Crud {
+  @Sse('news') // provides GET /api/nets/news
+  news() {}
+}
+@Module({ controllers: [Boats] })
+class Fleet {}
+@Module({ imports: [RouterModule.register([{ path: 'admin', children: [Fleet] }])], controllers: [Nets] })
+class Root {}
+`));
+
+test('Spring and ASP.NET: interfaces, bases and conventions', () =>
+  expectContracts(`
+--- spring/BoatApi.java
+interface BoatApi {
+  @GetMapping("/{id}") // provides GET /boats/{id}
+  Boat read(long id);
+}
+--- spring/Boats.java
+@RestController
+@RequestMapping("/boats")
+class Boats implements BoatApi {
+  public Boat read(long id) { return null; }
+}
+--- spring/Nets.kt
+@RestController
+@RequestMapping("api", produces = [MediaType.APPLICATION_JSON_VALUE])
+class Nets {
+  @GetMapping(value = ["v1/nets", "v2/nets"], produces = ["text/plain"]) // provides GET /api/v1/nets; GET /api/v2/nets
+  fun list() {}
+  @RequestMapping("nets/{id}", method = [RequestMethod.PUT, RequestMethod.PATCH]) // provides PUT /api/nets/{id}; PATCH /api/nets/{id}
+  fun mend() {}
+}
+--- dotnet/Crew.cs
+[Route("api/v{version:apiVersion}/[controller]")]
+public abstract class Crud : ControllerBase {
+  [HttpDelete("{id}")] // provides DELETE /api/v{version}/Crew/{id}
+  public virtual IActionResult Remove(int id) => null;
+}
+public class CrewController : Crud {
+  [AcceptVerbs("GET", "POST", Route = "find")] // provides GET /api/v{version}/Crew/find; POST /api/v{version}/Crew/find
+  public IActionResult Find() => null;
+}
+[Area("Staff")]
+public class TidesController : Controller {
+  public IActionResult Edit(int id) => null; // provides ANY /Staff/Tides/Edit/{id}; ANY /Staff/Tides/Edit
+  [HttpPost, ActionName("Edit")] // provides POST /Staff/Tides/Edit
+  public IActionResult Save() => null;
+  private IActionResult Fail() => null;
+}
+`));
+
+test('routes that are files', () =>
+  expectContracts(`
+--- next/package.json
+{ "dependencies": { "next": "15" } }
+--- next/app/api/auth/[...nextauth]/route.ts
+import { handlers } from 'elsewhere';
+export const { GET, POST } = handlers; // provides GET /api/auth/*; POST /api/auth/*
+--- next/app/@side/docs/[[...page]]/route.ts
+const handler = () => {};
+export { handler as PUT }; // provides PUT /docs/*; PUT /docs
+--- nuxt/package.json
+{ "dependencies": { "nuxt": "3" } }
+--- nuxt/server/routes/feed.xml.get.ts
+export default defineEventHandler(() => ''); // provides GET /feed.xml
+--- nuxt/server/api/nets/index.post.ts
+export default defineEventHandler(() => ''); // provides POST /api/nets
+--- kit/package.json
+{ "dependencies": { "@sveltejs/kit": "2" } }
+--- kit/src/routes/[[lang]]/boats/[id=number]/+server.ts
+export const GET = () => {}; // provides GET /{lang}/boats/{id}; GET /boats/{id}
+--- kit/src/routes/(app)/login/+page.server.ts
+export const actions = { default() {} }; // provides POST /login
+--- astro/package.json
+{ "dependencies": { "astro": "5" } }
+--- astro/src/pages/api/[id].json.ts
+export function GET() {} // provides GET /api/{id}.json
+`));
+
+test('Laravel: included files, and the forms of a resource', () =>
+  expectContracts(`
+--- shop/composer.json
+{}
+--- shop/app/Provider.php
+<?php
+Route::group(['prefix' => 'api'], function () { require base_path('routes/api.php'); });
+--- shop/routes/api.php
+<?php
+Route::prefix('v1')->group(function () {
+    require_once __DIR__ . '/api/boats.php';
+});
+Route::view('about', 'about'); // provides GET /api/about
+Route::get('ping{format?}', fn () => 1); // provides GET /api/ping{format}; GET /api/ping
+--- shop/routes/api/boats.php
+<?php
+Route::apiResource('boats.nets', 'Nets')->shallow()->only('index', 'show'); // provides GET /api/v1/boats/{boat}/nets; GET /api/v1/nets/{net}
+Route::apiSingleton('profile', 'Profile'); // provides GET /api/v1/profile; PUT /api/v1/profile; PATCH /api/v1/profile
+Route::resources(['people' => 'People'], ['only' => ['edit']]); // provides GET /api/v1/people/{person}/edit
+--- shop/modules/tides/routes/api.php
+<?php
+Route::get('tides', fn () => 1); // provides GET /tides
+`));
+
+test('Rails: drawn files, concerns, shallow nesting and engines', () =>
+  expectContracts(`
+--- app/config/routes.rb
+Rails.application.routes.draw do
+  concern :noted do
+    resources :notes, only: :create # provides POST /boats/{boat_id}/notes; POST /admin/crew/{crew_id}/notes
+  end
+  resources :boats, only: [], concerns: :noted, shallow: true do
+    resources :nets, only: %i[index destroy] # provides GET /boats/{boat_id}/nets; DELETE /nets/{id}
+  end
+  namespace :staff, path: 'admin' do
+    resources :crew, only: [] do
+      concerns :noted
+    end
+    draw :tides
+  end
+  scope '(:locale)' do
+    get 'log(.:format)', to: 'log#show' # provides GET /{locale}/log; GET /log
+  end
+  with_options only: :index do
+    resources :buoys # provides GET /buoys
+  end
+  %w[rain wind].each { |name| get "weather/#{name}", to: 'weather#show' } # provides GET /weather/rain; GET /weather/wind
+  mount Quay::Engine => '/quay'
+end
+--- app/config/routes/tides.rb
+get 'tides', to: 'tides#index' # provides GET /admin/tides
+--- app/quay/config/routes.rb
+Quay::Engine.routes.draw do
+  post 'cranes', to: 'cranes#create' # provides POST /quay/cranes
+end
+`));
+
+test('Django: a subclass of a router, nested routers and a configured prefix', () =>
+  expectContracts(`
+--- site/fleet/routers.py
+from rest_framework.routers import DefaultRouter
+
+class Sorted(DefaultRouter):
+    pass
+--- site/fleet/views.py
+from rest_framework import mixins, viewsets
+
+class Boats(mixins.ListModelMixin, viewsets.GenericViewSet):
+    pass
+--- site/fleet/urls.py
+from rest_framework_nested.routers import NestedSimpleRouter
+from .routers import Sorted
+from . import views
+
+router = Sorted()
+router.register("boats", views.Boats)  # provides GET /api/boats
+tenders = NestedSimpleRouter(router, "boats", lookup="boat")
+tenders.register("tenders", views.Boats)  # provides GET /api/boats/{boat_pk}/tenders
+urlpatterns = router.urls + tenders.urls
+--- site/config/urls.py
+from django.conf import settings
+from django.urls import include, path
+
+inner = [path("api/", include("fleet.urls"))]
+urlpatterns = [path(settings.BASE_PATH, include(inner))]
+`));
+
+test('a route leads to the method that runs', async () => {
+  const workspace = await openWorkspace(
+    filesOf(`
+--- spring/Boats.java
+interface BoatApi { @GetMapping("/boats") void list(); }
+@RestController class Boats implements BoatApi { public void list() {} }
+--- rails/config/routes.rb
+Rails.application.routes.draw do
+  namespace(:admin) { resources :nets, only: :index }
+  controller(:nets) { get 'mend-all' }
+end
+--- rails/app/controllers/admin/nets_controller.rb
+class Admin::NetsController
+  def index; end
+end
+--- rails/app/controllers/nets_controller.rb
+class NetsController
+  def index; end
+  def mend_all; end
+end
+--- shop/routes/web.php
+<?php
+use App\\Staff\\Crew as StaffCrew;
+Route::get('crew', [StaffCrew::class, 'all']);
+--- shop/app/Crew.php
+<?php
+namespace App;
+class Crew { function all() {} }
+--- shop/app/Staff/Crew.php
+<?php
+namespace App\\Staff;
+class Crew { function all() {} }
+`),
+  );
+  const { graph } = workspace.engine;
+  const { contracts } = await contractsOf(workspace.engine);
+  const handlers = contracts.map(
+    ({ id, handler }) => `${id} ${graph.fileOf(handler).path} ${graph.qualifiedName(handler)}`,
+  );
+  await workspace.close();
+  expect(handlers).toEqual([
+    expect.stringMatching(/\/admin\/nets app\/controllers\/admin\/nets_controller.rb .*index$/),
+    'http::GET::/boats Boats.java Boats.list',
+    expect.stringMatching(/\/crew app\/Staff\/Crew.php .*all$/),
+    expect.stringMatching(/\/mend-all app\/controllers\/nets_controller.rb .*mend_all$/),
+  ]);
+});
+
+test('a segment that a loop or a helper supplies is spelt out', () =>
+  expectContracts(`
+--- dock/app.js
+const app = require('express')();
+for (const name of ['boats', 'nets']) app.get(\`/api/\${name}/:id\`, () => {}); // provides GET /api/boats/{id}; GET /api/nets/{id}
+const list = (name) => app.post('/api/' + name, () => {});
+list('crew'); // provides POST /api/crew
+--- shop/routes/web.php
+<?php
+foreach (['ping' => Ping::class, 'pong' => Pong::class] as $name => $controller) {
+    Route::get("rest/{$name}", $controller); // provides GET /rest/ping; GET /rest/pong
+}
+`));
