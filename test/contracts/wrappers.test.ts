@@ -237,3 +237,20 @@ def sync(boat):
     url += f"/{boat}"
     requests.get(url) # consumes GET /api/boats/{id}
 `));
+
+test('a subclass gives its paths to the constructor, and of a base that varies the served address counts', () =>
+  expectContracts(`${server('PUT /api/boats', 'GET /api/boats/{id}', 'GET /api/tides')}
+--- web/service.ts
+import axios from 'axios';
+export class Service {
+  paths = { add: '', read: '' };
+  constructor(paths) { Object.assign(this.paths, paths); }
+  fill(path, row) { return Object.keys(row).reduce((done, key) => done.replace(key, row[key]), path); }
+  add(row) { return axios.put(this.fill(this.paths.add, row)); }
+  read(row) { return axios.get(this.fill(this.paths.read, row)); }
+}
+export class Boats extends Service {
+  constructor() { super({ add: '/api/boats', read: '/api/boats/{id}' }); } // consumes PUT /api/boats; GET /api/boats/{id}
+}
+fetch((old ? '/legacy' : '/api') + '/tides'); // consumes GET /api/tides
+`));

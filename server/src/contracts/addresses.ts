@@ -107,7 +107,7 @@ export const withoutTokens = (segments: readonly string[]): string[] =>
 
 /** A base address followed by a URL, unless that has a host of its own. */
 export const underBase = (base: string, url: string): string =>
-  base === '' || /^\w+:\/\//.test(url) ? url : `${base.replace(/\/$/, '')}/${url.replace(/^\//, '')}`;
+  base === '' || /^(\w+:\/\/|\{origin\})/.test(url) ? url : `${base.replace(/\/$/, '')}/${url.replace(/^\//, '')}`;
 
 /** The literal start of a regular expression over paths: `/api/v1` for `^/api/v1/(.*)$`. */
 export function literalPrefix(pattern: string): string {

@@ -7,6 +7,7 @@ import {
   isPublicHost,
   parseAddress,
   pathOf,
+  segmentsOf,
   underBase,
   withoutTokens,
   type Address,
@@ -44,9 +45,20 @@ const pageFile =
 const openEnded =
   /(^|[^/]|^(\w+:\/\/[^/]*|\{[^{}]*\})?(\/(api|v\d+))*\/)\{\w*(path|url|uri|endpoint|route|resource)\}\/?(\?|$)/i;
 
-/** Conditions are not evaluated, so `url.startsWith('http') ? url : base + url` also gives a path without its base. */
-const isPrefixed = ({ method, url }: Request, bare: Request): boolean =>
-  method === bare.method && /^\/\w/.test(bare.url) && url !== bare.url && url.endsWith(bare.url);
+const endOf = ({ request, address }: Sent): string =>
+  `${request.method} ${address.segments.findLast((segment) => !isParameter(segment))?.replace(/.*\}/, '')}`;
+
+/**
+ * Conditions are not evaluated, so `url.startsWith('http') ? url : base + url` also gives a path without its base. Such
+ * an alternative ends as the real one does.
+ */
+const isVariantOf = (real: Sent, variant: Sent, isServed: boolean): boolean =>
+  real !== variant &&
+  endOf(real) === endOf(variant) &&
+  (isServed ||
+    (/^\/\w/.test(variant.request.url) &&
+      real.request.url.endsWith(variant.request.url) &&
+      real.request.url !== variant.request.url));
 
 export function matchHttp(ledger: Ledger, detections: readonly Detection[]): void {
   new HttpMatcher(ledger, detections).run();
@@ -98,7 +110,11 @@ class HttpMatcher {
     }
     const atSites = groupBy(all, ({ request }) => describeSite(request.site));
     for (const sent of orphans)
-      if (!atSites.get(describeSite(sent.request.site))?.some((other) => isPrefixed(other.request, sent.request)))
+      if (
+        !atSites
+          .get(describeSite(sent.request.site))
+          ?.some((other) => isVariantOf(other, sent, this.matchByMethod(other) !== undefined))
+      )
         this.findings.reportOrphan(
           sent,
           this.match(sent, () => true),
@@ -160,8 +176,11 @@ class HttpMatcher {
     if (!address) return undefined;
     const isPage = pageFile.test(request.site.key);
     // What starts a path and is named as an address is a base.
-    if (address.host === '' && /^\{\w*(path|url|uri|prefix|base)\}$/i.test(address.segments[0] ?? ''))
-      address.base = address.segments.shift()?.slice(1, -1);
+    const [, start, rest] = /^\{(\w*(?:path|url|uri|prefix|base))\}(.*)/i.exec(address.segments[0] ?? '') ?? [];
+    if (address.host === '' && start) {
+      address.base = start;
+      address.segments.splice(0, 1, ...segmentsOf(rest));
+    }
     const isVariable =
       /^[A-Z\d_]+$/.test(address.base ?? '') && stemOf(address.base ?? '') !== '' && address.segments.length > 0;
     if (address.base !== undefined && address.segments.every(isParameter) && !isVariable) return undefined;

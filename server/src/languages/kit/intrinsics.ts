@@ -23,6 +23,8 @@ export type Intrinsic =
   | 'keys'
   | 'values'
   | 'key' // The construct that is the key of a loop's item.
+  | 'merge' // Copies the properties of its other arguments into the first, and gives that.
+  | 'fold' // Changes its last argument step by step.
   | 'bind' // Gives the function that is its receiver.
   | 'empty' // The empty string.
   | 'content' // The property that holds the text of an enum member or a box.

@@ -69,6 +69,8 @@ export const typescript: Language = {
     replace: '.replaceAll',
     slice: '.slice .substring .substr',
     entries: 'Object.entries',
+    merge: 'Object.assign $.extend _.assign _.merge',
+    fold: '.reduce',
     keys: 'Object.keys',
     values: 'Object.values',
     lowerCase: '.toLowerCase',

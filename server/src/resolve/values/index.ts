@@ -11,8 +11,7 @@ import { ValueMemo } from './memo';
 import { isKnown, spell, suppliedBy, textOf, unknownValue, type Frame, type Text, type Value } from './model';
 import type { Reads } from './reads';
 import { asTexts, maxAlternatives, nameOf } from './strings';
-import { Usage } from './usage';
-import { superCallIn } from './variables';
+import { superCallIn, Usage } from './usage';
 
 /** What the caller knows of libraries and frameworks. Returning undefined falls back to the default evaluation. */
 export interface Conventions {

@@ -3,8 +3,8 @@ import { instance } from '../../languages/kit/types';
 import type { Values } from '.';
 import { callStep, outsideValue, spell, suppliedBy, type Instance, type Outside, type Value } from './model';
 import { standardValue } from './types';
-import { assignmentsIn } from './usage';
-import { constructionFrame, constructorOf, superCallIn } from './variables';
+import { assignmentsIn, superCallIn } from './usage';
+import { constructionFrame, constructorOf } from './variables';
 
 // What an instance gets from its bases, and what a base's code gets from its subclasses.
 

@@ -19,6 +19,8 @@ export function libraryCall(values: Values, call: Expr, frame: Frame | undefined
     case 'keys':
     case 'values':
       return viewsOf(values.of(first, frame), intrinsic as TableView);
+    case 'merge':
+      return args.flatMap((arg) => values.of(arg, frame));
     case 'format':
       return format(values, values.texts(first, frame), args.slice(1), frame);
     case 'joinPath':
@@ -43,6 +45,8 @@ function methodCall(values: Values, call: Expr, frame: Frame | undefined): Value
   const callee = calleeOf(call);
   const intrinsic = callee?.kind === 'member' && values.intrinsicOf(`.${callee.name}`, call.owner);
   if (!intrinsic || intrinsic === 'each' || intrinsic === 'content') return undefined;
+  // A fold over a path fills in its parameters.
+  if (intrinsic === 'fold') return call.args[1]?.kind === 'name' ? values.of(call.args[1], frame) : undefined;
   const receivers = values.of(callee.target, frame);
   if (intrinsic === 'bind') return receivers.some((value) => value.is === 'decl') ? receivers : undefined;
   if (intrinsic === 'entries' || intrinsic === 'keys' || intrinsic === 'values') return viewsOf(receivers, intrinsic);

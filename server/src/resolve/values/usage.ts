@@ -92,6 +92,12 @@ export const callAround = (callee: Expr): Expr | undefined => indexOf(callee.own
 export const calleeOf = (call: Expr): Expr | undefined =>
   call.target?.kind === 'apply' ? call.target.target : call.target;
 
+export const superCallIn = (constructor: Decl): Expr | undefined =>
+  callsIn(constructor).find((call) => {
+    const callee = call.kind === 'call' ? calleeOf(call) : undefined;
+    return callee?.kind === 'super' || (callee?.kind === 'member' && callee.name === constructor.name);
+  });
+
 /** Finds the expressions that use a declaration, through the graph. */
 export class Usage {
   private readonly calls = new Map<Decl, Expr[]>();
@@ -138,7 +144,8 @@ export class Usage {
       if (graph.named(callee.name).length === 1) edges.push(...graph.unprovedSites(callee.name).filter(isCall));
     }
     const found = this.sitesOf(edges).flatMap((site) => callAround(site) ?? []);
-    if (found.length > 0 || callee.kind === 'constructor') return [...new Set(found)];
+    if (callee.kind === 'constructor') return [...new Set([...found, ...this.callsFromSubclasses(callee.parent)])];
+    if (found.length > 0) return [...new Set(found)];
 
     const module = program.symbolOf(callee.file.decls[0]);
     const isTopLevel = !enclosing(callee.parent, (decl) => decl.kind === 'function' || isClassLike(decl.kind));
@@ -158,6 +165,19 @@ export class Usage {
         (expr) => expr.kind === 'call' && expr.target && mayMean(expr.target, facts) && means(expr.target),
       ),
     );
+  }
+
+  /** `super(…)` makes no edge in some languages, and a subclass without a constructor passes its arguments on. */
+  private callsFromSubclasses(base: Decl | undefined): Expr[] {
+    const subclasses = new Set(base ? this.subtypesOf(base) : []);
+    const calls: Expr[] = [];
+    for (const subclass of subclasses) {
+      const own = subclass.children.find(({ kind }) => kind === 'constructor');
+      const made = own ? [superCallIn(own)] : this.sitesOf(this.edgesTo(subclass, 'instantiates')).map(callAround);
+      calls.push(...made.flatMap((call) => call ?? []));
+      if (!own) for (const further of this.subtypesOf(subclass)) subclasses.add(further);
+    }
+    return calls;
   }
 
   /** The calls of the function that a call returns: at once, or through the variable that it is kept in. */

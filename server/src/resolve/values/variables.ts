@@ -1,9 +1,20 @@
-import { childrenNamed, enclosing, Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import {
+  childrenNamed,
+  dottedName,
+  enclosing,
+  Flag,
+  has,
+  isCallable,
+  parametersOf,
+  type Decl,
+  type Expr,
+} from '../../facts/facts';
 import { unconditional } from '../../languages/kit/appending';
 import type { Values } from '.';
 import {
   callStep,
   hasUnknownOrigin,
+  isKnown,
   isOutside,
   memberStep,
   suppliedBy,
@@ -17,9 +28,12 @@ import {
 import { withGivenParts } from './optional-parts';
 import { viewsOf } from './tables';
 import { inherits, selfIn, valueOfType } from './types';
-import { assignmentsIn, calleeOf, callsIn, maxWrites, writtenName } from './usage';
+import { assignmentsIn, calleeOf, callsIn, maxWrites, superCallIn, writtenName } from './usage';
 
 // What parameters, variables and fields hold.
+
+/** Assignments of a shared variable that are told apart even if some are unknown. */
+const maxVaried = 4;
 
 export function valueOfVariable(
   values: Values,
@@ -143,13 +157,28 @@ function assignedTo(values: Values, decl: Decl, use: Expr, frame: Frame | undefi
     const around = enclosing(value.owner, (one) => isCallable(one.kind));
     return instance && around && isConstructor(around) ? constructionFrame(around, instance) : frame;
   };
-  const held = [...new Set(writes)].slice(0, maxWrites).flatMap((value) => values.of(value, frameFor(value)));
+  const all = [...new Set([...writes, ...mergedInto(values, decl)])].slice(0, maxWrites);
+  const held = all.flatMap((value) => values.of(value, frameFor(value)));
+  const texts = held.filter((value) => value.is === 'text');
+  // What is assigned in many ways at run time is unknown, and its alternatives would multiply into nonsense.
+  if (!isLocal && all.length > maxVaried && !texts.every(isKnown)) return [unknownValue(decl.name)];
   if (held.length > 0 || decl.kind !== 'field') return isLocal ? withGivenParts(held) : held;
 
   // A primary constructor, or a parameter that declares a field.
   const constructor = constructorOf(decl.parent);
   const parameter = constructor && childrenNamed(constructor, decl.name).find(({ kind }) => kind === 'parameter');
   return parameter ? valueOfVariable(values, parameter, use, instance && constructionFrame(constructor, instance)) : [];
+}
+
+/** What a constructor merges into a field, as with `Object.assign(this.paths, paths)`. */
+function mergedInto(values: Values, field: Decl): Expr[] {
+  const constructor = field.kind === 'field' ? constructorOf(field.parent) : undefined;
+  return (constructor ? callsIn(constructor) : []).flatMap((call) =>
+    dottedName(call.args.at(0)) === `this.${field.name}` &&
+    values.intrinsicOf(writtenName(calleeOf(call)), field) === 'merge'
+      ? call.args.slice(1)
+      : [],
+  );
 }
 
 /** Such a value holds for that subclass alone. */
@@ -169,12 +198,6 @@ export function constructionFrame(constructor: Decl, instance: Instance): Frame 
   const call = superCallIn(own);
   return call && { callee: constructor, call, caller: made, self: [instance] };
 }
-
-export const superCallIn = (constructor: Decl): Expr | undefined =>
-  callsIn(constructor).find((call) => {
-    const callee = call.kind === 'call' ? calleeOf(call) : undefined;
-    return callee?.kind === 'super' || (callee?.kind === 'member' && callee.name === constructor.name);
-  });
 
 /** A declared type says where a value is from when nothing else does. */
 function withDeclaredType(values: Values, decl: Decl, held: Value[]): Value[] {
