@@ -58,7 +58,11 @@ export class ContractAnalysis implements DerivedIndex, LinkSource {
     return value;
   }
 
-  private get version(): string {
+  get topology(): Topology | undefined {
+    return this.last?.topology;
+  }
+
+  get version(): string {
     return `${this.codebase.version} ${this.codebase.graph.version}`;
   }
 

@@ -3,7 +3,9 @@ import { groupBy } from '../protocol/group-by';
 import { InputError } from '../protocol/input-error';
 import { changesSince, readOldFiles, type WorkingTrees } from '../workspace/revision';
 import { Comparison } from './comparison';
-import { severities, type ContractReport, type Finding } from './model';
+import { severities, type Finding } from './model';
+import type { ComparedReport } from './payloads/analysis';
+import { fieldFindingsSince, withoutFields } from './payloads/findings';
 
 /** Each is read from git by a process of its own. */
 const maxChangedFiles = 5000;
@@ -22,15 +24,18 @@ export interface Since {
 /** The findings that were not there at `base`. A use that was served then and is not now is an error. */
 export async function findingsSince(
   trees: WorkingTrees,
-  report: ContractReport,
+  report: ComparedReport,
   base: string,
-  analyse: (overlay: Overlay) => Promise<ContractReport>,
+  analyse: (overlay: Overlay) => Promise<ComparedReport>,
   signal?: AbortSignal,
 ): Promise<Since> {
   const { overlay, renamed, unchanged, unread } = await overlayAt(trees, base, signal);
   if (overlay.size === 0) return { findings: [], unchanged, unread };
   const before = await analyse(overlay);
-  const findings = new Comparison(before, report, { base, overlay, renamed }).findings();
+  const findings = [
+    ...new Comparison(withoutFields(before), withoutFields(report), { base, overlay, renamed }).findings(),
+    ...fieldFindingsSince(base, before, report, (key) => renamed.get(key) ?? key),
+  ];
   findings.sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
   return { findings, unchanged, unread };
 }

@@ -38,7 +38,10 @@ export class Calls {
 
   calleesOf(symbol: SymbolRef): Edge[] {
     const direct = this.graph.edgesFrom(symbol).filter((edge) => edge.to >= 0 && runsTarget(edge));
-    return [...direct.flatMap((edge) => [edge, ...this.dispatchedFrom(edge)]), ...this.linksAt('from', symbol)];
+    return [
+      ...direct.flatMap((edge) => [edge, ...this.dispatchedFrom(edge)]),
+      ...this.linksAt('from', symbol).filter(runsTarget),
+    ];
   }
 
   /** The extra edges from a call of an interface or base method to its implementations. */

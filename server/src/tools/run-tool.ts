@@ -7,7 +7,7 @@ import { changeImpact } from '../protocol/tools/context';
 import { indexStatus, trackRepository } from '../protocol/tools/graph';
 import { nameRoots } from '../workspace/repositories';
 import type { DerivedIndex } from '../workspace/slices';
-import { contractIndexOf } from './contracts/service';
+import { contractIndexOf, payloadIndexOf } from './contracts/service';
 import { fitLength } from './fit-length';
 import { progressAnswer } from './graph/index-status';
 import { clipToBudget, countTokens } from './shared/tokens';
@@ -117,7 +117,8 @@ async function answerOn(
     const indexes = tool.needs?.(engine, input) ?? [];
     if (indexes.length > 0 && !(await derives(indexes, patience(tool.meanwhile && lesserAnswerPatienceMs))))
       return engine.read(() => tool.meanwhile?.(engine, input));
-    const contracts = tool.followsContracts ? [contractIndexOf(engine)] : [];
+    const indexOf = tool.followsFields?.(engine, input) ? payloadIndexOf : contractIndexOf;
+    const contracts = tool.followsContracts ? [indexOf(engine)] : [];
     const isLinked = contracts.length === 0 || (await derives(contracts, patience(contractPatienceMs)));
     const notices = [...(notice ? [notice] : []), ...(isLinked ? [] : [withoutContracts])];
     return engine.read(async () => {

@@ -12,6 +12,8 @@ export interface Prerequisites<Input extends z.ZodObject> {
   meanwhile?(engine: Engine, input: z.output<Input>): ToolAnswer;
   /** It follows calls between services, and can answer without them. */
   followsContracts?: boolean;
+  /** For this input it also follows fields across them, which takes comparing their payloads. */
+  followsFields?(engine: Engine, input: z.output<Input>): boolean;
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> extends Prerequisites<Input> {

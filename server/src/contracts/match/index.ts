@@ -2,7 +2,7 @@ import { compareText } from '../../graph/graph';
 import { groupBy } from '../../protocol/group-by';
 import { ofType, type Detection, type Named } from '../detections';
 import { describeSite, isCalledFromOutside, kindOfId, severities } from '../model';
-import type { ContractKind, ContractReport, Site } from '../model';
+import type { ContractKind, ContractReport, Finding, Site } from '../model';
 import type { ContractSettings } from '../settings';
 import type { ProtoFile } from '../specs/proto';
 import { matchEnvironment } from './environment';
@@ -23,6 +23,11 @@ const unusedWords: Record<ContractKind, string> = {
 };
 
 const compareSites = (a: Site, b: Site): number => compareText(a.key, b.key) || a.line - b.line;
+
+export const compareFindings = (a: Finding, b: Finding): number =>
+  severities.indexOf(a.severity) - severities.indexOf(b.severity) ||
+  compareSites(a.site, b.site) ||
+  compareText(a.id, b.id);
 
 /** Joins the two sides of every contract. */
 export function match(
@@ -55,14 +60,7 @@ export function match(
   const counts = ({ id, site }: { id: string; site: Site }): boolean =>
     !settings.ignores(id) && !settings.ignores(site.key);
   const unserved = ledger.unserved.filter(counts);
-  const findings = [...ledger.findings.values()]
-    .filter(counts)
-    .sort(
-      (a, b) =>
-        severities.indexOf(a.severity) - severities.indexOf(b.severity) ||
-        compareSites(a.site, b.site) ||
-        compareText(a.id, b.id),
-    );
+  const findings = [...ledger.findings.values()].filter(counts).sort(compareFindings);
   const gaps = ledger.gaps.toSorted((a, b) => compareText(a.service, b.service) || compareText(a.message, b.message));
   return { contracts, links, findings, unserved, gaps, problems: [...settings.problems, ...ledger.problems] };
 }

@@ -1,7 +1,7 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import { groupBy } from '../../protocol/group-by';
 import { ruleProblemsOf, violationsOf } from '../../rules';
-import { contractsOf, knownContracts } from '../../tools/contracts/service';
+import { comparedContracts, comparedContractsOf } from '../../tools/contracts/service';
 import { writtenAt } from './contract-features';
 import { keyOfSpot } from './places';
 import type { Session } from './session';
@@ -21,7 +21,7 @@ function contractProblems(session: Session): Problem[] {
   const { engine, places } = session;
   const level = session.setting('diagnostics.contracts');
   if (level === 'off') return [];
-  const findings = knownContracts(engine).findings.filter(({ severity }) => severity !== 'info' || level === 'all');
+  const findings = comparedContracts(engine).findings.filter(({ severity }) => severity !== 'info' || level === 'all');
   return findings.map(({ type, severity, site, message, related }) => {
     const written = writtenAt(engine, site);
     const range = written ? places.range(site.key, site.at ?? written.start, written.end) : places.rangeOf(site);
@@ -54,7 +54,7 @@ export function diagnosticsPublisher(session: Session): () => Promise<void> {
   let published = new Map<string, string>();
   return () =>
     session.read(undefined, async () => {
-      if (session.setting('diagnostics.contracts') !== 'off') await contractsOf(session.engine);
+      if (session.setting('diagnostics.contracts') !== 'off') await comparedContractsOf(session.engine);
       const problems = [...contractProblems(session), ...(await ruleProblems(session))];
       const current = new Map<string, string>();
       for (const [uri, inFile] of groupBy(problems, ({ key }) => places.uriOf(key))) {

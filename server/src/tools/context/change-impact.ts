@@ -13,7 +13,7 @@ import { changeImpact } from '../../protocol/tools/context';
 import { violationsOf } from '../../rules';
 import { subjectsOf } from '../../usages/mentions';
 import { possibleSites } from '../../usages/sites';
-import { knownContracts } from '../contracts/service';
+import { comparedContracts } from '../contracts/service';
 import { inCode, mentionCount, mentionNotes, mentionRecords, mentionRows } from '../graph/mention-report';
 import { hopMarks } from '../graph/sites';
 import { noteLine, notesFor } from '../memory/service';
@@ -21,6 +21,7 @@ import { AnswerWriter, countedList, plural, someOf } from '../shared/answer-writ
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
 import { findMentions } from '../text/service';
+import { namesField } from '../shared/find-symbol';
 import { implementTool, type InputOf } from '../tool';
 import { givenSymbols } from './given';
 import { contractRowsOf, fitSections, siteRow, testRow, type Section } from './sections';
@@ -30,7 +31,11 @@ const defaultDepth = 3;
 /** Rows beyond these fit no usual budget, and each costs a file's text. */
 const tokensPerRow = 12;
 
-export const changeImpactTool = implementTool(changeImpact, answer, { followsContracts: true });
+export const changeImpactTool = implementTool(changeImpact, answer, {
+  followsContracts: true,
+  followsFields: (engine, { symbols = [], base }) =>
+    base !== undefined || symbols.length === 0 || symbols.some((name) => namesField(engine, name)),
+});
 
 async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signal?: AbortSignal): Promise<ToolAnswer> {
   const { graph } = engine;
@@ -40,7 +45,7 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
   const given = givenSymbols(engine, names, 0);
   const diff = base === undefined ? undefined : await diffSince(engine, base, signal);
   const changes = diff?.changes ?? [];
-  const report = knownContracts(engine);
+  const report = comparedContracts(engine);
 
   const { edited, changed, keys, walk, dependants, tests, isInChange } = impactOf(engine, given.symbols, diff, depth);
   const unfinished = diff ? unfinishedIn(engine, diff) : [];

@@ -1,12 +1,5 @@
-import {
-  describeSite,
-  kindOfId,
-  placeOfSite,
-  severities,
-  type ContractReport,
-  type Finding,
-  type Gap,
-} from '../../contracts/model';
+import { describeSite, kindOfId, placeOfSite, severities, type Finding, type Gap } from '../../contracts/model';
+import type { ComparedReport } from '../../contracts/payloads/analysis';
 import { idsMeantBy } from '../../contracts/select';
 import { findingsSince, type Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';
@@ -28,7 +21,7 @@ const gapRecord = ({ service, serviceName, reason, message, site }: Gap) => ({
 
 export async function check(
   engine: Engine,
-  report: ContractReport,
+  report: ComparedReport,
   input: Input,
   writer: AnswerWriter,
   signal?: AbortSignal,

@@ -9,12 +9,12 @@ import { AnswerWriter, plural } from '../shared/answer-writer';
 import { implementTool, type Tool } from '../tool';
 import { check } from './check';
 import { list } from './list';
-import { contractIndexOf, knownContracts } from './service';
+import { comparedContracts, payloadIndexOf } from './service';
 import { maxProblemsShown, nothing, type Input } from './shared';
 import { show } from './show';
 
 export const contractsTools: Tool[] = [
-  implementTool(contractsDefinition, answer, { needs: (engine) => [contractIndexOf(engine)] }),
+  implementTool(contractsDefinition, answer, { needs: (engine) => [payloadIndexOf(engine)] }),
 ];
 
 async function answer(engine: Engine, input: Input, signal?: AbortSignal): Promise<ToolAnswer> {
@@ -24,7 +24,7 @@ async function answer(engine: Engine, input: Input, signal?: AbortSignal): Promi
   if (input.action === 'show' && !input.id?.trim())
     throw new InputError('show needs an id, such as "GET /api/users/{id}".');
   if (input.base !== undefined && input.action !== 'check') throw new InputError('base goes with the action check.');
-  const report = knownContracts(engine);
+  const report = comparedContracts(engine);
   const writer = new AnswerWriter(input.budget);
   const { problems } = report;
   for (const problem of problems.slice(0, maxProblemsShown)) writer.footer(problem);

@@ -1,5 +1,6 @@
 import { ContractAnalysis } from '../../contracts/analysis';
 import { placeOfSite, type ContractReport } from '../../contracts/model';
+import { PayloadAnalysis, type ComparedReport } from '../../contracts/payloads/analysis';
 import type { Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';
 import { compareText } from '../../graph/graph';
@@ -12,6 +13,27 @@ function analysisOf(engine: Engine): ContractAnalysis {
 
 /** Finds the workspace's contracts, and gives their links to `engine.calls`. */
 export const contractIndexOf = (engine: Engine): ContractAnalysis => engine.service(analysisOf);
+
+function payloadAnalysisOf(engine: Engine): PayloadAnalysis {
+  const analysis = new PayloadAnalysis(engine, contractIndexOf(engine));
+  engine.calls.addLinkSource(analysis);
+  return analysis;
+}
+
+/** Also compares the payloads of linked contracts, and links their fields. */
+export const payloadIndexOf = (engine: Engine): PayloadAnalysis => engine.service(payloadAnalysisOf);
+
+/** The contracts with the findings about their fields, if those are current. */
+export const comparedContracts = (engine: Engine): ComparedReport =>
+  payloadIndexOf(engine).report ?? { ...knownContracts(engine), fieldUses: [] };
+
+/** Like `contractsOf`, and waits for the payloads too. */
+export function comparedContractsOf(engine: Engine, signal?: AbortSignal): Promise<ComparedReport> {
+  return engine.read(async () => {
+    await engine.derive([payloadIndexOf(engine)], signal);
+    return comparedContracts(engine);
+  });
+}
 
 const noContracts: ContractReport = { contracts: [], links: [], findings: [], gaps: [], problems: [] };
 
@@ -27,13 +49,13 @@ export function contractsOf(engine: Engine, signal?: AbortSignal): Promise<Contr
 }
 
 /** The contracts that the workspace would have with other texts in some files. */
-export async function contractsWith(engine: Engine, overlay: Overlay, signal?: AbortSignal): Promise<ContractReport> {
+export async function contractsWith(engine: Engine, overlay: Overlay, signal?: AbortSignal): Promise<ComparedReport> {
   const other = engine.withOverlay(overlay);
   try {
     await other.catchUp(signal);
-    const analysis = new ContractAnalysis(other, { saves: false });
+    const analysis = new PayloadAnalysis(other, new ContractAnalysis(other, { saves: false }));
     await other.derive([analysis], signal);
-    return analysis.report as ContractReport;
+    return analysis.report as ComparedReport;
   } finally {
     await other.close();
   }

@@ -54,12 +54,13 @@ export const linkRecord = ({ id, consumer, provider, confidence }: Link) => ({
   provider: placeOfSite(provider.site),
   confidence,
 });
-export const findingRecord = ({ type, severity, id, site, message, related }: Finding) => ({
+export const findingRecord = ({ type, severity, id, site, message, related, field }: Finding) => ({
   type,
   severity,
   id,
   ...placeOfSite(site),
   message,
+  field,
   related: related.map((other) => ({ ...placeOfSite(other.site), message: other.message })),
 });
 

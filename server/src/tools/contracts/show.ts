@@ -1,11 +1,40 @@
 import { describeSite, type Contract, type ContractReport } from '../../contracts/model';
+import { printShape, trimmed } from '../../contracts/payloads/print';
+import { alternativesOf, unknownShape, type Payloads } from '../../contracts/payloads/shape';
 import type { Engine } from '../../engine/engine';
 import { groupBy } from '../../protocol/group-by';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import type { AnswerWriter } from '../shared/answer-writer';
+import { payloadIndexOf } from './service';
 import { findingLines, findingRecord, isAlarm, linkRecord, narrower, recordOf } from './shared';
 
 const maxSourceLength = 160;
+/** Deeper levels of a shape are left out beyond this. */
+const maxFields = 80;
+/** An answer about more providers than these is a list, which shapes would crowd. */
+const maxProvidersWithShapes = 12;
+
+/** The shapes that are known of these providers, cut to what an answer can hold. */
+function shapesOf(engine: Engine, providers: Contract[]): Map<Contract, Payloads> {
+  const chosen = providers.length > maxProvidersWithShapes ? [] : providers;
+  const all = payloadIndexOf(engine).payloadsOf(chosen);
+  return new Map(
+    chosen.flatMap((provider, i) => {
+      const known = Object.entries(all[i] as Record<string, Payloads['request']>).flatMap(
+        ([part, shape = unknownShape]) =>
+          alternativesOf(shape).some(({ is }) => is !== 'unknown') ? [[part, trimmed(shape, maxFields)]] : [],
+      );
+      return known.length > 0 ? [[provider, Object.fromEntries(known) as Payloads]] : [];
+    }),
+  );
+}
+
+function shapeLines({ request, response, message }: Payloads = {}): string[] {
+  const printed = new Set<string>();
+  return Object.entries({ request, response, message }).flatMap(([part, shape]) =>
+    shape ? `${part} ${printShape(shape, printed)}` : [],
+  );
+}
 
 export function show(
   engine: Engine,
@@ -16,6 +45,11 @@ export function show(
   const ids = new Set(groups.map(([id]) => id));
   const links = report.links.filter(({ id, consumer }) => ids.has(id) || ids.has(consumer.id));
   const findings = report.findings.filter(({ id }) => ids.has(id));
+  const contracts = groups.flatMap(([, sides]) => sides);
+  const shapes = shapesOf(
+    engine,
+    contracts.filter(({ role, kind, origin }) => role === 'provider' && kind !== 'env' && origin !== 'test'),
+  );
   const linksFrom = groupBy(links, ({ consumer }) => consumer);
   const describe = (contract: Contract): string => {
     const { role, origin, site, symbol, handler, external, kind } = contract;
@@ -33,6 +67,7 @@ export function show(
     return [
       head,
       ...(source ? [`${site.line}| ${source}`] : []),
+      ...shapeLines(shapes.get(contract)),
       ...ends,
       ...(external ? [`-> ${external}, a third party`] : []),
     ].join('\n  ');
@@ -61,7 +96,7 @@ export function show(
   return {
     text: writer.toString(),
     data: {
-      contracts: groups.flatMap(([, sides]) => sides.map(recordOf)),
+      contracts: contracts.map((one) => ({ ...recordOf(one), payloads: shapes.get(one) })),
       links: links.map(linkRecord),
       findings: findings.map(findingRecord),
     },

@@ -17,7 +17,7 @@ import { orderSites, possibleSites } from '../../usages/sites';
 import { AnswerWriter, plural, someOf } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
-import { findSymbol } from '../shared/find-symbol';
+import { findSymbol, namesField } from '../shared/find-symbol';
 import { findMentions } from '../text/service';
 import { implementTool, type InputOf } from '../tool';
 import { describeLibrarySymbol, librarySymbolRecord, otherLibrarySymbols } from './library-answers';
@@ -37,7 +37,10 @@ function usesOf(codebase: Codebase, symbol: SymbolRef): Edge[] {
 const kindMarks = ({ kind, writes }: Edge): string[] =>
   writes ? ['write'] : kind === 'overrides' || kind === 'implements' ? [kind] : [];
 
-export const findUsagesTool = implementTool(findUsages, answer, { followsContracts: true });
+export const findUsagesTool = implementTool(findUsages, answer, {
+  followsContracts: true,
+  followsFields: (engine, { symbol }) => namesField(engine, symbol),
+});
 
 async function answer(engine: Engine, input: InputOf<typeof findUsages>, signal?: AbortSignal): Promise<ToolAnswer> {
   const { symbol, path, budget } = input;

@@ -11,6 +11,9 @@ const maxShownCandidates = 20;
 export type SymbolLookup =
   (FoundSymbol & { answer?: undefined }) | { answer: ToolAnswer; candidates: SymbolRef[]; symbol?: undefined };
 
+export const namesField = (codebase: Codebase, query: string): boolean =>
+  matchSymbols(codebase, query).some((symbol) => codebase.graph.kindOf(symbol) === 'field');
+
 /** Finds what an id, a name, a qualified name, `path#name`, `path:line` or a path means. Of namesakes, the only one that `fits` is taken. */
 export function findSymbol(
   codebase: Codebase,

@@ -1,0 +1,130 @@
+import { none } from '../../facts/facts';
+import type { LinkSource } from '../../graph/calls';
+import { compareEdges } from '../../graph/graph';
+import type { Edge } from '../../graph/model';
+import { groupBy } from '../../protocol/group-by';
+import type { Codebase } from '../../resolve/codebase';
+import { messageOf } from '../../workspace/errors';
+import type { Count, DerivedIndex, Steps } from '../../workspace/slices';
+import type { ContractAnalysis } from '../analysis';
+import { compareFindings } from '../match';
+import { describeSite, type Contract, type ContractReport } from '../model';
+import type { Topology } from '../topology';
+import { Code } from './code';
+import type { FieldUse } from './compare';
+import { findingsOf } from './findings';
+import type { Payloads } from './shape';
+import { PayloadReader } from './sides';
+
+/** The contracts, with the findings about their fields. */
+export interface ComparedReport extends ContractReport {
+  fieldUses: readonly FieldUse[];
+}
+
+/** Compares the payloads of linked contracts. Nothing is done until that is asked for. */
+export class PayloadAnalysis implements DerivedIndex, LinkSource {
+  readonly name = 'contracts';
+  private work: { version: string; steps: Steps } | undefined;
+  private last: { version: string; report: ComparedReport; links: Edge[] } | undefined;
+
+  constructor(
+    private readonly codebase: Codebase,
+    private readonly contracts: ContractAnalysis,
+  ) {}
+
+  /** Undefined until `step` has caught up with the workspace. */
+  get report(): ComparedReport | undefined {
+    return this.last?.version === this.contracts.version ? this.last.report : undefined;
+  }
+
+  /** From each place that reads or sends a field to its declaration on the other side. */
+  get links(): readonly Edge[] {
+    return this.last?.version === this.contracts.version ? this.last.links : none;
+  }
+
+  /** What these providers take and send. The contracts must be current. */
+  payloadsOf(providers: readonly Contract[]): Payloads[] {
+    const reader = this.reader();
+    return providers.map((provider) => reader.payloadsOf(provider));
+  }
+
+  step(): Count | undefined {
+    if (this.report) return undefined;
+    const pending = this.contracts.step();
+    if (pending) return pending;
+    const { version } = this.contracts;
+    const work = this.work?.version === version ? this.work : { version, steps: this.update(version) };
+    // A generator that throws is finished, so the next call must start a new one.
+    this.work = undefined;
+    const { done, value } = work.steps.next();
+    if (done) return undefined;
+    this.work = work;
+    return value;
+  }
+
+  private reader(): PayloadReader {
+    return new PayloadReader(new Code(this.codebase, this.contracts.topology as Topology));
+  }
+
+  private *update(version: string): Steps {
+    const report = this.contracts.report as ContractReport;
+    const { settings } = this.contracts.topology as Topology;
+    const firm = report.links.filter(
+      ({ consumer, provider, confidence }) =>
+        confidence !== 'possible' &&
+        consumer.kind !== 'env' &&
+        consumer.origin !== 'test' &&
+        provider.origin !== 'test',
+    );
+    const groups = [...groupBy(firm, ({ consumer }) => consumer)];
+    const [fieldUses, edges, problems]: [FieldUse[], Map<string, Edge>, string[]] = [[], new Map(), []];
+    let reader = this.reader();
+    for (const [done, [consumer, links]] of groups.entries()) {
+      yield { done, total: groups.length };
+      try {
+        for (const use of reader.compare(
+          consumer,
+          links.map(({ provider }) => provider),
+        )) {
+          fieldUses.push(use);
+          this.addEdges(edges, reader.code, use);
+        }
+      } catch (error) {
+        reader = this.reader();
+        problems.push(`The payloads at ${describeSite(consumer.site)} could not be compared: ${messageOf(error)}`);
+      }
+    }
+    const found = findingsOf(fieldUses).filter(({ id, site }) => !settings.ignores(id) && !settings.ignores(site.key));
+    const findings = [...report.findings, ...found].sort(compareFindings);
+    const ignored = ({ provider, sites }: FieldUse): boolean =>
+      settings.ignores(provider.id) || settings.ignores(sites[0].key);
+    this.last = {
+      version,
+      report: {
+        ...report,
+        findings,
+        problems: [...report.problems, ...problems],
+        fieldUses: fieldUses.filter((use) => !ignored(use)),
+      },
+      links: [...edges.values()].sort(compareEdges),
+    };
+  }
+
+  private addEdges(
+    edges: Map<string, Edge>,
+    code: Code,
+    { kind, provider, sites, found, path, mayBeOfOther }: FieldUse,
+  ): void {
+    const to = code.symbolOf(found?.source);
+    for (const { key, line, at = 0 } of to < 0 ? [] : kind === 'sent' ? sites.slice(-1) : sites) {
+      const [id, file] = [`${to} ${key} ${at}`, this.codebase.graph.file(key)];
+      const confidence = kind === 'read' && mayBeOfOther ? 'possible' : 'inferred';
+      if (!file || edges.get(id)?.confidence === 'inferred' || (key === found?.source?.key && at === found.source.at))
+        continue;
+      edges.set(id, {
+        ...{ kind: 'references', from: code.symbolAround(key, at), to, name: path.at(-1) ?? '', file, line, at },
+        ...{ confidence, writes: kind === 'sent', direct: true, via: 'contract', contract: provider.id },
+      });
+    }
+  }
+}
