@@ -304,7 +304,11 @@ pubsub.subscription('wind-log').on('message', show); // consumes topic::winds
 pubsub.subscription('wind-log').on('error', show);
 --- js/main.tf
 resource "google_pubsub_topic" "winds" {
-  name = "winds"
+  name = var.topic
+}
+--- js/variables.tf
+variable "topic" {
+  default = "winds"
 }
 resource "google_pubsub_subscription" "log" {
   name  = "wind-log"
@@ -341,6 +345,24 @@ class Job {
   async Task Run() {
     var subscriber = await SubscriberClient.CreateAsync(SubscriptionName.FromProjectSubscription("port", "net-log"));
     await subscriber.StartAsync((message, cancel) => null); // consumes topic::nets
+  }
+}
+`));
+
+test('an event that is passed on under its own name is one of the labels of its branch', () =>
+  expectContracts(`
+--- chat/server.js
+const io = require('socket.io')(80);
+function relay(event) {
+  switch (event.name) {
+    case 'joined':
+    case 'left':
+      io.emit(event.name); // provides ws::joined; ws::left
+      break;
+    case 'typed':
+      return io.emit(event.name); // provides ws::typed
+    default:
+      io.emit(event.name);
   }
 }
 `));

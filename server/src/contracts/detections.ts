@@ -180,6 +180,8 @@ export interface Binding {
   queue: string;
   exchange: string;
   routingKey: string;
+  /** The file, if the names may hold `${placeholders}` of the configuration. */
+  key?: string;
 }
 
 export interface Unresolved extends Located {

@@ -24,7 +24,7 @@ const senders: [call: RegExp, library: RegExp, position: number | undefined, ...
 export const eventStreams: Detector = {
   kind: 'ws',
   prefilter:
-    /EventSource|SseEmitter|ServerSentEvent|SseEvent|SSEvent|writeSSE|SseItem|StreamedEvent|\/sse\b|["'`]event: ?[\w$%{"'`]/,
+    /EventSource|SseEmitter|ServerSentEvent|SseEvent|SSEvent|writeSSE|SseItem|StreamedEvent|\/sse\b|(["'`]|\\n)event: ?[\w$%{"'`]/,
   calls: new RegExp([/^addEventListener$/, ...senders.map(([call]) => call)].map((one) => one.source).join('|')),
   inCall(call) {
     const name = lastName(call.expr);
@@ -67,12 +67,12 @@ function listener(call: Call): Detection[] {
 function framesAt(scan: Scan, start: Expr): Detection[] {
   let whole = start;
   while (whole.parent?.kind === 'template' || whole.parent?.kind === 'operator') whole = whole.parent;
-  // With a format, the name is the argument after it.
+  // With a format, the name is one of the arguments after it.
   const call = whole.parent?.kind === 'call' && /event: ?%[sv]/.test(start.name) ? whole.parent : undefined;
   const written = (): Text[] =>
     call
       ? scan.values
-          .texts(call.args[call.args.indexOf(whole) + 1] ?? start)
+          .texts(call.args[call.args.indexOf(whole) + start.name.split('event:')[0].split('%').length] ?? start)
           .map(({ parts }) => ({ is: 'text', parts: [{ text: 'event: ' }, ...parts, { text: '\n' }] }))
       : scan.values.texts(whole);
   const nameIn = (frame: Text): Text[] => {

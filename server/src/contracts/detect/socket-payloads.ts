@@ -1,7 +1,6 @@
 import { Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
-import { assignmentsIn, calleeOf, sitesAt } from '../../resolve/values/usage';
-import type { Located } from '../detections';
-import { siteAt } from '../model';
+import { assignmentsIn, calleeOf } from '../../resolve/values/usage';
+import { comparison, constantsIn, labelsIn, switchLabels, switchLine, type Label } from './case-labels';
 import type { Scan } from './scan';
 
 // Follows a message that a socket received to the places where code asks which kind it is.
@@ -21,10 +20,6 @@ export const discriminators = [
 
 /** What an expression holds: the frame's text, the object that was parsed from it, or a discriminator of that. */
 export type Held = 'text' | 'object' | { key: string };
-
-interface Label extends Located {
-  name: string;
-}
 
 export interface Case extends Label {
   key: string;
@@ -128,7 +123,6 @@ export class MessageFlow {
     return parser.test(name) && name !== 'decode' ? 'object' : given === 'object' ? undefined : 'text';
   }
 
-  /** Facts keep neither the labels of a `switch` nor a comparison with a named constant, so the text is read. */
   private testsIn(around: Decl, exprs: readonly Expr[]): Case[] {
     const text = this.scan.textOf(around.file).slice(around.start, around.end);
     const tags = exprs.filter((expr) => typeof this.heldBy(expr) === 'object');
@@ -180,50 +174,3 @@ export const filledBy = ({ owner, args }: Expr): Decl | undefined =>
 /** The parameters that a call's arguments fill. */
 export const givenParameters = (callee: Decl): Decl[] =>
   parametersOf(callee).filter((parameter) => !has(parameter, Flag.Receiver));
-
-const label = /"[^"\n]*"|'[^'\n]*'|[\w.]+/g;
-const labelList = `(?:${label.source})(?:[ \\t]*[,|][ \\t]*(?:${label.source})){0,20}`;
-const switchLine = /^[ \t]*(?:switch|match)[ \t(]+(.*)/gm;
-const caseLine = new RegExp(`^([ \\t]*case[ \\t]+)(${labelList})`);
-/** `kind == Kinds.Move`, and Python's `message["type"] in ("move", "turn")`. */
-const comparison = new RegExp(
-  `(?<![\\w.])([\\w.]{1,80}(?:[[(]["']\\w{1,20}["'][\\])])?)(?: [=!]==? (?=[a-z_][\\w.]*(?![\\w.]*[,(]))| in [([{])(${labelList})`,
-  'gi',
-);
-
-function switchLabels(scan: Scan, around: Decl, start: number): Label[] {
-  const found: Label[] = [];
-  const [first, ...lines] = scan
-    .textOf(around.file)
-    .slice(start, around.end)
-    .matchAll(/^.*\S.*/gm);
-  let depth: number | undefined;
-  for (const { 0: line, index } of lines) {
-    const [, head, labels] = caseLine.exec(line) ?? [];
-    const indent = line.search(/\S/);
-    if (indent <= first[0].search(/\S/) && !head && !/^\s*(\{|default\b|\/\/|#)/.test(line)) break;
-    // A deeper label belongs to another switch.
-    if (head && (depth ??= indent) === indent)
-      found.push(...labelsIn(scan, around, labels, start + index + head.length));
-  }
-  return found;
-}
-
-/** The strings and constants of a list that is written at an offset. */
-function labelsIn(scan: Scan, around: Decl, list: string, start: number): Label[] {
-  const { file } = around;
-  return [...list.matchAll(label)].flatMap(({ 0: written, index }) => {
-    const at = start + index;
-    if (!/^["']/.test(written)) return constantsIn(scan, sitesAt(file, at + written.lastIndexOf('.') + 1).at(0));
-    const [line, symbol] = [
-      around.startLine + scan.textOf(file).slice(around.start, at).split('\n').length - 1,
-      scan.symbolAround(around),
-    ];
-    return { name: written.slice(1, -1), site: siteAt(file.path, line, at), symbol, handler: symbol };
-  });
-}
-
-const constantsIn = (scan: Scan, expr: Expr | undefined): Label[] =>
-  expr
-    ? scan.values.strings(expr).map((name) => ({ name, ...scan.at(expr), handler: scan.symbolAround(expr.owner) }))
-    : [];

@@ -1,7 +1,8 @@
 import { lastName } from '../../facts/facts';
-import { spell, stepsOf, textOf } from '../../resolve/values/model';
+import { isKnown, spell, stepsOf, textOf } from '../../resolve/values/model';
 import type { Named } from '../detections';
 import type { Call } from './call';
+import { labelsAround } from './case-labels';
 import type { Detector } from './scan';
 
 const library = /socket[._-]?io|^#(window\.)?io(\(|$|\.(connect|on|emit|to|in|of|sockets)\b)/i;
@@ -23,7 +24,10 @@ export const sockets: Detector = {
     const isTraced = name === 'SubscribeMessage' || call.callees.some(({ path }) => library.test(path));
     if (!isTraced && !isSocketByName(call)) return [];
     const sends = /emit|send/i.test(name);
-    const events = (name === 'send' ? [textOf('message')] : call.texts(name === 'OnEvent' ? 1 : 0, 'event')).filter(
+    const given = name === 'send' ? [textOf('message')] : call.texts(name === 'OnEvent' ? 1 : 0, 'event');
+    const switched =
+      sends && call.expr.args[0] && !given.some(isKnown) ? labelsAround(call.scan, call.expr.args[0]) : [];
+    const events = (switched.length > 0 ? switched.map(textOf) : given).filter(
       (event) => !lifecycle.test(spell(event)),
     );
     const handler = call.decorated

@@ -93,12 +93,9 @@ function sent(call: Call): Detection[] {
   const isCertain = /^(send|write)/i.test(lastName(expr)) && !scan.callsOwnCode(expr) && isSocket(scan, receiver);
   // The workspace's own function may hand a message to a socket by a queue, where no value can be followed.
   if (!isCertain && scan.libraryCalledBy(expr) !== undefined) return [];
-  const read = (): [string, Text[]][] =>
-    messagesIn(
-      scan,
-      expr.args.flatMap((arg) => scan.values.of(arg)),
-    ).flatMap((message) => kindOf(scan, message));
-  const kinds = isCertain ? read() : (scan.values.ifConstant(read) ?? []);
+  const read = (arg: Expr): [string, Text[]][] =>
+    messagesIn(scan, scan.values.of(arg)).flatMap((message) => kindOf(scan, message));
+  const kinds = expr.args.flatMap((arg) => (isCertain ? read(arg) : (scan.values.ifConstant(() => read(arg)) ?? [])));
   const side = isCertain ? sideOf(scan) : undefined;
   const found = kinds.flatMap(([key, names]) =>
     scan.named('ws', 'provider', names.filter(isKnown), expr, {

@@ -48,7 +48,17 @@ function throughBindings(named: Named, bindings: ReadonlyMap<string, Binding[]>)
 export function matchMessages(ledger: Ledger, found: readonly Named[], detections: readonly Detection[]): void {
   const all = confirmedMessages(found);
   const byQueue = groupBy(
-    ofType(detections, 'binding').filter(({ routingKey }) => !routingKey.startsWith('{')),
+    ofType(detections, 'binding')
+      .map((one) =>
+        one.key
+          ? {
+              ...one,
+              queue: ledger.configuration.expand(one.queue, one.key),
+              routingKey: ledger.configuration.expand(one.routingKey, one.key),
+            }
+          : one,
+      )
+      .filter(({ routingKey }) => !routingKey.startsWith('{')),
     ({ queue }) => queue,
   );
   const sent = new Set(all.filter(({ role }) => role === 'provider').map(({ id }) => id));

@@ -29,7 +29,7 @@ const readers: [RegExp, Reader][] = [
   ],
   [/^\.env($|\.(?![cm]?[jt]s$))|\.env$/, readDotEnv],
   [/^(Docker|Container)file($|[.-])|\.dockerfile$/i, (key, text) => readScript(key, text, readDockerfile(key, text))],
-  [/\.tf$/, when(/_(pubsub|topic)_subscription"/, readTerraform)],
+  [/\.tf$/, when(/topic|queue|pubsub/i, readTerraform)],
   [/^Caddyfile/, readCaddyfile],
   [/\.ya?ml$|\.properties$/, readWithVariables],
   [

@@ -1,37 +1,49 @@
 import type { Binding } from '../detections';
+import { usableValue } from './setting-values';
 import { emptySpec, type Spec } from './spec';
 import { at, fieldsAt, itemsAt, textAt, type Tree } from './tree';
 
 // The subscriptions of queues to topics that Terraform and CloudFormation declare.
 
-const binding = (queue: string | undefined, topic: string | undefined): Binding[] =>
-  queue && topic ? [{ type: 'binding', queue: lastPart(queue), exchange: '', routingKey: lastPart(topic) }] : [];
+const binding = (queue: string | undefined, topic: string | undefined, key?: string): Binding[] =>
+  queue && topic ? [{ type: 'binding', queue: lastPart(queue), exchange: '', routingKey: lastPart(topic), key }] : [];
 
 const lastPart = (address: string): string => address.replace(/^.*[/:]/, '');
+const namesMessages = /topic|queue|subscription/i;
 
-export function readTerraform(_key: string, text: string): Spec {
-  const resources = new Map<string, string>();
-  for (const block of text.split(/^(?=\w)/m)) {
-    const [, type, name] = /^(?:resource|data) +"(\w+)" +"([\w-]+)"/.exec(block) ?? [];
-    if (type) resources.set(`${type}.${name}`, block);
-  }
-  const written = (block: string | undefined, argument: string): string[] =>
-    new RegExp(`^[ \\t]{1,4}${argument} *= *(?:"([^"$]*)"|"?(?:\\$\\{)?(?:data\\.)?(\\w+\\.[\\w-]+)\\.)`, 'm')
-      .exec(block ?? '')
-      ?.slice(1) ?? [];
-  /** A string, or the name of the resource that the argument refers to. */
-  const valueOf = (block: string, argument: string): string | undefined => {
-    const [literal, reference] = written(block, argument);
-    return literal ?? written(resources.get(reference), 'name').at(0);
-  };
-  const detections = [...resources].flatMap(([name, block]) =>
-    name.startsWith('google_pubsub_subscription.')
-      ? binding(valueOf(block, 'name'), valueOf(block, 'topic'))
-      : name.startsWith('aws_sns_topic_subscription.') && valueOf(block, 'protocol') === 'sqs'
-        ? binding(valueOf(block, 'endpoint'), valueOf(block, 'topic_arn'))
-        : [],
+/** The arguments of a block that are a string or a reference, which is written as `${var.name}`. */
+function argumentsOf(block: string): Map<string, string> {
+  const found = [...block.matchAll(/^[ \t]+"?(\w+)"? *= *(?:"([^"\n]*)"|([a-z_]+\.[\w.-]+))/gm)].map(
+    ([, name, text, reference]): [string, string] => [
+      name,
+      // The URL, the ARN and the id of a resource all come down to its name.
+      (text ?? `\${${reference}}`).replace(/\$\{(?:data\.)?(\w+\.[\w-]+)\.\w+\}/g, '${$1}'),
+    ],
   );
-  return { ...emptySpec(), detections };
+  return new Map(found.reverse());
+}
+
+/** Names may lie in other files, so resources, variables and locals become settings, as the variables of a function do. */
+export function readTerraform(key: string, text: string): Spec {
+  const spec = emptySpec();
+  const set = (name: string, written: string | undefined): void => {
+    const value = written && namesMessages.test(name) ? usableValue(`${name}.topic`, lastPart(written)) : undefined;
+    if (value && !/key$|policy/i.test(name)) spec.settings.push({ key, name, value, unit: '' });
+  };
+  for (const block of text.split(/^(?=\w)/m)) {
+    const [, kind, type, name] = /^(\w+)(?: +"([\w-]+)")?(?: +"([\w-]+)")?/.exec(block) ?? [];
+    const given = argumentsOf(block);
+    if (kind === 'variable') set(`var.${type}`, given.get('default'));
+    if (name) set(`${type}.${name}`, given.get('name'));
+    for (const [argument, value] of given)
+      if (kind === 'locals' || /^[A-Z\d_]+$/.test(argument))
+        set(kind === 'locals' ? `local.${argument}` : argument, value);
+    if (type === 'google_pubsub_subscription')
+      spec.detections.push(...binding(given.get('name'), given.get('topic'), key));
+    if (type === 'aws_sns_topic_subscription' && given.get('protocol') === 'sqs')
+      spec.detections.push(...binding(given.get('endpoint'), given.get('topic_arn'), key));
+  }
+  return spec;
 }
 
 export function cloudFormationBindings(template: Tree): Binding[] {

@@ -120,7 +120,8 @@ function readDefinition(
     const delegate = keyword === 'defdelegate' ? optionOf(rest, 'to') : undefined;
     // A function that is only a string, as the name of a topic often is, gives that.
     const results = body?.children.map((one) => (one.type === 'pair' ? one.last : one)) ?? none;
-    if (results.length === 1 && results[0]?.type === 'string') return reader.returns(reader.read(results[0]));
+    if (results.length === 1 && (results[0]?.type === 'string' || results[0]?.text.startsWith('@')))
+      return reader.returns(reader.read(results[0]));
     if (!delegate || !name) return void reader.visit(body);
     const renamed = optionOf(rest, 'as');
     const callee = reader.member(reader.read(delegate), renamed ?? delegate, renamed?.text.slice(1) ?? name.text);
