@@ -59,6 +59,7 @@ test.each([
 
 test.each([
   ['a.ts', 'const url = process.env.TIDE_URL;\nconnect(url);', 'TIDE_URL'],
+  ['d.js', "listen(`:${process.env['TIDE_PORT']}`);", 'TIDE_PORT'],
   ['b.ts', "const url = process.env.TIDE_URL;\nif (!url) throw new Error('no tides');", 'TIDE_URL'],
   ['c.ts', 'const count = process.env.BERTH_COUTN ?? 1;', 'BERTH_COUTN'],
   ['a.py', 'import os\nurl = os.environ["TIDE_URL"]', 'TIDE_URL'],
@@ -106,4 +107,16 @@ test("a script's own variables are not set for others, and what it exports for o
 test('a variable that the sample file has commented out is optional', async () => {
   const report = await reportOf(`${deployment}${reader}--- port/.env.example\n# TIDE_URL=\n`);
   expect([linksOf(report), alarmsOf(report)]).toEqual([[], []]);
+});
+
+test('a name is misspelt even if another service reads the right one', async () => {
+  const other = '--- port/tug/Dockerfile\n--- port/tug/a.js\nuse(process.env.BERTH_COUNT ?? 1);\n';
+  expect(await alarmsFor('a.js', `use(process.env.BERTH_CONT ?? 1);\n${other}`)).toEqual([
+    'warning orphan-consumer port/dock/a.js:1 env::BERTH_CONT',
+  ]);
+});
+
+test('an address that is left to its default gets a note, so that a comparison shows its removal', async () => {
+  const { findings } = await reportOf(`${deployment}--- port/dock/a.js\nuse(process.env.TIDE_URL ?? 'x');\n`);
+  expect(findings.filter(({ id }) => id === 'env::TIDE_URL').map(({ severity }) => severity)).toEqual(['info']);
 });

@@ -55,7 +55,8 @@ function readIn(scan: Scan, expr: Expr, fallbacks: Fallbacks): Detection[] {
     return scan.named('env', 'consumer', [name], expr, { isOptional, ifUnset });
   };
   const key = environmentKeyOf(expr);
-  if (key === expr) return read(textOf(expr.name));
+  // `env['NAME']` is recorded as a member too, but only the index shows what becomes of the value.
+  if (key === expr) return fallbacks.isQuoted(expr) ? [] : read(textOf(expr.name));
   if (key) return scan.acrossCallers(expr, () => scan.values.texts(key).flatMap(read), true);
   const [first] = expr.args;
   const isLayered =

@@ -51,6 +51,10 @@ export class Fallbacks {
     return throws && (need !== 'optional' || read.parent === undefined) ? 'required' : need;
   }
 
+  isQuoted(member: Expr): boolean {
+    return /\[\s*["'`]?$/.test(this.before(member)) && /^["'`]?\w+["'`]/.test(this.after(member));
+  }
+
   /** What becomes of an expression's value. */
   follow(expr: Expr, hops = maxHops): Need {
     const { parent, holder } = expr;

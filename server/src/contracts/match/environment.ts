@@ -71,6 +71,10 @@ export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void 
     settings.filter(({ id }) => !readIds.has(id)),
     nameOf,
   );
+  const deployedNames = new NearestNames(
+    deployed.filter(({ unit }) => unit),
+    nameOf,
+  );
   const offered = groupBy(
     provided.filter(({ isOptional }) => isOptional),
     ({ id }) => id,
@@ -80,6 +84,7 @@ export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void 
   for (const all of groupBy(judged, ({ consumer }) => consumer.service).values()) {
     const idsWhere = (test: (one: Read) => unknown): Set<string> =>
       new Set(all.filter(test).map(({ read }) => read.id));
+    const ownIds = idsWhere(() => true);
     // One test of a variable usually guards its other reads.
     const optional = idsWhere(
       ({ read, consumer }) => read.isOptional || offered.get(read.id)?.some((one) => reachOf(one, consumer) > 0),
@@ -108,16 +113,21 @@ export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void 
       }
       const isLikely = (setting: Named): boolean =>
         isTypo(name, nameOf(setting)) || (!isOptional && !setting.isTentative && !tooling.test(read.site.path));
-      const nearest = unread.find(name, 0.2, (setting) => reachOf(setting, consumer) > 0 && isLikely(setting));
+      // Other services may read the name that this one misspells.
+      const isMeant = (setting: Named): boolean =>
+        !ownIds.has(setting.id) && isTypo(name, nameOf(setting)) && reachOf(setting, consumer) >= 2;
+      const nearest =
+        unread.find(name, 0.2, (setting) => reachOf(setting, consumer) > 0 && isLikely(setting)) ??
+        deployedNames.find(name, 0.2, isMeant);
       const elsewhere = byId.get(read.id)?.find((one) => !one.isTentative && originOf(one) !== 'test');
       const isMissed = read.ifUnset === 'fails' || (isListed && (read.ifUnset === undefined || connection.test(name)));
       if (nearest)
         report(
           'warning',
-          `Nothing sets ${name} for ${service}. The nearest is ${nameOf(nearest)}, which nothing reads.`,
+          `Nothing sets ${name} for ${service}. The nearest is ${nameOf(nearest)}, which ${readIds.has(nearest.id) ? 'it never' : 'nothing'} reads.`,
           nearest,
         );
-      else if (elsewhere ?? (!isOptional && settings.length > 0))
+      else if (elsewhere ?? (isOptional ? isConfigured && connection.test(name) : settings.length > 0))
         report(
           isConfigured && !isOptional && isMissed ? 'warning' : 'info',
           `Nothing sets ${name} for ${service}.${elsewhere ? ' It is set for another service.' : ''}`,

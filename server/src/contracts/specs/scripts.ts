@@ -23,7 +23,7 @@ const exported =
   /(?:\bexport|^\s*@?set|\bsetx|\$env:|^\s*ARG|\s-e|\s--env)[ \t]*["']?(?<=[\s:"'])([A-Za-z_]\w*)(?=[ \t]*[:?+]?=|\s*$)/g;
 /** `NAME: value`, `"NAME" = value` and `name: NAME`. */
 const entry =
-  /(?:^|[\s{,"'])([A-Z][A-Z\d_]+)["']?[ \t]*[:=]|\b(?:name|key)["']?[ \t]*[:=][ \t]*["']?([A-Z][A-Z\d_]+)(?=["',}]|\s*$)/g;
+  /(?:^|[\s,"']|(?<!\$)\{)([A-Z][A-Z\d_]+)["']?[ \t]*[:=]|\b(?:name|key)["']?[ \t]*[:=][ \t]*["']?([A-Z][A-Z\d_]+)(?=["',}]|\s*$)/g;
 /** Without `export`, and with no command after it, this makes a variable of the script alone. */
 const local =
   /^\s*(?:(?:local|readonly|declare) )?\w+(?:[ \t]+[:?+]?=|[:?+]=|=(?:"[^"]*"|'[^']*'|["`]?\$\(.*|\S*)\s*(?:#.*)?$)/;
