@@ -254,3 +254,36 @@ export class Boats extends Service {
 }
 fetch((old ? '/legacy' : '/api') + '/tides'); // consumes GET /api/tides
 `));
+
+test("a form's action may be a helper's path or a route's name, and a hidden field may give its method", async () => {
+  const report = await reportOf(`
+--- php/routes/web.php
+<?php
+use Illuminate\\Support\\Facades\\Route;
+Route::put('/boats/{id}', 'save');
+Route::delete('/docks/{id}/berths', 'clear')->name('berths.clear');
+Route::post('/crew/{id}/leave', 'leave');
+--- php/resources/views/edit.blade.php
+<form action="{{ url("/boats/{$boat->id}") }}" method="post">@method('PUT')</form>
+<form action="{{ route('berths.clear', $dock) }}" method="post"><input name="_method" value="DELETE"></form>
+<form action="{{ url('/crew/' . $member->id . '/leave') }}" method="post"></form>
+--- go/main.go
+package main
+import "net/http"
+func main() { http.HandleFunc("POST /tides/{day}/mark", mark) }
+--- go/page.html
+<form action="{{ link "/tides/%d/mark" .Day }}" method="post"></form>
+--- py/urls.py
+from django.urls import path
+urlpatterns = [path("buoys/<int:pk>/move", move, name="move-buoy")]
+--- py/templates/buoy.html
+<form action="{% url 'move-buoy' buoy.pk %}" method="post"></form>
+`);
+  expect(linksOf(report)).toEqual([
+    'go/page.html:1 -> go/main.go:3 exact',
+    'php/resources/views/edit.blade.php:1 -> php/routes/web.php:3 exact',
+    'php/resources/views/edit.blade.php:2 -> php/routes/web.php:4 inferred',
+    'php/resources/views/edit.blade.php:3 -> php/routes/web.php:5 exact',
+    'py/templates/buoy.html:1 -> py/urls.py:2 inferred',
+  ]);
+});

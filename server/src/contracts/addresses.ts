@@ -58,7 +58,7 @@ export function parseAddress(url: string): Address | undefined {
   if (url.replace(/\?.*/s, '').length > maxAddressLength) return undefined;
   let rest = url
     .trim()
-    .replace(/(?<!\{)[?#].*/s, '')
+    .replace(/(?<!\{)[?#&].*/s, '')
     .replace(/\{[?&].*/s, '');
   const scheme = /^([a-z][\w+]*|\{[^{}]*\}):\/\/|^(\{[^{}]*(?:proto|scheme)[^{}]*\})?\/\/(?=[\w{])/i.exec(rest);
   if (scheme?.[1] && !/^(https?|lb|https\+http|\{.*)$/i.test(scheme[1])) return undefined;

@@ -3,7 +3,8 @@ import { inOneRepo } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import { isParameter } from '../addresses';
 import type { RouteUse } from '../detections';
-import type { Ledger } from './ledger';
+import { httpId } from '../model';
+import { originOf, type Ledger } from './ledger';
 import type { Served } from './route-table';
 
 /** Rails puts the words of a helper in another order than those of the path: `edit_boat` for `/boats/{id}/edit`. */
@@ -46,6 +47,8 @@ export function linkByName(ledger: Ledger, routes: readonly Served[], uses: read
       ({ method, contract }) =>
         inOneRepo(contract.site.key, use.site.key) && (method === use.method || [method, use.method].includes('ANY')),
     );
+    if (fitting.length === 0 && originOf(use) !== 'test')
+      ledger.unserved.push({ id: httpId(use.method, use.name), site: use.site });
     // A namespace is usually named after the folder or the path of its routes.
     const scopes = use.name.split(/[:._-]/).slice(0, -1);
     const scoreOf = ({ contract, segments }: Served): number =>

@@ -179,6 +179,8 @@ export function replaceIn({ parts }: Text, search: string, { parts: replacement 
 /** Without its first characters, if those are known. */
 export function sliceFrom(text: Text, start: number): Text | undefined {
   const [first, ...rest] = text.parts.filter((part) => part.text !== '' || isHole(part));
+  // Code drops one character only after it has seen a slash.
+  if (start === 1 && first?.text && !first.text.startsWith('/')) return text;
   return first?.text.length >= start
     ? { is: 'text', parts: [{ ...first, text: first.text.slice(start) }, ...rest] }
     : undefined;
