@@ -287,3 +287,21 @@ urlpatterns = [path("buoys/<int:pk>/move", move, name="move-buoy")]
     'py/templates/buoy.html:1 -> py/urls.py:2 inferred',
   ]);
 });
+
+test("the setters in a builder's chain replace its defaults", () =>
+  expectContracts(`
+--- tool/go.mod
+module example.com/tool
+--- tool/ask.go
+package tool
+import "net/http"
+type builder struct { method, url string }
+func ask(url string) *builder { return &builder{method: http.MethodGet, url: url} }
+func (b *builder) With(method string) *builder { b.method = method; return b }
+func (b *builder) Quietly() *builder { return b }
+func (b *builder) Do() { http.NewRequest(b.method, b.url, nil) }
+func run() {
+	ask("http://api/boats").With(http.MethodPut).Quietly().Do() // consumes PUT /boats
+	ask("http://api/docks").Quietly().Do() // consumes GET /docks
+}
+`));

@@ -1,6 +1,7 @@
 import { Flag, has, isCallable, isClassLike, type Decl, type Expr } from '../../facts/facts';
 import type { Resolution } from '../../languages/kit/types';
 import type { Values } from '.';
+import { afterStep } from './builders';
 import { unknownValue, type Frame, type Value } from './model';
 import { withGivenParts } from './optional-parts';
 import { standardValue, valueOfType } from './types';
@@ -52,7 +53,9 @@ export function resultOf(
   if (decl.kind === 'type')
     return call.kind === 'new' ? [{ is: 'list', items: call.args, frame }] : values.of(call.args[0], frame);
   const inner: Frame = { callee: decl, call, caller: frame, outer: callee.frame, self: callee.self };
-  const results = isCallable(decl.kind) ? withGivenParts(decl.values.flatMap((value) => values.of(value, inner))) : [];
+  const results = isCallable(decl.kind)
+    ? withGivenParts(decl.values.flatMap((value) => values.of(value, inner)).map((result) => afterStep(result, inner)))
+    : [];
   const isVague = results.every((result) => result.is === 'outside' && result.path.startsWith('?'));
   const declared = isVague && decl.type ? valueOfType(values, values.evaluation.typeOf(call)) : undefined;
   if (results.length > 0)

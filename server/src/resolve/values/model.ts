@@ -75,6 +75,8 @@ export interface Instance {
   /** The `new` that made it. */
   call?: Expr;
   frame?: Frame;
+  /** The calls of its methods that gave it back, as a builder's do. */
+  steps?: readonly Frame[];
 }
 
 export const textOf = (text: string): Text => ({ is: 'text', parts: [{ text }] });

@@ -1,7 +1,7 @@
 import { childrenNamed, enclosing, isClassLike, type Decl } from '../../facts/facts';
 import { alternativesOf, instance, type Type } from '../../languages/kit/types';
 import type { Values } from '.';
-import { outsideValue, unknownValue, type Frame, type Outside, type Value } from './model';
+import { outsideValue, suppliedBy, unknownValue, type Frame, type Outside, type Value } from './model';
 import { calleeOf } from './usage';
 
 // The values that a type stands for, where no expression gives a better one.
@@ -44,7 +44,9 @@ export function selfIn(values: Values, owner: Decl, frame: Frame | undefined): V
   // A call through a base class says less of the receiver than the method's own class does.
   const isOwn = (value: Value): boolean => value.is === 'instance' && inherits(values, value.decl, method?.parent);
   const given = receiver?.kind === 'member' ? values.of(receiver.target).filter(isOwn) : [];
-  if (given.length > 0) return given;
+  // A builder's chain is where its address is given.
+  if (given.length > 0)
+    return given.map((one) => suppliedBy(one, one.is === 'instance' && one.steps ? assumed : undefined));
   if (method?.parent?.kind === 'object') return [{ is: 'decl', decl: method.parent, frame }];
   return [valueOfType(values, values.evaluation.selfType(owner)) ?? unknownValue('this')];
 }

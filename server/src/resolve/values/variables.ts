@@ -11,6 +11,7 @@ import {
 } from '../../facts/facts';
 import { unconditional } from '../../languages/kit/appending';
 import type { Values } from '.';
+import { isSkipped, setInChain } from './builders';
 import {
   callStep,
   hasUnknownOrigin,
@@ -146,6 +147,9 @@ function assignedTo(values: Values, decl: Decl, use: Expr, frame: Frame | undefi
     writes = [...decl.values, ...values.usage.writesOf(decl).filter((value) => !isSetBySubclass(values, decl, value))];
 
   const instance = self?.is === 'instance' ? self : undefined;
+  const chained = instance && setInChain(values, instance, writes, use);
+  if (chained) return chained;
+  writes = writes.filter((write) => !isSkipped(instance, write));
   // Without a constructor, as in a struct or a data class, the arguments are the fields.
   const args = instance?.call?.args ?? [];
   const position = args.length > 0 ? decl.parent?.children.filter(({ kind }) => kind === 'field').indexOf(decl) : -1;
