@@ -72,7 +72,8 @@ inner.use(api.routes());
 app.use(mount('/api', inner));
 app.use(mount('/auth', auth.routes()));
 api.post('boats.list', (ctx) => {}); // provides POST /api/boats.list
-for (const plugin of load('api')) api.use('/', plugin.routes());
+/** @type {Router[]} */ const all = load('api');
+for (const plugin of all) api.use('/', plugin.routes());
 for (const plugin of load('auth')) auth.use('/', plugin.routes());
 --- dock/plugins/tides/api/tides.js
 const router = new (require('@koa/router'))();
@@ -369,5 +370,50 @@ list('crew'); // provides POST /api/crew
 <?php
 foreach (['ping' => Ping::class, 'pong' => Pong::class] as $name => $controller) {
     Route::get("rest/{$name}", $controller); // provides GET /rest/ping; GET /rest/pong
+}
+`));
+
+test("Flask's namespaces, and Rocket's lists", () =>
+  expectContracts(`
+--- flask/api.py
+from flask import Blueprint
+from flask_restx import Api, Namespace, Resource
+
+boats, nets = Namespace("fleet"), Namespace("nets")
+
+@boats.route("/<id>")  # provides GET /api/v1/boats/{id}
+class Boat(Resource):
+    def get(self): pass
+
+@nets.route("")  # provides POST /api/v1/nets
+class Nets(Resource):
+    def post(self): pass
+
+api = Api(Blueprint("api", __name__, url_prefix="/api/v1"))
+api.add_namespace(boats, "/boats")
+api.add_namespace(nets)
+--- rocket/Cargo.toml
+[package]
+name = "quay"
+--- rocket/src/boats.rs
+use rocket::Route;
+
+pub fn routes() -> Vec<Route> { routes![read] }
+
+#[get("/boats/<id>?<full>")] // provides GET /api/boats/{id}
+fn read() {}
+--- rocket/src/main.rs
+mod boats;
+
+#[post("/")] // provides POST /log
+fn write() {}
+
+fn all() -> Vec<rocket::Route> {
+    let mut all = Vec::new();
+    all.append(&mut boats::routes());
+    all
+}
+fn main() {
+    rocket::build().mount([base(), "/api"].concat(), all()).mount("/log", routes![write]);
 }
 `));

@@ -117,5 +117,5 @@ export const kindOfId = (id: string): ContractKind => id.slice(0, id.indexOf('::
 
 /** Platforms and browsers call these. */
 const calledFromOutside =
-  /^grpc::grpc\.|^http::(HEAD|OPTIONS)::|^http::.*(\/_?(health\w*|ready\w*|readiness|live\w*|metrics|ping|version)|\*|\.\w+|::\/)$/;
+  /^grpc::grpc\.|^http::(HEAD|OPTIONS)::|^http::.*(\/_?(health\w*|ready\w*|readiness|live\w*|metrics|ping|version)|\*|\.(txt|xml|ico|js|css|png|svg|html|webmanifest|rss|atom)|::\/)$/;
 export const isCalledFromOutside = (id: string): boolean => calledFromOutside.test(id);

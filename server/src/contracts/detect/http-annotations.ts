@@ -20,7 +20,7 @@ import { expand } from './conventions';
 import { routePath } from './routers';
 import { nestPlace } from './http-nest';
 import type { Detector, Scan } from './scan';
-import { repositoryRoutes, routesInComments, rustRoutes } from './http-attributes';
+import { repositoryRoutes, routeLists, routesInComments, rustRoutes } from './http-attributes';
 
 // Routes, and declarative clients, that are annotations on a class and its methods.
 
@@ -36,11 +36,12 @@ const pathArguments = ['value', 'path', 'uri', 'url', 'template'];
 export const httpAnnotations: Detector = {
   kind: 'http',
   prefilter: new RegExp(
-    `@(${verb}|Request)(Mapping|Exchange|Line)|@(Rest)?Controller\\b|: \\w{0,60}Controller(Base)?\\b|@RepositoryRestResource|@ApplicationPath|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
+    `@(${verb}|Request)(Mapping|Exchange|Line)|@(Rest)?Controller\\b|: \\w{0,60}Controller(Base)?\\b|-> Vec<(rocket::)?Route>|@RepositoryRestResource|@ApplicationPath|@(${verb}|All|Route|Path|${httpMethods.join('|')})\\b|\\[(Http${verb}|Route)\\b|\\[${verb}\\("|#\\[(\\w+::)?(get|post|put|patch|delete|route)\\(`,
   ),
   inFile(scan) {
     const methods = scan.facts.decls.filter((decl) => isCallable(decl.kind) && decl.name !== '');
-    if (scan.facts.dialect === 'rust') return methods.flatMap((decl) => rustRoutes(scan, decl));
+    if (scan.facts.dialect === 'rust')
+      return methods.flatMap((decl) => [...rustRoutes(scan, decl), ...routeLists(scan, decl)]);
     if (scan.facts.dialect === 'python') return [];
     const docRoutes = scan.facts.dialect === 'php' ? methods.flatMap((decl) => routesInComments(scan, decl)) : [];
     return [

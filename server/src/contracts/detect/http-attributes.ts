@@ -1,4 +1,5 @@
-import { decoratorNamed, isClassLike, lastName, type Decl } from '../../facts/facts';
+import { decoratorNamed, enclosing, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import { typeNamesIn } from '../../resolve/values/variables';
 import { applicationRouter, type Detection } from '../detections';
 import { siteAt } from '../model';
 import { lineFinder } from '../specs/spec';
@@ -35,11 +36,32 @@ export function repositoryRoutes(scan: Scan, type: Decl): Detection[] {
   ];
 }
 
+const rustAttribute = /^(get|post|put|patch|delete|head|options|route)$/;
+const returnsRoutes = (decl: Decl): boolean => typeNamesIn(decl.type).join() === 'Vec,Route';
+
+/** The handlers, and the functions that list handlers, which these expressions name. */
+export function routeSourcesAmong(scan: Scan, exprs: readonly Expr[]): string[] {
+  const named = exprs.filter(({ kind, decl }) => (kind === 'name' || kind === 'member') && !decl);
+  return named.flatMap((expr) => {
+    const decl = scan.values.evaluation.resolve(expr)?.members.at(0)?.decl;
+    if (!decl || !(returnsRoutes(decl) || decoratorNamed(decl, rustAttribute))) return [];
+    scan.values.reads.files.add(decl.file.path);
+    return declId(decl);
+  });
+}
+
+/** A function that returns Rocket's routes is a router of all those that it names. */
+export function routeLists(scan: Scan, decl: Decl): Detection[] {
+  if (!returnsRoutes(decl)) return [];
+  const inside = scan.facts.exprs.filter(({ owner }) => enclosing(owner, (one) => one === decl));
+  return routeSourcesAmong(scan, inside).map((child) => ({ type: 'mount', child, parent: declId(decl), prefix: '' }));
+}
+
 /** Actix's and Rocket's attributes. The function is what `service` and `mount` are given. */
 export function rustRoutes(scan: Scan, decl: Decl): Detection[] {
   return decl.decorators.flatMap((attribute) => {
     const name = lastName(attribute);
-    if (!/^(get|post|put|patch|delete|head|options|route)$/.test(name)) return [];
+    if (!rustAttribute.test(name)) return [];
     const call = new Call(scan, attribute);
     const listed = attribute.args.filter((arg) => arg.name === 'method').flatMap((arg) => scan.values.strings(arg));
     const located = { ...scan.at(attribute), handler: scan.symbolAround(decl) };

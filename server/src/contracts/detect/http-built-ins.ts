@@ -19,7 +19,9 @@ const configurable =
 
 /** The matcher that tells a security filter which request to answer, as opposed to one that starts an access rule. */
 function filterMatcher(call: Call): string[] {
-  const methods = call.positional.flatMap((_, i) => call.methodsIn(call.valuesAt(i)));
+  const methods = call.positional
+    .flatMap((_, i) => call.methodsIn(call.valuesAt(i)))
+    .filter((method) => method !== 'GET');
   const paths = call.positional.flatMap((_, i) => call.strings(i)).filter((path) => /^\/[^*]*$/.test(path));
   return call.later.length > 0 ? [] : methods.flatMap((method) => paths.map((path) => `${method} ${path}`));
 }

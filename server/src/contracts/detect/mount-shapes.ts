@@ -1,10 +1,11 @@
-import { Flag, has, lastName, parametersOf, type Decl } from '../../facts/facts';
+import { Flag, has, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import { valueOfDecl } from '../../resolve/values/declarations';
 import { stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
 import { typeNamesIn } from '../../resolve/values/variables';
 import { joinPaths } from '../addresses';
 import type { Detection, Mount } from '../detections';
 import { Call } from './call';
+import { routeSourcesAmong } from './http-attributes';
 import { builtInRoutes } from './http-built-ins';
 import { openMountAt, prefixIn, routePath, routerId, routeTexts, viewOf } from './routers';
 import { declId } from './scan';
@@ -23,6 +24,8 @@ interface MountOptions {
   replacesOwnPrefix?: boolean;
   /** The child sees the whole path, unless it is wrapped in Go's `StripPrefix`. */
   keepsPath?: boolean;
+  /** The path may follow the child. */
+  pathAt?: number;
   /** With any other number of arguments, the call is no mount. */
   arity?: number;
 }
@@ -43,7 +46,14 @@ interface Child {
 
 /** `use("/boats", router)`, or `include_router(router, prefix="/boats")` */
 export const childRouters =
-  ({ takesFunctions = false, takesMiddleware, replacesOwnPrefix, keepsPath, arity }: MountOptions = {}): MountShape =>
+  ({
+    takesFunctions = false,
+    takesMiddleware,
+    replacesOwnPrefix,
+    keepsPath,
+    pathAt,
+    arity,
+  }: MountOptions = {}): MountShape =>
   (call, router, libraries) => {
     const { scan, positional } = call;
     if (arity !== undefined && positional.length !== arity) return [];
@@ -51,7 +61,7 @@ export const childRouters =
     const mayBePath = (value: Value): boolean =>
       value.is === 'text' || (value.is === 'outside' && !value.call && !value.previous?.call);
     const startsWithPath = positional.length > 1 && scan.values.items(call.valuesAt(0)).every(mayBePath);
-    const option = routeTexts(call, undefined, 'prefix', 'url_prefix');
+    const option = routeTexts(call, pathAt, ...(pathAt ? ['path'] : ['prefix', 'url_prefix']));
     const prefixesIn = (paths: Text[]): string[] =>
       paths.length > 0 ? paths.map((path) => routePath(path) ?? '') : [''];
     const written = startsWithPath ? routeTexts(call, 0) : option;
@@ -72,13 +82,14 @@ export const childRouters =
       );
     const last = given.at(takesMiddleware ? -1 : 0);
     if (keepsPath || last?.is !== 'outside') return [];
-    if (!ofNoLibrary.test(last.path) && !stepsOf(last)[0].parameterOf) {
+    const isSomeRouter = libraries.test(last.path) && !notRouter.test(last.path) && isOnlyTyped(last);
+    if (!ofNoLibrary.test(last.path) && !stepsOf(last)[0].parameterOf && !isSomeRouter) {
       const prefixes = takesMiddleware && !answersRequests.test(last.path) ? [] : prefixesIn(written);
       return prefixes.flatMap((prefix) =>
         builtInRoutes(call, view.id, joinPaths(view.ownPrefix, view.prefix, prefix), '**'),
       );
     }
-    const isRouter = !takesMiddleware || /^(routes|require)$|router$/i.test(lastName(args.at(-1)));
+    const isRouter = isSomeRouter || !takesMiddleware || /^(routes|require)$|router$/i.test(lastName(args.at(-1)));
     return isRouter
       ? prefixesIn(written).map((prefix) => ({ ...openMountAt(call, view, prefix), takesRouters: true }))
       : [];
@@ -102,7 +113,7 @@ function routersIn(
     return within(stripper.valuesAt(-1)).map((child) => ({ path, ...child }));
   }
   const isRouter = value.is === 'outside' && options.libraries.test(value.path) && !notRouter.test(value.path);
-  if (isRouter) return [routerId(value) ?? []].flat().map((id) => ({ id }));
+  if (isRouter) return isOnlyTyped(value) ? [] : [{ id: routerId(value) as string }];
   if (value.is === 'decl' && options.takesFunctions) {
     const functions =
       value.decl.kind === 'module' ? value.decl.children.filter(({ kind }) => kind === 'function') : [value.decl];
@@ -114,6 +125,10 @@ function routersIn(
     return within(scan.values.of(value.call?.args[0], value.frame));
   return isGo ? within(handlersBehind(call, value)) : [];
 }
+
+/** Whether a value is known to be a router, but not which. */
+const isOnlyTyped = (router: Outside): boolean =>
+  routerId(router.name === 'routes' && router.call && router.previous ? router.previous : router) === undefined;
 
 const notRouter = /^net\/http#Handler|^express#(default\.)?(static|json|urlencoded)|\/middleware#|staticfiles/;
 const handlerType = /^(Handler|Router|Mux|ServeMux|Engine|Echo)$/;
@@ -142,4 +157,22 @@ function handlersBehind({ scan: { values }, expr }: Call, value: Value): Value[]
 export const ownPrefix: MountShape = (call, router) => {
   const { id } = viewOf(call.scan, router);
   return call.later.length > 0 ? [] : [{ type: 'mount', child: id, parent: id, prefix: prefixIn(call.texts(0)) }];
+};
+
+/** Rocket's `mount("/boats", boats::routes())`. What the lists hold is read by `routeLists`. */
+export const mountedLists: MountShape = (call, router) => {
+  const { scan, positional } = call;
+  if (positional.length !== 2) return [];
+  // In `[base, "/boats"].concat()` the base is the deployment's.
+  const pieces = positional[0].target?.target?.args ?? [];
+  const prefix = prefixIn(call.texts(0)) || pieces.map((piece) => scan.values.strings(piece)[0] ?? '').join('');
+  const parent = viewOf(scan, router).id;
+  const inside = (expr: Expr | undefined): Expr[] =>
+    expr ? [expr, ...[expr.target, ...expr.args].flatMap(inside)] : [];
+  return routeSourcesAmong(scan, inside(positional[1])).map((child): Mount => ({
+    type: 'mount',
+    child,
+    parent,
+    prefix,
+  }));
 };

@@ -1,4 +1,4 @@
-import { childRouters, ownPrefix, type MountShape } from './mount-shapes';
+import { childRouters, mountedLists, ownPrefix, type MountShape } from './mount-shapes';
 import {
   builtInRoute,
   classThenPaths,
@@ -91,7 +91,7 @@ export const routerFrameworks: readonly RouterFramework[] = [
     routes: [...byDecorator, [/^(route|add_url_rule)$/, methodsOption], [/^add_resource$/, classThenPaths]],
     mounts: [
       [/^register_blueprint$/, childRouters({ replacesOwnPrefix: true })],
-      [/^add_namespace$/, routers],
+      [/^add_namespace$/, childRouters({ pathAt: 1, replacesOwnPrefix: true })],
     ],
   },
   {
@@ -136,6 +136,7 @@ export const routerFrameworks: readonly RouterFramework[] = [
     routes: [[/^route$/, methodRouters]],
     mounts: [
       [/^(nest|nest_service|merge)$/, routers],
+      [/^mount$/, mountedLists],
       [/^(service|configure|mount)$/, routersOrFunctions],
     ],
   },

@@ -1,5 +1,5 @@
 import { enclosing } from '../../facts/facts';
-import { isHole, isKnown, stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
+import { isHole, isKnown, isOutside, stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
 import { maxAlternatives } from '../../resolve/values/strings';
 import { joinPaths } from '../addresses';
 import { partialRouter, type OpenMount } from '../detections';
@@ -18,7 +18,7 @@ const groupers = /^(group|PathPrefix|Path|basePath|MapGroup|scope|resource|prefi
 /** A route's path. An unknown start is a deployment's prefix, which is empty unless somebody sets it. */
 export function routePath(text: Text): string | undefined {
   const start = text.parts.findIndex((part) => !isHole(part));
-  if (start < 0) return undefined;
+  if (start < 0 || (start > 0 && /^[._-]/.test(text.parts[start].text))) return undefined;
   const parts = text.parts.slice(start);
   return parts.some(isHole) && !parts[0].text
     ? undefined
@@ -70,12 +70,19 @@ export function viewOf(scan: Scan, router: Outside): RouterView {
   steps.forEach((step, i) => {
     if (!step.call) return;
     const call = new Call(scan, step.call, step.frame);
+    // Flask's `Api` adds its routes to the blueprint that it is given.
+    const host = step.name === 'Api' ? call.valuesAt(0).find(isOutside) : undefined;
+    if (host?.name === 'Blueprint') {
+      Object.assign(view, viewOf(scan, host), { prefix: prefixIn(routeTexts(call, undefined, 'prefix')) });
+      return;
+    }
     const isEntered = steps[i + 1]?.name.startsWith('callback');
     if (
       /^(APIRouter|Blueprint|Router|Elysia|Api|Namespace|default|)$/.test(step.name) ||
       (step.call.kind === 'new' && i <= 2)
     ) {
       view.ownPrefix ||= prefixIn(routeTexts(call, undefined, 'prefix', 'url_prefix', 'path'));
+      if (step.path.startsWith('flask_rest') && step.name === 'Namespace') view.ownPrefix ||= prefixIn(call.texts(0));
     } else if (step.name === 'register' && isEntered) {
       view.prefix = joinPaths(view.prefix, prefixIn(routeTexts(call, undefined, 'prefix')));
     } else if (groupers.test(step.name) && (!/^route$/i.test(step.name) || call.positional.length === 1 || isEntered)) {

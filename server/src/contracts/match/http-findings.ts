@@ -91,9 +91,13 @@ export class HttpFindings {
     const target = surest.find(({ folders }) => this.routesIn(folders).length > 0) ?? surest.at(0) ?? direct;
     // The path at a third party is not the request's own, and may be a credential.
     const path = pathOf(otherMethods.at(0)?.route.segments ?? (target.external ? direct : target).segments);
+    if (
+      !target.external &&
+      this.linkToImplicit(sent, otherMethods.length > 0 && otherMethod ? otherMethod.target : target)
+    )
+      return [];
     const consumer = this.ledger.add(httpId(request.method, path), 'consumer', request);
     if (otherMethod && otherMethods.length > 0) {
-      if (this.linkToImplicit(sent, consumer, otherMethod.target)) return [];
       const { contract } = otherMethods[0].route;
       // A server that asks for an unknown base is far more often talking to another program than to itself.
       const isSure =
@@ -103,7 +107,7 @@ export class HttpFindings {
       return [{ sent, consumer, target, folders: isSure ? [contract.service] : [], otherMethods }];
     }
     consumer.external = target.external;
-    if (target.external || path === '/' || this.linkToImplicit(sent, consumer, target)) return [];
+    if (target.external || path === '/') return [];
     const isAddressed = (target.folders.length > 0 && !target.isGuess) || target.gateway !== undefined;
     const reached = this.destinations.of(sent);
     const isSuggested = reached.length === 0 && this.startsIn(target.folders).has(target.segments[0]);
@@ -113,7 +117,7 @@ export class HttpFindings {
   }
 
   /** Links a request to a file in a public folder, or to a route that a framework adds. */
-  private linkToImplicit({ request, service, isRelative }: Sent, consumer: Contract, target: Target): boolean {
+  private linkToImplicit({ request, service, isRelative }: Sent, target: Target): boolean {
     const { method } = request;
     const path = pathOf(target.segments);
     const isAddressed = target.folders.length > 0 && !target.isGuess;
@@ -132,8 +136,9 @@ export class HttpFindings {
     const route = routes.find(isThere) ?? (isAddressed ? undefined : routes.at(0));
     const site = (file ?? route)?.site;
     if (!site) return false;
-    const provider = this.ledger.add(consumer.id, 'provider', { site, origin: file ? 'config' : 'generated' });
-    this.ledger.link(consumer, provider, 'inferred', target.gateway);
+    const id = route ? httpId(route.method, pathOf(route.segments)) : httpId(method, path);
+    const provider = this.ledger.add(id, 'provider', { site, origin: file ? 'config' : 'generated' });
+    this.ledger.link(this.ledger.add(id, 'consumer', request), provider, 'inferred', target.gateway);
     return true;
   }
 

@@ -31,6 +31,11 @@ export interface Target {
 /** Gateways that one request passes. */
 const maxHops = 3;
 
+/** Whatever its top-level domain, a name of three labels is on the internet unless it has a cluster's or a network's. */
+const isOutsideCluster = (host: string): boolean =>
+  /^([\w-]+\.){2,}[a-z]+$/.test(host) &&
+  !/\.(svc|cluster|local|localhost|localdomain|internal|lan|home|corp|test|consul|docker)(\.|$)/.test(host);
+
 /** Follows addresses to services, directly and through gateways. */
 export class Targets {
   private readonly rules: { rule: GatewayRule; when: string[]; to: Address }[];
@@ -53,7 +58,7 @@ export class Targets {
     const { services } = this.ledger;
     const mapped = services.mapped(host, port);
     return mapped === undefined
-      ? isPublicHost(host) || (services.isForeign(host) && !this.isGateway(host))
+      ? isPublicHost(host) || isOutsideCluster(host) || (services.isForeign(host) && !this.isGateway(host))
       : mapped === 'external';
   }
 

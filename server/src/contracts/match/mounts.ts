@@ -25,6 +25,8 @@ const plainSegments = (path: string): string[] => segmentsOf(withoutNames(canoni
 export class Mounts {
   /** The open mounts that routers were found for. */
   readonly filled = new Set<OpenMount>();
+  /** The routers that an API description has in several places, none of them their own path. */
+  readonly ambiguous = new Set<string>();
   private readonly routes: Route[];
   private readonly versionings: Map<string, Versioning>;
   private readonly byMaker: Map<string, Mount[]>;
@@ -76,6 +78,8 @@ export class Mounts {
     const mounts: Pick<Mount, 'parent' | 'prefix' | 'replacesOwnPrefix'>[] = (
       written.length === 0 && needsMount(router) ? this.deducedFor(router) : written
     ).filter(({ parent }) => parent !== router && !inside.includes(parent));
+    // A route is better left out than listed under a path that it is known not to have.
+    if (this.ambiguous.has(router)) return [];
     if (router === '' || mounts.length === 0 || isExcepted || inside.length > maxNesting) return [`${own}/${path}`];
     const paths = new Set<string>();
     for (const { parent, prefix, replacesOwnPrefix } of mounts) {
@@ -92,8 +96,9 @@ export class Mounts {
       this.deduced.set(router, []);
       const open = this.openMountsFor(router);
       for (const one of open) this.filled.add(one);
-      const described = open.length > 0 ? undefined : this.describedPrefixOf(router);
-      return described === undefined ? open : [{ parent: '', prefix: described }];
+      const described = open.length > 0 ? [] : this.describedPrefixesOf(router);
+      if (described.length > 1) this.ambiguous.add(router);
+      return described.length === 1 ? [{ parent: '', prefix: described[0] }] : open;
     });
   }
 
@@ -110,8 +115,8 @@ export class Mounts {
     return places.length === 1 ? places[0][1] : [];
   }
 
-  /** The one prefix under which an API description has most of a router's routes. */
-  private describedPrefixOf(router: string): string | undefined {
+  /** The prefixes under which an API description has most of a router's routes. */
+  private describedPrefixesOf(router: string): string[] {
     const routes = this.routesByRouter.get(router) ?? [];
     const byEnding = (this.prefixesByEnding ??= this.indexDescribed());
     const votes = routes.flatMap(({ method, ownPrefix = '', path, site }) => [
@@ -119,21 +124,20 @@ export class Mounts {
     ]);
     const ranked = [...groupBy(votes, (prefix) => prefix)].sort(([, a], [, b]) => b.length - a.length);
     const leaders = ranked.filter(([, { length }]) => length === ranked[0][1].length).map(([prefix]) => prefix);
-    if (leaders.length === 0 || ranked[0][1].length < routes.length * describedShare) return undefined;
+    if (leaders.length === 0 || ranked[0][1].length < routes.length * describedShare) return [];
     // Among equals, the prefix that has the fewest other methods at the router's paths.
     const othersUnder = (prefix: string): number =>
       routes.filter(({ path, site }) => byEnding.get(`${site.repo} write ${pathOf(plainSegments(path))}`)?.has(prefix))
         .length;
-    const [first, second] = leaders.sort((a, b) => othersUnder(a) - othersUnder(b));
-    return leaders.length === 1 || othersUnder(first) < othersUnder(second) ? first : undefined;
+    const fewest = Math.min(...leaders.map(othersUnder));
+    return leaders.includes('/') ? ['/'] : leaders.filter((prefix) => othersUnder(prefix) === fewest);
   }
 
   private indexDescribed(): Map<string, Set<string>> {
     const index = new Map<string, Set<string>>();
     for (const { origin, method, path, site } of this.routes) {
       const segments = origin === 'spec' ? plainSegments(path) : [];
-      // A prefix holds no parameter.
-      for (let cut = 0; cut < segments.length && !segments[cut - 1]?.includes('{'); cut++)
+      for (let cut = 0; cut < segments.length; cut++)
         for (const kind of method === 'GET' ? [method] : [method, 'write'])
           cached(index, `${site.repo} ${kind} ${pathOf(segments.slice(cut))}`, () => new Set<string>()).add(
             pathOf(segments.slice(0, cut)),

@@ -71,6 +71,8 @@ export class RouteTable {
     this.unlisted = open
       .filter((one) => !placed.has(describeSite(one.site)) && !mounts.filled.has(one))
       .flatMap((one) => place(one.site, one.parent, one.prefix, one.method));
+    for (const { router, site, method } of routes)
+      if (mounts.ambiguous.has(router)) this.unlisted.push(...place(site, '', '', method));
   }
 
   /** The routes that take this path. With `asSuffix`, those that end with it. */
