@@ -14,6 +14,13 @@ interface Tally {
   starts: Set<string>;
 }
 
+const clearMajority = 4;
+
+/** Whether the start of a route that a request leaves to its unknown base is such as a base holds. */
+export const fitsUnderBase = ({ address }: Sent, { route }: Fit): boolean =>
+  address.base === undefined ||
+  route.segments.slice(0, -address.segments.length).filter((one) => !/^(apis?|rest|v\d\w*)$/.test(one)).length < 2;
+
 const emptyTally = (): Tally => ({ served: new Set(), unserved: new Set(), services: new Set(), starts: new Set() });
 
 /** Tells where a request goes whose address does not say, by the other requests of its client. */
@@ -28,7 +35,7 @@ export class Destinations {
     const site = describeSite(sent.request.site);
     this.servedSites.add(site);
     this.reached.add(fits[0].route.contract);
-    for (const tally of this.talliesOf(sent)) {
+    for (const tally of fitsUnderBase(sent, fits[0]) ? this.talliesOf(sent) : []) {
       tally.served.add(site);
       tally.starts.add(sent.address.segments[0]);
       for (const { route } of fits) tally.services.add(route.contract.service);
@@ -53,17 +60,20 @@ export class Destinations {
   of(sent: Sent): string[] {
     const [inFile, inService] = this.talliesOf(sent);
     const isNamed = sent.isRelative || sent.address.host !== '';
+    // Other programs often have paths like a server's own, so it takes more to believe that it calls itself.
     const isMostlyServed = ({ served, unserved, services }: Tally, ratio: number): boolean =>
-      served.size >= unserved.size * ratio && served.size > (isNamed || !services.has(sent.service) ? 0 : 2);
+      isNamed || !services.has(sent.service)
+        ? served.size > 0 && served.size >= unserved.size * ratio
+        : served.size > 2 && served.size >= unserved.size * clearMajority;
     if (isMostlyServed(inFile, 1)) return [...inFile.services];
     const startsAlike = inService.starts.has(sent.address.segments[0]);
-    return isMostlyServed(inService, isNamed && startsAlike ? 0 : startsAlike ? 1 : 4) ? [...inService.services] : [];
+    return isMostlyServed(inService, !startsAlike ? clearMajority : isNamed ? 0 : 1) ? [...inService.services] : [];
   }
 
-  /** Whether a request is one of several in its file of which none is served, as those to a third party are. */
+  /** Whether a request is one of several in its file, most of them unserved, as those to a third party are. */
   isAstray(sent: Sent): boolean {
     const [{ served, unserved }] = this.talliesOf(sent);
-    return served.size === 0 && unserved.size > 2;
+    return unserved.size > Math.max(2, served.size);
   }
 
   private talliesOf({ request, service, address: { host, port, base } }: Sent): [inFile: Tally, inService: Tally] {

@@ -5,7 +5,7 @@ import { pathOf, segmentsOf, withoutNames } from '../addresses';
 import { ofType, type Detection, type PublicFile } from '../detections';
 import { describeService, describeSite, httpId, type Contract, type Finding, type Severity, type Site } from '../model';
 import type { Match, Sent } from './http';
-import { Destinations } from './http-destinations';
+import { Destinations, fitsUnderBase } from './http-destinations';
 import { HttpGaps } from './http-gaps';
 import type { Target, Targets } from './http-targets';
 import { originOf, type Ledger } from './ledger';
@@ -85,7 +85,8 @@ export class HttpFindings {
 
   private place(sent: Sent, otherMethod: Match | undefined, proxied: Target[]): Orphan[] {
     const { request, address, service } = sent;
-    const otherMethods = otherMethod && !otherMethod.fits[0].isLoose ? otherMethod.fits : [];
+    const otherMethods =
+      otherMethod && !otherMethod.fits[0].isLoose && fitsUnderBase(sent, otherMethod.fits[0]) ? otherMethod.fits : [];
     const direct = this.targets.direct(address);
     const surest = proxied.filter(({ matched }) => matched === proxied[0].matched);
     const target = surest.find(({ folders }) => this.routesIn(folders).length > 0) ?? surest.at(0) ?? direct;
