@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { alarmsOf, expectContracts, handlersOf, linksOf, reportOf } from './support';
 
 const routers = `
+--- shop/package.json
+{ "dependencies": { "@trpc/server": "11" } }
 --- shop/server/trpc.ts
 import { initTRPC } from '@trpc/server';
 const t = initTRPC.create();

@@ -1,6 +1,5 @@
 import { decoratorNamed, Flag, has, lastName, type Decl, type Expr } from '../../facts/facts';
-import { textOf } from '../../resolve/values/model';
-import { spell } from '../../resolve/values/model';
+import { spell, textOf } from '../../resolve/values/model';
 import { calleeOf } from '../../resolve/values/usage';
 import { applicationRouter, type Detection } from '../detections';
 import { namedId } from '../model';
@@ -22,7 +21,7 @@ export const signalr: Detector = {
   kind: 'ws',
   libraries: library,
   prefilter:
-    /signalr|Hub(Connection|Context)|:\s*\w{0,80}Hub\b|MapHub<|\bClients\s*\.|(connection|hub)[?!]?\s*\.(on|invoke)\(/i,
+    /signalr|Hub(Connection|Context)|(:|partial class)\s*\w{0,80}Hub(Base)?\b|MapHub<|\bClients\s*\.|(connection|hub)[?!]?\s*\.(on|invoke)\(/i,
   calls: new RegExp([listening, invoking, /^([wW]ithUrl|MapHub)$/].map(({ source }) => source).join('|')),
   inCall(call) {
     const { scan, expr } = call;
@@ -78,10 +77,13 @@ function typedSend(scan: Scan, call: Expr): Detection[] {
 }
 
 function isHub(scan: Scan, type: Decl, depth = 0): boolean {
+  if (has(type, Flag.Partial) && type.bases.length === 0) return type.name.endsWith('Hub');
   const base = type.kind === 'class' ? type.bases.at(0) : undefined;
   if (!lastName(base).includes('Hub') || depth > 4) return false;
   const own = scan.values.of(base).find((value) => 'decl' in value);
-  return own ? isHub(scan, own.decl, depth + 1) : /^(Dynamic)?Hub$/.test(lastName(base));
+  return own
+    ? isHub(scan, own.decl, depth + 1)
+    : /^(?!I[A-Z]).*Hub(Base)?$/.test(lastName(base)) && (lastName(base) === 'Hub' || scan.imports(library));
 }
 
 function hubMethods(scan: Scan, type: Decl): Detection[] {

@@ -23,6 +23,7 @@ export const trpc: Detector = {
   prefilter:
     /trpc|procedure\b|router\(\{|mergeRouters|\w\.(useQuery|useMutation|queryOptions|mutationOptions)\(|\b(api|caller)\.\w{1,60}\.\w{1,60}\(/i,
   inFile(scan) {
+    if (!/trpc/i.test(scan.textOf()) && !scan.workspace.dependsOn(scan.service, /trpc/i)) return [];
     const hasCallers = /caller/i.test(scan.textOf());
     return [
       ...scan.facts.decls.flatMap((decl) =>

@@ -45,19 +45,18 @@ function throughBindings(named: Named, bindings: ReadonlyMap<string, Binding[]>)
   });
 }
 
+function withSettings({ configuration }: Ledger, binding: Binding): Binding {
+  const { key, queue, routingKey } = binding;
+  return key
+    ? { ...binding, queue: configuration.expand(queue, key), routingKey: configuration.expand(routingKey, key) }
+    : binding;
+}
+
 export function matchMessages(ledger: Ledger, found: readonly Named[], detections: readonly Detection[]): void {
   const all = confirmedMessages(found);
   const byQueue = groupBy(
     ofType(detections, 'binding')
-      .map((one) =>
-        one.key
-          ? {
-              ...one,
-              queue: ledger.configuration.expand(one.queue, one.key),
-              routingKey: ledger.configuration.expand(one.routingKey, one.key),
-            }
-          : one,
-      )
+      .map((binding) => withSettings(ledger, binding))
       .filter(({ routingKey }) => !routingKey.startsWith('{')),
     ({ queue }) => queue,
   );
