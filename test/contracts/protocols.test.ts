@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { alarmsOf, expectContracts, handlersOf, linksOf, reportOf } from './support';
+import { contractsOf } from '../../server/src/tools/contracts/service';
+import { openWorkspace } from '../support/workspace';
+import { alarmsOf, expectContracts, filesOf, handlersOf, linksOf, reportOf } from './support';
 
 const routers = `
 --- shop/package.json
@@ -268,3 +270,28 @@ void all(Boat boat, Map cache) {
   http.delete(Uri.http('port', '/tides')); // consumes DELETE /tides
 }
 `));
+
+test("a Python schema's fields are in camel case, unless it keeps their names", () =>
+  expectContracts(`
+--- a/schema.py
+import strawberry
+class Query:
+    boat_list: list = strawberry.field()  # provides graphql::Query::boatList
+--- b/schema.py
+import strawberry
+class Query:
+    net_list: list = strawberry.field()  # provides graphql::Query::net_list
+schema = strawberry.Schema(Query, config=StrawberryConfig(auto_camel_case=False))
+`));
+
+test('a call of a tRPC procedure is listed once among its callers', async () => {
+  const page = "--- shop/web/page.ts\nimport { api } from './api';\napi.boats.byId.useQuery();\n";
+  const workspace = await openWorkspace(filesOf(routers + page));
+  try {
+    const [{ provider }] = (await contractsOf(workspace.engine)).links;
+    expect(provider.id).toBe('http::GET::/rpc/boats.byId');
+    expect(workspace.engine.calls.callersOf(provider.handler).map(({ line }) => line)).toEqual([2]);
+  } finally {
+    await workspace.close();
+  }
+});

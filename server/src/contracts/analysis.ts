@@ -1,7 +1,8 @@
 import { none } from '../facts/facts';
 import type { LinkSource } from '../graph/calls';
 import { compareEdges } from '../graph/graph';
-import type { Edge } from '../graph/model';
+import { isCall, type Edge } from '../graph/model';
+import { cached } from '../protocol/cached';
 import type { Codebase } from '../resolve/codebase';
 import type { Count, DerivedIndex, Steps } from '../workspace/slices';
 import { TopologyReader, type Topology } from './topology';
@@ -88,12 +89,27 @@ export class ContractAnalysis implements DerivedIndex, LinkSource {
 
   /** Control passes from a caller to a server, but from a sender to a listener. */
   private edgesOf(links: readonly Link[]): Edge[] {
+    // A framework may have made the same edge already, as for a call of a tRPC procedure.
+    const sitesByTarget = new Map<number, Set<string>>();
+    const directSites = (to: number): Set<string> =>
+      cached(
+        sitesByTarget,
+        to,
+        () =>
+          new Set(
+            this.codebase.graph
+              .edgesTo(to)
+              .filter(isCall)
+              .map(({ file, at }) => `${file.key}:${at}`),
+          ),
+      );
     const edges = links.flatMap(({ id, consumer, provider, confidence }): Edge[] => {
       const isMessage = provider.kind === 'topic' || provider.kind === 'ws';
       const [start, end] = isMessage ? [provider, consumer] : [consumer, provider];
       const [file, to] = [this.codebase.graph.file(start.site.key), end.handler >= 0 ? end.handler : end.symbol];
       if (provider.kind === 'env' || !file || start.symbol < 0 || to < 0) return [];
       const { line, at = 0 } = start.site;
+      if (directSites(to).has(`${file.key}:${at}`)) return [];
       return [
         {
           kind: 'calls',

@@ -228,8 +228,14 @@ export interface GrpcServer extends Located {
   service: string;
 }
 
+/** A Python schema in this file is told to keep the names of its fields, which it would otherwise put in camel case. */
+export interface VerbatimFields extends Located {
+  type: 'graphql-verbatim';
+}
+
 export type Detection =
   | GraphqlDocument
+  | VerbatimFields
   | Route
   | Mount
   | GrpcServer

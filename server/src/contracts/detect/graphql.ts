@@ -21,11 +21,17 @@ export const graphql: Detector = {
     );
     return [
       ...exprs.flatMap((expr) => documentIn(scan, expr)),
+      ...exprs.flatMap((expr) => verbatimFields(scan, expr)),
       ...(isClient ? [] : decls.flatMap((decl) => [...resolverMap(scan, decl), ...codeFirst(scan, decl)])),
       ...exprs.flatMap((expr) => (expr.kind === 'call' || expr.kind === 'new' ? builtField(new Call(scan, expr)) : [])),
     ];
   },
 };
+
+const verbatimFields = (scan: Scan, expr: Expr): Detection[] =>
+  /^auto_camel_?case$/.test(expr.name) && expr.kind === 'keyword' && scan.textOf().startsWith('False', expr.target?.at)
+    ? [{ type: 'graphql-verbatim', ...scan.at(expr) }]
+    : [];
 
 function documentIn(scan: Scan, expr: Expr): Detection[] {
   if (expr.kind !== 'template' && (expr.kind !== 'string' || expr.parent?.kind === 'template')) return [];
@@ -134,7 +140,7 @@ function codeFirst(scan: Scan, decl: Decl): Detection[] {
         : decl.decorators.some((one) => /^(field|mutation|subscription)$/.test(lastName(one)));
     const method = type.children.find((member) => member.name === `resolve_${decl.name}`);
     return isField && /graphene|strawberry/.test(scan.textOf())
-      ? [resolver(scan, root, camelCase(decl.name), method ?? decl)]
+      ? [resolver(scan, root, decl.name, method ?? decl)]
       : [];
   }
   const isResolverType = /Resolver\b/.test(names) && (dialect !== 'go' || /^[a-z]/.test(type.name));

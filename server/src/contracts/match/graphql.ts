@@ -1,9 +1,10 @@
 import type { GraphQLError } from 'graphql/error';
 import { Kind, parse } from 'graphql/language';
 import type { DocumentNode, FieldNode, FragmentDefinitionNode, SelectionSetNode, TypeNode } from 'graphql/language';
+import { camelCase } from '../../frameworks/kit/spelling';
 import { inOneRepo } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
-import { type GraphqlDocument, type Located, type Named } from '../detections';
+import { ofType, type Detection, type GraphqlDocument, type Located, type Named } from '../detections';
 import { graphqlId, siteAt, type Contract, type Site } from '../model';
 import { partlyRead } from '../specs/spec';
 import { mayServe, originOf, type Ledger } from './ledger';
@@ -81,11 +82,18 @@ interface Use {
   document: GraphqlDocument;
 }
 
-export function matchGraphql(ledger: Ledger, named: readonly Named[], documents: readonly GraphqlDocument[]): void {
+export function matchGraphql(ledger: Ledger, named: readonly Named[], detections: readonly Detection[]): void {
+  const documents = ofType(detections, 'graphql');
+  const verbatim = ofType(detections, 'graphql-verbatim').filter((one) => originOf(one) !== 'test');
+  const keepsNames = new Set(verbatim.map(({ site }) => ledger.services.of(site.key)));
+  const spelled = (one: Named): Named =>
+    one.site.key.endsWith('.py') && !keepsNames.has(ledger.services.of(one.site.key))
+      ? { ...one, id: one.id.replace(/\w+$/, camelCase) }
+      : one;
   for (const document of documents) reportUnread(ledger, document);
   const schema = new Schema(ledger, documents);
   const resolvers = groupBy(
-    named.flatMap((one) => resolverOf(ledger, schema, one) ?? []),
+    named.flatMap((one) => resolverOf(ledger, schema, spelled(one)) ?? []),
     ({ id }) => id,
   );
   const declared = groupBy(schema.declared, ({ id }) => id);

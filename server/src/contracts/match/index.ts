@@ -42,7 +42,7 @@ export function match(
   matchHttp(ledger, [...withGatewayRoutes(ledger, detections, ofKind('grpc')), ...procedures.routes]);
   procedures.link(ledger);
   matchGrpc(ledger, ofKind('grpc'), ofType(detections, 'grpc-server'), protos);
-  matchGraphql(ledger, ofKind('graphql'), ofType(detections, 'graphql'));
+  matchGraphql(ledger, ofKind('graphql'), detections);
   matchMessages(ledger, [...ofKind('topic'), ...ofKind('ws')], detections);
   matchEnvironment(ledger, ofKind('env'));
   reportFaults(ledger, detections);

@@ -55,7 +55,8 @@ export function linkByName(ledger: Ledger, routes: readonly Served[], uses: read
       scopes.filter((word) => segments.includes(word) || contract.site.key.split(/[/.]/).includes(word)).length;
     const top = Math.max(...fitting.map(scoreOf));
     const chosen = fitting.filter((route) => scoreOf(route) === top);
-    const isOne = new Set(chosen.map(({ contract }) => contract.handler)).size === 1;
+    const isOfOtherScope = top === 0 && use.name.includes(':') && !byName.has(use.name);
+    const isOne = !isOfOtherScope && new Set(chosen.map(({ contract }) => contract.handler)).size === 1;
     for (const { contract } of chosen)
       ledger.link(ledger.add(contract.id, 'consumer', use), contract, isOne ? 'inferred' : 'possible');
   }
