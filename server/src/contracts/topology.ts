@@ -19,7 +19,7 @@ import { emptySpec, partlyRead, type Spec } from './specs/spec';
 const editorSettings = '.vscode/settings.json';
 
 /** The dependencies that `dependsOn` can be asked about. */
-const markerDependencies = /"?[\w-]{0,40}socket[._-]?io[\w-]*"?|"(next|nuxt|nitropack|astro|@sveltejs\/kit)"/gi;
+const markerDependencies = /trpc|"?[\w-]{0,40}socket[._-]?io[\w-]*"?|"(next|nuxt|nitropack|astro|@sveltejs\/kit)"/gi;
 
 /** What a thread needs to make the same topology. */
 export type TopologyData = Pick<Topology, 'specs' | 'markers'>;
