@@ -208,3 +208,77 @@ consumer.run({
   },
 });
 `));
+
+test('an OpenAPI file stands in for a server that is not in the workspace', () =>
+  expectMismatches(`
+--- port/openapi.yaml
+openapi: 3.0.0
+paths:
+  /boats:
+    post:
+      requestBody: { content: { application/json: { schema: { $ref: '#/components/schemas/Boat' } } } }
+      responses:
+        '201': { content: { application/json: { schema: { $ref: '#/components/schemas/Boat' } } } }
+components:
+  schemas:
+    Boat:
+      allOf:
+        - { required: [id], properties: { id: { type: integer, readOnly: true } } }
+        - { required: [name], properties: { name: { type: string }, tender: { $ref: '#/components/schemas/Boat' } } }
+--- web/package.json
+{}
+--- web/a.js
+import axios from 'axios';
+axios.post('/boats', { name: 'Ann' }).then(({ data }) => [data.id, data.tender.name, data.tender.size]); // error tender.size
+axios.post('/boats', { title: 'Ann' }); // error name
+`));
+
+test("a field that the server's copy of a proto file lacks", () => {
+  const proto = (fields: string) =>
+    `syntax = "proto3";\npackage port;\nservice Boats { rpc Get(Boat) returns (Boat); }\nmessage Boat { string hull_name = 1; ${fields} }`;
+  return expectMismatches(`
+--- port/requirements.txt
+--- port/boats.proto
+${proto('')}
+--- port/server.py
+import grpc, boats_pb2_grpc
+class Boats(boats_pb2_grpc.BoatsServicer):
+    def Get(self, request, context): pass
+--- cli/go.mod
+module cli
+--- cli/boats.proto
+${proto('int32 seat_count = 2;')}
+--- cli/main.go
+package main
+
+import (
+	pb "example.com/gen/port"
+	"google.golang.org/grpc"
+)
+
+func show(conn *grpc.ClientConn) {
+	boat, _ := pb.NewBoatsClient(conn).Get(ctx, &pb.Boat{})
+	println(boat.HullName, boat.String(), boat.GetSeatCount()) // error SeatCount
+}
+`);
+});
+
+test('a field that a GraphQL operation does not select', () =>
+  expectMismatches(`
+--- port/schema.graphql
+type Query { boats: [Boat!]! }
+type Boat { name: String, seats: Int, size: Int }
+--- web/package.json
+{}
+--- web/a.jsx
+import { gql, useQuery } from '@apollo/client';
+const SEATS = gql\`fragment Seats on Boat { places: seats }\`;
+const BOATS = gql\`
+  query { boats { name ...Seats } }
+  \${SEATS}
+\`;
+export function Boats() {
+  const { data, loading } = useQuery(BOATS);
+  return data.boats.map((boat) => [boat.__typename, boat.name, boat.places, boat.size]); // error boats[].size
+}
+`));

@@ -37,6 +37,7 @@ import { otp } from './otp';
 import { pgBoss } from './pg-boss';
 import { phoenix } from './phoenix';
 import { pinia } from './pinia';
+import { protobuf } from './protobuf';
 import { pyQt } from './pyqt';
 import { pytest } from './pytest';
 import { qt } from './qt';
@@ -100,6 +101,7 @@ const frameworks: readonly Framework[] = [
   pgBoss,
   phoenix,
   pinia,
+  protobuf,
   pyQt,
   pytest,
   qt,

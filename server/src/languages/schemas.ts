@@ -1,6 +1,6 @@
 import type { Language } from './kit/language';
 
-/** Files that describe or query a database. `frameworks/database` makes their facts from the text. */
+/** Files that describe or query a database, or describe messages. Frameworks make their facts from the text. */
 export const schemas: Language = {
   name: 'schemas',
   dialects: [
@@ -9,6 +9,7 @@ export const schemas: Language = {
       extensions: ['.sql', '.pgsql', '.psql', '.ddl'],
       accepts: (text) => /\b(create|alter|drop|rename|select|insert|update|delete|truncate)\s/i.test(text),
     },
+    { name: 'proto', extensions: ['.proto'], accepts: (text) => /\bmessage\s/.test(text) },
     { name: 'prisma', extensions: ['.prisma'], accepts: (text) => /\b(model|view)\s/.test(text) },
   ],
   rules: {},

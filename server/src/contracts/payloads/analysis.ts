@@ -63,7 +63,9 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
   }
 
   private reader(): PayloadReader {
-    return new PayloadReader(new Code(this.codebase, this.contracts.topology as Topology));
+    const topology = this.contracts.topology as Topology;
+    const detections = [...topology.specs, ...this.contracts.scans.all].flatMap((one) => one.detections ?? []);
+    return new PayloadReader(new Code(this.codebase, topology), detections);
   }
 
   private *update(version: string): Steps {
@@ -93,6 +95,10 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
         reader = this.reader();
         problems.push(`The payloads at ${describeSite(consumer.site)} could not be compared: ${messageOf(error)}`);
       }
+    }
+    for (const some of reader.protos.edges()) {
+      for (const edge of some) edges.set(`${edge.to} ${edge.file.key} ${edge.at}`, edge);
+      yield { done: groups.length, total: groups.length };
     }
     const found = findingsOf(fieldUses).filter(({ id, site }) => !settings.ignores(id) && !settings.ignores(site.key));
     const findings = [...report.findings, ...found].sort(compareFindings);

@@ -1,13 +1,14 @@
 import { Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
 import { oneOf } from '../../frameworks/kit/spelling';
 import { calleeOf, writtenName } from '../../resolve/values/usage';
+import { loosened, withChanges } from './changes';
 import type { Code, Frame } from './code';
 import type { DeclaredShapes } from './declared';
 import { restSerializer, zodSchema } from './schemas';
 import { strategyNamed } from './serializers';
-import { alternativesOf, anyObject, hasFields, isObject, item, listOf, lookUp, merged, nothing } from './shape';
+import { anyObject, hasFields, isObject, isVague, item, listOf, lookUp, merged, nothing } from './shape';
 import { objectOf, scalar, unionOf, unknownShape, type Field, type Shape } from './shape';
-import { assignedAt, callOf, nameOfCall, optionOf, parentsOf, positionalOf } from './syntax';
+import { assignedAt, nameOfCall, optionOf, positionalOf } from './syntax';
 
 /** Expressions that are evaluated for one payload, and how deep. */
 const maxSteps = 2000;
@@ -18,7 +19,6 @@ const encoders =
   /^(JSON\.(stringify|generate|dump)|(or|u)?json\.(dumps|Marshal(Indent)?)|json_encode|jsonable_encoder|Buffer\.from|Promise\.resolve|Object\.freeze|structuredClone|(bytes|strings)\.New(Reader|Buffer(String)?)|Json(Convert|Serializer)\.Serialize\w*|JsonContent\.Create|StringContent|Mono\.just|Task\.FromResult|Json|Ok|Some|.*\.(writeValueAs(String|Bytes)|toJson|GetBytes|ofString))$/;
 /** These give their receiver, or some of its items. */
 const keepers = oneOf('to_json as_json encode getBytes filter slice sort toSorted reverse toList ToList ToArray');
-const mutators = oneOf('update setdefault put putAll merge! store Add TryAdd insert');
 
 /** Works out the shape of the value that code builds, from its literals where it can, and else from its type. */
 export class BuiltShapes {
@@ -165,9 +165,8 @@ export class BuiltShapes {
     const values = [...new Set([...(decl.kind === 'parameter' ? [] : decl.values), ...assigned])];
     const built = unionOf([...given, ...values.map((value) => this.of(value, frame))]);
     const typed = decl.type && decl.kind !== 'parameter' ? this.declared.of(code.ev.typeOfDecl(decl)) : unknownShape;
-    const isVague = !hasFields(built) || alternativesOf(built).includes(unknownShape);
-    const shape = isVague && (hasFields(typed) || given.length + values.length === 0) ? typed : built;
-    return this.orUndefined(this.withChanges(shape, uses, frame));
+    const shape = isVague(built) && (hasFields(typed) || given.length + values.length === 0) ? typed : built;
+    return this.orUndefined(withChanges(code, shape, uses, (value) => this.of(value, frame)));
   }
 
   private ofParameter(decl: Decl, frame: Frame | undefined): Shape {
@@ -181,40 +180,6 @@ export class BuiltShapes {
     const argument = code.argumentFor(decl, frame);
     const shape = argument ? (argument.expr ? this.of(argument.expr, argument.frame) : nothing) : unknownShape;
     return shape.is === 'unknown' && decl.type ? this.declared.of(code.ev.typeOfDecl(decl)) : shape;
-  }
-
-  /** Adds the fields that are assigned to a variable's value after it is made. */
-  private withChanges(shape: Shape, uses: readonly Expr[], frame: Frame | undefined): Shape {
-    const added: Shape[] = [];
-    let isChangedInside = false;
-    for (const use of uses) {
-      for (const parent of parentsOf(use)) {
-        const isPart = (parent.kind === 'member' || parent.kind === 'index') && parent.target === use;
-        const assignment =
-          parent.parent?.kind === 'assign' && parent.parent.target === parent ? parent.parent : undefined;
-        const name =
-          parent.kind === 'index' ? (parent.args[0]?.kind === 'string' ? parent.args[0].name : '') : parent.name;
-        if (isPart && assignment && !(parent.kind === 'member' && this.code.isNominal(use.owner))) {
-          const field = { ...this.field(name, parent, this.of(assignment.args[0], frame)), isOptional: true };
-          const isKnown = lookUp(shape, [name]).is === 'found';
-          added.push(name ? objectOf([isKnown ? { ...field, shape: unknownShape } : field], false) : anyObject);
-        } else if (isPart && callOf(parent) && mutators.test(name)) added.push(anyObject);
-        else if (
-          parent.kind === 'call' &&
-          parent.args[0] === use &&
-          /^(assign|merge|extend|defaults|set|Copy|setattr)$/.test(nameOfCall(parent))
-        )
-          added.push(anyObject);
-        if (isPart && !assignment) isChangedInside ||= isWrittenThrough(parent) && !this.code.isNominal(use.owner);
-      }
-    }
-    if (isChangedInside) return opened(shape);
-    if (added.length === 0) return shape;
-    return unionOf(
-      alternativesOf(shape).map((one) =>
-        isObject(one) ? { ...one, ...merged([one, ...added], one.name) } : opened(one),
-      ),
-    );
   }
 
   private ofMember(expr: Expr, frame: Frame | undefined): Shape | undefined {
@@ -278,8 +243,7 @@ export class BuiltShapes {
     if (callee.values.length === 0 || !isCallable(callee.kind)) return this.orUndefined(typed);
     if (code.isNominal(callee) && hasFields(typed) && !isEnvelope(typed)) return typed;
     const built = unionOf(callee.values.map((value) => this.of(value, { callee, call, caller: frame, outer: frame })));
-    const isVague = !hasFields(built) || alternativesOf(built).includes(unknownShape);
-    return isVague && typed.is !== 'unknown' ? typed : built;
+    return isVague(built) && typed.is !== 'unknown' ? typed : built;
   }
 
   /** `Map.of("a", 1)`, `mapOf("a" to 1)` and `compact('a')`. */
@@ -310,25 +274,3 @@ export class BuiltShapes {
 
 const isEnvelope = (shape: Shape): boolean =>
   isObject(shape) && shape.fields.some((field) => field.shape.is === 'unknown');
-
-/** Whether a part of this member is assigned, as `a.b` has in `a.b.c = 1`. */
-function isWrittenThrough(expr: Expr): boolean {
-  const { parent } = expr;
-  if (parent?.target !== expr) return false;
-  return (
-    parent.kind === 'assign' || ((parent.kind === 'member' || parent.kind === 'index') && isWrittenThrough(parent))
-  );
-}
-
-function mapObjects(shape: Shape, change: (object: Shape & { is: 'object' }) => Shape, depth: number): Shape {
-  if (shape.is === 'union') return unionOf(shape.of.map((one) => mapObjects(one, change, depth)));
-  if (shape.is === 'list') return listOf(mapObjects(shape.item, change, depth));
-  if (!isObject(shape)) return shape;
-  const inner = (part: Shape): Shape => (depth > 0 ? mapObjects(part, change, depth - 1) : unknownShape);
-  return change({ ...shape, fields: shape.fields.map((field) => ({ ...field, shape: inner(field.shape) })) });
-}
-
-const opened = (shape: Shape): Shape => mapObjects(shape, (object) => ({ ...object, isOpen: true }), 2);
-/** A model that is dumped by hand has its aliases or not, as the arguments say. */
-const loosened = (shape: Shape): Shape =>
-  mapObjects(shape, (object) => ({ ...object, isOpen: true, ignores: 'spelling' }), 2);

@@ -81,6 +81,10 @@ export const hasFields = (shape: Shape): boolean =>
     one.is === 'list' ? hasFields(one.item) : isObject(one) && one.fields.length > 0,
   );
 
+/** Whether a declared type might say more. */
+export const isVague = (shape: Shape): boolean =>
+  !hasFields(shape) || alternativesOf(shape).some(({ is }) => is === 'unknown');
+
 export function unionOf(shapes: readonly Shape[]): Shape {
   const identity = (shape: Shape): unknown => (shape.is === 'scalar' ? `${shape.type} ${shape.isWord}` : shape);
   const all = [...new Map(shapes.flatMap(alternativesOf).map((shape) => [identity(shape), shape])).values()];

@@ -37,6 +37,9 @@ export interface ProtoField {
   number: string;
   type: string;
   line: number;
+  /** Given by the option `json_name`. */
+  jsonName?: string;
+  oneof?: string;
 }
 
 export interface ProtoFile {
@@ -79,8 +82,17 @@ export function readProto(key: string, text: string): Spec {
     if (node instanceof Service) addService(node);
     const message = node.fullName.slice(1);
     for (const field of node instanceof Type ? node.fieldsArray : []) {
-      const { name, id } = field;
-      proto.fields.push({ message, name, number: String(id), type: typeOf(field), line: lineOf(`${message}.${name}`) });
+      const { name, id, partOf } = field;
+      const [line, jsonName] = [lineOf(`${message}.${name}`), field.getOption('json_name') as string | undefined];
+      proto.fields.push({
+        message,
+        name,
+        number: String(id),
+        type: typeOf(field),
+        line,
+        jsonName,
+        oneof: partOf?.name,
+      });
     }
     if ('nestedArray' in node) (node as Namespace).nestedArray.forEach(visit);
   };
