@@ -81,6 +81,22 @@ test('with a base, a field that both sides had is an error once it is gone, thou
   expect(await alarms('HEAD')).toEqual([]);
 });
 
+test('with a base, a read that cannot be followed is known by the other fields of its value', async () => {
+  const view = `export const title = (state) => [state.boat.hullName, state.boat.seats, state.boat.unread];
+export const other = (bus) => [bus.seats, bus.wheels];
+`;
+  workspace = await openWorkspace({ ...files, 'web/view.js': view }, { git: true });
+  await edit('port/boat.go', '"seats"', '"places"');
+  expect(await alarms('HEAD')).toEqual(['error api.js:3 seats', 'error view.js:1 data.seats']);
+  await workspace.write({
+    'web/api.js': files['web/api.js'].replace(
+      '{ seats: 2 })',
+      '{ places: 2 }).then((boat) => ({ ...boat, seats: boat.places }))',
+    ),
+  });
+  expect(await alarms('HEAD')).toEqual([]);
+});
+
 test('an update gives what a rebuild gives', async () => {
   workspace = await openWorkspace(files);
   await edit('web/api.js', 'axios.interceptors.response.use((response) => toCamelCase(response.data.data));', '');
@@ -124,12 +140,10 @@ export const title = (boat: Boat) => boat.hullName;
 `),
   );
   const { graph } = workspace.engine;
-  expect(
-    graph
-      .file('port/boats.proto')
-      ?.symbols.slice(1)
-      .map((one) => graph.qualifiedName(one)),
-  ).toEqual(['Boat', 'Boat.hull_name']);
+  expect([...(graph.file('port/boats.proto')?.symbols ?? [])].slice(1).map((one) => graph.qualifiedName(one))).toEqual([
+    'Boat',
+    'Boat.hull_name',
+  ]);
   for (const symbol of ['Boat.hull_name', 'Boat.HullName'])
     expect((await run('find_usages', { symbol })).data.usages).toMatchObject([
       { repo: 'web', path: 'view.ts', line: 2 },

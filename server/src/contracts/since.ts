@@ -4,8 +4,7 @@ import { InputError } from '../protocol/input-error';
 import { changesSince, readOldFiles, type WorkingTrees } from '../workspace/revision';
 import { Comparison } from './comparison';
 import { severities, type Finding } from './model';
-import type { ComparedReport } from './payloads/analysis';
-import { fieldFindingsSince, withoutFields } from './payloads/findings';
+import { fieldFindingsSince, withoutFields, type ComparedReport } from './payloads/findings';
 
 /** Each is read from git by a process of its own. */
 const maxChangedFiles = 5000;

@@ -8,18 +8,14 @@ import { messageOf } from '../../workspace/errors';
 import type { Count, DerivedIndex, Steps } from '../../workspace/slices';
 import type { ContractAnalysis } from '../analysis';
 import { compareFindings } from '../match';
-import { describeSite, type Contract, type ContractReport } from '../model';
+import { describeSite, type Contract, type ContractReport, type Finding } from '../model';
 import type { Topology } from '../topology';
 import { Code } from './code';
 import type { FieldUse } from './compare';
-import { findingsOf } from './findings';
+import { findingsOf, type ComparedReport } from './findings';
+import { lookalikeFindings } from './lookalikes';
 import type { Payloads } from './shape';
 import { PayloadReader } from './sides';
-
-/** The contracts, with the findings about their fields. */
-export interface ComparedReport extends ContractReport {
-  fieldUses: readonly FieldUse[];
-}
 
 /** Compares the payloads of linked contracts. Nothing is done until that is asked for. */
 export class PayloadAnalysis implements DerivedIndex, LinkSource {
@@ -100,7 +96,8 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
       for (const edge of some) edges.set(`${edge.to} ${edge.file.key} ${edge.at}`, edge);
       yield { done: groups.length, total: groups.length };
     }
-    const found = findingsOf(fieldUses).filter(({ id, site }) => !settings.ignores(id) && !settings.ignores(site.key));
+    const counts = ({ id, site }: Finding): boolean => !settings.ignores(id) && !settings.ignores(site.key);
+    const [found, { linked }] = [findingsOf(fieldUses).filter(counts), reader];
     const findings = [...report.findings, ...found].sort(compareFindings);
     const ignored = ({ provider, sites }: FieldUse): boolean =>
       settings.ignores(provider.id) || settings.ignores(sites[0].key);
@@ -111,6 +108,8 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
         findings,
         problems: [...report.problems, ...problems],
         fieldUses: fieldUses.filter((use) => !ignored(use)),
+        linked,
+        lookalikesSince: (base, before) => lookalikeFindings(this.reader().code, base, before, linked).filter(counts),
       },
       links: [...edges.values()].sort(compareEdges),
     };

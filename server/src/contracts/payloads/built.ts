@@ -1,7 +1,7 @@
 import { Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
 import { oneOf } from '../../frameworks/kit/spelling';
 import { calleeOf, writtenName } from '../../resolve/values/usage';
-import { loosened, withChanges } from './changes';
+import { loosened, opened, withChanges } from './changes';
 import type { Code, Frame } from './code';
 import type { DeclaredShapes } from './declared';
 import { restSerializer, zodSchema } from './schemas';
@@ -13,6 +13,7 @@ import { assignedAt, nameOfCall, optionOf, positionalOf } from './syntax';
 /** Expressions that are evaluated for one payload, and how deep. */
 const maxSteps = 2000;
 const maxNesting = 40;
+const maxCallers = 8;
 
 /** These give their first argument, or its JSON. */
 const encoders =
@@ -28,6 +29,7 @@ export class BuiltShapes {
   constructor(
     private readonly code: Code,
     readonly declared: DeclaredShapes,
+    private readonly followsCallers = false,
   ) {}
 
   of(expr: Expr | undefined, frame?: Frame): Shape {
@@ -178,8 +180,20 @@ export class BuiltShapes {
       return (nameOfCall(call) === 'then' ? source : this.at(source, item)) ?? unknownShape;
     }
     const argument = code.argumentFor(decl, frame);
-    const shape = argument ? (argument.expr ? this.of(argument.expr, argument.frame) : nothing) : unknownShape;
+    const given = argument?.expr ? this.of(argument.expr, argument.frame) : nothing;
+    const shape = argument ? given : this.ofCallers(decl);
     return shape.is === 'unknown' && decl.type ? this.declared.of(code.ev.typeOfDecl(decl)) : shape;
+  }
+
+  /** What the callers give for a parameter that has no telling type, as `addBoat(boat)` has in a client's API. */
+  private ofCallers(parameter: Decl): Shape {
+    const { code } = this;
+    const callee = parameter.parent as Decl;
+    const calls = this.followsCallers && !hasFields(this.declared.named(parameter.type)) ? code.callsOf(callee) : [];
+    if (calls.length === 0 || calls.length > maxCallers) return unknownShape;
+    const given = calls.map((call) => code.argumentFor(parameter, { callee, call })?.expr);
+    // The function may have callers that are not known.
+    return opened(unionOf(given.map((expr) => this.of(expr))));
   }
 
   private ofMember(expr: Expr, frame: Frame | undefined): Shape | undefined {
@@ -187,8 +201,16 @@ export class BuiltShapes {
     if (code.isNominal(expr.owner)) return undefined;
     const made = expr.name === 'data' ? (code.declOf(expr.target)?.values.at(-1) ?? expr.target) : undefined;
     const holder = (): Shape | undefined =>
-      expr.target?.kind === 'this' ? undefined : this.at(this.of(expr.target, frame), expr.name);
+      expr.target?.kind === 'this' ? this.ofState(expr) : this.at(this.of(expr.target, frame), expr.name);
     return restSerializer(code, made, 'sent') ?? (keepers.test(expr.name) ? this.of(expr.target, frame) : holder());
+  }
+
+  /** A component's state, such as `this.form`, starts as a literal and gets more fields from its template. */
+  private ofState(expr: Expr): Shape | undefined {
+    const field = this.code.declOf(expr);
+    if (field?.kind !== 'field' || field.type) return undefined;
+    const values = [...field.values, ...this.code.spelledLike(expr).flatMap(assignedAt)];
+    return opened(unionOf(values.map((value) => this.of(value))));
   }
 
   private ofCall(call: Expr, frame: Frame | undefined): Shape | undefined {
@@ -212,6 +234,7 @@ export class BuiltShapes {
       return this.of(callee.target, frame);
     if (/^(model_dump(_json)?|dict|asdict)$/.test(name) && written !== 'dict')
       return loosened(this.of(name === 'asdict' ? first : callee?.target, frame));
+    if (/^(reactive|toRaw|unref)$/.test(written)) return opened(this.of(first, frame));
     if (written === 'dict') return this.ofEntries(call.args, frame);
     if (written === 'Object.assign') return merged(call.args.map((arg) => this.of(arg, frame)));
     if (/^(Map\.of|mapOf|hashMapOf|compact)$/.test(written)) return this.ofPairs(call, frame);

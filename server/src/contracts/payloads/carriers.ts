@@ -22,7 +22,7 @@ export const transparentMethods =
   orElseThrow ConfigureAwait`);
 /** Functions that give their argument's value. */
 export const transparentFunctions =
-  /^(Promise\.(resolve|all)|asyncio\.gather|(first|last)ValueFrom|forkJoin|combineLatest|from|of|structuredClone|reactive|toRaw|unref|Object\.freeze)$/;
+  /^(Promise\.(resolve|all)|asyncio\.gather|(first|last)ValueFrom|forkJoin|combineLatest|from|of|structuredClone|(_\.)?cloneDeep|reactive|toRaw|unref|Object\.freeze)$/;
 export const refMakers = oneOf('ref shallowRef signal toSignal');
 
 /** Methods of a list whose callback is given each item, at this position. */

@@ -61,6 +61,6 @@ function withFlags(shape: Shape, flags: Partial<ObjectShape>, depth = keptDepth)
   return { ...shape, ...flags, fields };
 }
 
-const opened = (shape: Shape): Shape => withFlags(shape, { isOpen: true });
+export const opened = (shape: Shape): Shape => withFlags(shape, { isOpen: true });
 /** A model that is dumped by hand has its aliases or not, as the arguments say. */
 export const loosened = (shape: Shape): Shape => withFlags(shape, { ignores: 'spelling' });

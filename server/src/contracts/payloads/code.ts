@@ -85,6 +85,11 @@ export class Code {
     return this.ev.languageOf(decl.file).name;
   }
 
+  languageOfFile(key: string): string | undefined {
+    const facts = this.ev.project.facts(key);
+    return facts && this.languageOf(facts.decls[0]);
+  }
+
   /** Whether its values are what their declared types say, and no more. */
   isNominal(decl: Decl): boolean {
     return !/^(typescript|python|php|ruby|elixir|lua)$/.test(this.languageOf(decl));
@@ -231,10 +236,7 @@ export class Code {
         .filter(([, match]) => match);
     });
     const { services } = this.topology;
-    const familyOf = (key: string): string | undefined => {
-      const facts = this.ev.project.facts(key);
-      return facts && this.languageOf(facts.decls[0]).replace('kotlin', 'java');
-    };
+    const familyOf = (key: string): string | undefined => this.languageOfFile(key)?.replace('kotlin', 'java');
     return found
       .filter(([key]) => repoOf(key) === repoOf(near) && familyOf(key) === familyOf(near))
       .map(([key, match]) => ({ isInService: services.of(key) === services.of(near), match }))

@@ -47,7 +47,7 @@ export interface Sides {
 }
 
 /** Error handlers, middleware and brokers add these, out of sight of the handler. */
-const addedElsewhere = /^err|Err(or)?s?\b|_err|^(message|msg|detail|statusCode|Message|Records|__typename)$/;
+const addedElsewhere = /^err|Err(or)?s?\b|_err|^(message|msg|detail|statusCode|Message|Records)$/;
 /** These are taken for an error's too, where they are read together with one of those. */
 const addedWithThem = /^(code|status|success|ok|reason|title|details)$/;
 const failureTest =
@@ -102,7 +102,7 @@ export function compareReads(code: Code, sides: Sides, flow: Flow): FieldUse[] {
   );
   const readsError = reads.some(({ path }) => addedElsewhere.test(path[0]));
   const mayBeOfError = ({ path }: Read): boolean =>
-    addedElsewhere.test(path[0]) || (readsError && addedWithThem.test(path[0]));
+    addedElsewhere.test(path[0]) || path.includes('__typename') || (readsError && addedWithThem.test(path[0]));
   return [...reads.flatMap((read) => compareRead(code, sides, read, mayBeOfError(read))), ...declared];
 }
 

@@ -3,7 +3,8 @@ import { groupBy } from '../../protocol/group-by';
 import { compareFindings } from '../match';
 import { describeSite, siteAt, type ContractReport, type Finding, type Severity, type Site } from '../model';
 import { namesIn, payloadNameOf, type FieldUse } from './compare';
-import { alternativesOf, isObject, lookUp, spellPath, type FieldSource, type Shape } from './shape';
+import type { LinkedShapes } from './lookalikes';
+import { alternativesOf, folded, isObject, lookUp, spellPath, type FieldSource, type Shape } from './shape';
 
 function findingFor(
   use: FieldUse,
@@ -30,9 +31,12 @@ const placeOf = ({ key, line, at }: Site): string => `${key}:${line}:${at}`;
 
 /** One for each line and field. */
 const distinctFindings = (findings: readonly Finding[]): Finding[] =>
-  [...groupBy(findings, ({ site, field }) => `${describeSite(site)} ${field?.split('.').at(-1)}`).values()].map(
-    ([first]) => first,
-  );
+  [
+    ...groupBy(
+      findings,
+      ({ site, field }) => `${describeSite(site)} ${folded(field?.split('.').at(-1) ?? '')}`,
+    ).values(),
+  ].map(([first]) => first);
 
 /** The sure faults. A read that several contracts lead to is at fault only if it is for all of them. */
 export function findingsOf(uses: readonly FieldUse[]): Finding[] {
@@ -50,7 +54,13 @@ export function findingsOf(uses: readonly FieldUse[]): Finding[] {
   );
 }
 
-type Compared = ContractReport & { fieldUses: readonly FieldUse[] };
+/** The contracts, with the findings about their fields. */
+export interface ComparedReport extends ContractReport {
+  fieldUses: readonly FieldUse[];
+  linked: readonly LinkedShapes[];
+  /** The reads that could not be followed, of fields that these earlier shapes had. The workspace must be unchanged. */
+  lookalikesSince(base: string, before: readonly LinkedShapes[]): Finding[];
+}
 
 export const withoutFields = (report: ContractReport): ContractReport => ({
   ...report,
@@ -62,15 +72,19 @@ const plain = (id: string): string => id.replace(/\{[^{}]*\}/g, '{}');
 /** The findings about fields that were not there at `base`. Lines move, so they are told apart by file and counted. */
 export function fieldFindingsSince(
   base: string,
-  before: Compared,
-  now: Compared,
+  before: ComparedReport,
+  now: ComparedReport,
   oldKeyOf: (key: string) => string,
 ): Finding[] {
   const old = groupBy(before.findings, ({ id, site, field }) => `${plain(id)} ${site.key} ${field}`);
   const added = now.findings.filter(
     ({ id, site, field }) => field !== undefined && !old.get(`${plain(id)} ${oldKeyOf(site.key)} ${field}`)?.pop(),
   );
-  const all = [...fieldsLost(base, before.fieldUses, now.fieldUses, oldKeyOf), ...added];
+  const all = [
+    ...fieldsLost(base, before.fieldUses, now.fieldUses, oldKeyOf),
+    ...added,
+    ...now.lookalikesSince(base, before.linked),
+  ];
   return distinctFindings(all.sort((a, b) => compareText(a.severity, b.severity))).sort(compareFindings);
 }
 

@@ -133,6 +133,8 @@ export function pass(search: Search, argument: Expr, call: Expr, held: Held): vo
     const parameter = argument.kind === 'keyword' ? named : parameters.at(positionalOf(call).indexOf(argument));
     enter(search, parameter, held, { callee: own, call, gives: [], outer: held.entry });
   } else if (carriers.transparentFunctions.test(written)) search.add(call, held);
+  else if (written === 'JSON.stringify' && held.raw === undefined && held.around.length === 0)
+    search.add(call, { ...held, raw: '' });
   else if (carriers.refMakers.test(written)) search.add(call, inside(held, carriers.refValue));
   else if (held.raw !== undefined && held.around.length === 0) {
     if (!decode(search, call, held))

@@ -9,6 +9,7 @@ import { compareReads, compareRequest, type FieldUse, type Sides } from './compa
 import { DeclaredShapes } from './declared';
 import { GraphqlShapes, operationReadBy } from './graphql';
 import { handlerOf } from './handlers';
+import type { LinkedShapes } from './lookalikes';
 import { messageReadBy, messageSentBy } from './messages';
 import { OpenApiShapes } from './openapi';
 import { ProtoShapes, rpcReadBy } from './protos';
@@ -43,6 +44,8 @@ const serverRewriters: Sign[] = [
 export class PayloadReader {
   readonly protos: ProtoShapes;
   private readonly openApi: OpenApiShapes;
+  /** The shapes behind each request that has been compared. */
+  readonly linked: LinkedShapes[] = [];
   private graphqlShapes: GraphqlShapes | undefined;
   private readonly declared = new Map<string, DeclaredShapes>();
   private readonly provided = new Map<Contract, Payloads>();
@@ -113,6 +116,7 @@ export class PayloadReader {
       );
     if (!call) return [];
     if (consumer.kind === 'grpc') return this.compareRpc(sides, call, taken);
+    this.linked.push({ consumer, provider, request, response: shape });
     const isPlain = providers.every(({ site }) =>
       serverRewriters.every((sign) => !code.find(sign, site.key).some((one) => one.isInService)),
     );
@@ -155,6 +159,6 @@ export class PayloadReader {
   }
 
   private builder(contract: Contract): BuiltShapes {
-    return new BuiltShapes(this.code, this.shapes(contract, 'sent'));
+    return new BuiltShapes(this.code, this.shapes(contract, 'sent'), contract.role === 'consumer');
   }
 }

@@ -1,5 +1,5 @@
 import { describeSite, kindOfId, placeOfSite, severities, type Finding, type Gap } from '../../contracts/model';
-import type { ComparedReport } from '../../contracts/payloads/analysis';
+import type { ComparedReport } from '../../contracts/payloads/findings';
 import { idsMeantBy } from '../../contracts/select';
 import { findingsSince, type Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';

@@ -1,6 +1,7 @@
 import { ContractAnalysis } from '../../contracts/analysis';
 import { placeOfSite, type ContractReport } from '../../contracts/model';
-import { PayloadAnalysis, type ComparedReport } from '../../contracts/payloads/analysis';
+import { PayloadAnalysis } from '../../contracts/payloads/analysis';
+import type { ComparedReport } from '../../contracts/payloads/findings';
 import type { Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';
 import { compareText } from '../../graph/graph';
@@ -25,7 +26,7 @@ export const payloadIndexOf = (engine: Engine): PayloadAnalysis => engine.servic
 
 /** The contracts with the findings about their fields, if those are current. */
 export const comparedContracts = (engine: Engine): ComparedReport =>
-  payloadIndexOf(engine).report ?? { ...knownContracts(engine), fieldUses: [] };
+  payloadIndexOf(engine).report ?? { ...knownContracts(engine), fieldUses: [], linked: [], lookalikesSince: () => [] };
 
 /** Like `contractsOf`, and waits for the payloads too. */
 export function comparedContractsOf(engine: Engine, signal?: AbortSignal): Promise<ComparedReport> {
