@@ -82,14 +82,15 @@ export const childRouters =
       );
     const last = given.at(takesMiddleware ? -1 : 0);
     if (keepsPath || last?.is !== 'outside') return [];
-    const isSomeRouter = libraries.test(last.path) && !notRouter.test(last.path) && isOnlyTyped(last);
-    if (!ofNoLibrary.test(last.path) && !stepsOf(last)[0].parameterOf && !isSomeRouter) {
+    const isSomeRouter =
+      last.name === 'routes' || (libraries.test(last.path) && !notRouter.test(last.path) && isOnlyTyped(last));
+    if (!isSomeRouter && !ofNoLibrary.test(last.path) && !stepsOf(last)[0].parameterOf) {
       const prefixes = takesMiddleware && !answersRequests.test(last.path) ? [] : prefixesIn(written);
       return prefixes.flatMap((prefix) =>
         builtInRoutes(call, view.id, joinPaths(view.ownPrefix, view.prefix, prefix), '**'),
       );
     }
-    const isRouter = isSomeRouter || !takesMiddleware || /^(routes|require)$|router$/i.test(lastName(args.at(-1)));
+    const isRouter = isSomeRouter || !takesMiddleware || /^require$|router$/i.test(lastName(args.at(-1)));
     return isRouter
       ? prefixesIn(written).map((prefix) => ({ ...openMountAt(call, view, prefix), takesRouters: true }))
       : [];

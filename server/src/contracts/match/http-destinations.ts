@@ -15,6 +15,7 @@ interface Tally {
 }
 
 const clearMajority = 4;
+const servedPerPrefix = 10;
 
 /** Whether the start of a route that a request leaves to its unknown base is such as a base holds. */
 export const fitsUnderBase = ({ address }: Sent, { route }: Fit): boolean =>
@@ -67,6 +68,8 @@ export class Destinations {
         : served.size > 2 && served.size >= unserved.size * clearMajority;
     if (isMostlyServed(inFile, 1)) return [...inFile.services];
     const startsAlike = inService.starts.has(sent.address.segments[0]);
+    // All that this client is seen to reach lies under a few prefixes, such as `/api`.
+    if (!startsAlike && inService.served.size >= inService.starts.size * servedPerPrefix) return [];
     return isMostlyServed(inService, !startsAlike ? clearMajority : isNamed ? 0 : 1) ? [...inService.services] : [];
   }
 

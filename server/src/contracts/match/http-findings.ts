@@ -18,6 +18,8 @@ const servedByFramework =
   /^(\/api)?\/(oauth2?|actuator|graphi?ql|socket\.io|\.well-known|connect|swagger(-ui)?|v3\/api-docs|_next|_nuxt|rails|cable|livewire|sanctum|broadcasting|q)(\/|$)|\/log(in|out)$/;
 /** If this many requests to a service, and a third of all, have no route, then routes are being overlooked. */
 const manyUnserved = 8;
+/** With this many routes reached for each unserved request, routes that may be anywhere are no likely excuse. */
+const reachedPerOrphan = 10;
 /** A description is held against the code only if the code has this share of its routes. */
 const implementedShare = 0.9;
 
@@ -77,7 +79,8 @@ export class HttpFindings {
     const unserved = this.orphans.flatMap(({ sent, otherMethod, proxied }) => this.place(sent, otherMethod, proxied));
     for (const group of groupBy(unserved, ({ folders }) => folders.join('\0')).values()) {
       const isOverlooked = this.overlooksRoutes(group);
-      for (const one of group) this.report(one, isOverlooked);
+      const isRare = group.length * reachedPerOrphan <= this.destinations.routesReachedIn(group[0].folders);
+      for (const one of group) this.report(one, isOverlooked, isRare);
     }
     this.reportOnlyDescribed();
     this.gaps.report();
@@ -109,10 +112,10 @@ export class HttpFindings {
     }
     consumer.external = target.external;
     if (target.external || path === '/') return [];
-    const isAddressed = (target.folders.length > 0 && !target.isGuess) || target.gateway !== undefined;
+    const isAddressed = target.folders.length > 0 && (!target.isGuess || target.gateway !== undefined);
     const reached = this.destinations.of(sent);
-    const isSuggested = reached.length === 0 && this.startsIn(target.folders).has(target.segments[0]);
-    const isOwn = reached.length === 0 && sent.isRelative && this.startsIn([service]).has(target.segments[0]);
+    const isSuggested = reached.length === 0 && this.isFamiliar(sent, target, target.folders);
+    const isOwn = reached.length === 0 && sent.isRelative && this.isFamiliar(sent, target, [service]);
     const folders = isAddressed || isSuggested ? target.folders : isOwn ? [service] : reached;
     return [{ sent, consumer, target, folders, otherMethods }];
   }
@@ -159,11 +162,12 @@ export class HttpFindings {
     return true;
   }
 
-  private report(unserved: Orphan, isOverlooked: boolean): void {
+  private report(unserved: Orphan, isOverlooked: boolean, isRare: boolean): void {
     const { sent, consumer, target, folders, otherMethods } = unserved;
     const { method } = sent.request;
     const path = consumer.id.slice(httpId(method, '').length);
-    const doubt = this.gaps.doubtAbout(folders, method, segmentsOf(path));
+    const found = this.gaps.doubtAbout(folders, method, segmentsOf(path));
+    const doubt = found?.isWide && isRare ? undefined : found;
     const nearest = otherMethods.length > 0 ? undefined : this.nearestRoute(folders, sent, target.segments);
     const routes = otherMethods.length > 0 ? otherMethods.map(({ route }) => route) : nearest ? [nearest] : [];
     const related: Finding['related'] = [
@@ -194,6 +198,10 @@ export class HttpFindings {
     if (originOf(request) === 'generated' || servedByFramework.test(path)) return 'info';
     if (otherMethods.length > 0)
       return folders.length === 0 ? 'info' : otherMethods[0].score.includes('4') ? 'error' : 'warning';
+    // A wrapper that adds its prefix only to some addresses also gives each one without it.
+    const lacksPrefix = (): boolean =>
+      this.table.fits(target.segments, true).some(({ route }) => route.method === request.method);
+    if (request.trace?.wrappers.length && lacksPrefix()) return 'info';
     const isRead = request.method === 'GET';
     if ((isRead && staticFile.test(path)) || target.segments.some((one) => /\w\{|\}\w|[|$<&=]/.test(one)))
       return 'info';
@@ -203,7 +211,7 @@ export class HttpFindings {
       return misspelt && !isOwn && path.length > 8 && !this.destinations.isAstray(sent) ? 'warning' : 'info';
     }
     const isAddressed = target.folders.length > 0 && !target.isGuess && !target.gateway;
-    if (this.startsIn(folders).has(target.segments[0]) || target.matched) return 'error';
+    if (this.isFamiliar(sent, target, folders) || target.matched) return 'error';
     // One unfamiliar word after an unknown base is as likely a placeholder as a path.
     if (sent.address.base !== undefined && target.segments.length < 2 && !isAddressed) return 'info';
     if (this.nearestRoute(folders, sent, target.segments, 0.35)) return 'error';
@@ -242,10 +250,11 @@ export class HttpFindings {
     );
   }
 
-  /** The segments that a path to these services may start with: any, since a base may hold the earlier ones. */
-  private startsIn(folders: readonly string[]): Set<string> {
-    const find = (): Set<string> => new Set(this.routesIn(folders).flatMap(({ segments }) => segments));
-    return cached(this.startsByFolders, folders.join('\0'), find);
+  /** Whether a request starts as some route of these services does. A base may hold a route's earlier segments. */
+  private isFamiliar({ address }: Sent, target: Target, folders: readonly string[]): boolean {
+    const depth = address.base === undefined ? 1 : undefined;
+    const find = (): Set<string> => new Set(this.routesIn(folders).flatMap(({ segments }) => segments.slice(0, depth)));
+    return cached(this.startsByFolders, [depth, ...folders].join('\0'), find).has(target.segments[0]);
   }
 
   /** The route of these services, or else of any, that a request may have meant. Under a base, only its end counts. */
