@@ -266,7 +266,7 @@ final client = Dio(BaseOptions(baseUrl: '$base/v1'));
 void all(Boat boat, Map cache) {
   client.get<Map>('/boats/\${boat.id}'); // consumes GET /v1/boats/{id}
   client.request('/nets', options: Options(method: 'PUT')); // consumes PUT /v1/nets
-  http.post(Uri.parse('$base/crew')); // consumes POST /crew
+  http.post(Uri.parse(base + '/crew')); // consumes POST /crew
   http.delete(Uri.http('port', '/tides')); // consumes DELETE /tides
 }
 `));
@@ -294,4 +294,22 @@ test('a call of a tRPC procedure is listed once among its callers', async () => 
   } finally {
     await workspace.close();
   }
+});
+
+test('Moya: a target with many cases', () => {
+  const cases = Array.from(
+    { length: 30 },
+    (_, i) => `        case .c${i}(let id): return "/c${i}/\\(id)" // consumes PUT /c${i}/{id}`,
+  );
+  return expectContracts(`
+--- ios/Api.swift
+extension Api: TargetType {
+    var method: Moya.Method { .put }
+    var path: String {
+        switch self {
+${cases.join('\n')}
+        }
+    }
+}
+`);
 });

@@ -4,7 +4,9 @@ import { asTexts, join, nameOf } from '../../resolve/values/strings';
 import { assignmentsIn, calleeOf, spellingOf } from '../../resolve/values/usage';
 import { httpMethods, methodNamedBy, underBase } from '../addresses';
 import type { Detection } from '../detections';
-import { Call } from './call';
+import { siteAt } from '../model';
+import { lineFinder } from '../specs/spec';
+import type { Call } from './call';
 import type { Detector, Scan } from './scan';
 
 // Swift's URLSession, Alamofire and Moya, and Dart's dio and http.
@@ -130,20 +132,36 @@ function swiftUrls(scan: Scan, address: Expr | undefined): Text[] {
   return urlsOf(scan, lastName(made) === 'URLComponents' ? made.args.at(0) : address);
 }
 
-/** What a computed property gives for each case of its enum. The empty name stands for all other cases. */
-function byCase(scan: Scan, member: Decl | undefined): Map<string, Expr> {
-  const getter =
-    member && (isCallable(member.kind) ? member : (member.children.find(({ kind }) => isCallable(kind)) ?? member));
-  const results = new Map<string, Expr>();
-  let from = getter?.start ?? 0;
-  for (const value of getter?.values.flatMap((one) => (one.kind === 'union' ? one.args : one)) ?? []) {
-    const before = scan.textOf().slice(from, value.at);
-    const [, labels = ''] = [...before.matchAll(/\bcase\b((?:[^:()]|\([^()]*\))*):|\bdefault\s*:/g)].at(-1) ?? [];
+/** One branch of a computed property. Facts keep only the first results of a long `switch`, so there may be just the text. */
+interface Branch {
+  text: string;
+  line: number;
+  result: Expr | undefined;
+}
+
+/** The branch for each case of an enum. The empty name stands for all other cases. */
+function branchesOf(scan: Scan, member: Decl | undefined): Map<string, Branch> {
+  const branches = new Map<string, Branch>();
+  if (!member) return branches;
+  const getter = isCallable(member.kind) ? member : (member.children.find(({ kind }) => isCallable(kind)) ?? member);
+  const results = getter.values.flatMap((one) => (one.kind === 'union' ? one.args : one));
+  const [body, lineOf] = [scan.textOf().slice(member.start, member.end), lineFinder(scan.textOf())];
+  const heads = [...body.matchAll(/\bcase\b((?:[^:()]|\([^()]*\)){1,2000}):\s*|\bdefault\s*:\s*/g)];
+  if (heads.length === 0) return branches.set('', { text: body, line: member.line, result: results.at(0) });
+  heads.forEach(({ 0: head, 1: labels = '', index }, i) => {
+    const [start, end] = [member.start + index + head.length, member.start + (heads.at(i + 1)?.index ?? body.length)];
+    const result = results.find(({ at }) => at >= start && at < end);
+    const branch = { text: scan.textOf().slice(start, end), line: result?.line ?? lineOf(start), result };
     const names = [...labels.replace(/\([^()]*\)/g, '').matchAll(/\.(\w+)/g)].map(([, name]) => name);
-    for (const name of names.length > 0 ? names : ['']) if (!results.has(name)) results.set(name, value);
-    from = value.at;
-  }
-  return results;
+    for (const name of names.length > 0 ? names : ['']) if (!branches.has(name)) branches.set(name, branch);
+  });
+  return branches;
+}
+
+function pathsIn(scan: Scan, { text, result }: Branch): string[] {
+  if (result && result.kind !== 'unknown') return scan.values.texts(result).map(spell);
+  const literal = /^(?:return +)?"(.*)"\s*$/m.exec(text)?.[1];
+  return literal === undefined ? [] : [literal.replace(/\\\([^()]*?(\w+)\)/g, '{$1}')];
 }
 
 /** A type with a `path` and a `method` for each of its cases, as Moya's targets and Alamofire's routers are. */
@@ -152,18 +170,15 @@ function endpointsOf(scan: Scan, type: Decl): Detection[] {
     names.flatMap((name) => childrenNamed(type, name)).at(0);
   const [path, method] = [memberNamed('path'), memberNamed('method', 'httpMethod')];
   if (!path || !method) return [];
-  const methods = byCase(scan, method);
-  const [base] = urlsOf(scan, byCase(scan, memberNamed('baseURL', 'baseUrl')).get(''));
-  return [...byCase(scan, path)].flatMap(([name, written]) => {
-    const given = methods.get(name) ?? methods.get('');
-    const verbs = swiftMethods(new Call(scan, written), given).filter((verb) => verb !== 'ANY');
-    return scan.values.texts(written).flatMap((text) =>
-      verbs.map((verb): Detection => ({
-        type: 'request',
-        method: verb,
-        url: underBase(base ? spell(base) : '{baseURL}', spell(text)),
-        ...scan.at(written),
-      })),
+  const methods = branchesOf(scan, method);
+  const base =
+    urlsOf(scan, branchesOf(scan, memberNamed('baseURL', 'baseUrl')).get('')?.result).map(spell)[0] ?? '{baseURL}';
+  return [...branchesOf(scan, path)].flatMap(([name, branch]) => {
+    const written = (methods.get(name) ?? methods.get(''))?.text ?? '';
+    const verb = /[."](get|post|put|patch|delete|head)\b/i.exec(written)?.[1].toUpperCase();
+    const located = { site: siteAt(scan.key, branch.line), symbol: scan.symbolAround(path) };
+    return pathsIn(scan, branch).flatMap((url): Detection[] =>
+      verb && url ? [{ type: 'request', method: verb, url: underBase(base, url), ...located }] : [],
     );
   });
 }

@@ -147,6 +147,14 @@ export const expressionRules: Rules = {
   },
   type_cast_expression: (node, reader) =>
     reader.expr('cast', node, reader.read(node.first), readTypeList(reader, node.last?.children ?? none)),
+  additive_expression: (node, reader) => {
+    const operands = reader.readAll(
+      node.children.filter((part) => !isSelector(part) && part.type !== 'additive_operator'),
+    );
+    // Only a sum with a string in it has a known type, whatever its other operands are.
+    const isText = operands.some(({ kind }) => kind === 'string' || kind === 'template');
+    return isText ? reader.expr('template', node, undefined, operands) : undefined;
+  },
   if_null_expression: (node, reader) => reader.expr('union', node, undefined, readValues(reader, node)),
   return_statement: returns,
   ...each('block for_statement for_element try_statement', block),

@@ -98,7 +98,8 @@ const isBareBase = (before: string): boolean =>
 /** The name that a hole gets: `id` for `encodeURIComponent(user.id)`. */
 export function nameOf(expr: Expr | undefined): string {
   if (expr?.kind === 'index' && expr.args[0]?.kind === 'string') return expr.args[0].name.replace(/\W/g, '');
-  if (expr?.kind === 'call' && expr.args.length === 1) return nameOf(expr.args[0]) || lastName(expr);
+  if (expr?.kind === 'call' && (expr.args.length === 1 || /^[lr]?trim$/.test(lastName(expr))))
+    return nameOf(expr.args[0]) || lastName(expr);
   if (
     expr?.kind === 'call' &&
     intrinsicIn(languageNamed(expr.owner.file.dialect).intrinsics, `.${lastName(expr)}`) === 'stringify'
