@@ -20,6 +20,17 @@ export const put = (base) => fetch(base + '/bookmarks', { method: 'PUT' });
   expect(alarmsOf(report)).toEqual([]);
 });
 
+test("a third party's client is not taken for the server's own, though some of its paths fit", async () => {
+  const report = await reportOf(`--- dock/app.js
+${server("get('/api/film/:id'", "get('/api/find/top/film'")}--- dock/other.js
+const base = process.argv[2];
+fetch(base + '/film');
+fetch(base + '/film/' + 7);
+fetch(base + '/film', { method: 'PUT' });
+`);
+  expect(alarmsOf(report)).toEqual([]);
+});
+
 test("a request goes where its client's others go", async () => {
   const report = await reportOf(`--- dock/app.js
 ${server("get('/api/boats'", "get('/api/nets'")}--- web/api.js

@@ -60,7 +60,8 @@ export class Destinations {
   /** The services that a request's neighbours reach. Many clients call their base `url`, so one stray link is not enough. */
   of(sent: Sent): string[] {
     const [inFile, inService] = this.talliesOf(sent);
-    const isNamed = sent.isRelative || sent.address.host !== '';
+    const { host, base } = sent.address;
+    const isNamed = host === '' ? sent.isRelative && base === undefined : !host.includes('{');
     // Other programs often have paths like a server's own, so it takes more to believe that it calls itself.
     const isMostlyServed = ({ served, unserved, services }: Tally, ratio: number): boolean =>
       isNamed || !services.has(sent.service)
