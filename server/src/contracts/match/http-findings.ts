@@ -115,7 +115,8 @@ export class HttpFindings {
     const isAddressed = target.folders.length > 0 && (!target.isGuess || target.gateway !== undefined);
     const reached = this.destinations.of(sent);
     const isSuggested = reached.length === 0 && this.isFamiliar(sent, target, target.folders);
-    const isOwn = reached.length === 0 && sent.isRelative && this.isFamiliar(sent, target, [service]);
+    const isOwn =
+      reached.length === 0 && sent.isRelative && address.base === undefined && this.isFamiliar(sent, target, [service]);
     const folders = isAddressed || isSuggested ? target.folders : isOwn ? [service] : reached;
     return [{ sent, consumer, target, folders, otherMethods }];
   }
