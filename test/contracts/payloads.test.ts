@@ -181,6 +181,30 @@ import requests
 requests.post("http://port/api/boats", json={"owner": {"name": 3}}) # error id; error owner.name
 `));
 
+test('a required field is not demanded where the handler may supply it, or only a type says what is sent', () =>
+  expectMismatches(`${server.replace('var boat Boat', 'boat := load(r)')}--- port/load.go
+package main
+
+func load(r any) Boat { return Boat{ID: 1} }
+--- web/a.ts
+import axios from 'axios';
+axios.post('/api/boats', { owner: { name: 'Ann' } });
+--- quay/pyproject.toml
+--- quay/main.py
+from fastapi import FastAPI
+from pydantic import BaseModel
+app = FastAPI()
+class Berth(BaseModel):
+    depth: int
+@app.post("/berths")
+def add(berth: Berth): pass
+--- web/b.ts
+import axios from 'axios';
+export const add = (berth: { name: string }) => axios.post('/berths', berth);
+axios.post('/berths', { depth: '3' });
+axios.post('/berths', { depth: 'deep' }); // error depth
+`));
+
 test('the messages of topics and sockets', () =>
   expectMismatches(`
 --- port/package.json

@@ -76,6 +76,11 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
     );
     const groups = [...groupBy(firm, ({ consumer }) => consumer)];
     const [fieldUses, edges, problems]: [FieldUse[], Map<string, Edge>, string[]] = [[], new Map(), []];
+    const callOf = ({ site, trace }: Contract): string => JSON.stringify([site, trace]);
+    const byCall = groupBy(
+      report.contracts.filter(({ role, kind }) => role === 'consumer' && kind !== 'graphql'),
+      callOf,
+    );
     let reader = this.reader();
     for (const [done, [consumer, links]] of groups.entries()) {
       yield { done, total: groups.length };
@@ -84,6 +89,8 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
           consumer,
           links.map(({ provider }) => provider),
         )) {
+          // A call that may go to several addresses may read each field of another one.
+          if ((byCall.get(callOf(consumer))?.length ?? 0) > 1) doubt(use);
           fieldUses.push(use);
           this.addEdges(edges, reader.code, use);
         }
@@ -132,4 +139,9 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
       });
     }
   }
+}
+
+function doubt(use: FieldUse): void {
+  use.mayBeOfOther = true;
+  if (use.fault) use.fault.isSure = false;
 }

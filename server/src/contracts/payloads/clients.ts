@@ -88,7 +88,10 @@ export function consumptionOf(
       return true;
     return typesIn(code.ev.typeOf(receiver)).some((type) => 'decl' in type && type.decl === subclass);
   });
-  const start: Held = { ...wholeBody, ...(isExact ? known : { mayBeRaw: true }) };
+  const start: Held = {
+    ...wholeBody,
+    ...(isExact ? known : code.isNominal(call.owner) ? { raw: '' } : { mayBeRaw: true }),
+  };
   if (!decode(flow, call, start)) flow.add(call, start);
   flow.run();
   for (const one of calls.filter(({ owner }) => !code.isNominal(owner))) {

@@ -53,7 +53,7 @@ const addedWithThem = /^(code|status|success|ok|reason|title|details)$/;
 const failureTest =
   /(!|not )\w+\.(ok|IsSuccess\w*)\b|status_?(code)? *(!==? *(2|http\.StatusOK)|>=? *[345]|===? *[45])/gi;
 /** What clients and hooks wrap a body in, and what servers wrap a result in. */
-const clientWrappers = /^(data|body|value|response)$/;
+const clientWrappers = /^(data|body|value|(response|data)\.(data|value))$/;
 const envelopes = ['data', 'result'];
 const maxDeclaredDepth = 3;
 
@@ -61,8 +61,9 @@ const maxDeclaredDepth = 3;
 function align({ shape, isExact }: Sides, path: readonly string[], ignoresCase?: boolean): Lookup {
   const exact = lookUp(shape, path, isExact ? (ignoresCase ? 'case' : undefined) : 'spelling');
   if (isExact || exact.is === 'found') return exact;
-  const wrapped = path.slice(0, 2).findIndex((name) => !clientWrappers.test(name));
-  const paths = [0, 1, 2].filter((i) => i < path.length && (wrapped < 0 || i <= wrapped)).map((i) => path.slice(i));
+  const paths = [0, 1, 2]
+    .filter((i) => i === 0 || (i < path.length && clientWrappers.test(path.slice(0, i).join('.'))))
+    .map((i) => path.slice(i));
   const others = [...paths.slice(1), ...envelopes.flatMap((name) => paths.map((one) => [name, ...one]))];
   return others.map((one) => lookUp(shape, one, 'spelling')).find(({ is }) => is === 'found') ?? exact;
 }
@@ -241,7 +242,7 @@ export function compareRequest(
       const message = `${spellPath(path)} is sent as ${kindOf(shape)}, but the handler takes ${kindOf(other.shape)}.`;
       use.fault = { message, isSure: isExact, source: other.source };
     }
-    return [use, ...compareRequest(sides, shape, other.shape, path, [...wire, other.name])];
+    return [use, ...compareRequest({ ...sides, isExact }, shape, other.shape, path, [...wire, other.name])];
   });
   const lacking = isClosed ? taken.fields.filter((field) => !field.isOptional && !met.has(field)) : [];
   return [
@@ -251,7 +252,7 @@ export function compareRequest(
       const message = `The request lacks ${spellPath(path)}, which the handler requires: ${at.length > 0 ? spellPath(at) : 'its body'} ${describeHolder(sent)}.`;
       return {
         ...useOf(sides, 'required', path, sites),
-        fault: { message, isSure: isExact, isMild: isUnchecked(sent), source: field.source },
+        fault: { message, isSure: isExact && !isUnchecked(sent), source: field.source },
       };
     }),
   ];

@@ -119,7 +119,8 @@ export class DeclaredShapes {
     const foreign = ancestry.filter((one) => !own.includes(one as Instance)).map(simpleNameOf);
     if (language === 'python' && decl.kind !== 'object' && !isModel(foreign, marks)) return unknownShape;
 
-    const strategy = strategyNamed(marks.valueOf(serializer.naming) ?? this.serviceNaming(serializer));
+    const known = strategyNamed(marks.valueOf(serializer.naming) ?? this.serviceNaming(serializer));
+    const strategy = known ?? strategyNamed(serializer.defaultNaming ?? '');
     const parts = own.toReversed().flatMap((one) => this.propertiesOf(one, language));
     const shape = merged(
       parts.map((property) => this.partFor(property, serializer, marks, strategy, depth)),
@@ -137,7 +138,7 @@ export class DeclaredShapes {
       (/^(java|kotlin)$/.test(language) && code.values.usage.subtypesOf(decl).length > 0);
     if (isLenient) shape.mayBeFilled = true;
     if (language === 'typescript') shape.isUnchecked = true;
-    if (!strategy) shape.ignores = 'spelling';
+    if (!known) shape.ignores = 'spelling';
     else if (serializer.ignoresCase && direction === 'taken') shape.ignores = 'case';
     return shape;
   }

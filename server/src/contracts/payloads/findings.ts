@@ -99,7 +99,7 @@ function fieldsLost(
   oldKeyOf: (key: string) => string,
 ): Finding[] {
   const identity = ({ kind, consumer, provider, path }: FieldUse, key = consumer.site.key): string =>
-    `${kind} ${plain(provider.id)} ${key} ${path.join()}`;
+    `${kind} ${provider.origin} ${plain(provider.id)} ${key} ${path.join()}`;
   const old = groupBy(before, (use) => identity(use));
   const stillServed = new Set(now.flatMap(({ found, sites }) => (found ? placeOf(sites[0]) : [])));
   return now.flatMap((use) => {

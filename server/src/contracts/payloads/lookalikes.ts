@@ -76,7 +76,8 @@ export function lookalikeFindings(
   before: readonly LinkedShapes[],
   now: readonly LinkedShapes[],
 ): Finding[] {
-  const identity = ({ consumer, provider }: LinkedShapes): string => `${consumer.service} ${provider.id}`;
+  const identity = ({ consumer, provider }: LinkedShapes): string =>
+    `${consumer.service} ${provider.origin} ${provider.id}`;
   const old = groupBy(before, identity);
   const lost = [...groupBy(now, identity)].flatMap(([key, [link]]) => {
     const then = old.get(key)?.[0];

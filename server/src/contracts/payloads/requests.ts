@@ -5,8 +5,9 @@ import { givenParameters, type Code, type Frame } from './code';
 import type { DeclaredShapes } from './declared';
 import { maxHelperDepth, serializerOfView } from './handlers';
 import { restSerializer, zodSchema } from './schemas';
-import { fieldNamed, hasFields, isObject, objectOf, unknownShape, type Field, type Shape } from './shape';
+import { fieldNamed, hasFields, isObject, merged, objectOf, unknownShape, type Field, type Shape } from './shape';
 import {
+  assignedAt,
   callsWithin,
   indexOf,
   isInside,
@@ -35,13 +36,17 @@ export function requestTakenBy(
     const shape = method === 'DELETE' ? undefined : serializerOfView(code, handler, 'taken');
     return shape && method === 'PATCH' ? unchecked(shape) : shape;
   }
-  return (
+  const shape =
     markedParameter(code, taken, handler) ??
     modelParameter(code, taken, handler) ??
     boundIn(code, taken, handler, undefined, 0) ??
     validatedBy(code, route) ??
-    readFromBody(handler)
+    readFromBody(handler);
+  // A handler of several methods may demand the body of only one.
+  const choosesByMethod = /\b(req|request|r)\.[mM]ethod\b(?! *!=)/.test(
+    code.textOf(handler.file.path).slice(handler.start, handler.end),
   );
+  return shape && choosesByMethod ? unchecked(shape) : shape;
 }
 
 const unchecked = (shape: Shape): Shape => (isObject(shape) ? { ...shape, mayBeFilled: true } : shape);
@@ -118,6 +123,7 @@ function boundIn(
   frame: Frame | undefined,
   depth: number,
 ): Shape | undefined {
+  const found: Shape[] = [];
   for (const call of callsWithin(owner)) {
     const [name, receiver, callee] = [nameOfCall(call), calleeOf(call)?.target, code.calleesOf(call).at(0)];
     const isGiven = call.args.some((arg) => isFromRequest(arg));
@@ -131,15 +137,26 @@ function boundIn(
       for (let i = 0; i < depth && target?.expr?.decl?.kind === 'parameter'; i++)
         target = code.argumentFor(target.expr.decl, target.frame);
       shape = target?.expr && taken.of(code.ev.typeOf(target.expr));
+      if (shape && isFilled(code, target?.expr?.decl)) shape = unchecked(shape);
     } else if (/^(receive|ReadFromJsonAsync)$/.test(name)) shape = taken.named(typeArgumentsOf(call).at(0));
     else if (name === 'bodyToMono' && isFromRequest(receiver)) shape = taken.named(call.args.at(0));
     else if (isGiven && /^(safeP|p)arse(Async)?$/.test(name)) shape = zodSchema(code, receiver).shape;
     else if (isGiven && callee && depth < maxHelperDepth)
       shape = validatedBy(code, call) ?? boundIn(code, taken, callee, { callee, call, caller: frame }, depth + 1);
     else if (isGiven && optionOf(call, ['data'])) shape = restSerializer(code, call, 'taken');
-    if (shape && hasFields(shape)) return shape;
+    if (shape && hasFields(shape) && !found.includes(shape)) found.push(shape);
   }
-  return undefined;
+  // Of several, each may be for some requests only.
+  return found.length > 1 && found.every(isObject) ? unchecked(merged(found)) : found.at(0);
+}
+
+/** Whether the handler itself gives a variable some of its fields. */
+function isFilled(code: Code, variable: Decl | undefined): boolean {
+  if (!variable) return true;
+  const isAssigned = code
+    .usesOf(variable)
+    .some(({ parent }) => parent?.kind === 'member' && assignedAt(parent).length > 0);
+  return isAssigned || variable.values.some(({ kind, args }) => kind !== 'new' || args.length > 0);
 }
 
 /** The zod schema among the arguments of a helper, or of a route's middleware. */
