@@ -231,6 +231,18 @@ consumer.run({
     show(event.boat, event.quay); // error quay
   },
 });
+--- log/both.js
+import { Kafka } from 'kafkajs';
+const consumer = new Kafka().consumer();
+consumer.subscribe({ topic: 'moored' });
+consumer.subscribe({ topic: 'sailed' });
+consumer.run({ eachMessage: async ({ message }) => show(JSON.parse(message.value).course) });
+--- py/requirements.txt
+--- py/a.py
+import json
+from kafka import KafkaConsumer
+for message in KafkaConsumer("moored"):
+    print(json.loads(message.value)["quay"]) # error quay
 `));
 
 test('an OpenAPI file stands in for a server that is not in the workspace', () =>

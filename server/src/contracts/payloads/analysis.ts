@@ -76,12 +76,14 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
     );
     const groups = [...groupBy(firm, ({ consumer }) => consumer)];
     const [fieldUses, edges, problems]: [FieldUse[], Map<string, Edge>, string[]] = [[], new Map(), []];
-    const callOf = ({ site, trace }: Contract): string => JSON.stringify([site, trace]);
-    const byCall = groupBy(
-      report.contracts.filter(({ role, kind }) => role === 'consumer' && kind !== 'graphql'),
-      callOf,
-    );
     let reader = this.reader();
+    const consumers = report.contracts.filter(
+      ({ role, kind, origin }) => role === 'consumer' && origin !== 'test' && kind !== 'env' && kind !== 'graphql',
+    );
+    // Code that gets the payloads of several contracts may read each field of another one.
+    const shared = new Set(
+      [...groupBy(consumers, (one) => reader.receiverOf(one)).values()].filter(({ length }) => length > 1).flat(),
+    );
     for (const [done, [consumer, links]] of groups.entries()) {
       yield { done, total: groups.length };
       try {
@@ -89,8 +91,7 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
           consumer,
           links.map(({ provider }) => provider),
         )) {
-          // A call that may go to several addresses may read each field of another one.
-          if ((byCall.get(callOf(consumer))?.length ?? 0) > 1) doubt(use);
+          if (shared.has(consumer)) doubt(use);
           fieldUses.push(use);
           this.addEdges(edges, reader.code, use);
         }

@@ -118,7 +118,8 @@ function compareRead(code: Code, sides: Sides, read: Read, mayBeOfError: boolean
     isAsList ? undefined : lookup,
   );
   const whole = `the ${payloadNameOf(sides.provider)}`;
-  const nameOf = (part: readonly string[]): string => (part.length > 0 ? `${spellPath(part)} in ${whole}` : whole);
+  const nameOf = (part: readonly string[]): string =>
+    part.length === 0 ? whole : part.join() === item ? `an item of ${whole}` : `${spellPath(part)} in ${whole}`;
   let isSure = read.isSure && sides.isExact && !mayBeOfError;
   use.mayBeOfOther = !read.isSure;
   if (isAsList) {

@@ -1,4 +1,5 @@
 import { decoratorNamed, isCallable, type Decl, type Expr } from '../../facts/facts';
+import { calleeOf } from '../../resolve/values/usage';
 import type { Contract } from '../model';
 import type { BuiltShapes } from './built';
 import { givenParameters, type Code } from './code';
@@ -59,5 +60,17 @@ export function messageReadBy(
   } else if (marked ?? isSocket) flow.reach(marked ?? parameters.find(({ name }) => name !== 'sid'), wholeBody);
   else if (contract.kind === 'topic')
     for (const parameter of parameters) flow.reach(parameter, { ...wholeBody, raw: '' });
+  if (contract.kind === 'topic' && !handler) {
+    // The messages are the items or the results of the client that subscribed.
+    flow.add(call, { ...wholeBody, raw: '' });
+    const client = polledBy(code, call);
+    flow.reach(client, { ...wholeBody, raw: '' }, client?.values.at(0));
+  }
   return flow.run();
+}
+
+/** The variable that holds the client on which a call subscribes. */
+export function polledBy(code: Code, call: Expr | undefined): Decl | undefined {
+  const client = call && code.declOf(calleeOf(call)?.target);
+  return client?.kind === 'variable' || client?.kind === 'constant' ? client : undefined;
 }

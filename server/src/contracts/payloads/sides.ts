@@ -1,5 +1,6 @@
 import type { Expr } from '../../facts/facts';
 import { cached } from '../../protocol/cached';
+import { declId } from '../detect/scan';
 import { ofType, type Detection } from '../detections';
 import type { Contract } from '../model';
 import { BuiltShapes } from './built';
@@ -10,7 +11,7 @@ import { DeclaredShapes } from './declared';
 import { GraphqlShapes, operationReadBy } from './graphql';
 import { handlerOf } from './handlers';
 import type { LinkedShapes } from './lookalikes';
-import { messageReadBy, messageSentBy } from './messages';
+import { messageReadBy, messageSentBy, polledBy } from './messages';
 import { OpenApiShapes } from './openapi';
 import { ProtoShapes, rpcReadBy } from './protos';
 import { requestTakenBy } from './requests';
@@ -93,6 +94,14 @@ export class PayloadReader {
       ? undefined
       : requestTakenBy(code, this.shapes(provider, 'taken'), handler, call, method);
     return { request, ...responsesOf(code, this.builder(provider), handler, method) };
+  }
+
+  /** Names the call, the function or the client object that gets a consumer's payload. */
+  receiverOf(consumer: Contract): string {
+    const { code } = this;
+    const call = consumer.kind === 'topic' || consumer.kind === 'ws' ? code.enter(consumer) : null;
+    const receiver = call === null ? undefined : (handlerOf(code, consumer.handler, call) ?? polledBy(code, call));
+    return receiver ? declId(receiver) : JSON.stringify([consumer.site, consumer.trace]);
   }
 
   /** How a consumer's use of fields meets its providers, any of which may answer it. */
