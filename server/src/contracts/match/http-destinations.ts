@@ -10,8 +10,8 @@ interface Tally {
   served: Set<string>;
   unserved: Set<string>;
   services: Set<string>;
-  /** The first segments of the served ones. */
-  starts: Set<string>;
+  /** The first segments of the served ones, each with the files that have it. */
+  starts: Map<string, Set<string>>;
 }
 
 const clearMajority = 4;
@@ -22,7 +22,7 @@ export const fitsUnderBase = ({ address }: Sent, { route }: Fit): boolean =>
   address.base === undefined ||
   route.segments.slice(0, -address.segments.length).filter((one) => !/^(apis?|rest|v\d\w*)$/.test(one)).length < 2;
 
-const emptyTally = (): Tally => ({ served: new Set(), unserved: new Set(), services: new Set(), starts: new Set() });
+const emptyTally = (): Tally => ({ served: new Set(), unserved: new Set(), services: new Set(), starts: new Map() });
 
 /** Tells where a request goes whose address does not say, by the other requests of its client. */
 export class Destinations {
@@ -38,7 +38,7 @@ export class Destinations {
     this.reached.add(fits[0].route.contract);
     for (const tally of fitsUnderBase(sent, fits[0]) ? this.talliesOf(sent) : []) {
       tally.served.add(site);
-      tally.starts.add(sent.address.segments[0]);
+      cached(tally.starts, sent.address.segments[0], () => new Set<string>()).add(sent.request.site.key);
       for (const { route } of fits) tally.services.add(route.contract.service);
     }
   }
@@ -68,7 +68,9 @@ export class Destinations {
         ? served.size > 0 && served.size >= unserved.size * ratio
         : served.size > 2 && served.size >= unserved.size * clearMajority;
     if (isMostlyServed(inFile, 1)) return [...inFile.services];
-    const startsAlike = inService.starts.has(sent.address.segments[0]);
+    // Under an unknown base, a file's own few links may be there by chance.
+    const files = inService.starts.get(sent.address.segments[0]) ?? new Set();
+    const startsAlike = files.size > (!isNamed && files.has(sent.request.site.key) ? 1 : 0);
     // All that this client is seen to reach lies under a few prefixes, such as `/api`.
     if (!startsAlike && inService.served.size >= inService.starts.size * servedPerPrefix) return [];
     return isMostlyServed(inService, !startsAlike ? clearMajority : isNamed ? 0 : 1) ? [...inService.services] : [];
