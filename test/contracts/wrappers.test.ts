@@ -305,3 +305,12 @@ func run() {
 	ask("http://api/docks").Quietly().Do() // consumes GET /docks
 }
 `));
+
+test('one word is a path for a client with a base, and a key for anything else', () =>
+  expectContracts(`
+--- web/tides.ts
+import axios from 'axios';
+const harbour = axios.create({ baseURL: 'http://api/v1' });
+harbour.get<string[]>('tides'); // consumes GET /v1/tides
+export const read = (form) => form.get('tides');
+`));

@@ -62,14 +62,21 @@ export const httpClients: Detector = {
   ],
 };
 
+/** Most calls of `get` with a plain word do, and evaluating their receivers would cost much. */
+function looksUpKey({ expr, scan }: Call): boolean {
+  const [[first], receiver] = [expr.args, calleeOf(expr)?.target];
+  if (first?.kind !== 'string' || !/^\w*$/.test(first.name) || !receiver || clientName.test(lastName(receiver)))
+    return false;
+  const type = scan.values.evaluation.typeOf(receiver);
+  return type.is !== 'external' || !clients.test(type.path);
+}
+
 function certainRequest(call: Call, written: string): Requested | undefined {
   const isBare = call.expr.target?.kind !== 'member';
   const isTelling = verbCall.test(written) || requestCall.test(written);
   if (!isTelling && !isBare && !clientName.test(written)) return undefined;
   const called = call.scan.libraryCalledBy(call.expr);
-  const [first] = call.expr.args;
-  const isKey = first?.kind === 'string' && /^\w*$/.test(first.name) && verbCall.test(written);
-  if (isKey && called === undefined && !clientName.test(lastName(calleeOf(call.expr)?.target))) return undefined;
+  if (called === undefined && verbCall.test(written) && looksUpKey(call)) return undefined;
   if (called !== undefined && !clients.test(called) && !(isTelling && mayHandOutClient.test(called))) return undefined;
   if (!clients.test(call.path)) return byShape(call);
   return notClient.test(call.path.replace(/^[^#]*#/, '')) ? undefined : requestIn(call);
