@@ -31,6 +31,15 @@ fetch(base + '/film', { method: 'PUT' });
   expect(alarmsOf(report)).toEqual([]);
 });
 
+test('a form whose helper adds to its path is no alarm, and one that no route ends with is', async () => {
+  const report = await reportOf(`--- dock/app.js
+${server("post('/boats/:id/move'", "get('/move'", "get('/boats'")}--- dock/boat.html
+<form method="post" action="{{ boat.link('/move') }}"></form>
+<form method="post" action="/boats"></form>
+`);
+  expect(alarmsOf(report)).toEqual(['error mismatch dock/boat.html:2 POST /boats']);
+});
+
 test("a request goes where its client's others go", async () => {
   const report = await reportOf(`--- dock/app.js
 ${server("get('/api/boats'", "get('/api/nets'")}--- web/api.js

@@ -196,13 +196,10 @@ export class HttpFindings {
     const { request, service } = sent;
     // Conditions are not evaluated, so one site also gives combinations of paths and methods that never occur.
     if (this.destinations.isServedAt(describeSite(request.site))) return 'info';
-    if (originOf(request) === 'generated' || servedByFramework.test(path)) return 'info';
+    if (originOf(request) === 'generated' || servedByFramework.test(path) || this.mayBeFragment(sent, target))
+      return 'info';
     if (otherMethods.length > 0)
       return folders.length === 0 ? 'info' : otherMethods[0].score.includes('4') ? 'error' : 'warning';
-    // A wrapper that adds its prefix only to some addresses also gives each one without it.
-    const lacksPrefix = (): boolean =>
-      this.table.fits(target.segments, true).some(({ route }) => route.method === request.method);
-    if (request.trace?.wrappers.length && lacksPrefix()) return 'info';
     const isRead = request.method === 'GET';
     if ((isRead && staticFile.test(path)) || target.segments.some((one) => /\w\{|\}\w|[|$<&=]/.test(one)))
       return 'info';
@@ -218,6 +215,14 @@ export class HttpFindings {
     if (this.nearestRoute(folders, sent, target.segments, 0.35)) return 'error';
     // A server also has pages and files, which are not routes.
     return isAddressed ? 'error' : isRead && target.gateway ? 'info' : 'warning';
+  }
+
+  /** Whether a request is the start or the end of a route's path, and a wrapper or a template's helper may add the rest. */
+  private mayBeFragment({ request }: Sent, { segments }: Target): boolean {
+    const isInTemplate = request.symbol === undefined;
+    if (!isInTemplate && !request.trace?.wrappers.length) return false;
+    const continued = isInTemplate && request.url.endsWith('/') ? this.table.fits([...segments, '{}']) : [];
+    return [...this.table.fits(segments, true), ...continued].some(({ route }) => route.method === request.method);
   }
 
   private reportOnlyDescribed(): void {
