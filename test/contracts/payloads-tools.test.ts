@@ -77,6 +77,12 @@ test('with a base, a field that both sides had is an error once it is gone, thou
   expect(await alarms('HEAD')).toEqual(['error api.js:3 seats']);
   await edit('port/boat.go', '"seats"', '"-"');
   expect(await alarms('HEAD')).toEqual(['warning api.js:3 seats']);
+  await edit(
+    'port/boat.go',
+    '"seats"`\n\tUnread   int    `json:"unread"`',
+    '"-"`\n\tUnread int `json:"unread"`\n\tCrew int',
+  );
+  expect(await alarms('HEAD')).toEqual(['warning api.js:3 seats']);
   await edit('port/boat.go', '"unread"', '"other"');
   expect(await alarms('HEAD')).toEqual([]);
 });

@@ -32,7 +32,7 @@ export interface FieldUse {
   found?: { path: readonly string[]; source?: FieldSource };
   /** It is neither found nor ruled out. */
   isOpen?: boolean;
-  /** Other values reach these sites too. */
+  /** Other values reach these sites too, or only a type says that the field is sent. */
   mayBeOfOther?: boolean;
   fault?: Fault;
 }
@@ -233,7 +233,7 @@ export function compareRequest(
   const met = new Set<Field>();
   const uses = fields.flatMap((field) => {
     const [path, other] = [[...at, field.name], fieldNamed(taken, field.name, ignores ?? taken.ignores)];
-    const use = useOf(sides, 'sent', path, sites);
+    const use: FieldUse = { ...useOf(sides, 'sent', path, sites), mayBeOfOther: isUnchecked(sent) };
     if (!other) return [use];
     met.add(other);
     use.found = { path: [...wire, other.name], source: other.source };

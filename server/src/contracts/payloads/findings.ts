@@ -4,7 +4,16 @@ import { compareFindings } from '../match';
 import { describeSite, siteAt, type ContractReport, type Finding, type Severity, type Site } from '../model';
 import { namesIn, payloadNameOf, type FieldUse } from './compare';
 import type { LinkedShapes } from './lookalikes';
-import { alternativesOf, folded, isObject, lookUp, spellPath, type FieldSource, type Shape } from './shape';
+import {
+  alternativesOf,
+  folded,
+  isObject,
+  lookUp,
+  spellPath,
+  successorsOf,
+  type FieldSource,
+  type Shape,
+} from './shape';
 
 function findingFor(
   use: FieldUse,
@@ -114,11 +123,13 @@ function fieldsLost(
     if (lookup.is === 'found' || (lookup.step < path.length - 1 && use.path.length > 1)) return [];
     const holder = lookUp(then.shape, path.slice(0, lookup.step));
     const earlierNames = holder.is === 'found' ? namesIn(holder.shape) : [];
-    const added = namesIn(lookup.holder).filter((name) => !earlierNames.includes(name));
+    const added = successorsOf(path[lookup.step], earlierNames, namesIn(lookup.holder));
+    // A type lists what may be sent, so the server may have dropped what never was.
+    if (use.kind === 'sent' && use.mayBeOfOther && added.length === 0) return [];
     // An open object may still have it, unless it was as open then, and another name has taken its place.
     if (lookup.is === 'open' && !(added.length > 0 && holder.is === 'found' && isOpen(holder.shape))) return [];
     const verb = use.kind === 'sent' ? 'is sent, but the handler no longer takes it' : 'is read, but no longer sent';
-    const news = added.length > 0 ? ` New there: ${added.slice(0, 5).join(', ')}.` : '';
+    const news = added.length > 0 ? ` In its place: ${added.slice(0, 5).join(', ')}.` : '';
     const message = `${spellPath(use.path)} ${verb}. At ${base}, ${describeSite(source ? siteAt(source.key, source.line) : then.provider.site)} had it.${news}`;
     // A field that is ignored harms nobody, and a shared read may need it only of the payloads that still have it.
     const isMild =

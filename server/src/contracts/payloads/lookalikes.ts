@@ -7,7 +7,17 @@ import { spellingOf } from '../../resolve/values/usage';
 import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import { describeSite, siteAt, type Contract, type Finding } from '../model';
 import type { Code } from './code';
-import { alternativesOf, folded, isObject, item, spellPath, type Field, type ObjectShape, type Shape } from './shape';
+import {
+  alternativesOf,
+  folded,
+  isObject,
+  item,
+  spellPath,
+  successorsOf,
+  type Field,
+  type ObjectShape,
+  type Shape,
+} from './shape';
 import { assignedAt, callOf } from './syntax';
 
 // A payload that goes into a store or a library's component cannot be followed. When one of its fields is lost, its
@@ -28,6 +38,7 @@ interface Lost {
   /** The fields that its object had. */
   names: Set<string>;
   added: string[];
+  successors: string[];
 }
 
 /** Other fields of the object that a value must be read for, unless the lost name has several words. */
@@ -50,9 +61,14 @@ function lostIn(link: LinkedShapes, before: Shape, now: Shape, path: string[], s
     const own = [...path, ...stepsInto(before), field.name];
     const kept = current.find(({ name }) => name === field.name);
     if (kept) return lostIn(link, field.shape, kept.shape, own, seen);
-    const isReplaced = added.length > 0 && objectsIn(before).some(({ isOpen }) => isOpen);
+    const successors = successorsOf(
+      field.name,
+      old.map(({ name }) => name),
+      current.map(({ name }) => name),
+    );
+    const isReplaced = successors.length > 0 && objectsIn(before).some(({ isOpen }) => isOpen);
     return isClosed || isReplaced
-      ? { link, path: own, field, names: new Set(old.map(({ name }) => folded(name))), added }
+      ? { link, path: own, field, names: new Set(old.map(({ name }) => folded(name))), added, successors }
       : [];
   });
 }
@@ -89,7 +105,7 @@ export function lookalikeFindings(
   );
   const remaining = new Map<string, Set<string>[]>();
   return [...distinct.values()].slice(0, maxLostFields).flatMap(([one]) => {
-    const { link, path, field, added } = one;
+    const { link, path, field, added, successors } = one;
     const { service } = link.consumer;
     const others = cached(remaining, service, () =>
       nameSetsOf(
@@ -102,7 +118,7 @@ export function lookalikeFindings(
     if (added.some((name) => readsNamed(code, link, name).length > 0)) return [];
     const reads = readsNamed(code, link, field.name).filter((read) => looksLike(read, one, others));
     const declared = field.source ? siteAt(field.source.key, field.source.line) : link.provider.site;
-    const news = added.length > 0 ? ` New there: ${added.slice(0, 5).join(', ')}.` : '';
+    const news = successors.length > 0 ? ` In its place: ${successors.slice(0, 5).join(', ')}.` : '';
     return reads.slice(0, maxReadsPerField).map((read) => ({
       ...{ type: 'mismatch', severity: 'error', id: link.provider.id, site: code.siteOf(read), field: spellPath(path) },
       message: `${field.name} is read of what looks like this response, but is no longer sent. At ${base}, ${describeSite(declared)} had it.${news}`,

@@ -150,3 +150,10 @@ export function lookUp(shape: Shape, path: readonly string[], ignores?: ObjectSh
 }
 
 export const spellPath = (path: readonly string[]): string => path.join('.').replaceAll(`.${item}`, item);
+
+/** The new names that stand where a lost one stood, after the same field, as a renamed one does. */
+export function successorsOf(lost: string, before: readonly string[], now: readonly string[]): string[] {
+  const keptBefore = (names: readonly string[], name: string): string | undefined =>
+    names.slice(0, names.indexOf(name)).findLast((one) => before.includes(one) && now.includes(one));
+  return now.filter((name) => !before.includes(name) && keptBefore(now, name) === keptBefore(before, lost));
+}
