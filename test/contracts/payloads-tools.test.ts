@@ -59,7 +59,7 @@ async function alarms(base?: string) {
 test('show prints the shapes, and has them as data', async () => {
   workspace = await openWorkspace(files);
   const { text, data } = await run('contracts', { action: 'show', id: 'POST /api/boats' });
-  expect(text).toContain('request Boat {hull_name?: string, seats?: number, unread?: number}\n  response {data: Boat}');
+  expect(text).toContain('request Boat {hull_name?: string, seats?: number, unread?: number}\nresponse {data: Boat}');
   const { request } = (JSON.parse(JSON.stringify(data)).contracts as any[]).find(({ payloads }) => payloads).payloads;
   expect(request.fields[0]).toMatchObject({
     name: 'hull_name',

@@ -29,10 +29,19 @@ function shapesOf(engine: Engine, providers: Contract[]): Map<Contract, Payloads
   );
 }
 
-function shapeLines({ request, response, message }: Payloads = {}): string[] {
-  const printed = new Set<string>();
-  return Object.entries({ request, response, message }).flatMap(([part, shape]) =>
-    shape ? `${part} ${printShape(shape, printed)}` : [],
+/** What one contract's code takes and sends, or else its specification. Providers that differ are told apart by site. */
+function shapeLines(sides: Contract[], shapes: Map<Contract, Payloads>): string[] {
+  const known = sides.filter((one) => shapes.has(one));
+  const inCode = known.filter(({ origin }) => origin !== 'spec');
+  const linesOf = (provider: Contract): string[] => {
+    const [{ request, response, message } = {}, printed] = [shapes.get(provider), new Set<string>()];
+    return Object.entries({ request, response, message }).flatMap(([part, shape]) =>
+      shape ? `${part} ${printShape(shape, printed)}` : [],
+    );
+  };
+  const distinct = [...groupBy(inCode.length > 0 ? inCode : known, (one) => linesOf(one).join()).values()];
+  return distinct.flatMap(([first]) =>
+    linesOf(first).map((line) => (distinct.length > 1 ? `${describeSite(first.site)} ${line}` : line)),
   );
 }
 
@@ -67,7 +76,6 @@ export function show(
     return [
       head,
       ...(source ? [`${site.line}| ${source}`] : []),
-      ...shapeLines(shapes.get(contract)),
       ...ends,
       ...(external ? [`-> ${external}, a third party`] : []),
     ].join('\n  ');
@@ -82,6 +90,7 @@ export function show(
       id,
       ...about.filter(isAlarm).map(findingLines),
       ...ordered.map(describe),
+      ...shapeLines(sides, shapes),
       ...about
         .filter((one) => !isAlarm(one))
         .slice(0, 1)
