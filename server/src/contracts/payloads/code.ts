@@ -13,7 +13,7 @@ import { conventions } from '../detect/conventions';
 import { siteAt, type Contract, type Site } from '../model';
 import type { Topology } from '../topology';
 import type { FieldSource } from './shape';
-import { indexOf } from './syntax';
+import { callOf, indexOf, isInside } from './syntax';
 
 /** One call being followed. It gives the parameters of `callee` their values. */
 export interface Frame {
@@ -74,11 +74,16 @@ export class Code {
       const [decl, expr] = [find(callee, ({ decls }) => decls), exprAt(call)];
       return decl && expr ? [[decl, expr]] : [];
     });
+    const named = facts && site.at !== undefined ? sitesAt(facts, site.at).at(-1) : undefined;
+    const own = named && callOf(named);
+    const call = trace ? exprAt(trace.call) : own;
+    // The call that supplies the path is one of the wrappers' calls, also where the trace ends before it.
+    const outermost = pairs.at(-1)?.[1] ?? call;
+    const supplied = own && own !== outermost ? this.functionIn(calleeOf(own)) : undefined;
+    if (own && supplied && outermost && isInside(outermost.owner, supplied)) pairs.push([supplied, own]);
     this.wrappers = new Map(pairs);
     this.values.context.enter({ calls: this.wrappers, items: new Map() });
-    if (trace) return exprAt(trace.call);
-    const named = facts && site.at !== undefined ? sitesAt(facts, site.at).at(-1) : undefined;
-    return named && indexOf(named.owner.file).callOf.get(named);
+    return call;
   }
 
   languageOf(decl: Decl): string {
