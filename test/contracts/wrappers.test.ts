@@ -314,3 +314,40 @@ const harbour = axios.create({ baseURL: 'http://api/v1' });
 harbour.get<string[]>('tides'); // consumes GET /v1/tides
 export const read = (form) => form.get('tides');
 `));
+
+test('a segment that is partly unknown possibly reaches the routes that fit it', async () => {
+  const report = await reportOf(
+    unmarked(`${server('POST /api/boats.create', 'POST /api/boats.list')}
+--- api/page.js
+fetch(\`/api/\${plural(kind)}.create\`, { method: 'POST' });
+`),
+  );
+  expect(linksOf(report)).toEqual(['api/page.js:1 -> api/app.js:2 possible']);
+});
+
+test("a server's request under an unknown base does not reach its own routes by their ends", async () => {
+  const report = await reportOf(`
+--- shop/server/app.js
+require('express')().get('/api/v1/movies', h);
+--- shop/server/catalogue.js
+export const ask = (base) => fetch(\`\${base}/movies\`);
+--- shop/src/page.js
+export const show = (base) => fetch(\`\${base}/movies\`);
+`);
+  expect(linksOf(report)).toEqual(['shop/src/page.js:1 -> shop/server/app.js:1 inferred']);
+});
+
+test("the helpers of libraries, a client's bare base, and a placeholder that a build fills in", () =>
+  expectContracts(`
+--- web/live.ts
+import { useEventSource } from '@vueuse/core';
+import { fetchUtils } from 'react-admin';
+useEventSource('/live/events', ['moored', 'left']); // consumes GET /live/events; ws::moored; ws::left
+const ask = (url) => fetchUtils.fetchJson(url, {});
+ask('/api/boats'); // consumes GET /api/boats
+fetch('__API_HOST__/api/docks'); // consumes GET /api/docks
+--- api/Feed.kt
+import org.springframework.web.reactive.function.client.WebClient
+val client = WebClient.builder().baseUrl("https://example.com/tides/feed").build()
+fun read() = client.get().retrieve() // consumes GET /tides/feed
+`));

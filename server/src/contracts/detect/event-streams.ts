@@ -25,10 +25,14 @@ export const eventStreams: Detector = {
   kind: 'ws',
   prefilter:
     /EventSource|SseEmitter|ServerSentEvent|SseEvent|SSEvent|writeSSE|SseItem|StreamedEvent|\/sse\b|(["'`]|\\n)event: ?[\w$%{"'`]/,
-  calls: new RegExp([/^addEventListener$/, ...senders.map(([call]) => call)].map((one) => one.source).join('|')),
+  calls: new RegExp(
+    [/^(addEventListener|useEventSource)$/, ...senders.map(([call]) => call)].map((one) => one.source).join('|'),
+  ),
   inCall(call) {
     const name = lastName(call.expr);
     if (name === 'addEventListener') return listener(call);
+    if (name === 'useEventSource')
+      return call.scan.named('ws', 'consumer', call.texts(1), call.expr, { protocol: 'sse', side: 'client' });
     const sender = senders.find(([calls, library]) => calls.test(name) && call.callee && library.test(call.path));
     if (!sender) return [];
     const [, , position, ...options] = sender;

@@ -1,5 +1,5 @@
 import { dottedName, enclosing, lastName, parametersOf, type Expr } from '../../facts/facts';
-import { isOutside, spell, type Text } from '../../resolve/values/model';
+import { isOutside, spell, textOf, type Text } from '../../resolve/values/model';
 import { asTexts } from '../../resolve/values/strings';
 import { calleeOf } from '../../resolve/values/usage';
 import { methodNamedBy, underBase } from '../addresses';
@@ -15,6 +15,7 @@ const clients = new RegExp(
   [
     /^(axios|redaxios|superagent[\w-]*|ky|ky-universal|got|needle|request|request-promise[\w-]*|node-fetch|cross-fetch|isomorphic-\w*fetch|undici|ofetch|wretch|umi-request|openapi-fetch|k6\/http|@nestjs\/axios|apollo-datasource-rest|@apollo\/datasource-rest|(node:)?https?)(#|$)/,
     /^#((window|globalThis|self)\.)?(\$?fetch|useFetch|axios|(\$|jQuery)\.(ajax|get|post|getJSON)|XMLHttpRequest|EventSource|Request|navigator\.sendBeacon)\b|@angular\/(common\/)?http#Http(Client)?\b|@nestjs\/common#HttpService/,
+    /^@vueuse\/core#use(Fetch|EventSource)|^@microsoft\/fetch-event-source|#fetchUtils\.fetchJson/,
     /[.#]\$?(axios|\$http)\b|^jquery#(default\.)?(ajax|get|post|getJSON)$/,
     /^(requests|httpx|aiohttp#Client|aiohttp#request|urllib3|urllib[#.]request|locust)/,
     /^net\/http#(Get|Post|Head|NewRequest|Client|DefaultClient)|go-resty\/resty|retryablehttp|otelhttp#(Get|Post)/,
@@ -33,7 +34,7 @@ const mayHandOutClient = /^#\w|inject|use[A-Z]/;
 const verbCall =
   /^(get|post|put|patch|delete|del|head|options)(For(Object|Entity|Location)|(FromJson|AsJson|String|Stream|ByteArray)?Async|_?Form|_?JSON|_response)?$/i;
 const requestCall =
-  /^(\$?fetch|useFetch|ofetch|axios|ky|got|needle|superagent|wretch|request|Request|requestAsync|ajax|\$http|urlopen|stream|open|NewRequest(WithContext)?|exchange|execute|HttpRequestMessage|RestRequest|Http(Get|Post|Put|Patch|Delete|Head)|EventSource|sendBeacon|curl_init|curl_setopt|uri|url|newBuilder|)$/;
+  /^(\$?fetch|useFetch|ofetch|axios|ky|got|needle|superagent|wretch|request|Request|requestAsync|ajax|\$http|urlopen|stream|open|NewRequest(WithContext)?|exchange|execute|HttpRequestMessage|RestRequest|Http(Get|Post|Put|Patch|Delete|Head)|(use)?EventSource|fetchEventSource|fetchJson|sendBeacon|curl_init|curl_setopt|uri|url|newBuilder|)$/;
 const urlOptions = ['url', 'uri', 'URL', 'requestUri'];
 
 export const httpClients: Detector = {
@@ -105,6 +106,8 @@ function requestIn(call: Call): Requested | undefined {
       .map((step) => step.texts(0).map(spell)[0]);
     const methods = [methodNamedBy(name) as string];
     if (target.length > 0) return { methods, urls: [{ is: 'text', parts: [{ text: target.join('/') }] }] };
+    // Spring's client may ask for its base address itself.
+    if (!builder && call.later.at(0)?.name === 'retrieve') return { methods, urls: [textOf('')] };
     const position = path.includes('otelhttp') ? 1 : 0;
     return builder ? undefined : withUrls(methods, nodeUrls(call) ?? call.texts(position, ...urlOptions));
   }
@@ -168,7 +171,7 @@ function builtUris(call: Call): Text[] | undefined {
   const step = call.scan.facts.exprs.find(
     (expr) => expr.kind === 'call' && expr.owner === lambda && lastName(expr) === 'path',
   );
-  return step && new Call(call.scan, step).texts(0);
+  return step ? new Call(call.scan, step).texts(0) : [textOf('')];
 }
 
 /** The options are separate calls on the handle, in the same function. */

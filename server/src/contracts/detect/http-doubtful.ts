@@ -12,8 +12,8 @@ import { clientName, type Requested } from './requests';
 const verbName =
   /^[$_]*(?:api|http|do|send|make|auth|use|fetch)?_?(get|post|put|patch|delete|del)_?(json|async|api|request|data|form|multipart|\w*JsonAsync)?$/i;
 const requestName =
-  /^[$_]*(?:\w*(request|fetch|fetcher|ajax|api|api_?call)(_?json|async)?|use(SWR\w*|Axios)|call|send)$/i;
-const readsOnly = /swr|fetch/i;
+  /^[$_]*(?:\w*(request|fetch|fetcher|ajax|api|api_?call|http_?client)(_?json|async)?|use(SWR\w*|Axios)|call|send)$/i;
+const readsOnly = /swr|fetch|client/i;
 /** These take paths as keys. */
 const container =
   /(cache|map|store|storage|cookies?|headers?|params|redis|bucket|fs|files?|routes|config|mock|stub)(\s|$)/i;

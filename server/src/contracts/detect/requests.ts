@@ -41,7 +41,7 @@ export function requestsOf(call: Call, { methods, urls, isDoubtful }: Requested,
   };
   return urls.flatMap((text) => [
     // A word given to a component may be a placeholder for a request that it does not send.
-    ...requests(text, text.parts[0]?.from?.use === 'render' && !spell(text).includes('/') ? { doubt: 'client' } : {}),
+    ...requests(text, text.parts[0]?.from?.use === 'render' && !spell(text).includes('/') ? { doubt: 'use' } : {}),
     ...choicesIn(call, text).flatMap((one) =>
       requests(one, { doubt: 'choice', refines: underBase(base, spell(text)) }),
     ),

@@ -39,6 +39,7 @@ export interface Match {
 
 /** Fewer routes than this may be shared with a third party by chance. */
 const minOwnRoutes = 4;
+const serverCode = /^(?!.*\btests?\b)(.*\/)?(server|backend)\/.*\.[cm]?[jt]s$/;
 const pageFile =
   /\.([cm]?[jt]sx?|vue|svelte|\w*html?|tmpl|tpl|hbs|handlebars|ejs|erb|twig|jinja2?|j2|njk|jsp|blade\.php)$/;
 /** The end of the address is unknown, and is more than one identifier. */
@@ -108,7 +109,7 @@ class HttpMatcher {
       if (match) this.link(sent, match);
       else orphans.push(sent);
     }
-    const atSites = groupBy(all, ({ request }) => describeSite(request.site));
+    const atSites = groupBy(read, ({ request }) => describeSite(request.site));
     for (const sent of orphans)
       if (
         !atSites
@@ -212,6 +213,8 @@ class HttpMatcher {
       this.table
         .fits(target.segments, asSuffix)
         .filter(({ route }) => accepts(route) && mayServe(route.contract, consumer))
+        // A server's own code that asks an unknown base for a path is calling somebody else.
+        .filter(({ route }) => !asSuffix || route.contract.service !== service || !serverCode.test(request.site.path))
         .filter(({ route }) => request.testClient !== 'local' || inOneRepo(route.contract.service, service));
     const direct = this.targets.direct(address);
     const attempt = (target: Target, asSuffix = false): Match | undefined => {

@@ -126,7 +126,7 @@ class RouteGroup {
     segments.forEach((segment, i) => {
       const keys = [`${start + i}`, `${start + i} ${segment.toLowerCase()}`];
       const lists = keys.map((key) => this.byPlace.get(key) ?? []);
-      if (!isParameter(segment) && sizeOf(lists) < sizeOf(best)) best = lists;
+      if (!segment.includes('{') && sizeOf(lists) < sizeOf(best)) best = lists;
     });
     return best.flat();
   }
@@ -150,8 +150,14 @@ export function scoreOf(
     )
       score += '4';
     else if (rest.length > 0 && given.startsWith(head) && given.endsWith(rest.at(-1) as string)) score += '3';
-    else if (isParameter(given)) score += '0';
+    else if (mayBe(given, wanted)) score += '0';
     else return undefined;
   }
   return score.includes('0') && !score.includes('4') ? undefined : score;
+}
+
+/** Whether a segment with unknown parts, such as `{kind}.create`, may stand for a fixed one. */
+function mayBe(given: string, wanted: string): boolean {
+  const [head, ...rest] = withoutNames(given).split('{}');
+  return rest.length > 0 && wanted.startsWith(head) && wanted.endsWith(rest.at(-1) as string);
 }

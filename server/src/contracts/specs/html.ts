@@ -7,25 +7,31 @@ const templateTag = /\{\{.{0,500}?\}\}|\{%.{0,500}?%\}|<%.{0,500}?%>|<\?.{0,500}
 
 /** An address with each tag of a template language as a hole. */
 export const withoutTemplateTags = (url: string): string =>
-  url.replace(templateTag, (tag) => `{${/(\w+)\W*$/.exec(tag.replace(/\|.*/, ''))?.[1] ?? ''}}`);
+  // A build fills in names such as `__API_HOST__`.
+  url
+    .replace(/__([A-Z][A-Z\d_]{0,80}?)__/g, '{$1}')
+    .replace(templateTag, (tag) => `{${/(\w+)\W*$/.exec(tag.replace(/\|.*/, ''))?.[1] ?? ''}}`);
 
 /** Quotes inside a tag would end the attribute around it, so the parser sees these in their place. */
 const [double, single] = ['\uE000', '\uE001'];
 const quoted = String.raw`"[^"]*"|'[^']*'`;
 const operand = String.raw`${quoted}|[$\w]+(?:(?:->|\.(?=\w))\w+|\(\))*`;
 /** A path, and what is appended to it. */
-const pathInCode = new RegExp(String.raw`(?:"\/[^"]*"|'\/[^']*')(?:\s*[.+~]\s*(?:${operand}))*`);
+const pathInCode = new RegExp(String.raw`(?:"\/[^"]*"|'\/[^']*')(?:\s*[.+~]\s*(?:${operand}|\())*`);
 const routeName =
   /\b(?:url|route|url_for|path|reverse)[ (]\s*['"]([\w:.-]+)['"]|\b(\w+)_(?:path|url)\b(?=\s*(?:\(|-?%>))/;
 const methodOverride = /(?:@method|method_field)\(\s*['"](\w+)|name=['"]_method['"][^<>]{0,80}?value=['"](\w+)/i;
 
 /** The path that a tag hands to a helper, as in `{{ url("/boats/$id") }}` or `{{ link "/boats/%d" .ID }}`. */
 function pathIn(tag: string): string | undefined {
-  const operands = pathInCode.exec(tag)?.[0].match(new RegExp(operand, 'g'));
-  return operands
+  const operands = pathInCode.exec(tag)?.[0].match(new RegExp(`${operand}|\\(`, 'g'));
+  // A model's method puts its own path first.
+  const start = /\$\w+(->\w+)+\(\s*['"]\//.test(tag) ? '{base}' : '';
+  const path = operands
     ?.map((one) => (/^["']/.test(one) ? one.slice(1, -1) : '{}'))
     .join('')
     .replace(/[#$]?\{[^{}]*\}|\$\w+(->\w+)?|%[sdv]/g, '{}');
+  return path && start + path;
 }
 
 /** The requests that forms and htmx attributes make. */
