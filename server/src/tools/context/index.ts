@@ -1,5 +1,5 @@
 import type { Tool } from '../tool';
-import { changeImpactTool } from './change-impact';
+import { changeImpactTool } from '../change/change-impact';
 import { repoMapTool } from './repo-map';
 import { searchSymbolsTool } from './search-symbols';
 import { smartContextTool } from './smart-context';

@@ -1,75 +1,32 @@
-import { usesOf, type Dependant, type Dependants } from '../../context/dependants';
-import { diffSince } from '../../context/diff';
-import { coChangesOf, impactOf, isLost, maxDependants, subjectsOfChange, unfinishedIn } from '../../context/impact';
+import type { Dependant, Dependants } from '../../context/dependants';
+import { maxDependants } from '../../context/impact';
 import type { SymbolChange } from '../../context/symbol-changes';
 import type { Unfinished } from '../../context/unfinished';
 import type { Engine } from '../../engine/engine';
 import type { Edge } from '../../graph/model';
-import { caveatsOf } from '../../lookup/gaps';
 import { siteText } from '../../lookup/source';
 import { groupBy } from '../../protocol/group-by';
-import type { ToolAnswer } from '../../protocol/tool-definition';
-import { changeImpact } from '../../protocol/tools/context';
-import { violationsOf } from '../../rules';
-import { subjectsOf } from '../../usages/mentions';
-import { possibleSites } from '../../usages/sites';
+import { contractRowsOf, fitSections, siteRow, testRow, type Section } from '../context/sections';
 import { comparedContracts } from '../contracts/service';
-import { inCode, mentionCount, mentionNotes, mentionRecords, mentionRows } from '../graph/mention-report';
+import { inCode, mentionCount, mentionNotes, mentionRows } from '../graph/mention-report';
 import { hopMarks } from '../graph/sites';
 import { noteLine, notesFor } from '../memory/service';
 import { AnswerWriter, countedList, plural, someOf } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
-import { describeSymbol, placeOf, symbolRecord } from '../shared/describe';
-import { findMentions } from '../text/service';
-import { namesField } from '../shared/find-symbol';
-import { implementTool, type InputOf } from '../tool';
-import { givenSymbols } from './given';
-import { contractRowsOf, fitSections, siteRow, testRow, type Section } from './sections';
-import { historiesOf } from './service';
+import { describeSymbol } from '../shared/describe';
+import { changeRecord } from './records';
+import type { ChangeReport } from './report';
 
-const defaultDepth = 3;
 /** Rows beyond these fit no usual budget, and each costs a file's text. */
 const tokensPerRow = 12;
 
-export const changeImpactTool = implementTool(changeImpact, answer, {
-  followsContracts: true,
-  followsFields: (engine, { symbols = [], base }) =>
-    base !== undefined || symbols.length === 0 || symbols.some((name) => namesField(engine, name)),
-});
-
-async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signal?: AbortSignal): Promise<ToolAnswer> {
+/** A report as text, within the budget. */
+export async function renderChange(engine: Engine, report: ChangeReport, budget: number | undefined): Promise<string> {
   const { graph } = engine;
-  const { symbols: names = [], depth = defaultDepth } = input;
-  const base = input.base ?? (names.length === 0 ? 'HEAD' : undefined);
-  const writer = new AnswerWriter(input.budget);
-  const given = givenSymbols(engine, names, 0);
-  const diff = base === undefined ? undefined : await diffSince(engine, base, signal);
-  const changes = diff?.changes ?? [];
-  const report = comparedContracts(engine);
-
-  const { edited, changed, keys, walk, dependants, tests, isInChange } = impactOf(engine, given.symbols, diff, depth);
-  const unfinished = diff ? unfinishedIn(engine, diff) : [];
-  const repositories = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
-  const coChanges = coChangesOf(engine, await historiesOf(engine, repositories), keys);
-  const diffKeys = new Set(diff?.keys);
-  const touches = ({ key }: { key: string }): boolean => diffKeys.has(key);
-  const findings = report.findings.filter(({ severity, site, related }) => {
-    return severity === 'error' && (touches(site) || related.some((other) => touches(other.site)));
-  });
-  const violations = (await violationsOf(engine, keys)).filter(({ repo, path, line }) =>
-    isInChange(`${repo}/${path}`, line),
-  );
-  const unproved = [...given.symbols, ...edited].flatMap((symbol) =>
-    graph.isListed(symbol) ? possibleSites(graph, symbol, usesOf(engine, symbol)) : [],
-  );
-  const subjects = [
-    ...given.symbols.flatMap((symbol) => subjectsOf(engine, symbol)),
-    ...changes.flatMap(subjectsOfChange),
-  ];
-  const uses = given.symbols.flatMap((symbol) => [...graph.edgesTo(symbol), ...usesOf(engine, symbol)]);
-  const mentions = await findMentions(engine, subjects, [...uses, ...unproved, ...unfinished], { signal });
-  const lostNames = new Set(changes.flatMap(({ type, before }) => (isLost(type) && before ? before.decl.name : [])));
-  const ofLost = { ...mentions, found: mentions.found.filter(({ name }) => lostNames.has(name)) };
+  const { base, depth, diff, keys, changes, given, edited, changed, walk, dependants, tests } = report;
+  const { unfinished, brokenContracts, violations, unproved, mentions, oldNames } = report;
+  const writer = new AnswerWriter(budget);
+  const lostNames = new Set(oldNames.found.map(({ name }) => name));
   const ofKept = { ...mentions, found: mentions.found.filter(({ name }) => !lostNames.has(name)) };
 
   if (keys.length === 0) {
@@ -77,27 +34,22 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
   } else {
     const subject = diff
       ? `Since ${base}: ${plural(changes.length, 'symbol')} changed in ${plural(diff.keys.length, 'file')}`
-      : someOf(given.symbols.map((symbol) => describeSymbol(graph, symbol)));
+      : someOf(given.map((symbol) => describeSymbol(graph, symbol)));
     writer.write(
       `${subject}. ${summaryOf(dependants, depth, walk)}; ${plural(tests.length, 'test file')}${mentionCount(mentions)}.`,
     );
   }
-  const notes = [
-    ...given.problems,
-    ...(diff?.problems ?? []),
-    ...caveatsOf(
-      engine,
-      dependants.map(({ edge }) => edge),
-    ),
-  ];
-  for (const note of [...notes, ...(keys.length > 0 ? limitsOf(engine, walk, unproved, dependants.length === 0) : [])])
+  for (const note of [
+    ...report.problems,
+    ...(keys.length > 0 ? limitsOf(engine, walk, unproved, dependants.length === 0) : []),
+  ])
     writer.footer(note);
   for (const note of mentionNotes(
-    diff ? ofLost : mentions,
+    diff ? oldNames : mentions,
     diff !== undefined || dependants.length + inCode(mentions).length === 0,
   ))
     writer.footer(note);
-  if (diff && changes.length > 0 && unfinished.length + findings.length + inCode(ofLost).length === 0) {
+  if (diff && changes.length > 0 && unfinished.length + brokenContracts.length + inCode(oldNames).length === 0) {
     writer.add(
       'No use of a lost name, misfitting call or outdated implementation was found. Argument types are not checked.',
     );
@@ -116,7 +68,7 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
     { title: `## Unfinished (${certain.length})`, ...listed(certain, unfinishedRow), share: 12 },
     {
       title: '## Broken contracts',
-      ...listed(findings, ({ site, message }) => `${site.key}:${site.line} ${message}`),
+      ...listed(brokenContracts, ({ site, message }) => `${site.key}:${site.line} ${message}`),
       more: 'contracts check',
       share: 6,
     },
@@ -129,7 +81,7 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
     { title: `## Possibly unfinished (${doubtful.length})`, ...listed(doubtful, unfinishedRow), share: 3 },
     {
       title: '## Old names still written',
-      rows: mentionRows(ofLost, writer.budget * 3),
+      rows: mentionRows(oldNames, writer.budget * 3),
       more: 'search_text',
       share: 6,
     },
@@ -150,11 +102,16 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
       more: 'search_text',
       share: 2,
     },
-    { title: '## Contracts reached', rows: contractRowsOf(graph, report, reached), more: 'contracts', share: 2 },
+    {
+      title: '## Contracts reached',
+      rows: contractRowsOf(graph, comparedContracts(engine), reached),
+      more: 'contracts',
+      share: 2,
+    },
     { title: '## Tests to run', ...listed(tests, testRow), share: 3 },
     {
       title: '## Often changed together',
-      rows: coChanges.map(
+      rows: report.changedTogether.map(
         (one) =>
           `${one.repo}/${one.path} (in ${one.together} of ${one.outOf} commits to ${one.follows.split('/').at(-1)})`,
       ),
@@ -162,42 +119,14 @@ async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signa
     },
     {
       title: '## Memories',
-      rows: (await notesFor(engine, { symbols: [...given.symbols, ...edited] })).map(noteLine),
+      rows: (await notesFor(engine, { symbols: [...given, ...edited] })).map(noteLine),
       more: 'surface_memories',
       share: 1.5,
     },
   ];
   for (const block of fitSections(sections, writer.remaining)) writer.add(block);
 
-  const data = {
-    changes: changes.map(changeRecord),
-    unfinished: unfinished.map((one) => ({
-      type: one.type,
-      ...placeOf(one),
-      message: one.message,
-      certain: one.isCertain,
-    })),
-    dependants: dependants.map(({ symbol, distance, edge }) => ({
-      ...symbolRecord(graph, symbol),
-      distance,
-      confidence: edge.confidence,
-      via: edge.via ?? edge.framework,
-    })),
-    tests: tests.map(({ file, distance, cases }) => ({ repo: file.repo, path: file.path, distance, cases })),
-    mentions: mentionRecords(mentions),
-    changedTogether: coChanges,
-    brokenContracts: findings.map(({ id, site, message }) => ({
-      id,
-      repo: site.repo,
-      path: site.path,
-      line: site.line,
-      message,
-    })),
-    violations,
-    complete: walk.complete,
-    problems: notes,
-  };
-  return { text: writer.toString(), data };
+  return writer.toString();
 }
 
 function summaryOf(dependants: Dependant[], depth: number, { complete, found }: Dependants): string {
@@ -223,13 +152,6 @@ function limitsOf(engine: Engine, { complete, unfollowed }: Dependants, unproved
 
 const gravityOf = ({ type }: SymbolChange): number =>
   ['added', 'body', 'moved', 'signature', 'renamed', 'removed'].indexOf(type);
-
-function changeRecord({ type, before, after }: SymbolChange) {
-  const { key, decl, qualifiedName } = after ?? before;
-  const [repo, ...path] = key.split('/');
-  const was = type === 'renamed' ? before.qualifiedName : type === 'moved' ? before.key : undefined;
-  return { change: type, name: qualifiedName, kind: decl.kind, repo, path: path.join('/'), line: decl.line, was };
-}
 
 function changeRow(change: SymbolChange): string {
   const { name, kind, repo, path, line, was } = changeRecord(change);

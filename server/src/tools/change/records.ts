@@ -1,0 +1,45 @@
+import type { SymbolChange } from '../../context/symbol-changes';
+import type { Engine } from '../../engine/engine';
+import { mentionRecords } from '../graph/mention-report';
+import { placeOf, symbolRecord } from '../shared/describe';
+import type { ChangeReport } from './report';
+
+/** A report as JSON: the structured result of `change_impact`. */
+export function changeRecords({ graph }: Engine, report: ChangeReport) {
+  const { changes, unfinished, dependants, tests, mentions, walk } = report;
+  return {
+    changes: changes.map(changeRecord),
+    unfinished: unfinished.map((one) => ({
+      type: one.type,
+      ...placeOf(one),
+      message: one.message,
+      certain: one.isCertain,
+    })),
+    dependants: dependants.map(({ symbol, distance, edge }) => ({
+      ...symbolRecord(graph, symbol),
+      distance,
+      confidence: edge.confidence,
+      via: edge.via ?? edge.framework,
+    })),
+    tests: tests.map(({ file, distance, cases }) => ({ repo: file.repo, path: file.path, distance, cases })),
+    mentions: mentionRecords(mentions),
+    changedTogether: report.changedTogether,
+    brokenContracts: report.brokenContracts.map(({ id, site, message }) => ({
+      id,
+      repo: site.repo,
+      path: site.path,
+      line: site.line,
+      message,
+    })),
+    violations: report.violations,
+    complete: walk.complete,
+    problems: report.problems,
+  };
+}
+
+export function changeRecord({ type, before, after }: SymbolChange) {
+  const { key, decl, qualifiedName } = after ?? before;
+  const [repo, ...path] = key.split('/');
+  const was = type === 'renamed' ? before.qualifiedName : type === 'moved' ? before.key : undefined;
+  return { change: type, name: qualifiedName, kind: decl.kind, repo, path: path.join('/'), line: decl.line, was };
+}

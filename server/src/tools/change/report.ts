@@ -1,0 +1,95 @@
+import { usesOf, type Dependant, type Dependants } from '../../context/dependants';
+import { diffSince, type Diff } from '../../context/diff';
+import { coChangesOf, impactOf, isLost, subjectsOfChange, unfinishedIn } from '../../context/impact';
+import type { SymbolChange } from '../../context/symbol-changes';
+import type { Unfinished } from '../../context/unfinished';
+import type { Finding } from '../../contracts/model';
+import type { Engine } from '../../engine/engine';
+import type { Edge, SymbolRef } from '../../graph/model';
+import { caveatsOf } from '../../lookup/gaps';
+import { violationsOf } from '../../rules';
+import { subjectsOf, type Mentions } from '../../usages/mentions';
+import { possibleSites } from '../../usages/sites';
+import { givenSymbols } from '../context/given';
+import { historiesOf } from '../context/service';
+import { comparedContracts } from '../contracts/service';
+import { findMentions } from '../text/service';
+
+const defaultDepth = 3;
+
+export interface ChangeQuery {
+  symbols?: string[];
+  /** A git revision. With no symbols either, it is HEAD. */
+  base?: string;
+  depth?: number;
+}
+
+/** All that is known about a change, in no format. It points into the graph, so it holds only under the read lock. */
+export interface ChangeReport {
+  base: string | undefined;
+  depth: number;
+  /** Undefined if only symbols were asked about. */
+  diff: Diff | undefined;
+  /** The files of the diff and of the given symbols. */
+  keys: string[];
+  changes: SymbolChange[];
+  given: SymbolRef[];
+  /** Today's symbols for `changes`. */
+  edited: SymbolRef[];
+  /** Both of those, and the members of the given ones. */
+  changed: SymbolRef[];
+  unfinished: Unfinished[];
+  brokenContracts: Finding[];
+  violations: Awaited<ReturnType<typeof violationsOf>>;
+  /** Goes further than `depth`, and includes tests. */
+  walk: Dependants;
+  /** Within `depth`, tests left out. */
+  dependants: Dependant[];
+  tests: ReturnType<typeof impactOf>['tests'];
+  /** Sites that may use a changed symbol. */
+  unproved: Edge[];
+  mentions: Mentions;
+  /** Those of `mentions` whose name was removed or renamed. */
+  oldNames: Mentions;
+  changedTogether: ReturnType<typeof coChangesOf>;
+  /** What could not be found or compared. */
+  problems: string[];
+}
+
+/** The caller holds the read lock, and has derived the contracts if it wants them followed. */
+export async function reportChange(engine: Engine, query: ChangeQuery, signal?: AbortSignal): Promise<ChangeReport> {
+  const { graph } = engine;
+  const { symbols: names = [], depth = defaultDepth } = query;
+  const base = query.base ?? (names.length === 0 ? 'HEAD' : undefined);
+  const { symbols: given, problems } = givenSymbols(engine, names, 0);
+  const diff = base === undefined ? undefined : await diffSince(engine, base, signal);
+  const changes = diff?.changes ?? [];
+
+  const { edited, changed, keys, walk, dependants, tests, isInChange } = impactOf(engine, given, diff, depth);
+  const unfinished = diff ? unfinishedIn(engine, diff) : [];
+  const repositories = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
+  const histories = await historiesOf(engine, repositories);
+  const diffKeys = new Set(diff?.keys);
+  const touches = ({ key }: { key: string }): boolean => diffKeys.has(key);
+  const brokenContracts = comparedContracts(engine).findings.filter(({ severity, site, related }) => {
+    return severity === 'error' && (touches(site) || related.some((other) => touches(other.site)));
+  });
+  const violations = (await violationsOf(engine, keys)).filter(({ repo, path, line }) =>
+    isInChange(`${repo}/${path}`, line),
+  );
+  const unproved = [...given, ...edited].flatMap((symbol) =>
+    graph.isListed(symbol) ? possibleSites(graph, symbol, usesOf(engine, symbol)) : [],
+  );
+  const subjects = [...given.flatMap((symbol) => subjectsOf(engine, symbol)), ...changes.flatMap(subjectsOfChange)];
+  const uses = given.flatMap((symbol) => [...graph.edgesTo(symbol), ...usesOf(engine, symbol)]);
+  const mentions = await findMentions(engine, subjects, [...uses, ...unproved, ...unfinished], { signal });
+  const lostNames = new Set(changes.flatMap(({ type, before }) => (isLost(type) && before ? before.decl.name : [])));
+  const oldNames = { ...mentions, found: mentions.found.filter(({ name }) => lostNames.has(name)) };
+  const edges = dependants.map(({ edge }) => edge);
+  return {
+    ...{ base, depth, diff, keys, changes, given, edited, changed },
+    ...{ unfinished, brokenContracts, violations, walk, dependants, tests, unproved, mentions, oldNames },
+    changedTogether: coChangesOf(engine, histories, keys),
+    problems: [...problems, ...(diff?.problems ?? []), ...caveatsOf(engine, edges)],
+  };
+}
