@@ -96,7 +96,7 @@ test('edits, saved or not, give what a fresh analysis gives', async () => {
     const before = await contractsOf(engine);
     await workspace.write(edit);
     expect(await contractsOf(engine)).not.toEqual(before);
-    const fresh = new ContractAnalysis(engine, { saves: false });
+    const fresh = new ContractAnalysis(engine);
     await engine.derive([fresh]);
     expect(await contractsOf(engine)).toEqual(fresh.report);
   }

@@ -4,7 +4,7 @@ import type { Edge } from '../../server/src/graph/model';
 import { inProcessParser, temporaryFolder } from './workspace';
 
 /** All that the graph says, in lines that are equal for equal graphs. It asks the indexes too. */
-export function graphLines({ graph, calls }: Engine): string[] {
+export function graphLines({ graph, calls }: Pick<Engine, 'graph' | 'calls'>): string[] {
   const site = (edge: Edge) => `${edge.file.key}:${edge.line}`;
   const target = (edge: Edge) => (edge.to < 0 ? (edge.external ?? '?') : graph.idOf(edge.to));
   return graph.files().flatMap((file) => [
@@ -26,8 +26,8 @@ export function graphLines({ graph, calls }: Engine): string[] {
 /** The lines of a graph built from nothing. `buffers` is unsaved text by absolute path. */
 export async function rebuiltLines(roots: readonly string[], buffers = new Map<string, string>()): Promise<string[]> {
   const home = temporaryFolder();
-  // With an overlay it saves nothing, which would take longer than the indexing.
-  const engine = await Engine.open({ roots: [...roots], home, parser: inProcessParser, overlay: new Map() });
+  // Saving would take longer than the indexing.
+  const engine = await Engine.open({ roots: [...roots], home, parser: inProcessParser, saves: false });
   try {
     for (const [file, text] of buffers) engine.setBuffer(file, text);
     await engine.catchUp();

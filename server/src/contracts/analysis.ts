@@ -30,12 +30,13 @@ export class ContractAnalysis implements DerivedIndex, LinkSource {
       }
     | undefined;
 
+  /** With `origin`, the analysis of the graph that this one's was copied from, it starts from there and saves nothing. */
   constructor(
     private readonly codebase: Codebase,
-    { saves = true } = {},
+    origin?: ContractAnalysis,
   ) {
-    this.reader = new TopologyReader(codebase);
-    this.scans = new Scans(codebase, saves);
+    this.reader = new TopologyReader(codebase, origin?.reader);
+    this.scans = new Scans(codebase, origin?.scans);
   }
 
   /** Undefined until `step` has caught up with the workspace. */

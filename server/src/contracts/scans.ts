@@ -36,11 +36,17 @@ export class Scans {
   private layout: string | undefined;
   private protos = '';
   private unsavedMs = 0;
+  private readonly saves: boolean;
 
   constructor(
     private readonly codebase: Codebase,
-    private readonly saves: boolean,
-  ) {}
+    origin?: Scans,
+  ) {
+    this.saves = !origin;
+    if (!origin) return;
+    this.files = new Map(Array.from(origin.files, ([key, scanned]) => [key, { ...scanned }]));
+    [this.layout, this.protos] = [origin.layout, origin.protos];
+  }
 
   /** In the order of the graph's files. */
   get all(): Scanned[] {

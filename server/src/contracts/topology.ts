@@ -97,7 +97,12 @@ export class TopologyReader {
   private specs = new Map<string, Read>();
   private last: { stamps: string; topology: Topology } | undefined;
 
-  constructor(private readonly codebase: Codebase) {}
+  constructor(
+    private readonly codebase: Codebase,
+    origin?: TopologyReader,
+  ) {
+    if (origin) this.specs = new Map(origin.specs);
+  }
 
   *read(): Generator<Count, Topology> {
     const { codebase } = this;

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { sliceMs, type Count, type DerivedIndex } from '../workspace/slices';
 import type { Progress } from './status';
 
@@ -9,4 +10,10 @@ export function stepForOneSlice(indexes: readonly DerivedIndex[]): (Progress & C
       if (count.isWaiting || performance.now() >= end) return { phase: 'ready', deriving: index.name, ...count };
   }
   return undefined;
+}
+
+/** Brings indexes up to date while the caller keeps its lock, as those of a view of the past need. */
+export async function deriveAll(indexes: readonly DerivedIndex[], signal?: AbortSignal): Promise<void> {
+  for (let progress; (progress = stepForOneSlice(indexes)); signal?.throwIfAborted())
+    await (progress.isWaiting ? sleep(sliceMs) : nextTurn());
 }

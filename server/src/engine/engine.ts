@@ -16,12 +16,14 @@ import { attempt, messageOf } from '../workspace/errors';
 import { homesOf, type Homes } from '../workspace/homes';
 import { Inventory } from '../workspace/inventory';
 import { realPath } from '../workspace/repositories';
+import type { Overlay } from '../workspace/revision';
 import { sliceMs, type DerivedIndex } from '../workspace/slices';
 import type { WorktreeRoot } from './checkouts';
 import { stepForOneSlice } from './derive';
 import { FactCache } from './fact-cache';
 import { Indexer } from './indexer';
 import { Listeners } from './listeners';
+import { Past } from './past';
 import { SavedState } from './saved-state';
 import { Schedule } from './schedule';
 import { indexSettingsOf, type IndexSettings, type Settings } from './settings';
@@ -47,8 +49,8 @@ export interface EngineOptions {
   /** In place of the pool of processes. */
   parser?: Parser;
   threads?: ThreadOptions;
-  /** Texts by key in place of the disk's, or undefined for no file. An engine with these saves no snapshot. */
-  overlay?: ReadonlyMap<string, string | undefined>;
+  /** False for an engine that leaves no snapshot behind. */
+  saves?: boolean;
   /** For the engine of a worktree: the same as `roots`, with the names and folders of the served repositories. */
   worktree?: WorktreeRoot[];
 }
@@ -125,7 +127,6 @@ export class Engine implements Codebase {
     const ownFolders = [path.join(this.homes.cache, 'markers'), this.homes.cache, this.homes.data];
     const inventory = (this.inventory = new Inventory({
       ownFolders,
-      overlay: options.overlay,
       named: options.worktree?.map(({ name, root }) => ({ name, root })),
       onEvent: options.watch ? () => this.schedule.updateSoon() : undefined,
     }));
@@ -348,10 +349,29 @@ export class Engine implements Codebase {
     await this.catchUp();
   }
 
-  /** Another engine on the same repositories and cache, which sees some files differently. The caller closes it. */
-  withOverlay(overlay: ReadonlyMap<string, string | undefined>): Engine {
-    const roots = [...this.roots, ...this.trackedRoots];
-    return new Engine({ ...this.options, roots, settings: this.settings, watch: false, tracked: false, overlay });
+  /** Runs a task on a view of the workspace with other texts in some files. The task must not call `catchUp` or `derive`. */
+  withOverlay<Result>(
+    overlay: Overlay,
+    task: (past: Codebase) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.read(async () => {
+      const lent = {
+        files: this.inventory.files,
+        facts: this.facts.forPast(),
+        parser: this.parser,
+        state: this.indexer.state,
+        settings: this.indexSettings,
+        threads: this.options.threads,
+      };
+      const past = new Past(this, overlay, lent, signal);
+      try {
+        await past.update();
+        return await task(past);
+      } finally {
+        await past.threads.close();
+      }
+    });
   }
 
   /** Runs a task on the engine of a worktree, which opens on first use and is closed with this one. */
@@ -459,7 +479,7 @@ export class Engine implements Codebase {
   }
 
   private save(): void {
-    if (this.options.overlay) return;
+    if (this.options.saves === false) return;
     this.facts.flush();
     if (this.progress.phase !== 'ready' || this.indexer.hasWork || this.repositories.length === 0) return;
     this.saved.saveIfDue(this.cacheFolder, this.graph, this.inventory, this.indexer.state);

@@ -24,6 +24,12 @@ function blobIdOf({ path, hash }: Pick<Content, 'path' | 'hash'>): string {
   return hash + name.slice(languageOfPath(name)?.namedAfterFile ? 0 : Math.max(0, name.indexOf('.')));
 }
 
+/** What indexing needs of the cache. */
+export type Facts = Pick<
+  FactCache,
+  'stores' | 'storeOf' | 'has' | 'get' | 'put' | 'forget' | 'getLibrary' | 'putLibrary'
+>;
+
 /** Finds a file's facts in its repository's store. Those of unsaved text are kept in memory only. */
 export class FactCache {
   private readonly shards = new Shards();
@@ -84,6 +90,22 @@ export class FactCache {
 
   forget(key: string): void {
     this.unsaved.delete(key);
+  }
+
+  /** For indexing committed texts beside the current ones. Their facts are stored, and those of unsaved text stay. */
+  forPast(): Facts {
+    return {
+      stores: this.stores,
+      storeOf: (repo) => this.storeOf(repo),
+      has: (content) => this.has(content),
+      get: (content) => this.get(content),
+      put: (content, packed) => {
+        if (!this.has(content)) this.storeOf(content.repo).put(blobIdOf(content), packed);
+      },
+      forget: () => undefined,
+      getLibrary: (content) => this.getLibrary(content),
+      putLibrary: (content, packed) => this.putLibrary(content, packed),
+    };
   }
 
   clear(): void {

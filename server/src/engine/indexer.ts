@@ -10,7 +10,7 @@ import type { Inventory, InventoryFile } from '../workspace/inventory';
 import { inSlices } from '../workspace/slices';
 import { readSource } from '../workspace/source-text';
 import type { Threads } from '../workspace/threads';
-import type { FactCache } from './fact-cache';
+import type { Facts } from './fact-cache';
 import type { IndexSettings } from './settings';
 import type { Progress } from './status';
 
@@ -26,8 +26,8 @@ const maxWarmUpFiles = 60;
 
 export interface IndexerParts {
   graph: Graph;
-  inventory: Inventory;
-  facts: FactCache;
+  inventory: Pick<Inventory, 'files' | 'absolutePath'> & Pick<Replica, 'repositories'>;
+  facts: Facts;
   parser: Parser;
   threads: Threads<Replica>;
   readText(key: string): string | undefined;

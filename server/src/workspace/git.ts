@@ -1,88 +1,13 @@
-import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { decode } from './decode';
 import { attempt } from './errors';
+import { textsAt } from './git-objects';
+import { GitError, runGit } from './git-process';
 import { parsePatch, type ChangedFile } from './patch';
 
+export { GitError, runGit };
 export type { ChangedFile, Hunk } from './patch';
-
-/** Git failed or is not installed. The message is git's own. */
-export class GitError extends Error {}
-
-const timeoutMs = 120_000;
-const maxOutputBytes = 400 * 2 ** 20;
-/** A repository's configuration can name programs to run, and some reading commands write. */
-const safeConfig = [
-  'core.fsmonitor=false',
-  // Git for Windows reads this name too.
-  'core.hooksPath=/dev/null',
-  'core.quotePath=false',
-  'color.ui=false',
-  'diff.autoRefreshIndex=false',
-  'log.showSignature=false',
-  'gc.auto=0',
-].flatMap((setting) => ['-c', setting]);
-const safeDiff = ['--no-ext-diff', '--no-textconv', '--ignore-submodules=all'];
-const safeOptions: Partial<Record<string, string[]>> = {
-  diff: safeDiff,
-  log: safeDiff,
-  show: safeDiff,
-  blame: ['--no-textconv'],
-  status: ['--ignore-submodules=all'],
-};
-/** These never read a working file, so no filter runs. */
-const unfiltered = new Set(['ls-files', 'rev-parse', 'rev-list', 'merge-base', 'cat-file', 'config', 'log', 'ls-tree']);
-/** Set when Clew runs inside a hook, where they would point every command at that one repository. */
-const repositoryVariables = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|EXTERNAL_DIFF)$/;
-
-/** Runs a reading command, `args[0]`, without running anything that the repository configures. */
-export async function runGit(root: string, args: string[]): Promise<string> {
-  return (await gitBytes(root, args)).toString('utf8');
-}
-
-async function gitBytes(root: string, [command, ...args]: string[]): Promise<Buffer> {
-  const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !repositoryVariables.test(name))),
-    ...(unfiltered.has(command) ? {} : await withoutFilters(root)),
-    GIT_OPTIONAL_LOCKS: '0',
-    GIT_TERMINAL_PROMPT: '0',
-    // A partial clone would fetch what it lacks.
-    GIT_ALLOW_PROTOCOL: 'none',
-    LC_ALL: 'C',
-  };
-  const all = [
-    '-C',
-    path.resolve(root),
-    '--no-pager',
-    ...safeConfig,
-    command,
-    ...(safeOptions[command] ?? []),
-    ...args,
-  ];
-  // Windows looks for the program in the working folder first, so that must not be the repository.
-  const cwd = path.dirname(process.execPath);
-  return new Promise((resolve, reject) => {
-    const options = { cwd, env, timeout: timeoutMs, maxBuffer: maxOutputBytes, windowsHide: true };
-    execFile('git', all, { ...options, encoding: 'buffer' }, (error, output, errors) => {
-      if (!error) resolve(output);
-      else if (error.code === 'ENOENT') reject(new GitError('git is not installed'));
-      else reject(new GitError(errors.toString().trim().split('\n')[0] || `git ${command} failed`));
-    });
-  });
-}
-
-async function withoutFilters(root: string): Promise<Record<string, string>> {
-  const names = (await runGit(root, ['config', '--list', '--name-only', '-z'])).split('\0');
-  const filters = names.filter((name) => /^filter\..*\.(clean|smudge|process|required)$/s.test(name));
-  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  const env: Record<string, string> = { GIT_CONFIG_COUNT: String(first + filters.length) };
-  filters.forEach((name, i) => {
-    env[`GIT_CONFIG_KEY_${first + i}`] = name;
-    env[`GIT_CONFIG_VALUE_${first + i}`] = '';
-  });
-  return env;
-}
 
 async function commitOf(root: string, revision: string): Promise<string> {
   const unknown = new GitError(`${JSON.stringify(revision)} is not a revision in ${path.basename(root)}`);
@@ -130,13 +55,17 @@ export async function changedSince(root: string, commit: string): Promise<Change
 /** The changed files whose old content git cannot read, as in a partial clone. All their lines count as new. */
 async function unreadableChanges(root: string, commit: string): Promise<ChangedFile[]> {
   const listing = await runGit(root, ['diff', '--name-status', '-z', '--no-renames', '--relative', commit, '--']);
-  const files: ChangedFile[] = [];
-  for (const [, status, file] of listing.matchAll(/(\w)\0([^\0]*)\0/g)) {
-    if (status === 'A' || (await gitBytes(root, ['cat-file', 'blob', `${commit}:./${file}`]).catch(() => false)))
-      continue;
-    files.push(status === 'D' ? { path: file, status: 'deleted', hunks: [] } : wholly('modified', root, file));
-  }
-  return files;
+  const changed = [...listing.matchAll(/(\w)\0([^\0]*)\0/g)].filter(([, status]) => status !== 'A');
+  const old = await textsAt(
+    root,
+    commit,
+    changed.map(([, , file]) => file),
+  );
+  return changed
+    .filter((_, i) => old[i].failure)
+    .map(([, status, file]) =>
+      status === 'D' ? { path: file, status: 'deleted', hunks: [] } : wholly('modified', root, file),
+    );
 }
 
 function wholly(status: ChangedFile['status'], root: string, file: string): ChangedFile {
@@ -151,17 +80,4 @@ function lineCount(file: string): number {
   if (!stats?.isFile() || stats.size > maxCountedBytes) return 0;
   const text = attempt(() => decode(fs.readFileSync(file))?.text);
   return text ? text.replace(/\n$/, '').split('\n').length : 0;
-}
-
-/**
- * A file's text at a commit; undefined if it was absent or binary. `file` is relative to `root`. Throws `GitError`
- * if the file was there and git cannot read it.
- */
-export async function textAt(root: string, commit: string, file: string): Promise<string | undefined> {
-  const bytes = await gitBytes(root, ['cat-file', 'blob', `${commit}:./${file}`]).catch(async () => {
-    const entry = await runGit(root, ['ls-tree', commit, '--', `:(literal)${file}`]);
-    if (/^\d+ blob /.test(entry))
-      throw new GitError(`git cannot read it at ${commit.slice(0, 8)}, as in a partial clone`);
-  });
-  return bytes ? decode(bytes)?.text : undefined;
 }

@@ -20,8 +20,6 @@ export interface InventoryOptions {
   ownFolders: string[];
   /** Turns watching on. Called when `refresh` may have something to do. */
   onEvent?: () => void;
-  /** Texts by key that count whether or not the disk has the file; undefined hides one. */
-  overlay?: ReadonlyMap<string, string | undefined>;
   /** The repositories with their names, in place of naming the roots after their folders. */
   named?: NamedRoot[];
 }
@@ -99,8 +97,6 @@ export class Inventory {
     scanned.forEach((paths, i) => paths.forEach((file) => keys.add(`${this.scanners[i].repository.name}/${file}`)));
     for (const file of this.touchedBuffers) keys.add(this.keyOf(file) ?? '');
     this.touchedBuffers.clear();
-    const { overlay } = this.options;
-    if (wanted) for (const key of overlay?.keys() ?? []) keys.add(key);
     const buffers = new Map(Array.from(this.buffers, ([file, text]) => [this.keyOf(file), text]));
 
     const byName = new Map(this.scanners.map((scanner) => [scanner.repository.name, scanner]));
@@ -110,9 +106,7 @@ export class Inventory {
       const previous = this.files.get(key);
       const { repo, path: file } = previous ?? splitKey(key);
       const onDisk = byName.get(repo)?.files.get(file);
-      const current = overlay?.has(key)
-        ? overlaid(key, overlay.get(key))
-        : onDisk && this.withBuffer(fileOf(key, onDisk), buffers.get(key));
+      const current = onDisk && this.withBuffer(fileOf(key, onDisk), buffers.get(key));
       if (current) this.files.set(key, current);
       else this.files.delete(key);
       if (current?.stamp !== previous?.stamp) changed.push(key);
@@ -151,7 +145,7 @@ export class Inventory {
   private withBuffer(file: InventoryFile, unsaved: string | undefined): InventoryFile {
     if (unsaved === undefined || unsaved === readTextFile(this.absolutePath(file.key), 4 * unsaved.length + 4))
       return file;
-    return { ...file, unsaved, stamp: `unsaved:${hashOfText(unsaved)}`, racy: false };
+    return overlaidFile(file.key, unsaved);
   }
 
   private sortFiles(): void {
@@ -175,10 +169,11 @@ export class Inventory {
   }
 }
 
-const overlaid = (key: string, unsaved: string | undefined): InventoryFile | undefined =>
-  unsaved === undefined
-    ? undefined
-    : { ...fileOf(key, { stamp: `unsaved:${hashOfText(unsaved)}`, racy: false }), unsaved };
+/** A file with this text, whatever the disk has. */
+export const overlaidFile = (key: string, unsaved: string): InventoryFile => ({
+  ...fileOf(key, { stamp: `unsaved:${hashOfText(unsaved)}`, racy: false }),
+  unsaved,
+});
 
 /** As in .gitignore, a pattern without a slash matches at any depth, and one that matches a folder covers its files. */
 function excludeGlobs(patterns: string[]): string[] {

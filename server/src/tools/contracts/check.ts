@@ -1,14 +1,13 @@
 import { describeSite, kindOfId, placeOfSite, severities, type Finding, type Gap } from '../../contracts/model';
 import type { ComparedReport } from '../../contracts/payloads/findings';
 import { idsMeantBy } from '../../contracts/select';
-import { findingsSince, type Overlay } from '../../contracts/since';
 import type { Engine } from '../../engine/engine';
 import { repoOf } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { plural, type AnswerWriter } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
-import { contractsWith } from './service';
+import { contractsSince } from './service';
 import { findingLines, findingRecord, isAlarm, maxProblemsShown, narrower, nothing, type Input } from './shared';
 
 const gapRecord = ({ service, serviceName, reason, message, site }: Gap) => ({
@@ -27,8 +26,7 @@ export async function check(
   signal?: AbortSignal,
 ): Promise<ToolAnswer> {
   const { base, id, kind, repo } = input;
-  const analyse = (overlay: Overlay) => contractsWith(engine, overlay, signal);
-  const since = base === undefined ? undefined : await findingsSince(engine, report, base, analyse, signal);
+  const since = base === undefined ? undefined : await contractsSince(engine, report, base, signal);
   const all = (since?.findings ?? report.findings).filter(
     (one) =>
       (!kind || kindOfId(one.id) === kind) && (!repo || [one, ...one.related].some(({ site }) => site.repo === repo)),

@@ -2,9 +2,12 @@ import { ContractAnalysis } from '../../contracts/analysis';
 import { placeOfSite, type ContractReport } from '../../contracts/model';
 import { PayloadAnalysis } from '../../contracts/payloads/analysis';
 import type { ComparedReport } from '../../contracts/payloads/findings';
-import type { Overlay } from '../../contracts/since';
+import { findingsSince } from '../../contracts/since';
+import { deriveAll } from '../../engine/derive';
 import type { Engine } from '../../engine/engine';
 import { compareText } from '../../graph/graph';
+import type { Codebase } from '../../resolve/codebase';
+import { filesAt } from '../../workspace/revision';
 
 function analysisOf(engine: Engine): ContractAnalysis {
   const analysis = new ContractAnalysis(engine);
@@ -49,17 +52,19 @@ export function contractsOf(engine: Engine, signal?: AbortSignal): Promise<Contr
   });
 }
 
-/** The contracts that the workspace would have with other texts in some files. */
-export async function contractsWith(engine: Engine, overlay: Overlay, signal?: AbortSignal): Promise<ComparedReport> {
-  const other = engine.withOverlay(overlay);
-  try {
-    await other.catchUp(signal);
-    const analysis = new PayloadAnalysis(other, new ContractAnalysis(other, { saves: false }));
-    await other.derive([analysis], signal);
-    return analysis.report as ComparedReport;
-  } finally {
-    await other.close();
-  }
+/** The contracts of a view of the past. Only the files that differ, and those that read them, are searched again. */
+export async function contractsIn(engine: Engine, past: Codebase, signal?: AbortSignal) {
+  const analysis = new PayloadAnalysis(past, new ContractAnalysis(past, contractIndexOf(engine)));
+  await deriveAll([analysis], signal);
+  return { analysis, report: analysis.report as ComparedReport };
+}
+
+/** The findings that are new since a revision, with the files that were compared. */
+export async function contractsSince(engine: Engine, report: ComparedReport, base: string, signal?: AbortSignal) {
+  const files = await filesAt(engine, base, signal);
+  if (files.overlay.size === 0) return { ...files, findings: [] };
+  const before = await engine.withOverlay(files.overlay, (past) => contractsIn(engine, past, signal), signal);
+  return { ...files, findings: findingsSince(base, before.report, report, files) };
 }
 
 /** The `contract` and `link` rows of `clew export`, after a `file` row for each file that only they concern. */
