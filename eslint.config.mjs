@@ -13,6 +13,7 @@ const rows = [
   ['extract', 'resolve', 'search'],
   ['lookup'],
   ['usages', 'contracts', 'context', 'memory', 'rules', 'refactor'],
+  ['unused'],
   ['engine'],
   ['tools'],
   ['hosts'],

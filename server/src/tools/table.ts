@@ -1,6 +1,7 @@
 import { contextTools } from './context';
 import { contractsTools } from './contracts';
 import { graphTools } from './graph';
+import { findUnusedTool } from './graph/find-unused';
 import { memoryTools } from './memory';
 import { refactorTools } from './refactor';
 import { rulesTools } from './rules';
@@ -11,6 +12,7 @@ export const tools: Tool[] = [
   ...contextTools,
   searchTextTool,
   ...graphTools,
+  findUnusedTool,
   ...contractsTools,
   ...memoryTools,
   ...rulesTools,

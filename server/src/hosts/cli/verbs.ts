@@ -75,6 +75,12 @@ export const queryVerbs: Verb[] = [
     parameters: [parameter('[symbols...]', 'symbols', 'symbols that are to change', 'symbol'), base, depth, budget],
   },
   {
+    name: 'unused',
+    help: 'list the symbols, files, routes and columns that nothing reaches',
+    tool: 'find_unused',
+    parameters: [under, repo, budget],
+  },
+  {
     name: 'map',
     help: 'print an overview of the repositories',
     tool: 'repo_map',

@@ -6,11 +6,13 @@ import { memoryDefinitions } from './memory';
 import { refactorDefinitions } from './refactor';
 import { rulesDefinitions } from './rules';
 import { searchText } from './text';
+import { findUnusedDefinition } from './unused';
 
 export const toolDefinitions: ToolDefinition[] = [
   ...contextDefinitions,
   searchText,
   ...graphDefinitions,
+  findUnusedDefinition,
   ...contractsDefinitions,
   ...memoryDefinitions,
   ...rulesDefinitions,
