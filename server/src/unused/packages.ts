@@ -12,8 +12,7 @@ import { groupBy } from '../protocol/group-by';
 /** Each is tested against the names of the files in a package's folder, and the text of its manifests. */
 const applicationSign =
   /^(manage\.py|artisan|config\.ru)$|"type":\s*"project"|package-mode\s*=\s*false|Private ::|publish_to:\s*["']?none|Sdk="Microsoft\.NET\.Sdk\.(Web|Worker|Blazor\w+)"|<OutputType>(Win)?Exe|com\.android\.application/m;
-const librarySign =
-  /\.gemspec$|^\[lib\]|maven-publish|java-library|<distributionManagement|"type":\s*"library"/m;
+const librarySign = /\.gemspec$|^\[lib\]|maven-publish|java-library|<distributionManagement|"type":\s*"library"/m;
 const pythonLibrarySign = /^setup\.py$|^\[(build-system|tool\.poetry)\]/m;
 const manifestName = /^(pyproject\.toml|composer\.json|pubspec\.yaml|Cargo\.toml|pom\.xml|build\.gradle.*|.*\.csproj)$/;
 const entryFields = ['main', 'module', 'browser', 'types', 'typings', 'exports', 'svelte', 'source'];
