@@ -160,6 +160,7 @@ export function show(wire, cache, other) {
   other.get('/not/served');
   cache.get('/api/boats');
   new Map().get('/api/boats');
+  __decorate([other.Post('/api/crew')]);
   apiRequest('POST', '/api/crew'); // consumes POST /api/crew
 }
 `));

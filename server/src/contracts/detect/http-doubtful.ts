@@ -31,7 +31,8 @@ export function doubtfulRequest(call: Call): Requested | undefined {
   if (call.decorated || isTestPath(scan.key) || standardLibrary.test(scan.libraryCalledBy(expr) ?? ''))
     return undefined;
   const receiver = lastName(calleeOf(expr)?.target);
-  if (container.test(receiver)) return undefined;
+  // A compiler turns decorators such as `@Post('/boats')` into a list of calls.
+  if (container.test(receiver) || /decorate/.test(lastName(expr.parent?.parent))) return undefined;
   // Most calls of `get` look up a key.
   if (!clientName.test(receiver) && positional.every(({ kind, name }) => kind === 'string' && !name.includes('/')))
     return undefined;
