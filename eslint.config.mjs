@@ -14,6 +14,7 @@ const rows = [
   ['lookup'],
   ['usages', 'contracts', 'context', 'memory', 'rules', 'refactor'],
   ['unused'],
+  ['review'],
   ['engine'],
   ['tools'],
   ['hosts'],

@@ -9,8 +9,10 @@ import { parsePatch, type ChangedFile } from './patch';
 export { GitError, runGit };
 export type { ChangedFile, Hunk } from './patch';
 
-async function commitOf(root: string, revision: string): Promise<string> {
-  const unknown = new GitError(`${JSON.stringify(revision)} is not a revision in ${path.basename(root)}`);
+export class UnknownRevision extends GitError {}
+
+export async function commitOf(root: string, revision: string): Promise<string> {
+  const unknown = new UnknownRevision(`${JSON.stringify(revision)} is not a revision in ${path.basename(root)}`);
   if (revision.startsWith('-') || revision.includes('\0')) throw unknown;
   const commit = await runGit(root, ['rev-parse', '--verify', `${revision}^{commit}`]).catch((error: GitError) => {
     throw /single revision|unknown revision|bad revision/.test(error.message) ? unknown : error;

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../../../package.json';
 import { addGrepVerb } from './grep-verb';
 import { addIndexCommands } from './index-commands';
+import { addReviewCommand } from './review-command';
 import { addServerCommands } from './server-commands';
 import { addVerb } from './tool-verb';
 import { queryVerbs, verbGroups } from './verbs';
@@ -19,6 +20,7 @@ export function createProgram(): Command {
     const group = program.command(name).description(help);
     for (const verb of verbs) addVerb(group, verb);
   }
+  addReviewCommand(program);
   addIndexCommands(program.commandsGroup('Scripts:'));
   addServerCommands(program.commandsGroup('Servers:'));
   return program;

@@ -1,3 +1,4 @@
+import type { ContractReport } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
 import type { ContractSite } from '../../memory/anchors';
 import { Notebook } from '../../memory/notebook';
@@ -7,16 +8,14 @@ import { targetOf } from './targets';
 export const openNotebook = (engine: Engine): Notebook =>
   new Notebook(engine, {
     targetOf,
-    contractSites: () => contractSites(engine),
+    contractSites: async () => contractSitesIn(await contractsOf(engine)),
     onChange: (listener) => engine.onChange(listener),
   });
 
 /** By contract id, those in code first. A provider's symbol is its handler where it has one. */
-async function contractSites(engine: Engine): Promise<Map<string, ContractSite[]>> {
+export function contractSitesIn(report: ContractReport): Map<string, ContractSite[]> {
   const sites = new Map<string, ContractSite[]>();
-  const contracts = [...(await contractsOf(engine)).contracts].sort(
-    (a, b) => Number(b.origin === 'code') - Number(a.origin === 'code'),
-  );
+  const contracts = [...report.contracts].sort((a, b) => Number(b.origin === 'code') - Number(a.origin === 'code'));
   for (const { id, role, origin, site, symbol, handler } of contracts) {
     if (origin === 'test') continue;
     const own = handler >= 0 ? handler : symbol;
