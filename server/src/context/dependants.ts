@@ -4,7 +4,7 @@ import type { Edge, SymbolRef } from '../graph/model';
 import { callsInto, type CallGraph } from '../graph/traversal';
 
 /** Beyond the first step, a base method with more implementations than this leads everywhere, as `dispose` does. */
-const maxFollowedImplementations = 12;
+export const maxFollowedImplementations = 12;
 
 export interface Dependant {
   symbol: SymbolRef;

@@ -1,11 +1,11 @@
-import { isCallable } from '../facts/facts';
-import { compareText, type Graph } from '../graph/graph';
-import type { SourceFile, SymbolRef } from '../graph/model';
-import { folderOf } from '../languages/kit/paths';
-import { roleOf } from '../search/file-role';
-import { moduleNameOf } from '../search/segment-builder';
-import type { Dependant } from './dependants';
-import { filesCalled } from './file-names';
+import { isCallable } from '../../facts/facts';
+import { compareText, type Graph } from '../../graph/graph';
+import type { SourceFile, SymbolRef } from '../../graph/model';
+import { folderOf } from '../../languages/kit/paths';
+import { roleOf } from '../../search/file-role';
+import { moduleNameOf } from '../../search/segment-builder';
+import type { Dependant } from '../dependants';
+import { filesCalled } from '../file-names';
 
 export interface TestFile {
   file: SourceFile;
@@ -19,7 +19,7 @@ export interface TestFile {
   isNamesake: boolean;
 }
 
-const namedAsTest = /[._-](tests?|spec|cy)\.\w+$|(^|\/)test_[^/]*$|(Tests?|Spec|IT)\.\w+$/;
+export const namedAsTest = /[._-](tests?|spec|cy)\.\w+$|(^|\/)test_[^/]*$|(Tests?|Spec|IT)\.\w+$/;
 
 const testNamesFor = (name: string): string[] => [
   ...['.test', '.spec', '-test', '_test', '_spec', 'Test', 'Tests', 'Spec'].map((ending) => name + ending),
@@ -69,7 +69,7 @@ export function testsAmong(
 }
 
 /** Of the tests with a file's name, those that share the most folders with it. */
-function namesakeTests(graph: Graph, file: SourceFile): SourceFile[] {
+export function namesakeTests(graph: Graph, file: SourceFile): SourceFile[] {
   const named = testNamesFor(moduleNameOf(file.key)).flatMap((name) => filesCalled(graph, name));
   const folders = new Set(file.path.split('/').slice(0, -1));
   const closeness = ({ path }: SourceFile): number =>

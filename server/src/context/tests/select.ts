@@ -1,0 +1,168 @@
+// Chooses the tests to run for a change.
+import { Flag, isCallable, isClassLike } from '../../facts/facts';
+import { compareText } from '../../graph/graph';
+import type { SourceFile, SymbolRef } from '../../graph/model';
+import { groupBy } from '../../protocol/group-by';
+import type { Codebase } from '../../resolve/codebase';
+import { roleOf } from '../../search/file-role';
+import {
+  ancestryOf,
+  blocksIn,
+  caseOf,
+  casesIn,
+  holdsTests,
+  isCase,
+  isOnlyInherited,
+  subclassesOf,
+  type TestCase,
+} from './conventions';
+import { isTestCode, namesakeTests, type TestFile } from './nearby';
+import { Odds, reachOf, type Reach, type Visit } from './reach';
+
+/** Guesses multiply along a route, so only the nearest of the files that they lead to are worth running. */
+const maxPossibleFiles = 10;
+/** Naming more cases than this makes a command too long to read, and saves little. */
+const maxNamedCases = 25;
+
+export interface SelectedTest extends TestFile {
+  /** The cases to run; undefined for all of the file. */
+  only?: TestCase[];
+  /** False if every route to the change has an unproved hop, or only the file's name ties it to the change. */
+  isProved: boolean;
+}
+
+export interface TestSelection {
+  /** Best first. */
+  tests: SelectedTest[];
+  /** Changed functions that no test is proved to reach. With `isPossible`, one may, or the search was cut short. */
+  untested: { symbol: SymbolRef; isPossible: boolean }[];
+  /** Files that may reach the change, beyond those in `tests`. */
+  leftOut: number;
+  /** False if the search stopped at its limit. */
+  complete: boolean;
+}
+
+/** A visit that makes tests of a file run: some cases, or else all of them. */
+interface Hit {
+  file: SourceFile;
+  visit: Visit;
+  cases?: TestCase[];
+}
+
+export function selectTests(codebase: Codebase, changed: SymbolRef[], changedFiles: SourceFile[]): TestSelection {
+  const { graph } = codebase;
+  const product = changed.filter((symbol) => !isTestCode(graph, symbol));
+  const near = reachOf(codebase, changed, Odds.Possible);
+  const nearHits = hitsOf(codebase, near);
+  const [proved, reached] = [Odds.Proved, Odds.Possible].map((odds) => reachedFrom(nearHits, odds));
+  const far = reachOf(
+    codebase,
+    product.filter((symbol) => !proved.has(symbol)),
+    Odds.Remote,
+  );
+  const farHits = hitsOf(codebase, far);
+  const remote = reachedFrom(farHits, Odds.Remote);
+  const complete = near.complete && far.complete;
+
+  // Remote hits add files, but do not widen what is run of a file that has better ones.
+  const byFile = new Map([...groupBy(farHits, ({ file }) => file), ...groupBy(nearHits, ({ file }) => file)]);
+  const namesakes = new Set(changedFiles.flatMap((file) => namesakeTests(graph, file)));
+  const ranked = [...byFile].map(([file, hits]) => rankedTest(codebase, hits, namesakes.has(file)));
+  for (const file of namesakes) {
+    if (byFile.has(file) || !holdsTests(codebase, file)) continue;
+    const test = { file, line: 1, cases: [], isNamesake: true, isProved: false };
+    ranked.push({ test, rank: [Odds.Possible, 1, 0, 0] });
+  }
+  ranked.sort(
+    (a, b) => a.rank.map((one, i) => one - b.rank[i]).find(Boolean) ?? compareText(a.test.file.key, b.test.file.key),
+  );
+  const all = ranked.map(({ test }) => test);
+  const count = all.filter(({ isProved }) => isProved).length + maxPossibleFiles + changedFiles.length - 1;
+
+  const hasCode = (symbol: SymbolRef): boolean =>
+    isCallable(graph.kindOf(symbol)) &&
+    !graph.hasFlag(symbol, Flag.Abstract | Flag.Prototype) &&
+    (!graph.hasFlag(symbol, Flag.Local) || graph.hasFlag(symbol, Flag.Handler)) &&
+    roleOf(graph.fileOf(symbol)) === 'source';
+  return {
+    tests: all.slice(0, count),
+    untested: product
+      .filter((symbol) => hasCode(symbol) && !proved.has(symbol))
+      .map((symbol) => ({ symbol, isPossible: !complete || reached.has(symbol) || remote.has(symbol) })),
+    leftOut: Math.max(0, all.length - count),
+    complete,
+  };
+}
+
+function hitsOf(codebase: Codebase, { visits }: Reach): Hit[] {
+  const { graph } = codebase;
+  const inTests = [...visits.values()].filter(({ symbol }) => {
+    return isTestCode(graph, symbol) || (graph.fileOf(symbol).language === 'rust' && isCase(codebase, symbol));
+  });
+  // File by file, so that each file's facts are unpacked once.
+  return [...groupBy(inTests, ({ symbol }) => graph.fileOf(symbol))].flatMap(([file, some]) => {
+    const cases = new Set(casesIn(codebase, file));
+    const hits = some.flatMap((visit) => hitsAt(codebase, visit, cases));
+    return holdsTests(codebase, file) ? hits : hits.filter((hit) => hit.file !== file);
+  });
+}
+
+function hitsAt(codebase: Codebase, visit: Visit, casesOfFile: Set<SymbolRef>): Hit[] {
+  const { graph } = codebase;
+  const { symbol } = visit;
+  const file = graph.fileOf(symbol);
+  const named = (symbols: SymbolRef[]): Hit[] => {
+    const cases = symbols.filter((one) => !isOnlyInherited(codebase, one)).map((one) => caseOf(graph, one));
+    return cases.length > 0 ? [{ file, visit, cases }] : [];
+  };
+  if (graph.kindOf(symbol) === 'module') return [{ file, visit, cases: blocksAround(codebase, visit) }];
+  if (casesOfFile.has(symbol)) {
+    const heirs = new Set(subclassesOf(graph, graph.parentOf(symbol)));
+    for (const heir of heirs) for (const next of subclassesOf(graph, heir)) heirs.add(next);
+    const inherited = [...heirs].map((heir) => ({ file: graph.fileOf(heir), visit }));
+    return [...named([symbol]), ...inherited.filter((hit) => holdsTests(codebase, hit.file))];
+  }
+  if (!isClassLike(graph.kindOf(symbol))) return [];
+  const inheritsCases = ancestryOf(graph, symbol).some(
+    ({ to }) => to >= 0 && graph.childrenOf(to).some((member) => isCase(codebase, member)),
+  );
+  // A class whose cases are blocks, or follow a convention that is not known here, runs as part of its file.
+  if (inheritsCases || casesOfFile.size === 0) return [{ file, visit }];
+  const { start, end } = graph.info(symbol);
+  return named([...casesOfFile].filter((one) => graph.info(one).at >= start && graph.info(one).at < end));
+}
+
+/** The blocks that hold a module's sites; undefined if one lies outside them, in set-up code that any test may need. */
+function blocksAround(codebase: Codebase, { symbol, distance, hops }: Visit): TestCase[] | undefined {
+  if (distance === 0) return undefined;
+  const blocks = blocksIn(codebase, codebase.graph.fileOf(symbol));
+  const around = hops.map(({ site }) => site && blocks.find(({ start, end }) => start <= site.at && site.at < end));
+  return around.every((block) => block !== undefined) ? around.map(({ name, line }) => ({ name, line })) : undefined;
+}
+
+/** All that the tests lead to by hops with these odds or better. */
+function reachedFrom(hits: Hit[], odds: Odds): Set<SymbolRef> {
+  const reached = new Set(hits.map(({ visit }) => visit));
+  for (const { hops } of reached) for (const hop of hops) if (hop.odds <= odds) reached.add(hop.used);
+  return new Set([...reached].map(({ symbol }) => symbol));
+}
+
+function rankedTest(codebase: Codebase, unsorted: Hit[], isNamesake: boolean): { test: SelectedTest; rank: number[] } {
+  const hits = unsorted.toSorted((a, b) => a.visit.odds - b.visit.odds || a.visit.distance - b.visit.distance);
+  const [{ file, visit }] = hits;
+  const { symbol, distance, odds, hops } = visit;
+  const byLine = groupBy(
+    hits.flatMap(({ cases = [] }) => cases),
+    ({ line, name }) => `${line} ${name}`,
+  );
+  const cases = [...byLine.values()].map(([first]) => first);
+  const total = casesIn(codebase, file).length + blocksIn(codebase, file).length;
+  const isWhole = hits.some((hit) => !hit.cases) || cases.length >= total || cases.length > maxNamedCases;
+  const isHere = codebase.graph.fileOf(symbol) === file;
+  const line = !isHere ? 1 : ((distance > 0 ? hops[0].site?.line : undefined) ?? codebase.graph.info(symbol).line);
+  const names = [...new Set(cases.map(({ name }) => name))];
+  return {
+    test: { file, distance, line, cases: names, only: isWhole ? undefined : cases, isNamesake, isProved: !odds },
+    rank: [odds, isNamesake || distance === 0 ? 0 : 1, distance, -cases.length],
+  };
+}
