@@ -10,11 +10,9 @@ import { staleImplementations } from './stale-implementations';
 import { staleSchema } from './stale-schema';
 import { staleUses } from './stale-uses';
 import type { SymbolChange } from './symbol-changes';
-import { isTestCode, testsAmong } from './tests';
+import { isTestCode, selectTests } from './tests';
 import { ownerNameOf, symbolOf, type Unfinished } from './unfinished';
 
-/** Tests usually enter from further away than the dependants worth reading. */
-const testDistance = 6;
 export const maxDependants = 5000;
 const maxCoChanges = 8;
 
@@ -27,21 +25,16 @@ export function impactOf(codebase: Codebase, given: SymbolRef[], diff: Diff | un
     .filter((symbol) => symbol >= 0);
   const changed = [...new Set([...given.flatMap((symbol) => withMembers(codebase, symbol)), ...edited])];
   const keys = [...new Set([...(diff?.keys ?? []), ...given.map((symbol) => graph.fileOf(symbol).key)])];
-  const walk = dependantsOf(codebase, changed, { maxDistance: Math.max(depth, testDistance), maxCount: maxDependants });
-  const dependants = walk.found.filter(({ symbol, distance }) => distance <= depth && !isTestCode(graph, symbol));
-  const changedTests = edited.filter((symbol) => isTestCode(graph, symbol));
-  const tests = testsAmong(
-    graph,
-    walk.found,
-    keys.flatMap((key) => graph.file(key) ?? []),
-    changedTests,
-  );
+  const walk = dependantsOf(codebase, changed, { maxDistance: depth, maxCount: maxDependants });
+  const dependants = walk.found.filter(({ symbol }) => !isTestCode(graph, symbol));
+  const files = keys.flatMap((key) => graph.file(key) ?? []);
+  const testSelection = selectTests(codebase, changed, files);
   const isInChange = (key: string, line: number): boolean =>
     given
       .map((symbol) => graph.info(symbol))
       .some(({ file, startLine, endLine }) => file.key === key && startLine <= line && line <= endLine) ||
     (diff !== undefined && !isUntouched(codebase, diff, key, line));
-  return { edited, changed, keys, walk, dependants, tests, isInChange };
+  return { edited, changed, keys, walk, dependants, testSelection, isInChange };
 }
 
 export const isLost = (type: SymbolChange['type']): boolean => type === 'renamed' || type === 'removed';

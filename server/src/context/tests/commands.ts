@@ -4,7 +4,8 @@ import { cached } from '../../protocol/cached';
 import type { Codebase } from '../../resolve/codebase';
 import type { Runner, Target } from './runner';
 import { runners } from './runners';
-import type { SelectedTest } from './select';
+
+type Tests = Omit<Target, 'path'>[];
 
 /** Keeps a command well within the systems' limits on the length of arguments. */
 const maxFilesPerCommand = 100;
@@ -16,7 +17,7 @@ const asArgument = (path: string): string => (/^\w/.test(path) ? path : `./${pat
  * Commands for a POSIX shell, the one with the best test first. They start in the repository's root; if several
  * repositories are open, each goes to its folder by itself. `without` has the tests that no command runs.
  */
-export function commandsFor(codebase: Codebase, tests: SelectedTest[]): { commands: string[]; without: SelectedTest[] } {
+export function commandsFor(codebase: Codebase, tests: Tests): { commands: string[]; without: Tests } {
   const groups = new Map<string, { runner: Runner; folder: string; targets: Target[] }>();
   const without = tests.filter(({ file, only }) => {
     // No quoting makes a line break or an escape sequence safe to paste into a terminal.

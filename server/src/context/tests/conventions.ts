@@ -5,7 +5,7 @@ import type { SourceFile, SymbolRef } from '../../graph/model';
 import type { CallGraph } from '../../graph/traversal';
 import { familyOfDialect } from '../../languages';
 import { folderOf, isInside } from '../../languages/kit/paths';
-import { docOf } from '../../lookup/source';
+import { docOf, sourceOf } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
 import { roleOf } from '../../search/file-role';
 import { isTestCode, namedAsTest } from './nearby';
@@ -50,12 +50,15 @@ export function isCase(codebase: Codebase, symbol: SymbolRef): boolean {
 }
 
 /** Whether the runner calls it around the tests of its class, file or folder, although they do not name it. */
-export function isSetUp({ graph, program }: CallGraph, symbol: SymbolRef): boolean {
+export function isSetUp(codebase: Codebase, symbol: SymbolRef): boolean {
+  const { graph, program } = codebase;
   if (!isCallable(graph.kindOf(symbol))) return false;
   const decl = program.declOf(symbol);
   const fixture = decoratorNamed(decl, /fixture$/);
-  if (fixture)
-    return fixture.args.some(({ name, target }) => name === 'autouse' && target?.target?.name !== 'False');
+  if (fixture) {
+    const autouse = fixture.args.find(({ name }) => name === 'autouse')?.target;
+    return !!autouse && !sourceOf(codebase, graph.fileOf(symbol).key).text.startsWith('False', autouse.at);
+  }
   return setUpName.test(graph.nameOf(symbol)) || decoratorNamed(decl, setUpMark) !== undefined;
 }
 

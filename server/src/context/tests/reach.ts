@@ -47,7 +47,7 @@ export interface Reach {
 export function reachOf(codebase: Codebase, changed: SymbolRef[], worstOdds: Odds): Reach {
   const visits = new Map<SymbolRef, Visit>();
   // Distances are small whole numbers, so a list for each serves as the priority queue.
-  const queues: ((Visit['hops'] | undefined)[])[] = [[], [], []];
+  const queues: (Visit['hops'] | undefined)[][] = [[], [], []];
   const expand = (used: Visit): void => {
     for (const hop of hopsFrom(codebase, used)) {
       if (hop.odds > worstOdds || hop.user === used.symbol) continue;
@@ -94,7 +94,8 @@ function hopsFrom(codebase: Codebase, { symbol, hops }: Visit): Hop[] {
   const proved = [...usesOf(codebase, symbol), ...inlineCallbackEdges(codebase, symbol)];
   // An override does not run the method that it replaces, and a class's own members are no users of it.
   const uses = proved.filter(
-    (edge) => isChanged || (edge.kind !== 'overrides' && !(isClassLike(kind) && dispatch.ownerOf(edge.from) === symbol)),
+    (edge) =>
+      isChanged || (edge.kind !== 'overrides' && !(isClassLike(kind) && dispatch.ownerOf(edge.from) === symbol)),
   );
   const unproved = graph.isListed(symbol) ? possibleSites(graph, symbol, proved) : [];
   const isRare = unproved.length > 0 && graph.named(graph.nameOf(symbol)).length <= maxNamesakes;
@@ -109,8 +110,8 @@ function hopsFrom(codebase: Codebase, { symbol, hops }: Visit): Hop[] {
   const isUnused = proved.every((edge) => edge.kind === 'overrides' || edge.from === symbol);
   if (kind === 'constructor' && owner >= 0) found.push(...implicitly(Odds.Proved, heirsOf(codebase, owner)));
   if (inTest) {
-    if (isCase(codebase, symbol)) return found;
-    const isData = !isCallable(kind) && !isClassLike(kind);
+    if (isClassLike(kind) || isCase(codebase, symbol)) return found;
+    const isData = !isCallable(kind);
     if (isSetUp(codebase, symbol) || kind === 'constructor' || (isData && (holder !== module || isUnused)))
       return [...found, ...implicitly(Odds.Proved, [holder])];
   }

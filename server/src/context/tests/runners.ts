@@ -175,7 +175,12 @@ const cargo: Runner = {
       })),
     );
     const exact = tests.every(({ isExact }) => isExact) && options[0] !== '--tests' ? ['--exact'] : [];
-    return ['cargo', 'test', ...options, ...(tests.length > 0 ? ['--', ...exact, ...tests.map(({ name }) => name)] : [])];
+    return [
+      'cargo',
+      'test',
+      ...options,
+      ...(tests.length > 0 ? ['--', ...exact, ...tests.map(({ name }) => name)] : []),
+    ];
   },
 };
 
@@ -191,11 +196,15 @@ const phpunit: Runner = {
   folderFor: beside(['php'], /^(phpunit(\.dist)?\.xml(\.dist)?|composer\.json)$/),
   command(targets, folder, codebase) {
     const tests = classesOf(targets, codebase, '.').map(
-      ({ name, methods }) => `${anyOf([name.replaceAll('.', '\\')])}::${methods.length > 0 ? `${anyOf(methods)}\\b` : ''}`,
+      ({ name, methods }) =>
+        `${anyOf([name.replaceAll('.', '\\')])}::${methods.length > 0 ? `${anyOf(methods)}\\b` : ''}`,
     );
     // Older versions take only one path, so several files are found in the folder that they share.
     const [first, ...others] = targets.map(({ path }) => path.split('/'));
-    const shared = first.slice(0, [...first, ''].findIndex((step, i) => !step || others.some((one) => one[i] !== step)));
+    const shared = first.slice(
+      0,
+      [...first, ''].findIndex((step, i) => !step || others.some((one) => one[i] !== step)),
+    );
     const home = folderWith(codebase, `${folder}/`, /^composer\.json$/) ?? folder;
     const program = `${'../'.repeat(folder.slice(home.length).split('/').length - 1)}vendor/bin/phpunit`;
     const filter = others.length > 0 || targets[0].only ? ['--filter', `/^(${tests.join('|')})/`] : [];
@@ -224,4 +233,17 @@ const rails: Runner = {
 };
 
 /** A file is run by the first that takes it. */
-export const runners = [...scriptRunners, django, pytest, go, maven, gradle, dotnet, cargo, pest, phpunit, rspec, rails];
+export const runners = [
+  ...scriptRunners,
+  django,
+  pytest,
+  go,
+  maven,
+  gradle,
+  dotnet,
+  cargo,
+  pest,
+  phpunit,
+  rspec,
+  rails,
+];

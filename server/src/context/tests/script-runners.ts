@@ -54,7 +54,10 @@ function manifestIn(codebase: Codebase, folder: string): { scripts: string[]; na
   const { scripts, dependencies, devDependencies } = Object(manifest) as Record<string, object | undefined>;
   const all: Record<string, unknown> = { test: '', ...scripts };
   const ofTests = Object.keys(all).filter((name) => /test/.test(name));
-  return { scripts: ofTests.map((name) => String(all[name])), names: Object.keys({ ...dependencies, ...devDependencies }) };
+  return {
+    scripts: ofTests.map((name) => String(all[name])),
+    names: Object.keys({ ...dependencies, ...devDependencies }),
+  };
 }
 
 function wordsOf(script: string): string[] {
@@ -87,7 +90,8 @@ function choose(file: SourceFile, codebase: Codebase): { runner: ScriptRunner; f
       candidates.find(({ name }) => usesIn(scripts, name).length > 0);
     if (runner) return { runner, folder };
   }
-  const runner = imported ?? folders.flatMap(({ names }) => candidates.filter(({ name }) => names.includes(name))).at(0);
+  const runner =
+    imported ?? folders.flatMap(({ names }) => candidates.filter(({ name }) => names.includes(name))).at(0);
   return runner && { runner, folder: folderWith(codebase, file.key, /^package\.json$/) ?? file.repo };
 }
 
@@ -98,19 +102,17 @@ function keptOptions({ name, keeps }: ScriptRunner, folder: string, codebase: Co
   return words.flatMap((word, i) => (keeps?.test(word) && i + 1 < words.length ? [word, words[i + 1]] : []));
 }
 
-export const scriptRunners = table.map(
-  (runner): Runner => ({
-    folderFor(file, codebase) {
-      const chosen = isScript(file) ? choose(file, codebase) : undefined;
-      return chosen?.runner === runner ? chosen.folder : undefined;
-    },
-    // A filter holds for all the files of a command.
-    groupOf: ({ only }) => (only && runner.filter ? 'some' : 'all'),
-    command(targets, folder, codebase) {
-      const titles = targets.flatMap(({ only = [] }) => only.map(({ name }) => name));
-      // A test's full name is its title after those of its suites.
-      const filter = runner.filter && titles.length > 0 ? [runner.filter, `(^| )${anyOf(titles)}$`] : [];
-      return [...runner.start, ...targets.map(({ path }) => path), ...keptOptions(runner, folder, codebase), ...filter];
-    },
-  }),
-);
+export const scriptRunners = table.map((runner): Runner => ({
+  folderFor(file, codebase) {
+    const chosen = isScript(file) ? choose(file, codebase) : undefined;
+    return chosen?.runner === runner ? chosen.folder : undefined;
+  },
+  // A filter holds for all the files of a command.
+  groupOf: ({ only }) => (only && runner.filter ? 'some' : 'all'),
+  command(targets, folder, codebase) {
+    const titles = targets.flatMap(({ only = [] }) => only.map(({ name }) => name));
+    // A test's full name is its title after those of its suites.
+    const filter = runner.filter && titles.length > 0 ? [runner.filter, `(^| )${anyOf(titles)}$`] : [];
+    return [...runner.start, ...targets.map(({ path }) => path), ...keptOptions(runner, folder, codebase), ...filter];
+  },
+}));

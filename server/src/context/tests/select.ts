@@ -5,6 +5,7 @@ import type { SourceFile, SymbolRef } from '../../graph/model';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { roleOf } from '../../search/file-role';
+import { commandsFor } from './commands';
 import {
   ancestryOf,
   blocksIn,
@@ -36,10 +37,16 @@ export interface TestSelection {
   tests: SelectedTest[];
   /** Changed functions that no test is proved to reach. With `isPossible`, one may, or the search was cut short. */
   untested: { symbol: SymbolRef; isPossible: boolean }[];
-  /** Files that may reach the change, beyond those in `tests`. */
-  leftOut: number;
-  /** False if the search stopped at its limit. */
-  complete: boolean;
+  /** Shell commands that run `tests`. */
+  testCommands: string[];
+  testGaps: {
+    /** False if the search stopped at its limit. */
+    complete: boolean;
+    /** Files that may reach the change, beyond those in `tests`. */
+    leftOut: number;
+    /** Files in `tests` whose runner is not known. */
+    withoutCommand: number;
+  };
 }
 
 /** A visit that makes tests of a file run: some cases, or else all of them. */
@@ -84,13 +91,15 @@ export function selectTests(codebase: Codebase, changed: SymbolRef[], changedFil
     !graph.hasFlag(symbol, Flag.Abstract | Flag.Prototype) &&
     (!graph.hasFlag(symbol, Flag.Local) || graph.hasFlag(symbol, Flag.Handler)) &&
     roleOf(graph.fileOf(symbol)) === 'source';
+  const tests = all.slice(0, count);
+  const { commands, without } = commandsFor(codebase, tests);
   return {
-    tests: all.slice(0, count),
+    tests,
+    testCommands: commands,
     untested: product
       .filter((symbol) => hasCode(symbol) && !proved.has(symbol))
       .map((symbol) => ({ symbol, isPossible: !complete || reached.has(symbol) || remote.has(symbol) })),
-    leftOut: Math.max(0, all.length - count),
-    complete,
+    testGaps: { complete, leftOut: all.length - tests.length, withoutCommand: without.length },
   };
 }
 

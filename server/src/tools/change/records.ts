@@ -3,10 +3,12 @@ import type { Engine } from '../../engine/engine';
 import { mentionRecords } from '../graph/mention-report';
 import { placeOf, symbolRecord } from '../shared/describe';
 import type { ChangeReport } from './report';
+import { testRecords } from './tests';
 
 /** A report as JSON: the structured result of `change_impact`. */
-export function changeRecords({ graph }: Engine, report: ChangeReport) {
-  const { changes, unfinished, dependants, tests, mentions, walk } = report;
+export function changeRecords(engine: Engine, report: ChangeReport) {
+  const { graph } = engine;
+  const { changes, unfinished, dependants, mentions, walk } = report;
   return {
     changes: changes.map(changeRecord),
     unfinished: unfinished.map((one) => ({
@@ -21,7 +23,7 @@ export function changeRecords({ graph }: Engine, report: ChangeReport) {
       confidence: edge.confidence,
       via: edge.via ?? edge.framework,
     })),
-    tests: tests.map(({ file, distance, cases }) => ({ repo: file.repo, path: file.path, distance, cases })),
+    ...testRecords(engine, report),
     mentions: mentionRecords(mentions),
     changedTogether: report.changedTogether,
     brokenContracts: report.brokenContracts.map(({ id, site, message }) => ({

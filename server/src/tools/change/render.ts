@@ -6,7 +6,7 @@ import type { Engine } from '../../engine/engine';
 import type { Edge } from '../../graph/model';
 import { siteText } from '../../lookup/source';
 import { groupBy } from '../../protocol/group-by';
-import { contractRowsOf, fitSections, siteRow, testRow, type Section } from '../context/sections';
+import { contractRowsOf, fitSections, siteRow, type Section } from '../context/sections';
 import { comparedContracts } from '../contracts/service';
 import { inCode, mentionCount, mentionNotes, mentionRows } from '../graph/mention-report';
 import { hopMarks } from '../graph/sites';
@@ -16,6 +16,7 @@ import { coverageNote } from '../shared/coverage';
 import { describeSymbol } from '../shared/describe';
 import { changeRecord } from './records';
 import type { ChangeReport } from './report';
+import { testNotes, testSections } from './tests';
 
 /** Rows beyond these fit no usual budget, and each costs a file's text. */
 const tokensPerRow = 12;
@@ -41,6 +42,7 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
   }
   for (const note of [
     ...report.problems,
+    ...testNotes(report),
     ...(keys.length > 0 ? limitsOf(engine, walk, unproved, dependants.length === 0) : []),
   ])
     writer.footer(note);
@@ -108,7 +110,7 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
       more: 'contracts',
       share: 2,
     },
-    { title: '## Tests to run', ...listed(tests, testRow), share: 3 },
+    ...testSections(engine, report, writer.budget),
     {
       title: '## Often changed together',
       rows: report.changedTogether.map(
@@ -145,7 +147,7 @@ function limitsOf(engine: Engine, { complete, unfollowed }: Dependants, unproved
       `Not counted: ${plural(unproved.length, 'unproved site')} named ${some(unproved.map(({ name }) => name))}; find_usages lists them.`,
     unfollowed.length > 0 &&
       `Not followed: calls of ${some(unfollowed.map((base) => engine.graph.qualifiedName(base)))}, which many types implement.`,
-    !complete && `The walk stopped at ${plural(maxDependants, 'symbol')}, so further tests may be affected.`,
+    !complete && `The walk stopped at ${plural(maxDependants, 'symbol')}, so there may be further dependants.`,
     isEmpty && coverageNote(engine),
   ].filter((line) => line !== false);
 }

@@ -2,6 +2,7 @@ import { usesOf, type Dependant, type Dependants } from '../../context/dependant
 import { diffSince, type Diff } from '../../context/diff';
 import { coChangesOf, impactOf, isLost, subjectsOfChange, unfinishedIn } from '../../context/impact';
 import type { SymbolChange } from '../../context/symbol-changes';
+import type { TestSelection } from '../../context/tests';
 import type { Unfinished } from '../../context/unfinished';
 import type { Finding } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
@@ -25,7 +26,7 @@ export interface ChangeQuery {
 }
 
 /** All that is known about a change, in no format. It points into the graph, so it holds only under the read lock. */
-export interface ChangeReport {
+export interface ChangeReport extends TestSelection {
   base: string | undefined;
   depth: number;
   /** Undefined if only symbols were asked about. */
@@ -41,11 +42,10 @@ export interface ChangeReport {
   unfinished: Unfinished[];
   brokenContracts: Finding[];
   violations: Awaited<ReturnType<typeof violationsOf>>;
-  /** Goes further than `depth`, and includes tests. */
+  /** Includes tests. */
   walk: Dependants;
   /** Within `depth`, tests left out. */
   dependants: Dependant[];
-  tests: ReturnType<typeof impactOf>['tests'];
   /** Sites that may use a changed symbol. */
   unproved: Edge[];
   mentions: Mentions;
@@ -65,7 +65,7 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const diff = base === undefined ? undefined : await diffSince(engine, base, signal);
   const changes = diff?.changes ?? [];
 
-  const { edited, changed, keys, walk, dependants, tests, isInChange } = impactOf(engine, given, diff, depth);
+  const { edited, changed, keys, walk, dependants, testSelection, isInChange } = impactOf(engine, given, diff, depth);
   const unfinished = diff ? unfinishedIn(engine, diff) : [];
   const repositories = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
   const histories = await historiesOf(engine, repositories);
@@ -88,7 +88,8 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const edges = dependants.map(({ edge }) => edge);
   return {
     ...{ base, depth, diff, keys, changes, given, edited, changed },
-    ...{ unfinished, brokenContracts, violations, walk, dependants, tests, unproved, mentions, oldNames },
+    ...{ unfinished, brokenContracts, violations, walk, dependants, unproved, mentions, oldNames },
+    ...testSelection,
     changedTogether: coChangesOf(engine, histories, keys),
     problems: [...problems, ...(diff?.problems ?? []), ...caveatsOf(engine, edges)],
   };

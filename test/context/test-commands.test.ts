@@ -1,0 +1,66 @@
+// Runs the printed commands with the real runners. Each test that runs leaves its mark in a log.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { workspaces } from './support';
+
+const open = workspaces();
+const modules = path.resolve(import.meta.dirname, '../../node_modules');
+
+async function marksOfRun(symbol: string, files: Record<string, string>): Promise<string[]> {
+  const { call, engine } = await open(
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`r/${name}`, text])),
+  );
+  const { data } = await call('change_impact', { symbols: [symbol] });
+  const [{ root }] = engine.repositories;
+  const log = path.join(root, 'marks.log');
+  fs.symlinkSync(modules, path.join(root, 'node_modules'));
+  const env = { ...process.env, MARKS: log, npm_config_offline: 'true' };
+  execFileSync('sh', ['-ec', data.testCommands.join('\n')], { cwd: root, env, stdio: 'pipe' });
+  return fs.readFileSync(log, 'utf8').trim().split('\n').sort();
+}
+
+const head = `import fs from 'node:fs';\nimport { price } from './price.js';
+const mark = (text) => fs.appendFileSync(process.env.MARKS, text + '\\n');\n`;
+
+test.skipIf(process.platform === 'win32').each([
+  ['vitest', `import { beforeEach, describe, it } from 'vitest';\n`],
+  ['mocha', ''],
+])(
+  '%s runs the listed tests and no other, whatever their names hold',
+  async (runner, imports) => {
+    const marks = await marksOfRun('price.js#price', {
+      'package.json': JSON.stringify({ type: 'module', scripts: { test: runner } }),
+      'price.js': 'export function price() {}',
+      "-it's $(odd).test.js": `${imports}${head}describe('cart', () => {
+        it("costs (a+b) isn't \`$HOME\`", () => { price(); mark('named'); });
+        it('costs aab', () => mark('wrong'));
+      });`,
+      'whole.test.js': `${imports}${head}beforeEach(() => { price(); });\nit('any', () => mark('whole'));`,
+      'other.test.js': `${imports}${head}it('any', () => mark('wrong'));`,
+    });
+    expect(marks).toEqual(['named', 'whole']);
+  },
+  60_000,
+);
+
+test.skipIf(process.platform === 'win32')(
+  'go runs the listed tests from their module, and all of a package whose TestMain is affected',
+  async () => {
+    const mark = `func mark(t *testing.T) {
+      f, _ := os.OpenFile(os.Getenv("MARKS"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+      f.WriteString(t.Name() + "\\n")\n}\n`;
+    const marks = await marksOfRun('Price', {
+      'my shop/go.mod': 'module shop\n\ngo 1.19\n',
+      'my shop/cart.go': 'package shop\nfunc Price() {}\n',
+      'my shop/cart_test.go': `package shop\nimport ("os"; "testing")\n${mark}func fill() { Price() }
+func TestCost(t *testing.T) { fill(); mark(t) }\nfunc TestCostless(t *testing.T) { mark(t) }\n`,
+      'my shop/pay/main_test.go': `package pay\nimport ("os"; "shop"; "testing")
+func TestMain(m *testing.M) { shop.Price(); os.Exit(m.Run()) }\n`,
+      'my shop/pay/pay_test.go': `package pay\nimport ("os"; "testing")\n${mark}func TestPay(t *testing.T) { mark(t) }\n`,
+    });
+    expect(marks).toEqual(['TestCost', 'TestPay']);
+  },
+  120_000,
+);

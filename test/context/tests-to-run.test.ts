@@ -1,0 +1,207 @@
+import { expect, test } from 'vitest';
+import { workspaces } from './support';
+
+const open = workspaces();
+
+async function impact(symbol: string, files: Record<string, string>, input = {}) {
+  const { call } = await open(Object.fromEntries(Object.entries(files).map(([name, text]) => [`r/${name}`, text])));
+  return call('change_impact', { symbols: [symbol], ...input });
+}
+
+async function checkCommands(symbol: string, files: Record<string, string>, ...commands: string[]) {
+  expect((await impact(symbol, files)).data.testCommands).toEqual(commands);
+}
+
+const prices = { 'pyproject.toml': '', 'shop.py': 'def price():\n    return 1\n' };
+const unrelated = 'def test_other():\n    pass\n';
+
+test('follows a test client from a fixture to the handler', () =>
+  checkCommands(
+    'price',
+    {
+      ...prices,
+      'main.py': `from fastapi import FastAPI\nfrom shop import price\napp = FastAPI()
+@app.get("/price")\ndef show():\n    return price()\n@app.get("/name")\ndef name():\n    return ""\n`,
+      'tests/conftest.py': `import pytest\nfrom fastapi.testclient import TestClient\nfrom main import app
+@pytest.fixture\ndef api():\n    return TestClient(app)\n`,
+      'tests/test_http.py': `def test_price(api):\n    api.get("/price")\ndef test_name(api):\n    api.get("/name")\n`,
+    },
+    'python -m pytest tests/test_http.py::test_price',
+  ));
+
+test('a fixture counts for the tests that ask for it, and an autouse one for all of its folder', async () => {
+  const fixture = (mark: string) =>
+    `import pytest, shop\n@pytest.fixture${mark}\ndef cost():\n    return shop.price()\n`;
+  await checkCommands(
+    'price',
+    {
+      ...prices,
+      'tests/auto/conftest.py': fixture('(autouse=True)'),
+      'tests/auto/deep/test_a.py': unrelated,
+      'tests/asked/conftest.py': fixture('(autouse=False)'),
+      'tests/asked/test_b.py': `class TestB:\n    def test_cost(self, cost):\n        pass\n${unrelated}`,
+      'tests/test_c.py': unrelated,
+    },
+    'python -m pytest tests/auto/deep/test_a.py tests/asked/test_b.py::TestB::test_cost',
+  );
+});
+
+test('set-up methods and cases of a base class count for its subclasses', async () => {
+  const { data } = await impact('price', {
+    ...prices,
+    'tests/base.py': `import shop, unittest\nclass Base(unittest.TestCase):\n    def setUp(self):\n        shop.price()
+class Checks:\n    def test_price(self):\n        shop.price()\n`,
+    'tests/test_a.py': `from tests.base import Base\nclass A(Base):\n    def test_a(self):\n        pass\n${unrelated}`,
+    'tests/test_b.py': `from tests.base import Checks\nclass TestB(Checks):\n    pass\n`,
+  });
+  expect(data.testCommands).toEqual(['python -m pytest tests/test_b.py tests/test_a.py::A::test_a']);
+});
+
+test('a test that only an unproved site or an operator ties to the change is listed as possible, and last', async () => {
+  const { data, text } = await impact('price', {
+    'shop.py': `${prices['shop.py']}class Bag:\n    def __len__(self):\n        return price()\n    def worth(self):\n        return price()\n`,
+    'test_a.py': 'import shop\ndef test_len():\n    assert shop.Bag()\n',
+    'test_b.py': 'def test_worth(thing):\n    thing.worth()\n',
+    'test_c.py': 'import shop\ndef test_price():\n    shop.price()\n',
+  });
+  expect(data.tests.map(({ path, proved }) => `${path} ${proved}`)).toEqual([
+    'test_c.py true',
+    'test_a.py false',
+    'test_b.py false',
+  ]);
+  expect(text).toMatch(/test_b.py:2 test_worth \(2 steps\) \(possible\)/);
+});
+
+test('names the changed code that no test reaches, and says when one may', async () => {
+  const { data, text } = await impact('Bag', {
+    'shop.py': `class Bag:\n    def add(self):\n        pass\n    def drop_all(self):\n        pass\ndef clear():\n    Bag().drop_all()\n`,
+    'test_a.py': 'import shop\ndef test_add():\n    shop.Bag().add()\n',
+  });
+  expect(data.untested).toMatchObject([{ name: 'drop_all', possible: false }]);
+  expect(text).toContain('no test is proved to reach\nr/shop.py:4 Bag.drop_all');
+  const loose = await impact('drop_all', {
+    'shop.py': 'class Bag:\n    def drop_all(self):\n        pass\n',
+    'test_a.py': 'def test_drop(thing):\n    thing.drop_all()\n',
+  });
+  expect(loose.data.untested).toMatchObject([{ name: 'drop_all', possible: true }]);
+});
+
+test('finds a test however far away it is, also through a method that many types implement', async () => {
+  const many = (line: (i: number) => string) => Array.from({ length: 14 }, (_, i) => line(i)).join('\n');
+  const { data } = await impact('step0', {
+    'steps.ts': `export function step0() {}\n${many((i) => `export function step${i + 1}() { step${i}(); }`)}
+export interface Job { run(): void }\n${many((i) => `export class Job${i} implements Job { run() { ${i ? '' : 'step14()'} } }`)}`,
+    'jobs.test.ts': `import type { Job } from './steps';\nexport const check = (job: Job) => job.run();`,
+  });
+  expect(data.tests).toMatchObject([{ path: 'jobs.test.ts', distance: 16, proved: false }]);
+});
+
+test('a Django project without pytest is tested by manage.py', () =>
+  checkCommands(
+    'price',
+    {
+      ...prices,
+      'manage.py': '',
+      'app/tests.py': `import shop\nfrom django.test import TestCase\nclass A(TestCase):
+    def test_a(self):\n        shop.price()\n    def test_b(self):\n        pass\n`,
+    },
+    'python manage.py test app.tests.A.test_a',
+  ));
+
+test('each package of a monorepo gets its own runner, folder and options', () => {
+  const spec = (body: string) => `import { price } from '../../price';\n${body}\nit('other', () => {});`;
+  return checkCommands(
+    'price.ts#price',
+    {
+      'package.json': '{ "devDependencies": { "mocha": "*" } }',
+      'price.ts': 'export function price() {}',
+      'apps/api/package.json': '{ "scripts": { "test": "tsc && jest --config=unit.json --coverage" } }',
+      'apps/api/[id].spec.ts': spec(`it('costs $1', () => price());`),
+      'apps/web/vitest.config.ts': '',
+      'apps/web/a.test.ts': spec('beforeEach(() => price());'),
+    },
+    `(cd apps/api && npx jest --runTestsByPath './[id].spec.ts' --config unit.json -t '(^| )(costs \\$1)$')`,
+    '(cd apps/web && npx vitest run a.test.ts)',
+  );
+});
+
+const java = {
+  'core/src/main/java/shop/Cart.java': 'package shop; public class Cart { public static int price() { return 1; } }',
+  'core/src/test/java/shop/OrderTest.java': `package shop;\nclass OrderTest {
+    @Test void costs() { Cart.price(); }\n@Test void other() {}
+    @Nested class Empty { @BeforeEach void fill() { Cart.price(); }\n@Test void isFree() {} } }`,
+};
+
+test('Maven runs a module from its reactor', () =>
+  checkCommands(
+    'price',
+    { ...java, 'pom.xml': '<project><modules><module>core</module></modules></project>', 'core/pom.xml': '<project/>' },
+    `mvn test '-Dtest=shop.OrderTest#costs,shop.OrderTest$Empty#isFree' -pl ./core -am -Dsurefire.failIfNoSpecifiedTests=false`,
+  ));
+
+test("Gradle runs a project's task through the wrapper", () =>
+  checkCommands(
+    'price',
+    { ...java, 'settings.gradle': "include 'core'", gradlew: '', 'core/build.gradle': '' },
+    `./gradlew :core:test --tests shop.OrderTest.costs --tests 'shop.OrderTest$Empty.isFree'`,
+  ));
+
+test('dotnet filters a project by full names', () =>
+  checkCommands(
+    'Price',
+    {
+      'Shop.Tests/Shop.Tests.csproj': '<Project/>',
+      'Shop.Tests/Orders.cs': `namespace Shop.Tests;\npublic class Orders {
+        [Fact] public void Costs() { Cart.Price(); }\n[Theory] public void Other() {} }`,
+      'Shop.Tests/Bills.cs': `namespace Shop.Tests { public class Bills {
+        public Bills() { Cart.Price(); }\n[Fact] public void Any() {} } }`,
+      'Cart.cs': 'namespace Shop;\npublic class Cart { public static int Price() => 1; }',
+    },
+    `(cd Shop.Tests && dotnet test ./Shop.Tests.csproj --filter 'FullyQualifiedName~Shop.Tests.Bills.|FullyQualifiedName~Shop.Tests.Orders.Costs')`,
+  ));
+
+test('Cargo runs unit and integration tests by their paths', () =>
+  checkCommands(
+    'price',
+    {
+      'Cargo.toml': '[package]\nname = "shop"',
+      'src/lib.rs': 'pub mod cart;',
+      'src/cart.rs': `pub fn price() {}\n#[cfg(test)]\nmod tests {\n#[test]\nfn costs() { super::price(); }\n#[test]\nfn other() {}\n}`,
+      'tests/api.rs': '#[test]\nfn whole() { shop::cart::price(); }',
+    },
+    'cargo test --lib -- --exact cart::tests::costs',
+    'cargo test --test=api -- --exact whole',
+  ));
+
+test('PHPUnit filters by class and method', () =>
+  checkCommands(
+    'price',
+    {
+      'composer.json': '{}',
+      'Cart.php': '<?php class Cart { static function price() {} }',
+      'tests/OrderTest.php': `<?php namespace Tests;\nclass OrderTest {\nfunction test_costs() { \\Cart::price(); }
+        /** @test */\nfunction pays() { \\Cart::price(); }\nfunction test_other() {} }`,
+    },
+    `vendor/bin/phpunit --filter '/^((Tests\\\\OrderTest)::(test_costs|pays)\\b)/' tests/OrderTest.php`,
+  ));
+
+test('RSpec takes the lines of examples', () =>
+  checkCommands(
+    'price',
+    {
+      Gemfile: '',
+      'lib/cart.rb': 'class Cart\n  def self.price; end\nend\n',
+      'spec/order_spec.rb': `describe 'orders' do\n  it 'costs' do\n    Cart.price\n  end\n  it 'other' do\n  end\nend\n`,
+    },
+    'bundle exec rspec spec/order_spec.rb:2',
+  ));
+
+test('the text gives whole commands for the best files when all would not fit', async () => {
+  const tests = Array.from({ length: 60 }, (_, i) => [
+    `tests/test_number_${i}.py`,
+    'import shop\ndef test_it():\n    shop.price()\n',
+  ]);
+  const { data, text } = await impact('price', { ...prices, ...Object.fromEntries(tests) }, { budget: 800 });
+  expect(data.testCommands[0].split(' ')).toHaveLength(63);
+  expect(text).toMatch(/## Test commands for the first 15 files.*\npython -m pytest( tests\S+\.py){15}$/m);
+});
