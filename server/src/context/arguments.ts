@@ -2,8 +2,37 @@ import { Flag, has, parametersOf, type Decl, type Expr } from '../facts/facts';
 
 export const explicitParameters = (decl: Decl): Decl[] => parametersOf(decl).filter((one) => !has(one, Flag.Receiver));
 
-/** Why a call's arguments do not fit a function's parameters, by their number and names; undefined if they may fit. */
-export function misfitOf(call: Expr, callee: Decl): string | undefined {
+const listed = (names: string[]): string => names.join(', ').replace(/, (?=[^,]*$)/, ' and ');
+const counted = (count: number): string => `${count || 'no'} argument${count === 1 ? '' : 's'}`;
+
+/** A parameter that takes an object apart has no name, and is known by its place. */
+const labelsOf = (parameters: Decl[]): string[] =>
+  parameters.map(({ name }, i) =>
+    /^[$@*&]*[\p{L}_][\p{L}\d_]*$/u.test(name) && name !== '_' ? name : `argument ${i + 1}`,
+  );
+
+/** What became of a function's parameters, such as `now takes sender, no longer takes retries`; empty if they have their names and order. */
+export function describeParameters(before: Decl, after: Decl): string {
+  const [olds, news] = [before, after].map((decl) => labelsOf(explicitParameters(decl)));
+  const [gone, added] = [olds.filter((name) => !news.includes(name)), news.filter((name) => !olds.includes(name))];
+  if (gone.length === 1 && added.length === 1 && olds.indexOf(gone[0]) === news.indexOf(added[0]))
+    return `takes ${added[0]} in place of ${gone[0]}`;
+  const isReordered =
+    olds.filter((name) => news.includes(name)).join() !== news.filter((name) => olds.includes(name)).join();
+  return [
+    added.length > 0 && `now takes ${listed(added)}`,
+    gone.length > 0 && `no longer takes ${listed(gone)}`,
+    isReordered && 'takes its arguments in a new order',
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/**
+ * Why a call's arguments do not fit a function's parameters, by their number and names; undefined if they may fit.
+ * The function's former declaration makes for a plainer sentence.
+ */
+export function misfitOf(call: Expr, callee: Decl, before?: Decl): string | undefined {
   const parameters = explicitParameters(callee);
   const rests = parameters.filter((one) => has(one, Flag.Rest));
   const plain = parameters.filter((one) => !has(one, Flag.Rest));
@@ -13,18 +42,30 @@ export function misfitOf(call: Expr, callee: Decl): string | undefined {
 
   const unknown = named.find((name) => !plain.some((one) => one.name === name));
   if (unknown && !rests.some((one) => has(one, Flag.Keyword)))
-    return `passes ${unknown}, which is no longer a parameter`;
+    return `passes ${unknown}, which is ${before ? 'no longer' : 'not'} a parameter`;
   if (count > positional.length && !rests.some((one) => !has(one, Flag.Keyword))) {
-    return `passes ${count} argument${count === 1 ? '' : 's'} where at most ${positional.length} fit${positional.length === 1 ? 's' : ''}`;
+    const kept = labelsOf(parameters);
+    const gone = before
+      ? labelsOf(explicitParameters(before)).filter((name, i) => i < count && !kept.includes(name))
+      : [];
+    return gone.length === count - positional.length
+      ? `still passes ${listed(gone)}, which it no longer takes`
+      : `passes ${counted(count)}, but it takes ${positional.length || 'none'}`;
   }
   const filled = positional.slice(0, count);
   const twice = filled.find(({ name }) => named.includes(name));
   if (twice) return `passes ${twice.name} both by position and by name`;
   if (call.args.some(({ kind }) => kind === 'spread')) return undefined;
   const missing = plain.filter((one) => !has(one, Flag.Optional) && !filled.includes(one) && !named.includes(one.name));
-  return missing.length > 0
-    ? `passes no ${missing.map(({ name }) => name || 'value for a parameter').join(', ')}`
-    : undefined;
+  if (missing.length === 0) return undefined;
+  const labels = labelsOf(parameters);
+  // Where a parameter was put in front of others, the last one goes unfilled, but the new one is what the call lacks.
+  const olds = before ? labelsOf(explicitParameters(before)) : labels;
+  const added = parameters.filter(
+    (one, i) => !has(one, Flag.Optional | Flag.Rest) && !olds.includes(labels[i]) && !named.includes(one.name),
+  );
+  const lacking = (added.length === missing.length ? added : missing).map((one) => labels[parameters.indexOf(one)]);
+  return `does not pass ${listed(lacking)}${before ? ', which it now needs' : ''}`;
 }
 
 /** The first argument that a call passes by position and that now lands in another of the old parameters' places. */

@@ -2,11 +2,14 @@ import type { FileFacts } from '../facts/facts';
 import { languageOfPath } from '../languages';
 import { InputError } from '../protocol/input-error';
 import type { Codebase } from '../resolve/codebase';
+import { isGeneratedPath } from '../workspace/file-roles';
 import { changesSince, readOldFiles, type WorkingTrees } from '../workspace/revision';
 import { changesBetween, type SymbolChange, type Version } from './symbol-changes';
 
 /** Each costs a call of git and a parse. */
 const maxComparedFiles = 400;
+/** Templates, schemas and the like are only read. */
+const maxOtherFiles = 40;
 
 /** How the workspace differs from a revision. */
 export interface Diff {
@@ -15,6 +18,8 @@ export interface Diff {
   changes: SymbolChange[];
   /** The lines that each file had, trimmed, by today's key. */
   oldLines: Map<string, Set<string>>;
+  /** The text that each file had, by today's key; empty for a new one. Not only source has one. */
+  oldTexts: Map<string, string>;
   /** What could not be compared. */
   problems: string[];
 }
@@ -41,6 +46,9 @@ export async function diffSince(
     );
   }
   const old = await readOldFiles(sources.slice(0, maxComparedFiles), signal);
+  const others = files.filter(({ key }) => !languageOfPath(key) && !isGeneratedPath(key)).slice(0, maxOtherFiles);
+  const readable = [...old, ...(await readOldFiles(others, signal))].filter(({ failure }) => !failure);
+  const oldTexts = new Map(readable.map(({ key, text = '' }) => [key, text]));
   const oldFacts = await codebase.parseTexts(old.map(({ oldKey, text = '' }) => ({ key: oldKey, text })));
   const oldLines = new Map<string, Set<string>>();
   const pairs = old.flatMap(({ key, oldKey, text, failure }, i) => {
@@ -56,7 +64,7 @@ export async function diffSince(
     oldLines.set(key, new Set(text?.split(/\r\n?|\n/).map((line) => line.trim())));
     return [{ before: text !== undefined && facts ? { key: oldKey, text, facts } : undefined, after }];
   });
-  return { keys: files.map(({ key }) => key), changes: changesBetween(pairs), oldLines, problems };
+  return { keys: files.map(({ key }) => key), changes: changesBetween(pairs), oldLines, oldTexts, problems };
 }
 
 function currentVersion(codebase: Codebase, key: string): Version | undefined {

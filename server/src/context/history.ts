@@ -43,6 +43,10 @@ export class History {
     return this.agesByPath.get(path) ?? [];
   }
 
+  commitAt(age: number): Commit {
+    return this.commits[age];
+  }
+
   /** The other files of the commits that changed this one. */
   partnersOf(follows: string): CoChange[] {
     const ages = this.agesOf(follows);

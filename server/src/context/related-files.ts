@@ -19,7 +19,7 @@ const maxTied = 25;
 const usedFiles = new WeakMap<Int32Array, Map<number, number>>();
 
 /** How often a file uses each other one, by slot. */
-function filesUsedBy(graph: Graph, file: SourceFile): Map<number, number> {
+export function filesUsedBy(graph: Graph, file: SourceFile): Map<number, number> {
   let counts = usedFiles.get(file.edges);
   if (counts) return counts;
   usedFiles.set(file.edges, (counts = new Map()));

@@ -173,7 +173,19 @@ function isConcrete({ graph, calls }: Codebase, type: SymbolRef): boolean {
 
 function provides(codebase: Codebase, type: SymbolRef, name: string): boolean {
   const inherited = [type, ...supertypesOf(codebase, type)].flatMap((one) => methodsNamed(codebase, one, name));
-  return inherited.some((member) => !codebase.graph.hasFlag(member, Flag.Abstract));
+  return inherited.some((member) => !codebase.graph.hasFlag(member, Flag.Abstract)) || embeds(codebase, type, name);
+}
+
+/** A Go struct that embeds an interface has all its methods, from the value that it holds. */
+function embeds(codebase: Codebase, type: SymbolRef, name: string): boolean {
+  const { graph } = codebase;
+  if (graph.kindOf(type) !== 'struct') return false;
+  const embedded = new Set([type]);
+  for (const one of embedded)
+    for (const { to, kind } of basesOf(codebase, one)) if (to >= 0 && kind === 'extends') embedded.add(to);
+  return [...embedded].some(
+    (one) => graph.hasFlag(one, Flag.Structural) && methodsNamed(codebase, one, name).length > 0,
+  );
 }
 
 /** A base class outside the workspace may provide anything. */

@@ -5,7 +5,7 @@ import { sitesAt } from '../resolve/values/usage';
 import { explicitParameters, misfitOf, shiftOf } from './arguments';
 import { lostSites, type LostSite } from './lost-sites';
 import { hasNewSignature, type Declared, type SymbolChange } from './symbol-changes';
-import { symbolOf, type Unfinished } from './unfinished';
+import { ownerNameOf, symbolOf, type Unfinished } from './unfinished';
 
 /** Whether the change left a line as it was. */
 type IsUntouched = (key: string, line: number) => boolean;
@@ -27,7 +27,9 @@ export function staleUses(codebase: Codebase, changes: SymbolChange[], isUntouch
     const fate = !after ? 'was removed' : type === 'moved' ? `moved to ${after.key}` : `is now ${after.decl.name}`;
     // What moved can still be reached under its name, so a doubtful site says nothing.
     const stale = sites.filter(({ isCertain }) => isCertain || type !== 'moved');
-    return [...stale.map((site) => at(site, 'stale-use', `${before.qualifiedName} ${fate}`)), ...misfits];
+    const member = { name: before.decl.name, owner: ownerNameOf(before.decl) };
+    const message = `${before.qualifiedName} ${fate}`;
+    return [...stale.map((site) => ({ ...at(site, 'stale-use', message), lost: member })), ...misfits];
   });
 }
 
@@ -58,7 +60,9 @@ function checkCall(
   // A call that did not fit before either is written in a way that this check does not know.
   if (misfitOf(call, before.decl)) return undefined;
   const overloads = decl.parent ? childrenNamed(decl.parent, decl.name).filter(({ kind }) => isCallable(kind)) : [];
-  const misfit = overloads.some((overload) => !misfitOf(call, overload)) ? undefined : misfitOf(call, decl);
+  const misfit = overloads.some((overload) => !misfitOf(call, overload))
+    ? undefined
+    : misfitOf(call, decl, before.decl);
   if (misfit) return at(site, 'arguments', `call of ${after.qualifiedName} ${misfit}`);
   const doubt =
     isUntouched(site.file.key, site.expr.line) && (shiftOf(call, before.decl, decl) ?? retypingOf(call, before, after));

@@ -1,6 +1,7 @@
 import type { Decl } from '../facts/facts';
 import type { SourceFile, SymbolRef } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
+import type { LostMember } from './common-names';
 import type { Declared } from './symbol-changes';
 
 /** A place that a change has left behind. */
@@ -12,6 +13,8 @@ export interface Unfinished {
   message: string;
   /** False where only a name ties it to the change. */
   isCertain: boolean;
+  /** For a use of a name that is gone. */
+  lost?: LostMember;
 }
 
 /** The symbol of a declaration in today's version of its file; -1 if it has none. */

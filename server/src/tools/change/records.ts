@@ -17,6 +17,7 @@ export function changeRecords(engine: Engine, report: ChangeReport) {
       message: one.message,
       certain: one.isCertain,
     })),
+    alsoCheck: report.alsoCheck,
     dependants: dependants.map(({ symbol, distance, edge }) => ({
       ...symbolRecord(graph, symbol),
       distance,
@@ -35,7 +36,7 @@ export function changeRecords(engine: Engine, report: ChangeReport) {
     })),
     violations: report.violations,
     complete: walk.complete,
-    problems: report.problems,
+    problems: [...report.problems, ...report.namesakeNotes],
   };
 }
 

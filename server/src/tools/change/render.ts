@@ -1,11 +1,14 @@
+import { describeParameters } from '../../context/arguments';
 import type { Dependant, Dependants } from '../../context/dependants';
 import { maxDependants } from '../../context/impact';
 import type { SymbolChange } from '../../context/symbol-changes';
 import type { Unfinished } from '../../context/unfinished';
+import type { Finding } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
 import type { Edge } from '../../graph/model';
 import { siteText } from '../../lookup/source';
 import { groupBy } from '../../protocol/group-by';
+import { isGeneratedPath } from '../../workspace/file-roles';
 import { contractRowsOf, fitSections, siteRow, type Section } from '../context/sections';
 import { comparedContracts } from '../contracts/service';
 import { inCode, mentionCount, mentionNotes, mentionRows } from '../graph/mention-report';
@@ -43,6 +46,7 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
   for (const note of [
     ...report.problems,
     ...testNotes(report),
+    ...report.namesakeNotes,
     ...(keys.length > 0 ? limitsOf(engine, walk, unproved, dependants.length === 0) : []),
   ])
     writer.footer(note);
@@ -51,7 +55,8 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
     diff !== undefined || dependants.length + inCode(mentions).length === 0,
   ))
     writer.footer(note);
-  if (diff && changes.length > 0 && unfinished.length + brokenContracts.length + inCode(oldNames).length === 0) {
+  const doubts = [unfinished, brokenContracts, inCode(oldNames), report.namesakeNotes];
+  if (diff && changes.length > 0 && doubts.every(({ length }) => length === 0)) {
     writer.add(
       'No use of a lost name, misfitting call or outdated implementation was found. Argument types are not checked.',
     );
@@ -62,15 +67,25 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
     rows: items.slice(0, rowLimit).map(render),
     total: items.length,
   });
+  /** Nobody edits generated code, so all of it is one last row. */
+  const folded = <Item>(items: Item[], render: (item: Item) => string, keyOf: (item: Item) => string) => {
+    const { rows, total } = listed(
+      items.filter((item) => !isGenerated(keyOf(item))),
+      render,
+    );
+    const generated = generatedRows(items.map(keyOf));
+    return { rows: [...rows, ...generated], total: total + generated.length };
+  };
+  const fileKey = ({ file }: Unfinished): string => file.key;
   const unfinishedRow = (one: Unfinished): string =>
     `${one.file.key}:${one.line} ${one.message}: ${siteText(engine, one)}`;
   const [certain, doubtful] = [true, false].map((wanted) => unfinished.filter(({ isCertain }) => isCertain === wanted));
   const reached = [...changed, ...dependants.map(({ symbol }) => symbol)];
   const sections: Section[] = [
-    { title: `## Unfinished (${certain.length})`, ...listed(certain, unfinishedRow), share: 12 },
+    { title: `## Unfinished (${certain.length})`, ...folded(certain, unfinishedRow, fileKey), share: 12 },
     {
       title: '## Broken contracts',
-      ...listed(brokenContracts, ({ site, message }) => `${site.key}:${site.line} ${message}`),
+      ...listed([...groupBy(brokenContracts, ({ id, message }) => `${id} ${message}`).values()], brokenContractRow),
       more: 'contracts check',
       share: 6,
     },
@@ -80,7 +95,14 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
       more: 'rules check',
       share: 3,
     },
-    { title: `## Possibly unfinished (${doubtful.length})`, ...listed(doubtful, unfinishedRow), share: 3 },
+    {
+      title: '## Also check',
+      rows: report.alsoCheck
+        .filter(({ repo, path }) => !certain.some(({ file }) => file.repo === repo && file.path === path))
+        .map(({ repo, path, why }) => `${repo}/${path} ${why}`),
+      share: 10,
+    },
+    { title: `## Possibly unfinished (${doubtful.length})`, ...folded(doubtful, unfinishedRow, fileKey), share: 3 },
     {
       title: '## Old names still written',
       rows: mentionRows(oldNames, writer.budget * 3),
@@ -89,15 +111,20 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
     },
     {
       title: '## Changed',
-      ...listed(
+      ...folded(
         changes.toSorted((a, b) => gravityOf(b) - gravityOf(a)),
         changeRow,
+        ({ before, after }) => (after ?? before).key,
       ),
       share: 1.5,
     },
-    ...[...groupBy(dependants, ({ distance }) => distance)].map(([distance, some]) =>
-      dependantSection(engine, distance, some, rowLimit),
-    ),
+    ...[
+      ...groupBy(
+        dependants.filter(({ edge }) => !isGenerated(edge.file.key)),
+        ({ distance }) => distance,
+      ),
+    ].map(([distance, some]) => dependantSection(engine, distance, some, rowLimit)),
+    { title: '## Generated dependants', rows: generatedRows(dependants.map(({ edge }) => edge.file.key)), share: 1 },
     {
       title: '## Mentions that the graph does not understand',
       rows: mentionRows(ofKept, writer.budget),
@@ -113,9 +140,9 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
     ...testSections(engine, report, writer.budget),
     {
       title: '## Often changed together',
-      rows: report.changedTogether.map(
-        (one) =>
-          `${one.repo}/${one.path} (in ${one.together} of ${one.outOf} commits to ${one.follows.split('/').at(-1)})`,
+      // For a diff these are among the files to check.
+      rows: (diff ? [] : report.changedTogether).map(
+        (one) => `${one.repo}/${one.path} (in ${one.together} of ${one.outOf} commits to ${one.repo}/${one.follows})`,
       ),
       share: 1.2,
     },
@@ -155,6 +182,24 @@ function limitsOf(engine: Engine, { complete, unfollowed }: Dependants, unproved
 const gravityOf = ({ type }: SymbolChange): number =>
   ['added', 'body', 'moved', 'signature', 'renamed', 'removed'].indexOf(type);
 
+const isGenerated = (key: string): boolean => isGeneratedPath(key.slice(key.indexOf('/') + 1));
+
+/** One row for the places among these that are in generated code, if any are. */
+function generatedRows(keys: string[]): string[] {
+  const generated = keys.filter(isGenerated);
+  return generated.length > 0
+    ? [`${generated.length} in generated code: ${countedList([...new Set(generated)], 2)}`]
+    : [];
+}
+
+function brokenContractRow(findings: Finding[]): string {
+  const [first, ...others] = new Set(findings.map(({ site }) => `${site.key}:${site.line}`));
+  return `${first} ${findings[0].message}${others.length > 0 ? ` Also at ${countedList(others, 3)}` : ''}`;
+}
+
+const parametersOfChange = ({ before, after }: SymbolChange): string =>
+  before && after ? describeParameters(before.decl, after.decl) : '';
+
 function changeRow(change: SymbolChange): string {
   const { name, kind, repo, path, line, was } = changeRecord(change);
   const what = {
@@ -162,7 +207,7 @@ function changeRow(change: SymbolChange): string {
     removed: 'removed',
     renamed: `renamed from ${was}`,
     moved: `moved from ${was}`,
-    signature: 'new signature',
+    signature: parametersOfChange(change) || 'new signature',
     body: 'edited',
   };
   const place = `${repo}/${path}${change.after && kind !== 'module' ? `:${line}` : ''}`;

@@ -1,5 +1,6 @@
 import { usesOf, type Dependant, type Dependants } from '../../context/dependants';
 import { diffSince, type Diff } from '../../context/diff';
+import { alsoCheckOf, type AlsoCheck } from '../../context/forgotten';
 import { coChangesOf, impactOf, isLost, subjectsOfChange, unfinishedIn } from '../../context/impact';
 import type { SymbolChange } from '../../context/symbol-changes';
 import type { TestSelection } from '../../context/tests';
@@ -13,8 +14,9 @@ import { subjectsOf, type Mentions } from '../../usages/mentions';
 import { possibleSites } from '../../usages/sites';
 import { givenSymbols } from '../context/given';
 import { historiesOf } from '../context/service';
-import { comparedContracts } from '../contracts/service';
 import { findMentions } from '../text/service';
+import { contractsBrokenBy, withoutCommonNames } from './noise';
+import { changeSourcesOf } from './service';
 
 const defaultDepth = 3;
 
@@ -40,7 +42,10 @@ export interface ChangeReport extends TestSelection {
   /** Both of those, and the members of the given ones. */
   changed: SymbolRef[];
   unfinished: Unfinished[];
+  /** The errors that were not there at the base. */
   brokenContracts: Finding[];
+  /** Unedited files that the diff may need too, the likeliest first. */
+  alsoCheck: AlsoCheck[];
   violations: Awaited<ReturnType<typeof violationsOf>>;
   /** Includes tests. */
   walk: Dependants;
@@ -52,6 +57,8 @@ export interface ChangeReport extends TestSelection {
   /** Those of `mentions` whose name was removed or renamed. */
   oldNames: Mentions;
   changedTogether: ReturnType<typeof coChangesOf>;
+  /** Says how many lines were left out of `unfinished` and `mentions`, since only a common name ties them to the change. */
+  namesakeNotes: string[];
   /** What could not be found or compared. */
   problems: string[];
 }
@@ -66,14 +73,10 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const changes = diff?.changes ?? [];
 
   const { edited, changed, keys, walk, dependants, testSelection, isInChange } = impactOf(engine, given, diff, depth);
-  const unfinished = diff ? unfinishedIn(engine, diff) : [];
+  const stale = diff ? unfinishedIn(engine, diff) : [];
   const repositories = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
   const histories = await historiesOf(engine, repositories);
-  const diffKeys = new Set(diff?.keys);
-  const touches = ({ key }: { key: string }): boolean => diffKeys.has(key);
-  const brokenContracts = comparedContracts(engine).findings.filter(({ severity, site, related }) => {
-    return severity === 'error' && (touches(site) || related.some((other) => touches(other.site)));
-  });
+  const brokenContracts = diff && base ? await contractsBrokenBy(engine, diff, base, signal) : [];
   const violations = (await violationsOf(engine, keys)).filter(({ repo, path, line }) =>
     isInChange(`${repo}/${path}`, line),
   );
@@ -82,7 +85,11 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   );
   const subjects = [...given.flatMap((symbol) => subjectsOf(engine, symbol)), ...changes.flatMap(subjectsOfChange)];
   const uses = given.flatMap((symbol) => [...graph.edgesTo(symbol), ...usesOf(engine, symbol)]);
-  const mentions = await findMentions(engine, subjects, [...uses, ...unproved, ...unfinished], { signal });
+  const written = await findMentions(engine, subjects, [...uses, ...unproved, ...stale], { signal });
+  const { unfinished, mentions, notes } = withoutCommonNames(engine, stale, written, subjects);
+  const changedTogether = coChangesOf(engine, histories, keys);
+  const sources = changeSourcesOf(engine, histories);
+  const alsoCheck = diff ? await alsoCheckOf(engine, sources, { diff, unfinished, habits: changedTogether }) : [];
   const lostNames = new Set(changes.flatMap(({ type, before }) => (isLost(type) && before ? before.decl.name : [])));
   const oldNames = { ...mentions, found: mentions.found.filter(({ name }) => lostNames.has(name)) };
   const edges = dependants.map(({ edge }) => edge);
@@ -90,7 +97,9 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
     ...{ base, depth, diff, keys, changes, given, edited, changed },
     ...{ unfinished, brokenContracts, violations, walk, dependants, unproved, mentions, oldNames },
     ...testSelection,
-    changedTogether: coChangesOf(engine, histories, keys),
+    alsoCheck,
+    changedTogether,
+    namesakeNotes: notes,
     problems: [...problems, ...(diff?.problems ?? []), ...caveatsOf(engine, edges)],
   };
 }

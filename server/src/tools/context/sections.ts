@@ -1,8 +1,9 @@
 import type { TestFile } from '../../context/tests';
-import type { ContractReport } from '../../contracts/model';
+import type { Contract, ContractReport } from '../../contracts/model';
 import type { Graph } from '../../graph/graph';
 import type { Edge, SymbolRef } from '../../graph/model';
 import { siteText } from '../../lookup/source';
+import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { hopMarks } from '../graph/sites';
 import { AnswerWriter, countedList, plural } from '../shared/answer-writer';
@@ -68,26 +69,32 @@ export function testRow({ file, line, distance, cases }: TestFile): string {
 
 const maxNamedEnds = 3;
 
-/** The contracts that the symbols serve or use, each with its other side. */
+/** The contracts that the symbols serve or use, each once and with its other side. */
 export function contractRowsOf(graph: Graph, { contracts, links }: ContractReport, symbols: SymbolRef[]): string[] {
   // A file's top level may register every route of a service.
   const wanted = new Set(symbols.filter((symbol) => graph.kindOf(symbol) !== 'module'));
-  const rows = contracts
-    .filter(({ symbol, handler, origin }) => origin !== 'test' && (wanted.has(symbol) || wanted.has(handler)))
-    .map((contract) => {
-      const isProvider = contract.role === 'provider';
-      const ends = links
-        .filter((link) => link[contract.role] === contract)
-        .map((link) => ({ ...link[isProvider ? 'consumer' : 'provider'].site, isSure: link.confidence !== 'possible' }))
-        .map(({ key, line, isSure }) => `${key}:${line}${isSure ? '' : ' (possible)'}`);
-      const otherRole = isProvider ? 'consumer' : 'provider';
+  const reached = contracts.filter(
+    ({ symbol, handler, origin }) => origin !== 'test' && (wanted.has(symbol) || wanted.has(handler)),
+  );
+  const placeOf = ({ site }: Contract): string => `${site.key}:${site.line}`;
+  return Array.from(
+    groupBy(reached, ({ id }) => id),
+    ([id, all]) => {
+      const isProvider = all.some(({ role }) => role === 'provider');
+      const [role, otherRole] = isProvider ? (['provider', 'consumer'] as const) : (['consumer', 'provider'] as const);
+      const own = all.filter((one) => one.role === role);
+      const linked = links.filter((link) => own.includes(link[role]));
+      const ends = linked.map(
+        (link) => `${placeOf(link[otherRole])}${link.confidence === 'possible' ? ' (possible)' : ''}`,
+      );
       const otherSide =
         ends.length > 0
-          ? `${isProvider ? 'consumed' : 'provided'} at ${countedList(ends, maxNamedEnds)}`
-          : contract.external
-            ? `goes to ${contract.external}`
+          ? `${isProvider ? 'consumed' : 'provided'} at ${countedList([...new Set(ends)], maxNamedEnds)}`
+          : own[0].external
+            ? `goes to ${own[0].external}`
             : `no ${otherRole} found in the workspace`;
-      return `${isProvider ? 'provides' : 'consumes'} ${contract.id} at ${contract.site.key}:${contract.site.line}; ${otherSide}`;
-    });
-  return [...new Set(rows)];
+      const places = countedList([...new Set(own.map(placeOf))], maxNamedEnds);
+      return `${isProvider ? 'provides' : 'consumes'} ${id} at ${places}; ${otherSide}`;
+    },
+  );
 }

@@ -1,0 +1,44 @@
+import { signalNames, type Candidate, type Signal } from './signals';
+import fitted from './weights.json';
+
+/** For each signal, the weight of each of its `scales`. `node test/bench/relevance.mjs fit-omissions` writes them. */
+export type Weights = Partial<Record<Signal, number[]>>;
+
+/** A signal counts by itself, and by how it compares with the strongest of its kind among the candidates. */
+export const scalesOf = (value: number, strongest: number): number[] => [
+  Math.log1p(value),
+  Math.sqrt(value / strongest),
+];
+
+export function strongestOf(candidates: Pick<Candidate, 'signals'>[]): Record<Signal, number> {
+  const strongest = (name: Signal): number => Math.max(0, ...candidates.map(({ signals }) => signals[name] ?? 0));
+  return Object.fromEntries(signalNames.map((name) => [name, strongest(name)])) as Record<Signal, number>;
+}
+
+export interface Ranked {
+  key: string;
+  /** How likely it is the one, if a file was left out at all. */
+  share: number;
+  why: string;
+}
+
+/** The likeliest few, each with the cause that counted most. */
+export function rank(candidates: Candidate[], limit: number, weights: Weights = fitted): Ranked[] {
+  const strongest = strongestOf(candidates);
+  const scored = candidates.map((candidate) => {
+    const parts = signalNames.flatMap((name) => {
+      const value = candidate.signals[name];
+      const scales = value ? scalesOf(value, strongest[name]) : [];
+      return value ? [{ name, part: scales.reduce((sum, one, i) => sum + one * (weights[name]?.[i] ?? 0), 0) }] : [];
+    });
+    return { ...candidate, parts, odds: Math.exp(parts.reduce((sum, { part }) => sum + part, 0)) };
+  });
+  const total = scored.reduce((sum, { odds }) => sum + odds, 0);
+  return scored
+    .sort((a, b) => b.odds - a.odds || (a.key < b.key ? -1 : 1))
+    .slice(0, limit)
+    .map(({ key, odds, parts, reasons }) => {
+      const causes = parts.sort((a, b) => b.part - a.part).flatMap(({ name }) => reasons[name] ?? []);
+      return { key, share: odds / total, why: causes[0].text() };
+    });
+}

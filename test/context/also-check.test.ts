@@ -1,0 +1,172 @@
+import { expect, test } from 'vitest';
+import { commitAll } from '../support/workspace';
+import { workspaces } from './support';
+
+const open = workspaces();
+type Files = Record<string, string>;
+
+/** Commits the files, and then each step of replacements but the last. Answers for that one. */
+async function impactOf(before: Files, ...steps: Record<string, [string, string]>[]) {
+  const inRepository = (files: Files) =>
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`r/${name}`, text]));
+  const workspace = await open(inRepository(before), { git: true });
+  const files = { ...before };
+  for (const [i, step] of steps.entries()) {
+    if (i > 0) commitAll(workspace.roots[0]);
+    for (const [name, [old, text]] of Object.entries(step)) {
+      expect(files[name]).toContain(old);
+      files[name] = files[name].replace(old, text);
+    }
+    await workspace.write(inRepository(files));
+  }
+  return workspace.call('change_impact');
+}
+
+const bystanders = {
+  'src/clock.ts': 'export const now = () => Date.now();\n',
+  'src/slug.ts': `export const slugOf = (title: string) => title.toLowerCase();\n`,
+};
+
+test.each(['\n', '\r\n'])('names the third of three drivers when two got the same edit (%j)', async (end) => {
+  const driver = `def list_boats(db):${end}    return db.run("select id, keel from boats")${end}`;
+  const edit: [string, string] = ['id, keel', 'id, keel, draught'];
+  const { data, text } = await impactOf(
+    {
+      'db/a/boats.py': driver,
+      'db/b/boats.py': driver,
+      'db/c/boats.py': driver,
+      'db/pool.py': 'def drain():\n    pass\n',
+    },
+    { 'db/a/boats.py': edit, 'db/b/boats.py': edit },
+  );
+  expect(data.alsoCheck[0]).toMatchObject({ repo: 'r', path: 'db/c/boats.py', why: expect.stringContaining('r/db/') });
+  expect(text).toContain('## Also check\nr/db/c/boats.py ');
+});
+
+test('names the switch that lacks a new enum member', async () => {
+  const { data } = await impactOf(
+    {
+      ...bystanders,
+      'src/rig.ts': 'export enum Rig {\n  Sloop,\n  Ketch,\n}\n',
+      'src/boat.ts': `import { Rig } from './rig';\nexport interface Boat { rig: Rig }\n`,
+      'src/masts.ts': `import { Rig } from './rig';\nexport function masts(rig: Rig) {\n  switch (rig) {\n    case Rig.Sloop: return 1;\n    case Rig.Ketch: return 2;\n  }\n}\n`,
+    },
+    { 'src/rig.ts': ['  Ketch,\n', '  Ketch,\n  Schooner,\n'] },
+  );
+  expect(data.alsoCheck[0]).toMatchObject({ path: 'src/masts.ts', why: expect.stringContaining('Schooner') });
+});
+
+test('names the file that should declare a new member, export or parameter', async () => {
+  const files = {
+    ...bystanders,
+    'src/dock.ts': 'export class Dock {\n  moor(boat: string) {}\n}\n',
+    'src/main.ts': `import { Dock } from './dock';\nimport { now } from './clock';\nexport function run(dock: Dock) {\n  now();\n}\n`,
+  };
+  const firstAfter = async (edit: [string, string]) =>
+    (await impactOf(files, { 'src/main.ts': edit })).data.alsoCheck[0];
+  expect(await firstAfter(['now();', 'now();\n  dock.castOff();'])).toMatchObject({
+    path: 'src/dock.ts',
+    why: 'does not declare castOff, which r/src/main.ts:5 uses',
+  });
+  expect(await firstAfter(['{ now }', '{ now, tomorrow }'])).toMatchObject({ path: 'src/clock.ts' });
+  expect(await firstAfter(['now();', `now();\n  dock.moor('a', 2);`])).toMatchObject({
+    path: 'src/dock.ts',
+    why: expect.stringContaining('passes 2 arguments, but it takes 1'),
+  });
+});
+
+test('follows the history of the edited symbol, not only of its file', async () => {
+  const { data } = await impactOf(
+    {
+      'rates.py': 'def harbour():\n    return compute(1000)\n\n\n\n\n\ndef fuel():\n    return measure(2000)\n',
+      'x/one.py': 'A = 1\n',
+      'y/two.py': 'B = 1\n',
+    },
+    { 'rates.py': ['1000', '1001'], 'y/two.py': ['1', '2'] },
+    { 'rates.py': ['2000', '2001'], 'x/one.py': ['1', '2'] },
+    { 'rates.py': ['1001', '1002'] },
+  );
+  expect(data.alsoCheck[0].path).toBe('y/two.py');
+});
+
+test('names generated code that is behind its source once, and folds it once it has changed', async () => {
+  const files = {
+    'api/boat.proto': 'syntax = "proto3";\nmessage Boat {\n  string name = 1;\n}\n',
+    'api/boat.pb.go':
+      'package api\ntype Boat struct {\n\tName string\n}\nfunc (b *Boat) GetName() string { return b.Name }\n',
+    'api/boat_pb2.py': 'DESCRIPTOR = 1\n',
+  };
+  const proto: [string, string] = ['= 1;', '= 1;\n  int32 keel = 2;'];
+  expect((await impactOf(files, { 'api/boat.proto': proto })).data.alsoCheck).toEqual([
+    { repo: 'r', path: 'api/boat.pb.go', why: expect.stringContaining('generated from r/api/boat.proto') },
+  ]);
+  const { data, text } = await impactOf(files, {
+    'api/boat.proto': proto,
+    'api/boat.pb.go': ['string\n}', 'string\n\tKeel int\n}\nfunc (b *Boat) GetKeel() int { return b.Keel }'],
+  });
+  expect(data.alsoCheck).toEqual([]);
+  expect(text).toContain('keel (added)\n2 in generated code: r/api/boat.pb.go\n');
+});
+
+test('names the catalogue that lacks a new translation key', async () => {
+  const files = {
+    'locales/en.json': '{ "boat": { "moor": "Moor", "sell": "Sell" } }',
+    'locales/de.json': '{ "boat": { "moor": "Anlegen" } }',
+    'page.ts': `export const labels = (t) => [t('boat.moor')];\n`,
+  };
+  const after = async (key: string) => (await impactOf(files, { 'page.ts': [')]', `), t('${key}')]`] })).data.alsoCheck;
+  expect(await after('boat.sink')).toEqual([
+    { repo: 'r', path: 'locales/en.json', why: 'lacks the key "boat.sink", which r/page.ts uses' },
+  ]);
+  expect(await after('boat.sell')).toEqual([]);
+});
+
+test("a removed field's common name flags only the lines that show its type", async () => {
+  const others = Array.from({ length: 12 }, (_, i) => `def show${i}(page):\n    return page.title\n`).join('');
+  const { data, text } = await impactOf(
+    {
+      'boat.py': 'class Boat:\n    title = ""\n    keel = 0\n',
+      'views.py': `def label(boat):\n    return boat.title\n${others}`,
+      'page.twig': '{{ page.title }}\n'.repeat(8) + '{{ boat.title }}\n',
+    },
+    { 'boat.py': ['    title = ""\n', ''] },
+  );
+  expect(data.unfinished).toMatchObject([{ path: 'views.py', line: 2, certain: false }]);
+  expect(data.mentions).toMatchObject([{ path: 'page.twig', line: 9 }]);
+  expect(text).toContain('Not listed: 20 lines with title and no sign of Boat');
+});
+
+test('blames a change only for the contracts that it broke, each once', async () => {
+  const files = {
+    'package.json': '{ "dependencies": { "express": "4" } }',
+    'server.js': `const app = require('express')();\napp.get('/api/boats', (req, res) => res.end());\napp.get('/api/docks', (req, res) => res.end());\n`,
+    'page.js': `export const a = () => fetch('/api/boats', { method: 'DELETE' });\nexport const b = () => fetch('/api/docks');\nexport const c = () => fetch('/api/docks');\nexport const size = 1;\n`,
+  };
+  expect((await impactOf(files, { 'page.js': ['size = 1', 'size = 2'] })).data.brokenContracts).toEqual([]);
+  const { data, text } = await impactOf(files, { 'server.js': [`get('/api/docks'`, `post('/api/docks'`] });
+  expect(data.brokenContracts.map(({ line }) => line)).toEqual([2, 3]);
+  expect(text).toMatch(/## Broken contracts\nr\/page.js:2 .* Also at r\/page.js:3\n/);
+});
+
+test('says in words what became of the parameters', async () => {
+  const files = { 'lib.py': 'def send(to, body):\n    pass\n', 'use.py': 'from lib import send\nsend(1, 2)\n' };
+  const textAfter = async (parameters: string) => (await impactOf(files, { 'lib.py': ['to, body', parameters] })).text;
+  expect(await textAfter('sender, to, body')).toMatch(
+    /does not pass sender, which it now needs[^]*send \(now takes sender\)/,
+  );
+  expect(await textAfter('body')).toMatch(/still passes to, which it no longer takes[^]*send \(no longer takes to\)/);
+  expect(await textAfter('body, to')).toContain('send (takes its arguments in a new order)');
+});
+
+test('a Go struct that embeds an interface has its new method, and one that only claims it does not', async () => {
+  const { data } = await impactOf(
+    {
+      'go.mod': 'module example.com/r\n',
+      'pump.go': 'package r\ntype Pump interface {\n\tStart()\n}\n',
+      'kinds.go':
+        'package r\ntype Logged struct{ Pump }\nfunc (l Logged) Start() {}\ntype Outer struct{ *Logged }\ntype Hand struct{}\nfunc (h Hand) Start() {}\nvar _ Pump = Hand{}\n',
+    },
+    { 'pump.go': ['Start()', 'Start()\n\tStop()'] },
+  );
+  expect(data.unfinished.map(({ message }) => message)).toEqual(['Hand lacks the new Pump.Stop']);
+});
