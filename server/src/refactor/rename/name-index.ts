@@ -1,0 +1,125 @@
+/** Everything that bears one name in the workspace's source, and what each use of it means. */
+import { Flag, has, isCallable, isClassLike, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { wordTest } from '../../facts/word-filter';
+import type { SymbolRef } from '../../graph/model';
+import { canName, familyOf } from '../../languages';
+import { callOf } from '../../languages/kit/calls';
+import type { Evaluation } from '../../languages/kit/evaluation';
+import type { Language } from '../../languages/kit/language';
+import { alternativesOf, instance, type Resolution, type Type } from '../../languages/kit/types';
+import { cached } from '../../protocol/cached';
+import type { Program } from '../../resolve/program';
+import { Refusal } from '../plan';
+import type { RenameRules } from './rules';
+
+export const isOwn = ({ file }: Decl): boolean => file.origin === 'workspace';
+export const isAlias = ({ kind }: Decl): boolean => kind === 'import' || kind === 'export';
+export const isMember = ({ kind, parent }: Decl): boolean =>
+  kind !== 'parameter' &&
+  kind !== 'typeParameter' &&
+  parent !== undefined &&
+  (isClassLike(parent.kind) || /^(?:extension|object|type)$/.test(parent.kind));
+
+export function refuse(at: Decl | Expr, reason: string): never {
+  throw new Refusal(('file' in at ? at : at.owner).file.path, at.line, reason);
+}
+
+export function declsOf(found: Resolution | undefined): Decl[] {
+  return (found ? [found, ...(found.others ?? [])] : []).flatMap(({ members, type }) =>
+    members.length === 0 && type?.is === 'static' ? [type.decl] : members.map(({ decl }) => decl),
+  );
+}
+
+export class NameIndex {
+  readonly files: FileFacts[];
+  readonly decls: Decl[];
+  /** Names, members and keyword arguments. */
+  readonly sites: Expr[];
+  private readonly meanings = new Map<Expr, Decl[]>();
+
+  constructor(
+    readonly program: Program,
+    readonly language: Language,
+    readonly rules: RenameRules,
+    readonly name: string,
+    readonly ev: Evaluation = program.evaluator(),
+  ) {
+    const mayHold = wordTest(name);
+    this.files = program.graph
+      .files()
+      .filter((file) => file.words.length > 0 && canName(file.language, familyOf(language)) && mayHold(file.words))
+      .flatMap(({ key }) => this.ev.project.facts(key) ?? []);
+    this.decls = this.files.flatMap(({ decls }) =>
+      decls.filter((decl) => decl.name === name && !/^(?:extension|registration|table|column)$/.test(decl.kind)),
+    );
+    this.sites = this.files.flatMap(({ exprs }) =>
+      exprs.filter((expr) => expr.name === name && /^(?:name|member|keyword)$/.test(expr.kind)),
+    );
+  }
+
+  /** As the object that this evaluator loaded. */
+  declOf(symbol: SymbolRef): Decl | undefined {
+    const { program, ev } = this;
+    return ev.project.facts(program.graph.fileOf(symbol).key)?.decls[program.declOf(symbol)?.index ?? -1];
+  }
+
+  /** The declarations that a site may mean: several for overloads, or for a member of a union. */
+  meaningOf(site: Expr): Decl[] {
+    return cached(this.meanings, site, () => {
+      if (site.kind === 'keyword') return this.filledBy(site);
+      const found = declsOf(this.ev.resolve(site));
+      if (found.length === 0) return this.inSubclasses(site);
+      const call = this.language.overloads && !found.every(isOwn) ? callOf(site) : undefined;
+      const chosen = call && this.ev.overloadOf(call)?.decl;
+      return chosen ? found.filter((decl) => isOwn(decl) === isOwn(chosen)) : found;
+    });
+  }
+
+  /** The type that a member belongs to. */
+  ownerOf({ parent }: Decl): Decl | undefined {
+    if (parent?.kind !== 'extension') return parent;
+    const type = this.ev.typeNamedBy(parent.type);
+    return type.is === 'instance' ? type.decl : parent;
+  }
+
+  /** A type, its other parts and its bases. */
+  ancestryOf(type: Decl): Decl[] {
+    return [type, ...this.ev.mro(type).flatMap((base) => (base.is === 'instance' ? base.decl : []))];
+  }
+
+  membersOf(type: Type, name = this.name): Decl[] {
+    return alternativesOf(this.ev.bound(type))
+      .flatMap((part) => (part.is === 'intersection' ? part.of : [part]))
+      .flatMap((part) => declsOf(this.ev.memberOf(part, name, 'any')));
+  }
+
+  /** The parameter that a keyword argument fills, or the field in a class whose constructor is made from its fields. */
+  private filledBy({ parent: call }: Expr): Decl[] {
+    if (!call?.target || (call.kind !== 'call' && call.kind !== 'new')) return [];
+    const { ev, name } = this;
+    const type = ev.typeOf(call.target);
+    const callees = [...declsOf(ev.resolve(call.target)), ...ev.signaturesOf(type).map(({ decl }) => decl)];
+    const parameters = callees.flatMap(({ children }) =>
+      children.filter((one) => one.kind === 'parameter' && one.name === name && !has(one, Flag.Rest)),
+    );
+    if (parameters.length > 0) return [...new Set(parameters)];
+    const copied = /^_?(?:replace|evolve)$/.test(call.target.name) && (call.args.find(({ kind }) => kind !== 'keyword') ?? call.target.target);
+    const made = copied ? ev.typeOf(copied) : callees.some(({ kind }) => isClassLike(kind)) || type.is === 'static' ? ev.asInstance(type) : undefined;
+    return made ? this.membersOf(made).filter(({ kind }) => !isCallable(kind) || this.language.overloads) : [];
+  }
+
+  /** Without declared types, a base class may use a member that only its subclasses have. */
+  private inSubclasses({ kind, target }: Expr): Decl[] {
+    if (kind !== 'member' || !target || target.kind === 'super' || this.language.staticallyTyped) return [];
+    const type = this.ev.bound(this.ev.typeOf(target));
+    if (type.is !== 'instance' || !isOwn(type.decl)) return [];
+    return this.decls.filter((decl) => {
+      const owner = isMember(decl) ? this.ownerOf(decl) : undefined;
+      return owner !== undefined && this.ancestryOf(owner).includes(type.decl);
+    });
+  }
+
+  has(type: Decl, name: string): boolean {
+    return this.membersOf(instance(type), name).length > 0;
+  }
+}

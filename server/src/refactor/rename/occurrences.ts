@@ -1,0 +1,244 @@
+/** Decides, for each place where the old name is written, whether it changes, stays, or is left in doubt. */
+import { Flag, has, isCallable, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import type { Edge } from '../../graph/model';
+import { acceptsCount, callOf } from '../../languages/kit/calls';
+import { folderOf } from '../../languages/kit/paths';
+import type { SyntaxNode } from '../../languages/kit/syntax-node';
+import { groupBy } from '../../protocol/group-by';
+import type { Codebase } from '../../resolve/codebase';
+import { isCommonWord } from '../../usages/mention-kind';
+import type { Drafts } from '../drafts';
+import { isExportedName } from '../go/names';
+import { localAt } from '../locals';
+import { lineage } from '../syntax';
+import { isKey, placeOf } from './family';
+import { declsOf, isAlias, isMember, type NameIndex } from './name-index';
+import { mayBeOfType } from './structural';
+
+/**
+ * `key` and `value` are the halves of a shorthand. `unproved` code may well mean the symbol, and would then break; a
+ * `mention` is less likely to, or is only text.
+ */
+export type Verdict = 'rename' | 'key' | 'value' | 'other' | 'unproved' | 'mention';
+
+/** How much of a line is looked at on either side of a name. */
+const reach = 200;
+
+export class Occurrences {
+  private readonly parts: Map<string, (Decl | Expr)[]>;
+  private readonly facts: Map<string, FileFacts>;
+  private readonly members: Decl[];
+  private readonly edges: Map<string, Edge[]>;
+
+  constructor(
+    private readonly codebase: Codebase,
+    private readonly index: NameIndex,
+    private readonly drafts: Drafts,
+    private readonly family: ReadonlySet<Decl>,
+    uses: Edge[],
+  ) {
+    this.parts = groupBy([...index.decls, ...index.sites], placeOf);
+    this.facts = new Map(index.files.map((facts) => [facts.path, facts]));
+    this.members = [...family].filter(isMember);
+    this.edges = groupBy(uses, ({ file }) => file.key);
+  }
+
+  verdictAt(key: string, text: string, at: number): Verdict {
+    const start = Math.max(0, at - reach);
+    const before = text.slice(start, at).replace(/^[^]*\n/, '');
+    const [after] = text.slice(at + this.index.name.length, at + reach).split('\n', 1);
+    const isQuoted = /["'`]$/.test(before) && after.startsWith(before.slice(-1));
+    const quotedKeys = isQuoted ? this.parts.get(`${key}:${at - 1}`)?.filter((part) => 'file' in part) : undefined;
+    const parts = this.parts.get(`${key}:${at}`) ?? quotedKeys;
+    // A framework's edge may start at the string that ends in the name.
+    const isLinked = this.edges.get(key)?.some((edge) => edge.at === at || (edge.framework && edge.at < at && /^["'][\w.:]*$/.test(text.slice(edge.at, at)) && /^["']/.test(after)));
+    if (parts?.length) return this.ofParts(key, at, parts, isLinked === true);
+    if (isLinked) return 'rename';
+    const facts = this.facts.get(key);
+    const file = this.codebase.graph.file(key);
+    const sites = file ? this.codebase.graph.edgesAt(file, at) : [];
+    if (sites.some(({ to }) => to >= 0)) return 'other';
+    if (!facts || !this.drafts.isSource(key))
+      return (facts && this.isUnproved(key, at)) || this.isQualified(before, after) ? 'unproved' : 'mention';
+    const { root, comments } = this.drafts.get(key).tree;
+    if (comments.some((comment) => comment.start <= at && at < comment.end)) return this.inProse(key, at, before, after);
+    const node = nodeAt(root, at);
+    if (node.start === at && node.text === this.index.name && /identifier/.test(node.type)) return this.ofToken(facts, node);
+    if (isQuoted) return this.inString(facts, node, at, before);
+    if (this.isQualified(before, after) && /["'][\w.:]*$/.test(before)) return 'unproved';
+    if (this.index.language.name === 'rust' && /\{$/.test(before) && /^[}:]/.test(after)) return 'unproved';
+    if (/^\s*(?:>>>|\.\.\.) /.test(before) || /preproc_arg|ERROR/.test(node.type)) return 'unproved';
+    // The closing tag of a component, in a template.
+    if (before.endsWith('</') && this.edges.get(key)?.some(({ renders }) => renders)) return 'rename';
+    return this.inProse(key, at, before, after);
+  }
+
+  private isMeant = (part: Decl | Expr): boolean => {
+    if ('file' in part && !isAlias(part)) return this.family.has(part);
+    return this.hasAny('file' in part ? declsOf(this.index.ev.importedBy(part)) : this.index.meaningOf(part));
+  };
+
+  private hasAny(decls: Decl[]): boolean {
+    return decls.some((decl) => this.family.has(decl));
+  }
+
+  private ofParts(key: string, at: number, parts: (Decl | Expr)[], isLinked: boolean): Verdict {
+    const meant = parts.filter(this.isMeant);
+    const [keys, values] = [parts.filter(isKey), parts.filter((part) => !isKey(part))];
+    const isShorthand =
+      this.index.rules.shorthand && keys.length > 0 && values.some(({ kind }) => /^(?:name|variable|constant|parameter)$/.test(kind));
+    if (meant.length > 0) {
+      if (!isShorthand) return 'rename';
+      return meant.every(isKey) ? 'key' : meant.some(isKey) ? 'rename' : 'value';
+    }
+    const isOpen = (part: Decl | Expr): boolean => !('file' in part) && this.index.meaningOf(part).length === 0;
+    // Installed libraries and frameworks prove some sites that the workspace's own code does not.
+    if (isLinked && (keys.length > 0 && isShorthand ? keys : parts).every(isOpen)) return isShorthand ? 'key' : 'rename';
+    // The field of a Rust pattern is not a site.
+    if (this.isPatternField(key, at, parts)) return 'key';
+    const verdicts = parts.map((part) => this.ofUnbound(key, part, isLinked));
+    return verdicts.includes('unproved') ? 'unproved' : verdicts.includes('mention') ? 'mention' : 'other';
+  }
+
+  private ofUnbound(key: string, part: Decl | Expr, isLinked: boolean): Verdict {
+    const { index, members } = this;
+    if ('file' in part) {
+      const object = part.parent?.kind === 'object' && part.parent.expr ? part.parent : undefined;
+      if (!object || !members.some((member) => mayBeOfType(index, object, member))) return 'other';
+      return this.isUnproved(key, part.at) || isLinked ? 'unproved' : 'mention';
+    }
+    if (part.kind === 'keyword') {
+      const isOpen = index.meaningOf(part).length === 0 && !index.language.staticallyTyped;
+      const takesKeywords = [...this.family].some(({ kind, type }) => kind === 'parameter' || (kind === 'field' && type));
+      if (!isOpen || !takesKeywords) return 'other';
+      const callee = lastName(part.parent?.target);
+      return [...this.family].some(({ parent }) => parent?.name === callee) ? 'unproved' : 'mention';
+    }
+    if (!this.isUnproved(key, part.at)) return 'other';
+    const isBare = part.kind === 'name' || part.use === 'import';
+    const call = callOf(part);
+    const candidates = [...this.family].filter((decl) => {
+      if (decl.kind === 'parameter' || (isMember(decl) ? isBare && !index.language.implicitThis : !isBare)) return false;
+      if (call && isCallable(decl.kind) && !has(decl, Flag.Getter) && index.language.staticallyTyped && !acceptsCount(decl, call)) return false;
+      if (index.language.callsSkipVariables && call && !isCallable(decl.kind) && part.use === 'call') return false;
+      if (index.language.embeds) return isExportedName(decl.name) || folderOf(decl.file.path) === folderOf(key);
+      return decl.file.path === key || !has(decl, Flag.Private) || !index.language.staticallyTyped;
+    });
+    const { graph, program } = this.codebase;
+    const canReach = ({ file }: Decl): boolean => {
+      const [a, b] = [graph.file(key), graph.file(file.path)];
+      return !a || !b || program.packages.canShareProgram(a, b);
+    };
+    return candidates.some(canReach) ? 'unproved' : 'mention';
+  }
+
+  private isUnproved(key: string, at: number): boolean {
+    const { graph } = this.codebase;
+    const file = graph.file(key);
+    return file !== undefined && graph.edgesAt(file, at).some(({ to, confidence }) => to < 0 && confidence === 'possible');
+  }
+
+  private isPatternField(key: string, at: number, parts: (Decl | Expr)[]): boolean {
+    const isCandidate = this.index.language.name === 'rust' && this.members.length > 0 && parts.every((one) => 'file' in one);
+    const node = isCandidate ? nodeAt(this.drafts.get(key).root, at) : undefined;
+    return node?.type === 'shorthand_field_identifier' && this.ofPattern(this.facts.get(key) as FileFacts, node) === 'rename';
+  }
+
+  private ofPattern(facts: FileFacts, node: SyntaxNode): Verdict {
+    const type = node.parent?.parent?.child('type');
+    const named = type && facts.exprs.findLast(({ at, use }) => use !== 'none' && type.start <= at && at < type.end);
+    const owners = declsOf(named && this.index.ev.resolve(named));
+    if (owners.length === 0) return 'unproved';
+    return this.members.some(({ parent }) => owners.includes(parent as Decl)) ? 'rename' : 'other';
+  }
+
+  /** An identifier that the facts have no site for. */
+  private ofToken(facts: FileFacts, node: SyntaxNode): Verdict {
+    const { index, family } = this;
+    const around = lineage(node);
+    if (node.parent?.type === 'field_pattern') return this.ofPattern(facts, node);
+    const closed = around.find(({ type }) => type === 'jsx_closing_element');
+    const opening = closed?.parent?.first?.child('name');
+    if (closed && opening) {
+      const at = opening.start + node.start - (closed.child('name')?.start ?? 0);
+      return this.parts.get(`${facts.path}:${at}`)?.some(this.isMeant) ? 'rename' : 'other';
+    }
+    const exported = index.decls.find((decl) => decl.file === facts && isAlias(decl) && decl.line === node.line);
+    if (exported) return this.isMeant(exported) ? 'rename' : 'other';
+    if (/label|package|^(?:import|dotted_name|scoped_identifier|module_)/.test(`${node.parent?.type}`) || /^(?:label|statement|package)_/.test(node.type)) return 'other';
+    const isSelected = /^(?:property|field)_identifier$/.test(node.type) || node.field === 'attribute' || node.field === 'field';
+    if (isSelected) return this.members.length > 0 ? 'unproved' : 'other';
+    const local = localAt(node, index.name);
+    if (local && !isAlias(local)) {
+      const isSame = ({ file, at }: Decl): boolean => file === facts && at === local.at;
+      return [...family].some(isSame) ? 'rename' : 'other';
+    }
+    const owner = facts.decls.findLast(({ start, end, kind }) => start <= node.start && node.end <= end && kind !== 'parameter') ?? facts.decls[0];
+    const found = declsOf(index.ev.lookUp(index.name, owner, 'any'));
+    return this.hasAny(found) ? 'rename' : found.length > 0 ? 'other' : 'mention';
+  }
+
+  /** A string that is the name and nothing else. */
+  private inString(facts: FileFacts, node: SyntaxNode, at: number, before: string): Verdict {
+    const { index, members } = this;
+    const { ev, rules, name } = index;
+    const statement = lineage(node).find(({ type }) => type === 'expression_statement' || /assignment$/.test(type));
+    if (/^__all__\b/.test(statement?.text ?? ''))
+      return this.hasAny(declsOf(ev.lookUp(name, facts.decls[0], 'any'))) ? 'rename' : 'other';
+    if (/^__(?:slots|match_args)__\b/.test(statement?.text ?? '')) {
+      const type = facts.decls.findLast(({ kind, start, end }) => kind === 'class' && start <= at && at < end);
+      return type && this.hasAny(index.ancestryOf(type).flatMap((one) => [...ev.ownMembers(one, name)])) ? 'rename' : 'other';
+    }
+    const string = facts.exprs.find((expr) => expr.kind === 'string' && expr.name === name && Math.abs(expr.at - at) <= 1);
+    let user = string?.parent;
+    while (user?.kind === 'union') user = user.parent;
+    const isReflective = user && rules.reflection?.test(user.kind === 'operator' ? user.name : lastName(user.target));
+    const object = isReflective ? user?.args.find((one) => one !== string) : undefined;
+    if (object) {
+      const found = index.membersOf(user?.kind === 'apply' ? ev.typeNamedBy(object) : ev.typeOf(object));
+      if (found.length > 0) return this.hasAny(found) ? 'rename' : 'other';
+      return members.length > 0 ? 'unproved' : 'mention';
+    }
+    const lookup = lineage(node).find(({ type }) => type === 'lookup_type')?.first;
+    const indexed = lookup && facts.exprs.findLast(({ at: start, use }) => use === 'type' && lookup.start <= start && start < lookup.end);
+    if (lookup) {
+      const found = indexed && lookup.type !== 'lookup_type' ? index.membersOf(ev.typeNamedBy(indexed)) : [];
+      return this.hasAny(found) ? 'rename' : found.length === 0 && members.length > 0 ? 'unproved' : 'other';
+    }
+    if (members.length > 0 && (node.parent && /^\s*in\b/.test(this.drafts.get(facts.path).text.slice(at + name.length + 1, at + reach)) && rules.shorthand)) return 'unproved';
+    const isLookedUp = /(?:MethodSource|ByName|get(?:Declared)?(?:Method|Field)|attrgetter|methodcaller)\(\s*.$/.test(before);
+    if (isLookedUp) return 'unproved';
+    // Without a compiler, code often reaches a member through a table of names.
+    const isDynamic = !index.language.staticallyTyped && members.some(({ parent }) => parent?.kind !== 'enum');
+    return isDynamic && (!isCommonWord(name) || members.some(({ file }) => file === facts)) ? 'unproved' : 'mention';
+  }
+
+  /** Such as `jobs.nightly` in a configuration file, or `shop.jobs:nightly` in a string. */
+  private isQualified(before: string, after: string): boolean {
+    const holder = /(\w+)(?:[.:#]|::)$/.exec(before)?.[1];
+    if (holder === undefined || /^[`(]|^\.(?:py|[jt]sx?|java|go)\b/.test(after) || /`~?[\w.]*$/.test(before)) return false;
+    return [...this.family].some((decl) => {
+      const { path, namespace } = decl.file;
+      const homes = [namespace.split('.').at(-1), ...path.replace(/\.\w+$/, '').split('/').slice(-2)];
+      return isMember(decl) ? decl.parent?.name === holder : homes.includes(holder);
+    });
+  }
+
+  /** A comment changes where it can mean nothing else: in a link, or as the first word of the symbol's own. */
+  private inProse(key: string, at: number, before: string, after: string): Verdict {
+    const { index, family } = this;
+    const isOwnComment = [...family].some(({ file, docStart, start }) => file.path === key && docStart <= at && at < start);
+    if (isOwnComment && index.language.embeds && /^\s*\/\/ (?:An? |The )?$/.test(before)) return 'rename';
+    const [opens, closes] = index.rules.docLink ?? [];
+    if (!opens?.test(before) || !closes?.test(after)) return 'mention';
+    const holder = /(\w+)(?:[.#]|::)$/.exec(before)?.[1];
+    const isOnlyOne = index.decls.every((decl) => family.has(decl) || isAlias(decl) || has(decl, Flag.Local));
+    const isSure = holder ? this.isQualified(`${holder}.`, '') : isOnlyOne && (this.edges.has(key) || [...family].some(({ file }) => file.path === key));
+    return isSure ? 'rename' : 'mention';
+  }
+}
+
+function nodeAt(root: SyntaxNode, at: number): SyntaxNode {
+  const child = root.children.find(({ start, end }) => start <= at && at < end);
+  return child ? nodeAt(child, at) : root;
+}

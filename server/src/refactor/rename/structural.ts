@@ -1,0 +1,103 @@
+/** Members that belong together because one type stands in for another without naming it. */
+import { Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { alternativesOf, instance, type Type } from '../../languages/kit/types';
+import { isMember, isOwn, type NameIndex } from './name-index';
+
+/** How far two types are compared through type arguments, results and fields. Each level multiplies the work. */
+const maxDepth = 3;
+
+const requiredOf = (index: NameIndex, type: Decl): Decl[] =>
+  index
+    .ancestryOf(type)
+    .filter(isOwn)
+    .flatMap(({ children }) => children.filter((one) => isMember(one) && one.name && !has(one, Flag.Optional | Flag.Static)));
+
+/** Whether the type of `member` has, by name, all that the type of `wanted` requires. */
+export function fits(index: NameIndex, member: Decl, wanted: Decl): boolean {
+  const [type, contract] = [index.ownerOf(member), index.ownerOf(wanted)];
+  return Boolean(type && contract && requiredOf(index, contract).every(({ name }) => index.has(type, name)));
+}
+
+/** The namesakes that have yet to join the family. */
+export function structuralTwins(index: NameIndex, family: ReadonlySet<Decl>): Decl[] {
+  const members = [...family].filter(isMember);
+  const others = index.decls.filter((decl) => isMember(decl) && !family.has(decl));
+  if (members.length === 0 || others.length === 0) return [];
+  const { graph, packages } = index.program;
+  const implementsIt = (member: Decl, wanted: Decl): boolean => {
+    const [a, b] = [member, wanted].map(({ file }) => graph.file(file.path));
+    const contract = wanted.parent as Decl;
+    const isContract = index.language.structuralTypes
+      ? contract.kind === 'interface' && member.parent?.kind === 'class' && requiredOf(index, contract).length > 1
+      : has(contract, Flag.Structural) || (index.language.embeds === true && contract.kind !== 'extension');
+    return (
+      isContract &&
+      isCallable(wanted.kind) &&
+      isCallable(member.kind) &&
+      parametersOf(member).length === parametersOf(wanted).length &&
+      Boolean(a && b && packages.canShareProgram(a, b)) &&
+      fits(index, member, wanted)
+    );
+  };
+  const twins = others.filter((other) => members.some((one) => implementsIt(one, other) || implementsIt(other, one)));
+  return twins.length > 0 || !index.language.structuralTypes ? twins : assignedTwins(index, members, others);
+}
+
+/** Follows the values that are passed, returned or assigned where another type with this member is expected. */
+function assignedTwins(index: NameIndex, members: Decl[], others: Decl[]): Decl[] {
+  const { ev, program } = index;
+  const { graph } = program;
+  const found = new Set<Decl>();
+  const seen = new Map<Decl, Set<Decl>>();
+  const compare = (actual: Type, expected: Type, depth: number): void => {
+    if (depth > maxDepth || actual === expected) return;
+    const sides = [actual, expected].map((type) => index.membersOf(type));
+    if (sides.every(({ length }) => length > 0) && sides.flat().some((decl) => members.includes(decl)))
+      for (const decl of sides.flat()) if (others.includes(decl)) found.add(decl);
+    for (const a of alternativesOf(actual)) for (const b of alternativesOf(expected)) compareParts(a, b, depth + 1);
+  };
+  const compareParts = (a: Type, b: Type, depth: number): void => {
+    if (a.is === 'function' && b.is === 'function' && a.overloads[0] && b.overloads[0]) {
+      const [given, wanted] = [a.overloads[0], b.overloads[0]];
+      compare(ev.returnTypeOf(given), ev.returnTypeOf(wanted), depth);
+      const taken = parametersOf(given.decl);
+      parametersOf(wanted.decl).forEach((one, i) => taken[i] && compare(ev.typeOfDecl(one), ev.typeOfDecl(taken[i]), depth));
+    }
+    if (a.is !== 'instance' || b.is !== 'instance') return;
+    if (a.decl === b.decl || !isOwn(b.decl)) {
+      const wanted = ev.typeParametersOf(b.decl).map((one) => b.env.get(one));
+      ev.typeParametersOf(a.decl).forEach((one, i) => {
+        const [x, y] = [a.env.get(one), wanted[i]];
+        if (x && y) compare(x, y, depth);
+      });
+    } else if (!seen.get(a.decl)?.has(b.decl)) {
+      seen.set(a.decl, (seen.get(a.decl) ?? new Set<Decl>()).add(b.decl));
+      for (const { name } of b.decl.children.filter(isMember)) {
+        const [x, y] = [a, b].map((type) => ev.typeOfResolution(ev.memberOf(type, name, 'value')));
+        compare(x, y, depth);
+      }
+    }
+  };
+  // A value of these types can meet another only in their files, or in those that use something of theirs.
+  const keys = new Set(index.files.map(({ path }) => path));
+  for (const home of new Set(members.map(({ file }) => file.path)))
+    for (const symbol of graph.file(home)?.symbols ?? []) for (const { file } of graph.edgesTo(symbol)) keys.add(file.key);
+  for (const key of keys) {
+    for (const expr of ev.project.facts(key)?.exprs.filter(isHandedOver) ?? []) {
+      const expected = ev.expectedType(expr);
+      if (expected.is !== 'unknown') compare(ev.typeOf(expr), expected, 0);
+    }
+  }
+  return [...found];
+}
+
+const isHandedOver = (expr: Expr): boolean =>
+  /^(?:name|member|call|new|decl|this|await|index|narrow|cast)$/.test(expr.kind) &&
+  expr.use !== 'type' &&
+  (expr.holder !== undefined || (expr.parent !== undefined && (expr.parent.target !== expr || expr.parent.kind === 'cast')));
+
+/** Whether an object has no key that the member's type lacks, so that it may be meant as one. */
+export function mayBeOfType(index: NameIndex, object: Decl, member: Decl): boolean {
+  const type = index.ownerOf(member);
+  return type !== undefined && object.children.every(({ name }) => !name || index.membersOf(instance(type), name).length > 0);
+}

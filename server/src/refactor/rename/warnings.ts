@@ -1,0 +1,85 @@
+/** Uses of a name that do not spell it: derived names, names put together at run time, contracts and columns. */
+import { Flag, has, isCallable, isClassLike, lastName, type Decl } from '../../facts/facts';
+import type { Edge } from '../../graph/model';
+import { storageOf } from '../../graph/tables';
+import { languageNamed } from '../../languages';
+import type { Codebase } from '../../resolve/codebase';
+import type { Drafts } from '../drafts';
+import type { Leftover } from '../plan';
+import { escaped, lineOf } from '../syntax';
+import { unreadBaseOf } from './guards';
+import { isMember, type NameIndex } from './name-index';
+
+const maxPlacesNamed = 3;
+const plainDecorators =
+  /^(?:property|setter|deleter|\w*method|overload|[oO]verride|final|dataclass|wraps|\w*cache\w*|\w*contextmanager|fixture|Deprecated|SuppressWarnings|Nullable|NonNull|Test|derive|inline|test)$/;
+
+const folded = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
+
+/** The places that may depend on the name without writing it. */
+export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet<Decl>, uses: Edge[]): Leftover[] {
+  const { name, language } = index;
+  const found: Leftover[] = [];
+  const add = (key: string, line: number, text: string): number => found.push({ key, line, text, mayBreak: true });
+  for (const edge of uses) {
+    const [written, own] = [folded(edge.name), folded(name)];
+    // Elsewhere another name is an alias, which goes on working.
+    const mayDerive = edge.framework !== undefined || languageNamed(edge.file.language) !== language || language.overloads;
+    const isDerived = written === own || (mayDerive && written !== '' && (written.includes(own) || own.includes(written)));
+    if (isDerived && !edge.name.split(/\W/).includes(name) && (mayDerive || edge.name.includes('-')))
+      add(edge.file.key, edge.line, `${edge.name} is derived from the name`);
+  }
+  const [first] = family;
+  if (!language.staticallyTyped) {
+    const derived = isClassLike(first.kind) ? index.files : [];
+    const handlers = derived.length > 0 ? drafts.mentioning([`_${name}(`]) : [];
+    const names = [
+      ...(isCallable(first.kind) ? [...name.matchAll(/(?<=[a-z]_)|(?<=[a-z])(?=[A-Z])/g)].map(({ index: at }) => name.slice(0, at)) : []),
+      ...handlers.flatMap(({ text }) => [...text.matchAll(new RegExp(`def (\\w+_)${escaped(name)}\\(`, 'g'))].map(([, prefix]) => prefix)),
+    ];
+    const prefixes = [...new Set(names)].map(escaped).join('|');
+    const built = new RegExp(`(?:getattr\\(.*|\\w\\[|= f?)["'\`](?:${prefixes})(?:\\$?\\{|%s|["'\`]\\s*\\+)`);
+    for (const { key, text } of prefixes ? drafts.matching((one) => built.test(one)) : [])
+      add(key, lineOf(text, text.search(built)), 'a name like it is put together here');
+  }
+  const isUsed = uses.some(({ kind }) => kind !== 'overrides');
+  for (const decl of family) {
+    const base = isMember(decl) && !has(decl, Flag.Private) ? unreadBaseOf(index, decl) : undefined;
+    const isSetting = !decl.type && decl.values.every(({ kind }) => kind !== 'call');
+    if (base === undefined || !(isCallable(decl.kind) || isSetting)) continue;
+    if (!isUsed) add(decl.file.path, decl.line, `nothing here uses it, so ${base} may`);
+    else if (isCallable(decl.kind))
+      drafts.notes.add(`Check that ${base} has no ${name} of its own, which ${decl.parent?.name} would no longer override.`);
+  }
+  return found;
+}
+
+export function warningsOf(codebase: Codebase, family: ReadonlySet<Decl>): string[] {
+  const { graph, calls, program } = codebase;
+  const warnings: string[] = [];
+  for (const decl of family) {
+    const decorator = decl.decorators.map(lastName).find((one) => one && !plainDecorators.test(one));
+    if (decorator) warnings.push(`Warning: ${decorator} may register or store ${decl.name} under its name.`);
+    const symbol = program.symbolOf(decl);
+    if (symbol < 0) continue;
+    const storage = storageOf(graph, symbol);
+    if (storage !== undefined)
+      warnings.push(
+        `Warning: ${graph.qualifiedName(symbol)} is stored in the ${graph.kindOf(storage)} ${graph.idOf(storage)}, which is not renamed. Add a migration, or map the new name to it.`,
+      );
+    const mine = new Set([`${decl.file.path}:${decl.at}`, ...graph.edgesTo(symbol).map(({ file, at }) => `${file.key}:${at}`)]);
+    const sides = calls.links().flatMap(({ to, file, at, line, contract, name }) => {
+      if (!contract) return [];
+      // A route is found by its path, whatever its handler is called.
+      const isNamed = decl.kind === 'field' || folded(contract).includes(folded(decl.name)) && !contract.startsWith('http');
+      if (!isNamed) return [];
+      if (to === symbol) return `${file.key}:${line} (${contract})`;
+      return mine.has(`${file.key}:${at}`) && folded(name) === folded(decl.name) ? `${graph.idOf(to)} (${contract})` : [];
+    });
+    const distinct = [...new Set(sides)];
+    const more = distinct.length > maxPlacesNamed ? ` and ${distinct.length - maxPlacesNamed} more` : '';
+    if (distinct.length > 0)
+      warnings.push(`Warning: the name ${decl.name} crosses a contract. The other side is ${distinct.slice(0, maxPlacesNamed).join(', ')}${more}.`);
+  }
+  return warnings;
+}
