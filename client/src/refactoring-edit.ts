@@ -20,14 +20,21 @@ export async function workspaceEditOf({ files }: RefactoringEdit): Promise<vscod
   return edit;
 }
 
+/** Comes last in an edit, since the changes to a file's text name it as it was. */
+export function renameFiles(edit: vscode.WorkspaceEdit, { files }: RefactoringEdit): void {
+  for (const { uri, renamedTo } of files)
+    if (renamedTo) edit.renameFile(vscode.Uri.parse(uri), vscode.Uri.parse(renamedTo));
+}
+
 /** For an agent, whose call the user has confirmed. It expects the files on the disk, but unsaved work stays unsaved. */
 export async function applyRefactoring(plan: RefactoringEdit): Promise<void> {
   assertTrusted();
   const edit = await workspaceEditOf(plan);
-  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
+  renameFiles(edit, plan);
+  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
   if (!(await vscode.workspace.applyEdit(edit))) throw new Error('The editor refused the edit.');
-  for (const { uri } of plan.files) {
-    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-    if (!unsaved.includes(document)) await document.save();
+  for (const { uri, renamedTo = uri } of plan.files) {
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(renamedTo));
+    if (!unsaved.includes(vscode.Uri.parse(uri).toString())) await document.save();
   }
 }

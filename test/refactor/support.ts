@@ -32,9 +32,11 @@ export function outputOf(root: string): string | undefined {
   return main.endsWith('.go') && hasGo ? run('go', 'run', '.') : undefined;
 }
 
-type Input = { symbol: string; to?: string };
+type Input = { symbol: string; to?: string; force?: boolean };
 
-export function refactorings() {
+const toolFor = ({ to }: Input): string => (to === undefined ? 'inline_symbol' : 'move_symbol');
+
+export function refactorings(tool = toolFor) {
   const open = sessions();
   const start = async (fixture: string, input: Input) => {
     const files = filesOf(fixture);
@@ -42,7 +44,7 @@ export function refactorings() {
     const keyOf = (name: string) => (isMultiRepo ? name.slice(1) : `r/${name}`);
     const session = await open(Object.fromEntries(Object.entries(files).map(([name, text]) => [keyOf(name), text])));
     const before = outputOf(session.roots[0]);
-    const answer = await session.call(input.to ? 'move_symbol' : 'inline_symbol', { ...input, apply: true });
+    const answer = await session.call(tool(input), { ...input, apply: true });
     const changed = (answer.data.files ?? []).map((file) => {
       const text = fs.readFileSync(path.join(session.folder, file.repo, file.path), 'utf8');
       return `//- ${isMultiRepo ? `/${file.repo}/` : ''}${file.path}\n${text}`;
@@ -69,11 +71,11 @@ export function refactorings() {
 }
 
 /**
- * Cases in one text. Each starts with `=== title`, then `move SYMBOL FILE` or `inline SYMBOL`, then `applied: TEXT` for
+ * Cases in one text. Each starts with `=== title`, then `move SYMBOL FILE`, `rename SYMBOL NAME` or `inline SYMBOL`, then `applied: TEXT` for
  * a part of the changed files and notes or `refused: TEXT` for a part of the reason, then its files.
  */
-export function testCases(cases: string): void {
-  const { applied, refused } = refactorings();
+export function testCases(cases: string, tool = toolFor): void {
+  const { applied, refused } = refactorings(tool);
   for (const one of cases.split(/^=== /m).slice(1)) {
     const [title, command, outcome] = one.split('\n');
     const [, symbol, to] = command.split(' ');

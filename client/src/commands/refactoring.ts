@@ -3,12 +3,12 @@ import type { RefactoringEdit } from '../../../server/src/protocol/messages';
 import type { SymbolSummary } from '../../../server/src/protocol/messages-explorer';
 import { askUntilAccepted, tell, whileWorking, type Commands, type Workbench } from './command';
 import { chooseSymbol } from './symbol-picker';
-import { workspaceEditOf } from '../refactoring-edit';
+import { renameFiles, workspaceEditOf } from '../refactoring-edit';
 import { assertTrusted } from '../tools';
 
 export function refactoringCommands({ server }: Workbench): Commands {
-  const planFor = ({ id }: SymbolSummary, to?: string): Promise<RefactoringEdit> =>
-    whileWorking('Planning the change', (token) => server.ask('clew/planRefactoring', { id, to }, { token }));
+  const planFor = ({ id }: SymbolSummary, target?: { to: string } | { name: string }): Promise<RefactoringEdit> =>
+    whileWorking('Planning the change', (token) => server.ask('clew/planRefactoring', { id, ...target }, { token }));
 
   async function preview(plan: RefactoringEdit): Promise<void> {
     const edit = await workspaceEditOf(plan);
@@ -16,6 +16,7 @@ export function refactoringCommands({ server }: Workbench): Commands {
     const last = plan.files.findLast(({ before }) => before !== undefined) ?? plan.files[0];
     const { uri, lineCount } = await vscode.workspace.openTextDocument(vscode.Uri.parse(last.uri));
     edit.insert(uri, new vscode.Position(lineCount, 0), '', { label: plan.title, needsConfirmation: true });
+    renameFiles(edit, plan);
     if (plan.notes.length > 0) tell(plan.notes.join(' '));
     if (await vscode.workspace.applyEdit(edit, { isRefactoring: true }))
       await server.ask('clew/refactored', { moves: plan.moves });
@@ -33,7 +34,15 @@ export function refactoringCommands({ server }: Workbench): Commands {
         value,
         valueSelection: [value.lastIndexOf('/') + 1, value.lastIndexOf('.')],
       };
-      const plan = await askUntilAccepted(options, (to) => planFor(symbol, to));
+      const plan = await askUntilAccepted(options, (to) => planFor(symbol, { to }));
+      if (plan) await preview(plan);
+    },
+    async renameSymbol(given: unknown) {
+      assertTrusted();
+      const symbol = await chooseSymbol(server, given, 'Rename…');
+      if (!symbol) return;
+      const options = { title: `Rename ${symbol.name}`, prompt: 'The new name.', value: symbol.name.split('.').at(-1) };
+      const plan = await askUntilAccepted(options, (name) => planFor(symbol, { name }));
       if (plan) await preview(plan);
     },
     async inlineSymbol(given: unknown) {

@@ -24,7 +24,7 @@ export interface RefactoringEdit {
   /** The ids of symbols before and after, for anchored memories. */
   moves: { from: string; to: string }[];
   /** `before` is the text that the edits are for; a new file has none. */
-  files: { uri: string; before?: string; edits: TextEdit[] }[];
+  files: { uri: string; before?: string; renamedTo?: string; edits: TextEdit[] }[];
 }
 
 /** Client to server, as `[parameters, result]`. */
@@ -40,8 +40,8 @@ export interface ServerRequests {
   /** `note` says what the list may have missed. */
   'clew/callers': [{ id: string }, { locations: Location[]; note: string }];
   'clew/locate': [Spot, Location | null];
-  /** A move to the file `to`, or without it an inlining. */
-  'clew/planRefactoring': [{ id: string; to?: string }, RefactoringEdit];
+  /** A move to the file `to`, a rename to `name`, or with neither an inlining. */
+  'clew/planRefactoring': [{ id: string; to?: string; name?: string }, RefactoringEdit];
   'clew/refactored': [Pick<RefactoringEdit, 'moves'>, void];
   'clew/rebuild': [object, void];
 }
@@ -62,4 +62,5 @@ export const clientCommands = {
   peekLocations: 'clew.peekLocations',
   move: 'clew.moveSymbol',
   inline: 'clew.inlineSymbol',
+  rename: 'clew.renameSymbol',
 } as const;

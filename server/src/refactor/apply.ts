@@ -14,9 +14,11 @@ interface Write {
   /** Undefined for a new file. */
   old: Buffer | undefined;
   bytes: Buffer;
+  /** The file's new path. */
+  target?: string;
 }
 
-function prepared(codebase: Codebase, { key, before, after }: FileChange): Write {
+function prepared(codebase: Codebase, { key, before, after, renamedTo }: FileChange): Write {
   const file = codebase.absolutePath(key);
   const refuse = (reason: string): never => {
     throw new Refusal(key, 1, reason);
@@ -37,7 +39,11 @@ function prepared(codebase: Codebase, { key, before, after }: FileChange): Write
   const bytes = encode({ ...decoded, text: after });
   if (decoded.lossy || !canEncode(after, decoded.encoding)) refuse("the file's encoding could not be kept");
   if (attempt(() => fs.accessSync(file, fs.constants.W_OK) ?? true) !== true) refuse('the file is read-only');
-  return { key, file, old, bytes };
+  const target = renamedTo && codebase.absolutePath(renamedTo);
+  // Where names ignore case, a file that changes only its case is found under both.
+  const occupant = target ? attempt(() => fs.lstatSync(target)) : undefined;
+  if (occupant && occupant.ino !== stats?.ino) refuse(`${renamedTo} exists`);
+  return { key, file, old, bytes, target };
 }
 
 /** A replaced file would lose its other names, and an owner or group that this user cannot give. Those are written in place. */
@@ -61,7 +67,7 @@ export function applyPlan(codebase: Codebase, plan: Plan): string[] {
   // Files that gain code go first, so that a crash midway leaves a declaration twice rather than nowhere.
   const growth = ({ bytes, old }: Write): number => bytes.length - (old?.length ?? 0);
   const undos: (() => void)[] = [];
-  for (const { key, file, old, bytes } of writes.sort((a, b) => growth(b) - growth(a))) {
+  for (const { key, file, old, bytes, target } of writes.sort((a, b) => growth(b) - growth(a))) {
     try {
       const madeFolder = fs.mkdirSync(path.dirname(file), { recursive: true });
       if (madeFolder) undos.push(() => fs.rmSync(madeFolder, { recursive: true }));
@@ -69,15 +75,18 @@ export function applyPlan(codebase: Codebase, plan: Plan): string[] {
         // A write in place can fail halfway, so its undo is noted first.
         undos.push(() => fs.writeFileSync(file, old));
         fs.writeFileSync(file, bytes);
-        continue;
+      } else {
+        writeAtomically(file, bytes);
+        undos.push(() => (old ? writeAtomically(file, old) : fs.rmSync(file)));
+        if (!old) adopt(file, madeFolder ?? file);
       }
-      writeAtomically(file, bytes);
-      undos.push(() => (old ? writeAtomically(file, old) : fs.rmSync(file)));
-      if (!old) adopt(file, madeFolder ?? file);
+      if (!target) continue;
+      fs.renameSync(file, target);
+      undos.push(() => fs.renameSync(target, file));
     } catch (error) {
       for (const undo of undos.reverse()) undo();
       throw new Refusal(key, 1, `the file could not be written (${messageOf(error)})`);
     }
   }
-  return writes.map(({ file }) => file);
+  return writes.flatMap(({ file, target }) => (target ? [file, target] : file));
 }

@@ -85,18 +85,32 @@ function moved(subject: Subject, to: string, keepsOrderFor?: string): Plan {
   return planOf(title, subject, [{ from: `${origin.key}#${name}`, to: `${to}#${name}` }]);
 }
 
-export async function planInline(codebase: Codebase, symbol: SymbolRef): Promise<Plan> {
+export async function planInline(codebase: Codebase, symbol: SymbolRef, allowsLiteral: boolean): Promise<Plan> {
   const subject = await subjectOf(codebase, symbol);
   const { name, origin, drafts, originals } = subject;
   const model = originals.get(origin.key);
   if (drafts.language.name === 'go') {
     const [packages, before] = [new GoPackages(drafts), new GoPackages(originals)];
-    inline(new GoExpressions(packages, before, model), goLinks(packages, before, model, name), drafts, model, name);
+    inline(
+      new GoExpressions(packages, before, model),
+      goLinks(packages, before, model, name),
+      drafts,
+      model,
+      name,
+      allowsLiteral,
+    );
   } else {
     const modules = modulesOf(drafts, origin.key);
     const expressions =
       drafts.language.name === 'python' ? new PythonExpressions(modules) : new TypeScriptExpressions(modules);
-    inline(expressions, moduleLinks(modules, modulesOf(originals, origin.key), model, name), drafts, model, name);
+    inline(
+      expressions,
+      moduleLinks(modules, modulesOf(originals, origin.key), model, name),
+      drafts,
+      model,
+      name,
+      allowsLiteral,
+    );
   }
   return planOf(`Inline ${name}`, subject, []);
 }

@@ -15,6 +15,17 @@ export interface FileChange {
   after: string;
   /** In order, without overlaps. */
   edits: Edit[];
+  /** The key that the file has afterwards, if it changes. */
+  renamedTo?: string;
+}
+
+/** A place that a rename leaves as it is. */
+export interface Leftover {
+  key: string;
+  line: number;
+  text: string;
+  /** It may well mean the symbol, and would then fail. */
+  mayBreak: boolean;
 }
 
 /** A whole refactoring, worked out but not yet written. */
@@ -25,6 +36,8 @@ export interface Plan {
   moves: { from: string; to: string; prints?: string[] }[];
   /** What the user should know, such as a use that stays as it is. */
   notes: string[];
+  /** Those that may break come first. */
+  left?: Leftover[];
 }
 
 /** The result could be wrong. The message names the place and the reason. */

@@ -1,7 +1,8 @@
 /** What the graph alone says about whether a symbol can be refactored. */
-import { Flag } from '../facts/facts';
+import { Flag, isInDatabase } from '../facts/facts';
 import type { Graph } from '../graph/graph';
 import type { SymbolRef } from '../graph/model';
+import { languageNamed } from '../languages';
 import type { Codebase } from '../resolve/codebase';
 
 const dialects = /^(?:typescript|tsx|javascript|python|go)$/;
@@ -16,7 +17,21 @@ export function obstacleTo(graph: Graph, symbol: SymbolRef): string | undefined 
     : `${graph.qualifiedName(symbol)} is not a top-level declaration`;
 }
 
+export function obstacleToRename(graph: Graph, symbol: SymbolRef): string | undefined {
+  const [{ name }, kind] = [languageNamed(graph.fileOf(symbol).language), graph.kindOf(symbol)];
+  if (isInDatabase(kind)) return `a ${kind} is renamed by a migration`;
+  if (!/^(?:typescript|python|go|java|rust|c)$/.test(name))
+    return `${name} is not supported; TypeScript, JavaScript, Python, Go, Java, Rust and C are`;
+  if (!graph.isListed(symbol) || (kind === 'namespace' && name !== 'typescript'))
+    return `${graph.nameOf(symbol)} is a file or a module, which Clew does not rename`;
+  return graph.hasFlag(symbol, Flag.Handler)
+    ? `${graph.nameOf(symbol)} is an inline handler, not a declaration`
+    : undefined;
+}
+
 /** Whether the action is worth offering. Planning may still refuse. */
 export const mayMove = ({ graph }: Codebase, symbol: SymbolRef): boolean => obstacleTo(graph, symbol) === undefined;
+export const mayRename = ({ graph }: Codebase, symbol: SymbolRef): boolean =>
+  obstacleToRename(graph, symbol) === undefined;
 export const mayInline = (codebase: Codebase, symbol: SymbolRef): boolean =>
   mayMove(codebase, symbol) && /^(?:function|constant|variable)$/.test(codebase.graph.kindOf(symbol));

@@ -96,7 +96,24 @@ export const queryVerbs: Verb[] = [
     name: 'inline',
     help: 'replace the uses of a symbol with its body',
     tool: 'inline_symbol',
-    parameters: [symbol, apply, budget],
+    parameters: [
+      symbol,
+      apply,
+      parameter('--force', 'force', 'allow a function literal that is called at once'),
+      budget,
+    ],
+  },
+  {
+    name: 'rename',
+    help: 'rename a symbol, its overrides and its uses',
+    tool: 'rename_symbol',
+    parameters: [
+      symbol,
+      parameter('<name>', 'to', 'the new name'),
+      apply,
+      parameter('--force', 'force', 'write even if unproved sites may break'),
+      budget,
+    ],
   },
   {
     name: 'track',

@@ -1,21 +1,31 @@
 import { CodeActionKind, CodeActionTriggerKind, type CodeAction } from 'vscode-languageserver';
 import { InputError } from '../../protocol/input-error';
 import { applyRefactoringRequest, clientCommands, type RefactoringEdit } from '../../protocol/messages';
-import { mayInline, mayMove } from '../../refactor/subjects';
+import { mayInline, mayMove, mayRename } from '../../refactor/subjects';
 import { reanchorMemories } from '../../tools/memory/service';
 import { planWriter } from '../../tools/refactor';
-import { planInline, planMove, type Plan } from '../../tools/refactor/service';
+import { planInline, planMove, planRename, type Plan } from '../../tools/refactor/service';
+import { someOf } from '../../tools/shared/answer-writer';
 import { summaryOf } from './places';
 import type { Session } from './session';
 import { cursorAt, namedAt, symbolWithId } from './symbols';
 
-function editOf({ places }: Session, { title, notes, moves, files }: Plan): RefactoringEdit {
+function editOf({ places }: Session, { title, notes, moves, files, left = [] }: Plan): RefactoringEdit {
+  const listed = (mayBreak: boolean, heading: string): string[] => {
+    const lines = left.filter((one) => one.mayBreak === mayBreak).map(({ key, line }) => `${key}:${line}`);
+    return lines.length > 0 ? [`${heading}: ${someOf(lines)}.`] : [];
+  };
   return {
     title,
-    notes,
+    notes: [
+      ...listed(true, 'Not changed, and may break'),
+      ...notes,
+      ...listed(false, 'The old name is still mentioned at'),
+    ],
     moves,
-    files: files.map(({ key, before, after, edits }) => ({
+    files: files.map(({ key, before, after, edits, renamedTo }) => ({
       uri: places.uriOf(key),
+      renamedTo: renamedTo && places.uriOf(renamedTo),
       before,
       edits:
         before === undefined
@@ -25,7 +35,7 @@ function editOf({ places }: Session, { title, notes, moves, files }: Plan): Refa
   };
 }
 
-/** Move and inline as refactoring actions. The extension applies their edits. */
+/** Move, inline and rename as refactoring actions. The extension applies their edits. */
 export function serveRefactoring(session: Session, openUris: () => string[]): void {
   const { connection, engine } = session;
 
@@ -47,13 +57,16 @@ export function serveRefactoring(session: Session, openUris: () => string[]): vo
           action(`Move ${summary.name} to a file… (Clew)`, CodeActionKind.RefactorMove, clientCommands.move),
         mayInline(engine, symbol) &&
           action(`Inline ${summary.name} everywhere (Clew)`, CodeActionKind.RefactorInline, clientCommands.inline),
+        mayRename(engine, symbol) &&
+          action(`Rename ${summary.name} everywhere… (Clew)`, CodeActionKind.RefactorRewrite, clientCommands.rename),
       ].filter((offered) => offered !== false);
     });
   });
 
-  session.onRequest('clew/planRefactoring', ({ id, to }, signal) =>
+  session.onRequest('clew/planRefactoring', ({ id, to, name }, signal) =>
     session.read(signal, async () => {
       const symbol = symbolWithId(engine, id);
+      if (name !== undefined) return editOf(session, await planRename(engine, symbol, name));
       return editOf(session, await (to === undefined ? planInline(engine, symbol) : planMove(engine, symbol, to)));
     }),
   );
@@ -72,6 +85,8 @@ export function serveRefactoring(session: Session, openUris: () => string[]): vo
     await connection.sendRequest(applyRefactoringRequest, editOf(session, plan)).catch((error: Error) => {
       throw new InputError(error.message);
     });
-    engine.filesChanged(plan.files.map(({ key }) => engine.absolutePath(key)));
+    engine.filesChanged(
+      plan.files.flatMap(({ key, renamedTo = key }) => [key, renamedTo]).map((key) => engine.absolutePath(key)),
+    );
   };
 }

@@ -3,6 +3,7 @@ import { budgetArgument, defineTool, type ToolDefinition } from '../tool-definit
 
 const symbol = z.string().min(1);
 const apply = z.boolean().optional();
+const force = z.boolean().optional();
 
 export const moveSymbolDefinition = defineTool({
   name: 'move_symbol',
@@ -17,8 +18,20 @@ export const inlineSymbolDefinition = defineTool({
   name: 'inline_symbol',
   title: 'Inline a symbol',
   description: 'Inline a constant or one-expression function at every use. Gives a diff; apply writes it.',
-  input: z.object({ symbol, apply, budget: budgetArgument }),
+  input: z.object({ symbol, apply, force, budget: budgetArgument }),
   effect: 'destroys',
 });
 
-export const refactorDefinitions: ToolDefinition[] = [moveSymbolDefinition, inlineSymbolDefinition];
+export const renameSymbolDefinition = defineTool({
+  name: 'rename_symbol',
+  title: 'Rename a symbol',
+  description: 'Rename a symbol or fn.param with its overrides and uses. Gives a diff; apply writes it.',
+  input: z.object({ symbol, to: z.string().min(1), apply, force, budget: budgetArgument }),
+  effect: 'destroys',
+});
+
+export const refactorDefinitions: ToolDefinition[] = [
+  moveSymbolDefinition,
+  inlineSymbolDefinition,
+  renameSymbolDefinition,
+];

@@ -12,7 +12,14 @@ const maxRounds = 50;
 const maxPlacesNamed = 3;
 
 /** `model` is the declaring file as it was, which no edit touches. */
-export function inline(expressions: Expressions, links: Links, drafts: Drafts, model: Draft, name: string): void {
+export function inline(
+  expressions: Expressions,
+  links: Links,
+  drafts: Drafts,
+  model: Draft,
+  name: string,
+  allowsLiteral: boolean,
+): void {
   const template = expressions.template(model, name);
   const recursion = links
     .references(model)
@@ -41,7 +48,16 @@ export function inline(expressions: Expressions, links: Links, drafts: Drafts, m
       const edits = uses.flatMap(({ call, slot }): Edit[] => {
         if (!slot || !isInnermost(slot)) return [];
         inlined++;
-        const { text, before } = new Site(expressions, links, model, template, draft, slot, taken).replacement(call);
+        const { text, before } = new Site(
+          expressions,
+          links,
+          model,
+          template,
+          draft,
+          slot,
+          taken,
+          allowsLiteral,
+        ).replacement(call);
         return [...before, replacing(slot, text)];
       });
       draft.edit(edits);

@@ -35,6 +35,7 @@ export class Site {
     private readonly slot: SyntaxNode,
     /** The variables made for other uses in this file. */
     private readonly taken: Set<string>,
+    private readonly allowsLiteral: boolean,
   ) {}
 
   /** Tries the plainest form first: arguments in place, then in variables, then passed to a function literal. */
@@ -53,6 +54,8 @@ export class Site {
         ];
     }
     if (!piece && call) {
+      if (!this.allowsLiteral)
+        draft.refuse(slot, 'only a function literal that is called at once could replace this call; force allows that');
       const callee = call.node.children[0];
       const literal = syntax.literal(template, this.spell(template.expression), this.spell);
       piece = {

@@ -25,7 +25,10 @@ export function familyOf(codebase: Codebase, index: NameIndex, subject: Decl): S
       for (const other of [...(together.get(decl) ?? []), ...relativesOf(codebase, index, decl)]) {
         if (other.name !== index.name || isAlias(other)) continue;
         if (!isOwn(other))
-          refuse(decl, `${index.name} overrides or stands in for a member of ${other.parent?.name || 'a type'}, which is outside the workspace`);
+          refuse(
+            decl,
+            `${index.name} overrides or stands in for a member of ${other.parent?.name || 'a type'}, which is outside the workspace`,
+          );
         family.add(other);
       }
     }
@@ -72,14 +75,22 @@ function inherited(index: NameIndex, decl: Decl): Decl[] {
 function namesakesIn(index: NameIndex, type: Decl, decl: Decl): Decl[] {
   const { ev, language, name } = index;
   // An embedded type's member is hidden, not overridden.
-  const holders = index.ancestryOf(type).filter((one) => !language.embeds || (one.kind === 'extension' ? one.name === type.name : one === type || type.kind === 'interface'));
+  const holders = index
+    .ancestryOf(type)
+    .filter(
+      (one) =>
+        !language.embeds ||
+        (one.kind === 'extension' ? one.name === type.name : one === type || type.kind === 'interface'),
+    );
   const isSameMember = (other: Decl): boolean => {
     if (!isMember(other) || has(other, Flag.Local)) return false;
-    if (language.structuralTypes) return has(other, Flag.Static) === has(decl, Flag.Static);
+    if (index.rules.assignsByShape) return has(other, Flag.Static) === has(decl, Flag.Static);
     if (!language.overloads) return true;
     const count = ({ children }: Decl): number => children.filter(({ kind }) => kind === 'parameter').length;
     const isVisible = other.parent === decl.parent || !has(other, Flag.Private);
-    return isCallable(decl.kind) && isCallable(other.kind) && isVisible && (isOwn(other) || count(other) === count(decl));
+    return (
+      isCallable(decl.kind) && isCallable(other.kind) && isVisible && (isOwn(other) || count(other) === count(decl))
+    );
   };
   return holders.flatMap((holder) => ev.ownMembers(holder, name).filter(isSameMember));
 }
@@ -90,11 +101,17 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
   const { parent } = decl;
   if (!parent) return [];
   if (decl.kind === 'parameter') {
-    const functions = parent.name ? familyOf(codebase, new NameIndex(program, language, index.rules, parent.name, index.ev), parent) : [];
+    const functions = parent.name
+      ? familyOf(codebase, new NameIndex(program, language, index.rules, parent.name, index.ev), parent)
+      : [];
     return [...functions].flatMap(({ children }) => children.filter(({ kind }) => kind === 'parameter'));
   }
   const symbol = program.symbolOf(decl);
-  const related = symbol < 0 ? [] : [...calls.dispatch.implementationsOf(symbol), ...calls.dispatch.overriddenBy(symbol)];
+  // In C a function is dispatched to from a field that holds it, whatever their names.
+  const related =
+    symbol < 0 || !isMember(decl)
+      ? []
+      : [...calls.dispatch.implementationsOf(symbol), ...calls.dispatch.overriddenBy(symbol)];
   const found = [
     ...related.flatMap((one) => index.declOf(one) ?? []),
     ...decl.children.filter(({ kind }) => kind === 'constructor'),
@@ -103,7 +120,10 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
   ];
   // A framework may fill a parameter by its name, as pytest does with a fixture.
   for (const { file, at, framework } of symbol < 0 ? [] : graph.edgesTo(symbol))
-    if (framework) found.push(...index.decls.filter((one) => one.kind === 'parameter' && one.at === at && one.file.path === file.key));
+    if (framework)
+      found.push(
+        ...index.decls.filter((one) => one.kind === 'parameter' && one.at === at && one.file.path === file.key),
+      );
   // Two bases of one class override each other.
   const owner = isMember(decl) && !language.embeds && !language.overridden ? program.symbolOf(parent) : -1;
   const types = new Set(owner < 0 ? [] : [owner]);
@@ -116,13 +136,14 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
 }
 
 /** A signature, a prototype, or a variant for another platform. */
-function isRedeclaration({ language, ev }: NameIndex, decl: Decl, other: Decl): boolean {
+function isRedeclaration({ language, rules, ev }: NameIndex, decl: Decl, other: Decl): boolean {
   if (isMember(decl) || isMember(other) || has(decl, Flag.Local) || has(other, Flag.Local)) return false;
   if (other.kind === 'parameter' || other.kind === 'typeParameter') return false;
   if (other.parent === decl.parent) {
-    const source = other.kind === 'import' && !language.staticallyTyped ? declsOf(ev.importedBy(other)) : undefined;
-    if (source && !source.includes(decl)) refuse(other, `${decl.name} is also imported here, in place of its declaration`);
-    return !language.staticallyTyped || spaceOf(decl) === spaceOf(other);
+    const source = other.kind === 'import' && rules.dynamic ? declsOf(ev.importedBy(other)) : undefined;
+    if (source && !source.includes(decl))
+      refuse(other, `${decl.name} is also imported here, in place of its declaration`);
+    return rules.dynamic || spaceOf(decl) === spaceOf(other);
   }
   const [a, b] = [decl.file, other.file];
   if (decl.parent?.parent || other.parent?.parent) return false;
@@ -130,5 +151,11 @@ function isRedeclaration({ language, ev }: NameIndex, decl: Decl, other: Decl): 
   const stem = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, '');
   if (stem(a.path) === stem(b.path) && /\.(?:pyi|d\.[cm]?ts)\n/.test(`${a.path}\n${b.path}\n`)) return true;
   const isLinked = has(decl, Flag.Prototype) || has(other, Flag.Prototype);
-  return isLinked && !has(decl, Flag.Private) && !has(other, Flag.Private) && spaceOf(decl) === spaceOf(other) && inOneRepo(a.path, b.path);
+  return (
+    isLinked &&
+    !has(decl, Flag.Private) &&
+    !has(other, Flag.Private) &&
+    spaceOf(decl) === spaceOf(other) &&
+    inOneRepo(a.path, b.path)
+  );
 }

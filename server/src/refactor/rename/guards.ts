@@ -32,7 +32,8 @@ export function assertRenamable(codebase: Codebase, index: NameIndex, family: Re
   }
   if (index.language.name === 'c' && [...family].every((decl) => has(decl, Flag.Prototype)))
     refuse([...family][0], `${name} is only declared here, and defined outside the workspace`);
-  if (index.language.embeds && isExportedName(name) && !isExportedName(to)) assertStaysVisible(codebase, index, family, to);
+  if (index.language.embeds && isExportedName(name) && !isExportedName(to))
+    assertStaysVisible(codebase, index, family, to);
 }
 
 function overridesOutside(index: NameIndex, family: ReadonlySet<Decl>, decl: Decl, heading: string): boolean {
@@ -55,7 +56,10 @@ export function unreadBaseOf({ ev, rules, language }: NameIndex, { parent }: Dec
     return base.is === 'external' ? base.path.replace(/^#/, '') : base.is === 'unknown' ? 'a base class' : undefined;
   };
   if (!parent || parent.kind !== 'class' || language.embeds) return undefined;
-  return ev.mro(parent).map(nameOf).find((name) => name !== undefined && !rules.passiveBases?.test(name));
+  return ev
+    .mro(parent)
+    .map(nameOf)
+    .find((name) => name !== undefined && !rules.passiveBases?.test(name));
 }
 
 /** In Go a name that loses its capital is hidden from other packages, and from encoders. */
@@ -69,7 +73,11 @@ function assertStaysVisible(codebase: Codebase, index: NameIndex, family: Readon
   }
   for (const { kind, parent, file } of family) {
     const text = codebase.readText(file.path) ?? '';
-    if (kind === 'field' && parent && (/`\w+:"/.test(text.slice(parent.start, parent.end)) || text.includes('"encoding/')))
+    if (
+      kind === 'field' &&
+      parent &&
+      (/`\w+:"/.test(text.slice(parent.start, parent.end)) || text.includes('"encoding/'))
+    )
       refuse(first, `${to} would not be exported, so encoders would leave it out`);
   }
 }
@@ -77,7 +85,9 @@ function assertStaysVisible(codebase: Codebase, index: NameIndex, family: Readon
 /** `taken` indexes the new name. */
 export function assertNoClash(index: NameIndex, taken: NameIndex, family: ReadonlySet<Decl>): void {
   const { ev, language } = index;
-  const imports = index.decls.filter((decl) => isAlias(decl) && declsOf(ev.importedBy(decl)).some((one) => family.has(one)));
+  const imports = index.decls.filter(
+    (decl) => isAlias(decl) && declsOf(ev.importedBy(decl)).some((one) => family.has(one)),
+  );
   const canCoexist = (a: Decl, b: Decl): boolean =>
     language.callsSkipVariables === true && isCallable(a.kind) !== isCallable(b.kind) && isMember(a);
   const inOneScope = (decl: Decl, other: Decl): boolean => {

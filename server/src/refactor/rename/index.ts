@@ -44,7 +44,9 @@ export async function planRename(codebase: Codebase, symbol: SymbolRef, to: stri
   const drafts = await Drafts.open(codebase, language);
   const { files, left } = editsOf(codebase, drafts, new Occurrences(codebase, index, drafts, family, uses), name, to);
   for (const decl of family) {
-    const isEdited = files.some(({ key, edits }) => key === decl.file.path && edits.some(({ start }) => start - decl.at <= 1 && start >= decl.at));
+    const isEdited = files.some(
+      ({ key, edits }) => key === decl.file.path && edits.some(({ start }) => start - decl.at <= 1 && start >= decl.at),
+    );
     if (!isEdited) refuse(decl, `the name ${name} is not written in its declaration`);
   }
   await assertSameBindings(codebase, [index, taken], files);
@@ -84,7 +86,10 @@ function editsOf(codebase: Codebase, drafts: Drafts, occurrences: Occurrences, n
         continue;
       }
       const line = source.lineAt(start);
-      const isWord = isCommonWord(name) && !/[.:#"'`{]/.test(text[start - 1] ?? '') && !/[(=:]/.test(text[start + name.length] ?? '');
+      const isWord =
+        isCommonWord(name) &&
+        !/[.:#"'`{]/.test(text[start - 1] ?? '') &&
+        !/[(=:]/.test(text[start + name.length] ?? '');
       const isListed = left.at(-1)?.key === key && left.at(-1)?.line === line;
       if (verdict === 'unproved' || !(isWord || isListed))
         left.push({ key, line, text: source.excerpt(start), mayBreak: verdict === 'unproved' });
@@ -103,16 +108,27 @@ function followWithFile(codebase: Codebase, decl: Decl, files: FileChange[], to:
   if (codebase.files.has(change.renamedTo)) refuse(decl, `the file ${change.renamedTo} exists`);
 }
 
-function movesOf({ graph }: Codebase, symbols: SymbolRef[], files: FileChange[], name: string, to: string): Plan['moves'] {
+function movesOf(
+  { graph }: Codebase,
+  symbols: SymbolRef[],
+  files: FileChange[],
+  name: string,
+  to: string,
+): Plan['moves'] {
   const idAfter = (symbol: SymbolRef): string => {
     const { key } = graph.fileOf(symbol);
-    const steps = graph.idOf(symbol).slice(key.length + 1).split('.');
+    const steps = graph
+      .idOf(symbol)
+      .slice(key.length + 1)
+      .split('.');
     const owner = graph.kindOf(symbol) === 'constructor' ? -2 : -1;
     const renamed = steps.map((step, i) => (i >= steps.length + owner ? step.replace(name, () => to) : step));
     return `${files.find((one) => one.key === key)?.renamedTo ?? key}#${renamed.join('.')}`;
   };
   // A member comes before its type, whose move would also match it.
-  const own = symbols.map((symbol) => ({ from: graph.idOf(symbol), to: idAfter(symbol) })).sort((a, b) => b.from.length - a.from.length);
+  const own = symbols
+    .map((symbol) => ({ from: graph.idOf(symbol), to: idAfter(symbol) }))
+    .sort((a, b) => b.from.length - a.from.length);
   // The methods of a Go or Rust type are named after it, in whichever file they are.
   const methods = symbols
     .flatMap((symbol) => graph.edgesTo(symbol).filter(({ kind }) => kind === 'belongs'))

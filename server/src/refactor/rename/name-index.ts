@@ -4,11 +4,12 @@ import { wordTest } from '../../facts/word-filter';
 import type { SymbolRef } from '../../graph/model';
 import { canName, familyOf } from '../../languages';
 import { callOf } from '../../languages/kit/calls';
-import type { Evaluation } from '../../languages/kit/evaluation';
 import type { Language } from '../../languages/kit/language';
 import { alternativesOf, instance, type Resolution, type Type } from '../../languages/kit/types';
 import { cached } from '../../protocol/cached';
+import { Evaluator } from '../../resolve/evaluator';
 import type { Program } from '../../resolve/program';
+import { RecordedProject } from '../../resolve/project';
 import { Refusal } from '../plan';
 import type { RenameRules } from './rules';
 
@@ -42,7 +43,7 @@ export class NameIndex {
     readonly language: Language,
     readonly rules: RenameRules,
     readonly name: string,
-    readonly ev: Evaluation = program.evaluator(),
+    readonly ev = new Evaluator(new RecordedProject(program)),
   ) {
     const mayHold = wordTest(name);
     this.files = program.graph
@@ -103,14 +104,20 @@ export class NameIndex {
       children.filter((one) => one.kind === 'parameter' && one.name === name && !has(one, Flag.Rest)),
     );
     if (parameters.length > 0) return [...new Set(parameters)];
-    const copied = /^_?(?:replace|evolve)$/.test(call.target.name) && (call.args.find(({ kind }) => kind !== 'keyword') ?? call.target.target);
-    const made = copied ? ev.typeOf(copied) : callees.some(({ kind }) => isClassLike(kind)) || type.is === 'static' ? ev.asInstance(type) : undefined;
+    const copied =
+      /^_?(?:replace|evolve)$/.test(call.target.name) &&
+      (call.args.find(({ kind }) => kind !== 'keyword') ?? call.target.target);
+    const made = copied
+      ? ev.typeOf(copied)
+      : callees.some(({ kind }) => isClassLike(kind)) || type.is === 'static'
+        ? ev.asInstance(type)
+        : undefined;
     return made ? this.membersOf(made).filter(({ kind }) => !isCallable(kind) || this.language.overloads) : [];
   }
 
   /** Without declared types, a base class may use a member that only its subclasses have. */
   private inSubclasses({ kind, target }: Expr): Decl[] {
-    if (kind !== 'member' || !target || target.kind === 'super' || this.language.staticallyTyped) return [];
+    if (kind !== 'member' || !target || target.kind === 'super' || !this.rules.dynamic) return [];
     const type = this.ev.bound(this.ev.typeOf(target));
     if (type.is !== 'instance' || !isOwn(type.decl)) return [];
     return this.decls.filter((decl) => {

@@ -51,7 +51,13 @@ export class Occurrences {
     const quotedKeys = isQuoted ? this.parts.get(`${key}:${at - 1}`)?.filter((part) => 'file' in part) : undefined;
     const parts = this.parts.get(`${key}:${at}`) ?? quotedKeys;
     // A framework's edge may start at the string that ends in the name.
-    const isLinked = this.edges.get(key)?.some((edge) => edge.at === at || (edge.framework && edge.at < at && /^["'][\w.:]*$/.test(text.slice(edge.at, at)) && /^["']/.test(after)));
+    const isLinked = this.edges
+      .get(key)
+      ?.some(
+        (edge) =>
+          edge.at === at ||
+          (edge.framework && edge.at < at && /^["'][\w.:]*$/.test(text.slice(edge.at, at)) && /^["']/.test(after)),
+      );
     if (parts?.length) return this.ofParts(key, at, parts, isLinked === true);
     if (isLinked) return 'rename';
     const facts = this.facts.get(key);
@@ -61,9 +67,11 @@ export class Occurrences {
     if (!facts || !this.drafts.isSource(key))
       return (facts && this.isUnproved(key, at)) || this.isQualified(before, after) ? 'unproved' : 'mention';
     const { root, comments } = this.drafts.get(key).tree;
-    if (comments.some((comment) => comment.start <= at && at < comment.end)) return this.inProse(key, at, before, after);
+    if (comments.some((comment) => comment.start <= at && at < comment.end))
+      return this.inProse(key, at, before, after);
     const node = nodeAt(root, at);
-    if (node.start === at && node.text === this.index.name && /identifier/.test(node.type)) return this.ofToken(facts, node);
+    if (node.start === at && node.text === this.index.name && /identifier/.test(node.type))
+      return this.ofToken(facts, node);
     if (isQuoted) return this.inString(facts, node, at, before);
     if (this.isQualified(before, after) && /["'][\w.:]*$/.test(before)) return 'unproved';
     if (this.index.language.name === 'rust' && /\{$/.test(before) && /^[}:]/.test(after)) return 'unproved';
@@ -86,14 +94,17 @@ export class Occurrences {
     const meant = parts.filter(this.isMeant);
     const [keys, values] = [parts.filter(isKey), parts.filter((part) => !isKey(part))];
     const isShorthand =
-      this.index.rules.shorthand && keys.length > 0 && values.some(({ kind }) => /^(?:name|variable|constant|parameter)$/.test(kind));
+      this.index.rules.shorthand &&
+      keys.length > 0 &&
+      values.some(({ kind }) => /^(?:name|variable|constant|parameter)$/.test(kind));
     if (meant.length > 0) {
       if (!isShorthand) return 'rename';
       return meant.every(isKey) ? 'key' : meant.some(isKey) ? 'rename' : 'value';
     }
     const isOpen = (part: Decl | Expr): boolean => !('file' in part) && this.index.meaningOf(part).length === 0;
     // Installed libraries and frameworks prove some sites that the workspace's own code does not.
-    if (isLinked && (keys.length > 0 && isShorthand ? keys : parts).every(isOpen)) return isShorthand ? 'key' : 'rename';
+    if (isLinked && (keys.length > 0 && isShorthand ? keys : parts).every(isOpen))
+      return isShorthand ? 'key' : 'rename';
     // The field of a Rust pattern is not a site.
     if (this.isPatternField(key, at, parts)) return 'key';
     const verdicts = parts.map((part) => this.ofUnbound(key, part, isLinked));
@@ -108,8 +119,10 @@ export class Occurrences {
       return this.isUnproved(key, part.at) || isLinked ? 'unproved' : 'mention';
     }
     if (part.kind === 'keyword') {
-      const isOpen = index.meaningOf(part).length === 0 && !index.language.staticallyTyped;
-      const takesKeywords = [...this.family].some(({ kind, type }) => kind === 'parameter' || (kind === 'field' && type));
+      const isOpen = index.meaningOf(part).length === 0 && index.rules.dynamic;
+      const takesKeywords = [...this.family].some(
+        ({ kind, type }) => kind === 'parameter' || (kind === 'field' && type),
+      );
       if (!isOpen || !takesKeywords) return 'other';
       const callee = lastName(part.parent?.target);
       return [...this.family].some(({ parent }) => parent?.name === callee) ? 'unproved' : 'mention';
@@ -118,11 +131,13 @@ export class Occurrences {
     const isBare = part.kind === 'name' || part.use === 'import';
     const call = callOf(part);
     const candidates = [...this.family].filter((decl) => {
-      if (decl.kind === 'parameter' || (isMember(decl) ? isBare && !index.language.implicitThis : !isBare)) return false;
-      if (call && isCallable(decl.kind) && !has(decl, Flag.Getter) && index.language.staticallyTyped && !acceptsCount(decl, call)) return false;
+      if (decl.kind === 'parameter' || (isMember(decl) ? isBare && !index.language.implicitThis : !isBare))
+        return false;
+      if (call && isCallable(decl.kind) && !has(decl, Flag.Getter) && !index.rules.dynamic && !acceptsCount(decl, call))
+        return false;
       if (index.language.callsSkipVariables && call && !isCallable(decl.kind) && part.use === 'call') return false;
       if (index.language.embeds) return isExportedName(decl.name) || folderOf(decl.file.path) === folderOf(key);
-      return decl.file.path === key || !has(decl, Flag.Private) || !index.language.staticallyTyped;
+      return decl.file.path === key || !has(decl, Flag.Private) || index.rules.dynamic;
     });
     const { graph, program } = this.codebase;
     const canReach = ({ file }: Decl): boolean => {
@@ -135,13 +150,18 @@ export class Occurrences {
   private isUnproved(key: string, at: number): boolean {
     const { graph } = this.codebase;
     const file = graph.file(key);
-    return file !== undefined && graph.edgesAt(file, at).some(({ to, confidence }) => to < 0 && confidence === 'possible');
+    return (
+      file !== undefined && graph.edgesAt(file, at).some(({ to, confidence }) => to < 0 && confidence === 'possible')
+    );
   }
 
   private isPatternField(key: string, at: number, parts: (Decl | Expr)[]): boolean {
-    const isCandidate = this.index.language.name === 'rust' && this.members.length > 0 && parts.every((one) => 'file' in one);
+    const isCandidate =
+      this.index.language.name === 'rust' && this.members.length > 0 && parts.every((one) => 'file' in one);
     const node = isCandidate ? nodeAt(this.drafts.get(key).root, at) : undefined;
-    return node?.type === 'shorthand_field_identifier' && this.ofPattern(this.facts.get(key) as FileFacts, node) === 'rename';
+    return (
+      node?.type === 'shorthand_field_identifier' && this.ofPattern(this.facts.get(key) as FileFacts, node) === 'rename'
+    );
   }
 
   private ofPattern(facts: FileFacts, node: SyntaxNode): Verdict {
@@ -165,15 +185,22 @@ export class Occurrences {
     }
     const exported = index.decls.find((decl) => decl.file === facts && isAlias(decl) && decl.line === node.line);
     if (exported) return this.isMeant(exported) ? 'rename' : 'other';
-    if (/label|package|^(?:import|dotted_name|scoped_identifier|module_)/.test(`${node.parent?.type}`) || /^(?:label|statement|package)_/.test(node.type)) return 'other';
-    const isSelected = /^(?:property|field)_identifier$/.test(node.type) || node.field === 'attribute' || node.field === 'field';
+    if (
+      /label|package|^(?:import|dotted_name|scoped_identifier|module_)/.test(`${node.parent?.type}`) ||
+      /^(?:label|statement|package)_/.test(node.type)
+    )
+      return 'other';
+    const isSelected =
+      /^(?:property|field)_identifier$/.test(node.type) || node.field === 'attribute' || node.field === 'field';
     if (isSelected) return this.members.length > 0 ? 'unproved' : 'other';
     const local = localAt(node, index.name);
     if (local && !isAlias(local)) {
       const isSame = ({ file, at }: Decl): boolean => file === facts && at === local.at;
       return [...family].some(isSame) ? 'rename' : 'other';
     }
-    const owner = facts.decls.findLast(({ start, end, kind }) => start <= node.start && node.end <= end && kind !== 'parameter') ?? facts.decls[0];
+    const owner =
+      facts.decls.findLast(({ start, end, kind }) => start <= node.start && node.end <= end && kind !== 'parameter') ??
+      facts.decls[0];
     const found = declsOf(index.ev.lookUp(index.name, owner, 'any'));
     return this.hasAny(found) ? 'rename' : found.length > 0 ? 'other' : 'mention';
   }
@@ -187,9 +214,13 @@ export class Occurrences {
       return this.hasAny(declsOf(ev.lookUp(name, facts.decls[0], 'any'))) ? 'rename' : 'other';
     if (/^__(?:slots|match_args)__\b/.test(statement?.text ?? '')) {
       const type = facts.decls.findLast(({ kind, start, end }) => kind === 'class' && start <= at && at < end);
-      return type && this.hasAny(index.ancestryOf(type).flatMap((one) => [...ev.ownMembers(one, name)])) ? 'rename' : 'other';
+      return type && this.hasAny(index.ancestryOf(type).flatMap((one) => [...ev.ownMembers(one, name)]))
+        ? 'rename'
+        : 'other';
     }
-    const string = facts.exprs.find((expr) => expr.kind === 'string' && expr.name === name && Math.abs(expr.at - at) <= 1);
+    const string = facts.exprs.find(
+      (expr) => expr.kind === 'string' && expr.name === name && Math.abs(expr.at - at) <= 1,
+    );
     let user = string?.parent;
     while (user?.kind === 'union') user = user.parent;
     const isReflective = user && rules.reflection?.test(user.kind === 'operator' ? user.name : lastName(user.target));
@@ -200,26 +231,43 @@ export class Occurrences {
       return members.length > 0 ? 'unproved' : 'mention';
     }
     const lookup = lineage(node).find(({ type }) => type === 'lookup_type')?.first;
-    const indexed = lookup && facts.exprs.findLast(({ at: start, use }) => use === 'type' && lookup.start <= start && start < lookup.end);
+    const indexed =
+      lookup &&
+      facts.exprs.findLast(({ at: start, use }) => use === 'type' && lookup.start <= start && start < lookup.end);
     if (lookup) {
       const found = indexed && lookup.type !== 'lookup_type' ? index.membersOf(ev.typeNamedBy(indexed)) : [];
       return this.hasAny(found) ? 'rename' : found.length === 0 && members.length > 0 ? 'unproved' : 'other';
     }
-    if (members.length > 0 && (node.parent && /^\s*in\b/.test(this.drafts.get(facts.path).text.slice(at + name.length + 1, at + reach)) && rules.shorthand)) return 'unproved';
-    const isLookedUp = /(?:MethodSource|ByName|get(?:Declared)?(?:Method|Field)|attrgetter|methodcaller)\(\s*.$/.test(before);
+    if (
+      members.length > 0 &&
+      node.parent &&
+      /^\s*in\b/.test(this.drafts.get(facts.path).text.slice(at + name.length + 1, at + reach)) &&
+      rules.shorthand
+    )
+      return 'unproved';
+    const isLookedUp = /(?:MethodSource|ByName|get(?:Declared)?(?:Method|Field)|attrgetter|methodcaller)\(\s*.$/.test(
+      before,
+    );
     if (isLookedUp) return 'unproved';
     // Without a compiler, code often reaches a member through a table of names.
-    const isDynamic = !index.language.staticallyTyped && members.some(({ parent }) => parent?.kind !== 'enum');
+    const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
     return isDynamic && (!isCommonWord(name) || members.some(({ file }) => file === facts)) ? 'unproved' : 'mention';
   }
 
   /** Such as `jobs.nightly` in a configuration file, or `shop.jobs:nightly` in a string. */
   private isQualified(before: string, after: string): boolean {
     const holder = /(\w+)(?:[.:#]|::)$/.exec(before)?.[1];
-    if (holder === undefined || /^[`(]|^\.(?:py|[jt]sx?|java|go)\b/.test(after) || /`~?[\w.]*$/.test(before)) return false;
+    if (holder === undefined || /^[`(]|^\.(?:py|[jt]sx?|java|go)\b/.test(after) || /`~?[\w.]*$/.test(before))
+      return false;
     return [...this.family].some((decl) => {
       const { path, namespace } = decl.file;
-      const homes = [namespace.split('.').at(-1), ...path.replace(/\.\w+$/, '').split('/').slice(-2)];
+      const homes = [
+        namespace.split('.').at(-1),
+        ...path
+          .replace(/\.\w+$/, '')
+          .split('/')
+          .slice(-2),
+      ];
       return isMember(decl) ? decl.parent?.name === holder : homes.includes(holder);
     });
   }
@@ -227,13 +275,17 @@ export class Occurrences {
   /** A comment changes where it can mean nothing else: in a link, or as the first word of the symbol's own. */
   private inProse(key: string, at: number, before: string, after: string): Verdict {
     const { index, family } = this;
-    const isOwnComment = [...family].some(({ file, docStart, start }) => file.path === key && docStart <= at && at < start);
+    const isOwnComment = [...family].some(
+      ({ file, docStart, start }) => file.path === key && docStart <= at && at < start,
+    );
     if (isOwnComment && index.language.embeds && /^\s*\/\/ (?:An? |The )?$/.test(before)) return 'rename';
     const [opens, closes] = index.rules.docLink ?? [];
     if (!opens?.test(before) || !closes?.test(after)) return 'mention';
     const holder = /(\w+)(?:[.#]|::)$/.exec(before)?.[1];
     const isOnlyOne = index.decls.every((decl) => family.has(decl) || isAlias(decl) || has(decl, Flag.Local));
-    const isSure = holder ? this.isQualified(`${holder}.`, '') : isOnlyOne && (this.edges.has(key) || [...family].some(({ file }) => file.path === key));
+    const isSure = holder
+      ? this.isQualified(`${holder}.`, '')
+      : isOnlyOne && (this.edges.has(key) || [...family].some(({ file }) => file.path === key));
     return isSure ? 'rename' : 'mention';
   }
 }

@@ -7,6 +7,10 @@ export interface RenameRules {
   keywords: ReadonlySet<string>;
   /** A member may be named like a keyword. */
   keywordMembers?: boolean;
+  /** No compiler need see a use, and code may reach a member through a string. */
+  dynamic?: boolean;
+  /** A value fits any type whose members it has. */
+  assignsByShape?: boolean;
   /** `{ a }` stands for `{ a: a }`. */
   shorthand?: boolean;
   /** Names that the language, its standard library or a common tool looks for. A rename keeps within one pattern. */
@@ -46,6 +50,8 @@ export const renameRules: Partial<Record<string, RenameRules>> = {
       export extends false finally for function if implements import in instanceof interface let new null package
       private protected public return static super switch this throw true try typeof undefined var void while with yield`),
     keywordMembers: true,
+    dynamic: true,
+    assignsByShape: true,
     shorthand: true,
     conventions: (decl) => {
       if (!isTopLevel(decl)) return [/^#/, ...scriptMembers];
@@ -57,6 +63,7 @@ export const renameRules: Partial<Record<string, RenameRules>> = {
     docLink: link,
   },
   python: {
+    dynamic: true,
     identifier: letters,
     keywords: words(`False None True and as assert async await break class continue def del elif else except finally
       for from global if import in is lambda nonlocal not or pass raise return try while with yield`),
@@ -64,9 +71,7 @@ export const renameRules: Partial<Record<string, RenameRules>> = {
       ...pythonNames,
       ...(isTopLevel(decl) ? pythonGlobals : pythonMembers),
       ...(/test[^/]*$/.test(decl.file.path) ? [isClassLike(decl.kind) ? /^Test/ : /^test/] : []),
-      ...(/\/settings(?:\/\w+)?\.py$/.test(decl.file.path) && isTopLevel(decl) ? [/^[A-Z\d_]+$/] : []).flatMap((upper) =>
-        upper.test(decl.name) ? oneOf(decl.name) : [],
-      ),
+      ...(/\/settings(?:\/\w+)?\.py$/.test(decl.file.path) && isTopLevel(decl) ? [/^[A-Z\d_]+$/] : []),
     ],
     passiveBases: /\b(?:object|Generic|Protocol|ABC|\w*Enum|NamedTuple|TypedDict|\w*Exception|\w*Error|\w*Warning)$/,
     reflection: /^(?:getattr|setattr|hasattr|delattr|object)$/,
@@ -89,10 +94,7 @@ export const renameRules: Partial<Record<string, RenameRules>> = {
       enum extends false final finally float for goto if implements import instanceof int interface long native new null
       package private protected public return short static strictfp super switch synchronized this throw throws
       transient true try void volatile while`),
-    conventions: ({ parent, file }) => [
-      ...javaMembers,
-      ...(parent?.kind === 'interface' && parent.bases.length === 0 && file.path.endsWith('.java') ? oneOf('value') : []),
-    ],
+    conventions: ({ parent }) => [...javaMembers, ...(parent?.kind === 'interface' ? [/^value$/] : [])],
     passiveBases: /\b(?:Object|Serializable|Cloneable|Enum|Record)$/,
     docLink: link,
   },

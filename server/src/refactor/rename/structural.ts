@@ -10,7 +10,9 @@ const requiredOf = (index: NameIndex, type: Decl): Decl[] =>
   index
     .ancestryOf(type)
     .filter(isOwn)
-    .flatMap(({ children }) => children.filter((one) => isMember(one) && one.name && !has(one, Flag.Optional | Flag.Static)));
+    .flatMap(({ children }) =>
+      children.filter((one) => isMember(one) && one.name && !has(one, Flag.Optional | Flag.Static)),
+    );
 
 /** Whether the type of `member` has, by name, all that the type of `wanted` requires. */
 export function fits(index: NameIndex, member: Decl, wanted: Decl): boolean {
@@ -27,7 +29,7 @@ export function structuralTwins(index: NameIndex, family: ReadonlySet<Decl>): De
   const implementsIt = (member: Decl, wanted: Decl): boolean => {
     const [a, b] = [member, wanted].map(({ file }) => graph.file(file.path));
     const contract = wanted.parent as Decl;
-    const isContract = index.language.structuralTypes
+    const isContract = index.rules.assignsByShape
       ? contract.kind === 'interface' && member.parent?.kind === 'class' && requiredOf(index, contract).length > 1
       : has(contract, Flag.Structural) || (index.language.embeds === true && contract.kind !== 'extension');
     return (
@@ -40,7 +42,7 @@ export function structuralTwins(index: NameIndex, family: ReadonlySet<Decl>): De
     );
   };
   const twins = others.filter((other) => members.some((one) => implementsIt(one, other) || implementsIt(other, one)));
-  return twins.length > 0 || !index.language.structuralTypes ? twins : assignedTwins(index, members, others);
+  return twins.length > 0 || !index.rules.assignsByShape ? twins : assignedTwins(index, members, others);
 }
 
 /** Follows the values that are passed, returned or assigned where another type with this member is expected. */
@@ -61,7 +63,9 @@ function assignedTwins(index: NameIndex, members: Decl[], others: Decl[]): Decl[
       const [given, wanted] = [a.overloads[0], b.overloads[0]];
       compare(ev.returnTypeOf(given), ev.returnTypeOf(wanted), depth);
       const taken = parametersOf(given.decl);
-      parametersOf(wanted.decl).forEach((one, i) => taken[i] && compare(ev.typeOfDecl(one), ev.typeOfDecl(taken[i]), depth));
+      parametersOf(wanted.decl).forEach(
+        (one, i) => taken[i] && compare(ev.typeOfDecl(one), ev.typeOfDecl(taken[i]), depth),
+      );
     }
     if (a.is !== 'instance' || b.is !== 'instance') return;
     if (a.decl === b.decl || !isOwn(b.decl)) {
@@ -81,7 +85,8 @@ function assignedTwins(index: NameIndex, members: Decl[], others: Decl[]): Decl[
   // A value of these types can meet another only in their files, or in those that use something of theirs.
   const keys = new Set(index.files.map(({ path }) => path));
   for (const home of new Set(members.map(({ file }) => file.path)))
-    for (const symbol of graph.file(home)?.symbols ?? []) for (const { file } of graph.edgesTo(symbol)) keys.add(file.key);
+    for (const symbol of graph.file(home)?.symbols ?? [])
+      for (const { file } of graph.edgesTo(symbol)) keys.add(file.key);
   for (const key of keys) {
     for (const expr of ev.project.facts(key)?.exprs.filter(isHandedOver) ?? []) {
       const expected = ev.expectedType(expr);
@@ -94,10 +99,13 @@ function assignedTwins(index: NameIndex, members: Decl[], others: Decl[]): Decl[
 const isHandedOver = (expr: Expr): boolean =>
   /^(?:name|member|call|new|decl|this|await|index|narrow|cast)$/.test(expr.kind) &&
   expr.use !== 'type' &&
-  (expr.holder !== undefined || (expr.parent !== undefined && (expr.parent.target !== expr || expr.parent.kind === 'cast')));
+  (expr.holder !== undefined ||
+    (expr.parent !== undefined && (expr.parent.target !== expr || expr.parent.kind === 'cast')));
 
 /** Whether an object has no key that the member's type lacks, so that it may be meant as one. */
 export function mayBeOfType(index: NameIndex, object: Decl, member: Decl): boolean {
   const type = index.ownerOf(member);
-  return type !== undefined && object.children.every(({ name }) => !name || index.membersOf(instance(type), name).length > 0);
+  return (
+    type !== undefined && object.children.every(({ name }) => !name || index.membersOf(instance(type), name).length > 0)
+  );
 }

@@ -43,9 +43,12 @@ function originalOffset({ edits }: FileChange, offset: number): number {
 }
 
 /** `indexes` are those of the old name and of the new one. */
-export async function assertSameBindings(codebase: Codebase, indexes: NameIndex[], changes: FileChange[]): Promise<void> {
+export async function assertSameBindings(
+  codebase: Codebase,
+  indexes: NameIndex[],
+  changes: FileChange[],
+): Promise<void> {
   const program = await programAfter(codebase, changes);
-  const ev = program.evaluator();
   const changed = new Map(changes.map((change) => [change.key, change]));
   const bindingsIn = (all: NameIndex[], isEdited: boolean) => {
     const placeOf = (key: string, at: number): string => {
@@ -63,14 +66,17 @@ export async function assertSameBindings(codebase: Codebase, indexes: NameIndex[
     return bindings;
   };
   const [old, added] = indexes;
-  const after = bindingsIn(indexes.map(({ language, rules, name }) => new NameIndex(program, language, rules, name, ev)), true);
+  const renamed = new NameIndex(program, old.language, old.rules, added.name);
+  const after = bindingsIn([new NameIndex(program, old.language, old.rules, old.name, renamed.ev), renamed], true);
   for (const [id, { site, places }] of bindingsIn(indexes, false)) {
     const now = after.get(id);
     if (!now) continue;
     const captor = now.decls.filter(isOwn).find((_, i) => !places.includes(now.places[i]));
     if (captor && site.name === added.name)
       refuse(site, `${added.name} is used here for something else, and would then mean the renamed ${old.name}`);
-    if (captor) refuse(site, `${old.name} would be captured here by the ${captor.name} at ${captor.file.path}:${captor.line}`);
-    if (places.length > 0 && now.places.length === 0) refuse(site, `${site.name} would no longer mean here what it does now`);
+    if (captor)
+      refuse(site, `${old.name} would be captured here by the ${captor.name} at ${captor.file.path}:${captor.line}`);
+    if (places.length > 0 && now.places.length === 0)
+      refuse(site, `${site.name} would no longer mean here what it does now`);
   }
 }

@@ -24,18 +24,24 @@ export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet
   for (const edge of uses) {
     const [written, own] = [folded(edge.name), folded(name)];
     // Elsewhere another name is an alias, which goes on working.
-    const mayDerive = edge.framework !== undefined || languageNamed(edge.file.language) !== language || language.overloads;
-    const isDerived = written === own || (mayDerive && written !== '' && (written.includes(own) || own.includes(written)));
+    const mayDerive =
+      edge.framework !== undefined || languageNamed(edge.file.language) !== language || language.overloads;
+    const isDerived =
+      written === own || (mayDerive && written !== '' && (written.includes(own) || own.includes(written)));
     if (isDerived && !edge.name.split(/\W/).includes(name) && (mayDerive || edge.name.includes('-')))
       add(edge.file.key, edge.line, `${edge.name} is derived from the name`);
   }
   const [first] = family;
-  if (!language.staticallyTyped) {
+  if (index.rules.dynamic) {
     const derived = isClassLike(first.kind) ? index.files : [];
     const handlers = derived.length > 0 ? drafts.mentioning([`_${name}(`]) : [];
     const names = [
-      ...(isCallable(first.kind) ? [...name.matchAll(/(?<=[a-z]_)|(?<=[a-z])(?=[A-Z])/g)].map(({ index: at }) => name.slice(0, at)) : []),
-      ...handlers.flatMap(({ text }) => [...text.matchAll(new RegExp(`def (\\w+_)${escaped(name)}\\(`, 'g'))].map(([, prefix]) => prefix)),
+      ...(isCallable(first.kind)
+        ? [...name.matchAll(/(?<=[a-z]_)|(?<=[a-z])(?=[A-Z])/g)].map(({ index: at }) => name.slice(0, at))
+        : []),
+      ...handlers.flatMap(({ text }) =>
+        [...text.matchAll(new RegExp(`def (\\w+_)${escaped(name)}\\(`, 'g'))].map(([, prefix]) => prefix),
+      ),
     ];
     const prefixes = [...new Set(names)].map(escaped).join('|');
     const built = new RegExp(`(?:getattr\\(.*|\\w\\[|= f?)["'\`](?:${prefixes})(?:\\$?\\{|%s|["'\`]\\s*\\+)`);
@@ -49,7 +55,9 @@ export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet
     if (base === undefined || !(isCallable(decl.kind) || isSetting)) continue;
     if (!isUsed) add(decl.file.path, decl.line, `nothing here uses it, so ${base} may`);
     else if (isCallable(decl.kind))
-      drafts.notes.add(`Check that ${base} has no ${name} of its own, which ${decl.parent?.name} would no longer override.`);
+      drafts.notes.add(
+        `Check that ${base} has no ${name} of its own, which ${decl.parent?.name} would no longer override.`,
+      );
   }
   return found;
 }
@@ -67,19 +75,27 @@ export function warningsOf(codebase: Codebase, family: ReadonlySet<Decl>): strin
       warnings.push(
         `Warning: ${graph.qualifiedName(symbol)} is stored in the ${graph.kindOf(storage)} ${graph.idOf(storage)}, which is not renamed. Add a migration, or map the new name to it.`,
       );
-    const mine = new Set([`${decl.file.path}:${decl.at}`, ...graph.edgesTo(symbol).map(({ file, at }) => `${file.key}:${at}`)]);
-    const sides = calls.links().flatMap(({ to, file, at, line, contract, name }) => {
+    const mine = new Set([
+      `${decl.file.path}:${decl.at}`,
+      ...graph.edgesTo(symbol).map(({ file, at }) => `${file.key}:${at}`),
+    ]);
+    const sides = calls.links.flatMap(({ to, file, at, line, contract, name }) => {
       if (!contract) return [];
       // A route is found by its path, whatever its handler is called.
-      const isNamed = decl.kind === 'field' || folded(contract).includes(folded(decl.name)) && !contract.startsWith('http');
+      const isNamed =
+        decl.kind === 'field' || (folded(contract).includes(folded(decl.name)) && !contract.startsWith('http'));
       if (!isNamed) return [];
       if (to === symbol) return `${file.key}:${line} (${contract})`;
-      return mine.has(`${file.key}:${at}`) && folded(name) === folded(decl.name) ? `${graph.idOf(to)} (${contract})` : [];
+      return mine.has(`${file.key}:${at}`) && folded(name) === folded(decl.name)
+        ? `${graph.idOf(to)} (${contract})`
+        : [];
     });
     const distinct = [...new Set(sides)];
     const more = distinct.length > maxPlacesNamed ? ` and ${distinct.length - maxPlacesNamed} more` : '';
     if (distinct.length > 0)
-      warnings.push(`Warning: the name ${decl.name} crosses a contract. The other side is ${distinct.slice(0, maxPlacesNamed).join(', ')}${more}.`);
+      warnings.push(
+        `Warning: the name ${decl.name} crosses a contract. The other side is ${distinct.slice(0, maxPlacesNamed).join(', ')}${more}.`,
+      );
   }
   return warnings;
 }

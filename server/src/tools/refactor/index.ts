@@ -1,15 +1,19 @@
+import { parametersOf } from '../../facts/facts';
 import type { Engine } from '../../engine/engine';
 import type { SymbolRef } from '../../graph/model';
+import { matchSymbols } from '../../lookup/symbols';
 import type { ToolAnswer } from '../../protocol/tool-definition';
-import { inlineSymbolDefinition, moveSymbolDefinition } from '../../protocol/tools/refactor';
+import { inlineSymbolDefinition, moveSymbolDefinition, renameSymbolDefinition } from '../../protocol/tools/refactor';
 import { applyPlan } from '../../refactor/apply';
 import { reanchorMemories } from '../memory/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
-import { findSymbol } from '../shared/find-symbol';
+import { findSymbol, namesField } from '../shared/find-symbol';
 import { implementTool, type Tool } from '../tool';
-import { planInline, planMove, Refusal, type Plan } from './service';
+import { planInline, planMove, planRename, Refusal, type Plan } from './service';
 
 const defaultBudget = 4000;
+/** The diff matters more than the places that stay. The structured result has them all. */
+const maxLeftShown = 12;
 
 /** Writes to the disk, unless the language server replaces `write` with an edit in the editor. */
 export const planWriter = (engine: Engine) => ({
@@ -21,13 +25,65 @@ export const refactorTools: Tool[] = [
     refactor(engine, input, (symbol) => planMove(engine, symbol, input.to)),
   ),
   implementTool(inlineSymbolDefinition, (engine, input) =>
-    refactor(engine, input, (symbol) => planInline(engine, symbol)),
+    refactor(engine, input, (symbol) => planInline(engine, symbol, input.force)),
+  ),
+  implementTool(
+    renameSymbolDefinition,
+    (engine, input) => {
+      const [symbol, parameter] = splitParameter(engine, input.symbol);
+      return refactor(engine, { ...input, symbol }, (found) => planRename(engine, found, input.to, parameter));
+    },
+    { followsContracts: true, followsFields: (engine, { symbol }) => namesField(engine, symbol) },
   ),
 ];
 
+/** Parameters are not symbols, so `pay.amount` is looked up as `pay`. */
+function splitParameter(engine: Engine, query: string): [symbol: string, parameter?: string] {
+  const [, callable, name] = /^(.+)\.([^.#/]+)$/.exec(query) ?? [];
+  const takesIt = (symbol: SymbolRef): boolean => {
+    const decl = engine.program.declOf(symbol);
+    return decl !== undefined && parametersOf(decl).some((one) => one.name === name);
+  };
+  const isParameter =
+    callable && matchSymbols(engine, query).length === 0 && matchSymbols(engine, callable).some(takesIt);
+  return isParameter ? [callable, name] : [query];
+}
+
+function writeLeftovers(writer: AnswerWriter, { left = [] }: Plan, advice: string): void {
+  for (const mayBreak of [true, false]) {
+    const places = left.filter((one) => one.mayBreak === mayBreak);
+    if (places.length === 0) continue;
+    writer.write(
+      mayBreak
+        ? `Warning: ${plural(places.length, 'unproved site')} may mean it, and would then break. ${advice}`
+        : `Not changed: ${plural(places.length, 'mention')} of the name.`,
+    );
+    writer.list(places.slice(0, maxLeftShown), ({ key, line, text }) => `  ${key}:${line} ${text}`);
+    if (places.length > maxLeftShown) writer.add(`  … ${places.length - maxLeftShown} more; find_usages lists them`);
+  }
+}
+
+function leftoverRecords({ left }: Plan) {
+  const records = (mayBreak: boolean) =>
+    left?.filter((one) => one.mayBreak === mayBreak).map(({ key, line, text }) => ({ ...placeOfKey(key), line, text }));
+  return left && { unproved: records(true), mentions: records(false) };
+}
+
+function refusalOf({ key, line, reason, message }: Refusal, budget: number, plan?: Plan): ToolAnswer {
+  const writer = new AnswerWriter(budget);
+  writer.write(`Refused, and nothing was changed. ${message}`);
+  if (plan) writeLeftovers(writer, plan, 'Call again with force to rename the rest, then edit these by hand.');
+  const refusal = { ...placeOfKey(key), line, reason };
+  return {
+    text: writer.toString(),
+    data: { outcome: 'refused', refusal, ...(plan && leftoverRecords(plan)) },
+    failed: true,
+  };
+}
+
 async function refactor(
   engine: Engine,
-  input: { symbol: string; apply?: boolean; budget?: number },
+  input: { symbol: string; apply?: boolean; force?: boolean; budget?: number },
   planFor: (symbol: SymbolRef) => Promise<Plan>,
 ): Promise<ToolAnswer> {
   const { apply = false, budget = defaultBudget } = input;
@@ -36,15 +92,17 @@ async function refactor(
   let plan: Plan;
   try {
     plan = await planFor(found.symbol);
+    const doubt = apply && !input.force ? plan.left?.find(({ mayBreak }) => mayBreak) : undefined;
+    if (doubt)
+      return refusalOf(
+        new Refusal(doubt.key, doubt.line, 'this may depend on the old name, which could not be proved'),
+        budget,
+        plan,
+      );
     if (apply) await engine.service(planWriter).write(plan);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const refusal = { ...placeOfKey(error.key), line: error.line, reason: error.reason };
-    return {
-      text: `Refused, and nothing was changed. ${error.message}`,
-      data: { outcome: 'refused', refusal },
-      failed: true,
-    };
+    return refusalOf(error, budget);
   }
   if (apply) {
     await engine.catchUp();
@@ -58,32 +116,31 @@ const placeOfKey = (key: string): { repo: string; path: string } => ({
   path: key.slice(key.indexOf('/') + 1),
 });
 
-async function answerOf(
-  { repositories }: Engine,
-  { title, files, notes }: Plan,
-  isApplied: boolean,
-  budget: number,
-): Promise<ToolAnswer> {
+async function answerOf({ repositories }: Engine, plan: Plan, isApplied: boolean, budget: number): Promise<ToolAnswer> {
   const { createTwoFilesPatch } = await import('diff');
-  const diffs = files.map(({ key, before, after }) => {
+  const { title, files, notes } = plan;
+  const diffs = files.map(({ key, before, after, renamedTo = key }) => {
     // With one repository, `git apply` takes the diff as it is.
-    const name = repositories.length > 1 ? key : placeOfKey(key).path;
+    const [name, newName] = [key, renamedTo].map((one) => (repositories.length > 1 ? one : placeOfKey(one).path));
     const patch = createTwoFilesPatch(
       before === undefined ? '/dev/null' : `a/${name}`,
-      `b/${name}`,
+      `b/${newName}`,
       before ?? '',
       after,
       undefined,
       undefined,
       { context: 2 },
     );
-    return patch.slice(patch.indexOf('--- '));
+    const renaming =
+      name === newName ? '' : `diff --git a/${name} b/${newName}\nrename from ${name}\nrename to ${newName}\n`;
+    return renaming + patch.slice(patch.indexOf('--- '));
   });
   const writer = new AnswerWriter(budget);
   writer.write(
     `${title}: ${plural(files.length, 'file')} ${isApplied ? 'written.' : 'would change. Call again with apply to write.'}`,
   );
   writer.list(notes, (note) => note);
+  writeLeftovers(writer, plan, isApplied ? 'Edit them by hand.' : 'They stay as they are, so apply needs force.');
   const keysFrom = (left: number): string =>
     files
       .slice(-left)
@@ -95,9 +152,19 @@ async function answerOf(
     (diff) => diff.replace(/\n$/, ''),
     (left) => `… ${plural(left, 'more file')}; raise budget to see ${keysFrom(left)}`,
   );
-  const changed = files.map(({ key, before }) => ({ ...placeOfKey(key), created: before === undefined }));
+  const changed = files.map(({ key, before, renamedTo }) => ({
+    ...placeOfKey(renamedTo ?? key),
+    created: before === undefined,
+    ...(renamedTo && { renamedFrom: placeOfKey(key).path }),
+  }));
   return {
     text: writer.toString(),
-    data: { outcome: isApplied ? 'applied' : 'planned', files: changed, diff: diffs.join(''), notes },
+    data: {
+      outcome: isApplied ? 'applied' : 'planned',
+      files: changed,
+      diff: diffs.join(''),
+      notes,
+      ...leftoverRecords(plan),
+    },
   };
 }

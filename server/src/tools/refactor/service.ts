@@ -9,16 +9,26 @@ export { Refusal, type Edit, type FileChange, type Plan } from '../../refactor/p
 
 /** `to` is absolute, `repo/path`, or relative to the symbol's repository. Throws `Refusal`. */
 export async function planMove(codebase: Codebase, symbol: SymbolRef, to: string): Promise<Plan> {
-  const plan = await (await import('../../refactor')).planMove(codebase, symbol, destinationOf(codebase, symbol, to));
+  const { planMove } = await import('../../refactor');
+  return withPrints(codebase, await planMove(codebase, symbol, destinationOf(codebase, symbol, to)));
+}
+
+/** Throws `Refusal`. */
+export async function planInline(codebase: Codebase, symbol: SymbolRef, allowsLiteral = false): Promise<Plan> {
+  return (await import('../../refactor')).planInline(codebase, symbol, allowsLiteral);
+}
+
+/** With `parameter`, it is that parameter of the symbol that is renamed. Throws `Refusal`. */
+export async function planRename(codebase: Codebase, symbol: SymbolRef, to: string, parameter?: string): Promise<Plan> {
+  const { planRename } = await import('../../refactor/rename');
+  return withPrints(codebase, await planRename(codebase, symbol, to, parameter));
+}
+
+function withPrints(codebase: Codebase, plan: Plan): Plan {
   const { graph } = codebase;
   const printsOf = (id: string): string[] =>
     [...(graph.file(id.slice(0, id.lastIndexOf('#')))?.symbols ?? [])]
       .filter((one) => `${graph.idOf(one)}.`.startsWith(`${id}.`))
       .map((one) => symbolPrint(codebase, one).hash);
   return { ...plan, moves: plan.moves.map((move) => ({ ...move, prints: printsOf(move.from) })) };
-}
-
-/** Throws `Refusal`. */
-export async function planInline(codebase: Codebase, symbol: SymbolRef): Promise<Plan> {
-  return (await import('../../refactor')).planInline(codebase, symbol);
 }
