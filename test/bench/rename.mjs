@@ -1,7 +1,7 @@
 // Applies seeded random renames to a copy of a project, one on top of the other, and checks the project after each batch.
 // Usage, after a build:
 //   node test/bench/rename.mjs FOLDER --ending .go --check 'go vet ./...' [--under src] [--seed 1] [--renames 100]
-//     [--batch 50] [--clew path/to/clew.js]
+//     [--batch 25] [--clew path/to/clew.js]
 // The check, a compiler or the project's tests, must pass at the start. When it fails, bisection finds the rename to
 // blame, which is taken back, and those after it are tried again. It exits with 1 if one broke the check or crashed.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
@@ -20,7 +20,7 @@ const { values, positionals } = parseArgs({
     under: { type: 'string', default: '' },
     seed: { type: 'string', default: '1' },
     renames: { type: 'string', default: '100' },
-    batch: { type: 'string', default: '50' },
+    batch: { type: 'string', default: '25' },
     clew: { type: 'string', default: path.join(import.meta.dirname, '../../dist/clew.js') },
   },
 });
@@ -67,7 +67,7 @@ async function rename({ url, token }, task, renamed) {
   });
   const { data: { outcome = 'crashed', refusal, unproved } = {}, error } = await response.json();
   const detail = refusal ? `${refusal.path}:${refusal.line}: ${refusal.reason} ${unproved?.[0].text ?? ''}` : error;
-  if (outcome !== 'applied') console.error(outcome, task.id, detail ?? '');
+  if (outcome !== 'applied' && outcome !== 'unknown') console.error(outcome, task.id, detail ?? '');
   return { ...task, outcome, revision: commit() };
 }
 
@@ -83,8 +83,8 @@ try {
     .split('\n')
     .map((line) => JSON.parse(line))
     .filter((row) => row.type === 'symbol' && row.path.endsWith(ending) && row.path.startsWith(under))
-    // Constructors have no name of their own.
-    .filter((row) => !/^(?:module|namespace|constructor)$/.test(row.kind) && /^\w+$/.test(row.name))
+    // The language fixes the names of constructors and of Python's special members.
+    .filter((row) => !/^(?:module|namespace|constructor)$/.test(row.kind) && /^(?!__\w+__$)\w+$/.test(row.name))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
   const queue = seeded(values.seed)
     .shuffled(symbols)

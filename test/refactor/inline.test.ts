@@ -32,7 +32,7 @@ function twice(scale: number) {
 }
 console.log(2 * blend(n, 4), math.mix(1 + n), blend(blend(1)), blend(next()), twice(2), count);
 `;
-  expect(await applied(fixture, { symbol: 'mix' })).toMatchInlineSnapshot(`
+  expect(await applied(fixture, { symbol: 'mix', force: true })).toMatchInlineSnapshot(`
     "
     //- barrel.ts
     export { other } from './math';
@@ -82,7 +82,7 @@ const x = 5;
 const y = 6;
 console.log(shift([1], x), shift([1], y), [[1]].map(shift));
 `;
-  expect(await applied(fixture, { symbol: 'shift' })).toMatchInlineSnapshot(`
+  expect(await applied(fixture, { symbol: 'shift', force: true })).toMatchInlineSnapshot(`
     "
     //- main.mjs
     const shift = (list, by) => list.map((x) => x + by);
@@ -123,7 +123,7 @@ def show():
 word = "a"
 print(label(word).upper(), text.label(mark="?", name="b"), f"{label(word)}", show(), label(ask()))
 `;
-  expect(await applied(fixture, { symbol: 'label' })).toMatchInlineSnapshot(`
+  expect(await applied(fixture, { symbol: 'label', force: true })).toMatchInlineSnapshot(`
     "
     //- main.py
     import os
@@ -182,7 +182,7 @@ func main() {
 `;
 
 test('Go keeps the types of arguments', async () => {
-  expect(await applied(goProgram, { symbol: 'Half' })).toMatchInlineSnapshot(`
+  expect(await applied(goProgram, { symbol: 'Half', force: true })).toMatchInlineSnapshot(`
     "
     //- calc/calc.go
     package calc
@@ -229,4 +229,10 @@ test.each([
   ['a.rs', 'fn x() -> i32 { 1 }', 'rust is not supported'],
 ])('refuses %s %j', async (file, code, reason) => {
   expect(await refused(`//- ${file}\n${code}\n`, { symbol: 'x' })).toContain(reason);
+});
+
+test('a call that only a function literal could replace is refused unless forced', async () => {
+  const fixture = '//- main.mjs\nconst square = (x) => x * x;\nconsole.log(1, square(Number("3")));\n';
+  expect(await refused(fixture, { symbol: 'square' })).toContain('main.mjs:2: only a function literal');
+  expect(await applied(fixture, { symbol: 'square', force: true })).toContain('((x) => x * x)(Number("3"))');
 });

@@ -26,10 +26,6 @@ export class Calls {
     this.sources.push(source);
   }
 
-  get links(): Edge[] {
-    return this.sources.flatMap(({ links }) => links);
-  }
-
   callersOf(symbol: SymbolRef): Edge[] {
     const { graph } = this;
     const direct = this.dispatch.sameCallee(symbol).flatMap((callee) => graph.edgesTo(callee).filter(runsTarget));

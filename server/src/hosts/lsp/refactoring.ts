@@ -2,6 +2,7 @@ import { CodeActionKind, CodeActionTriggerKind, type CodeAction } from 'vscode-l
 import { InputError } from '../../protocol/input-error';
 import { applyRefactoringRequest, clientCommands, type RefactoringEdit } from '../../protocol/messages';
 import { mayInline, mayMove, mayRename } from '../../refactor/subjects';
+import { payloadIndexOf } from '../../tools/contracts/service';
 import { reanchorMemories } from '../../tools/memory/service';
 import { planWriter } from '../../tools/refactor';
 import { planInline, planMove, planRename, type Plan } from '../../tools/refactor/service';
@@ -66,7 +67,10 @@ export function serveRefactoring(session: Session, openUris: () => string[]): vo
   session.onRequest('clew/planRefactoring', ({ id, to, name }, signal) =>
     session.read(signal, async () => {
       const symbol = symbolWithId(engine, id);
-      if (name !== undefined) return editOf(session, await planRename(engine, symbol, name));
+      if (name !== undefined) {
+        await engine.derive([payloadIndexOf(engine)], signal);
+        return editOf(session, await planRename(engine, symbol, name));
+      }
       return editOf(session, await (to === undefined ? planInline(engine, symbol) : planMove(engine, symbol, to)));
     }),
   );

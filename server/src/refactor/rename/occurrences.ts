@@ -72,10 +72,21 @@ export class Occurrences {
     const node = nodeAt(root, at);
     if (node.start === at && node.text === this.index.name && /identifier/.test(node.type))
       return this.ofToken(facts, node);
-    if (isQuoted) return this.inString(facts, node, at, before);
+    if (isQuoted && node.end - node.start <= this.index.name.length + 2) return this.inString(facts, node, at, before);
     if (this.isQualified(before, after) && /["'][\w.:]*$/.test(before)) return 'unproved';
     if (this.index.language.name === 'rust' && /\{$/.test(before) && /^[}:]/.test(after)) return 'unproved';
-    if (/^\s*(?:>>>|\.\.\.) /.test(before) || /preproc_arg|ERROR/.test(node.type)) return 'unproved';
+    if (/preproc_arg|ERROR/.test(node.type)) return 'unproved';
+    // A doctest runs with the names of its module.
+    if (/^\s*(?:>>>|\.\.\.) /.test(before)) {
+      if (before.endsWith('.')) return this.members.length > 0 ? 'unproved' : 'mention';
+      if (this.hasAny(declsOf(this.index.ev.lookUp(this.index.name, facts.decls[0], 'any')))) return 'rename';
+      return this.members.length > 0 ? 'mention' : 'unproved';
+    }
+    // Code in a string may be run, as by a template engine.
+    const isDocstring = node.parent?.parent?.type === 'expression_statement';
+    const isCode =
+      this.members.length > 0 && /[\w)}]\.$/.test(before) && (after.startsWith('(') || !isCommonWord(this.index.name));
+    if (isCode && this.index.rules.dynamic && /string/.test(node.type) && !isDocstring) return 'unproved';
     // The closing tag of a component, in a template.
     if (before.endsWith('</') && this.edges.get(key)?.some(({ renders }) => renders)) return 'rename';
     return this.inProse(key, at, before, after);
@@ -251,7 +262,11 @@ export class Occurrences {
     if (isLookedUp) return 'unproved';
     // Without a compiler, code often reaches a member through a table of names.
     const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
-    return isDynamic && (!isCommonWord(name) || members.some(({ file }) => file === facts)) ? 'unproved' : 'mention';
+    const isAtHome = [...this.family].some(({ file }) => file === facts);
+    const isLikely = isDynamic
+      ? !isCommonWord(name) || isAtHome
+      : isAtHome && index.language.name === 'python' && user?.kind === 'literal';
+    return isLikely ? 'unproved' : 'mention';
   }
 
   /** Such as `jobs.nightly` in a configuration file, or `shop.jobs:nightly` in a string. */

@@ -1,4 +1,4 @@
-/** Uses of a name that do not spell it: derived names, names put together at run time, contracts and columns. */
+/** Uses of a name that do not spell it: derived names, names put together at run time, columns. */
 import { Flag, has, isCallable, isClassLike, lastName, type Decl } from '../../facts/facts';
 import type { Edge } from '../../graph/model';
 import { storageOf } from '../../graph/tables';
@@ -10,7 +10,6 @@ import { escaped, lineOf } from '../syntax';
 import { unreadBaseOf } from './guards';
 import { isMember, type NameIndex } from './name-index';
 
-const maxPlacesNamed = 3;
 const plainDecorators =
   /^(?:property|setter|deleter|\w*method|overload|[oO]verride|final|dataclass|wraps|\w*cache\w*|\w*contextmanager|fixture|Deprecated|SuppressWarnings|Nullable|NonNull|Test|derive|inline|test)$/;
 
@@ -36,7 +35,7 @@ export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet
     const derived = isClassLike(first.kind) ? index.files : [];
     const handlers = derived.length > 0 ? drafts.mentioning([`_${name}(`]) : [];
     const names = [
-      ...(isCallable(first.kind)
+      ...(isCallable(first.kind) || isMember(first)
         ? [...name.matchAll(/(?<=[a-z]_)|(?<=[a-z])(?=[A-Z])/g)].map(({ index: at }) => name.slice(0, at))
         : []),
       ...handlers.flatMap(({ text }) =>
@@ -63,7 +62,7 @@ export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet
 }
 
 export function warningsOf(codebase: Codebase, family: ReadonlySet<Decl>): string[] {
-  const { graph, calls, program } = codebase;
+  const { graph, program } = codebase;
   const warnings: string[] = [];
   for (const decl of family) {
     const decorator = decl.decorators.map(lastName).find((one) => one && !plainDecorators.test(one));
@@ -74,27 +73,6 @@ export function warningsOf(codebase: Codebase, family: ReadonlySet<Decl>): strin
     if (storage !== undefined)
       warnings.push(
         `Warning: ${graph.qualifiedName(symbol)} is stored in the ${graph.kindOf(storage)} ${graph.idOf(storage)}, which is not renamed. Add a migration, or map the new name to it.`,
-      );
-    const mine = new Set([
-      `${decl.file.path}:${decl.at}`,
-      ...graph.edgesTo(symbol).map(({ file, at }) => `${file.key}:${at}`),
-    ]);
-    const sides = calls.links.flatMap(({ to, file, at, line, contract, name }) => {
-      if (!contract) return [];
-      // A route is found by its path, whatever its handler is called.
-      const isNamed =
-        decl.kind === 'field' || (folded(contract).includes(folded(decl.name)) && !contract.startsWith('http'));
-      if (!isNamed) return [];
-      if (to === symbol) return `${file.key}:${line} (${contract})`;
-      return mine.has(`${file.key}:${at}`) && folded(name) === folded(decl.name)
-        ? `${graph.idOf(to)} (${contract})`
-        : [];
-    });
-    const distinct = [...new Set(sides)];
-    const more = distinct.length > maxPlacesNamed ? ` and ${distinct.length - maxPlacesNamed} more` : '';
-    if (distinct.length > 0)
-      warnings.push(
-        `Warning: the name ${decl.name} crosses a contract. The other side is ${distinct.slice(0, maxPlacesNamed).join(', ')}${more}.`,
       );
   }
   return warnings;

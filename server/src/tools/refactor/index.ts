@@ -33,7 +33,10 @@ export const refactorTools: Tool[] = [
       const [symbol, parameter] = splitParameter(engine, input.symbol);
       return refactor(engine, { ...input, symbol }, (found) => planRename(engine, found, input.to, parameter));
     },
-    { followsContracts: true, followsFields: (engine, { symbol }) => namesField(engine, symbol) },
+    {
+      followsContracts: true,
+      followsFields: (engine, { symbol }) => namesField(engine, symbol) || splitParameter(engine, symbol).length > 1,
+    },
   ),
 ];
 

@@ -1,9 +1,11 @@
 /** Refactorings for the tools and the editor. The planner loads on first use, since it brings the grammars with it. */
+import type { Engine } from '../../engine/engine';
 import type { SymbolRef } from '../../graph/model';
 import { symbolPrint } from '../../memory/look-alikes';
 import { destinationOf } from '../../refactor/destination';
 import type { Plan } from '../../refactor/plan';
 import type { Codebase } from '../../resolve/codebase';
+import { contractWarnings } from './contracts';
 
 export { Refusal, type Edit, type FileChange, type Plan } from '../../refactor/plan';
 
@@ -19,9 +21,11 @@ export async function planInline(codebase: Codebase, symbol: SymbolRef, allowsLi
 }
 
 /** With `parameter`, it is that parameter of the symbol that is renamed. Throws `Refusal`. */
-export async function planRename(codebase: Codebase, symbol: SymbolRef, to: string, parameter?: string): Promise<Plan> {
+export async function planRename(engine: Engine, symbol: SymbolRef, to: string, parameter?: string): Promise<Plan> {
   const { planRename } = await import('../../refactor/rename');
-  return withPrints(codebase, await planRename(codebase, symbol, to, parameter));
+  const plan = await planRename(engine, symbol, to, parameter);
+  const warnings = contractWarnings(engine, plan, parameter ?? engine.graph.nameOf(symbol));
+  return withPrints(engine, { ...plan, notes: [...warnings, ...plan.notes] });
 }
 
 function withPrints(codebase: Codebase, plan: Plan): Plan {
