@@ -1,6 +1,6 @@
 /** What the commits before a change say about its files: how often they changed, and who changed them. */
-import { cached } from '../protocol/cached';
 import { runGit } from '../workspace/git';
+import { reviewerNames } from './people';
 
 const secondsPerYear = 365 * 24 * 3600;
 /** Counted back from the base, so that a review gives the same result on any day. */
@@ -11,11 +11,8 @@ const maxPathUnits = 24_000;
 /** A larger commit is a sweep, such as a reformatting, and shows no knowledge of a file. */
 const maxFilesInCommit = 50;
 
-const bot =
-  /\[bot\]|(^|[\s._+-])(ro)?bot($|[\s@._-])|dependabot|renovate|github[ -]actions?|greenkeeper|crowdin|weblate|transifex|semantic-release|^copilot\b/i;
 const fix = /\b(fix(e[sd])?|(bug|hot)fix|bugs?|regression|revert)\b/i;
 const cosmetic = /\b(typos?|spelling|lint\w*|format\w*|docs?|comments?)\b/i;
-const address = /<?[^\s<>@]+@[^\s<>@]+>?/g;
 
 export interface PastCommit {
   /** After `.mailmap`, and without any e-mail address. Empty for a bot, and for an author of the change. */
@@ -41,39 +38,22 @@ export async function pastCommits(root: string, commit: string, paths: string[])
   ];
   // No path is empty, so only a commit starts with two NULs in a row.
   const format = ['--format=%x00%x00%ct%n%aN%n%aE%n%s', '-z', '--name-only', '--no-renames', '--relative'];
-  const [log, own] = await Promise.all([
+  const [log, nameOf] = await Promise.all([
     runGit(root, ['log', ...format, '--full-diff', '--no-follow', ...range, '--', ...specs]),
-    authorsOfChange(root, commit),
+    reviewerNames(root, commit, range),
   ]);
   const wanted = new Set(paths);
-  const namesByAddress = new Map<string, string>();
   return log.split(/\0{2,}/).flatMap((entry): PastCommit[] => {
     const [header, ...files] = entry.replace('\0\n', '\0').split('\0');
     if (files.length === 0 || files.length > maxFilesInCommit) return [];
     const [time, name = '', email = '', subject = ''] = header.split('\n');
-    // Without a mailmap, one address is still one person, under the latest name.
-    const person = email ? cached(namesByAddress, email.toLowerCase(), () => name) : name;
-    const isLeftOut = [name, person, email].some((one) => bot.test(one) || own.has(one.toLowerCase()));
     return [
       {
-        author: isLeftOut ? '' : person.replace(address, '').trim(),
+        author: nameOf({ name, email }),
         years: Math.max(0, end - Number(time)) / secondsPerYear,
         isFix: fix.test(subject) && !cosmetic.test(subject),
         paths: files.filter((file) => wanted.has(file)),
       },
     ];
   });
-}
-
-/** Their names and addresses in lower case. A change with no commit yet is the configured user's. */
-async function authorsOfChange(root: string, commit: string): Promise<Set<string>> {
-  const format = '--format=%aN%n%aE%n%an%n%ae%n%(trailers:key=Co-authored-by,valueonly)';
-  const written = (await runGit(root, ['log', format, `${commit}..HEAD`, '--'])) || (await configuredUser(root));
-  return new Set(written.split(/[\n<>]/).flatMap((one) => one.trim().toLowerCase() || []));
-}
-
-async function configuredUser(root: string): Promise<string> {
-  const setting = async (name: string) => (await runGit(root, ['config', '--get', name]).catch(() => '')).trim();
-  const contact = `${await setting('user.name')} <${await setting('user.email')}>`;
-  return `${contact}\n${await runGit(root, ['check-mailmap', '--', contact]).catch(() => '')}`;
 }

@@ -1,7 +1,9 @@
 /** How the symbols that a library offers to other people's code have changed. */
+import type { ContractReport } from '../contracts/model';
 import { Flag, has, isCallable, isClassLike, type Decl } from '../facts/facts';
 import type { SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
+import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 import { Evaluator } from '../resolve/evaluator';
 import { moduleMember } from '../resolve/modules';
@@ -10,6 +12,9 @@ import { roleOf } from '../search/file-role';
 import { Packages } from '../unused/packages';
 import { attempt } from '../workspace/errors';
 import { placeOfKey, type ApiChange } from './model';
+
+/** A package with this many routes is a server, even if it is packed as a library is. Its API is its routes. */
+const minServerRoutes = 20;
 
 interface Offered {
   name: string;
@@ -34,11 +39,13 @@ class Surface {
   constructor(
     private readonly codebase: Codebase,
     keys: string[],
+    isServer: (file: SourceFile) => boolean,
   ) {
     const { graph, program } = codebase;
     this.ev = new Evaluator(new RecordedProject(program));
     const packages = new Packages(codebase);
-    const isOffering = (file: SourceFile): boolean => roleOf(file) === 'source' && !this.isPrivate(file);
+    const isOffering = (file: SourceFile): boolean =>
+      roleOf(file) === 'source' && !this.isPrivate(file) && !isServer(file);
     const files = keys.flatMap((key) => graph.file(key) ?? []).filter(isOffering);
     for (const file of files.filter((one) => packages.offerOf(one) === 'all')) {
       const module = program.factsOf(file)?.decls[0];
@@ -128,11 +135,22 @@ class Surface {
 }
 
 /** `keys` are the changed files, then and now. The places of what was removed are the old ones. */
-export function exportChanges(past: Codebase, present: Codebase, keys: string[]): ApiChange[] {
+export function exportChanges(
+  past: Codebase,
+  present: Codebase,
+  keys: string[],
+  { contracts }: ContractReport,
+): ApiChange[] {
+  const packageOf = (key: string) => present.program.packages.packageOf(key);
+  const routes = groupBy(
+    contracts.filter(({ kind, role, origin }) => kind === 'http' && role === 'provider' && origin === 'code'),
+    ({ site }) => packageOf(site.key),
+  );
+  const isServer = ({ key }: SourceFile): boolean => (routes.get(packageOf(key))?.length ?? 0) >= minServerRoutes;
   // A file that cannot be read in full may well have its symbols still.
   const isReadable = (key: string): boolean =>
     [past, present].every(({ graph }) => (graph.file(key)?.status ?? 'indexed') === 'indexed');
-  const [olds, news] = [past, present].map((codebase) => new Surface(codebase, keys).offered);
+  const [olds, news] = [past, present].map((codebase) => new Surface(codebase, keys, isServer).offered);
   return [...new Set([...olds.keys(), ...news.keys()])].flatMap((id): ApiChange[] => {
     const [old, now] = [olds.get(id), news.get(id)];
     const { name, holder, key, line } = (now ?? old) as Offered;

@@ -61,6 +61,8 @@ export interface Review {
   api: ApiChange[];
   tests: FilePlace[];
   testCommands: string[];
+  /** Commands that are short enough to show, for the first `count` of `tests`. */
+  bestTests: { count: number; commands: string[] };
   /** Changed code that no test reaches. */
   untested: (Place & { name: string })[];
   risks: Risk[];

@@ -10,7 +10,7 @@ import { placeOfKey, type Person, type Review, type Risk } from './model';
 
 const reachSteps = 3;
 export const maxReach = 1000;
-/** A file is named once it passes one of these. They are about the top tenth of an application's files. */
+/** A file is named once it passes one of these. */
 const notable = { dependantFiles: 10, commits: 20, fixes: 4 };
 /** Knowledge of a file counts half after this many years. */
 const halfLife = 1;
@@ -49,7 +49,7 @@ export function risksOf(codebase: Codebase, edited: SymbolRef[], files: FileHist
   return risks.filter((risk) => Math.max(...shares(risk)) >= 1).sort((a, b) => scoreOf(b) - scoreOf(a));
 }
 
-/** Each file has one vote, which its authors share by their commits, the recent ones counting more. */
+/** Each file has one vote, which its authors share by their commits, the recent ones counting more. One commit counts only for the first. */
 export function expertsOf(files: FileHistory[]): Review['experts'] {
   const weightOf = ({ years }: PastCommit): number => 0.5 ** (years / halfLife);
   const shares = files.flatMap(({ key, commits }) => {
@@ -65,6 +65,7 @@ export function expertsOf(files: FileHistory[]): Review['experts'] {
       score: own.reduce((sum, { share }) => sum + share, 0),
     }))
     .sort((a, b) => b.score - a.score || compareText(a.name, b.name))
+    .filter(({ commits }, i) => commits > 1 || i === 0)
     .map(({ name, files, commits }) => ({ name, files, commits }));
 }
 

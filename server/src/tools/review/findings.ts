@@ -1,8 +1,10 @@
 /** What a change has broken, from each capability's own result. */
+import type { Unfinished } from '../../context/unfinished';
 import { placeOfSite, type Finding } from '../../contracts/model';
 import type { ComparedReport } from '../../contracts/payloads/findings';
 import { findingsSince } from '../../contracts/since';
 import { shorten, sourceOf } from '../../lookup/source';
+import { groupBy } from '../../protocol/group-by';
 import type { Note } from '../../protocol/tools/memory';
 import type { Codebase } from '../../resolve/codebase';
 import { fingerprinted, type Draft } from '../../review/fingerprints';
@@ -33,23 +35,36 @@ type Found = Omit<Draft, 'source' | 'related'> & Partial<Draft>;
 /** Errors first. `stale` are all of today's stale memories. */
 export async function findingsOf(compared: Compared, report: ChangeReport, stale: Note[]): Promise<ReviewFinding[]> {
   const { before, now, files } = compared;
-  const unfinished = report.unfinished.map((one): Found => ({
-    ...{ check: 'unfinished', level: one.isCertain ? 'error' : 'warning', ...placeOf(one) },
-    ...{ message: one.message, identity: one.type },
-  }));
   const violations = (await newViolations(before.codebase, now.codebase, files.files)).map(
     ({ severity: level, repo, path, line, message, name, rule }): Found => ({
       ...{ check: 'rule', level, repo, path, line, message, identity: `${name} ${rule.text}` },
       related: [{ repo: rule.repo, path: rule.path, line: rule.line, message: 'The rule is here' }],
     }),
   );
-  const all = [...unfinished, ...contractFindings(compared), ...violations, ...(await memoryFindings(compared, stale))];
+  const all = [
+    ...unfinishedFindings(report.unfinished),
+    ...contractFindings(compared),
+    ...violations,
+    ...(await memoryFindings(compared, stale)),
+  ];
   const drafts = all.map((one) => ({
     ...one,
     source: one.source ?? sourceOf(now.codebase, `${one.repo}/${one.path}`).excerptOfLine(one.line),
     related: one.related ?? [],
   }));
   return fingerprinted(drafts).sort((a, b) => Number(b.level === 'error') - Number(a.level === 'error'));
+}
+
+/** Each proved site is a finding. The doubtful sites of one cause are one together. */
+function unfinishedFindings(all: Unfinished[]): Found[] {
+  // JavaScript lets a call leave arguments out, and add others.
+  const isProved = ({ isCertain, type, file }: Unfinished): boolean =>
+    isCertain && !(type === 'arguments' && file.language === 'javascript');
+  return [...groupBy(all, (one) => (isProved(one) ? one : one.message)).values()].map(([first, ...others]) => ({
+    ...{ check: 'unfinished', level: isProved(first) ? 'error' : 'warning', ...placeOf(first) },
+    ...{ message: first.message, identity: first.type },
+    related: others.map((one) => ({ ...placeOf(one), message: 'Also here' })),
+  }));
 }
 
 function contractFindings({ base, before, now, files }: Compared): Found[] {

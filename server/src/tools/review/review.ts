@@ -1,3 +1,4 @@
+import { commandsFor } from '../../context/tests';
 import type { Engine } from '../../engine/engine';
 import { compareText } from '../../graph/graph';
 import { groupBy } from '../../protocol/group-by';
@@ -13,10 +14,11 @@ import { GitError } from '../../workspace/git';
 import { checkoutAround, pathWithin } from '../../workspace/repositories';
 import { filesAt, type FileChange } from '../../workspace/revision';
 import { changeRecords } from '../change/records';
-import { reportChange } from '../change/report';
+import { reportChange, type ChangeReport } from '../change/report';
 import { comparedContracts, contractsIn, payloadIndexOf } from '../contracts/service';
 import { notebookOf } from '../memory/service';
 import { findingsOf } from './findings';
+import { maxPartLength } from './sections';
 
 /** Reviews the working trees against the commit where they left `base`. Throws `InputError` for a bad base. */
 export async function reviewChange(engine: Engine, base: string): Promise<Review> {
@@ -43,7 +45,10 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
       );
       return {
         findings: await findingsOf({ base, files, before: { codebase: past, contracts }, now }, report, stale),
-        api: inOrder([...onWire, ...exportChanges(past, engine, [...files.overlay.keys()])], files.files),
+        api: inOrder(
+          [...onWire, ...exportChanges(past, engine, [...files.overlay.keys()], now.contracts)],
+          files.files,
+        ),
       };
     });
     const { histories, owners, problems } = await history;
@@ -52,6 +57,7 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
       const { file, line } = engine.graph.info(symbol);
       return !added.has(placeId({ ...file, line }));
     });
+    const sources = histories.filter(({ key }) => engine.graph.file(key));
     const checkout = checkoutAround(engine.roots[0]);
     return {
       base,
@@ -64,10 +70,13 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
       alsoCheck: [],
       api,
       tests: records.tests.map(({ repo, path }) => ({ repo, path })),
-      testCommands: [],
-      untested: [],
+      testCommands: records.testCommands,
+      bestTests: bestTestsOf(engine, report),
+      untested: records.untested.flatMap(({ repo, path, line, name, possible }) =>
+        possible ? [] : { repo, path, line, name },
+      ),
       risks: risksOf(engine, edited, histories),
-      experts: expertsOf(histories),
+      experts: expertsOf(sources.length > 0 ? sources : histories),
       owners: countOwners(owners),
       problems: [...new Set([...report.problems, ...files.unread, ...problems])],
     };
@@ -76,6 +85,16 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
 
 const placeId = ({ repo, path, line }: { repo: string; path: string; line: number }): string =>
   `${repo}/${path}:${line}`;
+
+/** Part of a command is no use, so long ones give way to those for the best files. */
+function bestTestsOf(engine: Engine, { tests, testCommands }: ChangeReport): Review['bestTests'] {
+  let [count, commands] = [tests.length, testCommands];
+  while (commands.some(({ length }) => length > maxPartLength)) {
+    count >>= 1;
+    commands = commandsFor(engine, tests.slice(0, count)).commands;
+  }
+  return { count, commands };
+}
 
 /** What can break others comes first. What was removed gets the line at which its file now has the gap. */
 function inOrder(changes: ApiChange[], files: FileChange[]): ApiChange[] {

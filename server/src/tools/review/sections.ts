@@ -14,8 +14,9 @@ export interface Section {
   limit: number;
 }
 
-const maxPartLength = 400;
+export const maxPartLength = 400;
 const maxSignatureLength = 120;
+const contextWords = 2;
 const maxExperts = 3;
 const maxOwners = 10;
 
@@ -46,15 +47,22 @@ export function apiParts({ change, kind, name, before, after, payloads = [] }: A
   ];
 }
 
-/** Long signatures are shown from just before their first difference. */
+/** Of long signatures only the words that differ are shown, with a few around them. */
 function differenceOf(before: string, after: string): Part[] {
-  let same = 0;
-  while (same < before.length && before[same] === after[same]) same++;
-  const start = same > maxSignatureLength / 2 ? before.lastIndexOf(' ', same - maxSignatureLength / 6) + 1 : 0;
-  const shown = (text: string): Part => ({
-    code: `${start ? '…' : ''}${shorten(text.slice(start), maxSignatureLength)}`,
+  const [olds, news] = [before.split(' '), after.split(' ')];
+  const shorter = Math.min(olds.length, news.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && olds[head] === news[head]) head++;
+  while (head + tail < shorter && olds.at(-1 - tail) === news.at(-1 - tail)) tail++;
+  const isLong = Math.max(before.length, after.length) > maxSignatureLength / 2;
+  const [start, end] = [head, tail].map((same) => (isLong ? Math.max(0, same - contextWords) : 0));
+  const shown = (words: string[]): Part => ({
+    code: shorten(
+      `${start ? '… ' : ''}${words.slice(start, words.length - end).join(' ')}${end ? ' …' : ''}`,
+      maxSignatureLength,
+    ),
   });
-  return ['from', shown(before), 'to', shown(after)];
+  return ['from', shown(olds), 'to', shown(news)];
 }
 
 function riskText({ dependants, dependantFiles, commits, fixes }: Risk): string {
@@ -63,19 +71,32 @@ function riskText({ dependants, dependantFiles, commits, fixes }: Risk): string 
   return `has ${[...(dependants > 0 ? [reach] : []), ...(commits > 1 ? [history] : [])].join('; ')}`;
 }
 
+function testSection(review: Review): Section {
+  const {
+    tests,
+    bestTests: { count, commands },
+  } = review;
+  if (commands.length === 0)
+    return { title: 'Tests to run', rows: tests.map((one) => [{ code: placeText(review, one) }]), limit: 5 };
+  const which = count < tests.length ? `the best ${count} of ${plural(tests.length, 'file')}` : plural(count, 'file');
+  return { title: `Tests to run: ${which}`, rows: commands.map((code) => [{ code }]), limit: 5 };
+}
+
 export function sectionsOf(review: Review): Section[] {
-  const { findings, alsoCheck, api, tests, testCommands, untested, risks, experts, owners, problems } = review;
+  const { findings, alsoCheck, api, untested, risks, experts, owners, problems } = review;
   const at = (place: FilePlace & { line?: number }): Part => ({ code: placeText(review, place) });
   const findingRow = (one: ReviewFinding): Part[] =>
     one.check === 'unfinished' && one.source
-      ? [at(one), `${one.message}:`, { code: one.source }]
+      ? [
+          at(one),
+          ...(one.related.length > 0 ? [`and ${plural(one.related.length, 'other line')}:`] : []),
+          `${one.message}:`,
+          { code: one.source },
+        ]
       : [at(one), one.message];
   const rowsOf = (check: ReviewFinding['check'], level: ReviewFinding['level']): Part[][] =>
     findings.filter((one) => one.check === check && one.level === level).map(findingRow);
   const warnings = (['contract', 'rule', 'unfinished'] as const).flatMap((check) => rowsOf(check, 'warning'));
-  // A command that is cut short would run something else.
-  const commands = testCommands.filter(({ length }) => length <= maxPartLength);
-  const testRows = commands.length > 0 && commands.length === testCommands.length;
   const sections: Section[] = [
     { title: 'Unfinished', rows: rowsOf('unfinished', 'error'), limit: 30 },
     { title: 'Broken contracts', rows: rowsOf('contract', 'error'), limit: 30 },
@@ -84,12 +105,8 @@ export function sectionsOf(review: Review): Section[] {
     { title: 'Also check', rows: alsoCheck.map((one) => [at({ repo: one.repo, path: one.path }), one.why]), limit: 3 },
     { title: 'Memories made stale', rows: rowsOf('memory', 'warning'), limit: 10 },
     { title: 'Public API', rows: api.map((one) => [...apiParts(one), 'at', at(one)]), limit: 12 },
-    {
-      title: 'Tests to run',
-      rows: testRows ? commands.map((code) => [{ code }]) : tests.map((one) => [at(one)]),
-      limit: 5,
-    },
-    { title: 'Reached by no test', rows: untested.map((one) => [at(one), { code: one.name }]), limit: 5 },
+    testSection(review),
+    { title: 'No test was found for', rows: untested.map((one) => [at(one), { code: one.name }]), limit: 5 },
     { title: 'Read most closely', rows: risks.map((one) => [at(one), riskText(one)]), limit: 3 },
     {
       title: 'Who knows this code',
