@@ -4,6 +4,7 @@ import { placeOfSite, type Contract, type ContractReport } from '../contracts/mo
 import { alternativesOf, isObject, item, spellPath } from '../contracts/payloads/shape';
 import type { Field, ObjectShape, Payloads, Shape } from '../contracts/payloads/shape';
 import { groupBy } from '../protocol/group-by';
+import { messageOf } from '../workspace/errors';
 import { placeOfKey, type ApiChange } from './model';
 
 export interface Provided {
@@ -34,7 +35,11 @@ function providersIn({ contracts }: ContractReport): Map<string, Contract> {
 }
 
 /** `isChanged` is asked about the keys of files, then and now. The places of what was removed are the old ones. */
-export function wireChanges(before: Provided, now: Provided, isChanged: (key: string) => boolean): ApiChange[] {
+export function wireChanges(
+  before: Provided,
+  now: Provided,
+  isChanged: (key: string) => boolean,
+): { changes: ApiChange[]; problems: string[] } {
   const [olds, news] = [providersIn(before.report), providersIn(now.report)];
   const only = (change: ApiChange['change'], own: typeof olds, others: typeof olds): ApiChange[] =>
     [...own].flatMap(([key, one]) =>
@@ -44,8 +49,14 @@ export function wireChanges(before: Provided, now: Provided, isChanged: (key: st
     const old = olds.get(key);
     return old?.origin === provider.origin ? { old, provider } : [];
   });
-  const payloadsThen = before.payloadsOf(kept.map(({ old }) => old));
-  const payloadsNow = now.payloadsOf(kept.map(({ provider }) => provider));
+  const whole = [...only('removed', olds, news), ...only('added', news, olds)];
+  let payloadsThen: Payloads[], payloadsNow: Payloads[];
+  try {
+    payloadsThen = before.payloadsOf(kept.map(({ old }) => old));
+    payloadsNow = now.payloadsOf(kept.map(({ provider }) => provider));
+  } catch (error) {
+    return { changes: whole, problems: [`The fields of the public API could not be compared: ${messageOf(error)}`] };
+  }
   const fields = kept.flatMap(({ provider }, i) =>
     parts.flatMap((part) =>
       fieldChanges(payloadsThen[i][part], payloadsNow[i][part], [], new Set(), part === 'request')
@@ -66,7 +77,7 @@ export function wireChanges(before: Provided, now: Provided, isChanged: (key: st
     const name = spellPath(path).replace(/^\[\]\./, '');
     return { change, kind: 'field', name, ...placeOfKey(key), line, before, after, payloads };
   });
-  return [...only('removed', olds, news), ...only('added', news, olds), ...ofFields];
+  return { changes: [...whole, ...ofFields], problems: [] };
 }
 
 const objectsIn = (shape: Shape): ObjectShape[] =>

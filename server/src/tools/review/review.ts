@@ -36,7 +36,7 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
     const records = changeRecords(engine, report);
     const { memories: stale } = await (await notebookOf(engine)).query({ state: 'stale' });
     const now = { codebase: engine, contracts: comparedContracts(engine) };
-    const { findings, api } = await engine.withOverlay(files.overlay, async (past) => {
+    const { findings, api, onWire } = await engine.withOverlay(files.overlay, async (past) => {
       const { analysis, report: contracts } = await contractsIn(engine, past);
       const onWire = wireChanges(
         { report: contracts, payloadsOf: (providers) => analysis.payloadsOf(providers) },
@@ -44,9 +44,10 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
         (key) => files.overlay.has(key),
       );
       return {
+        onWire,
         findings: await findingsOf({ base, files, before: { codebase: past, contracts }, now }, report, stale),
         api: inOrder(
-          [...onWire, ...exportChanges(past, engine, [...files.overlay.keys()], now.contracts)],
+          [...onWire.changes, ...exportChanges(past, engine, [...files.overlay.keys()], now.contracts)],
           files.files,
         ),
       };
@@ -67,7 +68,7 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
       })),
       changedFiles: files.files.length,
       findings,
-      alsoCheck: [],
+      alsoCheck: records.alsoCheck,
       api,
       tests: records.tests.map(({ repo, path }) => ({ repo, path })),
       testCommands: records.testCommands,
@@ -78,7 +79,7 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
       risks: risksOf(engine, edited, histories),
       experts: expertsOf(sources.length > 0 ? sources : histories),
       owners: countOwners(owners),
-      problems: [...new Set([...report.problems, ...files.unread, ...problems])],
+      problems: [...new Set([...records.problems, ...files.unread, ...onWire.problems, ...problems])],
     };
   });
 }
