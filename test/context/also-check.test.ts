@@ -127,12 +127,16 @@ test("a removed field's common name flags only the lines that show its type", as
     {
       'boat.py': 'class Boat:\n    title = ""\n    keel = 0\n',
       'views.py': `def label(boat):\n    return boat.title\n${others}`,
-      'page.twig': '{{ page.title }}\n'.repeat(8) + '{{ boat.title }}\n',
+      'page.html': '{{ page.title }}\n{{ boat.title }}\n',
+      'report.yml': '- page.title\n'.repeat(7) + '- boat.title\n',
     },
     { 'boat.py': ['    title = ""\n', ''] },
   );
-  expect(data.unfinished).toMatchObject([{ path: 'views.py', line: 2, certain: false }]);
-  expect(data.mentions).toMatchObject([{ path: 'page.twig', line: 9 }]);
+  expect(data.unfinished).toMatchObject([
+    { path: 'page.html', line: 2, certain: false },
+    { path: 'views.py', line: 2, certain: false },
+  ]);
+  expect(data.mentions).toMatchObject([{ path: 'report.yml', line: 8 }]);
   expect(text).toContain('Not listed: 20 lines with title and no sign of Boat');
 });
 

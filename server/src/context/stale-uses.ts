@@ -1,5 +1,7 @@
 import { childrenNamed, Flag, has, isCallable, type Expr } from '../facts/facts';
+import type { Edge } from '../graph/model';
 import { callsInto } from '../graph/traversal';
+import { canName, familyOfDialect } from '../languages';
 import type { Codebase } from '../resolve/codebase';
 import { sitesAt } from '../resolve/values/usage';
 import { explicitParameters, misfitOf, shiftOf } from './arguments';
@@ -29,12 +31,31 @@ export function staleUses(codebase: Codebase, changes: SymbolChange[], isUntouch
     const stale = sites.filter(({ isCertain }) => isCertain || type !== 'moved');
     const member = { name: before.decl.name, owner: ownerNameOf(before.decl) };
     const message = `${before.qualifiedName} ${fate}`;
-    return [...stale.map((site) => ({ ...at(site, 'stale-use', message), lost: member })), ...misfits];
+    const inTemplates = (type === 'moved' ? [] : templateSites(codebase, before)).map(
+      ({ file, line, at: offset }): Unfinished => ({
+        type: 'stale-use',
+        file,
+        line,
+        at: offset,
+        message,
+        isCertain: false,
+      }),
+    );
+    const uses = [...stale.map((site) => at(site, 'stale-use', message)), ...inTemplates];
+    return [...uses.map((use) => ({ ...use, lost: member })), ...misfits];
   });
 }
 
 function at({ file, expr, isCertain }: LostSite, type: Unfinished['type'], message: string): Unfinished {
   return { type, file, line: expr.line, at: expr.at, message, isCertain };
+}
+
+/** A template reads the members of its host language's values, which often have no known type. */
+function templateSites({ graph }: Codebase, { decl }: Declared): Edge[] {
+  const family = familyOfDialect(decl.file.dialect);
+  const isHosted = ({ file: { language } }: Edge): boolean =>
+    familyOfDialect(language) !== family && canName(language, family);
+  return ownerNameOf(decl) === '' ? [] : graph.unprovedSites(decl.name).filter(isHosted);
 }
 
 function provedCalls(codebase: Codebase, callee: Declared): LostSite[] {
