@@ -119,6 +119,19 @@ test('only a proved site is an error, and its fingerprint outlasts a move of its
   expect(moved).toMatchObject({ line: 4, fingerprint: review.findings[0].fingerprint });
 });
 
+test('a doubtful use of a removed member is a warning only if nothing else has its name', async () => {
+  const review = await reviewOf(
+    {
+      'shop/cart.py':
+        'class Cart:\n    def grand_total(self): pass\n    def line_count(self): pass\n    def keep(self): pass\n',
+      'shop/report.py': 'class Report:\n    def line_count(self): pass\n',
+      'shop/pay.py': 'def pay(cart):\n    cart.grand_total()\n    cart.line_count()\n',
+    },
+    { 'shop/cart.py': 'class Cart:\n    def keep(self): pass\n' },
+  );
+  expect(findingsIn(review)).toEqual(['warning unfinished shop/pay.py:2']);
+});
+
 test('a rule that a line broke before its edit is not blamed on the change', async () => {
   const review = await reviewOf(
     {

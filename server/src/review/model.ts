@@ -61,7 +61,7 @@ export interface Review {
   api: ApiChange[];
   tests: FilePlace[];
   testCommands: string[];
-  /** Commands that are short enough to show, for the first `count` of `tests`. */
+  /** Commands that are short enough to show, for `count` of the best `tests`. */
   bestTests: { count: number; commands: string[] };
   /** Changed code that no test reaches. */
   untested: (Place & { name: string })[];

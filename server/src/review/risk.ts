@@ -49,7 +49,7 @@ export function risksOf(codebase: Codebase, edited: SymbolRef[], files: FileHist
   return risks.filter((risk) => Math.max(...shares(risk)) >= 1).sort((a, b) => scoreOf(b) - scoreOf(a));
 }
 
-/** Each file has one vote, which its authors share by their commits, the recent ones counting more. One commit counts only for the first. */
+/** Each file has one vote, which its authors share by their commits, the recent ones counting more. */
 export function expertsOf(files: FileHistory[]): Review['experts'] {
   const weightOf = ({ years }: PastCommit): number => 0.5 ** (years / halfLife);
   const shares = files.flatMap(({ key, commits }) => {
@@ -57,7 +57,7 @@ export function expertsOf(files: FileHistory[]): Review['experts'] {
     const total = commits.reduce((sum, commit) => sum + weightOf(commit), 1);
     return commits.filter(({ author }) => author).map((commit) => ({ key, commit, share: weightOf(commit) / total }));
   });
-  return [...groupBy(shares, ({ commit }) => commit.author.toLowerCase()).values()]
+  const people = [...groupBy(shares, ({ commit }) => commit.author.toLowerCase()).values()]
     .map((own) => ({
       name: own[0].commit.author,
       files: new Set(own.map(({ key }) => key)).size,
@@ -65,8 +65,9 @@ export function expertsOf(files: FileHistory[]): Review['experts'] {
       score: own.reduce((sum, { share }) => sum + share, 0),
     }))
     .sort((a, b) => b.score - a.score || compareText(a.name, b.name))
-    .filter(({ commits }, i) => commits > 1 || i === 0)
     .map(({ name, files, commits }) => ({ name, files, commits }));
+  const regulars = people.filter(({ commits }) => commits > 1);
+  return regulars.length > 0 ? regulars : people.slice(0, 1);
 }
 
 /** `names` has each owner once for each file. */

@@ -42,7 +42,7 @@ export async function findingsOf(compared: Compared, report: ChangeReport, stale
     }),
   );
   const all = [
-    ...unfinishedFindings(report.unfinished),
+    ...unfinishedFindings(now.codebase, report.unfinished),
     ...contractFindings(compared),
     ...violations,
     ...(await memoryFindings(compared, stale)),
@@ -56,7 +56,9 @@ export async function findingsOf(compared: Compared, report: ChangeReport, stale
 }
 
 /** Each proved site is a finding. The doubtful sites of one cause are one together. */
-function unfinishedFindings(all: Unfinished[]): Found[] {
+function unfinishedFindings({ graph }: Codebase, unfinished: Unfinished[]): Found[] {
+  // A doubtful use of a name that something else still has is most likely a use of that.
+  const all = unfinished.filter(({ isCertain, lost }) => isCertain || !lost || !graph.hasNamed(lost.name));
   // JavaScript lets a call leave arguments out, and add others.
   const isProved = ({ isCertain, type, file }: Unfinished): boolean =>
     isCertain && !(type === 'arguments' && file.language === 'javascript');

@@ -27,6 +27,11 @@ export const clipped = (part: Part): Part =>
 export const placeText = ({ repositories }: Review, { repo, path, line }: FilePlace & { line?: number }): string =>
   `${repositories.length > 1 ? `${repo}/` : ''}${path}${line ? `:${line}` : ''}`;
 
+/** A sentence with its paths as `placeText` writes them. */
+function withoutRepository({ repositories }: Review, sentence: string): string {
+  return repositories.length === 1 ? sentence.replaceAll(` ${repositories[0].name}/`, ' ') : sentence;
+}
+
 export function summaryOf({ findings, changedFiles, base }: Review): Part[] {
   if (changedFiles === 0) return ['Nothing has changed since', { code: base }];
   const [errors, warnings] = ['error', 'warning'].map((wanted) => findings.filter(({ level }) => level === wanted));
@@ -78,7 +83,7 @@ function testSection(review: Review): Section {
   } = review;
   if (commands.length === 0)
     return { title: 'Tests to run', rows: tests.map((one) => [{ code: placeText(review, one) }]), limit: 5 };
-  const which = count < tests.length ? `the best ${count} of ${plural(tests.length, 'file')}` : plural(count, 'file');
+  const which = count < tests.length ? `${count} of ${plural(tests.length, 'file')}` : plural(count, 'file');
   return { title: `Tests to run: ${which}`, rows: commands.map((code) => [{ code }]), limit: 5 };
 }
 
@@ -93,7 +98,7 @@ export function sectionsOf(review: Review): Section[] {
           `${one.message}:`,
           { code: one.source },
         ]
-      : [at(one), one.message];
+      : [at(one), one.check === 'contract' ? withoutRepository(review, one.message) : one.message];
   const rowsOf = (check: ReviewFinding['check'], level: ReviewFinding['level']): Part[][] =>
     findings.filter((one) => one.check === check && one.level === level).map(findingRow);
   const warnings = (['contract', 'rule', 'unfinished'] as const).flatMap((check) => rowsOf(check, 'warning'));
@@ -102,7 +107,11 @@ export function sectionsOf(review: Review): Section[] {
     { title: 'Broken contracts', rows: rowsOf('contract', 'error'), limit: 30 },
     { title: 'Broken rules', rows: rowsOf('rule', 'error'), limit: 30 },
     { title: 'Warnings', rows: warnings, limit: 10 },
-    { title: 'Also check', rows: alsoCheck.map((one) => [at({ repo: one.repo, path: one.path }), one.why]), limit: 3 },
+    {
+      title: 'Also check',
+      rows: alsoCheck.map((one) => [at({ repo: one.repo, path: one.path }), withoutRepository(review, one.why)]),
+      limit: 3,
+    },
     { title: 'Memories made stale', rows: rowsOf('memory', 'warning'), limit: 10 },
     { title: 'Public API', rows: api.map((one) => [...apiParts(one), 'at', at(one)]), limit: 12 },
     testSection(review),
