@@ -1,5 +1,5 @@
 // Runs the printed commands with the real runners. Each test that runs leaves its mark in a log.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -38,7 +38,7 @@ test.skipIf(process.platform === 'win32').each([
         it('costs aab', () => mark('wrong'));
       });`,
       'whole.test.js': `${imports}${head}beforeEach(() => { price(); });\nit('any', () => mark('whole'));`,
-      'other.test.js': `${imports}${head}it('any', () => mark('wrong'));`,
+      '[not] whole.test.js': `${imports}${head}it('any', () => mark('wrong'));`,
     });
     expect(marks).toEqual(['named', 'whole']);
   },
@@ -61,6 +61,42 @@ func TestMain(m *testing.M) { shop.Price(); os.Exit(m.Run()) }\n`,
       'my shop/pay/pay_test.go': `package pay\nimport ("os"; "testing")\n${mark}func TestPay(t *testing.T) { mark(t) }\n`,
     });
     expect(marks).toEqual(['TestCost', 'TestPay']);
+  },
+  120_000,
+);
+
+const lacks = (...command: string[]): boolean =>
+  process.platform === 'win32' || spawnSync(command[0], command.slice(1)).status !== 0;
+
+test.skipIf(lacks('python', '-m', 'pytest', '--version'))(
+  'pytest runs the listed tests with all their parameters',
+  async () => {
+    const marks = await marksOfRun('price', {
+      'pytest.ini': '',
+      'shop.py': 'def price():\n    pass\n',
+      '-odd/test_cart.py': `import os, pytest, shop
+def mark(text):\n    print(text, file=open(os.environ["MARKS"], "a"), flush=True)
+class TestCart:
+    @pytest.mark.parametrize("size", ["big", "small"])
+    def test_cost(self, size):\n        shop.price()\n        mark(size)
+    def test_costless(self):\n        mark("wrong")\n`,
+    });
+    expect(marks).toEqual(['big', 'small']);
+  },
+  60_000,
+);
+
+test.skipIf(lacks('cargo', '--version'))(
+  'cargo runs the listed tests of a crate',
+  async () => {
+    const marks = await marksOfRun('price', {
+      'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+      'src/lib.rs': 'pub mod cart;',
+      'src/cart/mod.rs': `pub fn price() {}\n#[cfg(test)]\nmod tests {
+        #[test]\nfn cost() { super::price(); std::fs::write(std::env::var("MARKS").unwrap(), "cost").unwrap(); }
+        #[test]\nfn costless() { panic!(); }\n}`,
+    });
+    expect(marks).toEqual(['cost']);
   },
   120_000,
 );

@@ -86,6 +86,13 @@ test('names the changed code that no test reaches, and says when one may', async
   expect(loose.data.untested).toMatchObject([{ name: 'drop_all', possible: true }]);
 });
 
+test('code that is registered with a framework may be reached, although no route to a test is known', async () => {
+  const { data } = await impact('guard', {
+    'app.ts': `import express from 'express';\nfunction guard() {}\nexpress().use(guard);`,
+  });
+  expect(data.untested).toMatchObject([{ name: 'guard', possible: true }]);
+});
+
 test('finds a test however far away it is, also through a method that many types implement', async () => {
   const many = (line: (i: number) => string) => Array.from({ length: 14 }, (_, i) => line(i)).join('\n');
   const { data } = await impact('step0', {
@@ -94,6 +101,18 @@ export interface Job { run(): void }\n${many((i) => `export class Job${i} implem
     'jobs.test.ts': `import type { Job } from './steps';\nexport const check = (job: Job) => job.run();`,
   });
   expect(data.tests).toMatchObject([{ path: 'jobs.test.ts', distance: 16, proved: false }]);
+});
+
+test("a Go suite's method is run by the test function that is given the suite", async () => {
+  const { data } = await impact('Price', {
+    'go.mod': 'module shop',
+    'cart.go': 'package shop\nfunc Price() {}',
+    'order_test.go': 'package shop\nfunc (s *Orders) TestCost() { Price() }',
+    'suite_test.go': `package shop\nimport ("testing"; "github.com/stretchr/testify/suite")\ntype Orders struct{ suite.Suite }
+func TestOrders(t *testing.T) { suite.Run(t, new(Orders)) }\nfunc TestOther(t *testing.T) {}`,
+  });
+  expect(data.tests).toMatchObject([{ proved: true }]);
+  expect(data.testCommands).toEqual([`go test . -run '^(TestOrders)$'`]);
 });
 
 test('a Django project without pytest is tested by manage.py', () =>

@@ -53,6 +53,9 @@ export function isCase(codebase: Codebase, symbol: SymbolRef): boolean {
 export function isSetUp(codebase: Codebase, symbol: SymbolRef): boolean {
   const { graph, program } = codebase;
   if (!isCallable(graph.kindOf(symbol))) return false;
+  // The test function that is given a suite runs its methods, as with testify.
+  if (graph.fileOf(symbol).language === 'go' && /^(Test|Setup|TearDown|(Before|After)Test)/.test(graph.nameOf(symbol)))
+    return true;
   const decl = program.declOf(symbol);
   const fixture = decoratorNamed(decl, /fixture$/);
   if (fixture) {

@@ -10,6 +10,8 @@ import { isTestCode } from './nearby';
 
 /** Each symbol costs a look at its uses, and in tests at its file's facts. */
 const maxVisits = 20_000;
+/** A common name has thousands of unproved sites, and each symbol of that name leads to them all. */
+const maxHops = 300_000;
 /** An unproved site of a name that more symbols have than this probably means another of them. */
 const maxNamesakes = 3;
 
@@ -18,7 +20,7 @@ const protocolName =
   /^(__\w+__|__(get|set|call|invoke|toString)|to_?(s|str|string|json)|String|Error|(Unm|M)arshal\w+|ServeHTTP|equals|(get)?hashCode|compareTo|fmt|drop|operator\W.*)$/i;
 const inertDecorator = /^(staticmethod|classmethod|(cached_)?property|abstractmethod|override|deprecated)$/i;
 
-/** How likely a hop is to be real. A remote one is followed only for code that no other hop ties to a test. */
+/** How likely a hop or a route is to be real. Two possible hops make a remote route. */
 export const Odds = { Proved: 0, Possible: 1, Remote: 2 } as const;
 export type Odds = (typeof Odds)[keyof typeof Odds];
 
@@ -31,7 +33,7 @@ interface Hop {
 
 export interface Visit {
   symbol: SymbolRef;
-  /** The sites on the best route to the change, and the worst odds on it. */
+  /** The sites on the best route to the change, and its odds. */
   distance: number;
   odds: Odds;
   /** Every hop from it towards the change, the best route's first. None for changed code that nothing changed leads to. */
@@ -48,10 +50,13 @@ export function reachOf(codebase: Codebase, changed: SymbolRef[], worstOdds: Odd
   const visits = new Map<SymbolRef, Visit>();
   // Distances are small whole numbers, so a list for each serves as the priority queue.
   const queues: (Visit['hops'] | undefined)[][] = [[], [], []];
+  let hopCount = 0;
   const expand = (used: Visit): void => {
-    for (const hop of hopsFrom(codebase, used)) {
-      if (hop.odds > worstOdds || hop.user === used.symbol) continue;
-      (queues[Math.max(hop.odds, used.odds)][used.distance + Number(!!hop.site)] ??= []).push({ ...hop, used });
+    for (const hop of hopCount < maxHops ? hopsFrom(codebase, used, worstOdds) : []) {
+      hopCount++;
+      const odds = Math.min(hop.odds + used.odds, Odds.Remote);
+      if (odds > worstOdds || hop.user === used.symbol) continue;
+      (queues[odds][used.distance + Number(!!hop.site)] ??= []).push({ ...hop, used });
     }
   };
   for (const symbol of changed) visits.set(symbol, { symbol, distance: 0, odds: Odds.Proved, hops: [] });
@@ -71,10 +76,10 @@ export function reachOf(codebase: Codebase, changed: SymbolRef[], worstOdds: Odd
       }
     }
   }
-  return { visits, complete: true };
+  return { visits, complete: hopCount < maxHops };
 }
 
-function hopsFrom(codebase: Codebase, { symbol, hops }: Visit): Hop[] {
+function hopsFrom(codebase: Codebase, { symbol, hops }: Visit, worstOdds: Odds): Hop[] {
   const { graph, calls } = codebase;
   const { dispatch } = calls;
   const [kind, isChanged, inTest] = [graph.kindOf(symbol), hops.length === 0, isTestCode(graph, symbol)];
@@ -93,16 +98,15 @@ function hopsFrom(codebase: Codebase, { symbol, hops }: Visit): Hop[] {
   const isWide = bases.some((base) => dispatch.implementationsOf(base).length > maxFollowedImplementations);
   const proved = [...usesOf(codebase, symbol), ...inlineCallbackEdges(codebase, symbol)];
   // An override does not run the method that it replaces, and a class's own members are no users of it.
+  const isInside = ({ from }: Edge): boolean => dispatch.ownerOf(from) === symbol || graph.kindOf(from) === 'extension';
   const uses = proved.filter(
-    (edge) =>
-      isChanged || (edge.kind !== 'overrides' && !(isClassLike(kind) && dispatch.ownerOf(edge.from) === symbol)),
+    (edge) => isChanged || !(edge.kind === 'overrides' || (isClassLike(kind) && isInside(edge))),
   );
-  const unproved = graph.isListed(symbol) ? possibleSites(graph, symbol, proved) : [];
-  const isRare = unproved.length > 0 && graph.named(graph.nameOf(symbol)).length <= maxNamesakes;
-  const found: Hop[] = [
-    ...uses.map((edge) => at(isWide && edge.via === 'dispatch' ? Odds.Remote : Odds.Proved)(edge)),
-    ...unproved.map(at(isRare ? Odds.Possible : Odds.Remote)),
-  ];
+  const nameOdds = graph.named(graph.nameOf(symbol)).length <= maxNamesakes ? Odds.Possible : Odds.Remote;
+  const unproved = graph.isListed(symbol) && nameOdds <= worstOdds ? possibleSites(graph, symbol, proved) : [];
+  const oddsOf = ({ via, confidence }: Edge): Odds =>
+    isWide && via === 'dispatch' ? Odds.Remote : confidence === 'possible' ? Odds.Possible : Odds.Proved;
+  const found: Hop[] = [...uses.map((edge) => at(oddsOf(edge))(edge)), ...unproved.map(at(nameOdds))];
 
   const owner = dispatch.ownerOf(symbol);
   const module = graph.fileOf(symbol).symbols[0];
@@ -114,6 +118,8 @@ function hopsFrom(codebase: Codebase, { symbol, hops }: Visit): Hop[] {
     const isData = !isCallable(kind);
     if (isSetUp(codebase, symbol) || kind === 'constructor' || (isData && (holder !== module || isUnused)))
       return [...found, ...implicitly(Odds.Proved, [holder])];
+    // A helper that its own file names is no hook of the runner's.
+    if (unproved.some(({ file }) => file === graph.fileOf(symbol))) return found;
   }
   if (holder === module) {
     const runsOnLoad = !isCallable(kind) || isDecorated(codebase, symbol) || graph.nameOf(symbol) === 'init';

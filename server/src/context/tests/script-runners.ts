@@ -2,10 +2,11 @@
 import { parse } from 'jsonc-parser';
 import { split } from 'shlex';
 import type { SourceFile } from '../../graph/model';
-import { folderOf, foldersUp } from '../../languages/kit/paths';
+import { folderOf, foldersUp, isInside } from '../../languages/kit/paths';
 import type { Codebase } from '../../resolve/codebase';
+import { roleOf } from '../../search/file-role';
 import { isScript } from './conventions';
-import { anyOf, folderWith, textOf, type Runner } from './runner';
+import { anyOf, folderWith, textOf, type Runner, type Target } from './runner';
 
 interface ScriptRunner {
   /** Its package, and its program in a package's scripts. */
@@ -18,6 +19,8 @@ interface ScriptRunner {
   filter?: string;
   /** Options with a value, which tests need wherever the package's own script has them. */
   keeps?: RegExp;
+  /** For a runner that takes a path as part of any file's path: the option that leaves out a glob. */
+  exclude?: string;
 }
 
 /** Where a package has several, a file that imports none of them is the first one's. */
@@ -29,6 +32,7 @@ const table: ScriptRunner[] = [
     start: ['npx', 'vitest', 'run'],
     filter: '-t',
     keeps: /^(-c|--config|--environment)$/,
+    exclude: '--exclude',
   },
   {
     name: 'jest',
@@ -102,6 +106,21 @@ function keptOptions({ name, keeps }: ScriptRunner, folder: string, codebase: Co
   return words.flatMap((word, i) => (keeps?.test(word) && i + 1 < words.length ? [word, words[i + 1]] : []));
 }
 
+/** Leaves out the files whose path holds a target's, as `data.test.ts` holds `a.test.ts`. */
+function exclusions({ exclude }: ScriptRunner, targets: Target[], folder: string, { graph }: Codebase): string[] {
+  if (!exclude) return [];
+  const pathOf = ({ key }: SourceFile): string => key.slice(folder.length + 1);
+  const wanted = targets.map(({ file }) => pathOf(file).toLowerCase());
+  return graph
+    .files()
+    .filter(
+      (file) => isInside(file.key, folder) && roleOf(file) === 'test' && !targets.some((one) => one.file === file),
+    )
+    .map(pathOf)
+    .filter((path) => wanted.some((part) => path.toLowerCase().includes(part)))
+    .map((path) => `${exclude}=${path.replace(/[!()*+?@[\\\]{|}]/g, '\\$&')}`);
+}
+
 export const scriptRunners = table.map((runner): Runner => ({
   folderFor(file, codebase) {
     const chosen = isScript(file) ? choose(file, codebase) : undefined;
@@ -111,8 +130,9 @@ export const scriptRunners = table.map((runner): Runner => ({
   groupOf: ({ only }) => (only && runner.filter ? 'some' : 'all'),
   command(targets, folder, codebase) {
     const titles = targets.flatMap(({ only = [] }) => only.map(({ name }) => name));
+    const options = [...keptOptions(runner, folder, codebase), ...exclusions(runner, targets, folder, codebase)];
     // A test's full name is its title after those of its suites.
     const filter = runner.filter && titles.length > 0 ? [runner.filter, `(^| )${anyOf(titles)}$`] : [];
-    return [...runner.start, ...targets.map(({ path }) => path), ...keptOptions(runner, folder, codebase), ...filter];
+    return [...runner.start, ...targets.map(({ path }) => path), ...options, ...filter];
   },
 }));

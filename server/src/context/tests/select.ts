@@ -20,8 +20,11 @@ import {
 import { isTestCode, namesakeTests, type TestFile } from './nearby';
 import { Odds, reachOf, type Reach, type Visit } from './reach';
 
-/** Guesses multiply along a route, so only the nearest of the files that they lead to are worth running. */
-const maxPossibleFiles = 10;
+/**
+ * Guesses multiply along a route, so only the nearest of the files that they lead to are listed: this many, and as many
+ * again for each of up to three changed symbols without a proved test.
+ */
+const maxPossibleFiles = 5;
 /** Naming more cases than this makes a command too long to read, and saves little. */
 const maxNamedCases = 25;
 
@@ -61,14 +64,22 @@ export function selectTests(codebase: Codebase, changed: SymbolRef[], changedFil
   const product = changed.filter((symbol) => !isTestCode(graph, symbol));
   const near = reachOf(codebase, changed, Odds.Possible);
   const nearHits = hitsOf(codebase, near);
-  const [proved, reached] = [Odds.Proved, Odds.Possible].map((odds) => reachedFrom(nearHits, odds));
+  const [proved, reached] = [Odds.Proved, Odds.Possible].map((odds) =>
+    reachedFrom(
+      nearHits.map(({ visit }) => visit),
+      odds,
+    ),
+  );
+  // Remote routes are followed only for code that no better one ties to a test.
   const far = reachOf(
     codebase,
-    product.filter((symbol) => !proved.has(symbol)),
+    product.filter((symbol) => !reached.has(symbol)),
     Odds.Remote,
   );
   const farHits = hitsOf(codebase, far);
-  const remote = reachedFrom(farHits, Odds.Remote);
+  // A route that ends in a guess or in a file's top level may go on through a framework, as one from middleware does.
+  const openEnds = [...far.visits.values()].filter(({ symbol, odds }) => odds || graph.kindOf(symbol) === 'module');
+  const remote = reachedFrom([...farHits.map(({ visit }) => visit), ...openEnds], Odds.Remote);
   const complete = near.complete && far.complete;
 
   // Remote hits add files, but do not widen what is run of a file that has better ones.
@@ -78,13 +89,14 @@ export function selectTests(codebase: Codebase, changed: SymbolRef[], changedFil
   for (const file of namesakes) {
     if (byFile.has(file) || !holdsTests(codebase, file)) continue;
     const test = { file, line: 1, cases: [], isNamesake: true, isProved: false };
-    ranked.push({ test, rank: [Odds.Possible, 1, 0, 0] });
+    ranked.push({ test, rank: [Odds.Possible, 3, 0, 0, 0] });
   }
   ranked.sort(
     (a, b) => a.rank.map((one, i) => one - b.rank[i]).find(Boolean) ?? compareText(a.test.file.key, b.test.file.key),
   );
   const all = ranked.map(({ test }) => test);
-  const count = all.filter(({ isProved }) => isProved).length + maxPossibleFiles + changedFiles.length - 1;
+  const unproved = product.filter((symbol) => !proved.has(symbol));
+  const count = all.filter(({ isProved }) => isProved).length + maxPossibleFiles * (1 + Math.min(unproved.length, 3));
 
   const hasCode = (symbol: SymbolRef): boolean =>
     isCallable(graph.kindOf(symbol)) &&
@@ -96,8 +108,8 @@ export function selectTests(codebase: Codebase, changed: SymbolRef[], changedFil
   return {
     tests,
     testCommands: commands,
-    untested: product
-      .filter((symbol) => hasCode(symbol) && !proved.has(symbol))
+    untested: unproved
+      .filter(hasCode)
       .map((symbol) => ({ symbol, isPossible: !complete || reached.has(symbol) || remote.has(symbol) })),
     testGaps: { complete, leftOut: all.length - tests.length, withoutCommand: without.length },
   };
@@ -149,9 +161,9 @@ function blocksAround(codebase: Codebase, { symbol, distance, hops }: Visit): Te
   return around.every((block) => block !== undefined) ? around.map(({ name, line }) => ({ name, line })) : undefined;
 }
 
-/** All that the tests lead to by hops with these odds or better. */
-function reachedFrom(hits: Hit[], odds: Odds): Set<SymbolRef> {
-  const reached = new Set(hits.map(({ visit }) => visit));
+/** All that some visits lead to by hops with these odds or better. */
+function reachedFrom(starts: Visit[], odds: Odds): Set<SymbolRef> {
+  const reached = new Set(starts);
   for (const { hops } of reached) for (const hop of hops) if (hop.odds <= odds) reached.add(hop.used);
   return new Set([...reached].map(({ symbol }) => symbol));
 }
@@ -172,6 +184,6 @@ function rankedTest(codebase: Codebase, unsorted: Hit[], isNamesake: boolean): {
   const names = [...new Set(cases.map(({ name }) => name))];
   return {
     test: { file, distance, line, cases: names, only: isWhole ? undefined : cases, isNamesake, isProved: !odds },
-    rank: [odds, isNamesake || distance === 0 ? 0 : 1, distance, -cases.length],
+    rank: [odds, Math.min(distance, isNamesake ? 2 : 3), isNamesake ? 0 : 1, distance, -cases.length],
   };
 }

@@ -29,15 +29,18 @@ export function testSections(engine: Engine, report: ChangeReport, budget: numbe
   ];
 }
 
-/** Part of a command is no use, so commands that are too long give way to those for the best files. */
+/** Part of a command is no use, so commands that are too long give way to those for whole files, and then for the best. */
 function commandSection(engine: Engine, { tests, testCommands }: ChangeReport, tokens: number): Section {
   let [count, rows] = [tests.length, testCommands];
-  while (count > 1 && countTokens(rows.join('\n')) > tokens) {
-    count = Math.ceil(count / 2);
-    rows = commandsFor(engine, tests.slice(0, count)).commands;
+  const isTooLong = (): boolean => countTokens(rows.join('\n')) > tokens;
+  if (!isTooLong()) return { title: '## Test commands', rows, share: 6 };
+  const wholeFiles = tests.map(({ file }) => ({ file }));
+  for (; ; count = Math.ceil(count / 2)) {
+    rows = commandsFor(engine, wholeFiles.slice(0, count)).commands;
+    if (count === 1 || !isTooLong()) break;
   }
-  const which = count < tests.length ? ` for the first ${plural(count, 'file')}; raise budget for all` : '';
-  return { title: `## Test commands${which}`, rows, share: 6 };
+  const which = count < tests.length ? `the first ${plural(count, 'file')}; raise budget for all` : 'whole files';
+  return { title: `## Test commands for ${which}`, rows, share: 6 };
 }
 
 /** What the list of tests may lack. */
