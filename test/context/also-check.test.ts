@@ -174,3 +174,18 @@ test('a Go struct that embeds an interface has its new method, and one that only
   );
   expect(data.unfinished.map(({ message }) => message)).toEqual(['Hand lacks the new Pump.Stop']);
 });
+
+test('names a file of another repository for a contract, but not for a likeness', async () => {
+  const server = `const app = require('express')();\napp.get('/api/boats', function list(req, res) {\n  res.json(boatsInHarbour());\n});\n`;
+  const { call, write } = await open(
+    {
+      'api/package.json': '{ "dependencies": { "express": "4" } }',
+      'api/server.js': server,
+      'web/page.js': `export const load = () => fetch('/api/boats');\n`,
+      'other/server.js': 'function list(res) {\n  res.json(boatsInHarbour());\n}\n',
+    },
+    { git: true },
+  );
+  await write({ 'api/server.js': server.replace('Harbour()', 'Harbour(req.query.page)') });
+  expect((await call('change_impact')).data.alsoCheck).toMatchObject([{ repo: 'web', path: 'page.js' }]);
+});

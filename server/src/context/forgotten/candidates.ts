@@ -13,7 +13,7 @@ import type { Fingerprints } from './fingerprints';
 import { addFileUses, addUsed, addUsers } from './graph-signals';
 import { addActivity, addCoChanges, addSymbolHistory, type PastEdits } from './history-signals';
 import { addPathTies, addPlace, nearnessOf } from './path-signals';
-import { signalNames, Tally, type Candidate } from './signals';
+import { signalGroups, signalNames, Tally, type Candidate, type Signal } from './signals';
 import { addNeighbours, addOtherMembers, addSharedText, holdersOf } from './text-signals';
 import { addUndefinedNames } from './undefined-names';
 
@@ -36,6 +36,9 @@ export interface Change extends Edits {
   changes: SymbolChange[];
   unfinished: Unfinished[];
 }
+
+/** Unrelated repositories have many words, lines and names in common, so a file of another one needs one of these. */
+const crossingSignals = (['what is left unfinished', 'names that nothing defines', 'what the change uses', 'what uses the change', 'interfaces and contracts'] as const).flatMap((group): readonly Signal[] => signalGroups[group]);
 
 const isMigration = /(^|\/)(migrations?|migrate)\//i;
 
@@ -91,7 +94,10 @@ export async function candidatesOf(codebase: Codebase, sources: ChangeSources, c
     if (history && past) addSymbolHistory(tally, history, edit, changesByKey.get(edit.key) ?? [], past);
   }
 
-  const shortlist = bestOf([...tally.candidates.values()]);
+  const repositories = new Set(keys.map(repoOf));
+  const isTied = ({ key, signals }: Candidate): boolean =>
+    repositories.has(repoOf(key)) || crossingSignals.some((name) => signals[name]);
+  const shortlist = bestOf([...tally.candidates.values()].filter(isTied));
   for (const { key } of shortlist) {
     const file = files.get(key);
     addActivity(tally, histories, key);
