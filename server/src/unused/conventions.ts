@@ -41,7 +41,7 @@ const byLanguage: Record<string, Conventions> = {
     hooks:
       /^(to[A-Z]\w*|valueOf|then|next|return|throw|handleEvent|dispose|render|fetch|\w+Callback|(ng|on|before|after|component)[A-Z]\w*)$/,
     files: anyOf(
-      /(^|\/)(pages|routes|layouts|middleware|plugins|public|static|assets|wwwroot|functions|convex|content|theme)\//,
+      /(^|\/)(pages|routes|layouts|middleware|plugins|public|static|assets|wwwroot|functions|convex|content|theme|global)\//,
       /(^|\/)(page|layout|route|loading|(global-)?error|(global-)?not-found|forbidden|unauthorized|template|default|middleware|proxy|instrumentation(-client)?|mdx-components|sitemap|robots|manifest|(apple-)?icon|\w+-image|root|routes|entry[.-]\w+|sw|[\w.-]*[wW]orker|preload|polyfills|setup\w*|\+[\w.@]+|(gatsby|cypress)-\w+|\w+file)\.\w+$/,
       /\.(d|conf|config|setup|stories|story|ios|android|native|web|browser|node|server|client|prod|production|dev|development)\.\w+$/,
       /(^|\/)i18n\/request\.\w+$|(^|\/)javascript\/|[_-]controller\.[jt]s$/,
@@ -71,7 +71,7 @@ const byLanguage: Record<string, Conventions> = {
     discoversTypes: true,
     entries: /^(Main|Program|Startup)$/,
     hooks:
-      /^(To[A-Z]\w*|Equals|Get(HashCode|(Async)?Enumerator|Awaiter|Result)|MoveNext\w*|Deconstruct|Add|Select\w*|Where|(Try)?Parse|(Dispose|Invoke|Bind|Handle|Consume)(Async)?|(Configure|ShouldSerialize|On)\w*|Create\w+Builder)$/,
+      /^(To[A-Z]\w*|Equals|Get(HashCode|(Async)?Enumerator|Awaiter|Result)|MoveNext\w*|Deconstruct|Add|Select\w*|Where|(Try)?Parse|(Dispose|Invoke|Bind|Handle|Consume)(Async)?|(Configure|ShouldSerialize|On)\w*|Create\w+Builder|Awake|Start|Reset|\w*Update|(Page|Application|Session)_\w+)$/,
   },
   php: {
     discoversTypes: true,
@@ -114,6 +114,7 @@ export const discoveredFolder =
 /** Decorators and annotations that register nothing. */
 export const inertDecorator =
   /^(dataclass|staticmethod|classmethod|cache|lru_cache|(async)?contextmanager|final|[dD]eprecated|Obsolete|SuppressWarnings|Suppress|Nullable|NonNull|NotNull|Override|override|derive|inline|must_use)$/;
+export const injected = /^(Service|Repository|Injectable|injectable|Singleton|Slf4j|\w+ArgsConstructor)$/;
 /** Library types that do not keep track of their subclasses. */
 export const inertBase = /^(object|\w*Exception|\w*Error|(Str|Int)?Enum|TypedDict|NamedTuple|Protocol|ABC|str|int)$/;
 /** Calls whose only effect is their result. */
@@ -125,7 +126,7 @@ export const reflection =
 
 /** Code that loads the files of a folder. */
 export const folderLoader =
-  /\b(glob\w*|rglob|readdir\w*|require\.context|require(All|Dir\w*)|iter_modules|walk_packages|import_module|__import__|listdir|scandir|iterdir)\s*[(<]|\b(import|require)\s*\(\s*(?!\s|(\/\*.*?\*\/\s*)?["'][^"']*["']\s*[,)])|\*[\w.-]*(\.[jt]s|\.?\{[.,jtsx]+\})["'`]|[aA]uto[lL]oad/;
+  /\b(glob\w*|rglob|readdir\w*|require\.context|require(All|Dir\w*)|iter_modules|walk_packages|import_module|__import__|listdir|scandir|iterdir)\s*[(<]|(?<!from \S{1,200} )\b(import|require)\s*\(\s*(?!\s|(\/\*.*?\*\/\s*)?["'][^"']*["']\s*[,)])|\*[\w.-]*(\.[jt]s|\.?\{[.,jtsx]+\})["'`]|\b[aA]uto[lL]oad\b/g;
 /** These name every source file, to check or style it and not to run it. */
 export const checkerConfig =
   /(^|\/)\.?(tailwind|eslint|prettier|stylelint|jest|vitest|biome|knip|lint-staged|postcss|uno|[tj]sconfig|package|typedoc|lingui|i18next)[^/]*$|(^|\/)\./;

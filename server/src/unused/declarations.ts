@@ -1,8 +1,26 @@
 /** Decides which declarations can be judged by their uses. The others live as long as what holds them. */
-import { Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr, type FileFacts } from '../facts/facts';
+import {
+  Flag,
+  has,
+  isCallable,
+  isClassLike,
+  isInDatabase,
+  lastName,
+  type Decl,
+  type Expr,
+  type FileFacts,
+} from '../facts/facts';
 import type { SourceFile, SymbolRef } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
-import { discoveredFolder, discoveredName, inertBase, inertDecorator, pureCall, type Conventions } from './conventions';
+import {
+  discoveredFolder,
+  discoveredName,
+  inertBase,
+  inertDecorator,
+  injected,
+  pureCall,
+  type Conventions,
+} from './conventions';
 import type { Offer } from './packages';
 import type { Reach } from './reach';
 
@@ -30,6 +48,12 @@ const markedSignature = /\b(override|extern|external|native|partial|operator|imp
 const staticKinds = /^(variable|constant)$/;
 
 const isRegistered = ({ decorators }: Decl): boolean => decorators.some((one) => !inertDecorator.test(lastName(one)));
+
+/** A container makes it, but calls none of its methods unless they are marked. */
+const isInjected = ({ decorators, name }: Decl): boolean =>
+  decorators.some((one) => injected.test(lastName(one))) &&
+  decorators.every((one) => injected.test(lastName(one)) || inertDecorator.test(lastName(one))) &&
+  !discoveredName.test(name);
 
 /** Whether working out a value may do more than give it. */
 function hasEffect(expr: Expr | undefined): boolean {
@@ -63,7 +87,8 @@ export class Declarations {
       const parent = graph.parentOf(symbol);
       const owner = calls.dispatch.ownerOf(symbol);
       reach.link(symbol, parent);
-      if (decl.kind === 'namespace' && !conventions.loadsFiles && !conventions.keepsTypes) {
+      if (isInDatabase(decl.kind)) reach.keep(symbol, 'framework');
+      else if (decl.kind === 'namespace' && !conventions.loadsFiles && !conventions.keepsTypes) {
         reach.link(module, symbol);
         if (isRegistered(decl)) reach.keep(reach.whole(symbol), 'framework');
       } else if (decl.kind === 'extension') this.readExtension(symbol, decl);
@@ -72,7 +97,8 @@ export class Declarations {
       else if (owner >= 0 && this.isJudgedMethod(decl, owner, source)) {
         const isPrivate = this.isPrivate(decl, source);
         this.candidates.set(symbol, { symbol, owner, scope: 'anywhere', isPrivate });
-        reach.addMethod(owner, symbol);
+        // Even a subclass or a library cannot call what the language itself keeps private.
+        if (!has(decl, Flag.Private)) reach.addMethod(owner, symbol);
         if (source.offer !== 'nothing' && !isPrivate) reach.keepWith(owner, symbol, 'public');
       } else {
         // A nested type or an object is kept whole, since whatever holds it may hand it to anything.
@@ -118,12 +144,14 @@ export class Declarations {
     if (isOffered || file.language === 'python') reach.link(reach.whole(module), reach.whole(symbol));
     if (isOffered && offer === 'all') reach.keep(symbol, 'public');
     if (conventions.entries?.test(decl.name)) return reach.keep(reach.whole(symbol), 'entry');
+    if (isInjected(decl)) return reach.keep(symbol, 'framework');
     if (this.isMarked(decl, source) || this.isDiscovered(decl, source))
       return reach.keep(reach.whole(symbol), 'framework');
     const scope = !conventions.loadsFiles ? 'anywhere' : isOffered || file.language === 'python' ? 'unsettled' : 'file';
     if (!this.isJudged(decl, source)) {
       if (!conventions.loadsFiles) return reach.keep(symbol, 'framework');
       reach.link(module, symbol);
+      if (has(decl, Flag.Hidden) || decl.name === 'default' || decl.parent?.parent) return;
     }
     // What lives with its module is a candidate too, since a mention of it keeps the file.
     this.candidates.set(symbol, { symbol, owner: -1, scope, isPrivate: !isOffered });
@@ -132,6 +160,7 @@ export class Declarations {
   private isJudged(decl: Decl, source: Source): boolean {
     const { conventions, file, text } = source;
     if (!plainName.test(decl.name) || has(decl, Flag.Hidden | Flag.Prototype | Flag.Component)) return false;
+    if (decl.parent?.parent && decl.parent.kind !== 'namespace') return false;
     if (conventions.hooks?.test(decl.name) && !conventions.duckTyped) return false;
     if (decl.kind === 'function') {
       const wrapper = /^[^=(]*=\s*(?!async\b|function\b)(?:\w+\.)*(\w+)\s*[(<]/.exec(text.slice(decl.at, decl.end));

@@ -107,6 +107,9 @@ export async function findUnused(codebase: Codebase, search: UnusedSearch): Prom
   const unsearched = await readTexts(codebase, search, [mentions, loaded, counts]);
   mentions.finish();
   loaded.finish((file) => packages.programs.has(file) || packages.entries.has(file));
+  // What is listed must be safe to delete while everything outside the wanted files stays.
+  for (const { key, symbols } of graph.files())
+    if (!isWanted(key)) symbols.forEach((one) => reach.keep(one, 'elsewhere'));
   reach.run();
 
   const wanted = candidates.filter(({ symbol }) => isWanted(graph.fileOf(symbol).key));
@@ -118,8 +121,11 @@ export async function findUnused(codebase: Codebase, search: UnusedSearch): Prom
     if (reason && reason !== 'entry' && reason !== 'tests') leftOut[reason] = (leftOut[reason] ?? 0) + 1;
   }
   return {
-    unused: { symbols: [...outermost(graph, reach, wanted, undefined), ...columns.unused], routes: routes.unused },
-    testOnly: { symbols: outermost(graph, reach, wanted, 'tests'), routes: routes.testOnly },
+    unused: {
+      symbols: [...outermost(graph, reach, wanted, isWanted, undefined), ...columns.unused],
+      routes: routes.unused,
+    },
+    testOnly: { symbols: outermost(graph, reach, wanted, isWanted, 'tests'), routes: routes.testOnly },
     judged: wanted.length,
     leftOut,
     notes: [
@@ -154,13 +160,23 @@ async function readTexts(
 }
 
 /** The candidates with this fate. A file or a type that shares it stands for all that it holds. */
-function outermost(graph: Graph, reach: Reach, candidates: Candidate[], fate: Reason | undefined): SymbolRef[] {
-  const rows = new Set<SymbolRef>();
+function outermost(
+  graph: Graph,
+  reach: Reach,
+  candidates: Candidate[],
+  isWanted: (key: string) => boolean,
+  fate: Reason | undefined,
+): SymbolRef[] {
+  const modules = graph
+    .files()
+    .flatMap((file) =>
+      isWanted(file.key) && roleOf(file) !== 'test' && file.symbols.length > 0 ? file.symbols[0] : [],
+    );
+  const rows = modules.filter((module) => reach.reasonOf(module) === fate);
   for (const { symbol, owner } of candidates) {
     if (reach.reasonOf(symbol) !== fate) continue;
     const [module] = graph.fileOf(symbol).symbols;
-    if (reach.reasonOf(module) === fate) rows.add(module);
-    else if (owner < 0 || reach.reasonOf(owner) !== fate) rows.add(symbol);
+    if (reach.reasonOf(module) !== fate && (owner < 0 || reach.reasonOf(owner) !== fate)) rows.push(symbol);
   }
-  return [...rows];
+  return rows;
 }

@@ -2,17 +2,21 @@
 import { Flag, has } from '../facts/facts';
 import type { SourceFile } from '../graph/model';
 import { baseNameOf, folderOf, foldersUp, repoOf } from '../languages/kit/paths';
-import { cached } from '../protocol/cached';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 import { roleOf } from '../search/file-role';
-import { checkerConfig, folderLoader } from './conventions';
+import { checkerConfig, conventionsOf, folderLoader } from './conventions';
 import type { Source } from './declarations';
 import type { Text } from './mentions';
 import type { Reach } from './reach';
 
-const paths = /[\w@$~./[\]-]+(?::\w+)?/g;
+const paths = /(?:[\w@$~./[\]-]|(?<=\/)\([\w.-]+\))+(?::\w+)?/g;
 const strings = /(["'`])((?:(?!\1).){1,200})\1/g;
+const buildsPath =
+  /join\(|resolve\(|Path\(|__dirname|__file__|__path__|["'`][\w.${}-]*\/|\/ ["']|(dir|folder|package|path)\w*\s*=/i;
+const isImport = /\bfrom\s*["']|\brequire\(["']/;
+/** How much text on either side of a loader is searched for its folder. */
+const loaderReach = 300;
 const sourceEnding = /^([cm]?[jt]sx?|py|vue|svelte|astro)$/;
 const fold = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
 
@@ -93,27 +97,48 @@ export class LoadedFiles {
       if (before) note(`${before}/${last}`);
       else if (hasEnding || before === '') note(`${repo} /${last}`);
     }
-    if (isProse || checkerConfig.test(path) || !folderLoader.test(text) || isTest) return;
-    if (/__(path|file|name|package)__|__dirname\s*[,)]\s*(?!\s*["'`])|["'`]\.\/?(["'`*]|\$\{)/.test(text))
-      this.loadedFolders.add(folderOf(key));
-    for (const { 2: string, index } of text.matchAll(strings)) {
-      if (/\bfrom\s*$/.test(text.slice(Math.max(0, index - 6), index))) continue;
-      const fixed = string.replace(/(\*|[$]?\{(?!\w+\}\/\w)|%s).*/, '');
-      const folder = /([\w-]+)(?:[/.]|\/[\w-]+[._-])?$/.exec(fixed)?.[1];
-      if (folder) this.loadedFolders.add(`${repo} ${folder}`);
+    const mayLoad = !file || conventionsOf(file)?.loadsFiles;
+    if (mayLoad && !isProse && !isTest && !checkerConfig.test(path)) this.readLoaders(key, text);
+  }
+
+  private readLoaders(key: string, text: string): void {
+    let isIndirect = false;
+    for (const { index } of text.matchAll(folderLoader)) {
+      const around = text.slice(Math.max(0, index - loaderReach), index + loaderReach);
+      const cut = Math.min(index, loaderReach);
+      // The loader's line, and the next if its arguments start there.
+      const [call] = /^(.*[([,]\s*\n)*.*/.exec(around.slice(around.lastIndexOf('\n', cut) + 1)) ?? [''];
+      if (!this.noteFolders(key, call)) isIndirect = true;
     }
+    // The folder is in a variable, so any line that builds a path may name it.
+    if (isIndirect)
+      for (const line of text.split('\n'))
+        if (buildsPath.test(line) && !isImport.test(line)) this.noteFolders(key, line);
+  }
+
+  /** Returns whether the code names any folder. */
+  private noteFolders(key: string, code: string): boolean {
+    const names = [...code.matchAll(strings)].flatMap(({ 2: string }) => {
+      const fixed = string.replace(/(\*|[$]?\{(?!\w+\}\/\w)|%s).*/, '');
+      return /([\w-]+)(?:[/.]|\/[\w-]+[._-])?$/.exec(fixed)?.[1] ?? [];
+    });
+    const [, module] = /(\w+)\.__(?:path|file)__/.exec(code) ?? [];
+    if (module) names.push(module);
+    for (const name of names) this.loadedFolders.add(`${repoOf(key)} ${name}`);
+    const isOwn =
+      names.length === 0 && /__(path|file|name|package)__|__dirname|import\.meta\.|["'`]\.\/?["'`*${]/.test(code);
+    if (isOwn) this.loadedFolders.add(folderOf(key));
+    return names.length > 0 || isOwn;
+  }
+
+  private isLoaded(folder: string): boolean {
+    return this.loadedFolders.has(folder) || this.loadedFolders.has(`${repoOf(folder)} ${baseNameOf(folder)}`);
   }
 
   /** After all texts. `isEntry` tells the files that are known to be started. */
   finish(isEntry: (file: SourceFile) => boolean): void {
     const { reach } = this;
-    const loaded = new Map<string, boolean>();
-    const isLoaded = (folder: string): boolean =>
-      cached(loaded, folder, () =>
-        foldersUp(folder).some(
-          (one) => this.loadedFolders.has(one) || this.loadedFolders.has(`${repoOf(one)} ${baseNameOf(one)}`),
-        ),
-      );
+    const isUnderLoaded = (folder: string): boolean => foldersUp(folder).some((one) => this.isLoaded(one));
     for (const [folder, files] of groupBy(this.files, ({ key }) => folderOf(key))) {
       const strays = files.filter((file) => !this.imported.has(file) && !file.path.endsWith('__init__.py'));
       // Several files side by side that nothing imports are more likely found by a convention than all forgotten.
@@ -122,7 +147,7 @@ export class LoadedFiles {
       for (const file of files) {
         const whole = reach.whole(file.symbols[0]);
         const isStray = !this.imported.has(file);
-        if (isLoaded(folder) || (isConvention && isStray)) reach.keep(whole, 'framework');
+        if (isStray ? isConvention || isUnderLoaded(folder) : this.isLoaded(folder)) reach.keep(whole, 'framework');
         const [stem, parent] = stepsOf(file);
         const names = [`${parent}/${stem}`, `${file.repo} /${stem}`, ...(isStray ? [`${file.repo} ${stem}`] : [])];
         const inTests = names.flatMap((name) => this.named.get(name) ?? []);

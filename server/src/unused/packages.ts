@@ -15,6 +15,8 @@ const applicationSign =
 const librarySign = /\.gemspec$|^\[lib\]|maven-publish|java-library|<distributionManagement|"type":\s*"library"/m;
 const pythonLibrarySign = /^setup\.py$|^\[(build-system|tool\.poetry)\]/m;
 const manifestName = /^(pyproject\.toml|composer\.json|pubspec\.yaml|Cargo\.toml|pom\.xml|build\.gradle.*|.*\.csproj)$/;
+/** Anyone can import a Go module that has a host in its path. */
+const hosted = /^[^/]+\./;
 const entryFields = ['main', 'module', 'browser', 'types', 'typings', 'exports', 'svelte', 'source'];
 const outputFolder = /^(dist|lib|out|build)(\/(esm|cjs|es|types|src))?\//;
 const endings = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.vue', '.svelte'];
@@ -34,6 +36,7 @@ export class Packages {
   readonly entries = new Set<SourceFile>();
   private readonly offers = new Map<Package, Offer>();
   private readonly pythonOffers = new Map<string, Offer>();
+  private importedFolders: Set<string> | undefined;
   private readonly dependedOn: Set<string>;
   private readonly programsOf: Map<Package, SourceFile[]>;
   private readonly filesIn: Map<string, string[]>;
@@ -52,9 +55,28 @@ export class Packages {
 
   offerOf(file: SourceFile): Offer {
     if (file.language === 'go' && (file.namespace === 'main' || /(^|\/)internal\//.test(file.path))) return 'nothing';
+    if (file.language === 'go' && this.isGoLibrary(file)) return 'all';
     if (file.language === 'python') return this.pythonOffer(folderOf(file.key));
     const owner = this.codebase.program.packages.packageOf(file.key);
     return cached(this.offers, owner, () => (this.isApplication(owner) ? 'nothing' : 'all'));
+  }
+
+  /** An application may offer packages too, such as its client: in `pkg`, beside `internal`, or unused by itself. */
+  private isGoLibrary({ key, path }: SourceFile): boolean {
+    const { program, graph } = this.codebase;
+    const { folder, name } = program.packages.packageOf(key);
+    if (!hosted.test(name)) return false;
+    if (/(^|\/)(pkg|sdk|client)\//.test(path) || program.tree.hasFolder(`${folder}/internal`)) return true;
+    this.importedFolders ??= new Set(
+      graph
+        .files()
+        .filter((file) => file.language === 'go' && roleOf(file) === 'source')
+        .flatMap((file) => {
+          const folders = graph.edgesIn(file).flatMap(({ to }) => (to < 0 ? [] : folderOf(graph.fileOf(to).key)));
+          return folders.filter((other) => other !== folderOf(file.key));
+        }),
+    );
+    return !this.importedFolders.has(folderOf(key));
   }
 
   /** Python's manifests are not in the package graph. */
@@ -83,9 +105,9 @@ export class Packages {
     // Without a manifest nothing can be published.
     if (ecosystem === '') return true;
     const programs = this.programsOf.get(owner) ?? [];
-    // Anyone can import a Go module that has a host in its path, and libraries often bring commands along.
+    // Go's libraries often bring commands along, in folders of their own.
     if (programs.some(({ language }) => language === 'go'))
-      return !/^[^/]+\./.test(name) || programs.some(({ key }) => folderOf(key) === folder);
+      return !hosted.test(name) || programs.some(({ key }) => folderOf(key) === folder);
     const signs = this.signsIn(folder);
     if (applicationSign.test(signs)) return true;
     if (librarySign.test(signs) || this.codebase.files.has(`${folder}/src/lib.rs`)) return false;

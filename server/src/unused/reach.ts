@@ -3,7 +3,7 @@ import type { SymbolRef } from '../graph/model';
 import { cached } from '../protocol/cached';
 
 /** Why something is not listed as unused, from the surest reason to the weakest. */
-export const reasons = ['entry', 'public', 'framework', 'unread', 'mention', 'tests'] as const;
+export const reasons = ['entry', 'public', 'framework', 'unread', 'mention', 'tests', 'elsewhere'] as const;
 export type Reason = (typeof reasons)[number];
 
 /**

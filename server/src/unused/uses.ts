@@ -61,6 +61,7 @@ export function keepReflected({ graph, program }: Codebase, reach: Reach, { file
     const symbol = program.symbolOf(decl);
     if (symbol < 0 || !holdsAny(found, decl.start, decl.end)) continue;
     const isType = isClassLike(decl.kind);
+    if (isType) for (const member of graph.childrenOf(symbol)) reach.link(symbol, member);
     const named = [symbol, ...graph.edgesFrom(symbol).map(({ to }) => to)];
     for (const type of isType ? [symbol] : named)
       if (type >= 0 && isClassLike(graph.kindOf(type))) reach.keep(reach.methods(type), 'framework');

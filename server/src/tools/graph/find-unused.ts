@@ -20,6 +20,7 @@ const leftOutWords = [
   ['framework', 'a framework or a convention'],
   ['unread', 'a file read in part'],
   ['mention', 'an unproved site or a mention'],
+  ['elsewhere', 'unused code outside this path'],
 ] as const;
 
 export const findUnusedTool = implementTool(findUnusedDefinition, answer, {
@@ -89,7 +90,7 @@ function footnotes({ leftOut, notes }: Unused): string[] {
   const more = notes.length - maxNotes;
   return [
     ...(kept.length > 0 ? [`Left out as reached: ${kept.join(', ')}.`] : []),
-    'Fields, enum members and overrides are not judged.',
+    'Fields, enum members, constructors and overrides are not judged.',
     ...notes.slice(0, maxNotes),
     ...(more > 0 ? [`… and ${plural(more, 'more note')}; the structured result has all.`] : []),
   ];
