@@ -1,6 +1,6 @@
 // Breaks seeded random functions of a project one at a time, and checks that `change_impact` lists a test that fails.
 // Usage, after a build:
-//   node test/bench/affected-tests.mjs FOLDER --suite pytest|go --cache FILE [--under src] [--seed 1] [--breaks 50]
+//   node test/bench/affected-tests.mjs FOLDER --suite pytest|go|mocha --cache FILE [--under src] [--seed 1] [--breaks 50]
 //     [--clew path/to/clew.js] [--no-score]
 // A break makes a function fail on entry. The tests that each one fails are kept in the cache file, so scoring another
 // build runs no suite. Tests that fail without a break are left out. A test with parameters or subtests counts once.
@@ -27,7 +27,7 @@ const { values, positionals } = parseArgs({
 });
 const suite = suites[values.suite];
 if (!suite || !values.cache || positionals.length !== 1)
-  throw new Error('Give a git repository, --suite pytest or go, and --cache.');
+  throw new Error('Give a git repository, --suite pytest, go or mocha, and --cache.');
 const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'clew-affected-')));
 const root = path.join(folder, path.basename(path.resolve(positionals[0])));
 const git = (...args) => execFileSync('git', args, { cwd: root, encoding: 'utf8' }).trim();
@@ -44,7 +44,7 @@ async function whileBroken({ file, line }, action) {
   }
 }
 
-/** The tests that pass at the start, and the breaks, each with those that it fails. A test is `path::Class.name`. */
+/** The tests that pass at the start, and the breaks, each with those that it fails. A test is `path::name`. */
 async function runSuites(files) {
   const cache = fs.existsSync(values.cache) ? JSON.parse(fs.readFileSync(values.cache, 'utf8')) : {};
   const known = (cache[git('rev-parse', 'HEAD')] ??= { tests: suite.passing(root, files), failing: {} });
@@ -61,7 +61,7 @@ async function runSuites(files) {
   return { tests: known.tests, breaks };
 }
 
-async function listedTests({ url, token }) {
+async function impact({ url, token }) {
   const response = await fetch(new URL('/v1/tools/change_impact', url), {
     method: 'POST',
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', connection: 'close' },
@@ -69,13 +69,21 @@ async function listedTests({ url, token }) {
   });
   const { data, error } = await response.json();
   if (!data?.changes.length) throw new Error(`The break was not seen: ${JSON.stringify(error ?? data)}`);
-  return data.tests;
+  return data;
 }
 
 /** Whether the command for a listed file runs a test. */
-function runs({ path: file, cases, wholeFile = true }, test) {
-  const [home, name] = test.split('::');
-  return home === file && (wholeFile || cases.includes(name));
+function runs({ path: file, cases, wholeFile }, test) {
+  // A second line tells apart the tests of a file that share a title.
+  const [id] = test.split('\n');
+  return wholeFile ? id.startsWith(`${file}::`) : cases.some((name) => id === `${file}::${name}`);
+}
+
+/** The chance that `count` of all tests, drawn at random, include a failing one. */
+function chance(count, failing, all) {
+  let none = 1;
+  for (let i = 0; i < count; i++) none *= Math.max(all - failing - i, 0) / (all - i);
+  return 1 - none;
 }
 
 const percent = (share) => Math.round(share * 1000) / 10;
@@ -83,8 +91,11 @@ const mean = (numbers) => numbers.reduce((sum, one) => sum + Number(one), 0) / n
 
 async function score(address, { tests, breaks }) {
   const rows = [];
-  for (const one of breaks.filter(({ failing }) => failing.length > 0)) {
-    const listed = await whileBroken(one, () => listedTests(address));
+  const calledUntested = { caught: 0, uncaught: 0 };
+  for (const one of breaks) {
+    const { tests: listed, untested } = await whileBroken(one, () => impact(address));
+    if (untested.some(({ possible }) => !possible)) calledUntested[one.failing.length > 0 ? 'caught' : 'uncaught']++;
+    if (one.failing.length === 0) continue;
     const among = (some, files = listed) => some.filter((test) => files.some((file) => runs(file, test))).length;
     const [found, run, { length: failing }] = [among(one.failing), among(tests), one.failing];
     rows.push({ found, run, failing, first: among(one.failing, listed.slice(0, 1)) });
@@ -96,17 +107,20 @@ async function score(address, { tests, breaks }) {
     breaks: breaks.length,
     caught: rows.length,
     listedAFailingTest: rows.filter(({ found }) => found > 0).length,
+    expectedByChance: Math.round(rows.length * mean(rows.map((row) => chance(row.run, row.failing, tests.length)))),
     inTheFirstFile: rows.filter(({ first }) => first > 0).length,
     meanPercentOfFailingListed: percent(mean(rows.map(({ found, failing }) => found / failing))),
     meanPercentOfSuiteListed: percent(mean(shares)),
     medianPercentOfSuiteListed: percent(shares[shares.length >> 1]),
     meanPercentOfSuiteFailing: percent(mean(rows.map(({ failing }) => failing / tests.length))),
+    calledUntested,
   };
 }
 
 let server;
 try {
   execFileSync('git', ['clone', '-q', '--shared', path.resolve(positionals[0]), root]);
+  fs.symlinkSync(path.resolve(positionals[0], 'node_modules'), path.join(folder, 'node_modules'));
   const results = await runSuites(git('ls-files').split('\n'));
   if (!values['no-score']) {
     server = spawn(process.execPath, [values.clew, 'serve', '--json'], {

@@ -8,7 +8,7 @@ import { workspaces } from './support';
 const open = workspaces();
 const modules = path.resolve(import.meta.dirname, '../../node_modules');
 
-async function marksOfRun(symbol: string, files: Record<string, string>): Promise<string[]> {
+async function marksOfRun(symbol: string, files: Record<string, string>, install = ''): Promise<string[]> {
   const { call, engine } = await open(
     Object.fromEntries(Object.entries(files).map(([name, text]) => [`r/${name}`, text])),
   );
@@ -17,7 +17,7 @@ async function marksOfRun(symbol: string, files: Record<string, string>): Promis
   const log = path.join(root, 'marks.log');
   fs.symlinkSync(modules, path.join(root, 'node_modules'));
   const env = { ...process.env, MARKS: log, npm_config_offline: 'true' };
-  execFileSync('sh', ['-ec', data.testCommands.join('\n')], { cwd: root, env, stdio: 'pipe' });
+  execFileSync('sh', ['-ec', [install, ...data.testCommands].join('\n')], { cwd: root, env, stdio: 'pipe' });
   return fs.readFileSync(log, 'utf8').trim().split('\n').sort();
 }
 
@@ -31,16 +31,21 @@ test.skipIf(process.platform === 'win32').each([
   '%s runs the listed tests and no other, whatever their names hold',
   async (runner, imports) => {
     const marks = await marksOfRun('price.js#price', {
-      'package.json': JSON.stringify({ type: 'module', scripts: { test: runner } }),
+      'package.json': JSON.stringify({ type: 'module', scripts: { test: `SHOP=open ${runner}` } }),
+      '.mocharc.json': '{ "spec": "./*.test.js" }',
       'price.js': 'export function price() {}',
       "-it's $(odd).test.js": `${imports}${head}describe('cart', () => {
         it("costs (a+b) isn't \`$HOME\`", () => { price(); mark('named'); });
         it('costs aab', () => mark('wrong'));
       });`,
-      'whole.test.js': `${imports}${head}beforeEach(() => { price(); });\nit('any', () => mark('whole'));`,
+      'escaped.test.js': String.raw`${imports}${head}it('isn\'t \u00e9', () => { price(); mark('escaped'); });
+        it('other', () => {});`,
+      'computed.test.js': `${imports}${head}it(\`costs \${1 + 1}\`, () => { price(); mark('computed'); });
+        it('other', () => {});`,
+      'whole.test.js': `${imports}${head}beforeEach(() => { price(); });\nit('any', () => mark(process.env.SHOP));`,
       '[not] whole.test.js': `${imports}${head}it('any', () => mark('wrong'));`,
     });
-    expect(marks).toEqual(['named', 'whole']);
+    expect(marks).toEqual(['computed', 'escaped', 'named', 'open']);
   },
   60_000,
 );
@@ -58,7 +63,9 @@ test.skipIf(process.platform === 'win32')(
 func TestCost(t *testing.T) { fill(); mark(t) }\nfunc TestCostless(t *testing.T) { mark(t) }\n`,
       'my shop/pay/main_test.go': `package pay\nimport ("os"; "shop"; "testing")
 func TestMain(m *testing.M) { shop.Price(); os.Exit(m.Run()) }\n`,
-      'my shop/pay/pay_test.go': `package pay\nimport ("os"; "testing")\n${mark}func TestPay(t *testing.T) { mark(t) }\n`,
+      'my shop/pay/pay_test.go': `//go:build slow && !short\n
+package pay\nimport ("os"; "testing")\n${mark}func TestPay(t *testing.T) { mark(t) }\n`,
+      'my shop/pay/other_test.go': `//go:build windows\n\npackage pay\nfunc mark() {}\n`,
     });
     expect(marks).toEqual(['TestCost', 'TestPay']);
   },
@@ -99,4 +106,48 @@ test.skipIf(lacks('cargo', '--version'))(
     expect(marks).toEqual(['cost']);
   },
   120_000,
+);
+
+test.skipIf(lacks('rspec', '--version'))(
+  'RSpec runs the listed examples',
+  async () => {
+    const marks = await marksOfRun('price', {
+      'lib/cart.rb': 'class Cart\n  def self.price; end\nend\n',
+      "spec/it's odd_spec.rb": `require 'cart'\ndef mark(text) = File.write(ENV['MARKS'], "#{text}\\n", mode: 'a')
+describe 'orders' do\n  it 'costs' do\n    Cart.price\n    mark 'first'\n  end\n  it('costs') { mark 'wrong' }
+  context 'when empty' do\n    it('costs') { Cart.price; mark 'second' }\n  end\nend\n`,
+    });
+    expect(marks).toEqual(['first', 'second']);
+  },
+  60_000,
+);
+
+test.skipIf(lacks('phpunit', '--version'))(
+  'PHPUnit runs the listed tests of several files, with all their data sets',
+  async () => {
+    const testClass = (name: string, body: string) => `<?php namespace Tests;\nrequire_once 'Cart.php';
+class ${name} extends \\PHPUnit\\Framework\\TestCase {
+function mark($text) { $this->assertNotFalse(file_put_contents(getenv('MARKS'), "$text\\n", FILE_APPEND)); }\n${body} }`;
+    const marks = await marksOfRun(
+      'price',
+      {
+        'composer.json': '{}',
+        'Cart.php': '<?php class Cart { static function price() {} }',
+        'tests/OrderTest.php': testClass(
+          'OrderTest',
+          `static function sizes() { return [['big'], ['small']]; }
+          /** @dataProvider sizes */\nfunction test_cost($size) { \\Cart::price(); $this->mark($size); }
+          function test_costless() { $this->mark('wrong'); }`,
+        ),
+        'tests/BillTest.php': testClass(
+          'BillTest',
+          `function setUp(): void { \\Cart::price(); }\nfunction test_any() { $this->mark('whole'); }`,
+        ),
+        'tests/BigBillTest.php': testClass('BigBillTest', `function test_cost() { $this->mark('wrong'); }`),
+      },
+      'mkdir -p vendor/bin; ln -s "$(command -v phpunit)" vendor/bin',
+    );
+    expect(marks).toEqual(['big', 'small', 'whole']);
+  },
+  60_000,
 );

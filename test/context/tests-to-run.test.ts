@@ -165,18 +165,72 @@ test("Gradle runs a project's task through the wrapper", () =>
     `./gradlew :core:test --tests shop.OrderTest.costs --tests 'shop.OrderTest$Empty.isFree'`,
   ));
 
+test("Gradle finds a project without a build file, and JUnit 4's cases with parameters", () =>
+  checkCommands(
+    'price',
+    {
+      ...java,
+      'build.gradle': '',
+      'core/src/test/java/shop/OrderTest.java': `package shop;\n@RunWith(Parameterized.class)\npublic class OrderTest {
+        @Test public void costs() { Cart.price(); }\n@Test public void other() {} }`,
+    },
+    `gradle :core:test --tests shop.OrderTest.costs --tests 'shop.OrderTest.costs[*]'`,
+  ));
+
+test("Maven's separators in a Kotlin name do not split it", () =>
+  checkCommands(
+    'price',
+    {
+      'pom.xml': '<project/>',
+      'src/main/kotlin/Cart.kt': 'fun price() = 1',
+      'src/test/kotlin/OrderTest.kt':
+        'class OrderTest {\n  @Test\n  fun `adds a+b, twice`() { price() }\n\n  @Test\n  fun other() {}\n}\n',
+    },
+    `mvn test '-Dtest=OrderTest#adds a?b? twice'`,
+  ));
+
+test("a script's variables and Node flags are kept, unless a shell or a terminal would read them", () =>
+  checkCommands(
+    'price.js#price',
+    {
+      'package.json': JSON.stringify({
+        scripts: {
+          test: 'cross-env TZ=UTC DB=$DB node --experimental-vm-modules node_modules/jest/bin/jest.js -c "a\u001b[2J"',
+        },
+      }),
+      'price.js': 'export function price() {}',
+      'a.test.js': `import { price } from './price';\nit('costs', () => price());`,
+    },
+    'env NODE_OPTIONS=--experimental-vm-modules TZ=UTC npx jest --runTestsByPath a.test.js',
+  ));
+
+test('Cargo searches all test crates where the manifest names them itself', () =>
+  checkCommands(
+    'price',
+    {
+      'Cargo.toml': '[package]\nname = "shop"\nautotests = false\n[[test]]\nname = "all"\npath = "tests/root.rs"',
+      'src/lib.rs': 'pub fn price() {}',
+      'tests/root.rs': 'mod orders;\n#[test]\nfn whole() { shop::price(); }',
+      'tests/orders.rs': '#[test]\nfn costs() { shop::price(); }',
+    },
+    'cargo test --tests -- orders::costs whole',
+  ));
+
 test('dotnet filters a project by full names', () =>
   checkCommands(
     'Price',
     {
       'Shop.Tests/Shop.Tests.csproj': '<Project/>',
       'Shop.Tests/Orders.cs': `namespace Shop.Tests;\npublic class Orders {
-        [Fact] public void Costs() { Cart.Price(); }\n[Theory] public void Other() {} }`,
+        [Fact] public void Costs() { Cart.Price(); }\n[Theory] public void Sums(int n) { Cart.Price(); }
+        [Fact] public void CostsLess() {} }`,
+      'Shop.Tests/Sizes.cs': `namespace Shop.Tests;\n[TestFixture(1)] public class Sizes {
+        [Test] public void Fits() { Cart.Price(); }\n[Test] public void Other() {} }`,
       'Shop.Tests/Bills.cs': `namespace Shop.Tests { public class Bills {
         public Bills() { Cart.Price(); }\n[Fact] public void Any() {} } }`,
       'Cart.cs': 'namespace Shop;\npublic class Cart { public static int Price() => 1; }',
     },
-    `(cd Shop.Tests && dotnet test ./Shop.Tests.csproj --filter 'FullyQualifiedName~Shop.Tests.Bills.|FullyQualifiedName~Shop.Tests.Orders.Costs')`,
+    `(cd Shop.Tests && dotnet test --filter 'FullyQualifiedName=Shop.Tests.Orders.Costs|FullyQualifiedName~Shop.Tests.Orders.Sums|FullyQualifiedName~Shop.Tests.Bills.|FullyQualifiedName~Shop.Tests.Sizes')`,
   ));
 
 test('Cargo runs unit and integration tests by their paths', () =>

@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import ts from 'typescript';
 
 const firstStatements = `
 import ast, json, sys
@@ -74,4 +75,39 @@ const go = {
   },
 };
 
-export const suites = { pytest, go };
+const mocha = {
+  failure: 'throw new Error("broken");',
+  isSource: (file) => /\.[cm]?js$/.test(file) && !/(^|\/)tests?\//.test(file),
+  functionsIn: (root, files) =>
+    files.flatMap((file) => {
+      const source = ts.createSourceFile(file, linesOf(root, file).join('\n'), ts.ScriptTarget.Latest);
+      const lineOf = (node) => source.getLineAndCharacterOfPosition(node.getStart(source)).line + 1;
+      const found = [];
+      (function visit(node) {
+        const first = ts.isFunctionLike(node) && node.body?.statements?.[0];
+        if (first && lineOf(first) > lineOf(node.body)) found.push({ file, line: lineOf(first) });
+        ts.forEachChild(node, visit);
+      })(source);
+      return found;
+    }),
+  // The package's test script must be one command that runs Mocha.
+  passing(cwd) {
+    const report = path.join(cwd, '../report.json');
+    fs.rmSync(report, { force: true });
+    const flags = ['--exit', '--reporter', 'json', '--reporter-option', `output=${report}`];
+    const { scripts } = JSON.parse(fs.readFileSync(path.join(cwd, 'package.json'), 'utf8'));
+    const script = scripts.test.replace(/--reporter \S+|--bail/g, '');
+    const { error } = spawnSync('sh', ['-c', `exec ${script} "$@"`, 'sh', ...flags], {
+      cwd,
+      env: { ...process.env, PATH: [path.join(cwd, '../node_modules/.bin'), process.env.PATH].join(path.delimiter) },
+      stdio: 'ignore',
+      timeout: 300_000,
+    });
+    if (error) throw error;
+    // An error while the tests load leaves no report.
+    const { passes } = fs.existsSync(report) ? JSON.parse(fs.readFileSync(report, 'utf8')) : { passes: [] };
+    return [...new Set(passes.map((test) => `${path.relative(cwd, test.file)}::${test.title}\n${test.fullTitle}`))];
+  },
+};
+
+export const suites = { pytest, go, mocha };

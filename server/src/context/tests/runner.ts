@@ -1,8 +1,8 @@
 // What the entries of the table of test runners share.
-import type { SourceFile } from '../../graph/model';
+import type { SourceFile, SymbolRef } from '../../graph/model';
 import { folderOf, foldersUp } from '../../languages/kit/paths';
 import type { Codebase } from '../../resolve/codebase';
-import type { TestCase } from './conventions';
+import { casesIn, type TestCase } from './conventions';
 
 /** A file to run, or some cases of it. */
 export interface Target {
@@ -31,6 +31,15 @@ export function filesAbove({ program }: Codebase, key: string, name: RegExp): st
 export function folderWith(codebase: Codebase, key: string, name: RegExp): string | undefined {
   return filesAbove(codebase, key, name).map(folderOf).at(0);
 }
+
+/** For a runner of some languages that is run beside the nearest file with such a name. */
+export const beside =
+  (languages: string[], name: RegExp): Runner['folderFor'] =>
+  (file, codebase) =>
+    languages.includes(file.language) ? folderWith(codebase, file.key, name) : undefined;
+
+export const functionsOf = ({ file, only }: Target, codebase: Codebase): SymbolRef[] =>
+  only?.flatMap(({ symbol }) => symbol ?? []) ?? casesIn(codebase, file);
 
 export const textOf = (codebase: Codebase, key: string): string =>
   codebase.files.has(key) ? (codebase.readText(key) ?? '') : '';

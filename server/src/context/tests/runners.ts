@@ -1,42 +1,11 @@
 // The test runners: which files are each one's, where it is run, and how it is told which tests to run.
-import { decoratorNamed, isClassLike } from '../../facts/facts';
-import type { SourceFile, SymbolRef } from '../../graph/model';
+import { decoratorNamed } from '../../facts/facts';
+import type { SourceFile } from '../../graph/model';
 import { folderOf } from '../../languages/kit/paths';
-import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
-import { casesIn } from './conventions';
-import { anyOf, filesAbove, folderWith, textOf, type Runner, type Target } from './runner';
+import { classRunners } from './class-runners';
+import { anyOf, beside, filesAbove, folderWith, functionsOf, textOf, type Runner, type Target } from './runner';
 import { scriptRunners } from './script-runners';
-
-/** For a runner of some languages that is run beside the nearest file with such a name. */
-const beside =
-  (languages: string[], name: RegExp): Runner['folderFor'] =>
-  (file, codebase) =>
-    languages.includes(file.language) ? folderWith(codebase, file.key, name) : undefined;
-
-const functionsOf = ({ file, only }: Target, codebase: Codebase): SymbolRef[] =>
-  only?.flatMap(({ symbol }) => symbol ?? []) ?? casesIn(codebase, file);
-
-/** The classes to run, by their full names, each with its methods to run or with none for all. */
-function classesOf(targets: Target[], codebase: Codebase, nesting: string): { name: string; methods: string[] }[] {
-  const { graph } = codebase;
-  const fullName = (type: SymbolRef): string => {
-    const outer = graph.parentOf(type);
-    if (isClassLike(graph.kindOf(outer))) return fullName(outer) + nesting + graph.nameOf(type);
-    if (graph.kindOf(outer) === 'namespace') return graph.qualifiedName(type);
-    return [graph.fileOf(type).namespace, graph.nameOf(type)].filter(Boolean).join('.');
-  };
-  const isOutermost = (one: SymbolRef): boolean =>
-    graph.kindOf(one) === 'class' && /^(module|namespace)$/.test(graph.kindOf(graph.parentOf(one)));
-  return targets.flatMap((target) => {
-    const methods = groupBy(functionsOf(target, codebase), (one) => graph.parentOf(one));
-    const types = new Set([...(target.only ? [] : target.file.symbols.filter(isOutermost)), ...methods.keys()]);
-    return [...types].map((type) => ({
-      name: fullName(type),
-      methods: target.only ? (methods.get(type) ?? []).map((one) => graph.nameOf(one).replaceAll('`', '')) : [],
-    }));
-  });
-}
 
 const pythonConfig = /^(\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.(cfg|py))$/;
 
@@ -69,6 +38,17 @@ const pytest: Runner = {
   ],
 };
 
+/** The toolchain sets these tags itself, and `-tags windows` on Linux would compile the files of both. */
+const platformTag =
+  /^(aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|unix|wasip1|windows|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm|cgo|gc|gccgo|race|ignore|go1\.\d+)$/;
+
+/** The tags that a file's build constraint asks for, in the first of its alternatives. */
+function tagsOf({ file }: Target, codebase: Codebase): string[] {
+  const constraint = /^\/\/go:build (.*)/m.exec(textOf(codebase, file.key))?.[1] ?? '';
+  const [first] = constraint.replace(/!\([^)]*\)|![\w.]+/g, '').split('||');
+  return (first.match(/[\w.]+/g) ?? []).filter((tag) => !platformTag.test(tag));
+}
+
 const go: Runner = {
   folderFor: beside(['go'], /^go\.mod$/),
   groupOf: ({ file }) => folderOf(file.key),
@@ -79,79 +59,22 @@ const go: Runner = {
       targets.every(({ only }) => !only) && targets.length === inPackage.filter((key) => /_test\.go$/.test(key)).length;
     // A file without test functions adds to another file's suite, as with Ginkgo.
     const filter = isAll || names.some(({ length }) => length === 0) ? [] : ['-run', `^${anyOf(names.flat())}$`];
-    const tags = targets.flatMap(({ file }) => /^\/\/go:build (\w+)\s*$/m.exec(textOf(codebase, file.key))?.[1] ?? []);
+    const tags = targets.flatMap((target) => tagsOf(target, codebase));
     const tagged = tags.length > 0 ? ['-tags', [...new Set(tags)].join(',')] : [];
     return ['go', 'test', `.${folderOf(targets[0].file.key).slice(folder.length)}`, ...tagged, ...filter];
   },
 };
 
-const jvmLanguages = ['java', 'kotlin', 'scala'];
-const jvmBuildOf = ({ key, language }: SourceFile, codebase: Codebase): string =>
-  (jvmLanguages.includes(language) && filesAbove(codebase, key, /^(pom\.xml|build\.gradle(\.kts)?)$/).at(0)) || '';
-const wrapperOr = (program: string, wrapper: string, folder: string, { files }: Codebase): string =>
-  files.has(`${folder}/${wrapper}`) ? `./${wrapper}` : program;
-
-const maven: Runner = {
-  folderFor(file, codebase) {
-    const build = jvmBuildOf(file, codebase);
-    if (!build.endsWith('pom.xml')) return undefined;
-    const reactors = filesAbove(codebase, build, /^pom\.xml$/).filter((pom) => /<module>/.test(textOf(codebase, pom)));
-    return folderOf(reactors.at(-1) ?? build);
-  },
-  command(targets, folder, codebase) {
-    const modules = new Set(targets.map(({ file }) => `.${folderOf(jvmBuildOf(file, codebase)).slice(folder.length)}`));
-    const tests = classesOf(targets, codebase, '$').map(({ name, methods }) =>
-      methods.length > 0 ? `${name}#${methods.join('+')}` : name,
-    );
-    // The modules that `-am` builds along have none of these tests.
-    const reactor = ['-pl', [...modules].join(','), '-am', '-Dsurefire.failIfNoSpecifiedTests=false'];
-    const program = wrapperOr('mvn', 'mvnw', folder, codebase);
-    return [program, 'test', `-Dtest=${tests.join(',')}`, ...(modules.has('.') ? [] : reactor)];
-  },
-};
-
-/** Such as `app:integrationTest`, from the project's folder and the file's source set. */
-function gradleTask({ file, path }: Target, codebase: Codebase): string {
-  const build = jvmBuildOf(file, codebase);
-  const inProject = file.key.slice(folderOf(build).length + 1);
-  const sourceSet = /^src\/(\w+Test)\//.exec(inProject)?.[1].replace(/^common/, 'jvm');
-  const task = sourceSet ?? (/^android\s*\{/m.test(textOf(codebase, build)) ? 'testDebugUnitTest' : 'test');
-  return `:${path.replace(/^\.\//, '').slice(0, -inProject.length).replaceAll('/', ':')}${task}`;
-}
-
-const gradle: Runner = {
-  folderFor(file, codebase) {
-    const build = jvmBuildOf(file, codebase);
-    // Android's instrumented tests need a device, and their task takes no filter.
-    if (!build || file.path.includes('src/androidTest/')) return undefined;
-    return folderWith(codebase, build, /^settings\.gradle(\.kts)?$/) ?? folderOf(build);
-  },
-  groupOf: gradleTask,
-  command: (targets, folder, codebase) => [
-    wrapperOr('gradle', 'gradlew', folder, codebase),
-    gradleTask(targets[0], codebase),
-    ...classesOf(targets, codebase, '$')
-      .flatMap(({ name, methods }) => (methods.length > 0 ? methods.map((method) => `${name}.${method}`) : name))
-      .flatMap((test) => ['--tests', test]),
-  ],
-};
-
-const dotnet: Runner = {
-  folderFor: beside(['csharp'], /\.csproj$/),
-  command(targets, _folder, codebase) {
-    // NUnit puts a case's arguments into its name, so the name is searched for and not compared.
-    const names = classesOf(targets, codebase, '+').flatMap(({ name, methods }) =>
-      (methods.length > 0 ? methods : ['']).map((method) => `FullyQualifiedName~${name}.${method}`),
-    );
-    const [project] = filesAbove(codebase, targets[0].file.key, /\.csproj$/);
-    return ['dotnet', 'test', `.${project.slice(folderOf(project).length)}`, '--filter', names.join('|')];
-  },
-};
-
 /** The options that select the crate of a file, and the path of its module in that crate. */
-function crateOf({ file, path }: Target, { files }: Codebase): { options: string[]; module: string[] } {
+function crateOf({ file, path }: Target, codebase: Codebase): { options: string[]; module: string[] } {
   const steps = path.replace(/(\/(mod|lib|main))?\.rs$/, '').split('/');
-  const has = (root: string): boolean => files.has(file.key.slice(0, -path.length) + root);
+  const folder = file.key.slice(0, -path.length);
+  const has = (root: string): boolean => codebase.files.has(folder + root);
+  const manifest = textOf(codebase, `${folder}Cargo.toml`);
+  // Where the manifest lays out the test crates itself, all are searched.
+  if (steps[0] !== 'src' && manifest.includes(`"${path}"`)) return { options: ['--tests'], module: [] };
+  if (steps[0] === 'tests' && /^autotests\s*=\s*false/m.test(manifest))
+    return { options: ['--tests'], module: steps.slice(1).slice(-1) };
   if (steps[0] === 'tests' && (has(`tests/${steps[1]}.rs`) || has(`tests/${steps[1]}/main.rs`)))
     return { options: [`--test=${steps[1]}`], module: steps.slice(2) };
   if (steps[1] === 'bin' && steps.length > 2) return { options: [`--bin=${steps[2]}`], module: steps.slice(3) };
@@ -184,34 +107,6 @@ const cargo: Runner = {
   },
 };
 
-const pest: Runner = {
-  folderFor(file, codebase) {
-    const folder = beside(['php'], /^composer\.json$/)(file, codebase);
-    return folder && textOf(codebase, `${folder}/composer.json`).includes('"pestphp/pest"') ? folder : undefined;
-  },
-  command: (targets) => ['vendor/bin/pest', ...targets.map(({ path }) => path)],
-};
-
-const phpunit: Runner = {
-  folderFor: beside(['php'], /^(phpunit(\.dist)?\.xml(\.dist)?|composer\.json)$/),
-  command(targets, folder, codebase) {
-    const tests = classesOf(targets, codebase, '.').map(
-      ({ name, methods }) =>
-        `${anyOf([name.replaceAll('.', '\\')])}::${methods.length > 0 ? `${anyOf(methods)}\\b` : ''}`,
-    );
-    // Older versions take only one path, so several files are found in the folder that they share.
-    const [first, ...others] = targets.map(({ path }) => path.split('/'));
-    const shared = first.slice(
-      0,
-      [...first, ''].findIndex((step, i) => !step || others.some((one) => one[i] !== step)),
-    );
-    const home = folderWith(codebase, `${folder}/`, /^composer\.json$/) ?? folder;
-    const program = `${'../'.repeat(folder.slice(home.length).split('/').length - 1)}vendor/bin/phpunit`;
-    const filter = others.length > 0 || targets[0].only ? ['--filter', `/^(${tests.join('|')})/`] : [];
-    return [program, ...filter, ...(shared.length > 0 ? [shared.join('/')] : [])];
-  },
-};
-
 const atLines = (targets: Target[]): string[] =>
   targets.map(({ path, only = [] }) => [path, ...only.map(({ line }) => line)].join(':'));
 
@@ -233,17 +128,4 @@ const rails: Runner = {
 };
 
 /** A file is run by the first that takes it. */
-export const runners = [
-  ...scriptRunners,
-  django,
-  pytest,
-  go,
-  maven,
-  gradle,
-  dotnet,
-  cargo,
-  pest,
-  phpunit,
-  rspec,
-  rails,
-];
+export const runners = [...scriptRunners, django, pytest, go, cargo, ...classRunners, rspec, rails];

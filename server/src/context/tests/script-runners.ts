@@ -6,7 +6,7 @@ import { folderOf, foldersUp, isInside } from '../../languages/kit/paths';
 import type { Codebase } from '../../resolve/codebase';
 import { roleOf } from '../../search/file-role';
 import { isScript } from './conventions';
-import { anyOf, folderWith, textOf, type Runner, type Target } from './runner';
+import { anyOf, filesAbove, folderWith, textOf, type Runner } from './runner';
 
 interface ScriptRunner {
   /** Its package, and its program in a package's scripts. */
@@ -19,9 +19,13 @@ interface ScriptRunner {
   filter?: string;
   /** Options with a value, which tests need wherever the package's own script has them. */
   keeps?: RegExp;
-  /** For a runner that takes a path as part of any file's path: the option that leaves out a glob. */
-  exclude?: string;
+  /** Options without a value, which are kept likewise. */
+  keepsFlags?: RegExp;
+  /** The options that leave out the files which it would run along with those that it is given. */
+  exclusions?(paths: string[], folder: string, codebase: Codebase): string[];
 }
+
+const mochaConfig = /^\.mocharc\.\w+$/;
 
 /** Where a package has several, a file that imports none of them is the first one's. */
 const table: ScriptRunner[] = [
@@ -32,7 +36,7 @@ const table: ScriptRunner[] = [
     start: ['npx', 'vitest', 'run'],
     filter: '-t',
     keeps: /^(-c|--config|--environment)$/,
-    exclude: '--exclude',
+    exclusions: partialMatches,
   },
   {
     name: 'jest',
@@ -45,10 +49,12 @@ const table: ScriptRunner[] = [
   {
     name: 'mocha',
     module: 'mocha',
-    config: /^\.mocharc\.\w+$/,
+    config: mochaConfig,
     start: ['npx', 'mocha'],
     filter: '--grep',
-    keeps: /^(-r|--require|--config|--import|--loader|--file|-u|--ui|-t|--timeout)$/,
+    keeps: /^(-r|--require|--config|--import|--loader|--file|-u|--ui|-t|--timeout|-n|--node-option)$/,
+    keepsFlags: /^--exit$/,
+    exclusions: configuredSpecs,
   },
   { name: 'playwright', module: '@playwright/test', start: ['npx', 'playwright', 'test'] },
 ];
@@ -73,11 +79,14 @@ function wordsOf(script: string): string[] {
   }
 }
 
-/** The arguments that each of a package's test scripts gives a program, those of `test` first. */
-const usesIn = (scripts: string[], program: string): string[][] =>
+/** The words around a program in each of a package's test scripts that runs it, those of `test` first. */
+const usesIn = (scripts: string[], program: string): { before: string[]; after: string[] }[] =>
   scripts
     .flatMap((script) => script.split(/&&|\|\||;/).map(wordsOf))
-    .flatMap((words) => (words.includes(program) ? [words.slice(words.indexOf(program) + 1)] : []));
+    .flatMap((words) => {
+      const at = words.findIndex((word) => word.replace(/^(.*\/)?node_modules\/(.*\/)?_?|\.[cm]?js$/g, '') === program);
+      return at < 0 ? [] : { before: words.slice(0, at), after: words.slice(at + 1) };
+    });
 
 /** The runner and folder of the nearest configuration, script or dependency that shows one. */
 function choose(file: SourceFile, codebase: Codebase): { runner: ScriptRunner; folder: string } | undefined {
@@ -99,26 +108,41 @@ function choose(file: SourceFile, codebase: Codebase): { runner: ScriptRunner; f
   return runner && { runner, folder: folderWith(codebase, file.key, /^package\.json$/) ?? file.repo };
 }
 
-function keptOptions({ name, keeps }: ScriptRunner, folder: string, codebase: Codebase): string[] {
-  const words = (usesIn(manifestIn(codebase, folder).scripts, name).at(0) ?? []).flatMap(
-    (word) => /^(--[\w-]+)=(.*)$/.exec(word)?.slice(1) ?? word,
+/** The variables and options of the package's own script that its tests need, such as `TZ=UTC` and `--require`. */
+function keptFromScript({ name, keeps, keepsFlags }: ScriptRunner, folder: string, codebase: Codebase) {
+  const { before = [], after = [] } = usesIn(manifestIn(codebase, folder).scripts, name).at(0) ?? {};
+  // Quoting would change what a shell expands.
+  const isLiteral = (word: string): boolean => !/[$`\p{Cc}]/u.test(word);
+  const nodeFlags = before.filter((word) => word.startsWith('--experimental-'));
+  const variables = [...(nodeFlags.length > 0 ? [`NODE_OPTIONS=${nodeFlags.join(' ')}`] : []), ...before].filter(
+    (word) => /^\w+=/.test(word) && isLiteral(word),
   );
-  return words.flatMap((word, i) => (keeps?.test(word) && i + 1 < words.length ? [word, words[i + 1]] : []));
+  const words = after.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
+  const options = words.flatMap((word, i) => {
+    if (keepsFlags?.test(word)) return word;
+    return keeps?.test(word) && i + 1 < words.length && isLiteral(words[i + 1]) ? [word, words[i + 1]] : [];
+  });
+  return { variables, options };
 }
 
-/** Leaves out the files whose path holds a target's, as `data.test.ts` holds `a.test.ts`. */
-function exclusions({ exclude }: ScriptRunner, targets: Target[], folder: string, { graph }: Codebase): string[] {
-  if (!exclude) return [];
-  const pathOf = ({ key }: SourceFile): string => key.slice(folder.length + 1);
-  const wanted = targets.map(({ file }) => pathOf(file).toLowerCase());
+/** Vitest runs each file whose path holds a given one, as `data.test.ts` holds `a.test.ts`. */
+function partialMatches(paths: string[], folder: string, { graph }: Codebase): string[] {
   return graph
     .files()
-    .filter(
-      (file) => isInside(file.key, folder) && roleOf(file) === 'test' && !targets.some((one) => one.file === file),
-    )
-    .map(pathOf)
-    .filter((path) => wanted.some((part) => path.toLowerCase().includes(part)))
-    .map((path) => `${exclude}=${path.replace(/[!()*+?@[\\\]{|}]/g, '\\$&')}`);
+    .filter((file) => isInside(file.key, folder) && roleOf(file) === 'test')
+    .map(({ key }) => key.slice(folder.length + 1))
+    .filter((path) => !/\p{Cc}/u.test(path))
+    .filter((path) => !paths.includes(path) && paths.some((part) => path.toLowerCase().includes(part.toLowerCase())))
+    .map((path) => `--exclude=${path.replace(/[!()*+?@[\\\]{|}]/g, '\\$&')}`);
+}
+
+/** Mocha adds the given files to the `spec` of its configuration, so it is told to ignore all that are not given. */
+function configuredSpecs(paths: string[], folder: string, codebase: Codebase): string[] {
+  const configs = [`${folder}/package.json`, ...filesAbove(codebase, `${folder}/package.json`, mochaConfig)];
+  if (!configs.some((key) => /(^|[\s{,"'])spec["']?\s*:/.test(textOf(codebase, key)))) return [];
+  // Its globs have no escapes, but `?` matches any character.
+  const globs = paths.flatMap((path) => ['', './'].map((start) => start + path.replace(/[^\w./-]/g, '?')));
+  return [`--ignore=!{${globs.join(',')}}`];
 }
 
 export const scriptRunners = table.map((runner): Runner => ({
@@ -130,9 +154,12 @@ export const scriptRunners = table.map((runner): Runner => ({
   groupOf: ({ only }) => (only && runner.filter ? 'some' : 'all'),
   command(targets, folder, codebase) {
     const titles = targets.flatMap(({ only = [] }) => only.map(({ name }) => name));
-    const options = [...keptOptions(runner, folder, codebase), ...exclusions(runner, targets, folder, codebase)];
+    const { variables, options } = keptFromScript(runner, folder, codebase);
+    const paths = targets.map(({ file }) => file.key.slice(folder.length + 1));
+    const start = [...(variables.length > 0 ? ['env', ...variables] : []), ...runner.start];
+    const exclusions = runner.exclusions?.(paths, folder, codebase) ?? [];
     // A test's full name is its title after those of its suites.
     const filter = runner.filter && titles.length > 0 ? [runner.filter, `(^| )${anyOf(titles)}$`] : [];
-    return [...runner.start, ...targets.map(({ path }) => path), ...options, ...filter];
+    return [...start, ...targets.map(({ path }) => path), ...options, ...exclusions, ...filter];
   },
 }));
