@@ -29,6 +29,23 @@ test('follows a test client from a fixture to the handler', () =>
     'python -m pytest tests/test_http.py::test_price',
   ));
 
+test('a request whose start is unknown proves a route only if no other ends like it', async () => {
+  const request = (path: string) =>
+    `from fastapi.testclient import TestClient\nfrom main import app\ndef test_it(book_url):\n    TestClient(app).get(${path})\n`;
+  const files = {
+    'main.py': `from fastapi import FastAPI\napp = FastAPI()\n@app.get("/account/delete")\ndef close():\n    pass
+@app.get("/books/{id}/delete")\ndef discard(id):\n    pass\n@app.get("/books/{id}/export")\ndef export(id):\n    pass\n`,
+    'tests/test_a.py': request('book_url + "/delete"'),
+    'tests/test_b.py': request('"/account/delete"'),
+    'tests/test_c.py': request('book_url + "/export"'),
+  };
+  expect((await impact('close', files)).data.tests).toMatchObject([
+    { path: 'tests/test_b.py', proved: true },
+    { path: 'tests/test_a.py', proved: false },
+  ]);
+  expect((await impact('export', files)).data.tests).toMatchObject([{ path: 'tests/test_c.py', proved: true }]);
+});
+
 test('a fixture counts for the tests that ask for it, and an autouse one for all of its folder', async () => {
   const fixture = (mark: string) =>
     `import pytest, shop\n@pytest.fixture${mark}\ndef cost():\n    return shop.price()\n`;

@@ -35,6 +35,8 @@ export interface Match {
   fits: Fit[];
   target: Target;
   isExact: boolean;
+  /** Only the end of the path is known. */
+  asSuffix: boolean;
 }
 
 /** Fewer routes than this may be shared with a third party by chance. */
@@ -224,7 +226,7 @@ class HttpMatcher {
         (target.folders.length > 0
           ? !target.isGuess
           : sent.isRelative && fits.every(({ route }) => route.contract.service === service));
-      return fits.length > 0 ? { fits, target, isExact } : undefined;
+      return fits.length > 0 ? { fits, target, isExact, asSuffix } : undefined;
     };
     const own = sent.isRelative ? attempt({ ...direct, folders: [service], isGuess: false }) : undefined;
     if (own?.fits.some(({ route, isLoose }) => route.contract.service === service && !isLoose)) return own;
@@ -284,19 +286,24 @@ class HttpMatcher {
     return where((one) => isNear(one) && isOther(one), implemented) ?? where(isOther, implemented) ?? implemented;
   }
 
-  private link(sent: Sent, { fits, target, isExact }: Match): void {
+  private link(sent: Sent, { fits, target, isExact, asSuffix }: Match): void {
     const { request } = sent;
     const services = new Set(fits.map(({ route }) => route.contract.service));
     const isVague =
       fits[0].isLoose || (new Set(fits.map(({ route }) => route.method)).size > 1 && request.method === 'ANY');
     const id = isVague ? httpId(request.method, pathOf(target.segments)) : fits[0].route.contract.id;
     const consumer = this.ledger.add(id, 'consumer', request);
+    // A test builds `${book.url}/delete` from its data, and means only one of the routes that end so.
+    const isOneOfMany =
+      asSuffix &&
+      consumer.origin === 'test' &&
+      new Set(fits.map(({ route }) => describeSite(route.contract.site))).size > 1;
     for (const { route } of fits) {
       const isSure = isExact && !request.callee && request.method !== 'ANY' && route.contract.origin !== 'spec';
       this.ledger.link(
         consumer,
         route.contract,
-        isVague || services.size > 1 ? 'possible' : isSure ? 'exact' : 'inferred',
+        isVague || isOneOfMany || services.size > 1 ? 'possible' : isSure ? 'exact' : 'inferred',
         target.gateway,
       );
     }
