@@ -63,6 +63,33 @@ test('a fixture counts for the tests that ask for it, and an autouse one for all
   );
 });
 
+test("a helper that the runner's configuration loads counts for all tests of its package", () =>
+  checkCommands(
+    'price',
+    {
+      'web/vitest.config.ts': `export default { test: { setupFiles: ['./test/support/env.ts'] } };`,
+      'web/cart.ts': 'export function price() {}',
+      'web/test/support/env.ts': `import { price } from '../../cart';\nbeforeEach(() => price());`,
+      'web/test/a.test.ts': `it('any', () => {});`,
+      'api/vitest.config.ts': '',
+      'api/b.test.ts': `it('any', () => {});`,
+    },
+    '(cd web && npx vitest run test/a.test.ts)',
+  ));
+
+test("RSpec's shared examples count for the files that ask for them", () =>
+  checkCommands(
+    'price',
+    {
+      '.rspec': '--require spec_helper',
+      'lib/cart.rb': 'class Cart\n  def self.price; end\nend\n',
+      'spec/support/priced.rb': `shared_examples 'priced' do\n  it('costs') { Cart.price }\nend\n`,
+      'spec/bill_spec.rb': `describe 'bills' do\n  it_behaves_like 'priced'\nend\n`,
+      'spec/gift_spec.rb': `describe 'gifts' do\n  it_behaves_like 'priceless'\nend\n`,
+    },
+    'rspec spec/bill_spec.rb',
+  ));
+
 test('set-up methods and cases of a base class count for its subclasses', async () => {
   const { data } = await impact('price', {
     ...prices,
@@ -101,6 +128,22 @@ test('names the changed code that no test reaches, and says when one may', async
     'test_a.py': 'def test_drop(thing):\n    thing.drop_all()\n',
   });
   expect(loose.data.untested).toMatchObject([{ name: 'drop_all', possible: true }]);
+});
+
+test('the tests of a removed function are those that reach a use of it', async () => {
+  const { call, write } = await open(
+    {
+      'r/shop.py': `${prices['shop.py']}def name():\n    return ""\n`,
+      'r/cart.py': 'import shop\ndef total():\n    return shop.price()\n',
+      'r/test_a.py': `import cart\ndef test_total():\n    cart.total()\n${unrelated}`,
+      'r/test_b.py': `import shop\ndef test_price():\n    shop.price()\n${unrelated}`,
+    },
+    { git: true },
+  );
+  await write({ 'r/shop.py': 'def name():\n    return ""\n' });
+  const { data } = await call('change_impact');
+  expect(data.testCommands).toEqual(['python -m pytest test_b.py::test_price test_a.py::test_total']);
+  expect(data.untested).toEqual([]);
 });
 
 test('code that is registered with a framework may be reached, although no route to a test is known', async () => {

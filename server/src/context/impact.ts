@@ -28,13 +28,14 @@ export function impactOf(codebase: Codebase, given: SymbolRef[], diff: Diff | un
   const walk = dependantsOf(codebase, changed, { maxDistance: depth, maxCount: maxDependants });
   const dependants = walk.found.filter(({ symbol }) => !isTestCode(graph, symbol));
   const files = keys.flatMap((key) => graph.file(key) ?? []);
-  const testSelection = selectTests(codebase, changed, files);
+  const stale = diff ? unfinishedIn(codebase, diff) : [];
+  const testSelection = selectTests(codebase, changed, files, stale);
   const isInChange = (key: string, line: number): boolean =>
     given
       .map((symbol) => graph.info(symbol))
       .some(({ file, startLine, endLine }) => file.key === key && startLine <= line && line <= endLine) ||
     (diff !== undefined && !isUntouched(codebase, diff, key, line));
-  return { edited, changed, keys, walk, dependants, testSelection, isInChange };
+  return { edited, changed, keys, walk, dependants, stale, testSelection, isInChange };
 }
 
 export const isLost = (type: SymbolChange['type']): boolean => type === 'renamed' || type === 'removed';
@@ -51,7 +52,7 @@ function isUntouched(codebase: Codebase, { oldLines }: Diff, key: string, line: 
   return oldLines.get(key)?.has(sourceOf(codebase, key).line(line).trim()) ?? true;
 }
 
-export function unfinishedIn(codebase: Codebase, diff: Diff): Unfinished[] {
+function unfinishedIn(codebase: Codebase, diff: Diff): Unfinished[] {
   const isOld = (key: string, line: number): boolean => isUntouched(codebase, diff, key, line);
   const all = [
     ...staleUses(codebase, diff.changes, isOld),

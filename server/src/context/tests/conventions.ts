@@ -4,10 +4,8 @@ import type { Graph } from '../../graph/graph';
 import type { SourceFile, SymbolRef } from '../../graph/model';
 import type { CallGraph } from '../../graph/traversal';
 import { familyOfDialect } from '../../languages';
-import { folderOf, isInside } from '../../languages/kit/paths';
 import { docOf, sourceOf } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
-import { roleOf } from '../../search/file-role';
 import { isTestCode, namedAsTest } from './nearby';
 
 export interface TestCase {
@@ -30,7 +28,7 @@ const setUpMark = /^(Before|After)\w*$|(SetUp|TearDown|Initialize|Cleanup)$/;
 const setUpName = /^(set_?up|tear_?down|pytest_)|^(TestMain|init|(Initialize|Dispose)(Async)?)$/i;
 const blockName = /^(it|test|specify|scenario|example)$/;
 /** Runners load these for all the tests of their folder. */
-const sharedFile = /(^|\/)(conftest\.py|Pest\.php|([\w-]+[.-])?setup(Tests)?\.[cm]?[jt]sx?)$/;
+export const sharedFile = /(^|\/)(conftest\.py|Pest\.php|([\w-]+[.-])?setup(Tests)?\.[cm]?[jt]sx?)$/;
 
 export const isScript = ({ language }: SourceFile): boolean =>
   familyOfDialect(language) === familyOfDialect('typescript');
@@ -96,17 +94,6 @@ export function holdsTests(codebase: Codebase, file: SourceFile): boolean {
   const classes = [...file.symbols].filter((symbol) => isClassLike(graph.kindOf(symbol)));
   const isBase = classes.length > 0 && classes.every((one) => subclassesOf(graph, one).length > 0);
   return namedAsTest.test(file.path) && !isBase && !/(^|\/)test_helper\.\w+$/.test(file.path);
-}
-
-/** The test files that a file's set-up code runs for, apart from those that import it. */
-export function filesSetUpBy(codebase: Codebase, file: SourceFile): SourceFile[] {
-  const folder = folderOf(file.key);
-  if (file.language !== 'go' && !sharedFile.test(file.path)) return [];
-  return codebase.graph.files().filter((other) => {
-    const isBelow = file.language === 'go' ? folderOf(other.key) === folder : isInside(other.key, folder);
-    const isAlike = familyOfDialect(other.language) === familyOfDialect(file.language);
-    return isBelow && isAlike && other !== file && roleOf(other) === 'test' && other.symbols.length > 0;
-  });
 }
 
 const isInheritance = ({ kind }: { kind: string }): boolean => kind === 'extends' || kind === 'implements';

@@ -5,8 +5,10 @@ import { inlineCallbackEdges } from '../../graph/traversal';
 import type { Codebase } from '../../resolve/codebase';
 import { possibleSites } from '../../usages/sites';
 import { maxFollowedImplementations, outermost, usesOf } from '../dependants';
-import { ancestryOf, filesSetUpBy, isCase, isSetUp, subclassesOf } from './conventions';
+import type { Unfinished } from '../unfinished';
+import { ancestryOf, isCase, isSetUp, subclassesOf } from './conventions';
 import { isTestCode } from './nearby';
+import { filesSetUpBy } from './set-up-files';
 
 /** Each symbol costs a look at its uses, and in tests at its file's facts. */
 const maxVisits = 20_000;
@@ -28,7 +30,7 @@ interface Hop {
   user: SymbolRef;
   odds: Odds;
   /** Undefined where the user runs the code without naming it, as a class runs its set-up method. */
-  site?: Edge;
+  site?: Pick<Edge, 'line' | 'at'>;
 }
 
 export interface Visit {
@@ -46,7 +48,9 @@ export interface Reach {
   complete: boolean;
 }
 
-export function reachOf(codebase: Codebase, changed: SymbolRef[], worstOdds: Odds): Reach {
+/** `stale` has the uses of names that are gone, which no edge leads to. */
+export function reachOf(codebase: Codebase, changed: SymbolRef[], worstOdds: Odds, stale: Unfinished[] = []): Reach {
+  const { graph } = codebase;
   const visits = new Map<SymbolRef, Visit>();
   // Distances are small whole numbers, so a list for each serves as the priority queue.
   const queues: (Visit['hops'] | undefined)[][] = [[], [], []];
@@ -61,6 +65,13 @@ export function reachOf(codebase: Codebase, changed: SymbolRef[], worstOdds: Odd
   };
   for (const symbol of changed) visits.set(symbol, { symbol, distance: 0, odds: Odds.Proved, hops: [] });
   for (const visit of [...visits.values()]) expand(visit);
+  const gone: Visit = { symbol: -1, distance: 0, odds: Odds.Proved, hops: [] };
+  for (const site of stale) {
+    const user = outermost(graph, graph.symbolAt(site.file, site.line) ?? site.file.symbols[0]);
+    const odds = site.isCertain ? Odds.Proved : Odds.Possible;
+    // A changed symbol is where a walk starts, and is told by having no hops.
+    if (!visits.has(user)) (queues[odds][1] ??= []).push({ user, odds, site, used: gone });
+  }
   for (const odds of Object.values(Odds)) {
     for (const [distance, hops = []] of queues[odds].entries()) {
       for (const hop of hops) {

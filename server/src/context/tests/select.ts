@@ -5,6 +5,7 @@ import type { SourceFile, SymbolRef } from '../../graph/model';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { roleOf } from '../../search/file-role';
+import type { Unfinished } from '../unfinished';
 import { commandsFor } from './commands';
 import {
   ancestryOf,
@@ -59,10 +60,16 @@ interface Hit {
   cases?: TestCase[];
 }
 
-export function selectTests(codebase: Codebase, changed: SymbolRef[], changedFiles: SourceFile[]): TestSelection {
+export function selectTests(
+  codebase: Codebase,
+  changed: SymbolRef[],
+  changedFiles: SourceFile[],
+  unfinished: Unfinished[],
+): TestSelection {
   const { graph } = codebase;
   const product = changed.filter((symbol) => !isTestCode(graph, symbol));
-  const near = reachOf(codebase, changed, Odds.Possible);
+  const stale = unfinished.filter(({ type, file }) => type === 'stale-use' && file.symbols.length > 0);
+  const near = reachOf(codebase, changed, Odds.Possible, stale);
   const nearHits = hitsOf(codebase, near);
   const [proved, reached] = [Odds.Proved, Odds.Possible].map((odds) =>
     reachedFrom(

@@ -1,7 +1,7 @@
 import { usesOf, type Dependant, type Dependants } from '../../context/dependants';
 import { diffSince, type Diff } from '../../context/diff';
 import { alsoCheckOf, type AlsoCheck } from '../../context/forgotten';
-import { coChangesOf, impactOf, isLost, subjectsOfChange, unfinishedIn } from '../../context/impact';
+import { coChangesOf, impactOf, isLost, subjectsOfChange } from '../../context/impact';
 import type { SymbolChange } from '../../context/symbol-changes';
 import type { TestSelection } from '../../context/tests';
 import type { Unfinished } from '../../context/unfinished';
@@ -72,8 +72,8 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const diff = base === undefined ? undefined : await diffSince(engine, base, signal);
   const changes = diff?.changes ?? [];
 
-  const { edited, changed, keys, walk, dependants, testSelection, isInChange } = impactOf(engine, given, diff, depth);
-  const stale = diff ? unfinishedIn(engine, diff) : [];
+  const impact = impactOf(engine, given, diff, depth);
+  const { edited, changed, keys, walk, dependants, stale, testSelection, isInChange } = impact;
   const repositories = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
   const histories = await historiesOf(engine, repositories);
   const brokenContracts = diff && base ? await contractsBrokenBy(engine, diff, base, signal) : [];
