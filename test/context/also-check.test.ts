@@ -189,3 +189,44 @@ test('names a file of another repository for a contract, but not for a likeness'
   await write({ 'api/server.js': server.replace('Harbour()', 'Harbour(req.query.page)') });
   expect((await call('change_impact')).data.alsoCheck).toMatchObject([{ repo: 'web', path: 'page.js' }]);
 });
+
+test('names the document that still has a removed name, but not the changelog', async () => {
+  const { data } = await impactOf(
+    {
+      'boat.py': 'def weigh_anchor():\n    return 1\n',
+      'docs/sailing.md': '# Sailing\n\nCall `weigh_anchor` first.\n',
+      'CHANGELOG.md': '- Added `weigh_anchor`.\n',
+    },
+    { 'boat.py': ['weigh_anchor', 'set_sail'] },
+  );
+  expect(data.alsoCheck).toEqual([
+    { repo: 'r', path: 'docs/sailing.md', why: 'line 3 still names weigh_anchor, which is gone' },
+  ]);
+});
+
+test('a JavaScript call may leave out a new last argument, but not one that moves the others', async () => {
+  const files = { 'post.js': 'function post(url) {}\npost(1);\n' };
+  const after = async (parameters: string) =>
+    (await impactOf(files, { 'post.js': ['url', parameters] })).data.unfinished;
+  expect(await after('url, query')).toMatchObject([{ line: 2, certain: false }]);
+  expect(await after('query, url')).toMatchObject([{ line: 2, certain: true }]);
+});
+
+test('a rebuilt bundle asks for nothing, and is no limit', async () => {
+  const { data } = await impactOf(
+    { 'locales/en.json': '{ "moor": "Moor" }', 'public/app-3fa9.js': `${"t('moor');".repeat(300)}\n` },
+    { 'public/app-3fa9.js': ['\n', "t('bad state');\n"] },
+  );
+  expect(data).toMatchObject({ alsoCheck: [], problems: [] });
+});
+
+test('gives a tie as the reason, and not a plain word that both files have', async () => {
+  const { data } = await impactOf(
+    {
+      'rates.py': 'def toll(boat):\n    harbour = 1\n    return harbour\n',
+      'bill.py': 'from rates import toll\ndef bill(harbour):\n    return toll(harbour)\n',
+    },
+    { 'rates.py': ['return harbour', 'return harbour * 2'] },
+  );
+  expect(data.alsoCheck).toEqual([{ repo: 'r', path: 'bill.py', why: 'uses toll, which changed' }]);
+});

@@ -202,3 +202,24 @@ test('CODEOWNERS is read as GitHub and GitLab read it', () => {
   const paths = ['a.ts', 'docs/a.md', 'docs/deep/a.md', 'apps/x/y.sql', 'apps/free/a.ts', 'my file'];
   expect(paths.map((path) => ownersOf(path).join())).toEqual(['@all', '@docs', '@all', '@apps,@dba', '', '@me']);
 });
+
+test('names a file to check only if it stands out, and not one that has a finding', async () => {
+  const user = (name: string) => `from rates import toll\ndef ${name}():\n    return toll(1)\n`;
+  const rates = (parameters: string, fee: number) => ({
+    'shop/rates.py': `def toll(${parameters}):\n    return ${fee}\n`,
+  });
+  const reviewAfter = async (change: Files) => {
+    await workspace?.write(change);
+    return reviewChange((workspace as TestWorkspace).engine, 'HEAD');
+  };
+  const before = { ...rates('boat', 1), 'shop/bill.py': user('bill'), 'shop/quote.py': user('quote') };
+  expect((await reviewOf(before, rates('boat', 2))).alsoCheck).toEqual([]);
+  const broken = await reviewAfter({ ...rates('boat, day', 1), 'shop/quote.py': user('quote').replace('1', '1, 2') });
+  expect(findingsIn(broken)).toEqual(['error unfinished shop/bill.py:3']);
+  expect(broken.alsoCheck).toEqual([]);
+  const early = await reviewAfter({
+    ...before,
+    'shop/bill.py': user('bill').replace('import toll', 'import toll, tax'),
+  });
+  expect(early.alsoCheck).toMatchObject([{ path: 'rates.py', why: expect.stringContaining('tax') }]);
+});

@@ -4,6 +4,7 @@ import { InputError } from '../protocol/input-error';
 import type { Codebase } from '../resolve/codebase';
 import { isGeneratedPath } from '../workspace/file-roles';
 import { changesSince, readOldFiles, type WorkingTrees } from '../workspace/revision';
+import { isMinified } from '../workspace/source-text';
 import { changesBetween, type SymbolChange, type Version } from './symbol-changes';
 
 /** Each costs a call of git and a parse. */
@@ -53,6 +54,8 @@ export async function diffSince(
   const oldLines = new Map<string, Set<string>>();
   const pairs = old.flatMap(({ key, oldKey, text, failure }, i) => {
     const [facts, after] = [oldFacts[i], currentVersion(codebase, key)];
+    // Nobody wrote a bundle, so nothing is lost by leaving it out.
+    if (!after && isMinified(key, codebase.readText(key) ?? text ?? '')) return [];
     if (failure || (text !== undefined && !facts) || (!after && codebase.files.has(key))) {
       problems.push(
         failure ? `${key} was not compared: ${failure}.` : `${key} could not be parsed, so it was not compared.`,

@@ -39,5 +39,11 @@ export function filesLike(graph: Graph, path: string): { files: SourceFile[]; sh
   return best;
 }
 
+/** A file's name if that says which file is meant, and otherwise its path. */
+export function nameOrPath(graph: Graph, key: string): string {
+  const ending = key.slice(key.lastIndexOf('/'));
+  return graph.files().some((other) => other.key !== key && other.key.endsWith(ending)) ? key : ending.slice(1);
+}
+
 const stemOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.'));
 const familyOf = (path: string): string => path.slice(path.lastIndexOf('.')).replace(/^\.[cm]?[jt]sx?$/, '.js');

@@ -2,7 +2,7 @@ import { cached } from '../protocol/cached';
 import type { Concept } from '../search/query';
 import { confidenceOf, type History } from './history';
 import type { RankedFile, Scoreboard } from './scoreboard';
-import { baseNameOf } from '../languages/kit/paths';
+import { nameOrPath } from './file-names';
 
 /** By repository. */
 export type Histories = ReadonlyMap<string, History>;
@@ -54,7 +54,7 @@ export function addCoChanges(board: Scoreboard, histories: Histories, seeds: Ran
     const partners = histories.get(file.repo)?.partnersOf(file.path) ?? [];
     for (const partner of partners.sort((a, b) => b.together - a.together).slice(0, partnersOfOne)) {
       const why = (): string =>
-        `changed with ${baseNameOf(file.path)} in ${partner.together} of ${partner.outOf} commits`;
+        `changed with ${nameOrPath(board.graph, file.key)} in ${partner.together} of ${partner.outOf} commits`;
       board.add(`${file.repo}/${partner.path}`, 'changedTogether', share * confidenceOf(partner), why);
     }
   }

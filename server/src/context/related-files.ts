@@ -3,11 +3,10 @@ import { EdgeColumn, edgeWidth } from '../graph/edge-rows';
 import type { Graph } from '../graph/graph';
 import type { SourceFile, SymbolRef } from '../graph/model';
 import type { CallGraph } from '../graph/traversal';
-import { baseNameOf } from '../languages/kit/paths';
 import { roleOf } from '../search/file-role';
 import type { Hit } from '../search/ranking';
 import { moduleNameOf } from '../search/segment-builder';
-import { filesCalled } from './file-names';
+import { filesCalled, nameOrPath } from './file-names';
 import type { RankedFile, Scoreboard } from './scoreboard';
 import type { Signal } from './weights';
 
@@ -87,7 +86,12 @@ export function addFileTies(board: Scoreboard, seeds: RankedFile[], candidates: 
   for (const { file, share } of seeds) {
     const namesakes = filesCalled(graph, moduleNameOf(file.key)).filter(({ key }) => key !== file.key);
     for (const { key } of namesakes.length <= maxTied ? namesakes : [])
-      board.add(key, 'sameName', share / Math.sqrt(namesakes.length), () => `is named as ${baseNameOf(file.path)} is`);
+      board.add(
+        key,
+        'sameName',
+        share / Math.sqrt(namesakes.length),
+        () => `is named as ${nameOrPath(graph, file.key)} is`,
+      );
   }
   const known = seeds.map(({ file, share }) => ({
     key: file.key,
@@ -98,7 +102,7 @@ export function addFileTies(board: Scoreboard, seeds: RankedFile[], candidates: 
     const source = graph.file(file.key);
     for (const seed of known) {
       if (seed.key === file.key) continue;
-      const name = baseNameOf(seed.key);
+      const name = (): string => nameOrPath(graph, seed.key);
       const [ours, theirs] = [file.key, seed.key].map((key) => key.split('/').slice(1, -1));
       const parted = ours.findIndex((folder, i) => folder !== theirs[i]);
       const common = parted < 0 ? ours.length : parted;
@@ -108,8 +112,8 @@ export function addFileTies(board: Scoreboard, seeds: RankedFile[], candidates: 
         filesUsedBy(graph, source).get(seed.source.slot),
         filesUsedBy(graph, seed.source).get(source.slot),
       ];
-      if (uses) board.add(file.key, 'usesFile', seed.share, () => `uses ${name}`);
-      if (used) board.add(file.key, 'usedByFile', seed.share, () => `is used by ${name}`);
+      if (uses) board.add(file.key, 'usesFile', seed.share, () => `uses ${name()}`);
+      if (used) board.add(file.key, 'usedByFile', seed.share, () => `is used by ${name()}`);
     }
   }
 }
@@ -120,7 +124,7 @@ export function addTestTies(board: Scoreboard, tests: RankedFile[]): void {
   for (const { file, signals } of tests) {
     const subject = moduleNameOf(file.key).replace(/^test_|[._-]?(tests?|spec)$/i, '');
     const strength = signals.fileWords ** 2;
-    const why = (): string => `is tested by ${baseNameOf(file.key)}, which matches`;
+    const why = (): string => `is tested by ${nameOrPath(graph, file.key)}, which matches`;
     const namesakes = filesCalled(graph, subject);
     for (const { key } of namesakes.length <= 4 ? namesakes : [])
       board.add(key, 'testNamedAfter', strength / namesakes.length, why);

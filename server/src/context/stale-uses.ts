@@ -84,7 +84,12 @@ function checkCall(
   const misfit = overloads.some((overload) => !misfitOf(call, overload))
     ? undefined
     : misfitOf(call, decl, before.decl);
-  if (misfit) return at(site, 'arguments', `call of ${after.qualifiedName} ${misfit}`);
+  if (misfit) {
+    // JavaScript lets a call leave out the last arguments, and add others.
+    const isAllowed = decl.file.dialect === 'javascript' && !shiftOf(call, before.decl, decl);
+    const isCertain = site.isCertain && !isAllowed;
+    return at({ ...site, isCertain }, 'arguments', `call of ${after.qualifiedName} ${misfit}`);
+  }
   const doubt =
     isUntouched(site.file.key, site.expr.line) && (shiftOf(call, before.decl, decl) ?? retypingOf(call, before, after));
   if (!doubt) return undefined;

@@ -46,7 +46,7 @@ const tooLarge = (maxBytes: number): SourceText & { skipped: string } => ({
   skipped: `too large: over ${maxBytes / 1024} KB (the maxFileSizeKB setting)`,
 });
 
-function isMinified(file: string, text: string): boolean {
+export function isMinified(file: string, text: string): boolean {
   if (isMinifiedPath(file)) return true;
   let packed = 0;
   for (let start = 0, end; start < text.length; start = end + 1) {

@@ -2,6 +2,7 @@
 import { languageOfPath } from '../../languages';
 import { baseNameOf, repoOf } from '../../languages/kit/paths';
 import type { Codebase } from '../../resolve/codebase';
+import type { Mention } from '../../usages/mentions';
 import { isGeneratedPath } from '../../workspace/file-roles';
 import type { History } from '../history';
 import type { Edit } from './edits';
@@ -13,6 +14,7 @@ export interface Companion {
 
 const schemaFile = /\.(proto|graphqls?|gql|thrift|prisma)$/;
 const comment = /^(\/\/|\/?\*|#|$)/;
+const pastRecord = /(^|\/)(change(s|logs?)|history|news|release[_-]?notes|releases|migrations?|migrate)([./_-]|$)/i;
 /** A generated file follows a source that it changed with in this many commits, and this share of them. */
 const [minTogether, minShare] = [3, 0.7];
 
@@ -45,6 +47,13 @@ export function staleOutputs(
     const others = outputs.length > 1 ? ` with ${outputs.length - 1} more` : '';
     return [{ key: outputs[0], why: `is generated from ${key}${others}, and has not been generated again` }];
   });
+}
+
+/** The documents and configuration that still write a name which the change removed. A changelog is meant to. */
+export function staleTexts(oldNames: Mention[], changed: ReadonlySet<string>): Companion[] {
+  return oldNames
+    .filter(({ file, kind }) => kind !== 'word' && !changed.has(file.key) && !pastRecord.test(file.path))
+    .map(({ file, line, name }) => ({ key: file.key, why: `line ${line} still names ${name}, which is gone` }));
 }
 
 const translationCall =

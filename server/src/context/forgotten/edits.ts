@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Codebase } from '../../resolve/codebase';
 import { isGeneratedPath } from '../../workspace/file-roles';
+import { isMinified } from '../../workspace/source-text';
 import type { Diff } from '../diff';
 
 /** A change of more files is a sweep. Its smallest edits say the most about what belongs to it. */
@@ -47,6 +48,7 @@ export function editsOf(codebase: Codebase, { keys, oldTexts }: Diff): Edits {
   const edits = versions
     .filter(({ key }) => changed.has(key) && !isGeneratedPath(key))
     .filter(({ before, after }) => Math.max(before.length, after.length) <= maxTextLength)
+    .filter(({ key, before, after }) => !isMinified(key, after || before))
     .sort((a, b) => growthOf(a) - growthOf(b))
     .slice(0, maxEdits)
     .map((edit) => ({ ...edit, hunks: hunksBetween(linesOf(edit.before), linesOf(edit.after)) }));

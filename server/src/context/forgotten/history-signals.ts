@@ -20,8 +20,11 @@ export function addCoChanges(tally: Tally, histories: ReadonlyMap<string, Histor
     const [repo, history] = [repoOf(key), histories.get(repoOf(key))];
     if (!history) continue;
     const partners = new Map(history.partnersOf(pathOf(key)).map((partner) => [partner.path, partner]));
-    const whyOf = (path: string) => (): string =>
-      `changed with ${key} in ${partners.get(path)?.together} of its ${partners.get(path)?.outOf} commits`;
+    const whyOf = (path: string): (() => string) | undefined => {
+      const { together = 0, outOf } = partners.get(path) ?? {};
+      // One shared commit is no habit.
+      return together > 1 ? () => `changed with ${key} in ${together} of its ${outOf} commits` : undefined;
+    };
     for (const [path, partner] of partners) {
       const share = partner.together / (history.agesOf(path).length + 2);
       tally.add(`${repo}/${path}`, 'changedTogether', confidenceOf(partner) ** 2, whyOf(path));
@@ -77,13 +80,13 @@ export function addSymbolHistory(
         other,
         'symbolCommits',
         strength / commit.paths.length,
-        () => `changed with ${what} in ${commit.hash.slice(0, 8)}`,
+        () => `changed with ${what} in commit ${commit.hash.slice(0, 8)}`,
       );
       tally.add(
         other,
         'wordCommits',
         shared / Math.sqrt(words.size * written.size + 1) / Math.sqrt(commit.paths.length),
-        () => `changed with a like edit of ${key} in ${commit.hash.slice(0, 8)}`,
+        () => `changed with a similar edit of ${key} in commit ${commit.hash.slice(0, 8)}`,
       );
     }
   }

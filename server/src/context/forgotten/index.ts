@@ -2,12 +2,13 @@
 import { repoOf } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
+import type { Mention } from '../../usages/mentions';
 import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import type { Diff } from '../diff';
-import type { CoChange } from '../history';
+import { confidenceOf, type CoChange } from '../history';
 import type { Unfinished } from '../unfinished';
 import { candidatesOf, isWritten, type ChangeSources } from './candidates';
-import { missingTranslations, staleOutputs, type Companion } from './companions';
+import { missingTranslations, staleOutputs, staleTexts, type Companion } from './companions';
 import { editsOf } from './edits';
 import { rank } from './rank';
 
@@ -17,17 +18,33 @@ const maxCompanions = 2;
 /** A file that is less likely than this is not worth a look. */
 const minShare = 0.01;
 
+/** Most changes are whole, so a reader who did not ask hears only of a file that is at least this likely. */
+const firmShare = 0.6;
+/** Three commits of three are a habit, and three of four are not yet. */
+const minHabit = 0.55;
+
 export interface AlsoCheck {
   repo: string;
   path: string;
   why: string;
+  /** Whether it is worth a look even if nothing else suggests that a file was left out. */
+  isFirm: boolean;
 }
 
-/** `habits` are the files that often changed with the edited ones. They add documents and configuration. */
+interface Findings {
+  diff: Diff;
+  unfinished: Unfinished[];
+  /** Where a removed or renamed name is still written. */
+  oldNames: Mention[];
+  /** The files that often changed with the edited ones. */
+  habits: (CoChange & { repo: string })[];
+}
+
+/** Code is ranked. Generated files, catalogues, documents and configuration are added by rule. */
 export async function alsoCheckOf(
   codebase: Codebase,
   sources: ChangeSources,
-  { diff, unfinished, habits }: { diff: Diff; unfinished: Unfinished[]; habits: (CoChange & { repo: string })[] },
+  { diff, unfinished, oldNames, habits }: Findings,
 ): Promise<AlsoCheck[]> {
   const { edits, changed } = editsOf(codebase, diff);
   if (edits.length === 0) return [];
@@ -39,20 +56,30 @@ export async function alsoCheckOf(
     const file = codebase.files.get(key);
     return file !== undefined && !isWritten(file) && !isTestPath(file.path) && !isGeneratedPath(file.path);
   };
+  const habitual = habits
+    .filter((habit) => confidenceOf(habit) >= minHabit)
+    .map(({ repo, path, follows, together, outOf }) => ({
+      key: `${repo}/${path}`,
+      why: `changed with ${repo}/${follows} in ${together} of its ${outOf} commits`,
+    }));
+  const firm = (companions: Companion[]) =>
+    firstOfEach(companions)
+      .slice(0, maxCompanions)
+      .map((one) => ({ ...one, isFirm: true }));
   const rows = [
-    ...staleOutputs(codebase, sources.histories, edits, changed).slice(0, maxCompanions),
-    ...missingTranslations(codebase, edits, changed).slice(0, maxCompanions),
-    ...ranked.filter(({ share }) => share >= minShare),
-    ...habits
-      .map(({ repo, path, follows, together, outOf }) => ({
-        key: `${repo}/${path}`,
-        why: `changed with ${repo}/${follows} in ${together} of its ${outOf} commits`,
-      }))
-      .filter(isOtherText)
-      .slice(0, maxCompanions),
+    ...firm(staleOutputs(codebase, sources.histories, edits, changed)),
+    ...firm(missingTranslations(codebase, edits, changed)),
+    ...ranked
+      .filter(({ share }) => share >= minShare)
+      .map(({ key, why, share }) => ({ key, why, isFirm: share >= firmShare })),
+    ...firm(staleTexts(oldNames, changed).filter(isOtherText)),
+    ...firm(habitual.filter(isOtherText)),
   ];
-  return Array.from(groupBy(rows, ({ key }) => key).values(), ([{ key, why }]) => {
+  return firstOfEach(rows).map(({ key, why, isFirm }) => {
     const repo = repoOf(key);
-    return { repo, path: key.slice(repo.length + 1), why };
+    return { repo, path: key.slice(repo.length + 1), why, isFirm };
   });
 }
+
+const firstOfEach = <Row extends Companion>(rows: Row[]): Row[] =>
+  Array.from(groupBy(rows, ({ key }) => key).values(), ([first]) => first);

@@ -39,10 +39,10 @@ export function addPathTies(tally: Tally, edits: Edit[], files: WorkspaceFile[])
   for (const one of all) for (const word of one.words) cached(byWord, word, () => []).push(one);
   const keysOf = (some: typeof all = []): string[] => some.map(({ key }) => key);
   for (const { key, before, hunks } of edits) {
-    tally.spread(keysOf(byName.get(nameOf(key))), 'sameName', 1, () => `is named as ${key} is`);
+    tally.spread(keysOf(byName.get(nameOf(key))), 'sameName', 1, () => `has the same name as ${key}`);
     tally.spread(keysOf(byFolder.get(folderOf(key))), 'sameFolder', 1, () => `lies beside ${key}`);
     for (const word of wordsOfPath(key))
-      tally.spread(keysOf(byWord.get(word)), 'pathWords', 1, () => `is named much as ${key} is`);
+      tally.spread(keysOf(byWord.get(word)), 'pathWords', 1, () => `has a name like that of ${key}`);
     const fresh = without(wordsIn(hunks.flatMap(({ added }) => added).join('\n')), wordsIn(before));
     const terms = new Set(termsOf([...fresh.values()].join(' ')));
     for (const term of terms)

@@ -1,4 +1,4 @@
-import { signalNames, type Candidate, type Signal } from './signals';
+import { signalGroups, signalNames, type Candidate, type Signal } from './signals';
 import fitted from './weights.json';
 
 /** For each signal, the weight of each of its `scales`. `node test/bench/relevance.mjs fit-omissions` writes them. */
@@ -22,7 +22,22 @@ export interface Ranked {
   why: string;
 }
 
-/** The likeliest few, each with the cause that counted most. */
+/** A likeness ranks well, but tells a reader less than a tie does, so it must count this many times more to be the reason. */
+const likenessHandicap = 4;
+/** A tie that other signals imply has no weight, and is still a good reason. */
+const leastOfTie = 0.3;
+const likenesses = new Set<Signal>([
+  ...(['newWords', 'editedWords', 'nearWords', 'fileWords', 'nearLines', 'fileLines', 'lacksWord'] as const),
+  ...(['usesFile', 'usedByFile'] as const),
+  ...signalGroups['history of symbols'],
+  ...signalGroups['names and folders'],
+]);
+const ties = new Set<Signal>(['newlyUsed', 'usesSignature', 'usesSymbol', 'counterpart', 'acrossContract', 'doubtful']);
+
+const tellingOf = ({ name, part }: { name: Signal; part: number }): number =>
+  likenesses.has(name) ? part / likenessHandicap : ties.has(name) ? part + leastOfTie : part;
+
+/** The likeliest few, each with the cause that says most. */
 export function rank(candidates: Candidate[], limit: number, weights: Weights = fitted): Ranked[] {
   const strongest = strongestOf(candidates);
   const scored = candidates.map((candidate) => {
@@ -38,7 +53,7 @@ export function rank(candidates: Candidate[], limit: number, weights: Weights = 
     .sort((a, b) => b.odds - a.odds || (a.key < b.key ? -1 : 1))
     .slice(0, limit)
     .map(({ key, odds, parts, reasons }) => {
-      const causes = parts.sort((a, b) => b.part - a.part).flatMap(({ name }) => reasons[name] ?? []);
-      return { key, share: odds / total, why: causes[0].text() };
+      const causes = parts.sort((a, b) => tellingOf(b) - tellingOf(a)).flatMap(({ name }) => reasons[name] ?? []);
+      return { key, share: odds / total, why: causes.at(0)?.text() ?? 'shares words or a past commit with the change' };
     });
 }

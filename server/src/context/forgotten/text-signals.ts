@@ -1,6 +1,7 @@
 // What the words and lines of the edits say: a file that shares rare ones is about the same thing.
 import { cached } from '../../protocol/cached';
 import type { WorkspaceFile } from '../../resolve/codebase';
+import { isCommonWord } from '../../usages/mention-kind';
 import type { SymbolChange } from '../symbol-changes';
 import { ownerNameOf } from '../unfinished';
 import type { Edit } from './edits';
@@ -12,6 +13,7 @@ const maxHolders = 80;
 const maxOtherMembers = 8;
 const maxNewMembers = 40;
 const maxQuotedLength = 50;
+const plainWordSignals = new Set<Signal>(['newWords', 'editedWords', 'nearWords', 'fileWords', 'sameEdit']);
 
 /** The unedited files that have a word or line of the edited ones. */
 export type Holders = Map<number, WorkspaceFile[]>;
@@ -24,18 +26,22 @@ export function holdersOf(edits: Edit[], files: WorkspaceFile[], fingerprints: F
   );
 }
 
+const isPlainWord = (text: string): boolean => /^[\p{L}\d]+$/u.test(text) && isCommonWord(text);
+
 const quote = (text: string): string =>
   `"${text.length > maxQuotedLength ? `${text.slice(0, maxQuotedLength)}…` : text}"`;
 
 export function addSharedText(tally: Tally, edits: Edit[], changes: SymbolChange[], holders: Holders): void {
   const seen = new Map<Signal, Set<number>>();
-  const add = (signal: Signal, terms: Terms, why?: (text: string) => string): void => {
+  const add = (signal: Signal, terms: Terms, why: (text: string) => string): void => {
     const counted = cached(seen, signal, () => new Set<number>());
     for (const [hash, text] of terms) {
       const files = holders.get(hash) ?? [];
       if (files.length > maxHolders || counted.has(hash)) continue;
       counted.add(hash);
-      for (const { key } of files) tally.add(key, signal, 1 / files.length ** 0.85, why && (() => why(text)));
+      // That two files both have a plain word convinces nobody.
+      const reason = plainWordSignals.has(signal) && isPlainWord(text) ? undefined : () => why(text);
+      for (const { key } of files) tally.add(key, signal, 1 / files.length ** 0.85, reason);
     }
   };
   const editedAt = new Map<number, string[]>();
@@ -46,18 +52,22 @@ export function addSharedText(tally: Tally, edits: Edit[], changes: SymbolChange
     const [wordsNow, linesNow] = [wordsIn(after), linesIn(after)];
     add('newWords', without(wordsIn(added), wordsIn(before)), (word) => `has ${word}, which is new in ${key}`);
     add('goneWords', without(wordsIn(removed), wordsNow), (word) => `still has ${word}, which is gone from ${key}`);
-    add('editedWords', wordsIn(`${added}\n${removed}`), (word) => `has ${word}, as an edited line of ${key} does`);
-    add('nearWords', wordsIn(context), (word) => `has ${word}, which is beside an edit in ${key}`);
+    add('editedWords', wordsIn(`${added}\n${removed}`), (word) => `names ${word}, as an edited line of ${key} does`);
+    add('nearWords', wordsIn(context), (word) => `names ${word}, as a line next to an edit in ${key} does`);
     add('fileWords', wordsNow, (word) => `shares names such as ${word} with ${key}`);
     add('removedLines', linesIn(removed), (line) => `still has ${quote(line)}, which was changed in ${key}`);
     add('addedLines', linesIn(added), (line) => `has ${quote(line)}, which was added to ${key}`);
-    add('nearLines', linesIn(context), (line) => `has ${quote(line)}, which is beside an edit in ${key}`);
+    add('nearLines', linesIn(context), (line) => `has ${quote(line)}, which is next to an edit in ${key}`);
     add('fileLines', linesNow, () => `has lines in common with ${key}`);
     const place = `${removed}\n${context}`;
     for (const [hash, text] of [...linesIn(place), ...wordsIn(place)]) {
       const keys = cached(editedAt, hash, () => []);
       if (keys.push(key) === 2)
-        add('sameEdit', new Map([[hash, text]]), () => `has ${quote(text)}, edited in both ${keys[0]} and ${keys[1]}`);
+        add(
+          'sameEdit',
+          new Map([[hash, text]]),
+          () => `has ${quote(text)}, where both ${keys[0]} and ${keys[1]} were edited`,
+        );
     }
   }
   for (const { before, after } of changes) {

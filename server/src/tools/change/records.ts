@@ -17,7 +17,7 @@ export function changeRecords(engine: Engine, report: ChangeReport) {
       message: one.message,
       certain: one.isCertain,
     })),
-    alsoCheck: report.alsoCheck,
+    alsoCheck: report.alsoCheck.map(({ repo, path, why }) => ({ repo, path, why })),
     dependants: dependants.map(({ symbol, distance, edge }) => ({
       ...symbolRecord(graph, symbol),
       distance,

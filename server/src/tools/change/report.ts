@@ -88,10 +88,10 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const written = await findMentions(engine, subjects, [...uses, ...unproved, ...stale], { signal });
   const { unfinished, mentions, notes } = withoutCommonNames(engine, stale, written, subjects);
   const changedTogether = coChangesOf(engine, histories, keys);
-  const sources = changeSourcesOf(engine, histories);
-  const alsoCheck = diff ? await alsoCheckOf(engine, sources, { diff, unfinished, habits: changedTogether }) : [];
   const lostNames = new Set(changes.flatMap(({ type, before }) => (isLost(type) && before ? before.decl.name : [])));
   const oldNames = { ...mentions, found: mentions.found.filter(({ name }) => lostNames.has(name)) };
+  const findings = diff && { diff, unfinished, oldNames: oldNames.found, habits: changedTogether };
+  const alsoCheck = findings ? await alsoCheckOf(engine, changeSourcesOf(engine, histories), findings) : [];
   const edges = dependants.map(({ edge }) => edge);
   return {
     ...{ base, depth, diff, keys, changes, given, edited, changed },

@@ -59,11 +59,8 @@ export async function findingsOf(compared: Compared, report: ChangeReport, stale
 function unfinishedFindings({ graph }: Codebase, unfinished: Unfinished[]): Found[] {
   // A doubtful use of a name that something else still has is most likely a use of that.
   const all = unfinished.filter(({ isCertain, lost }) => isCertain || !lost || !graph.hasNamed(lost.name));
-  // JavaScript lets a call leave arguments out, and add others.
-  const isProved = ({ isCertain, type, file }: Unfinished): boolean =>
-    isCertain && !(type === 'arguments' && file.language === 'javascript');
-  return [...groupBy(all, (one) => (isProved(one) ? one : one.message)).values()].map(([first, ...others]) => ({
-    ...{ check: 'unfinished', level: isProved(first) ? 'error' : 'warning', ...placeOf(first) },
+  return [...groupBy(all, (one) => (one.isCertain ? one : one.message)).values()].map(([first, ...others]) => ({
+    ...{ check: 'unfinished', level: first.isCertain ? 'error' : 'warning', ...placeOf(first) },
     ...{ message: first.message, identity: first.type },
     related: others.map((one) => ({ ...placeOf(one), message: 'Also here' })),
   }));

@@ -6,7 +6,7 @@ import { pastCommits } from '../../review/authors';
 import { checkBase, isShallow } from '../../review/base';
 import { codeOwnersAt } from '../../review/code-owners';
 import { exportChanges } from '../../review/exported-api';
-import { placeOfKey, type ApiChange, type FilePlace, type Review } from '../../review/model';
+import { placeOfKey, type ApiChange, type Review } from '../../review/model';
 import { countOwners, expertsOf, risksOf, type FileHistory } from '../../review/risk';
 import { wireChanges } from '../../review/wire-api';
 import { isGeneratedPath } from '../../workspace/file-roles';
@@ -68,7 +68,9 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
       })),
       changedFiles: files.files.length,
       findings,
-      alsoCheck: worthChecking(engine, report),
+      alsoCheck: report.alsoCheck.flatMap(({ isFirm, ...row }) =>
+        isFirm && !findings.some(({ repo, path }) => repo === row.repo && path === row.path) ? row : [],
+      ),
       api,
       tests: records.tests.map(({ repo, path }) => ({ repo, path })),
       testCommands: records.testCommands,
@@ -86,18 +88,6 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
 
 const placeId = ({ repo, path, line }: { repo: string; path: string; line: number }): string =>
   `${repo}/${path}:${line}`;
-
-/**
- * `alsoCheck` ranks files as if one had been left out, but most pull requests are whole. So of the source files only the
- * likeliest stays, and those that as a habit change with the edited ones.
- */
-function worthChecking({ graph }: Engine, { alsoCheck, changedTogether, changes }: ChangeReport): Review['alsoCheck'] {
-  const keyOf = ({ repo, path }: FilePlace): string => `${repo}/${path}`;
-  const habits = new Set(changedTogether.map(keyOf));
-  const guesses = alsoCheck.filter((one) => graph.file(keyOf(one)) && !isGeneratedPath(one.path));
-  const likeliest = changes.length > 0 ? guesses.at(0) : undefined;
-  return alsoCheck.filter((one) => !guesses.includes(one) || one === likeliest || habits.has(keyOf(one)));
-}
 
 /** Part of a command is no use, so long ones give way to those for the best files. */
 function bestTestsOf(engine: Engine, { tests, testCommands }: ChangeReport): Review['bestTests'] {

@@ -29,7 +29,7 @@ export const placeText = ({ repositories }: Review, { repo, path, line }: FilePl
 
 /** A sentence with its paths as `placeText` writes them. */
 function withoutRepository({ repositories }: Review, sentence: string): string {
-  return repositories.length === 1 ? sentence.replaceAll(` ${repositories[0].name}/`, ' ') : sentence;
+  return repositories.length === 1 ? ` ${sentence}`.replaceAll(` ${repositories[0].name}/`, ' ').slice(1) : sentence;
 }
 
 export function summaryOf({ findings, changedFiles, base }: Review): Part[] {
@@ -73,7 +73,7 @@ function differenceOf(before: string, after: string): Part[] {
 function riskText({ dependants, dependantFiles, commits, fixes }: Risk): string {
   const reach = `${dependants >= maxReach ? 'at least ' : ''}${plural(dependants, 'dependant')} in ${plural(dependantFiles, 'file')}`;
   const history = `${plural(commits, 'commit')} in the year before${fixes > 0 ? `, ${plural(fixes, 'fix', 'fixes')} among them` : ''}`;
-  return `has ${[...(dependants > 0 ? [reach] : []), ...(commits > 1 ? [history] : [])].join('; ')}`;
+  return `has ${[...(dependantFiles > 1 ? [reach] : []), ...(commits > 1 ? [history] : [])].join('; ')}`;
 }
 
 function testSection(review: Review): Section {
@@ -110,7 +110,7 @@ export function sectionsOf(review: Review): Section[] {
     {
       title: 'Also check',
       rows: alsoCheck.map((one) => [at({ repo: one.repo, path: one.path }), withoutRepository(review, one.why)]),
-      limit: 3,
+      limit: 5,
     },
     { title: 'Memories made stale', rows: rowsOf('memory', 'warning'), limit: 10 },
     { title: 'Public API', rows: api.map((one) => [...apiParts(one), 'at', at(one)]), limit: 12 },
@@ -131,7 +131,7 @@ export function sectionsOf(review: Review): Section[] {
       ],
       limit: maxOwners + maxExperts,
     },
-    { title: 'Limits', rows: problems.map((problem) => [problem]), limit: 5 },
+    { title: 'Limits', rows: problems.map((problem) => [withoutRepository(review, problem)]), limit: 5 },
   ];
   return sections.filter(({ rows }) => rows.length > 0);
 }
