@@ -11,8 +11,8 @@ import { storageOf, tiedBy } from '../graph/tables';
 import { canName } from '../languages';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { instance } from '../languages/kit/types';
+import { possibleSites } from '../lookup/possible-sites';
 import type { Codebase } from '../resolve/codebase';
-import { possibleSites } from './sites';
 
 /** How code reaches a column without naming it. */
 export interface ColumnUses {

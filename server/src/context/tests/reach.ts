@@ -2,8 +2,8 @@
 import { Flag, isCallable, isClassLike, lastName } from '../../facts/facts';
 import type { Edge, SymbolRef } from '../../graph/model';
 import { inlineCallbackEdges } from '../../graph/traversal';
+import { possibleSites } from '../../lookup/possible-sites';
 import type { Codebase } from '../../resolve/codebase';
-import { possibleSites } from '../../usages/sites';
 import { maxFollowedImplementations, outermost, usesOf } from '../dependants';
 import type { Unfinished } from '../unfinished';
 import { ancestryOf, isCase, isSetUp, subclassesOf } from './conventions';

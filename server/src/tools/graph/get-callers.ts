@@ -3,10 +3,11 @@ import type { Edge } from '../../graph/model';
 import { callsInto, valueUsesOf, walkCalls } from '../../graph/traversal';
 import { caveatsOf, hasGaps } from '../../lookup/gaps';
 import { pathFilter } from '../../lookup/paths';
+import { possibleSites } from '../../lookup/possible-sites';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { getCallers } from '../../protocol/tools/graph';
 import { subjectsOf } from '../../usages/mentions';
-import { orderSites, possibleCalls, possibleSites } from '../../usages/sites';
+import { orderSites, possibleCalls } from '../../usages/sites';
 import { callsOfValue } from '../../usages/value-flow';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
@@ -36,7 +37,9 @@ async function answer(engine: Engine, input: InputOf<typeof getCallers>, signal?
   const possible = select(possibleCalls(engine, found));
   const asValue = select(found.symbols.flatMap((part) => valueUsesOf(engine, part)));
   const listed = new Set([...edgesAt(1), ...possible].map(({ file, line }) => `${file.key}:${line}`));
-  const handedTo = select(callsOfValue(engine, found.symbol)).filter(({ file, line }) => !listed.has(`${file.key}:${line}`));
+  const handedTo = select(callsOfValue(engine, found.symbol)).filter(
+    ({ file, line }) => !listed.has(`${file.key}:${line}`),
+  );
   const uses = found.symbols.flatMap((part) => graph.edgesTo(part)).filter((edge) => edge.kind !== 'belongs');
   const known = [...uses, ...direct, ...possible];
   const mentions = await findMentions(engine, subjectsOf(engine, found.symbol), known, { inPath, signal });
