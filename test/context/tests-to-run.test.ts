@@ -146,6 +146,26 @@ test('the tests of a removed function are those that reach a use of it', async (
   expect(data.untested).toEqual([]);
 });
 
+test.each([
+  ['exports.price = function () { return 1; };', `const { price } = require('./shop');`],
+  ['module.exports = function () { return 1; };', `const price = require('./shop');`],
+  ['export default () => { return 1; };', `import price from './shop';`],
+])('an edit in %s is one of that function, not of its file', async (source, imports) => {
+  const { call, write } = await open(
+    {
+      'r/package.json': '{ "scripts": { "test": "mocha" } }',
+      'r/shop.js': source,
+      'r/a.test.js': `${imports}\nit('costs', () => price());\nit('other', () => {});`,
+    },
+    { git: true },
+  );
+  await write({ 'r/shop.js': source.replace('1', '2') });
+  expect((await call('change_impact')).data.testCommands).toEqual([`npx mocha a.test.js --grep '(^| )(costs)$'`]);
+  // Its own name is nothing to those who import it.
+  await write({ 'r/shop.js': source.replace(/(function )?\(\)( =>)?/, 'function worth()') });
+  expect((await call('change_impact')).data.unfinished).toEqual([]);
+});
+
 test('code that is registered with a framework may be reached, although no route to a test is known', async () => {
   const { data } = await impact('guard', {
     'app.ts': `import express from 'express';\nfunction guard() {}\nexpress().use(guard);`,

@@ -48,10 +48,15 @@ export function usesOf(callGraph: CallGraph, symbol: SymbolRef): Edge[] {
   return [...callsInto(callGraph, symbol), ...others];
 }
 
-/** A function's local helpers count as the function. A handler has callers of its own. */
+/** Whether a symbol is part of the code around it. A handler has callers of its own, as has `exports.f = () => {}`. */
+export const isLocalHelper = (graph: Graph, symbol: SymbolRef): boolean =>
+  graph.hasFlag(symbol, Flag.Local) &&
+  !graph.hasFlag(symbol, Flag.Handler) &&
+  !(graph.hasFlag(symbol, Flag.Exported) && graph.kindOf(graph.parentOf(symbol)) === 'module');
+
+/** A function's local helpers count as the function. */
 export function outermost(graph: Graph, symbol: SymbolRef): SymbolRef {
-  const isHelper = (one: SymbolRef): boolean => graph.hasFlag(one, Flag.Local) && !graph.hasFlag(one, Flag.Handler);
-  while (isHelper(symbol) && graph.parentOf(symbol) >= 0) symbol = graph.parentOf(symbol);
+  while (graph.parentOf(symbol) >= 0 && isLocalHelper(graph, symbol)) symbol = graph.parentOf(symbol);
   return symbol;
 }
 

@@ -37,7 +37,9 @@ function declarationsOf(version: Version | undefined): Map<string, Declared[]> {
   for (const decl of facts.decls) {
     const holder = decl.parent && (holders.has(decl.parent) ? decl.parent : holderOf.get(decl.parent));
     if (holder) holderOf.set(decl, holder);
-    const isLocal = has(decl, Flag.Local) || (holder && isCallable(holder.kind));
+    // A function that is written into its export, as in `exports.f = () => {}`, has a scope of its own.
+    const isExport = has(decl, Flag.Exported) && decl.parent?.kind === 'module';
+    const isLocal = (has(decl, Flag.Local) && !isExport) || (holder && isCallable(holder.kind));
     const isHandler = has(decl, Flag.Handler) && enclosing(decl.parent, isSymbol) === holder;
     if (!isSymbol(decl) || (isLocal && !isHandler)) continue;
     // Such declarations only repeat a model's, or let other files find them.

@@ -5,6 +5,7 @@ import type { SourceFile, SymbolRef } from '../../graph/model';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { roleOf } from '../../search/file-role';
+import { isLocalHelper } from '../dependants';
 import type { Unfinished } from '../unfinished';
 import { commandsFor } from './commands';
 import {
@@ -108,7 +109,7 @@ export function selectTests(
   const hasCode = (symbol: SymbolRef): boolean =>
     isCallable(graph.kindOf(symbol)) &&
     !graph.hasFlag(symbol, Flag.Abstract | Flag.Prototype) &&
-    (!graph.hasFlag(symbol, Flag.Local) || graph.hasFlag(symbol, Flag.Handler)) &&
+    !isLocalHelper(graph, symbol) &&
     roleOf(graph.fileOf(symbol)) === 'source';
   const tests = all.slice(0, count);
   const { commands, without } = commandsFor(codebase, tests);
