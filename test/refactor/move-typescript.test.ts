@@ -38,13 +38,12 @@ console.log(label(), add([1]), cart.total([]), sum([]), total([]))
     import { basename } from 'node:path';
     import { total } from './lib/sums';
 
-    export const rate = 2;
-
     export const label = () => basename('/x') + total([]);
     //- lib/sums.ts
     import { join } from 'node:path';
     import type { Item } from '../types';
-    import { rate } from '../cart';
+
+    const rate = 2;
 
     /** Sums. */
     export function total(items: Item[]): string; // one
@@ -57,6 +56,7 @@ console.log(label(), add([1]), cart.total([]), sum([]), total([]))
     import * as sums from "./lib/sums.js"
     import { sum, total } from "./barrel.js"
     console.log(label(), add([1]), sums.total([]), sum([]), total([]))
+    Note: Moved along, since only total needs them: rate.
     "
   `);
 });
@@ -115,9 +115,7 @@ console.log(slug('/x/y'), a.slug('z'), other);
   expect(await applied(fixture, { symbol: 'a.js#slug', to: 'slug.js' })).toMatchInlineSnapshot(`
     "
     //- a.js
-    const sep = '-';
-
-    module.exports = { other: 1, sep };
+    module.exports = { other: 1 };
     //- main.js
     const { other } = require('./a');
     const { slug } = require('./slug');
@@ -125,13 +123,15 @@ console.log(slug('/x/y'), a.slug('z'), other);
     console.log(slug('/x/y'), slug2.slug('z'), other);
     //- slug.js
     const path = require('path');
-    const { sep } = require('./a');
+
+    const sep = '-';
 
     function slug(name) {
       return path.basename(name) + sep;
     }
 
     module.exports = { slug };
+    Note: Moved along, since only slug needs them: sep.
     "
   `);
 });

@@ -6,9 +6,11 @@ import { Drafts, type Draft } from './drafts';
 import { SetUpRefusal } from './effects/trace';
 import { assertEncodingsAgree } from './encodings';
 import { GoExpressions, goLinks } from './go/expressions';
+import { goHelpers } from './go/helpers';
 import { GoMove } from './go/move';
 import { GoPackages } from './go/packages';
 import { inline } from './inline/inline';
+import { moduleHelpers } from './modules/helpers';
 import { moduleLinks } from './modules/links';
 import type { ModuleSyntax } from './modules/modules';
 import { ModuleMove } from './modules/move';
@@ -54,35 +56,53 @@ export async function planMove(codebase: Codebase, symbol: SymbolRef, to: string
   const subject = await subjectOf(codebase, symbol);
   const { name, origin, originals } = subject;
   if (to === origin.key) throw new Refusal(to, codebase.graph.info(symbol).line, `${name} is already in this file`);
+  const helpers = helpersFor(subject, to);
   try {
-    return moved(subject, to);
+    if (helpers.length > 0) return moved(afresh(subject), to, helpers);
+  } catch (error) {
+    // The helpers can still stay, and be imported.
+    if (!(error instanceof Refusal)) throw error;
+  }
+  try {
+    return moved(subject, to, []);
   } catch (error) {
     if (!(error instanceof SetUpRefusal) || originals.language.name === 'go') throw error;
-    const drafts = originals.fresh();
     const reason = `its importers must load modules as before, for the set-up code at ${error.key}:${error.line}`;
     try {
-      return moved({ name, originals, drafts, origin: drafts.get(origin.key) }, to, reason);
+      return moved(afresh(subject), to, [], reason);
     } catch (second) {
       throw second instanceof Refusal ? error : second;
     }
   }
 }
 
-function moved(subject: Subject, to: string, keepsOrderFor?: string): Plan {
+function afresh({ name, origin, originals }: Subject): Subject {
+  const drafts = originals.fresh();
+  return { name, originals, drafts, origin: drafts.get(origin.key) };
+}
+
+function helpersFor(subject: Subject, to: string): string[] {
+  const { name, origin, drafts } = afresh(subject);
+  return drafts.language.name === 'go'
+    ? goHelpers(new GoPackages(drafts), origin, name, drafts.get(to))
+    : moduleHelpers(modulesOf(drafts, origin.key), origin, name, drafts.get(to));
+}
+
+function moved(subject: Subject, to: string, helpers: string[], keepsOrderFor?: string): Plan {
   const { name, origin, drafts, originals } = subject;
   const destination = drafts.get(to);
   destination.lineEnd ??= origin.lineEnd;
   destination.assertReadable();
   const title = `Move ${name} to ${to}`;
-  if (drafts.language.name === 'go')
-    return planOf(
-      title,
-      subject,
-      new GoMove(new GoPackages(drafts), origin, name, destination).run(new GoPackages(originals)),
-    );
+  const moveOf = (one: string) => ({ from: `${origin.key}#${one}`, to: `${to}#${one}` });
+  if (helpers.length > 0) drafts.notes.add(`Moved along, since only ${name} needs them: ${helpers.join(', ')}.`);
+  if (drafts.language.name === 'go') {
+    const moves = new GoMove(new GoPackages(drafts), origin, name, destination, helpers).run(new GoPackages(originals));
+    return planOf(title, subject, [...moves, ...helpers.map(moveOf)]);
+  }
   const [syntax, before] = [modulesOf(drafts, origin.key), modulesOf(originals, origin.key)];
-  new ModuleMove(syntax, before, origin, name, destination, keepsOrderFor).run();
-  return planOf(title, subject, [{ from: `${origin.key}#${name}`, to: `${to}#${name}` }]);
+  new ModuleMove(syntax, before, origin, name, destination, keepsOrderFor, helpers).run();
+  return planOf(title, subject, [name, ...helpers].map(moveOf));
 }
 
 export async function planInline(codebase: Codebase, symbol: SymbolRef, allowsLiteral: boolean): Promise<Plan> {

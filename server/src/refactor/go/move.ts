@@ -40,6 +40,8 @@ export class GoMove {
     private readonly origin: Draft,
     private readonly name: string,
     private readonly destination: Draft,
+    /** The unexported functions that go along. */
+    private readonly helpers: string[] = [],
   ) {
     this.home = packages.packageOf(origin);
   }
@@ -59,7 +61,8 @@ export class GoMove {
             .map((node) => ({ draft, node })),
         )
       : [];
-    for (const { draft, node } of [{ draft: origin, node: declared.whole }, ...methods]) {
+    const helpers = this.helpers.flatMap((one) => packages.declared(home, one));
+    for (const { draft, node } of [{ draft: origin, node: declared.whole }, ...methods, ...helpers]) {
       if (conditionsOf(draft) !== conditionsOf(destination))
         draft.refuse(node, `this is built under other conditions than ${destination.key}`);
       parts.push({ draft, node, span: withComments(draft, node) });
@@ -99,7 +102,8 @@ export class GoMove {
             localAt(reference.node, local) !== undefined || (local === newName && reference.name !== name),
         };
         if (reference.name === name) this.add(draft, replacing(reference, qualified(packages, away, newName, site)));
-        else this.add(draft, ...borrow(packages, draft, reference, site, this.exportAs));
+        else if (!this.helpers.includes(reference.name))
+          this.add(draft, ...borrow(packages, draft, reference, site, this.exportAs));
       }
     }
     for (const [old, renamed] of this.renames) this.rename(old, renamed);

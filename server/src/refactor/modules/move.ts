@@ -41,6 +41,8 @@ export class ModuleMove {
     private readonly destination: Draft,
     /** Why modules must load just as they did: through the old module, which loads the new one where the code stood. */
     private readonly keepsOrderFor?: string,
+    /** The private declarations that go along. */
+    private readonly helpers: string[] = [],
   ) {
     this.target = { module: origin.key, name };
     this.borrower = new Borrower(syntax, before);
@@ -49,11 +51,14 @@ export class ModuleMove {
 
   run(): void {
     const { syntax, origin, destination, name, target } = this;
-    const statements = syntax.movable(origin, name, destination);
+    const names = [name, ...this.helpers];
+    const statements = names
+      .flatMap((one) => syntax.movable(origin, one, destination))
+      .sort((a, b) => a.start - b.start);
     const spans = statements.map((statement) => withComments(origin, statement));
     const isMoved = (span: Span): boolean => spans.some((outer) => contains(outer, span));
     const references = syntax.references(origin);
-    const needs = references.filter((reference) => isMoved(reference) && reference.name !== name);
+    const needs = references.filter((reference) => isMoved(reference) && !names.includes(reference.name));
     const staying = references.filter(
       (one) => !isMoved(one) && one.name === name && !one.scope && !syntax.isExport(one),
     );
@@ -97,10 +102,14 @@ export class ModuleMove {
           origin,
           need,
           destination,
-          (local) => local === name || (local !== need.name && syntax.localAt(need.node, local) !== undefined),
+          (local) => names.includes(local) || (local !== need.name && syntax.localAt(need.node, local) !== undefined),
         ),
       ),
-      ...syntax.rehome(origin, spans, destination, isExported),
+      ...names.flatMap((one) => {
+        const own = syntax.movable(origin, one, destination);
+        const ownSpans = spans.filter((span) => own.some((statement) => contains(span, statement)));
+        return syntax.rehome(origin, ownSpans, destination, isExported && one === name);
+      }),
     ];
     const pieces = spans.map((span, i) => {
       const gap = i > 0 ? origin.text.slice(spans[i - 1].end, span.start) : '';
@@ -109,7 +118,7 @@ export class ModuleMove {
         edits.filter((edit) => contains(span, edit)),
         span.start,
       );
-      return (gap.trim() === '' ? gap : '\n\n') + code;
+      return (gap.trim() === '' ? gap : '\n'.repeat(syntax.gap + 1)) + code;
     });
 
     for (const rewrite of [...rewrites, welcome]) rewrite();

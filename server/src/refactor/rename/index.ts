@@ -10,7 +10,7 @@ import { isCommonWord } from '../../usages/mention-kind';
 import { Drafts } from '../drafts';
 import { applyEdits, Refusal, type Edit, type FileChange, type Leftover, type Plan } from '../plan';
 import { obstacleToRename } from '../subjects';
-import { escaped } from '../syntax';
+import { wordPattern } from '../syntax';
 import { familyOf } from './family';
 import { assertNoClash, assertRenamable, assertValidName } from './guards';
 import { NameIndex, refuse } from './name-index';
@@ -63,7 +63,7 @@ export async function planRename(codebase: Codebase, symbol: SymbolRef, to: stri
 
 function editsOf(codebase: Codebase, drafts: Drafts, occurrences: Occurrences, name: string, to: string) {
   const [files, left]: [FileChange[], Leftover[]] = [[], []];
-  const word = new RegExp(`(?<![\\p{L}\\d_$])${escaped(name)}(?![\\p{L}\\d_$])`, 'gu');
+  const word = wordPattern(name);
   const mayHold = wordTest(name);
   const spellings = { rename: to, key: `${to}: ${name}`, value: `${name}: ${to}` };
   const texts = new Map(drafts.otherFilesWith(name).map(({ key, text }) => [key, text]));

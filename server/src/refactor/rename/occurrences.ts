@@ -7,12 +7,13 @@ import type { SyntaxNode } from '../../languages/kit/syntax-node';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { isCommonWord } from '../../usages/mention-kind';
+import { isTestPath } from '../../workspace/file-roles';
 import type { Drafts } from '../drafts';
 import { isExportedName } from '../go/names';
 import { localAt } from '../locals';
 import { lineage } from '../syntax';
 import { isKey, placeOf } from './family';
-import { declsOf, isAlias, isMember, type NameIndex } from './name-index';
+import { declsOf, isAlias, isMember, isOwn, type NameIndex } from './name-index';
 import { mayBeOfType } from './structural';
 
 /**
@@ -148,7 +149,11 @@ export class Occurrences {
         return false;
       if (index.language.callsSkipVariables && call && !isCallable(decl.kind) && part.use === 'call') return false;
       if (index.language.embeds) return isExportedName(decl.name) || folderOf(decl.file.path) === folderOf(key);
-      return decl.file.path === key || !has(decl, Flag.Private) || index.rules.dynamic;
+      // A long union of declared types is cut short, and its other members are most likely declared beside the known ones.
+      const known = index.rules.assignsByShape ? index.meaningOf(part).filter(isOwn) : [];
+      if (known.length > 1 && known.every(({ file }) => file !== decl.file)) return false;
+      const isOpen = index.rules.dynamic && (!index.rules.assignsByShape || isTestPath(key));
+      return decl.file.path === key || !has(decl, Flag.Private) || isOpen;
     });
     const { graph, program } = this.codebase;
     const canReach = ({ file }: Decl): boolean => {
@@ -262,7 +267,8 @@ export class Occurrences {
     if (isLookedUp) return 'unproved';
     // Without a compiler, code often reaches a member through a table of names.
     const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
-    const isAtHome = [...this.family].some(({ file }) => file === facts);
+    const isListed = /^(?:literal|tuple)$/.test(user?.kind ?? '') || index.language.name === 'python';
+    const isAtHome = isListed && [...this.family].some(({ file }) => file === facts);
     const isLikely = isDynamic
       ? !isCommonWord(name) || isAtHome
       : isAtHome && index.language.name === 'python' && user?.kind === 'literal';
