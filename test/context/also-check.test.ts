@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { nameOrPath } from '../../server/src/context/file-names';
 import { commitAll } from '../support/workspace';
 import { workspaces } from './support';
 
@@ -229,4 +230,39 @@ test('gives a tie as the reason, and not a plain word that both files have', asy
     { 'rates.py': ['return harbour', 'return harbour * 2'] },
   );
   expect(data.alsoCheck).toEqual([{ repo: 'r', path: 'bill.py', why: 'uses toll, which changed' }]);
+});
+
+test('a default export that is an expression is not missing', async () => {
+  const { data } = await impactOf(
+    { 'env.ts': 'class Settings {\n  port = 80;\n}\nexport default new Settings();\n', 'main.ts': 'export {};\n' },
+    { 'main.ts': ['export {};', "import env from './env';\nexport const port = env.port;"] },
+  );
+  expect(data.alsoCheck).toMatchObject([{ path: 'env.ts', why: expect.not.stringContaining('does not declare') }]);
+});
+
+test('a reason names a file by its path only if others have its name', async () => {
+  const code = 'export const one = 1;\n';
+  const { engine } = await open({ 'r/boats/route.ts': code, 'r/docks/route.ts': code, 'r/docks/fees.ts': code });
+  expect(nameOrPath(engine.graph, 'r/docks/route.ts')).toBe('r/docks/route.ts');
+  expect(nameOrPath(engine.graph, 'r/docks/fees.ts')).toBe('fees.ts');
+});
+
+test("a library's short member, a framework's call and a new test ask nothing of other files", async () => {
+  const { data } = await impactOf(
+    {
+      'app/models.py': 'from django.db import models\nclass Boat(models.Model):\n    pass\n',
+      'app/signals.py':
+        'from django.db.models.signals import post_save\nfrom django.dispatch import receiver\nfrom app.models import Boat\n@receiver(post_save, sender=Boat)\ndef on_save(sender, instance, **kwargs):\n    pass\n',
+      'app/seed.py': 'def make_fleet():\n    pass\n',
+      'tests/test_boat.py': 'from app.models import Boat\nclass BoatTest:\n    def make_fleet(self):\n        pass\n',
+    },
+    {
+      'tests/test_boat.py': [
+        'pass',
+        'pass\n    def test_save(self):\n        boat = Boat()\n        boat.save()\n        boat.pk',
+      ],
+    },
+  );
+  expect(data.alsoCheck.map(({ path }) => path)).toContain('app/models.py');
+  expect(data.alsoCheck.map(({ why }) => why).join('\n')).not.toMatch(/not declare pk|does not pass|the new BoatTest/);
 });

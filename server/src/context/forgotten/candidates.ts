@@ -38,7 +38,15 @@ export interface Change extends Edits {
 }
 
 /** Unrelated repositories have many words, lines and names in common, so a file of another one needs one of these. */
-const crossingSignals = (['what is left unfinished', 'names that nothing defines', 'what the change uses', 'what uses the change', 'interfaces and contracts'] as const).flatMap((group): readonly Signal[] => signalGroups[group]);
+const crossingSignals = (
+  [
+    'what is left unfinished',
+    'names that nothing defines',
+    'what the change uses',
+    'what uses the change',
+    'interfaces and contracts',
+  ] as const
+).flatMap((group): readonly Signal[] => signalGroups[group]);
 
 const isMigration = /(^|\/)(migrations?|migrate)\//i;
 
@@ -76,7 +84,11 @@ export async function candidatesOf(codebase: Codebase, sources: ChangeSources, c
   const holders = holdersOf(edits, compared, fingerprints);
   addSharedText(tally, edits, changes, holders);
   addNeighbours(tally, edits, holders);
-  addOtherMembers(tally, changes, holders);
+  addOtherMembers(
+    tally,
+    changes.filter(({ after }) => after && isCode(after.key)),
+    holders,
+  );
   addUndefinedNames(tally, codebase, edits, holders);
   addUsers(tally, codebase, changes);
   addUsed(tally, codebase, edits, holders);

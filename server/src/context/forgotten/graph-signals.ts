@@ -39,7 +39,9 @@ export function addUsers(tally: Tally, codebase: Codebase, changes: SymbolChange
       holders.add(owner);
       tally.spread(keysOf(graph.edgesTo(owner)), 'usesHolder', 1, () => `uses ${graph.nameOf(owner)}, which changed`);
     }
-    if (change.type === 'added' && kind !== 'module' && uses.every(({ file }) => !tally.isCode(file.key))) {
+    // Nothing is meant to use a new test.
+    const isNewCode = change.type === 'added' && kind !== 'module' && tally.isCode(keyOf(symbol));
+    if (isNewCode && uses.every(({ file }) => !tally.isCode(file.key))) {
       const all = graph.childrenOf(graph.parentOf(symbol));
       const place = all.indexOf(symbol);
       const nearest = all

@@ -19,7 +19,7 @@ const maxCompanions = 2;
 const minShare = 0.01;
 
 /** Most changes are whole, so a reader who did not ask hears only of a file that is at least this likely. */
-const firmShare = 0.6;
+const firmShare = 0.8;
 /** Three commits of three are a habit, and three of four are not yet. */
 const minHabit = 0.55;
 

@@ -21,17 +21,20 @@ export function addUndefinedNames(tally: Tally, codebase: Codebase, edits: Edit[
     if (!facts) continue;
     const lines = new Set(hunks.flatMap(({ line, added }) => added.map((_, i) => line + i)));
     const evaluation = program.evaluator();
-    const targetOf = ({ at }: Expr): number => graph.edgesAt(file, at).find(({ to }) => to >= 0)?.to ?? -1;
+    const edgeOf = ({ at }: Expr) => graph.edgesAt(file, at).find(({ to }) => to >= 0);
     const seen = new Set<string>();
     const isFirst = (text: string): boolean => seen.size < seen.add(text).size;
     const calls = new Set<Expr>();
     for (const expr of facts.exprs.filter(({ line }) => lines.has(line)).slice(0, maxSitesInFile)) {
       for (const one of [expr, expr.parent]) if (one?.kind === 'call' || one?.kind === 'new') calls.add(one);
-      if (expr.kind !== 'member' || !expr.target || targetOf(expr) >= 0) continue;
-      if (evaluation.resolve(expr)?.members.length) continue;
+      if (expr.kind !== 'member' || !expr.target || edgeOf(expr)) continue;
+      // `export default new Settings()` declares no symbol.
+      if (expr.name === 'default' || evaluation.resolve(expr)?.members.length) continue;
       const owners = ownersOf(codebase, evaluation, expr.target);
       // A name that much other code has is more likely one of a library's that was not recognised.
-      const [hash] = wordsIn(expr.name).keys();
+      const hash = [...wordsIn(expr.name).keys()].at(0);
+      // Nobody counts who has a name as short as `pk`.
+      if (hash === undefined) continue;
       const strength = 1 / Math.sqrt(1 + (holders.get(hash)?.length ?? 0));
       if (isFirst(`${expr.name} ${owners.join()}`))
         tally.spread(
@@ -42,7 +45,9 @@ export function addUndefinedNames(tally: Tally, codebase: Codebase, edits: Edit[
         );
     }
     for (const call of calls) {
-      const symbol = call.target ? targetOf(call.target) : -1;
+      const edge = call.target && edgeOf(call.target);
+      // A framework calls a listener with arguments of its own.
+      const symbol = edge && !edge.framework ? edge.to : -1;
       const callee = symbol < 0 ? undefined : program.declOf(symbol);
       if (!callee || !isCallable(callee.kind) || has(callee, Flag.Getter)) continue;
       const misfit = misfitOf(call, callee);
