@@ -45,6 +45,8 @@ const plainName = /^(?!__|_$|default$)[\p{L}_][\p{L}\d_]*[?!]?$/u;
 /** Annotations, attributes and directives that the language's rules keep no record of. */
 const markedAbove = /^\s*(#\[(?!derive|inline|must_use)|\/\/(export|go:)|@(objc|IB|main|impl)|\[\[)/m;
 const markedSignature = /\b(override|extern|external|native|partial|operator|implicit|declare|__attribute__)\b/;
+/** The next line of a group is a name without a value. */
+const repeatsValue = /^.*\r?\n(\s*\/\/.*\r?\n)*\s*\w+[ \t]*(\/\/|\r?\n)/;
 const staticKinds = /^(variable|constant)$/;
 
 const isRegistered = ({ decorators }: Decl): boolean => decorators.some((one) => !inertDecorator.test(lastName(one)));
@@ -168,10 +170,13 @@ export class Declarations {
     }
     if (conventions.privateOnly || conventions.keepsTypes) return false;
     if (isClassLike(decl.kind) || decl.kind === 'type')
-      return !decl.children.some((one) => one.kind === 'field' && has(one, Flag.Static) && initialises(one));
+      return (
+        !/\bstatic\s*\{/.test(text.slice(decl.bodyStart, decl.end)) &&
+        !decl.children.some((one) => one.kind === 'field' && has(one, Flag.Static) && initialises(one))
+      );
     if (!staticKinds.test(decl.kind) || decl.values.length !== 1 || initialises(decl)) return false;
-    // Taking a constant out of a Go group may renumber the rest, and Python's frameworks read lower-case variables.
-    if (file.language === 'go') return !/\biota\b/.test(text);
+    // Taking a constant out of a Go group may change the rest, and Python's frameworks read lower-case variables.
+    if (file.language === 'go') return !/\biota\b/.test(text) && !repeatsValue.test(text.slice(decl.end));
     return file.language !== 'python' || /^[A-Z_]/.test(decl.name);
   }
 

@@ -62,9 +62,16 @@ export class LoadedFiles {
     this.files.push(file);
     const hasDefault = facts.decls.some(({ kind, name }) => kind === 'export' && /^(default|=)$/.test(name));
     const isComponent = facts.decls.some((decl) => has(decl, Flag.Component));
-    const isAtTop = folderOf(file.key) === program.packages.folderOf(file.key);
+    const top = program.packages.folderOf(file.key);
+    const isAtTop = folderOf(file.key) === top;
     const isRouted = /(^|\/)(app|api)\//.test(file.path);
-    if ((hasDefault && (isAtTop || isRouted)) || (isComponent && /^(app|error)\./i.test(baseNameOf(file.key))))
+    const isAutoImported =
+      /(^|\/)(composables|utils)\//.test(file.path) &&
+      ['ts', 'js', 'mjs'].some((ending) => graph.file(`${top}/nuxt.config.${ending}`));
+    if (
+      (hasDefault && (isAtTop || isRouted || isAutoImported)) ||
+      (isComponent && /^(app|error)\./i.test(baseNameOf(file.key)))
+    )
       reach.keep(reach.whole(module), 'framework');
     if (file.path.endsWith('__init__.py')) reach.keep(module, 'framework');
     if (this.imported.has(file) && !/^#!|__main__/.test(text)) return;

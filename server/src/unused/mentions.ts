@@ -3,6 +3,7 @@ import { Flag } from '../facts/facts';
 import { camelCase, pascalCase } from '../frameworks/kit/spelling';
 import type { Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
+import { baseNameOf, folderOf } from '../languages/kit/paths';
 import { cached } from '../protocol/cached';
 import { isCommonWord, kindOfMention } from '../usages/mention-kind';
 import type { Candidate } from './declarations';
@@ -21,8 +22,10 @@ export interface Text {
 const words = /[\p{L}_][\p{L}\d_]*/gu;
 const hyphenated = /(?<![\w-])\w+(?:-\w+)+/g;
 /** The fixed start or end of a name that a string builds, as in `"on_" + event` and `${kind}Handler`. */
-const namePrefix = /["'`:.](\w{2,60})(?:[$#]?\{|%s|\$\w|["']\s*[+.]\s*[\w$(])/g;
+const namePrefix = /["'`:.\\](\w{2,60})(?:[$#]?\{|%s|\$\w|["']\s*[+.]\s*[\w$(])/g;
 const nameSuffix = /(?:\}|%s|[+.]\s*["'])(\w{3,60})[?!]?["'`]/g;
+/** The last step of a namespace that a string adds a name to, as in `'App\\Exports\\' . $kind`. */
+const namespacePrefix = /(?<!\w)(\w{2,60})(?:\\{1,2}|\.|::)(?:[$#]?\{|%s|\$\w|["']\s*[+.]\s*[\w$(])/g;
 /** How much of a line is looked at on either side of a name. */
 const context = 200;
 
@@ -62,6 +65,7 @@ export class Mentions {
     }
     if (!file || isTest) return;
     for (const [, prefix] of text.matchAll(namePrefix)) this.affixes.add(`${file.repo} ${prefix}*`);
+    for (const [, step] of text.matchAll(namespacePrefix)) this.affixes.add(`${file.repo} ${step}/*`);
     for (const [, suffix] of text.matchAll(nameSuffix)) this.affixes.add(`${file.repo} *${suffix}`);
   }
 
@@ -73,6 +77,7 @@ export class Mentions {
       const { name, file } = this.graph.info(candidate.symbol);
       const cuts = [...name.matchAll(/(?<=_)|(?=[_A-Z])/g)].map(({ index }) => index);
       const parts = cuts.flatMap((cut) => [`${name.slice(0, cut)}*`, `*${name.slice(cut).replace(/[?!]$/, '')}`]);
+      if (candidate.owner < 0) parts.push(`${baseNameOf(folderOf(file.key))}/*`);
       if (parts.some((part) => this.affixes.has(`${file.repo} ${part}`))) this.keep(candidate, false);
     }
   }

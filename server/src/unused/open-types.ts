@@ -1,6 +1,7 @@
 /** Finds the types whose methods code outside the workspace may call, and keeps those methods. */
-import { isClassLike, lastName, type Expr } from '../facts/facts';
+import { isClassLike, lastName, type Decl, type Expr } from '../facts/facts';
 import type { SourceFile, SymbolRef } from '../graph/model';
+import type { Type } from '../languages/kit/types';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 import { inSlices } from '../workspace/slices';
@@ -8,8 +9,7 @@ import { conventionsOf, inertBase } from './conventions';
 import type { Candidate, Source } from './declarations';
 import type { Reach } from './reach';
 
-/** How deep in lists and objects an argument is searched for a value that it hands over. */
-const maxDepth = 3;
+const comparison = /^([!=]==?|!|not|is|is not|instanceof)$/;
 const mixin = /^\s*(include|extend|prepend)\s+[A-Z]|^\s+use\s+[\w\\]+\s*[,;{]/m;
 
 /** A base's methods and its subclasses' may call each other, so one outside base opens the whole hierarchy. */
@@ -46,8 +46,8 @@ export async function keepHandedOver(codebase: Codebase, reach: Reach, candidate
       files.add(graph.fileOf(owner));
       for (const { file, from } of graph.edgesTo(owner)) {
         files.add(file);
-        // A function that names the type may return it.
-        if (graph.kindOf(from) === 'function') for (const call of graph.edgesTo(from)) files.add(call.file);
+        // A function or a field that names the type may give a value of it.
+        if (graph.kindOf(from) !== 'module') for (const use of graph.edgesTo(from)) files.add(use.file);
       }
     }
   }
@@ -56,24 +56,36 @@ export async function keepHandedOver(codebase: Codebase, reach: Reach, candidate
   });
 }
 
-function handedOverIn({ graph, program }: Codebase, file: SourceFile): SymbolRef[] {
+/** The types that have a value here which goes somewhere that its type does not follow. */
+function handedOverIn({ program }: Codebase, file: SourceFile): SymbolRef[] {
   const facts = program.factsOf(file);
   if (!facts) return [];
   const ev = program.evaluator(facts);
-  const types: SymbolRef[] = [];
-  const visit = (expr: Expr | undefined, depth: number): void => {
-    if (!expr || depth > maxDepth) return;
-    if (expr.kind === 'keyword' || expr.kind === 'spread') return visit(expr.target, depth);
-    const isObject = expr.kind === 'decl' && expr.decl?.kind === 'object';
-    const parts = isObject ? expr.decl?.children.flatMap(({ values }) => values) : expr.args;
-    if (expr.kind !== 'call') for (const part of parts ?? []) visit(part, depth + 1);
-    const type = ev.typeOf(expr);
-    if (type.is === 'instance' || type.is === 'static') types.push(program.symbolOf(type.decl));
+  const declsOf = (type: Type): Decl[] => {
+    if (type.is === 'union') return type.of.flatMap(declsOf);
+    if (type.is === 'variable') return [type.decl];
+    return type.is === 'instance' || type.is === 'static' ? [type.decl] : [];
   };
-  for (const { kind, target, args } of facts.exprs) {
-    if ((kind !== 'call' && kind !== 'new') || !target || args.length === 0) continue;
-    if (graph.edgesAt(file, target.at).some(({ to }) => to >= 0)) continue;
-    for (const argument of args) visit(argument, 0);
-  }
-  return types.filter((type) => type >= 0);
+  const written = new Map(facts.exprs.filter(({ use }) => use === 'write').map((expr) => [expr.at, expr]));
+  const stays = (expr: Expr, decl: Decl): boolean => {
+    const { parent, holder } = expr;
+    const keepsType = (type: Type): boolean => declsOf(type).includes(decl);
+    if (holder) {
+      // Whatever receives a lambda, an object literal or a default export may use what is in it.
+      if (!holder.name || holder.name === 'default' || holder.parent?.kind === 'object') return false;
+      if (holder.type && !keepsType(ev.typeNamedBy(holder.type))) return false;
+    }
+    // Facts do not say where a value goes that is sent, thrown or yielded.
+    if (!parent) return holder !== undefined || expr.use === 'write' || expr.kind === 'assign';
+    const field = expr.kind === 'keyword' ? written.get(expr.at) : undefined;
+    if (field) return keepsType(ev.typeOf(field));
+    if (parent.kind === 'assign') return parent.target === expr || keepsType(ev.typeOf(parent.target ?? expr));
+    if (parent.target === expr && /^(member|new|call|apply|index|element|part|guard)$/.test(parent.kind)) return true;
+    if (parent.kind === 'operator' && comparison.test(parent.name)) return true;
+    return keepsType(parent.kind === 'call' || parent.kind === 'new' ? ev.expectedType(expr) : ev.typeOf(parent));
+  };
+  return facts.exprs
+    .filter(({ use, kind }) => !/^(type|import|extends|implements)$/.test(use) && kind !== 'string')
+    .flatMap((expr) => declsOf(ev.typeOf(expr)).filter((decl) => program.symbolOf(decl) >= 0 && !stays(expr, decl)))
+    .map((decl) => program.symbolOf(decl));
 }

@@ -13,10 +13,12 @@ export function linkEdges(graph: Graph, reach: Reach, edges: Edge[]): void {
   const used = new Set(uses.map(({ to }) => to));
   // A use that has no edge is found by its name, which an alias hides.
   for (const { to, name } of uses) if (name !== graph.nameOf(to)) used.delete(to);
-  for (const { kind, from, to, file } of proved) {
+  for (const { kind, from, to, file, framework } of proved) {
     // An import lasts only as long as its uses do. One without a use passes the name on.
     const servesUses = kind === 'imports' && used.has(to) && !file.path.endsWith('__init__.py');
     reach.link(from, servesUses ? graph.fileOf(to).symbols[0] : to);
+    // A framework that is given a module reads what it likes from it.
+    if (framework && graph.kindOf(to) === 'module') reach.link(from, reach.whole(to));
     if (kind === 'overrides') reach.link(graph.parentOf(from), from);
   }
 }
