@@ -56,6 +56,19 @@ describe('symbols and files', () => {
     expect((await unusedIn(Object.fromEntries(saved))).unused).toEqual((await unusedIn(shop)).unused);
   });
 
+  test("a type's methods go with it, and are listed where they stand outside it", async () => {
+    const { unused } = await unusedIn({
+      'go/go.mod': 'module example.org/app\n',
+      'go/main.go': 'package main\ntype jar struct{}\nfunc (j jar) String() string { return "" }\nfunc main() {}\n',
+      'go/lid.go': 'package main\nfunc (j jar) twist() {}\n',
+      'rs/Cargo.toml': '[package]\nname = "rs"\n',
+      'rs/src/main.rs': 'struct Pot;\nimpl Drop for Pot {\n    fn drop(&mut self) {}\n}\nfn main() {}\n',
+      'ts/index.ts': "import './pan';\n",
+      'ts/pan.ts': 'export class Pan {\n  heatUp() {}\n}\n',
+    });
+    expect(unused).toEqual(['Pan', 'Pot', 'Pot', 'String', 'jar', 'twist']);
+  });
+
   test("a Go method is listed while its type's values keep that type", async () => {
     const { unused } = await unusedIn(
       app({

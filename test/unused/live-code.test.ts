@@ -34,6 +34,7 @@ describe('TypeScript', () => {
       "a page's script": { ...tools, ...main(''), 'index.html': '<script type="module" src="/src/tools.ts"></script>' },
       'an import that is not resolved': { ...tools, ...main("import { sharpen } from '~x/tools';\nsharpen();") },
       'a type of a whole module': { ...tools, ...main("let all: typeof import('./tools');\nconsole.log(all);") },
+      'a file that only starts others': { ...main(''), 'src/boot.ts': "import './index';\n" },
       'a value that does something': main("import { serve } from 'lib';\nconst server = serve();"),
       'a tagged template': main("import { injectGlobal } from 'lib';\nconst styles = injectGlobal`a {}`;"),
       'a static block': main('class Registered {\n  static {\n    console.log(1);\n  }\n}'),

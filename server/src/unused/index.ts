@@ -1,6 +1,5 @@
 /** What nothing reaches from an entry point, a public API or a framework. In any doubt a thing counts as used. */
 import type { Contract, ContractReport } from '../contracts/model';
-import type { Graph } from '../graph/graph';
 import type { SourceFile, SymbolRef } from '../graph/model';
 import type { Codebase } from '../resolve/codebase';
 import { roleOf } from '../search/file-role';
@@ -113,6 +112,7 @@ export async function findUnused(codebase: Codebase, search: UnusedSearch): Prom
   reach.run();
 
   const wanted = candidates.filter(({ symbol }) => isWanted(graph.fileOf(symbol).key));
+  const listed = (fate?: Reason) => outermost(codebase, reach, declarations.candidates, isWanted, fate);
   const routes = unusedRoutes(contracts, counts, isWanted);
   const columns = unusedColumns(codebase, tables, counts);
   const leftOut: Unused['leftOut'] = {};
@@ -122,10 +122,10 @@ export async function findUnused(codebase: Codebase, search: UnusedSearch): Prom
   }
   return {
     unused: {
-      symbols: [...outermost(graph, reach, wanted, isWanted, undefined), ...columns.unused],
+      symbols: [...listed(), ...columns.unused],
       routes: routes.unused,
     },
-    testOnly: { symbols: outermost(graph, reach, wanted, isWanted, 'tests'), routes: routes.testOnly },
+    testOnly: { symbols: listed('tests'), routes: routes.testOnly },
     judged: wanted.length,
     leftOut,
     notes: [
@@ -159,24 +159,33 @@ async function readTexts(
   return unread;
 }
 
-/** The candidates with this fate. A file or a type that shares it stands for all that it holds. */
+/** All that has this fate. A file or a type that shares it stands for what its text holds. */
 function outermost(
-  graph: Graph,
+  { graph, calls }: Codebase,
   reach: Reach,
-  candidates: Candidate[],
+  candidates: Map<SymbolRef, Candidate>,
   isWanted: (key: string) => boolean,
   fate: Reason | undefined,
 ): SymbolRef[] {
-  const modules = graph
-    .files()
-    .flatMap((file) =>
-      isWanted(file.key) && roleOf(file) !== 'test' && file.symbols.length > 0 ? file.symbols[0] : [],
-    );
-  const rows = modules.filter((module) => reach.reasonOf(module) === fate);
-  for (const { symbol, owner } of candidates) {
-    if (reach.reasonOf(symbol) !== fate) continue;
-    const [module] = graph.fileOf(symbol).symbols;
-    if (reach.reasonOf(module) !== fate && (owner < 0 || reach.reasonOf(owner) !== fate)) rows.push(symbol);
-  }
-  return rows;
+  const hasFate = (symbol: SymbolRef): boolean => reach.reasonOf(symbol) === fate;
+  const isListed = (symbol: SymbolRef): boolean => candidates.has(symbol) && hasFate(symbol);
+  // Go's methods and Rust's `impl` blocks stand outside their type, and cannot stay without it.
+  const goesWithType = (symbol: SymbolRef): boolean =>
+    isListed(calls.dispatch.ownerOf(symbol)) ||
+    graph.edgesFrom(symbol).some(({ kind, to }) => kind === 'belongs' && isListed(to));
+  return graph.files().flatMap((file) => {
+    if (!isWanted(file.key) || roleOf(file) === 'test' || file.symbols.length === 0) return [];
+    if (hasFate(file.symbols[0])) return file.symbols[0];
+    const rows = [...file.symbols]
+      .filter((symbol) => hasFate(symbol) && (candidates.has(symbol) || goesWithType(symbol)))
+      .filter((symbol) => file.language !== 'go' || graph.kindOf(symbol) !== 'extension')
+      .map((symbol) => ({ ...graph.info(symbol), symbol }))
+      .sort((a, b) => a.start - b.start || b.end - a.end);
+    let covered = 0;
+    return rows.flatMap(({ symbol, end }) => {
+      if (end <= covered) return [];
+      covered = end;
+      return symbol;
+    });
+  });
 }

@@ -15,6 +15,7 @@ const strings = /(["'`])((?:(?!\1).){1,200})\1/g;
 const buildsPath =
   /join\(|resolve\(|Path\(|__dirname|__file__|__path__|["'`][\w.${}-]*\/|\/ ["']|(dir|folder|package|path)\w*\s*=/i;
 const isImport = /\bfrom\s*["']|\brequire\(["']/;
+const importForEffect = /^import\s*["'](?![^"']*\.(s?css|less)["'])/m;
 /** How much text on either side of a loader is searched for its folder. */
 const loaderReach = 300;
 const sourceEnding = /^([cm]?[jt]sx?|py|vue|svelte|astro)$/;
@@ -78,7 +79,8 @@ export class LoadedFiles {
     const runs = graph
       .edgesFrom(module)
       .some(({ kind, writes }) => writes || kind === 'calls' || kind === 'instantiates');
-    if (runs || text.startsWith('#!')) reach.keep(file.language === 'python' ? module : reach.whole(module), 'entry');
+    if (runs || text.startsWith('#!') || importForEffect.test(text))
+      reach.keep(file.language === 'python' ? module : reach.whole(module), 'entry');
     else if (/(^|\/)api\//.test(file.path)) reach.keep(reach.whole(module), 'framework');
   }
 

@@ -7,7 +7,7 @@ function compile(root) {
   const args = ['test', '-trimpath', '-vet=off', '-gcflags=-e', '-exec=true', './...'];
   const { stdout, stderr, status, error } = spawnSync('go', args, { cwd: root, encoding: 'utf8' });
   if (error) throw error;
-  return status === 0 ? '' : stderr + stdout;
+  return status === 0 ? '' : stderr || stdout;
 }
 
 export function errorsIn(root) {
