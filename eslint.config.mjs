@@ -13,7 +13,7 @@ const rows = [
   ['extract', 'resolve', 'search'],
   ['lookup'],
   ['usages', 'contracts', 'context', 'memory', 'rules', 'refactor'],
-  ['unused'],
+  ['unused', 'packs'],
   ['review'],
   ['engine'],
   ['tools'],

@@ -3,6 +3,7 @@ import { languageOfPath } from '../languages';
 import { InputError } from '../protocol/input-error';
 import type { Codebase } from '../resolve/codebase';
 import { isGeneratedPath } from '../workspace/file-roles';
+import { checkoutsOf } from '../workspace/repositories';
 import { changesSince, readOldFiles, type WorkingTrees } from '../workspace/revision';
 import { isMinified } from '../workspace/source-text';
 import { changesBetween, type SymbolChange, type Version } from './symbol-changes';
@@ -37,7 +38,7 @@ export async function diffSince(
 ): Promise<Diff> {
   const { files, failures } = await changesSince(codebase, base);
   const problems = failures.map(({ repo, message }) => `${repo} was not compared: ${message}.`);
-  if (problems.length === codebase.repositories.length)
+  if (problems.length === checkoutsOf(codebase.repositories).length)
     throw new InputError(`${problems.join(' ')} Give symbols, or another base.`);
 
   const sources = files.filter(({ key }) => languageOfPath(key));

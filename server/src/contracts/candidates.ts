@@ -4,6 +4,7 @@ import type { SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
 import type { Replica } from '../resolve/codebase';
 import { isTestPath } from '../workspace/file-roles';
+import { packOf } from '../workspace/repositories';
 import { detectors } from './detect';
 import { declaredHelpers } from './detect/declared-helpers';
 import { grpc } from './detect/grpc';
@@ -17,15 +18,17 @@ const declaredBit = bitsOf((detector) => detector === declaredHelpers);
 const grpcBit = bitsOf((detector) => detector === grpc);
 
 /** The detectors whose prefilters match a file's text, one bit each. */
-export function prefilterHitsIn(codebase: Replica, { key, path, language }: SourceFile): number {
+export function prefilterHitsIn(codebase: Replica, { key, repo, path, language }: SourceFile): number {
+  const pack = packOf(codebase.repositories, repo);
+  if (languageNamed(language).contractsByEdges || (pack && !pack.contractFiles?.has(path))) return 0;
   const isTest = isTestPath(path);
-  const text = languageNamed(language).contractsByEdges ? undefined : codebase.readText(key);
-  return text
-    ? bitsOf(
-        ({ prefilter, languages, isForTests }) =>
-          (isTest || !isForTests) && (languages?.includes(language) ?? true) && prefilter?.test(text),
-      )
-    : 0;
+  const text = codebase.readText(key);
+  // Without its text, any detector may be the one that found something in a packed file.
+  const matches = (prefilter: RegExp): boolean => (text === undefined ? pack !== undefined : prefilter.test(text));
+  return bitsOf(
+    ({ prefilter, languages, isForTests }) =>
+      (isTest || !isForTests) && (languages?.includes(language) ?? true) && prefilter && matches(prefilter),
+  );
 }
 
 /** Chooses the files whose facts are worth unpacking, and the detectors for each. */

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
+import { repoOf } from '../languages/kit/paths';
 import type { Codebase } from '../resolve/codebase';
 import { usesIn } from '../resolve/values/reads';
 import { readSealed, writeSealed } from '../store/sealed-file';
@@ -10,11 +11,12 @@ import { whileRunning, type Steps } from '../workspace/slices';
 import type { Candidates } from './candidates';
 import { grpc } from './detect/grpc';
 import { FileScanner, type Scanned } from './file-scanner';
+import { hasContracts } from './included';
 import { scanTask } from './scan-task';
 import type { Topology } from './topology';
 
 interface Saved {
-  layout: string;
+  layouts: [repo: string, layout: string][];
   protos: string;
   files: [string, Scanned][];
 }
@@ -33,7 +35,7 @@ export class Scans {
   /** How many files this process has searched. */
   searched = 0;
   private files = new Map<string, Scanned>();
-  private layout: string | undefined;
+  private layouts: ReadonlyMap<string, string> | undefined;
   private protos = '';
   private unsavedMs = 0;
   private readonly saves: boolean;
@@ -45,7 +47,7 @@ export class Scans {
     this.saves = !origin;
     if (!origin) return;
     this.files = new Map(Array.from(origin.files, ([key, scanned]) => [key, { ...scanned }]));
-    [this.layout, this.protos] = [origin.layout, origin.protos];
+    [this.layouts, this.protos] = [origin.layouts, origin.protos];
   }
 
   /** In the order of the graph's files. */
@@ -53,14 +55,18 @@ export class Scans {
     return this.codebase.graph.files().flatMap(({ key }) => this.files.get(key) ?? []);
   }
 
+  of(key: string): Scanned | undefined {
+    return this.files.get(key);
+  }
+
   /** Scans the files that are out of date. It may be dropped at any step, and the next update goes on from there. */
   *update(topology: Topology): Steps {
     const { graph } = this.codebase;
-    if (this.layout === undefined) this.restore();
+    if (!this.layouts) this.restore();
     const scanner = new FileScanner(this.codebase, topology);
     this.invalidate(topology, scanner.candidates);
     const isOutdated = ({ key }: SourceFile): boolean => this.files.get(key)?.revision === undefined;
-    const outdated = graph.files().filter(isOutdated);
+    const outdated = this.searchedFiles().filter(isOutdated);
     const start = performance.now();
     let done = 0;
     const accept = (file: SourceFile, scanned: Scanned): void => {
@@ -103,29 +109,35 @@ export class Scans {
 
   private invalidate(topology: Topology, candidates: Candidates): void {
     const { graph } = this.codebase;
-    const [hasNewLayout, hasNewProtos] = [topology.layout !== this.layout, topology.protoLayout !== this.protos];
-    const changed = hasNewLayout
+    const hasNewProtos = topology.protoLayout !== this.protos;
+    const hasNewLayout = ({ repo }: SourceFile): boolean => topology.layouts.get(repo) !== this.layouts?.get(repo);
+    const searched = this.searchedFiles();
+    const changed = searched.every(hasNewLayout)
       ? []
-      : graph.files().filter((file) => this.files.get(file.key)?.revision !== file.revision);
+      : searched.filter((file) => this.files.get(file.key)?.revision !== file.revision);
     const isUsedInChanged = usesIn(graph, changed);
     const isCurrent = (
       file: SourceFile,
       { revision, prefilterHits, reads = [], uses = [], settings = [], readsProtos }: Scanned,
     ): boolean =>
-      !hasNewLayout &&
+      !hasNewLayout(file) &&
       revision === file.revision &&
       reads.every(([key, read]) => (graph.file(key)?.revision ?? 0) === read) &&
       !uses.some(isUsedInChanged) &&
       settings.every(([name, key, value]) => (topology.configuration.valueOf(name, key) ?? null) === value) &&
       !(hasNewProtos && (readsProtos === true || candidates.detectorsFor(file, prefilterHits).includes(grpc)));
     for (const [key, scanned] of this.files) {
-      const file = graph.file(key);
+      const file = hasContracts(this.codebase, repoOf(key)) ? graph.file(key) : undefined;
       if (file && !isCurrent(file, scanned)) scanned.revision = undefined;
       if (file) continue;
       this.files.delete(key);
       if (scanned.detections ?? scanned.failure) this.version++;
     }
-    [this.layout, this.protos] = [topology.layout, topology.protoLayout];
+    [this.layouts, this.protos] = [topology.layouts, topology.protoLayout];
+  }
+
+  private searchedFiles(): SourceFile[] {
+    return this.codebase.graph.files().filter(({ repo }) => hasContracts(this.codebase, repo));
   }
 
   private get cacheFile(): string {
@@ -134,12 +146,12 @@ export class Scans {
 
   private restore(): void {
     const saved = attempt(() => readSealed<Saved>(this.cacheFile).meta);
-    if (saved) [this.files, this.layout, this.protos] = [new Map(saved.files), saved.layout, saved.protos];
+    if (saved) [this.files, this.layouts, this.protos] = [new Map(saved.files), new Map(saved.layouts), saved.protos];
   }
 
   /** A cache that cannot be written only costs time. */
   private save(): void {
-    const saved: Saved = { layout: this.layout ?? '', protos: this.protos, files: [...this.files] };
+    const saved: Saved = { layouts: [...(this.layouts ?? [])], protos: this.protos, files: [...this.files] };
     attempt(() => writeSealed(this.cacheFile, saved, []));
     this.unsavedMs = 0;
   }

@@ -1,5 +1,5 @@
 import { parse as parseJsonc } from 'jsonc-parser';
-import { baseNameOf, folderOf, foldersUp } from '../languages/kit/paths';
+import { baseNameOf, folderOf, foldersUp, repoOf } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase, Replica } from '../resolve/codebase';
 import { isProtoStubPath } from '../workspace/file-roles';
@@ -7,6 +7,7 @@ import { digestOf } from '../workspace/homes';
 import type { Count } from '../workspace/slices';
 import { Configuration } from './configuration';
 import type { Detector, WorkspaceContext } from './detect/scan';
+import { hasContracts } from './included';
 import { detectorsKnowing } from './known-libraries';
 import { nameInManifest } from './service-names';
 import { marksService, Services, type Marker } from './services';
@@ -31,8 +32,8 @@ export class Topology implements WorkspaceContext {
   readonly protos: ProtoIndex;
   readonly protoFiles: ProtoFile[];
   readonly settings: ContractSettings;
-  /** What detection depends on besides source files and settings: the services, and the gRPC services. */
-  readonly layout: string;
+  /** What detection depends on besides source files and settings: each repository's services, and the gRPC services. */
+  readonly layouts: ReadonlyMap<string, string>;
   readonly protoLayout: string;
   /** The libraries that detectors know and that are open in the workspace, by their folders. */
   readonly openLibraries = new Map<string, Detector[]>();
@@ -44,7 +45,10 @@ export class Topology implements WorkspaceContext {
     readonly markers: readonly Marker[],
   ) {
     const repositories = codebase.repositories.map(({ name }) => name).sort();
-    this.settings = contractSettingsOf([...repositories.map((name) => this.settingsIn(name)), codebase.settings]);
+    this.settings = contractSettingsOf([
+      ...repositories.filter((name) => hasContracts(codebase, name)).map((name) => this.settingsIn(name)),
+      codebase.settings,
+    ]);
     const [units, values] = [specs.flatMap((spec) => spec.units), specs.flatMap((spec) => spec.settings)];
     this.services = new Services(markers, repositories, units, this.settings.hosts);
     this.configuration = new Configuration(values, this.services);
@@ -60,9 +64,11 @@ export class Topology implements WorkspaceContext {
       const knowing = detectorsKnowing(one);
       if (knowing.length > 0) this.openLibraries.set(one.folder, knowing);
     }
-    this.layout = digestOf(
-      JSON.stringify([repositories, markers, [...this.openLibraries.keys()], this.settings.helpers]),
-    );
+    const [markersIn, shared] = [
+      groupBy(markers, ({ key }) => repoOf(key)),
+      [[...this.openLibraries.keys()], this.settings.helpers],
+    ];
+    this.layouts = new Map(repositories.map((name) => [name, digestOf(JSON.stringify([markersIn.get(name), shared]))]));
     this.protoLayout = digestOf(JSON.stringify(services));
   }
 
@@ -107,6 +113,7 @@ export class TopologyReader {
   *read(): Generator<Count, Topology> {
     const { codebase } = this;
     const relevant = [...codebase.files.keys()].filter((key) => {
+      if (!hasContracts(codebase, repoOf(key))) return false;
       const { read, isMarker } = this.roleOf(key);
       return read !== undefined || isMarker || key.endsWith(editorSettings);
     });

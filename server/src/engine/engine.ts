@@ -7,7 +7,10 @@ import type { FileFacts } from '../facts/facts';
 import { unpackFacts } from '../facts/pack';
 import { Calls } from '../graph/calls';
 import { Graph } from '../graph/graph';
+import type { SourceFile } from '../graph/model';
 import { copyGraph } from '../graph/snapshot';
+import type { Directory } from '../packs/directory';
+import type { Registry } from '../packs/registry';
 import { InputError } from '../protocol/input-error';
 import type { Codebase, Repository, WorkspaceFile } from '../resolve/codebase';
 import type { Program } from '../resolve/program';
@@ -15,7 +18,7 @@ import { embeddingsFolder, pruneCache, workspaceFolder } from '../store/cache-fo
 import { attempt, messageOf } from '../workspace/errors';
 import { homesOf, type Homes } from '../workspace/homes';
 import { Inventory } from '../workspace/inventory';
-import { realPath } from '../workspace/repositories';
+import { checkoutsOf, realPath, type NamedRoot } from '../workspace/repositories';
 import type { Overlay } from '../workspace/revision';
 import { sliceMs, type DerivedIndex } from '../workspace/slices';
 import type { WorktreeRoot } from './checkouts';
@@ -23,13 +26,14 @@ import { stepForOneSlice } from './derive';
 import { FactCache } from './fact-cache';
 import { Indexer } from './indexer';
 import { Listeners } from './listeners';
+import { Mounts } from './mounts';
 import { Past } from './past';
 import { SavedState } from './saved-state';
 import { Schedule } from './schedule';
 import { indexSettingsOf, type IndexSettings, type Settings } from './settings';
 import { countsOf, unreadFiles, type EngineStatus, type Progress } from './status';
 import { TextCache } from './text-cache';
-import { track, trackedWith, untrack } from './tracked';
+import { remember, track, trackedWith, untrack } from './tracked';
 import { ReadWriteLock, untilAborted } from './read-write-lock';
 import { ReplicaThreads, type ThreadOptions } from './replica-threads';
 import { WorktreeEngines, worktreeFolder } from './worktree-engines';
@@ -53,6 +57,10 @@ export interface EngineOptions {
   saves?: boolean;
   /** For the engine of a worktree: the same as `roots`, with the names and folders of the served repositories. */
   worktree?: WorktreeRoot[];
+  /** For the engine of a worktree: the served engine's sources of packs. */
+  packSources?: () => string[];
+  /** A repository that is not on the disk, with its files' texts by path. */
+  given?: NamedRoot & { texts: ReadonlyMap<string, string | undefined> };
 }
 
 const progressIntervalMs = 100;
@@ -67,6 +75,7 @@ export class Engine implements Codebase {
   readonly graph: Graph;
   readonly calls: Calls;
   readonly threads: ReplicaThreads;
+  readonly mounts: Mounts;
   version = 0;
   settings: Settings;
   /** The roots that were asked for, without the tracked ones. */
@@ -92,6 +101,7 @@ export class Engine implements Codebase {
   private nextReportAt = 0;
   private nextLibraryCheck = 0;
   private unread: Record<string, number> | undefined;
+  private registry: Promise<Registry> | undefined;
   private failure: string | undefined;
   private isReconfigured = true;
   private hasChangedSinceSave = false;
@@ -137,7 +147,7 @@ export class Engine implements Codebase {
     this.calls = new Calls(this.graph, () => this.program.packages);
     this.texts = new TextCache(inventory);
     const originOf = (root: string): string => options.worktree?.find((one) => one.root === root)?.origin ?? root;
-    this.facts = new FactCache(this.homes.cache, inventory, originOf);
+    this.facts = new FactCache(this.homes.cache, inventory, originOf, (repo) => this.mounts.all.get(repo)?.pack);
     this.parser =
       options.parser ?? new ParserPool(options.watch ? { keepWarmMs: keepParserWarmMs, keepsGrammars: true } : {});
     this.threads = new ReplicaThreads(this, options.threads);
@@ -154,12 +164,21 @@ export class Engine implements Codebase {
       },
     });
     if (restored) this.indexer.restore(restored.state);
+    this.mounts = new Mounts(this.homes.cache, this.graph, inventory, this.indexer);
+    if (options.given) this.indexer.add(inventory.mountTexts(options.given, options.given.texts));
     this.worktrees = new WorktreeEngines(
       this.homes.cache,
       () => this.copy(),
       (worktree, seed) =>
         new Engine(
-          { ...options, roots: worktree.map(({ root }) => root), worktree, settings: this.settings, tracked: false },
+          {
+            ...options,
+            roots: worktree.map(({ root }) => root),
+            worktree,
+            settings: this.settings,
+            tracked: false,
+            packSources: () => this.packSources,
+          },
           seed,
         ),
     );
@@ -184,7 +203,7 @@ export class Engine implements Codebase {
 
   get cacheFolder(): string {
     if (this.options.worktree) return worktreeFolder(this.homes.cache, this.options.worktree);
-    const roots = this.repositories.map(({ root }) => root);
+    const roots = checkoutsOf(this.repositories).map(({ root }) => root);
     return workspaceFolder(this.homes.cache, roots);
   }
 
@@ -204,6 +223,7 @@ export class Engine implements Codebase {
   }
 
   readText(key: string): string | undefined {
+    if (this.inventory.files.get(key)?.isPacked) return this.mounts.textOf(key);
     return this.texts.read(key, this.indexSettings.maxFileBytes);
   }
 
@@ -223,7 +243,9 @@ export class Engine implements Codebase {
     return this.inventory.files.get(key)?.unsaved !== undefined;
   }
 
+  /** A packed file is written out by this, so that it can be opened. */
   absolutePath(key: string): string {
+    if (this.inventory.files.get(key)?.isPacked) this.mounts.writeOut(key);
     return this.inventory.absolutePath(key);
   }
 
@@ -337,6 +359,49 @@ export class Engine implements Codebase {
     return changed;
   }
 
+  /** The paths and URLs of the tracked packs, folders of packs and catalogues. */
+  get packSources(): string[] {
+    if (this.options.packSources) return this.options.packSources();
+    return this.followsTracked ? trackedWith(this.dataFolder, this.roots, 'tracked-packs') : [];
+  }
+
+  /** Like `track`, for a source of packs that is known to be one. */
+  trackPacks(location: string): boolean {
+    if (!this.followsTracked) {
+      this.followsTracked = true;
+      this.configure();
+    }
+    return remember(this.dataFolder, this.roots, location, 'tracked-packs');
+  }
+
+  /** It loads on first use, so that a workspace without packs pays nothing. */
+  packRegistry(): Promise<Registry> {
+    return (this.registry ??= import('../packs/registry').then(({ Registry }) => new Registry(this.homes.cache)));
+  }
+
+  async packDirectory(signal?: AbortSignal): Promise<Directory> {
+    return (await this.packRegistry()).directory(this.packSources, checkoutsOf(this.repositories), signal);
+  }
+
+  /** Whether the file's edges may lack some into packs, since it has not been resolved with those that are mounted. */
+  isBehind(file: SourceFile): boolean {
+    return this.indexer.linker.isBehind(file);
+  }
+
+  /** Lets a task change the mounts, and then resolves again the files that it returns. The disk is not looked at. */
+  changeMounts(task: () => Iterable<string> | void): Promise<void> {
+    return this.lock.withReadLockReleased(() =>
+      this.lock.write(async () => {
+        if (this.isReconfigured) await this.update();
+        // A snapshot holds no pack, so this is the last chance for one.
+        if (this.mounts.all.size === 0) this.save();
+        const { repositories } = this;
+        this.indexer.linker.resolveAgain(task() ?? []);
+        await this.update(this.repositories !== repositories);
+      }),
+    );
+  }
+
   /** Forgets the cached facts, then parses and resolves everything again. */
   async rebuild(): Promise<void> {
     await this.lock.withReadLockReleased(() =>
@@ -428,7 +493,7 @@ export class Engine implements Codebase {
     this.schedule.updateSoon();
   }
 
-  private async update(): Promise<void> {
+  private async update(hasNewMounts = false): Promise<void> {
     this.assertOpen();
     const { indexer, isReconfigured } = this;
     const isFirst = this.progress.phase === 'scanning';
@@ -436,9 +501,14 @@ export class Engine implements Codebase {
     const graphVersion = this.graph.version;
     try {
       this.isReconfigured = false;
-      if (isFirst && this.graph.slots.length === 0) this.parser.prepare?.();
+      // A new checkout may take a pack's name.
+      if (isReconfigured) this.mounts.remove([...this.mounts.all.keys()]);
+      const isEmpty = this.graph.slots.length === 0 && this.progress.phase !== 'ready';
+      const isWarm = isEmpty && !indexer.hasWork && this.packSources.length > 0;
+      if (isFirst && isEmpty && !isWarm) this.parser.prepare?.();
       // Facts are read synchronously, so their store loads now, while git lists the files.
-      await Promise.all([this.inventory.refresh().then((keys) => indexer.add(keys)), this.facts.load()]);
+      await Promise.all([this.inventory.refresh().then((keys) => indexer.add(isWarm ? [] : keys)), this.facts.load()]);
+      if (isWarm) indexer.add(await this.startFromPacks());
       indexer.prepare(this.indexSettings, isReconfigured);
       // A second round is needed only if facts were lost during the first.
       for (let round = 0; round < 2 && indexer.hasWork; round++) {
@@ -454,12 +524,19 @@ export class Engine implements Codebase {
       throw error;
     }
     this.failure = undefined;
-    const hasChanged = changed.length > 0 || isReconfigured || this.graph.version !== graphVersion;
+    const hasChanged = changed.length > 0 || isReconfigured || hasNewMounts || this.graph.version !== graphVersion;
     if (hasChanged) this.version++;
     this.hasChangedSinceSave ||= changed.length > 0;
     if (hasChanged || this.progress.phase !== 'ready') this.report({ phase: 'ready', done: 0, total: 0 });
     if (hasChanged) this.changeListeners.emit(() => changed);
     if (this.options.watch && isFirst && !this.options.worktree) indexer.warmUp().catch(() => undefined);
+  }
+
+  private async startFromPacks(): Promise<string[]> {
+    const { graph, inventory, facts, indexer, indexSettings: settings } = this;
+    const { startFromPacks } = await import('./warm-start');
+    this.hasChangedSinceSave = true;
+    return startFromPacks(await this.packDirectory(), { graph, inventory, facts, indexer, settings });
   }
 
   /** A scan that was cut short may have lost track of changes. The next `catchUp` tries again; nothing retries unasked. */
@@ -482,6 +559,7 @@ export class Engine implements Codebase {
     if (this.options.saves === false) return;
     this.facts.flush();
     if (this.progress.phase !== 'ready' || this.indexer.hasWork || this.repositories.length === 0) return;
+    if (this.mounts.all.size > 0) return;
     this.saved.saveIfDue(this.cacheFolder, this.graph, this.inventory, this.indexer.state);
     if (this.hasChangedSinceSave) this.facts.tidy(this.graph);
     this.hasChangedSinceSave = false;

@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
 import type { Graph } from '../graph/graph';
 import { languageOfPath } from '../languages';
+import type { Pack } from '../packs/pack';
 import { factsFolder, librariesFolder } from '../store/cache-folders';
 import { FactStore } from '../store/fact-store';
 import { Shards } from '../store/shards';
 import type { Inventory } from '../workspace/inventory';
+import { checkoutsOf } from '../workspace/repositories';
 
 /** Shards that stay in memory while nothing is happening. */
 const idleOpenBytes = 64 * 2 ** 20;
@@ -43,11 +45,12 @@ export class FactCache {
     private readonly inventory: Inventory,
     /** The folder whose store a root shares. */
     private readonly originOf: (root: string) => string,
+    private readonly packOf: (repo: string) => Pack | undefined,
   ) {}
 
   /** Worktrees of one repository share a store. */
   get stores(): FactStore[] {
-    return [...new Set(this.inventory.repositories.map(({ name }) => this.storeOf(name)))];
+    return [...new Set(checkoutsOf(this.inventory.repositories).map(({ name }) => this.storeOf(name)))];
   }
 
   get folders(): string[] {
@@ -63,10 +66,13 @@ export class FactCache {
   }
 
   has(content: Content): boolean {
+    if (this.packOf(content.repo)) return true;
     return this.unsaved.get(content.key)?.hash === content.hash || this.storeOf(content.repo).has(blobIdOf(content));
   }
 
   get(content: Content): Uint8Array | undefined {
+    const pack = this.packOf(content.repo);
+    if (pack) return pack.factsOf(content.path);
     const unsaved = this.unsaved.get(content.key);
     return unsaved?.hash === content.hash ? unsaved.packed : this.storeOf(content.repo).get(blobIdOf(content));
   }

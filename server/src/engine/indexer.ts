@@ -83,6 +83,14 @@ export class Indexer {
     for (const key of keys) this.pending.add(key);
   }
 
+  /** These files have left the inventory, and others may take their keys before the next update. */
+  remove(keys: readonly string[]): void {
+    for (const key of keys) {
+      if (this.parts.graph.file(key)) this.linker.removeFile(key);
+      else this.linker.touchOtherFile(key);
+    }
+  }
+
   /** Adds the files that a new size limit may concern and, with `checksFacts`, those whose facts have left the cache. */
   prepare({ maxFileBytes, readsLibraries }: IndexSettings, checksFacts: boolean): void {
     const { graph, inventory, facts } = this.parts;
@@ -114,6 +122,7 @@ export class Indexer {
       const sources: InventoryFile[] = [];
       for (const key of keys) {
         const file = inventory.files.get(key);
+        if (file?.isPacked) continue;
         if (!languageOfPath(key)) this.linker.touchOtherFile(key);
         else if (file) sources.push(file);
         else {
@@ -136,7 +145,7 @@ export class Indexer {
   async warmUp(): Promise<void> {
     const byLanguage = new Map<string, InventoryFile[]>();
     for (const file of this.parts.inventory.files.values()) {
-      const grammar = languageOfPath(file.path)?.grammar;
+      const grammar = file.isPacked ? undefined : languageOfPath(file.path)?.grammar;
       if (grammar && !byLanguage.get(grammar)?.push(file)) byLanguage.set(grammar, [file]);
     }
     const commonest = [...byLanguage.values()].sort((a, b) => b.length - a.length).slice(0, warmLanguages);

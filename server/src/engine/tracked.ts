@@ -14,14 +14,18 @@ interface Entry {
   tracked: string;
 }
 
-const folderOf = (dataFolder: string, checkout: string): string =>
-  path.join(dataFolder, 'tracked', digestOf(realPath(checkout)));
+/** Folders to index, or sources of packs. Each kind has a folder of its name. */
+const kinds = ['tracked', 'tracked-packs'] as const;
+type TrackedKind = (typeof kinds)[number];
 
-/** The repositories tracked with any of these checkouts, sorted, without the checkouts themselves. */
-export function trackedWith(dataFolder: string, checkouts: readonly string[]): string[] {
+const folderOf = (dataFolder: string, checkout: string, kind: TrackedKind): string =>
+  path.join(dataFolder, kind, digestOf(realPath(checkout)));
+
+/** What is tracked with any of these checkouts, sorted, without the checkouts themselves. */
+export function trackedWith(dataFolder: string, checkouts: readonly string[], kind: TrackedKind = 'tracked'): string[] {
   const found = new Set<string>();
   for (const checkout of checkouts) {
-    const folder = folderOf(dataFolder, checkout);
+    const folder = folderOf(dataFolder, checkout, kind);
     for (const name of fs.existsSync(folder) ? (attempt(() => fs.readdirSync(folder)) ?? []) : []) {
       if (!name.endsWith('.json')) continue;
       const entry = attempt(() => JSON.parse(fs.readFileSync(path.join(folder, name), 'utf8')) as Partial<Entry>);
@@ -38,24 +42,35 @@ export function track(dataFolder: string, checkouts: readonly string[], folder: 
   if (!attempt(() => fs.statSync(tracked).isDirectory())) throw new InputError(`${folder} is not a folder.`);
   if (path.dirname(tracked) === tracked || tracked === realPath(os.homedir()))
     throw new InputError(`${folder} holds far more than a repository. Name the repository's own folder.`);
+  return remember(dataFolder, checkouts, tracked, 'tracked');
+}
+
+/** `tracked` is a real path or a URL. */
+export function remember(
+  dataFolder: string,
+  checkouts: readonly string[],
+  tracked: string,
+  kind: TrackedKind,
+): boolean {
   if (checkouts.length === 0) throw new InputError('Open a folder first: a repository is tracked together with one.');
   if (checkouts.map(realPath).includes(tracked)) return false;
-  const isNew = !trackedWith(dataFolder, checkouts).includes(tracked);
+  const isNew = !trackedWith(dataFolder, checkouts, kind).includes(tracked);
   for (const checkout of checkouts) {
     const entry: Entry = { version: 1, checkout: realPath(checkout), tracked };
-    writeAtomically(entryFile(dataFolder, checkout, tracked), `${JSON.stringify(entry, undefined, 2)}\n`);
+    writeAtomically(entryFile(dataFolder, checkout, tracked, kind), `${JSON.stringify(entry, undefined, 2)}\n`);
   }
   return isNew;
 }
 
-/** False if the folder was not tracked. It need not exist any more. */
-export function untrack(dataFolder: string, checkouts: readonly string[], folder: string): boolean {
+/** False if it was not tracked. It need not exist any more. */
+export function untrack(dataFolder: string, checkouts: readonly string[], place: string): boolean {
   const files = checkouts
-    .flatMap((checkout) => [realPath(folder), path.resolve(folder)].map((one) => entryFile(dataFolder, checkout, one)))
+    .flatMap((checkout) => [place, realPath(place), path.resolve(place)].map((one) => [checkout, one]))
+    .flatMap(([checkout, one]) => kinds.map((kind) => entryFile(dataFolder, checkout, one, kind)))
     .filter((file) => fs.existsSync(file));
   for (const file of files) fs.rmSync(file, { force: true });
   return files.length > 0;
 }
 
-const entryFile = (dataFolder: string, checkout: string, tracked: string): string =>
-  path.join(folderOf(dataFolder, checkout), `${digestOf(tracked)}.json`);
+const entryFile = (dataFolder: string, checkout: string, tracked: string, kind: TrackedKind): string =>
+  path.join(folderOf(dataFolder, checkout, kind), `${digestOf(tracked)}.json`);

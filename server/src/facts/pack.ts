@@ -7,6 +7,7 @@ import { shapeOf, surfaceOf, type SurfaceOptions } from './surface';
 import { wordFilterOf } from './word-filter';
 
 // The packed form is: strings, header, surface, word filter, declarations, expressions, and the declarations' expressions.
+// Released packs hold this form, with the codes of the kinds, so a change to either needs a reader for the old one.
 
 const codesOf = <Name>(names: readonly Name[]): Map<Name, number> => new Map(names.map((name, code) => [name, code]));
 const declCodes = codesOf(declKinds);

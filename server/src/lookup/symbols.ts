@@ -5,6 +5,7 @@ import type { SymbolRef } from '../graph/model';
 import { columnsNamed, firstDeclarationOf, storageOf } from '../graph/tables';
 import type { Codebase } from '../resolve/codebase';
 import { isGeneratedPath, isTestPath } from '../workspace/file-roles';
+import { packOf } from '../workspace/repositories';
 import { findFiles } from './paths';
 
 /** Counting uses costs a lookup each, so a very common name has only this many of its candidates ranked by them. */
@@ -17,8 +18,18 @@ export interface FoundSymbol {
   symbols: SymbolRef[];
 }
 
-/** Every symbol that the query may mean. */
+/** Every symbol that the query may mean. One in a checkout hides those in packs, and a pack hides its older versions. */
 export function matchSymbols(codebase: Codebase, query: string): SymbolRef[] {
+  const matches = matchEverywhere(codebase, query);
+  const distances = matches.map((symbol): number => {
+    const pack = packOf(codebase.repositories, codebase.graph.fileOf(symbol).repo);
+    return pack ? (pack.isNewest ? 1 : 2) : 0;
+  });
+  const nearest = [0, 1, 2].find((one) => distances.includes(one));
+  return matches.filter((_, i) => distances[i] === nearest);
+}
+
+function matchEverywhere(codebase: Codebase, query: string): SymbolRef[] {
   const { graph } = codebase;
   const text = query.trim();
   const byId = graph.byId(text);

@@ -1,4 +1,4 @@
-const knownShapes: [string, RegExp][] = [
+export const knownShapes: [string, RegExp][] = [
   ['a private key', /-----BEGIN [A-Z ]*PRIVATE KEY/],
   ['an AWS access key', /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/],
   ['a GitHub token', /\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})/],
@@ -11,17 +11,17 @@ const knownShapes: [string, RegExp][] = [
   ['a JSON Web Token', /\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/],
 ];
 
-const authorization = /\b(?:Bearer|Basic) ([\w.~+/-]{20,})/g;
-const passwordInUrl = /[a-z0-9]:\/\/[^\s:/@]*:([^\s/@]+)@/gi;
-const labelledValue =
+export const authorization = /\b(?:Bearer|Basic) ([\w.~+/-]{20,})/g;
+export const passwordInUrl = /[a-z0-9]:\/\/[^\s:/@]*:([^\s/@]+)@/gi;
+export const labelledValue =
   /(?:(pass(?:word|wd|phrase)|pwd)|secret|token|(?:api|access|account|private|secret)[ _-]?key)["'`]?(?:\s*(?!::)[:=]+\s*| is )["'`]?([^\s"'`,;]+)/gi;
 
 /** Stands for a secret: `$DB_PASSWORD`, `<token>`, `****`. */
-const isPlaceholder = (value: string): boolean =>
+export const isPlaceholder = (value: string): boolean =>
   /^[$<{%[*.…]|^x+$|^[A-Z]+(?:_[A-Z0-9]+)+$/.test(value) || /^(?:pass(?:word)?|pwd|secret|token|key)$/i.test(value);
 
 /** A call, an element, a member, an address or a path. */
-const isCode = (value: string): boolean =>
+export const isCode = (value: string): boolean =>
   /\(|^[a-z_][\w.]*(?:\[[\w-]*\]|\[$|<\w+>)|^[a-z_]+(?:\.\w+)+$|^[a-z]+:\/\/|^~\/|^[a-z]:\\/i.test(value) ||
   /^@?[a-z\d_.-]*(?:\/[a-z\d_.-]+)+\/?$|^[\w./-]*\/[\w.-]+\.[a-z]{1,5}$/.test(value);
 
@@ -49,7 +49,7 @@ function isCompound(value: string, isPassword: boolean): boolean {
 }
 
 /** Letters mixed with digits that spell nothing. */
-function looksSecret(written: string, isPassword = false): boolean {
+export function looksSecret(written: string, isPassword = false): boolean {
   const value = written.replace(/(?<![.)])[.)]+$/, '');
   if (value.length < 7 || isPlaceholder(value) || !/\d/.test(value) || !/[a-z]/i.test(value)) return false;
   const bare = value.replace(/[!?:]$/, '');

@@ -1,13 +1,10 @@
 import type { Calls } from '../graph/calls';
 import type { Graph } from '../graph/graph';
+import type { NamedRoot } from '../workspace/repositories';
 import type { Threads } from '../workspace/threads';
 import type { Program } from './program';
 
-export interface Repository {
-  name: string;
-  /** Absolute. */
-  root: string;
-}
+export type Repository = NamedRoot;
 
 export interface WorkspaceFile {
   /** `repo/path` */
@@ -16,6 +13,8 @@ export interface WorkspaceFile {
   path: string;
   /** Changes whenever the text may have changed, unsaved edits included. */
   stamp: string;
+  /** It is in a read-only repository that comes from a pack. */
+  isPacked?: true;
 }
 
 /** The part of a codebase that other threads can have a read-only copy of. */

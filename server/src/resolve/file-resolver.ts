@@ -6,6 +6,7 @@ import { seesLibraries } from '../languages/kit/ecosystem';
 import { folderOf } from '../languages/kit/paths';
 import { messageOf } from '../workspace/errors';
 import type { Probe, ProbeResult } from '../workspace/installed-files';
+import { packOf } from '../workspace/repositories';
 import type { ThreadTask } from '../workspace/threads';
 import type { Replica } from './codebase';
 import { EdgeWriter, unprovedRowsOf } from './edges';
@@ -65,7 +66,7 @@ export class FileResolver {
   ): Promise<string | undefined> {
     const { libraries } = this.program;
     const layout = languageNamed(file.language).ecosystem?.libraries;
-    if (!layout) return undefined;
+    if (!layout || packOf(this.program.roots.repositories, file.repo)) return undefined;
     plain.project.log.add(librariesLookup);
     if (!libraries.isEnabled) return undefined;
     const evaluator = this.withLibraries.forNextFile();

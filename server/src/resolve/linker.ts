@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { withComponentNamed, withTablesNamed, type Outline } from '../facts/outline';
 import { wholeFileLookup } from '../facts/surface';
 import { withStringsInterned } from '../graph/edge-rows';
@@ -29,16 +30,26 @@ import { Program, type Sources } from './program';
 const charactersPerMs = 4000;
 const noSurface = new Uint32Array(0);
 
+type Resolution = Parameters<Graph['setEdges']>[1];
+
+const named = (outline: Outline, { repo, path }: FileHeader): Outline =>
+  withTablesNamed(withComponentNamed(outline, path), `${repo}/${path}`);
+
 /** Enters files into the graph, and resolves again exactly those whose lookups a change has outdated. */
 export class Linker {
   readonly program: Program;
   /** How many files the last `link` resolved. */
   resolved = 0;
   private readonly unresolved = new Set<string>();
+  /** Those of `unresolved` that no change has outdated. */
+  private readonly askedFor = new Set<string>();
   private readonly changed = new Set<number>();
   private readonly vacatedFolders = new Set<string>();
   /** True until a file has been resolved. Before that there is nothing to invalidate, so changes are not recorded. */
   private isFirstLink: boolean;
+  /** Rises when a pack's symbols are added, which resolves nothing again by itself. */
+  private generation = 0;
+  private readonly resolvedIn = new WeakMap<SourceFile, number>();
 
   constructor(
     private readonly graph: Graph,
@@ -50,7 +61,7 @@ export class Linker {
 
   /** Whether lookups are waiting to be invalidated, as after a change to installed dependencies. */
   get hasWork(): boolean {
-    return this.changed.size > 0;
+    return this.changed.size > 0 || this.unresolved.size > 0;
   }
 
   setReadsLibraries(isEnabled: boolean): void {
@@ -68,13 +79,54 @@ export class Linker {
   /** Without an outline the file is listed as skipped. */
   setFile(header: FileHeader, read?: Outline): void {
     const key = `${header.repo}/${header.path}`;
-    const outline = read && withTablesNamed(withComponentNamed(read, header.path), key);
+    const outline = read && named(read, header);
     const old = this.graph.file(key);
     const file = this.invalidatingNames(old, outline, () =>
       this.graph.setFile(header, outline, outline && containersOf(key, outline)),
     );
     this.unresolved.add(key);
     this.invalidateFile(key, !old, old?.surface, file.surface);
+  }
+
+  /**
+   * Enters a repository that was resolved elsewhere, by itself. Any file may now resolve differently, but none is
+   * resolved again until `resolveAgain` names it. Nothing is entered if a callback throws.
+   */
+  adopt(
+    headers: readonly FileHeader[],
+    outlineOf: (header: FileHeader) => Outline | undefined,
+    resolutionsOf: (files: SourceFile[]) => Resolution[],
+  ): SourceFile[] {
+    const { graph } = this;
+    const files: SourceFile[] = [];
+    try {
+      for (const header of headers) {
+        const read = outlineOf(header);
+        const outline = read && named(read, header);
+        files.push(graph.setFile(header, outline, outline && containersOf(`${header.repo}/${header.path}`, outline)));
+      }
+      resolutionsOf(files).forEach((resolution, i) => graph.setEdges(files[i], resolution));
+    } catch (error) {
+      for (const { key } of files) graph.removeFile(key);
+      throw error;
+    }
+    this.program.noticeFiles();
+    this.isFirstLink = false;
+    this.generation++;
+    return files;
+  }
+
+  /** Whether a pack has been added since the file was resolved. */
+  isBehind(file: SourceFile): boolean {
+    return (this.resolvedIn.get(file) ?? 0) < this.generation;
+  }
+
+  resolveAgain(keys: Iterable<string>): void {
+    for (const key of keys) {
+      if (!this.graph.file(key) || this.unresolved.has(key)) continue;
+      this.unresolved.add(key);
+      this.askedFor.add(key);
+    }
   }
 
   removeFile(key: string): void {
@@ -164,6 +216,7 @@ export class Linker {
     const sorted = Uint32Array.from(changed).sort();
     program.invalidate(this.isFirstLink ? undefined : sorted);
     if (changed.size === 0) return;
+    this.askedFor.clear();
     for (const file of this.graph.slots) if (file && intersects(file.lookups, sorted)) this.unresolved.add(file.key);
     changed.clear();
   }
@@ -172,11 +225,15 @@ export class Linker {
     this.isFirstLink = false;
     this.unresolved.delete(file.key);
     this.resolved++;
+    const isUnchanged = this.askedFor.delete(file.key);
+    this.resolvedIn.set(file, this.generation);
     if (!resolved) return;
     file.reason = resolved.problem;
     file.status = resolved.problem ? 'partial' : 'indexed';
     const { rows, lookups, notes } = resolved;
     const edges = withStringsInterned(rows, this.graph.strings);
-    this.graph.setEdges(file, { edges, frameworks: rows.frameworks, lookups, notes });
+    // What is derived from the file stays current if no pack has changed its edges.
+    if (isUnchanged && isDeepStrictEqual([edges, notes], [file.edges, file.notes])) file.lookups = lookups;
+    else this.graph.setEdges(file, { edges, frameworks: rows.frameworks, lookups, notes });
   }
 }

@@ -1,5 +1,5 @@
 import { isInside } from '../languages/kit/paths';
-import { pathWithin, type NamedRoot } from '../workspace/repositories';
+import { checkoutsOf, pathWithin, type NamedRoot } from '../workspace/repositories';
 
 /** A root inside another one keeps its own files, under its own name. Imports still reach them through the outer one. */
 export class NestedRoots {
@@ -7,7 +7,7 @@ export class NestedRoots {
   private readonly nested: { name: string; folder: string }[];
 
   constructor(readonly repositories: readonly NamedRoot[]) {
-    const byDepth = repositories.toSorted((a, b) => b.root.length - a.root.length);
+    const byDepth = checkoutsOf(repositories).sort((a, b) => b.root.length - a.root.length);
     this.nested = byDepth.flatMap(({ name, root }) => {
       const outer = byDepth.findLast((other) => pathWithin(other.root, root));
       return outer ? [{ name, folder: `${outer.name}/${pathWithin(outer.root, root)}` }] : [];

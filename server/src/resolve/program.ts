@@ -104,6 +104,12 @@ export class Program {
     if (this.fileTree?.hasFile(key) !== this.sources.files.has(key)) this.fileTree = undefined;
   }
 
+  /** Any files may have been added. */
+  noticeFiles(): void {
+    this.fileTree = undefined;
+    this.invalidate();
+  }
+
   /** Drops the cached values that depend on any of these lookups, or all of them. */
   invalidate(changed?: Uint32Array): void {
     this.packageGraph = this.users = undefined;

@@ -16,10 +16,16 @@ export class SegmentFolder {
   private readonly paths = new WeakMap<Segment, string>();
 
   /** A segment holds the files of one repository, and lies in that one's folder. */
-  constructor(private readonly folderOf: (repo: string) => string) {}
+  constructor(
+    private readonly folderOf: (repo: string) => string,
+    /** The segments of a repository that brings its own. */
+    private readonly packedOf?: (repo: string) => Segment[] | undefined,
+  ) {}
 
   /** The largest first. */
   load(repo: string): Segment[] {
+    const packed = attempt(() => this.packedOf?.(repo));
+    if (packed) return packed;
     const folder = this.folderOf(repo);
     const names = attempt(() => fs.readdirSync(folder)) ?? [];
     const segments: Segment[] = [];

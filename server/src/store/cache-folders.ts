@@ -11,11 +11,12 @@ const hourMs = 3_600_000;
 const keptBuilds = 3;
 const maxUnusedMs = 30 * 24 * hourMs;
 const buildPrefix = 'build-';
+const packParts = ['catalogues', 'downloads', 'files'] as const;
 
 let identity: string | undefined;
 
 /** A hash of the programs, grammars and preludes, which the build writes. Copies of one build share a cache. */
-const buildIdentity = (): string => (identity ??= fs.readFileSync(assetPath('build-id'), 'utf8'));
+export const buildIdentity = (): string => (identity ??= fs.readFileSync(assetPath('build-id'), 'utf8'));
 
 export const buildFolder = (cache: string): string => path.join(cache, buildPrefix + buildIdentity());
 
@@ -32,6 +33,9 @@ export const librariesFolder = (cache: string): string => path.join(buildFolder(
 
 export const embeddingsFolder = (cache: string): string => path.join(cache, 'embeddings');
 
+/** Packs do not depend on the build. Each folder or file in these is deleted once it has not been touched for 30 days. */
+export const packsFolder = (cache: string, part: (typeof packParts)[number]): string => path.join(cache, 'packs', part);
+
 /** Marks the folders in use, then deletes old builds' caches, long unused ones, and what killed processes left. */
 export function pruneCache(cache: string, inUse: string[], now = Date.now()): void {
   const current = buildFolder(cache);
@@ -46,6 +50,7 @@ export function pruneCache(cache: string, inUse: string[], now = Date.now()): vo
       .filter(({ file }) => /^build-[\da-f]{16}$/.test(path.basename(file)) && file !== current)
       .filter(({ age }, i) => i + 1 >= keptBuilds || age > maxUnusedMs),
     ...[path.join(current, 'workspaces'), path.join(current, 'facts'), embeddingsFolder(cache)]
+      .concat(packParts.map((part) => packsFolder(cache, part)))
       .flatMap(entriesOf)
       .filter(({ age }) => age > maxUnusedMs),
     ...inUse.flatMap(entriesOf).filter(({ file, age }) => file.endsWith(temporarySuffix) && age > hourMs / 6),

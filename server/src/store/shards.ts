@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import type { Database, SqlJsStatic } from 'sql.js';
-import { assetPath } from '../workspace/assets';
 import { readSealed, writeSealed } from './sealed-file';
+import { loadSqlite } from './sqlite';
 
 /** Shards held in memory. Resolving jumps between files, and each miss reads and checks a whole shard. */
 const defaultOpenBytes = 512 * 2 ** 20;
@@ -11,14 +10,6 @@ interface OpenShard {
   row(id: string): unknown;
   close?(): void;
   bytes: number;
-}
-
-let loading: Promise<SqlJsStatic> | undefined;
-
-async function loadSqlite(): Promise<SqlJsStatic> {
-  const { default: initialise } = await import('sql.js');
-  const wasm = fs.readFileSync(assetPath('sql-wasm.wasm'));
-  return initialise({ wasmBinary: wasm.buffer.slice(wasm.byteOffset, wasm.byteOffset + wasm.length) });
 }
 
 /** Reads and writes shards: SQLite databases that never change, each sealed with the list of its keys. */
@@ -33,7 +24,7 @@ export class Shards {
 
   /** Must have finished before a row is read or written. */
   async load(): Promise<void> {
-    this.sqlite ??= await (loading ??= loadSqlite());
+    this.sqlite ??= await loadSqlite();
   }
 
   /** Throws if the shard is missing or its header is damaged. */

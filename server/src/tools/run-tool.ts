@@ -10,6 +10,7 @@ import type { DerivedIndex } from '../workspace/slices';
 import { contractIndexOf, payloadIndexOf } from './contracts/service';
 import { fitLength } from './fit-length';
 import { progressAnswer } from './graph/index-status';
+import { loadPacksFor, withPackOrigins } from './packs/service';
 import { clipToBudget, countTokens } from './shared/tokens';
 import { tools } from './table';
 import type { Tool } from './tool';
@@ -30,6 +31,9 @@ const withoutContracts: Notice = {
 /** Source with line numbers has about this many bytes to a token. */
 const bytesPerToken = 4;
 const maxNamedWorktrees = 3;
+const maxShownGaps = 3;
+/** Kept free for the line about the packs in an answer. */
+const packLineTokens = 80;
 
 export interface RunOptions {
   signal?: AbortSignal;
@@ -111,16 +115,28 @@ async function answerOn(
     return false;
   };
   const run = async (): Promise<ToolAnswer | undefined> => {
+    // What is tracked first may spare a first index.
+    if (definition === trackRepository) return tool.run(engine, input, signal);
     const catchingUp = settlesWithin(engine.catchUp(signal), patience(asksStatus ? statusPatienceMs : Infinity));
     const [isCurrent, notice] = await Promise.all([catchingUp, pending]);
     if (!isCurrent) return;
+    const loading = loadPacksFor(engine, definition.name, input, signal);
+    if (!(await settlesWithin(loading, patience())))
+      return {
+        text: `Packs are still being fetched and linked. ${definition.name} was not run; call it again in a moment.`,
+        data: { outcome: 'indexing' },
+      };
     const indexes = tool.needs?.(engine, input) ?? [];
     if (indexes.length > 0 && !(await derives(indexes, patience(tool.meanwhile && lesserAnswerPatienceMs))))
       return engine.read(() => tool.meanwhile?.(engine, input));
     const indexOf = tool.followsFields?.(engine, input) ? payloadIndexOf : contractIndexOf;
     const contracts = tool.followsContracts ? [indexOf(engine)] : [];
     const isLinked = contracts.length === 0 || (await derives(contracts, patience(contractPatienceMs)));
-    const notices = [...(notice ? [notice] : []), ...(isLinked ? [] : [withoutContracts])];
+    const notices = [
+      ...(notice ? [notice] : []),
+      ...(isLinked ? [] : [withoutContracts]),
+      ...packNotices(await loading),
+    ];
     return engine.read(async () => {
       // An update may have come in between.
       await engine.derive(isLinked ? [...indexes, ...contracts] : indexes, signal);
@@ -146,6 +162,12 @@ async function answerOn(
   }
 }
 
+function packNotices(packGaps: string[]): Notice[] {
+  const more = packGaps.length > maxShownGaps ? [`… and ${packGaps.length - maxShownGaps} more such gaps.`] : [];
+  const text = [...packGaps.slice(0, maxShownGaps), ...more].join('\n');
+  return packGaps.length > 0 ? [{ text: `Not complete: ${text}`, data: { packGaps } }] : [];
+}
+
 /** The notices come first, and are paid for out of the budget. */
 async function runAfterNotices(
   engine: Engine,
@@ -154,8 +176,10 @@ async function runAfterNotices(
   budget: number | undefined,
 ): Promise<ToolAnswer> {
   const lead = notices.map(({ text }) => `${text}\n`).join('');
-  const left = budget && lead ? Math.max(Math.ceil(budget / 2), budget - countTokens(lead)) : budget;
-  const answer = await tool.run(engine, left === undefined ? input : { ...input, budget: left }, signal);
+  const spent = budget ? (lead ? countTokens(lead) : 0) + (engine.mounts.all.size > 0 ? packLineTokens : 0) : 0;
+  const left = budget && Math.max(Math.ceil(budget / 2), budget - spent);
+  const found = await tool.run(engine, left === undefined ? input : { ...input, budget: left }, signal);
+  const answer = engine.mounts.all.size > 0 ? withPackOrigins(engine, found) : found;
   const data = notices.reduce((all, notice) => ({ ...all, ...notice.data }), answer.data);
   return { ...answer, text: lead + answer.text, data };
 }

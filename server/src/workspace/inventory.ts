@@ -13,6 +13,8 @@ export interface InventoryFile extends Stamped {
   path: string;
   /** The editor's text, if it is not the disk's. Its stamp is never one that a file on the disk could have. */
   unsaved?: string;
+  /** Its text, facts and edges come from a pack. */
+  isPacked?: true;
 }
 
 export interface InventoryOptions {
@@ -30,6 +32,7 @@ export class Inventory {
   /** Sorted by key, so that no reader's output depends on the order of past changes. */
   readonly files = new Map<string, InventoryFile>();
   private scanners: Scanner[] = [];
+  private readonly mounted = new Map<string, NamedRoot>();
   private wanted: { repositories: NamedRoot[]; exclude: string[] } | undefined;
   private readonly buffers = new Map<string, string>();
   private readonly touchedBuffers = new Set<string>();
@@ -55,7 +58,33 @@ export class Inventory {
   /** Takes effect at the next `refresh`, so that the repositories always match the files. */
   configure(roots: readonly string[], exclude: string[]): void {
     this.wanted = { repositories: this.options.named ?? nameRoots(roots), exclude };
-    if (this.scanners.length === 0) this.repositories = this.wanted.repositories;
+    if (this.scanners.length === 0) this.setRepositories(this.wanted.repositories);
+  }
+
+  /** Adds a repository that is not on the disk, or with no files replaces its description. Call `sortFiles` afterwards. */
+  mount(repository: NamedRoot, files: readonly InventoryFile[] = []): void {
+    const onDisk = this.repositories.filter(({ name }) => !this.mounted.has(name));
+    this.mounted.set(repository.name, repository);
+    this.setRepositories(onDisk);
+    for (const file of files) this.files.set(file.key, file);
+  }
+
+  /** Like `mount`, from texts by path, in order. Returns the keys. */
+  mountTexts({ name, root }: NamedRoot, texts: ReadonlyMap<string, string | undefined>): string[] {
+    const files = Array.from(texts, ([file, text]) =>
+      text === undefined
+        ? fileOf(`${name}/${file}`, { stamp: '', racy: false })
+        : overlaidFile(`${name}/${file}`, text),
+    );
+    this.mount({ name, root }, files);
+    return files.map(({ key }) => key);
+  }
+
+  /** Returns the keys of its files. */
+  unmount(name: string): string[] {
+    this.mounted.delete(name);
+    this.repositories = this.repositories.filter((one) => one.name !== name);
+    return [...this.files.values()].flatMap(({ key, repo }) => (repo === name && this.files.delete(key) ? key : []));
   }
 
   /** Starts from what an earlier process saw. */
@@ -92,7 +121,7 @@ export class Inventory {
     this.wanted = undefined;
     if (wanted) this.scanners = this.scannersFor(wanted.repositories, wanted.exclude);
     const scanned = await Promise.all(this.scanners.map((scanner) => scanner.scan()));
-    if (wanted) this.repositories = wanted.repositories;
+    if (wanted) this.setRepositories(wanted.repositories);
     const keys = new Set(wanted ? this.files.keys() : []);
     scanned.forEach((paths, i) => paths.forEach((file) => keys.add(`${this.scanners[i].repository.name}/${file}`)));
     for (const file of this.touchedBuffers) keys.add(this.keyOf(file) ?? '');
@@ -105,6 +134,7 @@ export class Inventory {
     for (const key of keys) {
       const previous = this.files.get(key);
       const { repo, path: file } = previous ?? splitKey(key);
+      if (this.mounted.has(repo)) continue;
       const onDisk = byName.get(repo)?.files.get(file);
       const current = onDisk && this.withBuffer(fileOf(key, onDisk), buffers.get(key));
       if (current) this.files.set(key, current);
@@ -138,6 +168,12 @@ export class Inventory {
     return `${name}/${listed !== undefined && realPath(path.join(root, listed)) === real ? listed : file}`;
   }
 
+  sortFiles(): void {
+    const sorted = [...this.files.values()].sort((a, b) => (a.key < b.key ? -1 : 1));
+    this.files.clear();
+    for (const file of sorted) this.files.set(file.key, file);
+  }
+
   close(): void {
     this.watcher?.dispose();
   }
@@ -148,15 +184,13 @@ export class Inventory {
     return overlaidFile(file.key, unsaved);
   }
 
-  private sortFiles(): void {
-    const sorted = [...this.files.values()].sort((a, b) => (a.key < b.key ? -1 : 1));
-    this.files.clear();
-    for (const file of sorted) this.files.set(file.key, file);
+  private setRepositories(onDisk: NamedRoot[]): void {
+    this.repositories = [...onDisk, ...[...this.mounted.values()].sort((a, b) => (a.name < b.name ? -1 : 1))];
   }
 
   private scannersFor(repositories: NamedRoot[], exclude: string[]): Scanner[] {
     this.watcher?.clear();
-    const excludes = matcherOf(exclude);
+    const excludes = excludeMatcher(exclude);
     const others = [...repositories.map(({ root }) => root), ...this.options.ownFolders.map(realPath)];
     return repositories.map((repository) => {
       // A root inside another one keeps its own files.
@@ -187,7 +221,7 @@ function excludeGlobs(patterns: string[]): string[] {
 export const excludeProblems = (patterns: string[]): string[] =>
   excludeGlobs(patterns).flatMap((glob) => globProblem(glob, { extended: true }) ?? []);
 
-function matcherOf(patterns: string[]): (file: string) => boolean {
+export function excludeMatcher(patterns: string[]): (file: string) => boolean {
   const tests = excludeGlobs(patterns)
     .filter((glob) => !globProblem(glob, { extended: true }))
     .map((glob) => globMatcher(glob, { extended: true }));

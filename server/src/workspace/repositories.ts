@@ -5,7 +5,34 @@ import { digestOf } from './homes';
 
 export interface NamedRoot {
   name: string;
+  /** Absolute. A pack's is in the cache, and holds only the files that were asked for by their paths. */
   root: string;
+  /** Set for a read-only repository that comes from a pack. */
+  pack?: PackOrigin;
+}
+
+export interface PackOrigin {
+  /** Empty if it was packed without git. */
+  commit: string;
+  /** In seconds since 1970. */
+  committedAt: number;
+  hasSource: boolean;
+  /** False for an older version that some consumer pins. */
+  isNewest: boolean;
+  /** The paths whose text is worth a search for contracts. Until a question needs its contracts there is no list. */
+  contractFiles?: ReadonlySet<string>;
+}
+
+/** The repositories that are folders on this machine. */
+export const checkoutsOf = (repositories: readonly NamedRoot[]): NamedRoot[] =>
+  repositories.filter(({ pack }) => !pack);
+
+const packsByName = new WeakMap<readonly NamedRoot[], Map<string, PackOrigin | undefined>>();
+
+export function packOf(repositories: readonly NamedRoot[], repo: string): PackOrigin | undefined {
+  if (!packsByName.has(repositories))
+    packsByName.set(repositories, new Map(repositories.map(({ name, pack }) => [name, pack])));
+  return packsByName.get(repositories)?.get(repo);
 }
 
 /** The path with links followed as far as it exists, so that one file has one spelling. */

@@ -3,12 +3,13 @@ import { groupBy } from '../protocol/group-by';
 import { InputError } from '../protocol/input-error';
 import { changedSince, forkPoint, GitError, type ChangedFile, type Hunk } from './git';
 import { textsAt, type OldText } from './git-objects';
+import { checkoutsOf, type NamedRoot } from './repositories';
 
 /** All their old texts are held in memory. */
 const maxChangedFiles = 5000;
 
 export interface WorkingTrees {
-  readonly repositories: readonly { name: string; root: string }[];
+  readonly repositories: readonly NamedRoot[];
   readonly files: ReadonlyMap<string, { key: string; repo: string; path: string }>;
   isUnsaved(key: string): boolean;
 }
@@ -33,7 +34,7 @@ export interface Changes {
 
 export async function changesSince(trees: WorkingTrees, base: string): Promise<Changes> {
   const { files, failures }: Changes = { files: [], failures: [] };
-  for (const { name, root } of trees.repositories) {
+  for (const { name, root } of checkoutsOf(trees.repositories)) {
     let commit = '';
     try {
       commit = await forkPoint(root, base);
@@ -92,7 +93,7 @@ export async function filesAt(trees: WorkingTrees, base: string, signal?: AbortS
   const { files, failures } = await changesSince(trees, base);
   // Only a repository that lacks the revision may pass as unchanged.
   const fatal = failures.find(({ hasRevision }) => hasRevision);
-  if (fatal ?? failures.length === trees.repositories.length)
+  if (fatal ?? failures.length === checkoutsOf(trees.repositories).length)
     throw new InputError(`${(fatal ?? failures[0])?.message ?? 'There is no repository'}.`);
   for (const [repo, { length }] of groupBy(files, ({ key }) => key.slice(0, key.indexOf('/'))))
     if (length > maxChangedFiles)

@@ -12,6 +12,9 @@ const minifiedLineLength = 2000;
 
 export const hashOfText = (text: string): string => createHash('sha1').update(text).digest('base64url');
 
+/** Grammars and line numbers know only line feeds, which classic Mac files lack. Offsets stay as they are. */
+export const withLineFeeds = (text: string): string => (text.includes('\n') ? text : text.replaceAll('\r', '\n'));
+
 /** Reads a regular file of at most `maxBytes`; otherwise gives the reason. */
 export function readTextFile(file: string, maxBytes: number): string | { skipped: string } {
   let descriptor: number | undefined;
@@ -23,8 +26,7 @@ export function readTextFile(file: string, maxBytes: number): string | { skipped
     if (stats.size > maxBytes) return tooLarge(maxBytes);
     const text = decode(fs.readFileSync(descriptor))?.text;
     if (text === undefined) return { skipped: 'binary' };
-    // Grammars and line numbers know only line feeds, which classic Mac files lack. Offsets stay as they are.
-    return text.includes('\n') ? text : text.replaceAll('\r', '\n');
+    return withLineFeeds(text);
   } catch (error) {
     return { skipped: `unreadable: ${codeOf(error) ?? messageOf(error)}` };
   } finally {

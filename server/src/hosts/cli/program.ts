@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../../../package.json';
 import { addGrepVerb } from './grep-verb';
 import { addIndexCommands } from './index-commands';
+import { addPackCommands } from './pack-commands';
 import { addReviewCommand } from './review-command';
 import { addServerCommands } from './server-commands';
 import { addVerb } from './tool-verb';
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   }
   addReviewCommand(program);
   addIndexCommands(program.commandsGroup('Scripts:'));
+  addPackCommands(program);
   addServerCommands(program.commandsGroup('Servers:'));
   return program;
 }

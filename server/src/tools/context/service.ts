@@ -13,6 +13,7 @@ import { SegmentFolder } from '../../search/segment-folder';
 import { SymbolIndex } from '../../search/symbol-index';
 import { SymbolSearch } from '../../search/symbol-search';
 import { digestOf } from '../../workspace/homes';
+import { checkoutsOf } from '../../workspace/repositories';
 import type { DerivedIndex } from '../../workspace/slices';
 
 const createCentrality = ({ graph }: Engine): Centrality => new Centrality(graph);
@@ -20,7 +21,10 @@ const createCentrality = ({ graph }: Engine): Centrality => new Centrality(graph
 export const centralityOf = (engine: Engine): Centrality => engine.service(createCentrality);
 
 function createSearch(engine: Engine): SymbolSearch {
-  const folder = new SegmentFolder((repo) => path.join(engine.cacheFolderOf(repo), 'search'));
+  const folder = new SegmentFolder(
+    (repo) => path.join(engine.cacheFolderOf(repo), 'search'),
+    (repo) => engine.mounts.all.get(repo)?.pack.segments(repo),
+  );
   return new SymbolSearch(
     new SymbolIndex(engine.graph, (key) => engine.readText(key), folder, engine.threads),
     centralityOf(engine),
@@ -36,7 +40,7 @@ const createCommitLogs = (): Map<string, CommitLog> => new Map();
 /** By repository. */
 export async function historiesOf(engine: Engine, repositories = engine.repositories): Promise<Map<string, History>> {
   const logs = engine.service(createCommitLogs);
-  const entries = repositories.map(async ({ name, root }) => {
+  const entries = checkoutsOf(repositories).map(async ({ name, root }) => {
     const log = cached(
       logs,
       root,

@@ -1,20 +1,32 @@
 import os from 'node:os';
 import path from 'node:path';
+import type { Engine } from '../../engine/engine';
 import { trackRepository } from '../../protocol/tools/graph';
 import { realPath } from '../../workspace/repositories';
 import { implementTool } from '../tool';
 
-export const trackRepositoryTool = implementTool(trackRepository, (engine, { path: given, remove = false }) => {
+function placeOf(engine: Engine, given: string, remove: boolean): string {
+  const named = remove ? engine.repositories.find(({ name, pack }) => name === given && !pack)?.root : undefined;
   // An agent does not know the server's working folder, so a relative path starts at the first root.
   const expanded = given.replace(/^~(?=$|[\\/])/, () => os.homedir());
-  const named = remove ? engine.repositories.find(({ name }) => name === given)?.root : undefined;
-  const folder = named ?? realPath(path.resolve(engine.roots[0] ?? '', expanded));
-  const changed = engine.track(folder, { remove });
+  return named ?? realPath(path.resolve(engine.roots[0] ?? '', expanded));
+}
 
-  let text: string;
-  if (engine.roots.includes(folder)) text = `${folder} is open as a root, so it is indexed without being tracked.`;
-  else if (remove) text = changed ? `No longer tracking ${folder}.` : `${folder} was not tracked.`;
-  else text = changed ? `Now tracking ${folder}; the next query includes it.` : `${folder} is tracked already.`;
-  const tracked = [...engine.trackedRoots];
-  return { text: `${text}\nTracked: ${tracked.join(', ') || 'none'}`, data: { path: folder, changed, tracked } };
-});
+export const trackRepositoryTool = implementTool(
+  trackRepository,
+  async (engine, { path: given, remove = false }, signal) => {
+    const place = placeOf(engine, given, remove);
+    const packs = remove ? undefined : await (await import('../packs/track-packs')).packsAt(engine, place, signal);
+    const changed = packs ? engine.trackPacks(place) : engine.track(place, { remove });
+
+    let text: string;
+    if (engine.roots.includes(place)) text = `${place} is open as a root, so it is indexed without being tracked.`;
+    else if (remove) text = changed ? `No longer tracking ${place}.` : `${place} was not tracked.`;
+    else text = changed ? `Now tracking ${place}; the next query includes it.` : `${place} is tracked already.`;
+    const tracked = [...engine.trackedRoots, ...engine.packSources];
+    return {
+      text: [text, ...(packs?.lines ?? []), `Tracked: ${tracked.join(', ') || 'none'}`].join('\n'),
+      data: { path: place, changed, tracked, ...packs?.data },
+    };
+  },
+);

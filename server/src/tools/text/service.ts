@@ -1,16 +1,22 @@
 import type { Engine } from '../../engine/engine';
+import { repoOf } from '../../languages/kit/paths';
 import type { WorkspaceFile } from '../../resolve/codebase';
 import type { Pattern } from '../../search/text/pattern';
 import { scanFiles, type Scan, type ScanOptions } from '../../search/text/scan';
 import { TrigramIndex } from '../../search/text/trigram-index';
 import { mentionsOf, type KnownSite, type Mentions, type MentionSearch } from '../../usages/mentions';
 import type { Subject } from '../../usages/parsed-names';
+import { packOf } from '../../workspace/repositories';
 import { readTextFile } from '../../workspace/source-text';
 
 /** A file is searched as one string. */
 const maxMegabytes = 128;
 
+const packedWithoutText = (engine: Engine, key: string): string =>
+  packOf(engine.repositories, repoOf(key))?.hasSource ? 'binary' : 'its pack has no source';
+
 function readCurrent(engine: Engine, key: string): string | { skipped: string } {
+  if (engine.files.get(key)?.isPacked) return engine.readText(key) ?? { skipped: packedWithoutText(engine, key) };
   if (engine.isUnsaved(key)) return engine.readText(key) ?? '';
   const text = readTextFile(engine.absolutePath(key), maxMegabytes * 2 ** 20);
   return typeof text !== 'string' && text.skipped.startsWith('too large')

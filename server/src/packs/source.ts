@@ -1,0 +1,14 @@
+import type { Catalogue, CatalogueEntry, Shard } from './catalogue';
+import type { Pack } from './pack';
+
+/** Where packs come from. Each method throws `PackError` with the cause. */
+export interface PackSource {
+  /** As it is tracked: a path or a URL. */
+  readonly location: string;
+  /** What the user should know although the catalogue could be read, such as a pack that was left out. */
+  readonly warnings: readonly string[];
+  /** The same object for as long as it is unchanged. It is asked before each question, so it must be cheap. */
+  catalogue(signal?: AbortSignal): Promise<Catalogue>;
+  shard(name: string, signal?: AbortSignal): Promise<Shard>;
+  pack(entry: CatalogueEntry, signal?: AbortSignal): Promise<Pack>;
+}

@@ -1,0 +1,120 @@
+// Brings in the packs at the other ends of contracts.
+import { hasContracts } from '../../contracts/included';
+import { kindOfId, type ContractReport, type Role } from '../../contracts/model';
+import type { ListedPack } from '../../packs/directory';
+import type { ListedContract } from '../../packs/format';
+import { contractKeys, Mark, wordsOf } from '../../packs/index-keys';
+import { externalModulesOf } from '../../packs/modules';
+import type { Pack } from '../../packs/pack';
+import { checkoutsOf } from '../../workspace/repositories';
+import { contractIndexOf, contractsOf } from '../contracts/service';
+import type { Loader } from './loader';
+
+/** A name that more packs than this merely mention says nothing about who uses it. */
+const maxMentioningPacks = 20;
+
+export interface Side {
+  repo: string;
+  id: string;
+  role: Role;
+  /** The ids of the symbol around the site and of the handler. */
+  symbols: string[];
+}
+
+/** What the checkouts serve and call, by a report of this graph or of its past. */
+export function sidesIn(
+  { repositories, graph }: Pick<Loader['engine'], 'repositories' | 'graph'>,
+  { contracts, unserved = [] }: ContractReport,
+): Side[] {
+  const local = new Set(checkoutsOf(repositories).map(({ name }) => name));
+  const doubtful = unserved.map(({ id, site }) => {
+    const file = graph.file(site.key);
+    return {
+      id,
+      site,
+      role: 'consumer' as const,
+      symbol: (file && graph.symbolAt(file, site.line)) ?? -1,
+      handler: -1,
+    };
+  });
+  return [...contracts.filter(({ external, origin }) => !external && origin !== 'test'), ...doubtful]
+    .filter(({ site }) => local.has(site.repo))
+    .map(({ id, role, site, symbol, handler }) => ({
+      ...{ id, role, repo: site.repo },
+      symbols: [symbol, handler].flatMap((one) => (one < 0 ? [] : graph.idOf(one))),
+    }));
+}
+
+const listedContracts = new WeakMap<Pack, ListedContract[]>();
+
+/** What a checkout or a mounted pack serves and calls. */
+export async function sidesOf({ engine, signal }: Loader, repo: string): Promise<Side[]> {
+  const pack = engine.mounts.all.get(repo)?.pack;
+  if (!pack) return sidesIn(engine, await contractsOf(engine, signal)).filter((side) => side.repo === repo);
+  if (!listedContracts.has(pack)) listedContracts.set(pack, pack.json('contracts'));
+  return (listedContracts.get(pack) ?? [])
+    .filter(({ origin }) => origin !== 'test')
+    .map(({ id, role, symbols }) => ({ repo, id, role, symbols: symbols.map((symbol) => `${repo}/${symbol}`) }));
+}
+
+/** The packs that may have a side of this contract in one of these roles. */
+export async function packsWith(
+  loader: Loader,
+  { id, role }: Pick<Side, 'id' | 'role'>,
+  marks: number,
+): Promise<ListedPack[]> {
+  const found: ListedPack[] = [];
+  for (const key of contractKeys(id, role)) found.push(...(await loader.having(key, marks)).keys());
+  if (kindOfId(id) === 'http') return found;
+  // By itself, a repository cannot see a contract whose specification or wrapper is in another one.
+  const words = wordsOf(id.slice(id.indexOf('::')).replace(/^::[\w.]+\.(?=\w+::)/, ''));
+  const mentioning = await Promise.all(words.map((word) => loader.having(word, Mark.Written | Mark.Open)));
+  const inAll = [...(mentioning.at(0)?.keys() ?? [])].filter((pack) => mentioning.every((packs) => packs.has(pack)));
+  return inAll.length <= maxMentioningPacks ? [...found, ...inAll] : found;
+}
+
+/** Includes the contracts of every pack that may be at the other end of these. A variable's ends are in one system. */
+export async function linkOtherEnds(loader: Loader, sides: readonly Side[]): Promise<void> {
+  const distinct = new Map(sides.map((side) => [`${side.repo} ${side.role} ${side.id}`, side]));
+  const packs: ListedPack[] = [];
+  for (const side of distinct.values()) {
+    if (kindOfId(side.id) === 'env') continue;
+    // A specification and its server are both providers.
+    const marks =
+      side.role === 'consumer' ? Mark.Provided : Mark.Consumed | (kindOfId(side.id) === 'grpc' ? Mark.Provided : 0);
+    const others = (await packsWith(loader, side, marks)).filter(({ repo }) => repo !== side.repo);
+    const own = loader.directory.packs.get(side.repo);
+    packs.push(...others, ...(own && others.length > 0 ? [own] : []));
+  }
+  await includeContracts(loader, packs);
+}
+
+/** Also includes the packs that they import and that have contracts: shared clients, wrappers and specifications. */
+export async function includeContracts(
+  loader: Loader,
+  packs: readonly ListedPack[],
+  checkouts: readonly string[] = [],
+): Promise<void> {
+  const { engine, directory } = loader;
+  await loader.load(packs);
+  const repos = new Set([...checkouts, ...packs.map(({ repo }) => repo)]);
+  const shared = new Set<ListedPack>();
+  const importing = engine.graph.files().filter((file) => {
+    if (!repos.has(file.repo)) return false;
+    const hasOwn =
+      engine.mounts.all.get(file.repo)?.pack.files.get(file.path)?.source?.hasContracts ??
+      contractIndexOf(engine).scans.of(file.key)?.detections;
+    // Only a file with contracts of its own may take a path or a topic from a pack without any.
+    const imported = [...directory.providersOf(externalModulesOf(engine, file))].filter(
+      (pack) => pack.repo !== file.repo && (hasOwn || pack.contractFiles > 0),
+    );
+    for (const pack of imported) shared.add(pack);
+    return imported.length > 0;
+  });
+  await loader.load(shared);
+  const included = [...packs, ...[...shared].filter((pack) => pack.contractFiles > 0)];
+  const fresh = included.filter(({ repo }) => !hasContracts(engine, repo));
+  if (fresh.length > 0)
+    await engine.changeMounts(() => fresh.forEach(({ repo }) => engine.mounts.includeContracts(repo)));
+  await loader.link(importing);
+}

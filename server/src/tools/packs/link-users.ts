@@ -1,0 +1,136 @@
+// Gives the graph every edge into some symbols from other repositories, with as few packs and files as that takes.
+import { isClassLike } from '../../facts/facts';
+import { wordTest } from '../../facts/word-filter';
+import { EdgeColumn, edgeWidth, unprovedTarget } from '../../graph/edge-rows';
+import type { Graph } from '../../graph/graph';
+import type { SourceFile, SymbolRef } from '../../graph/model';
+import { canName, familyOfDialect } from '../../languages';
+import { namesOffered } from '../../packs/aliases';
+import type { ListedPack } from '../../packs/directory';
+import { Mark, nameOfExternal } from '../../packs/index-keys';
+import { moduleOfExternal, modulesProvidedBy, modulesUsedBy, needsNoImport } from '../../packs/modules';
+import { cached } from '../../protocol/cached';
+import { groupBy } from '../../protocol/group-by';
+import { packOf } from '../../workspace/repositories';
+import type { Loader } from './loader';
+
+/** A name as one repository offers it. */
+export interface Offer {
+  repo: string;
+  family: string;
+  name: string;
+  /** Others may override or implement it, which they do by declaring the name. */
+  isMethod: boolean;
+}
+
+function providedBy({ engine, directory }: Loader, repo: string): string[] {
+  const pack = directory.packs.get(repo);
+  return pack?.provides ?? [...modulesProvidedBy(engine, repo), ...(directory.replaced.get(repo)?.provides ?? [])];
+}
+
+/** Symbols are given by their ids, since the graph may change whenever a pack is loaded. */
+export async function linkUsersOf(loader: Loader, ids: readonly string[]): Promise<void> {
+  const { engine, directory } = loader;
+  const { graph } = engine;
+  const offers = new Map<string, Offer>();
+  const isUsed = new Map<string, boolean>();
+  const isOffered = (repo: string): boolean =>
+    cached(isUsed, repo, () => directory.usersOf(providedBy(loader, repo)).size > 0);
+  // A repository that passes a symbol on may give it a new name, which shows once that repository is linked.
+  for (;;) {
+    const fresh = ids
+      .flatMap((id) => graph.byId(id) ?? [])
+      .flatMap((symbol) => (graph.kindOf(symbol) === 'constructor' ? [symbol, graph.parentOf(symbol)] : symbol))
+      .flatMap((symbol) => offersOf(loader, symbol, isOffered))
+      .filter((offer) => offers.size < offers.set(`${offer.repo} ${offer.name} ${offer.isMethod}`, offer).size);
+    if (fresh.length === 0) return;
+    await linkUses(loader, fresh);
+  }
+}
+
+function offersOf({ engine }: Loader, symbol: SymbolRef, isOffered: (repo: string) => boolean): Offer[] {
+  const { graph } = engine;
+  const [family, parent] = [familyOfDialect(graph.fileOf(symbol).language), graph.parentOf(symbol)];
+  if (parent < 0) return [{ repo: graph.fileOf(symbol).repo, family, name: 'default', isMethod: false }];
+  const isMethod =
+    graph.kindOf(symbol) === 'method' && (isClassLike(graph.kindOf(parent)) || graph.kindOf(parent) === 'extension');
+  return [...namesOffered(engine, symbol, isOffered)].flatMap(([repo, names]) =>
+    Array.from(names, (name) => ({ repo, family, name, isMethod })),
+  );
+}
+
+/** The names need not be declared any longer, as after a change that removed them. */
+export async function linkUses(loader: Loader, offers: readonly Offer[]): Promise<void> {
+  for (const some of groupBy(offers, ({ repo, family }) => `${repo}\0${family}`).values())
+    await linkUsesIn(loader, some);
+}
+
+async function linkUsesIn(loader: Loader, offers: readonly Offer[]): Promise<void> {
+  const { engine, directory } = loader;
+  const [{ repo, family }] = offers;
+  const provided = providedBy(loader, repo);
+  const [direct, dependants] = [directory.usersOf(provided), directory.dependantsOf(provided)];
+  const candidates = new Set<ListedPack>();
+  for (const { name, isMethod } of offers) {
+    for (const pack of (await loader.having(name, Mark.Open | (isMethod ? Mark.Declared : 0))).keys()) {
+      const mayUse = needsNoImport(family)
+        ? pack.families.includes(family)
+        : (name === 'default' ? direct : dependants).has(pack);
+      if (mayUse) candidates.add(pack);
+    }
+  }
+  await loader.load([...candidates].sort((a, b) => Number(direct.has(b)) - Number(direct.has(a))));
+
+  const repos = new Set([repo, ...Array.from(candidates, (pack) => pack.repo)]);
+  const sites = new OpenSites(engine.graph, new Set(offers.map(({ name }) => name)));
+  const tests = offers.flatMap(({ name }) => (name === 'default' ? [] : wordTest(name)));
+  const isProvided = (module: string): boolean => provided.some((one) => `${module}/`.startsWith(`${one}/`));
+  const mayUse = (file: SourceFile): boolean => {
+    if ((!repos.has(file.repo) && packOf(engine.repositories, file.repo)) || !canName(file.language, family))
+      return false;
+    // A repository has the edges within it already, unless a value comes back through another one.
+    if (file.repo !== repo && file.words.length > 0 && tests.some((holds) => holds(file.words))) return true;
+    const { externals, hasUnproved } = sites.in(file);
+    const isWhole = (path: string): boolean => nameOfExternal(path) === 'default';
+    return hasUnproved || externals.some((path) => !isWhole(path) || isProvided(moduleOfExternal(path, file)));
+  };
+  const keys = engine.graph.files().flatMap((file) => (mayUse(file) ? file.key : []));
+  const files = (): SourceFile[] => keys.flatMap((key) => engine.graph.file(key) ?? []);
+  const name = directory.packs.get(repo)?.name ?? directory.replaced.get(repo)?.name;
+  /** The packs through which a site of these names may reach the repository, and its other versions. */
+  const between = (file: SourceFile): ListedPack[] => {
+    const { externals, hasUnproved } = sites.in(file);
+    const modules = [
+      ...modulesUsedBy(engine, file),
+      ...externals.map((path) => moduleOfExternal(path, file)),
+      ...((hasUnproved && directory.packs.get(file.repo)?.uses) || []),
+    ];
+    return [...directory.providersOf(modules)].filter((pack) => dependants.has(pack) || pack.name === name);
+  };
+  do await loader.load(files().flatMap(between));
+  while (await loader.link(files()));
+}
+
+/** Finds the sites of some names that lead out of a file's repository, or nowhere yet. */
+class OpenSites {
+  private readonly isWanted = new Map<number, boolean>();
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly names: ReadonlySet<string>,
+  ) {}
+
+  in({ edges }: SourceFile): { externals: string[]; hasUnproved: boolean } {
+    const { strings } = this.graph;
+    const [externals, isNamed] = [new Set<string>(), (id: number) => this.names.has(strings.text(id))];
+    let hasUnproved = false;
+    for (let row = 0; row < edges.length; row += edgeWidth) {
+      const [to, name] = [edges[row + EdgeColumn.To], edges[row + EdgeColumn.Name]];
+      if (to >= 0) continue;
+      if (to === unprovedTarget) hasUnproved ||= cached(this.isWanted, name, () => isNamed(name));
+      else if (cached(this.isWanted, to, () => this.names.has(nameOfExternal(strings.text(-2 - to)))))
+        externals.add(strings.text(-2 - to));
+    }
+    return { externals: [...externals], hasUnproved };
+  }
+}

@@ -1,0 +1,27 @@
+import fs from 'node:fs';
+import type { Engine } from '../../engine/engine';
+import { isFolderOfPacks } from '../../packs/local-source';
+import { PackError } from '../../packs/seal';
+import { attempt } from '../../workspace/errors';
+import { plural } from '../shared/answer-writer';
+import { namesOf } from './loader';
+import { describeOrigin, originRecord } from './service';
+
+/** Describes the packs at a place, or gives undefined if it is no source of packs. Throws if none of them can be used. */
+export async function packsAt(engine: Engine, place: string, signal?: AbortSignal) {
+  if (!attempt(() => fs.statSync(place).isFile()) && !isFolderOfPacks(place)) return undefined;
+  const source = (await engine.packRegistry()).sourceAt(place);
+  const { packs } = await source.catalogue(signal);
+  if (packs.length === 0) throw new PackError(source.warnings.join('\n') || `${place} lists no pack.`);
+  const what =
+    packs.length === 1
+      ? `It is a pack of ${packs[0].name} ${describeOrigin(packs[0])}.`
+      : `It has ${plural(packs.length, 'pack')}: ${namesOf(packs.map(({ name }) => ({ repo: name })))}.`;
+  return {
+    lines: [
+      `${what} Packs are read-only, and loaded when a question needs them.`,
+      ...source.warnings.map((why) => `Left out: ${why}`),
+    ],
+    data: { packs: packs.map((pack) => originRecord(pack.name, pack)), refused: source.warnings },
+  };
+}
