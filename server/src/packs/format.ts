@@ -94,10 +94,10 @@ CREATE TABLE _words (id INTEGER PRIMARY KEY, text TEXT);
 CREATE TABLE _packages (id INTEGER PRIMARY KEY, ecosystem TEXT, name TEXT, version TEXT, folder TEXT);
 CREATE TABLE _files (id INTEGER PRIMARY KEY, path TEXT, language TEXT, status TEXT, lines INTEGER, package INTEGER);
 CREATE TABLE _symbols (
-  id INTEGER PRIMARY KEY, file INTEGER, outer INTEGER, name TEXT, suffix TEXT, kind INTEGER, line INTEGER,
-  end_line INTEGER, exported INTEGER);
+  id INTEGER PRIMARY KEY, file INTEGER, outer INTEGER, word INTEGER, suffix TEXT, kind INTEGER, line INTEGER,
+  height INTEGER, exported INTEGER);
 CREATE TABLE _edges (symbol INTEGER PRIMARY KEY, sites TEXT);
-CREATE TABLE _edge_types (id INTEGER PRIMARY KEY, kind TEXT, confidence TEXT, via TEXT);
+CREATE TABLE _edge_types (id INTEGER PRIMARY KEY, external INTEGER, kind TEXT, confidence TEXT, via TEXT);
 CREATE TABLE dependencies (package TEXT, ecosystem TEXT, name TEXT);
 CREATE TABLE contracts (id TEXT, kind TEXT, role TEXT, origin TEXT, path TEXT, line INTEGER, symbol TEXT, handler TEXT);
 CREATE TABLE shapes (contract TEXT, path TEXT, line INTEGER, part TEXT, shape TEXT);
@@ -107,22 +107,25 @@ CREATE VIEW packages AS SELECT ecosystem, name, version, folder FROM _packages;
 CREATE VIEW files AS
   SELECT f.path, f.language, f.status, f.lines, p.name AS package FROM _files f LEFT JOIN _packages p ON p.id = f.package;
 CREATE VIEW _named AS
-  SELECT s.*, f.path, f.package, ifnull(o.text || '.', '') || s.name AS qualified_name,
-    f.path || CASE WHEN s.suffix IS NULL THEN '' ELSE '#' || ifnull(o.text || '.', '') || s.name || s.suffix END AS ref
-  FROM _symbols s JOIN _files f ON f.id = s.file LEFT JOIN _words o ON o.id = s.outer;
+  SELECT s.*, f.path, f.package, n.text AS name, ifnull(o.text || '.', '') || n.text AS qualified_name,
+    f.path || CASE WHEN s.suffix IS NULL THEN '' ELSE '#' || ifnull(o.text || '.', '') || n.text || s.suffix END AS ref
+  FROM _symbols s JOIN _files f ON f.id = s.file JOIN _words n ON n.id = s.word LEFT JOIN _words o ON o.id = s.outer;
 CREATE VIEW symbols AS
-  SELECT s.ref AS id, s.name, s.qualified_name, k.text AS kind, s.path, s.line, s.end_line, s.exported
+  SELECT s.ref AS id, s.name, s.qualified_name, k.text AS kind, s.path, s.line, s.line + s.height AS end_line,
+    s.exported
   FROM _named s JOIN _words k ON k.id = s.kind;
 CREATE VIEW monikers AS
   SELECT s.ref AS id, p.ecosystem, p.name AS package, p.version, s.qualified_name
   FROM _named s JOIN _packages p ON p.id = s.package WHERE s.suffix IS NOT NULL;
 CREATE VIEW _sites AS
-  SELECT s.ref, s.path, s.line + CAST(g.key AS INTEGER) AS line, j.value / 256 AS target, t.kind, t.confidence, t.via
+  SELECT s.id, s.ref, s.path, s.line + json_extract(g.value, '$[0]') AS line, j.value / 100 AS target, t.external, t.kind,
+    t.confidence, t.via
   FROM _edges e CROSS JOIN _named s ON s.id = e.symbol CROSS JOIN json_each(e.sites) g CROSS JOIN json_each(g.value) j
-  CROSS JOIN _edge_types t ON t.id = abs(j.value) % 256;
+  CROSS JOIN _edge_types t ON t.id = abs(j.value) % 100 WHERE j.key > 0;
 CREATE VIEW edges AS
   SELECT e.ref AS source, t.ref AS target, e.kind, e.confidence, e.via, e.path, e.line
-  FROM _sites e CROSS JOIN _named t ON t.id = e.target;
+  FROM _sites e CROSS JOIN _named t ON t.id = e.id + e.target WHERE NOT e.external;
 CREATE VIEW external_uses AS
-  SELECT e.ref AS source, w.text AS target, e.kind, e.path, e.line FROM _sites e CROSS JOIN _words w ON w.id = -e.target;
+  SELECT e.ref AS source, w.text AS target, e.kind, e.path, e.line
+  FROM _sites e CROSS JOIN _words w ON w.id = e.target WHERE e.external;
 `;

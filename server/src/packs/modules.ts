@@ -93,6 +93,16 @@ export function modulesProvidedBy(codebase: Replica, repo: string): string[] {
     ({ folder }) => repoOf(folder) === repo && !/\/(?:node_modules|_*fixtures?_*|testdata)\//.test(folder),
   );
   const files = codebase.graph.files().filter((file) => file.repo === repo && !isTestPath(file.path));
-  const all = [...packages.map(({ name }) => name), ...files.map((file) => moduleOfFile(codebase, file))];
+  const { graph } = codebase;
+  // C# and PHP may also open a namespace as a block.
+  const blocks = files
+    .filter(({ language }) => language === 'csharp' || language === 'php')
+    .flatMap(({ symbols }) => [...symbols].filter((symbol) => graph.kindOf(symbol) === 'namespace'))
+    .filter((symbol) => graph.childrenOf(symbol).some((child) => graph.kindOf(child) !== 'namespace'));
+  const all = [
+    ...packages.map(({ name }) => name),
+    ...files.map((file) => moduleOfFile(codebase, file)),
+    ...blocks.map((symbol) => graph.qualifiedName(symbol)),
+  ];
   return [...new Set(all.flatMap((module) => (module ? spelled(module) : [])))].sort();
 }

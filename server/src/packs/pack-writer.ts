@@ -7,10 +7,10 @@ import { assetPath } from '../workspace/assets';
 import { applicationId, formatVersion, maxUnpackedBytes, schema, type Extent, type JsonParts } from './format';
 import { blankChecksum, checkSize, pageBytes, seal } from './seal';
 
-/** Larger blocks compress better, and make the reading of one file dearer. */
-const blockBytes = 256 * 2 ** 10;
+/** Larger blocks compress better, and make the reading of one file dearer. Facts are mostly read all at once. */
+const blockBytes = { text: 2 ** 19, facts: 2 ** 21 };
 /** Higher levels take many times as long for a few per cent. */
-const quality = 6;
+const quality = 7;
 
 /** Node's own compressors give other bytes in other versions and on other processors. */
 const compressor = (): { compress(bytes: Uint8Array, options: { quality: number }): Uint8Array } =>
@@ -58,7 +58,7 @@ export class PackWriter {
     const block = this.blocks[kind];
     const extent: Extent = [block.number, block.length, bytes.length];
     block.parts.push(bytes);
-    if ((block.length += bytes.length) >= blockBytes) this.flush(kind);
+    if ((block.length += bytes.length) >= blockBytes[kind]) this.flush(kind);
     return extent;
   }
 
