@@ -68,8 +68,8 @@ export function remembered<Value>(compute: (node: SyntaxNode) => Value): (node: 
 /** As a regular expression that matches just this text. */
 export const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
-/** Matches a name wherever it is a whole word. */
+/** Matches a name wherever it is a whole word, also after an escaped line end, as in a notebook. */
 export const wordPattern = (name: string): RegExp =>
-  new RegExp(`(?<![\\p{L}\\d_$])${escaped(name)}(?![\\p{L}\\d_$])`, 'gu');
+  new RegExp(`(?<=^|[^\\p{L}\\d_$]|\\\\[nt])${escaped(name)}(?![\\p{L}\\d_$])`, 'gu');
 
 export const lineOf = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;

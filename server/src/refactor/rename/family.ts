@@ -101,9 +101,13 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
   const { parent } = decl;
   if (!parent) return [];
   if (decl.kind === 'parameter') {
-    const functions = parent.name
-      ? familyOf(codebase, new NameIndex(program, language, index.rules, parent.name, index.ev), parent)
-      : [];
+    // Constructors override nothing.
+    const functions =
+      parent.kind === 'constructor'
+        ? (parent.parent?.children.filter(({ kind }) => kind === 'constructor' && index.rules.dynamic) ?? [])
+        : parent.name
+          ? familyOf(codebase, new NameIndex(program, language, index.rules, parent.name, index.ev), parent)
+          : [];
     return [...functions].flatMap(({ children }) => children.filter(({ kind }) => kind === 'parameter'));
   }
   const symbol = program.symbolOf(decl);

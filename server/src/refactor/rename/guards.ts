@@ -30,10 +30,22 @@ export function assertRenamable(codebase: Codebase, index: NameIndex, family: Re
     if (isMember(decl) && overridesOutside(index, family, decl, heading))
       refuse(decl, `${name} overrides or implements a member of a type outside the workspace`);
   }
+  if (rules.assignsByShape && [...family].every((decl) => isAmbient(codebase, decl)))
+    refuse([...family][0], `${name} is only declared here, and defined outside the workspace`);
   if (index.language.name === 'c' && [...family].every((decl) => has(decl, Flag.Prototype)))
     refuse([...family][0], `${name} is only declared here, and defined outside the workspace`);
   if (index.language.embeds && isExportedName(name) && !isExportedName(to))
     assertStaysVisible(codebase, index, family, to);
+}
+
+/** Under `declare`, which describes what some other code defines. */
+function isAmbient(codebase: Codebase, decl: Decl): boolean {
+  const { parent, file, at } = decl;
+  if (!parent) return false;
+  if (parent.kind === 'namespace' && parent.name === 'global') return true;
+  const before = codebase.readText(file.path)?.slice(Math.max(0, at - 40), at) ?? '';
+  const isDeclared = /\bdeclare\s+(?:(?:module|namespace|const|let|var|function|class)\s+["']?)?$/.test(before);
+  return (isDeclared && !isMember(decl)) || isAmbient(codebase, parent);
 }
 
 function overridesOutside(index: NameIndex, family: ReadonlySet<Decl>, decl: Decl, heading: string): boolean {

@@ -11,6 +11,7 @@ import { Drafts } from '../drafts';
 import { applyEdits, Refusal, type Edit, type FileChange, type Leftover, type Plan } from '../plan';
 import { obstacleToRename } from '../subjects';
 import { wordPattern } from '../syntax';
+import { spelledOut } from './attributes';
 import { familyOf } from './family';
 import { assertNoClash, assertRenamable, assertValidName } from './guards';
 import { NameIndex, refuse } from './name-index';
@@ -82,7 +83,9 @@ function editsOf(codebase: Codebase, drafts: Drafts, occurrences: Occurrences, n
       const verdict = isProse ? 'mention' : occurrences.verdictAt(key, text, start);
       if (verdict === 'other') continue;
       if (verdict !== 'mention' && verdict !== 'unproved') {
-        edits.push({ start, end: start + name.length, text: spellings[verdict] });
+        edits.push(
+          spelledOut(key, text, start, name, to) ?? { start, end: start + name.length, text: spellings[verdict] },
+        );
         continue;
       }
       const line = source.lineAt(start);

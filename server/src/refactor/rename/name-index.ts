@@ -21,6 +21,12 @@ export const isMember = ({ kind, parent }: Decl): boolean =>
   parent !== undefined &&
   (isClassLike(parent.kind) || /^(?:extension|object|type)$/.test(parent.kind));
 
+/** For a field that is declared by an assignment, such as `self.size = 1`. */
+export const methodAround = (field: Decl): Decl | undefined =>
+  field.parent?.children.find(
+    (one) => one !== field && isCallable(one.kind) && one.start <= field.at && field.at < one.end,
+  );
+
 export function refuse(at: Decl | Expr, reason: string): never {
   throw new Refusal(('file' in at ? at : at.owner).file.path, at.line, reason);
 }
@@ -112,7 +118,9 @@ export class NameIndex {
       : callees.some(({ kind }) => isClassLike(kind)) || type.is === 'static'
         ? ev.asInstance(type)
         : undefined;
-    return made ? this.membersOf(made).filter(({ kind }) => !isCallable(kind) || this.language.overloads) : [];
+    const fields = made ? this.membersOf(made).filter(({ kind }) => !isCallable(kind) || this.language.overloads) : [];
+    // Only the fields in a class's body make a constructor.
+    return fields.filter((field) => !methodAround(field));
   }
 
   /** Without declared types, a base class may use a member that only its subclasses have. */

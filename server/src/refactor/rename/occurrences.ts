@@ -1,5 +1,5 @@
 /** Decides, for each place where the old name is written, whether it changes, stays, or is left in doubt. */
-import { Flag, has, isCallable, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import { Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
 import type { Edge } from '../../graph/model';
 import { acceptsCount, callOf } from '../../languages/kit/calls';
 import { folderOf } from '../../languages/kit/paths';
@@ -12,6 +12,7 @@ import type { Drafts } from '../drafts';
 import { isExportedName } from '../go/names';
 import { localAt } from '../locals';
 import { lineage } from '../syntax';
+import { isAttributeName, isComponentFile } from './attributes';
 import { isKey, placeOf } from './family';
 import { declsOf, isAlias, isMember, isOwn, type NameIndex } from './name-index';
 import { mayBeOfType } from './structural';
@@ -24,6 +25,7 @@ export type Verdict = 'rename' | 'key' | 'value' | 'other' | 'unproved' | 'menti
 
 /** How much of a line is looked at on either side of a name. */
 const reach = 200;
+const testTitle = /^\s*(?:describe|it|test)(?:\.\w+)?\(["'`][^"'`]*$/;
 
 export class Occurrences {
   private readonly parts: Map<string, (Decl | Expr)[]>;
@@ -45,6 +47,18 @@ export class Occurrences {
   }
 
   verdictAt(key: string, text: string, at: number): Verdict {
+    return this.mayBeProp(key, text, at) ? 'unproved' : this.ofWord(key, text, at);
+  }
+
+  /** The attributes of a component's tag are not resolved to its props. */
+  private mayBeProp(key: string, text: string, at: number): boolean {
+    const isShown = ({ file: { path } }: Decl): boolean =>
+      path !== key && isComponentFile(path) && text.includes(path.replace(/^.*\/|\.\w+$/g, ''));
+    const props = [...this.family].filter((decl) => isMember(decl) || has(decl, Flag.Exported));
+    return isComponentFile(key) && props.some(isShown) && isAttributeName(text, at);
+  }
+
+  private ofWord(key: string, text: string, at: number): Verdict {
     const start = Math.max(0, at - reach);
     const before = text.slice(start, at).replace(/^[^]*\n/, '');
     const [after] = text.slice(at + this.index.name.length, at + reach).split('\n', 1);
@@ -73,6 +87,7 @@ export class Occurrences {
     const node = nodeAt(root, at);
     if (node.start === at && node.text === this.index.name && /identifier/.test(node.type))
       return this.ofToken(facts, node);
+    if (testTitle.test(before)) return 'mention';
     if (isQuoted && node.end - node.start <= this.index.name.length + 2) return this.inString(facts, node, at, before);
     if (this.isQualified(before, after) && /["'][\w.:]*$/.test(before)) return 'unproved';
     if (this.index.language.name === 'rust' && /\{$/.test(before) && /^[}:]/.test(after)) return 'unproved';
@@ -127,7 +142,10 @@ export class Occurrences {
     const { index, members } = this;
     if ('file' in part) {
       const object = part.parent?.kind === 'object' && part.parent.expr ? part.parent : undefined;
-      if (!object || !members.some((member) => mayBeOfType(index, object, member))) return 'other';
+      const visible = members.filter(
+        (member) => member.file.path === key || !has(member, Flag.Private) || isTestPath(key),
+      );
+      if (!object || !visible.some((member) => mayBeOfType(index, object, member))) return 'other';
       return this.isUnproved(key, part.at) || isLinked ? 'unproved' : 'mention';
     }
     if (part.kind === 'keyword') {
@@ -137,7 +155,16 @@ export class Occurrences {
       );
       if (!isOpen || !takesKeywords) return 'other';
       const callee = lastName(part.parent?.target);
-      return [...this.family].some(({ parent }) => parent?.name === callee) ? 'unproved' : 'mention';
+      const called = declsOf(part.parent?.target && index.ev.resolve(part.parent.target));
+      // A subclass, or a function with `**kwargs`, may pass it on.
+      const mayPassOn = ({ kind, parent }: Decl): boolean =>
+        kind === 'parameter' &&
+        called.some((one) =>
+          isClassLike(one.kind)
+            ? index.ancestryOf(one).includes(parent?.parent as Decl)
+            : isOwn(one) && one.children.some((child) => has(child, Flag.Rest) && has(child, Flag.Keyword)),
+        );
+      return [...this.family].some((decl) => decl.parent?.name === callee || mayPassOn(decl)) ? 'unproved' : 'mention';
     }
     if (!this.isUnproved(key, part.at)) return 'other';
     const isBare = part.kind === 'name' || part.use === 'import';
@@ -265,6 +292,7 @@ export class Occurrences {
       before,
     );
     if (isLookedUp) return 'unproved';
+    if (isLabel(user, name)) return 'mention';
     // Without a compiler, code often reaches a member through a table of names.
     const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
     const isListed = /^(?:literal|tuple)$/.test(user?.kind ?? '') || index.language.name === 'python';
@@ -309,6 +337,13 @@ export class Occurrences {
       : isOnlyOne && (this.edges.has(key) || [...family].some(({ file }) => file.path === key));
     return isSure ? 'rename' : 'mention';
   }
+}
+
+/** One of a test's parameters, or a plain word that a value is compared with. */
+function isLabel(user: Expr | undefined, name: string): boolean {
+  const call = user?.parent;
+  if (call && lastName(call.target) === 'parametrize') return call.args[0] === user;
+  return user?.kind === 'operator' && /^[=!]==?$/.test(user.name) && isCommonWord(name);
 }
 
 function nodeAt(root: SyntaxNode, at: number): SyntaxNode {

@@ -1,5 +1,5 @@
 /** Members that belong together because one type stands in for another without naming it. */
-import { Flag, has, isCallable, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { Flag, has, isCallable, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import { alternativesOf, instance, type Type } from '../../languages/kit/types';
 import { isMember, isOwn, type NameIndex } from './name-index';
 
@@ -102,10 +102,18 @@ const isHandedOver = (expr: Expr): boolean =>
   (expr.holder !== undefined ||
     (expr.parent !== undefined && (expr.parent.target !== expr || expr.parent.kind === 'cast')));
 
+/** Whether it is all or part of what an assertion requires a value to equal. */
+function isExpectedWhole({ expr }: Decl): boolean {
+  let user = expr?.parent;
+  while (user && user.kind !== 'call') user = user.parent;
+  return /^(?:to|deep)(?:Strict)?Equal$/.test(lastName(user?.target));
+}
+
 /** Whether an object has no key that the member's type lacks, so that it may be meant as one. */
 export function mayBeOfType(index: NameIndex, object: Decl, member: Decl): boolean {
   const type = index.ownerOf(member);
-  return (
-    type !== undefined && object.children.every(({ name }) => !name || index.membersOf(instance(type), name).length > 0)
-  );
+  if (!type || object.children.some(({ name }) => name && !index.has(type, name))) return false;
+  // Equality passes over properties that are undefined, so an object need only have most of the type's.
+  const fields = isExpectedWhole(object) ? requiredOf(index, type).filter(({ kind }) => !isCallable(kind)) : [];
+  return object.children.length * 2 >= fields.length;
 }

@@ -2,6 +2,7 @@
 import { extractPacked } from '../../extract/extractor';
 import type { Decl, Expr } from '../../facts/facts';
 import { readOutline } from '../../facts/pack';
+import { nodesOf } from '../../frameworks/kit/template-expressions';
 import { copyGraph } from '../../graph/snapshot';
 import type { Codebase } from '../../resolve/codebase';
 import { Linker } from '../../resolve/linker';
@@ -42,6 +43,17 @@ function originalOffset({ edits }: FileChange, offset: number): number {
   return offset;
 }
 
+/** A template's own variables are bound as it is read, so a use that one captures drops out of its free variables. */
+function assertStillFree(old: NameIndex, renamed: NameIndex, change: FileChange): void {
+  const freeIn = ({ ev }: NameIndex): Expr[] => {
+    const facts = ev.project.facts(change.key);
+    return facts ? [...nodesOf(facts, 'variable')] : [];
+  };
+  const after = new Set(freeIn(renamed).map(({ at }) => originalOffset(change, at)));
+  const captured = freeIn(old).find(({ at }) => !after.has(at));
+  if (captured) refuse(captured, `${old.name} would be captured here by the template's ${renamed.name}`);
+}
+
 /** `indexes` are those of the old name and of the new one. */
 export async function assertSameBindings(
   codebase: Codebase,
@@ -68,6 +80,7 @@ export async function assertSameBindings(
   const [old, added] = indexes;
   const renamed = new NameIndex(program, old.language, old.rules, added.name);
   const after = bindingsIn([new NameIndex(program, old.language, old.rules, old.name, renamed.ev), renamed], true);
+  for (const change of changes) assertStillFree(old, renamed, change);
   for (const [id, { site, places }] of bindingsIn(indexes, false)) {
     const now = after.get(id);
     if (!now) continue;

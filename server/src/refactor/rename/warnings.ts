@@ -8,7 +8,7 @@ import type { Drafts } from '../drafts';
 import type { Leftover } from '../plan';
 import { escaped, lineOf } from '../syntax';
 import { unreadBaseOf } from './guards';
-import { isMember, type NameIndex } from './name-index';
+import { isMember, methodAround, type NameIndex } from './name-index';
 
 const plainDecorators =
   /^(?:property|setter|deleter|\w*method|overload|[oO]verride|final|dataclass|wraps|\w*cache\w*|\w*contextmanager|fixture|Deprecated|SuppressWarnings|Nullable|NonNull|Test|derive|inline|test)$/;
@@ -47,10 +47,14 @@ export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet
     for (const { key, text } of prefixes ? drafts.matching((one) => built.test(one)) : [])
       add(key, lineOf(text, text.search(built)), 'a name like it is put together here');
   }
+  if (index.rules.assignsByShape) found.push(...computedKeys(index, drafts, family));
   const isUsed = uses.some(({ kind }) => kind !== 'overrides');
   for (const decl of family) {
     const base = isMember(decl) && !has(decl, Flag.Private) ? unreadBaseOf(index, decl) : undefined;
     const isSetting = !decl.type && decl.values.every(({ kind }) => kind !== 'call');
+    const setter = methodAround(decl);
+    if (base !== undefined && setter && setter.kind !== 'constructor')
+      add(decl.file.path, decl.line, `no constructor sets it, so it may belong to ${base}`);
     if (base === undefined || !(isCallable(decl.kind) || isSetting)) continue;
     if (!isUsed) add(decl.file.path, decl.line, `nothing here uses it, so ${base} may`);
     else if (isCallable(decl.kind))
@@ -59,6 +63,29 @@ export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet
       );
   }
   return found;
+}
+
+/** The keys of a table are data: `codes[letter]` and `Object.keys(codes)` read them without writing any. */
+function computedKeys({ program }: NameIndex, drafts: Drafts, family: ReadonlySet<Decl>): Leftover[] {
+  const { graph } = program;
+  const isTable = [...family].every(({ parent }) => parent?.kind === 'object');
+  return [...family].flatMap((decl) => {
+    const symbol = program.symbolOf(decl);
+    const holder = symbol < 0 ? -1 : graph.parentOf(symbol);
+    if (isTable && decl.parent?.expr?.holder?.type)
+      return [{ key: decl.file.path, line: decl.line, text: 'its table has no declared keys', mayBreak: true }];
+    if (holder < 0 || !/^(?:variable|constant|field|enum)$/.test(graph.kindOf(holder))) return [];
+    return graph.edgesTo(holder).flatMap(({ file: { key }, at, line, name }) => {
+      const text = drafts.isSource(key) ? drafts.get(key).text : '';
+      const [before, after] = [
+        text.slice(Math.max(0, at - 20), at),
+        text.slice(at + name.length, at + name.length + 9),
+      ];
+      const isRead =
+        /^(?:\?\.)?\[(?!['"\]])/.test(after) || (/(?:\.(?:keys|entries)\(|\sin )$/.test(before) && after[0] !== '.');
+      return isRead ? { key, line, text: `the keys of ${name} are read as data here`, mayBreak: true } : [];
+    });
+  });
 }
 
 export function warningsOf(codebase: Codebase, family: ReadonlySet<Decl>): string[] {
