@@ -144,6 +144,27 @@ rename codes.n newline
 refused: a.ts:1: this may depend on the old name
 //- a.ts
 export const codes: Record<string, number> = { n: 10, t: 9 };
+=== a Go interface that a library's type satisfies
+rename Logger.Logf Note
+refused: a_test.go:5: a type outside the workspace supplies Logf here
+//- go.mod
+module m
+//- a_test.go
+package a
+import "testing"
+type Logger interface{ Logf(string, ...any) }
+func run(l Logger) {}
+func TestRun(t *testing.T) { run(t) }
+=== a property that is assigned to a function
+rename a.ts:3 skip
+applied: visit.skip = () => 1;⏎visit.skip();
+//- a.ts
+const visit: {
+  (): void;
+  stop(): number;
+} = () => {};
+visit.stop = () => 1;
+visit.stop();
 === a notebook
 rename total amount
 applied: ["from shop import amount\\n", "x = 1\\namount()"]

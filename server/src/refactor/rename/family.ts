@@ -122,6 +122,14 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
     ...(decl.kind === 'constructor' ? [parent] : []),
     ...index.decls.filter((other) => isRedeclaration(index, decl, other)),
   ];
+  // `visit.skip = …` gives a value the member that its written type declares.
+  if (index.rules.assignsByShape && symbol >= 0) {
+    const isTwin = (other: Decl): boolean => {
+      const twin = other.file === decl.file && isMember(other) !== isMember(decl) ? program.symbolOf(other) : -1;
+      return twin >= 0 && graph.parentOf(twin) === graph.parentOf(symbol);
+    };
+    found.push(...index.decls.filter(isTwin));
+  }
   // A framework may fill a parameter by its name, as pytest does with a fixture.
   for (const { file, at, framework } of symbol < 0 ? [] : graph.edgesTo(symbol))
     if (framework)

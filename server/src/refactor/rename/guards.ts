@@ -6,6 +6,7 @@ import type { Codebase } from '../../resolve/codebase';
 import { isGeneratedPath } from '../../workspace/file-roles';
 import { isExportedName } from '../go/names';
 import { declsOf, isAlias, isMember, isOwn, refuse, type NameIndex } from './name-index';
+import { outsideImplementation } from './structural';
 
 export function assertValidName({ rules, language, name }: NameIndex, subject: Decl, to: string): void {
   if (to === name) refuse(subject, `${name} already has this name`);
@@ -34,6 +35,8 @@ export function assertRenamable(codebase: Codebase, index: NameIndex, family: Re
     refuse([...family][0], `${name} is only declared here, and defined outside the workspace`);
   if (index.language.name === 'c' && [...family].every((decl) => has(decl, Flag.Prototype)))
     refuse([...family][0], `${name} is only declared here, and defined outside the workspace`);
+  const outsider = index.language.embeds && isExportedName(name) && outsideImplementation(index, family);
+  if (outsider) refuse(outsider, `a type outside the workspace supplies ${name} here`);
   if (index.language.embeds && isExportedName(name) && !isExportedName(to))
     assertStaysVisible(codebase, index, family, to);
 }

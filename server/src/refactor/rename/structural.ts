@@ -47,8 +47,7 @@ export function structuralTwins(index: NameIndex, family: ReadonlySet<Decl>): De
 
 /** Follows the values that are passed, returned or assigned where another type with this member is expected. */
 function assignedTwins(index: NameIndex, members: Decl[], others: Decl[]): Decl[] {
-  const { ev, program } = index;
-  const { graph } = program;
+  const { ev } = index;
   const found = new Set<Decl>();
   const seen = new Map<Decl, Set<Decl>>();
   const compare = (actual: Type, expected: Type, depth: number): void => {
@@ -82,18 +81,34 @@ function assignedTwins(index: NameIndex, members: Decl[], others: Decl[]): Decl[
       }
     }
   };
+  for (const [expr, expected] of handOvers(index, members)) compare(ev.typeOf(expr), expected, 0);
+  return [...found];
+}
+
+/** The values that are passed, returned or assigned near the types of these members, each with the type expected of it. */
+function* handOvers({ ev, files, program: { graph } }: NameIndex, members: Decl[]): Iterable<[Expr, Type]> {
   // A value of these types can meet another only in their files, or in those that use something of theirs.
-  const keys = new Set(index.files.map(({ path }) => path));
+  const keys = new Set(files.map(({ path }) => path));
   for (const home of new Set(members.map(({ file }) => file.path)))
     for (const symbol of graph.file(home)?.symbols ?? [])
       for (const { file } of graph.edgesTo(symbol)) keys.add(file.key);
   for (const key of keys) {
     for (const expr of ev.project.facts(key)?.exprs.filter(isHandedOver) ?? []) {
       const expected = ev.expectedType(expr);
-      if (expected.is !== 'unknown') compare(ev.typeOf(expr), expected, 0);
+      if (expected.is !== 'unknown') yield [expr, expected];
     }
   }
-  return [...found];
+}
+
+/** A value from outside the workspace that stands in for one of the family's Go interfaces. */
+export function outsideImplementation(index: NameIndex, family: ReadonlySet<Decl>): Expr | undefined {
+  const required = [...family].filter(({ parent }) => parent?.kind === 'interface');
+  for (const [expr, expected] of required.length > 0 ? handOvers(index, required) : []) {
+    if (!index.membersOf(expected).some((member) => required.includes(member))) continue;
+    const type = index.ev.typeOf(expr);
+    if (type.is === 'external' ? !type.open : type.is === 'instance' && !isOwn(type.decl)) return expr;
+  }
+  return undefined;
 }
 
 const isHandedOver = (expr: Expr): boolean =>
