@@ -266,3 +266,13 @@ test("a library's short member, a framework's call and a new test ask nothing of
   expect(data.alsoCheck.map(({ path }) => path)).toContain('app/models.py');
   expect(data.alsoCheck.map(({ why }) => why).join('\n')).not.toMatch(/not declare pk|does not pass|the new BoatTest/);
 });
+
+test('names the configuration that always changed with a file, unless that file only got new line endings', async () => {
+  const files = { 'port.py': 'PORT = 0\n', 'deploy.yml': 'port: 0\n', 'name.py': 'NAME = 0\n' };
+  const bump = (i: number): [string, string] => [`${i}`, `${i + 1}`];
+  const past = [0, 1, 2].map((i) => ({ 'port.py': bump(i), 'deploy.yml': bump(i) }));
+  const namedAfter = async (edit: [string, string]) =>
+    (await impactOf(files, ...past, { 'port.py': edit, 'name.py': bump(0) })).data.alsoCheck.map(({ path }) => path);
+  expect(await namedAfter(bump(3))).toEqual(['deploy.yml']);
+  expect(await namedAfter(['\n', '\r\n'])).not.toContain('deploy.yml');
+});

@@ -1,8 +1,7 @@
 // Files that follow a change by rule and need no ranking: a generator's output, and the catalogue of translations.
 import { languageOfPath } from '../../languages';
 import { baseNameOf, repoOf } from '../../languages/kit/paths';
-import type { Codebase } from '../../resolve/codebase';
-import type { Mention } from '../../usages/mentions';
+import type { Codebase, WorkspaceFile } from '../../resolve/codebase';
 import { isGeneratedPath } from '../../workspace/file-roles';
 import type { History } from '../history';
 import type { Edit } from './edits';
@@ -10,6 +9,13 @@ import type { Edit } from './edits';
 export interface Companion {
   key: string;
   why: string;
+}
+
+/** A line that still has a removed or renamed name. */
+export interface OldName {
+  file: WorkspaceFile;
+  line: number;
+  name: string;
 }
 
 const schemaFile = /\.(proto|graphqls?|gql|thrift|prisma)$/;
@@ -50,9 +56,9 @@ export function staleOutputs(
 }
 
 /** The documents and configuration that still write a name which the change removed. A changelog is meant to. */
-export function staleTexts(oldNames: Mention[], changed: ReadonlySet<string>): Companion[] {
+export function staleTexts(oldNames: OldName[], changed: ReadonlySet<string>): Companion[] {
   return oldNames
-    .filter(({ file, kind }) => kind !== 'word' && !changed.has(file.key) && !pastRecord.test(file.path))
+    .filter(({ file }) => !changed.has(file.key) && !pastRecord.test(file.path))
     .map(({ file, line, name }) => ({ key: file.key, why: `line ${line} still names ${name}, which is gone` }));
 }
 

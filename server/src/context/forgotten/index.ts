@@ -2,13 +2,12 @@
 import { repoOf } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
-import type { Mention } from '../../usages/mentions';
 import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import type { Diff } from '../diff';
 import { confidenceOf, type CoChange } from '../history';
 import type { Unfinished } from '../unfinished';
 import { candidatesOf, isWritten, type ChangeSources } from './candidates';
-import { missingTranslations, staleOutputs, staleTexts, type Companion } from './companions';
+import { missingTranslations, staleOutputs, staleTexts, type Companion, type OldName } from './companions';
 import { editsOf } from './edits';
 import { rank } from './rank';
 
@@ -34,8 +33,7 @@ export interface AlsoCheck {
 interface Findings {
   diff: Diff;
   unfinished: Unfinished[];
-  /** Where a removed or renamed name is still written. */
-  oldNames: Mention[];
+  oldNames: OldName[];
   /** The files that often changed with the edited ones. */
   habits: (CoChange & { repo: string })[];
 }
@@ -57,7 +55,7 @@ export async function alsoCheckOf(
     return file !== undefined && !isWritten(file) && !isTestPath(file.path) && !isGeneratedPath(file.path);
   };
   const habitual = habits
-    .filter((habit) => confidenceOf(habit) >= minHabit)
+    .filter((habit) => changed.has(`${habit.repo}/${habit.follows}`) && confidenceOf(habit) >= minHabit)
     .map(({ repo, path, follows, together, outOf }) => ({
       key: `${repo}/${path}`,
       why: `changed with ${repo}/${follows} in ${together} of its ${outOf} commits`,

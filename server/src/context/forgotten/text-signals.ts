@@ -1,7 +1,6 @@
 // What the words and lines of the edits say: a file that shares rare ones is about the same thing.
 import { cached } from '../../protocol/cached';
 import type { WorkspaceFile } from '../../resolve/codebase';
-import { isCommonWord } from '../../usages/mention-kind';
 import type { SymbolChange } from '../symbol-changes';
 import { ownerNameOf } from '../unfinished';
 import type { Edit } from './edits';
@@ -26,7 +25,7 @@ export function holdersOf(edits: Edit[], files: WorkspaceFile[], fingerprints: F
   );
 }
 
-const isPlainWord = (text: string): boolean => /^[\p{L}\d]+$/u.test(text) && isCommonWord(text);
+const isPlainWord = (text: string): boolean => /^(\p{L}\p{Ll}*|\p{Lu}+|\d+)$/u.test(text);
 
 const quote = (text: string): string =>
   `"${text.length > maxQuotedLength ? `${text.slice(0, maxQuotedLength)}…` : text}"`;

@@ -90,7 +90,8 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const changedTogether = coChangesOf(engine, histories, keys);
   const lostNames = new Set(changes.flatMap(({ type, before }) => (isLost(type) && before ? before.decl.name : [])));
   const oldNames = { ...mentions, found: mentions.found.filter(({ name }) => lostNames.has(name)) };
-  const findings = diff && { diff, unfinished, oldNames: oldNames.found, habits: changedTogether };
+  const telling = oldNames.found.filter(({ kind }) => kind !== 'word');
+  const findings = diff && { diff, unfinished, oldNames: telling, habits: changedTogether };
   const alsoCheck = findings ? await alsoCheckOf(engine, changeSourcesOf(engine, histories), findings) : [];
   const edges = dependants.map(({ edge }) => edge);
   return {
