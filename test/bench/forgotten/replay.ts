@@ -41,7 +41,7 @@ export class Replay {
     const changed = [...tree].filter(([file, id]) => this.written.get(file) !== id);
     this.write(changed);
     this.git(['update-ref', '--no-deref', 'HEAD', `${commit}^`]);
-    this.git(['read-tree', '--reset', commit]);
+    this.git(['read-tree', commit]);
     // Links, and files that a mirror lacks, must not count as deleted.
     this.git(['update-index', '--skip-worktree', '-z', '--stdin'], this.git(['ls-files', '--deleted', '-z']));
     this.git(['update-index', '-q', '--refresh']);
