@@ -165,6 +165,32 @@ const visit: {
 } = () => {};
 visit.stop = () => 1;
 visit.stop();
+=== a keyword that sets a field by its name
+rename Box.size extent
+refused: a.py:5: this may depend on the old name
+//- a.py
+class Box:
+    size = 0
+def fill(box, **fields):
+    for key, value in fields.items(): setattr(box, key, value)
+fill(Box(), size=2)
+=== a class that reports its own name
+rename Circle Disc
+refused: a.py:4: this may depend on the old name
+//- a.py
+class Shape:
+    def kind(self): return type(self).__name__
+class Circle(Shape): pass
+assert Circle().kind() == 'Circle'
+=== a Go interface that a value is asserted to have
+rename Shape.Area Size
+applied: v.(Shape).Size()
+//- go.mod
+module m
+//- a.go
+package a
+type Shape interface{ Area() int }
+func measure(v any) int { return v.(Shape).Area() }
 === a notebook
 rename total amount
 applied: ["from shop import amount\\n", "x = 1\\namount()"]

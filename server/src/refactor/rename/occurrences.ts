@@ -4,6 +4,7 @@ import type { Edge } from '../../graph/model';
 import { acceptsCount, callOf } from '../../languages/kit/calls';
 import { folderOf } from '../../languages/kit/paths';
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
+import { instance } from '../../languages/kit/types';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { isCommonWord } from '../../usages/mention-kind';
@@ -25,6 +26,7 @@ export type Verdict = 'rename' | 'key' | 'value' | 'other' | 'unproved' | 'menti
 
 /** How much of a line is looked at on either side of a name. */
 const reach = 200;
+const ownName = /(?:type\(self\)|__class__|\bcls)\.__(?:qual)?name__|\bthis\.constructor\.name\b/;
 const testTitle = /^\s*(?:describe|it|test)(?:\.\w+)?\(["'`][^"'`]*$/;
 
 export class Occurrences {
@@ -148,24 +150,7 @@ export class Occurrences {
       if (!object || !visible.some((member) => mayBeOfType(index, object, member))) return 'other';
       return this.isUnproved(key, part.at) || isLinked ? 'unproved' : 'mention';
     }
-    if (part.kind === 'keyword') {
-      const isOpen = index.meaningOf(part).length === 0 && index.rules.dynamic;
-      const takesKeywords = [...this.family].some(
-        ({ kind, type }) => kind === 'parameter' || (kind === 'field' && type),
-      );
-      if (!isOpen || !takesKeywords) return 'other';
-      const callee = lastName(part.parent?.target);
-      const called = declsOf(part.parent?.target && index.ev.resolve(part.parent.target));
-      // A subclass, or a function with `**kwargs`, may pass it on.
-      const mayPassOn = ({ kind, parent }: Decl): boolean =>
-        kind === 'parameter' &&
-        called.some((one) =>
-          isClassLike(one.kind)
-            ? index.ancestryOf(one).includes(parent?.parent as Decl)
-            : isOwn(one) && one.children.some((child) => has(child, Flag.Rest) && has(child, Flag.Keyword)),
-        );
-      return [...this.family].some((decl) => decl.parent?.name === callee || mayPassOn(decl)) ? 'unproved' : 'mention';
-    }
+    if (part.kind === 'keyword') return this.ofKeyword(part);
     if (!this.isUnproved(key, part.at)) return 'other';
     const isBare = part.kind === 'name' || part.use === 'import';
     const call = callOf(part);
@@ -188,6 +173,26 @@ export class Occurrences {
       return !a || !b || program.packages.canShareProgram(a, b);
     };
     return candidates.some(canReach) ? 'unproved' : 'mention';
+  }
+
+  /** A keyword argument that fills none of the family, as far as is known. */
+  private ofKeyword(part: Expr): Verdict {
+    const { index } = this;
+    if (!index.rules.dynamic || index.meaningOf(part).length > 0) return 'other';
+    const callee = part.parent?.target;
+    const called = declsOf(callee && index.ev.resolve(callee));
+    const gatherers = called
+      .flatMap((one) => (isClassLike(one.kind) ? index.membersOf(instance(one), '__init__') : one))
+      .filter((one) => isOwn(one) && one.children.some((child) => has(child, Flag.Rest) && has(child, Flag.Keyword)));
+    const setsFields = ({ file, start, end }: Decl): boolean =>
+      /\bsetattr\(|\b__dict__\b/.test(this.codebase.readText(file.path)?.slice(start, end) ?? '');
+    if (this.members.length > 0 && gatherers.some(setsFields)) return 'unproved';
+    const filled = [...this.family].filter(({ kind, type }) => kind === 'parameter' || (kind === 'field' && type));
+    if (filled.length === 0) return 'other';
+    // A function with `**kwargs` may pass it on.
+    const mayFill = ({ kind, parent }: Decl): boolean =>
+      parent?.name === lastName(callee) || (kind === 'parameter' && gatherers.length > 0);
+    return filled.some(mayFill) ? 'unproved' : 'mention';
   }
 
   private isUnproved(key: string, at: number): boolean {
@@ -292,6 +297,7 @@ export class Occurrences {
       before,
     );
     if (isLookedUp) return 'unproved';
+    if (this.readsOwnName()) return 'unproved';
     if (isLabel(user, name)) return 'mention';
     // Without a compiler, code often reaches a member through a table of names.
     const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
@@ -301,6 +307,16 @@ export class Occurrences {
       ? !isCommonWord(name) || isAtHome
       : isAtHome && index.language.name === 'python' && user?.kind === 'literal';
     return isLikely ? 'unproved' : 'mention';
+  }
+
+  /** Whether it is a class that turns its name into data, so that a string may have to match it. */
+  private readsOwnName(): boolean {
+    const types = [...this.family]
+      .filter(({ kind }) => kind === 'class')
+      .flatMap((type) => this.index.ancestryOf(type));
+    return types
+      .filter(isOwn)
+      .some(({ file, start, end }) => ownName.test(this.codebase.readText(file.path)?.slice(start, end) ?? ''));
   }
 
   /** Such as `jobs.nightly` in a configuration file, or `shop.jobs:nightly` in a string. */

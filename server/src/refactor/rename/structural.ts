@@ -104,6 +104,8 @@ function* handOvers({ ev, files, program: { graph } }: NameIndex, members: Decl[
 export function outsideImplementation(index: NameIndex, family: ReadonlySet<Decl>): Expr | undefined {
   const required = [...family].filter(({ parent }) => parent?.kind === 'interface');
   for (const [expr, expected] of required.length > 0 ? handOvers(index, required) : []) {
+    // A type assertion takes any value.
+    if (expr.parent?.kind === 'cast') continue;
     if (!index.membersOf(expected).some((member) => required.includes(member))) continue;
     const type = index.ev.typeOf(expr);
     if (type.is === 'external' ? !type.open : type.is === 'instance' && !isOwn(type.decl)) return expr;
