@@ -191,6 +191,27 @@ module m
 package a
 type Shape interface{ Area() int }
 func measure(v any) int { return v.(Shape).Area() }
+=== a function that each branch defines
+rename main.py:3 pick
+applied: else:⏎        def pick(): return 2⏎    return pick()
+//- main.py
+def run(flag):
+    if flag:
+        def get(): return 1
+    else:
+        def get(): return 2
+    return get()
+print(run(True), run(False))
+=== a call in a script that is a string
+rename show display
+refused: b.py:3: this may depend on the old name
+//- shop.py
+def show(): pass
+//- b.py
+script = """
+import shop
+shop.show()
+"""
 === a notebook
 rename total amount
 applied: ["from shop import amount\\n", "x = 1\\namount()"]

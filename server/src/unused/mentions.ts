@@ -5,7 +5,8 @@ import type { Graph } from '../graph/graph';
 import type { SourceFile } from '../graph/model';
 import { baseNameOf, folderOf } from '../languages/kit/paths';
 import { cached } from '../protocol/cached';
-import { isCommonWord, kindOfMention } from '../usages/mention-kind';
+import { isCommonWord } from '../lookup/common-word';
+import { kindOfMention } from '../usages/mention-kind';
 import type { Candidate } from './declarations';
 import type { Reach } from './reach';
 

@@ -1,4 +1,5 @@
 /** Judges from a line's text alone whether a name in it may be a use. It must work for any language or format. */
+import { isCommonWord } from '../lookup/common-word';
 
 /** `code` may run or be looked up. `word` is a common word with nothing around it to say that it is a name. */
 export type MentionKind = 'code' | 'comment' | 'prose' | 'word';
@@ -12,10 +13,6 @@ export interface Occurrence {
 
 /** `parsed` is source that the graph covers, so the name is in a string or markup. `unparsed` is other source. */
 export type FileKind = 'parsed' | 'unparsed' | 'data' | 'prose';
-
-/** A name of one word, such as `total` or `Cart`, is also written for many other reasons. */
-export const isCommonWord = (name: string): boolean =>
-  !/[\p{L}\d]\p{Lu}\p{Ll}|\p{Ll}\p{Lu}|[\p{L}\d]_+[\p{L}\d]/u.test(name);
 
 const commentStart = /^\s*(\/\/|\/\*|\*(\s|$)|#+(\s|$)|--\s|;+\s|%+\s)|(^|\s)(\/\/|#)\s/;
 const openComment = /(<!--|\{#\s|\{\{-?\s*(--|!|\/\*)|<%#|\/\*\s)((?!-->|#\}|\}\}|%>|\*\/).)*$/;

@@ -2,7 +2,8 @@ import type { Expr } from '../facts/facts';
 import type { Edge, SourceFile } from '../graph/model';
 import { canName, familyOfDialect } from '../languages';
 import type { Codebase } from '../resolve/codebase';
-import { isCommonWord, type Occurrence } from './mention-kind';
+import { isCommonWord } from '../lookup/common-word';
+import { type Occurrence } from './mention-kind';
 
 /** A declaration whose name is looked for. It may be gone by now. */
 export interface Subject {

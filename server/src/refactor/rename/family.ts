@@ -149,6 +149,9 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
 
 /** A signature, a prototype, or a variant for another platform. */
 function isRedeclaration({ language, rules, ev }: NameIndex, decl: Decl, other: Decl): boolean {
+  // Python has no block scope, so the branches of a function define one name.
+  const isDefinition = [decl, other].some(({ kind }) => kind === 'function' || kind === 'class');
+  if (language.name === 'python' && isDefinition && other.parent === decl.parent && !isAlias(other)) return true;
   if (isMember(decl) || isMember(other) || has(decl, Flag.Local) || has(other, Flag.Local)) return false;
   if (other.kind === 'parameter' || other.kind === 'typeParameter') return false;
   if (other.parent === decl.parent) {

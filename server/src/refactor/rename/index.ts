@@ -6,7 +6,7 @@ import { languageNamed } from '../../languages';
 import { Tier, tierOf } from '../../lookup/file-order';
 import { SourceText } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
-import { isCommonWord } from '../../usages/mention-kind';
+import { isCommonWord } from '../../lookup/common-word';
 import { Drafts } from '../drafts';
 import { applyEdits, Refusal, type Edit, type FileChange, type Leftover, type Plan } from '../plan';
 import { obstacleToRename } from '../subjects';

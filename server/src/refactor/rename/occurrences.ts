@@ -7,7 +7,7 @@ import type { SyntaxNode } from '../../languages/kit/syntax-node';
 import { instance } from '../../languages/kit/types';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
-import { isCommonWord } from '../../usages/mention-kind';
+import { isCommonWord } from '../../lookup/common-word';
 import { isTestPath } from '../../workspace/file-roles';
 import type { Drafts } from '../drafts';
 import { isExportedName } from '../go/names';
@@ -104,7 +104,8 @@ export class Occurrences {
     const isDocstring = node.parent?.parent?.type === 'expression_statement';
     const isCode =
       this.members.length > 0 && /[\w)}]\.$/.test(before) && (after.startsWith('(') || !isCommonWord(this.index.name));
-    if (isCode && this.index.rules.dynamic && /string/.test(node.type) && !isDocstring) return 'unproved';
+    const isCall = after.startsWith('(') && this.isQualified(before, '');
+    if ((isCode || isCall) && this.index.rules.dynamic && /string/.test(node.type) && !isDocstring) return 'unproved';
     // The closing tag of a component, in a template.
     if (before.endsWith('</') && this.edges.get(key)?.some(({ renders }) => renders)) return 'rename';
     return this.inProse(key, at, before, after);

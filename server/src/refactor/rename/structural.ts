@@ -1,6 +1,6 @@
 /** Members that belong together because one type stands in for another without naming it. */
 import { Flag, has, isCallable, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
-import { alternativesOf, instance, type Type } from '../../languages/kit/types';
+import { alternativesOf, type Type } from '../../languages/kit/types';
 import { isMember, isOwn, type NameIndex } from './name-index';
 
 /** How far two types are compared through type arguments, results and fields. Each level multiplies the work. */

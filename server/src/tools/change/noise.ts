@@ -6,7 +6,7 @@ import type { Finding } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
 import { sourceOf } from '../../lookup/source';
 import { groupBy } from '../../protocol/group-by';
-import { isCommonWord } from '../../usages/mention-kind';
+import { isCommonWord } from '../../lookup/common-word';
 import type { Mentions } from '../../usages/mentions';
 import type { Subject } from '../../usages/parsed-names';
 import { comparedContracts, contractsSince } from '../contracts/service';
