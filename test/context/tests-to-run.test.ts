@@ -166,6 +166,27 @@ test.each([
   expect((await call('change_impact')).data.unfinished).toEqual([]);
 });
 
+test('either definition of a function that depends on the platform may be the one that runs', async () => {
+  const files = {
+    'shop.py':
+      'import os\nif os.name == "nt":\n    def price():\n        pass\nelse:\n    def price():\n        pass\n',
+    'test_a.py': 'import shop\ndef test_price():\n    shop.price()\n',
+  };
+  for (const line of [3, 6])
+    expect((await impact(`shop.py:${line}`, files)).data.tests).toMatchObject([{ path: 'test_a.py' }]);
+});
+
+test('of the tests that may reach a hook, one that names it comes first, and remote ones follow', async () => {
+  const { data } = await impact('visit_sum', {
+    'walk.py': 'class Walker:\n    def visit_sum(self):\n        pass\n',
+    'shop.py': `from walk import Walker\ndef price():\n    Walker()\nclass Bag:\n    def __len__(self):\n        price()\n`,
+    'test_a.py': 'import shop\ndef test_bag():\n    shop.Bag()\n',
+    'test_b.py': 'import shop\ndef test_price():\n    shop.price()\n',
+    'test_c.py': 'import shop\ndef test_price():\n    assert shop.price() == "visit_sum"\n',
+  });
+  expect(data.tests.map(({ path }) => path)).toEqual(['test_c.py', 'test_b.py', 'test_a.py']);
+});
+
 test('code that is registered with a framework may be reached, although no route to a test is known', async () => {
   const { data } = await impact('guard', {
     'app.ts': `import express from 'express';\nfunction guard() {}\nexpress().use(guard);`,

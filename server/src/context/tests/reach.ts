@@ -2,6 +2,7 @@
 import { Flag, isCallable, isClassLike, lastName } from '../../facts/facts';
 import type { Edge, SymbolRef } from '../../graph/model';
 import { inlineCallbackEdges } from '../../graph/traversal';
+import { folderOf } from '../../languages/kit/paths';
 import { possibleSites } from '../../lookup/possible-sites';
 import type { Codebase } from '../../resolve/codebase';
 import { maxFollowedImplementations, outermost, usesOf } from '../dependants';
@@ -123,6 +124,7 @@ function hopsFrom(codebase: Codebase, { symbol, hops }: Visit, worstOdds: Odds):
   const module = graph.fileOf(symbol).symbols[0];
   const holder = owner >= 0 && graph.kindOf(owner) !== 'namespace' ? owner : module;
   const isUnused = proved.every((edge) => edge.kind === 'overrides' || edge.from === symbol);
+  if (kind === 'function' && isUnused) found.push(...implicitly(Odds.Possible, variantsOf(codebase, symbol)));
   if (kind === 'constructor' && owner >= 0) found.push(...implicitly(Odds.Proved, heirsOf(codebase, owner)));
   if (inTest) {
     if (isClassLike(kind) || isCase(codebase, symbol)) return found;
@@ -145,6 +147,16 @@ function hopsFrom(codebase: Codebase, { symbol, hops }: Visit, worstOdds: Odds):
     protocolName.test(graph.nameOf(symbol)) ||
     isHook(codebase, symbol, holder);
   return isCalledUnseen ? [...found, ...implicitly(Odds.Possible, [holder])] : found;
+}
+
+/** The other definitions of a function, for other versions or platforms. Calls lead to only one of them. */
+function variantsOf({ graph }: Codebase, symbol: SymbolRef): SymbolRef[] {
+  const scopeOf = (one: SymbolRef): string => {
+    const { key, language } = graph.fileOf(one);
+    return `${language === 'go' ? folderOf(key) : key}#${graph.qualifiedName(one)}`;
+  };
+  const scope = scopeOf(symbol);
+  return graph.named(graph.nameOf(symbol)).filter((one) => scopeOf(one) === scope && graph.edgesTo(one).length > 0);
 }
 
 /** The subclasses that are made by a class's constructor, having none of their own. */

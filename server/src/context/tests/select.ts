@@ -21,6 +21,7 @@ import {
 } from './conventions';
 import { isTestCode, namesakeTests, type TestFile } from './nearby';
 import { Odds, reachOf, type Reach, type Visit } from './reach';
+import { anyOf, textOf } from './runner';
 
 /**
  * Guesses multiply along a route, so only the nearest of the files that they lead to are listed: this many, and as many
@@ -78,12 +79,9 @@ export function selectTests(
       odds,
     ),
   );
-  // Remote routes are followed only for code that no better one ties to a test.
-  const far = reachOf(
-    codebase,
-    product.filter((symbol) => !reached.has(symbol)),
-    Odds.Remote,
-  );
+  const unproved = product.filter((symbol) => !proved.has(symbol));
+  // Remote routes are followed only for code that no test is proved to reach.
+  const far = reachOf(codebase, unproved, Odds.Remote);
   const farHits = hitsOf(codebase, far);
   // A route that ends in a guess or in a file's top level may go on through a framework, as one from middleware does.
   const openEnds = [...far.visits.values()].filter(({ symbol, odds }) => odds || graph.kindOf(symbol) === 'module');
@@ -93,17 +91,17 @@ export function selectTests(
   // Remote hits add files, but do not widen what is run of a file that has better ones.
   const byFile = new Map([...groupBy(farHits, ({ file }) => file), ...groupBy(nearHits, ({ file }) => file)]);
   const namesakes = new Set(changedFiles.flatMap((file) => namesakeTests(graph, file)));
-  const ranked = [...byFile].map(([file, hits]) => rankedTest(codebase, hits, namesakes.has(file)));
+  const isTied = tieTo(codebase, unproved);
+  const ranked = [...byFile].map(([file, hits]) => rankedTest(codebase, hits, namesakes.has(file), isTied));
   for (const file of namesakes) {
     if (byFile.has(file) || !holdsTests(codebase, file)) continue;
     const test = { file, line: 1, cases: [], isNamesake: true, isProved: false };
-    ranked.push({ test, rank: [Odds.Possible, 3, 0, 0, 0] });
+    ranked.push({ test, rank: [Odds.Possible, 0, 3, 0, 0, 0] });
   }
   ranked.sort(
     (a, b) => a.rank.map((one, i) => one - b.rank[i]).find(Boolean) ?? compareText(a.test.file.key, b.test.file.key),
   );
   const all = ranked.map(({ test }) => test);
-  const unproved = product.filter((symbol) => !proved.has(symbol));
   const count = all.filter(({ isProved }) => isProved).length + maxPossibleFiles * (1 + Math.min(unproved.length, 3));
 
   const hasCode = (symbol: SymbolRef): boolean =>
@@ -176,7 +174,22 @@ function reachedFrom(starts: Visit[], odds: Odds): Set<SymbolRef> {
   return new Set([...reached].map(({ symbol }) => symbol));
 }
 
-function rankedTest(codebase: Codebase, unsorted: Hit[], isNamesake: boolean): { test: SelectedTest; rank: number[] } {
+/** Tells the files that import the file of one of the symbols, or hold its name, if only in a string. */
+function tieTo(codebase: Codebase, symbols: SymbolRef[]): (file: SourceFile) => boolean {
+  if (symbols.length === 0) return () => false;
+  const { graph } = codebase;
+  const modules = new Set(symbols.map((symbol) => graph.fileOf(symbol).symbols[0]));
+  const importers = new Set([...modules, ...symbols].flatMap((one) => graph.edgesTo(one)).map(({ file }) => file));
+  const name = new RegExp(`\\b${anyOf(symbols.map((symbol) => graph.nameOf(symbol)))}\\b`);
+  return (file) => importers.has(file) || name.test(textOf(codebase, file.key));
+}
+
+function rankedTest(
+  codebase: Codebase,
+  unsorted: Hit[],
+  isNamesake: boolean,
+  isTied: (file: SourceFile) => boolean,
+): { test: SelectedTest; rank: number[] } {
   const hits = unsorted.toSorted((a, b) => a.visit.odds - b.visit.odds || a.visit.distance - b.visit.distance);
   const [{ file, visit }] = hits;
   const { symbol, distance, odds, hops } = visit;
@@ -192,6 +205,13 @@ function rankedTest(codebase: Codebase, unsorted: Hit[], isNamesake: boolean): {
   const names = [...new Set(cases.map(({ name }) => name))];
   return {
     test: { file, distance, line, cases: names, only: isWhole ? undefined : cases, isNamesake, isProved: !odds },
-    rank: [odds, Math.min(distance, isNamesake ? 2 : 3), isNamesake ? 0 : 1, distance, -cases.length],
+    rank: [
+      odds,
+      Number(odds > 0 && !isNamesake && !isTied(file)),
+      Math.min(distance, isNamesake ? 2 : 3),
+      isNamesake ? 0 : 1,
+      distance,
+      -cases.length,
+    ],
   };
 }
