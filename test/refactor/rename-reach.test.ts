@@ -212,6 +212,13 @@ script = """
 import shop
 shop.show()
 """
+=== a plug-in that is loaded by its path
+rename Hooks.start begin
+refused: plugin.cjs:1: this may depend on the old name
+//- a.ts
+export interface Hooks { start?(): void; stop?(): void }
+//- plugin.cjs
+module.exports = { start() {} };
 === a notebook
 rename total amount
 applied: ["from shop import amount\\n", "x = 1\\namount()"]

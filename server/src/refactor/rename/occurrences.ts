@@ -149,7 +149,10 @@ export class Occurrences {
         (member) => member.file.path === key || !has(member, Flag.Private) || isTestPath(key),
       );
       if (!object || !visible.some((member) => mayBeOfType(index, object, member))) return 'other';
-      return this.isUnproved(key, part.at) || isLinked ? 'unproved' : 'mention';
+      // A module's whole export, such as a plug-in, may be loaded by its path and used as any type.
+      const before = this.codebase.readText(key)?.slice(Math.max(0, object.start - 30), object.start) ?? '';
+      const isWholeExport = /\b(?:module\.exports\s*=|export default)\s*$/.test(before);
+      return this.isUnproved(key, part.at) || isLinked || isWholeExport ? 'unproved' : 'mention';
     }
     if (part.kind === 'keyword') return this.ofKeyword(part);
     if (!this.isUnproved(key, part.at)) return 'other';
