@@ -219,6 +219,19 @@ refused: plugin.cjs:1: this may depend on the old name
 export interface Hooks { start?(): void; stop?(): void }
 //- plugin.cjs
 module.exports = { start() {} };
+=== a key of an argument whose type is unknown
+rename enter begin
+refused: a.ts:2: this may depend on the old name
+//- a.ts
+import { walk } from 'walker';
+export function run() { walk({ enter() {} }); }
+=== an argument of a function that does not say what it takes
+rename Hooks.start begin
+refused: a.ts:3: this may depend on the old name
+//- a.ts
+interface Hooks { start?(): void }
+function run(hooks: unknown) { (hooks as Hooks).start?.(); }
+run({ start() {} });
 === a notebook
 rename total amount
 applied: ["from shop import amount\\n", "x = 1\\namount()"]

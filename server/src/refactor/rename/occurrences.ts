@@ -152,7 +152,9 @@ export class Occurrences {
       // A module's whole export, such as a plug-in, may be loaded by its path and used as any type.
       const before = this.codebase.readText(key)?.slice(Math.max(0, object.start - 30), object.start) ?? '';
       const isWholeExport = /\b(?:module\.exports\s*=|export default)\s*$/.test(before);
-      return this.isUnproved(key, part.at) || isLinked || isWholeExport ? 'unproved' : 'mention';
+      return this.isUnproved(key, part.at) || isLinked || isWholeExport || this.isHandedIn(object)
+        ? 'unproved'
+        : 'mention';
     }
     if (part.kind === 'keyword') return this.ofKeyword(part);
     if (!this.isUnproved(key, part.at)) return 'other';
@@ -197,6 +199,14 @@ export class Occurrences {
     const mayFill = ({ kind, parent }: Decl): boolean =>
       parent?.name === lastName(callee) || (kind === 'parameter' && gatherers.length > 0);
     return filled.some(mayFill) ? 'unproved' : 'mention';
+  }
+
+  /** An argument of the workspace's own function, where the type that it takes was not worked out. */
+  private isHandedIn({ expr }: Decl): boolean {
+    const { index } = this;
+    const callee = expr?.parent?.kind === 'call' ? expr.parent.target : undefined;
+    if (!expr || !callee || index.membersOf(index.ev.expectedType(expr)).length > 0) return false;
+    return declsOf(index.ev.resolve(callee)).some(isOwn);
   }
 
   private isUnproved(key: string, at: number): boolean {

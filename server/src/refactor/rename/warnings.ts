@@ -65,15 +65,23 @@ export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet
   return found;
 }
 
+/** An object that is written in a call's arguments, at any depth. */
+function isArgument(object: Decl | undefined): boolean {
+  const expr = object?.kind === 'object' ? object.expr : undefined;
+  return expr !== undefined && (/^(?:call|new)$/.test(expr.parent?.kind ?? '') || isArgument(expr.holder?.parent));
+}
+
 /** The keys of a table are data: `codes[letter]` and `Object.keys(codes)` read them without writing any. */
 function computedKeys({ program }: NameIndex, drafts: Drafts, family: ReadonlySet<Decl>): Leftover[] {
   const { graph } = program;
-  const isTable = [...family].every(({ parent }) => parent?.kind === 'object');
+  const isTable = [...family].every(({ parent }) => parent?.kind === 'object' && parent.expr);
   return [...family].flatMap((decl) => {
     const symbol = program.symbolOf(decl);
     const holder = symbol < 0 ? -1 : graph.parentOf(symbol);
     if (isTable && decl.parent?.expr?.holder?.type)
       return [{ key: decl.file.path, line: decl.line, text: 'its table has no declared keys', mayBreak: true }];
+    if (isTable && isArgument(decl.parent))
+      return [{ key: decl.file.path, line: decl.line, text: 'the code that is handed it may read it', mayBreak: true }];
     if (holder < 0 || !/^(?:variable|constant|field|enum)$/.test(graph.kindOf(holder))) return [];
     return graph.edgesTo(holder).flatMap(({ file: { key }, at, line, name }) => {
       const text = drafts.isSource(key) ? drafts.get(key).text : '';
