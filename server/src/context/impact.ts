@@ -52,7 +52,7 @@ function isUntouched(codebase: Codebase, { oldLines }: Diff, key: string, line: 
   return oldLines.get(key)?.has(sourceOf(codebase, key).line(line).trim()) ?? true;
 }
 
-function unfinishedIn(codebase: Codebase, diff: Diff): Unfinished[] {
+export function unfinishedIn(codebase: Codebase, diff: Diff): Unfinished[] {
   const isOld = (key: string, line: number): boolean => isUntouched(codebase, diff, key, line);
   const all = [
     ...staleUses(codebase, diff.changes, isOld),
