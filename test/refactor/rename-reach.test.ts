@@ -232,6 +232,15 @@ refused: a.ts:3: this may depend on the old name
 interface Hooks { start?(): void }
 function run(hooks: unknown) { (hooks as Hooks).start?.(); }
 run({ start() {} });
+=== a method that a state names
+rename Door.open unlock
+refused: a.ts:2: this may depend on the old name
+//- a.ts
+class Door {
+  state = 'open' as const;
+  open() {}
+  step() { this[this.state](); }
+}
 === a notebook
 rename total amount
 applied: ["from shop import amount\\n", "x = 1\\namount()"]

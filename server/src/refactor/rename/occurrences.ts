@@ -316,7 +316,9 @@ export class Occurrences {
     // Without a compiler, code often reaches a member through a table of names.
     const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
     const isListed = /^(?:literal|tuple)$/.test(user?.kind ?? '') || index.language.name === 'python';
-    const isAtHome = isListed && [...this.family].some(({ file }) => file === facts);
+    const isAtHome =
+      (isListed || /\bthis\[[A-Za-z]/.test(this.drafts.get(facts.path).text)) &&
+      [...this.family].some(({ file }) => file === facts);
     const isLikely = isDynamic
       ? !isCommonWord(name) || isAtHome
       : isAtHome && index.language.name === 'python' && user?.kind === 'literal';
