@@ -241,6 +241,12 @@ class Door {
   open() {}
   step() { this[this.state](); }
 }
+=== a class's name that a string is compared with
+rename Box Crate
+refused: a.ts:2: this may depend on the old name
+//- a.ts
+class Box {}
+export const isBox = (value: object) => value.constructor.name === 'Box';
 === a notebook
 rename total amount
 applied: ["from shop import amount\\n", "x = 1\\namount()"]

@@ -311,7 +311,8 @@ export class Occurrences {
       before,
     );
     if (isLookedUp) return 'unproved';
-    if (this.readsOwnName()) return 'unproved';
+    const isCompared = members.length === 0 && /\.(?:constructor\.name|__name__)\b/.test(before);
+    if (isCompared || this.readsOwnName()) return 'unproved';
     if (isLabel(user, name)) return 'mention';
     // Without a compiler, code often reaches a member through a table of names.
     const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
