@@ -40,6 +40,7 @@ export function organisation(files: Files) {
 
   return {
     ...{ base, packs, home, rootOf, open, pack },
+    commit: (name: string) => commitAll(rootOf(name)),
     write: (changes: Files) => writeFiles(repos, changes),
     /** Packs all the other repositories, and opens these with the folder of packs tracked. */
     async withOnly(checkouts: string[], options: PackOptions = {}) {

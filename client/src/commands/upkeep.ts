@@ -13,9 +13,21 @@ const menu: [icon: string, label: string, command: string, ...args: string[]][] 
   ['gear', 'Settings', 'workbench.action.openSettings', '@ext:clew.clew'],
 ];
 
+/** On Windows and Linux a dialog takes either files or folders, so the kind is asked first. */
+async function pickPlace(): Promise<vscode.Uri | undefined> {
+  const kinds = [
+    { label: '$(folder) Folder…', description: 'a repository, or a folder of packs', isFile: false },
+    { label: '$(package) Pack…', description: 'a file that clew pack wrote', isFile: true },
+  ];
+  const kind = await vscode.window.showQuickPick(kinds, { placeHolder: 'What do you want to track?' });
+  if (!kind) return undefined;
+  const options = { canSelectFiles: kind.isFile, canSelectFolders: !kind.isFile };
+  return (await vscode.window.showOpenDialog({ ...options, title: 'Track a Repository', openLabel: 'Track' }))?.[0];
+}
+
 export function upkeepCommands({ context, server }: Workbench): Commands {
-  async function track(uri: vscode.Uri, remove: boolean): Promise<void> {
-    const { text } = await server.runTool('track_repository', { path: uri.fsPath, remove });
+  async function track(path: string, remove: boolean): Promise<void> {
+    const { text } = await server.runTool('track_repository', { path, remove });
     tell(text.split('\n')[0]);
   }
 
@@ -33,24 +45,21 @@ export function upkeepCommands({ context, server }: Workbench): Commands {
     },
     async trackRepository(given: unknown) {
       assertTrusted();
-      const options = {
-        canSelectFiles: false,
-        canSelectFolders: true,
-        title: 'Track a Repository',
-        openLabel: 'Track',
-      };
-      const uri = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog(options))?.[0];
-      if (uri) await track(uri, false);
+      const uri = given instanceof vscode.Uri ? given : await pickPlace();
+      if (uri) await track(uri.fsPath, false);
     },
     async untrackRepository() {
       assertTrusted();
-      const items = server.status.repositories
-        .filter(({ tracked }) => tracked)
-        .map(({ name, uri }) => ({ name, uri: vscode.Uri.parse(uri) }))
-        .map(({ name, uri }) => ({ label: plainLabel(name), description: plainLabel(uri.fsPath), uri }));
+      const { repositories, packSources = [] } = server.status;
+      const items = [
+        ...repositories.flatMap(({ name, uri, tracked }) =>
+          tracked ? { name, path: vscode.Uri.parse(uri).fsPath } : [],
+        ),
+        ...packSources.map((path) => ({ name: 'Packs', path })),
+      ].map(({ name, path }) => ({ label: plainLabel(name), description: plainLabel(path), path }));
       if (items.length === 0) return tell('No repository is tracked besides the open folders.');
       const picked = await vscode.window.showQuickPick(items, { placeHolder: 'Stop tracking…' });
-      if (picked) await track(picked.uri, true);
+      if (picked) await track(picked.path, true);
     },
     async setEmbeddingsKey() {
       const prompt = "Kept in the editor's secret storage. Leave it empty to remove the key.";

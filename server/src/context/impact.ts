@@ -55,7 +55,7 @@ function isUntouched(codebase: Codebase, { oldLines }: Diff, key: string, line: 
 export function unfinishedIn(codebase: Codebase, diff: Diff): Unfinished[] {
   const isOld = (key: string, line: number): boolean => isUntouched(codebase, diff, key, line);
   const all = [
-    ...staleUses(codebase, diff.changes, isOld),
+    ...staleUses(codebase, diff, isOld),
     ...staleImplementations(codebase, diff.changes),
     ...staleSchema(codebase, diff, isOld),
   ];

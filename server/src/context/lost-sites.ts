@@ -4,12 +4,13 @@ import { EdgeColumn, edgeWidth, unprovedTarget } from '../graph/edge-rows';
 import type { SourceFile } from '../graph/model';
 import { familyOf, languageNamed } from '../languages';
 import type { Evaluation } from '../languages/kit/evaluation';
-import { folderOf } from '../languages/kit/paths';
+import { folderOf, inOneRepo } from '../languages/kit/paths';
 import { alternativesOf } from '../languages/kit/types';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
 import { intersects, pathLookup } from '../resolve/lookups';
 import { moduleNameOf } from '../search/segment-builder';
+import type { Diff } from './diff';
 import type { Declared } from './symbol-changes';
 import { ownerNameOf } from './unfinished';
 
@@ -21,7 +22,7 @@ export interface LostSite {
 }
 
 /** The lost sites of each of these old declarations. */
-export function lostSites(codebase: Codebase, olds: Declared[]): Map<Declared, LostSite[]> {
+export function lostSites(codebase: Codebase, olds: Declared[], oldLines: Diff['oldLines']): Map<Declared, LostSite[]> {
   const { graph, program } = codebase;
   const byName = groupBy(olds, ({ decl, qualifiedName }) => (has(decl, Flag.Component) ? qualifiedName : decl.name));
   // Resolving records its failed lookups, so these are the files that asked for one of the names.
@@ -46,7 +47,7 @@ export function lostSites(codebase: Codebase, olds: Declared[]): Map<Declared, L
       // A parameter, a local or a standard function of that name.
       if (!unproved.has(expr.at) && evaluation.resolve(expr)?.members.length) continue;
       for (const old of byName.get(expr.name) ?? []) {
-        const isCertain = new Judge(codebase, evaluation, old).meant(expr, unproved.has(expr.at));
+        const isCertain = new Judge(codebase, evaluation, old, oldLines).meant(expr, unproved.has(expr.at));
         if (isCertain !== undefined) found.get(old)?.push({ file, expr, isCertain });
       }
     }
@@ -65,6 +66,7 @@ class Judge {
     private readonly codebase: Codebase,
     private readonly evaluation: Evaluation,
     { key, decl }: Declared,
+    private readonly oldLines: Diff['oldLines'],
   ) {
     [this.key, this.decl, this.owner] = [key, decl, ownerNameOf(decl)];
     this.package = languageNamed(decl.file.dialect).packageOf?.(key, decl.file.namespace);
@@ -138,6 +140,7 @@ class Judge {
       const passed = (file && program.factsOf(file))?.decls[0].children.filter(
         ({ name }) => name === '*' || name === this.decl.name,
       );
+      if (passed?.length === 0 && this.hasDroppedName(key)) return true;
       for (const { values } of passed ?? []) {
         const source = values[0]?.kind === 'member' && values[0].name === this.decl.name ? values[0].target : values[0];
         if (!source) continue;
@@ -146,6 +149,12 @@ class Judge {
       }
     }
     return keys.has(this.key);
+  }
+
+  /** Whether a module of the same repository that lacks the name now had it before the change. */
+  private hasDroppedName(key: string): boolean {
+    const lines = inOneRepo(key, this.key) ? [...(this.oldLines.get(key) ?? [])] : [];
+    return lines.some((line) => line.split(/[^\p{L}\p{N}_$]+/u).includes(this.decl.name));
   }
 
   /** Whether a value is an import of the changed file, which is gone. */

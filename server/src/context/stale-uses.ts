@@ -5,19 +5,20 @@ import { canName, familyOfDialect } from '../languages';
 import type { Codebase } from '../resolve/codebase';
 import { sitesAt } from '../resolve/values/usage';
 import { explicitParameters, misfitOf, shiftOf } from './arguments';
+import type { Diff } from './diff';
 import { lostSites, type LostSite } from './lost-sites';
-import { hasNewSignature, type Declared, type SymbolChange } from './symbol-changes';
+import { hasNewSignature, type Declared } from './symbol-changes';
 import { ownerNameOf, symbolOf, type Unfinished } from './unfinished';
 
 /** Whether the change left a line as it was. */
 type IsUntouched = (key: string, line: number) => boolean;
 
 /** The uses of what was removed, renamed or moved, and the calls that no longer fit their function. */
-export function staleUses(codebase: Codebase, changes: SymbolChange[], isUntouched: IsUntouched): Unfinished[] {
+export function staleUses(codebase: Codebase, { changes, oldLines }: Diff, isUntouched: IsUntouched): Unfinished[] {
   const olds = changes.flatMap(({ type, before }) =>
     before && type !== 'body' && before.decl.kind !== 'module' ? [before] : [],
   );
-  const lost = lostSites(codebase, olds);
+  const lost = lostSites(codebase, olds, oldLines);
   return changes.flatMap((change) => {
     const { type, before, after } = change;
     const sites = before && lost.get(before);

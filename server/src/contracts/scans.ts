@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { SourceFile } from '../graph/model';
 import { languageNamed } from '../languages';
 import { repoOf } from '../languages/kit/paths';
+import { lacksSource } from '../lookup/source';
 import type { Codebase } from '../resolve/codebase';
 import { usesIn } from '../resolve/values/reads';
 import { readSealed, writeSealed } from '../store/sealed-file';
@@ -13,6 +14,7 @@ import { grpc } from './detect/grpc';
 import { FileScanner, type Scanned } from './file-scanner';
 import { hasContracts } from './included';
 import { scanTask } from './scan-task';
+import { withStoredDetections } from './stored-detections';
 import type { Topology } from './topology';
 
 interface Saved {
@@ -87,7 +89,7 @@ export class Scans {
       scanTask,
       { specs, markers },
       {
-        items: outdated.map((file) => [file.slot, hitsOf(file)]),
+        items: outdated.filter(({ key }) => !lacksSource(this.codebase, key)).map((file) => [file.slot, hitsOf(file)]),
         batchSize: 16,
         estimatedMs: outdated.filter(({ language }) => !languageNamed(language).contractsByEdges).length * msPerFile,
         isCurrent: () => this.codebase.version === version && graph.version === graphVersion,
@@ -101,7 +103,7 @@ export class Scans {
       let step;
       do yield { done, total: outdated.length };
       while (!(step = steps.next()).done);
-      accept(file, step.value);
+      accept(file, withStoredDetections(this.codebase, file.key, step.value));
     }
     this.unsavedMs += performance.now() - start;
     if (this.saves && this.unsavedMs > worthSavingMs) this.save();

@@ -82,6 +82,7 @@ export class Engine implements Codebase {
   roots: readonly string[];
   /** The roots that are indexed only because they are tracked. */
   trackedRoots: readonly string[] = [];
+  trackedPacks = 0;
   private followsTracked: boolean;
   private indexSettings: IndexSettings;
   private readonly homes: Homes;
@@ -227,6 +228,11 @@ export class Engine implements Codebase {
     return this.texts.read(key, this.indexSettings.maxFileBytes);
   }
 
+  readStandIn(key: string, part: 'sketch' | 'detections'): string | undefined {
+    const file = this.inventory.files.get(key);
+    return file && this.mounts.all.get(file.repo)?.pack.standInOf(file.path, part);
+  }
+
   /** The facts of texts outside the graph, such as old versions of files; undefined for one that would be skipped. */
   async parseTexts(texts: readonly { key: string; text: string }[]): Promise<(FileFacts | undefined)[]> {
     const { maxFileBytes: maxBytes } = this.indexSettings;
@@ -355,6 +361,7 @@ export class Engine implements Codebase {
   track(folder: string, { remove = false } = {}): boolean {
     const changed = (remove ? untrack : track)(this.dataFolder, this.roots, folder);
     this.followsTracked = true;
+    this.trackedPacks = 0;
     this.configure();
     return changed;
   }
@@ -380,7 +387,11 @@ export class Engine implements Codebase {
   }
 
   async packDirectory(signal?: AbortSignal): Promise<Directory> {
-    return (await this.packRegistry()).directory(this.packSources, checkoutsOf(this.repositories), signal);
+    const directory = await (
+      await this.packRegistry()
+    ).directory(this.packSources, checkoutsOf(this.repositories), signal);
+    this.trackedPacks = directory.packs.size;
+    return directory;
   }
 
   /** Whether the file's edges may lack some into packs, since it has not been resolved with those that are mounted. */

@@ -25,6 +25,7 @@ export interface Mount {
 export class Mounts {
   /** By repository, the least recently needed first. */
   readonly all = new Map<string, Mount>();
+  private folder: string | undefined;
 
   constructor(
     private readonly cache: string,
@@ -45,10 +46,9 @@ export class Mounts {
         continue;
       }
       const { commit, committedAt, hasSource } = pack.summary;
-      const folder = path.join(realPath(packsFolder(this.cache, 'files')), pack.checksum.slice(0, 16));
       const repository = {
         name: repo,
-        root: path.join(folder, repo),
+        root: this.rootOf(repo, pack.checksum),
         pack: { commit, committedAt, hasSource, isNewest },
       };
       const files = Array.from(pack.files.values(), ({ path, hash }) => {
@@ -56,11 +56,17 @@ export class Mounts {
       });
       this.inventory.mount(repository, files);
       this.all.set(repo, { pack, listedAs: checksum, repository });
-      attempt(() => fs.utimesSync(folder, new Date(), new Date()));
+      attempt(() => fs.utimesSync(path.dirname(repository.root), new Date(), new Date()));
       for (const file of files) if (file.path.startsWith(teamMemories)) this.writeOut(file.key);
     }
     this.inventory.sortFiles();
     return failures;
+  }
+
+  /** Where a pack's files are written out. */
+  rootOf(repo: string, checksum: string): string {
+    this.folder ??= realPath(packsFolder(this.cache, 'files'));
+    return path.join(this.folder, checksum.slice(0, 16), repo);
   }
 
   remove(repos: readonly string[]): void {
@@ -89,8 +95,8 @@ export class Mounts {
   /** Puts a read-only copy of a packed file at its absolute path, for whoever is about to open it. */
   writeOut(key: string): void {
     const file = this.inventory.absolutePath(key);
-    const text = fs.existsSync(file) ? undefined : this.textOf(key);
-    if (text === undefined) return;
+    if (fs.existsSync(file)) return;
+    const text = this.textOf(key) ?? 'This file is in a pack that does not hold its text.\n';
     attempt(() => {
       writeAtomically(file, text, { durable: false });
       fs.chmodSync(file, 0o444);

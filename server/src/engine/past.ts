@@ -80,6 +80,10 @@ export class Past implements Codebase {
     return this.overlay.has(key) ? this.overlay.get(key) : this.present.readText(key);
   }
 
+  readStandIn(key: string, part: 'sketch' | 'detections'): string | undefined {
+    return this.present.readStandIn?.(key, part);
+  }
+
   absolutePath(key: string): string {
     return this.present.absolutePath(key);
   }

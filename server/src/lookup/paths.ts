@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { compareText } from '../graph/graph';
 import type { Codebase } from '../resolve/codebase';
+import { checkoutsOf } from '../workspace/repositories';
 
 function normalise(codebase: Codebase, given: string): string | undefined {
   if (!path.isAbsolute(given)) return path.posix.normalize(given.replaceAll('\\', '/')).replace(/\/$/, '');
@@ -17,8 +18,11 @@ export function findFiles(codebase: Codebase, given: string): string[] {
   const inRepositories = codebase.repositories
     .map(({ name }) => `${name}/${wanted}`)
     .filter((key) => codebase.files.has(key));
-  if (inRepositories.length > 0) return inRepositories;
-  return [...codebase.files.keys()].filter((key) => key.endsWith(`/${wanted}`)).sort(compareText);
+  const isLocal = (key: string): boolean => !codebase.files.get(key)?.isPacked;
+  if (inRepositories.some(isLocal)) return inRepositories.filter(isLocal);
+  // A checkout's file hides those of packs.
+  const ending = [...codebase.files.keys()].filter((key) => key.endsWith(`/${wanted}`)).sort(compareText);
+  return [ending.filter(isLocal), inRepositories].find(({ length }) => length > 0) ?? ending;
 }
 
 /** Tests whether a file's key is at or under a path: a repository, a folder or a file, written as for `findFiles`. */
@@ -48,5 +52,5 @@ export function possibleKeys(codebase: Codebase, given: string): string[] {
   if (relative === undefined || relative.split('/')[0] === '..') return [];
   if (path.isAbsolute(given)) return [relative];
   const asKey = repositories.some(({ name }) => relative.split('/')[0] === name) ? [relative] : [];
-  return [...asKey, ...repositories.map(({ name }) => path.posix.join(name, relative))];
+  return [...asKey, ...checkoutsOf(repositories).map(({ name }) => path.posix.join(name, relative))];
 }

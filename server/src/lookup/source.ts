@@ -1,5 +1,7 @@
 import type { SourceFile, SymbolRef } from '../graph/model';
+import { repoOf } from '../languages/kit/paths';
 import type { Codebase } from '../resolve/codebase';
+import { packOf } from '../workspace/repositories';
 
 const maxLineLength = 400;
 const maxSiteLength = 140;
@@ -76,15 +78,20 @@ export function sourceOf(codebase: Codebase, key: string): SourceText {
   return source;
 }
 
+export const lacksSource = ({ repositories }: Pick<Codebase, 'repositories'>, key: string): boolean =>
+  packOf(repositories, repoOf(key))?.hasSource === false;
+export const noSource = '(packed without source)';
+
 /** The text of the line that a use is on. */
 export function siteText(codebase: Codebase, site: { file: SourceFile; at: number }): string {
-  return sourceOf(codebase, site.file.key).excerpt(site.at);
+  return lacksSource(codebase, site.file.key) ? noSource : sourceOf(codebase, site.file.key).excerpt(site.at);
 }
 
 /** The declaration up to its body, on one line. */
 export function signatureOf(codebase: Codebase, symbol: SymbolRef): string {
-  const { file, kind, start, bodyStart, end, at } = codebase.graph.info(symbol);
+  const { file, kind, name, start, bodyStart, end, at } = codebase.graph.info(symbol);
   if (kind === 'module') return file.key;
+  if (lacksSource(codebase, file.key)) return `${kind} ${name}`;
   const { text } = sourceOf(codebase, file.key);
   // Long decorators must not push the name out.
   const from = at - start > maxSignatureLength / 2 ? Math.max(start, text.lastIndexOf('\n', at)) : start;

@@ -1,6 +1,8 @@
+import { repoOf } from '../languages/kit/paths';
 import { InputError } from '../protocol/input-error';
 import type { MemoryProblem, MemoryScope, Note } from '../protocol/tools/memory';
 import type { Codebase } from '../resolve/codebase';
+import { checkoutsOf, packOf } from '../workspace/repositories';
 import { anchorNamed, looksLikeContract } from './anchor-names';
 import { anchorTo, repositoryOf, staleReason, type ContractSite, type Surroundings, type Target } from './anchors';
 import { isNearDuplicate } from './meaning';
@@ -45,6 +47,13 @@ export interface Move {
   prints?: string[];
 }
 
+interface Query {
+  query?: string;
+  kind?: string;
+  state?: 'stale' | 'retired';
+  withPacks?: boolean;
+}
+
 export interface Found {
   memories: Note[];
   /** How many there are in all, retired ones apart. */
@@ -74,19 +83,29 @@ export class Notebook {
     this.tracker = new Tracker(codebase);
   }
 
-  async query({ query, kind, state }: { query?: string; kind?: string; state?: 'stale' | 'retired' }): Promise<Found> {
+  /** A pack's memories are another team's, so they are listed only when the query is its name, or `withPacks`. */
+  async query({ query, kind, state, withPacks }: Query): Promise<Found> {
+    const named = query?.trim();
+    const isPack = (repo: string): boolean => packOf(this.codebase.repositories, repo) !== undefined;
+    const pack = named && isPack(named) ? named : undefined;
     const { all, ...rest } = await this.read(
       ({ retired, content }) => retired === (state === 'retired') && (!kind || content.kind === kind),
+      (repo) => withPacks === true || repo === pack,
     );
     const wanted = all.filter(({ note }) => state !== 'stale' || note.stale);
-    const memories = query?.trim()
-      ? search(this.codebase, wanted, query)
-      : wanted.map(({ note }) => note).sort(newestFirst);
+    const notesOf = (some: Recollection[]): Note[] => some.map(({ note }) => note).sort(newestFirst);
+    const [packed, others] = [true, false].map((is) => wanted.filter(({ note }) => (note.repo === pack) === is));
+    const memories = [...notesOf(packed), ...(named ? search(this.codebase, others, named) : notesOf(others))];
     return { memories, ...rest };
   }
 
   async surface(focus: Focus): Promise<Found> {
-    const { all, ...rest } = await this.read(({ retired }) => !retired);
+    const keys = [...(focus.paths ?? []), ...(focus.symbols ?? []).map((one) => this.codebase.graph.fileOf(one).key)];
+    const repos = new Set(keys.map(repoOf));
+    const { all, ...rest } = await this.read(
+      ({ retired }) => !retired,
+      (pack) => repos.has(pack),
+    );
     return { memories: all.length > 0 ? surface(this.codebase, all, focus) : [], ...rest };
   }
 
@@ -95,8 +114,11 @@ export class Notebook {
     const old = input.supersedes === undefined ? undefined : await this.store.find(input.supersedes);
     const around = await this.surroundings(old ? [old] : [], input.anchors ?? []);
     const targets = this.targetsOf(around, input.anchors ?? []);
-    const { repositories } = this.codebase;
-    const name = old?.repo ?? input.repo ?? (targets[0] && repositoryOf(around, targets[0]));
+    if (input.repo !== undefined && packOf(this.codebase.repositories, input.repo))
+      throw new InputError(`Not stored: ${input.repo} is a read-only pack. Leave out repo to keep the memory here.`);
+    const repositories = checkoutsOf(this.codebase.repositories);
+    const anchored = targets.map((target) => repositoryOf(around, target));
+    const name = old?.repo ?? input.repo ?? anchored.find((one) => !one || !packOf(this.codebase.repositories, one));
     const home = name === undefined ? repositories.at(0) : repositories.find((one) => one.name === name);
     if (!home) {
       const open = repositories.map((one) => one.name).join(', ') || 'none';
@@ -193,7 +215,10 @@ export class Notebook {
       return move?.prints?.includes(anchor.hash ?? '') ? now : { ...now, hash: anchor.hash };
     };
     const affected = memories.filter(
-      ({ content, repo, retired }) => !retired && content.anchors.some((anchor) => moved(anchor, repo) !== anchor),
+      ({ content, repo, retired }) =>
+        !retired &&
+        !packOf(this.codebase.repositories, repo) &&
+        content.anchors.some((anchor) => moved(anchor, repo) !== anchor),
     );
     const rewrites = affected.map((memory) =>
       this.store.change(memory, ({ anchors }) => ({
@@ -228,8 +253,10 @@ export class Notebook {
   /** The wanted memories with their anchors followed. The code of the others is kept in sight too. */
   private async read(
     isWanted: (memory: Memory) => boolean,
+    isPackWanted: (repo: string) => boolean = () => false,
   ): Promise<{ all: Recollection[]; total: number; problems: MemoryProblem[] }> {
-    const { memories, problems } = await this.store.load();
+    const { memories: stored, problems } = await this.store.load();
+    const memories = stored.filter(({ repo }) => !packOf(this.codebase.repositories, repo) || isPackWanted(repo));
     const live = memories.filter(({ retired }) => !retired);
     const wanted = memories.filter(isWanted);
     const around = await this.surroundings([...live, ...wanted], [], { contracts: wanted.some(hasContractAnchor) });

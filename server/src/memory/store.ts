@@ -6,6 +6,7 @@ import type { MemoryProblem, MemoryScope } from '../protocol/tools/memory';
 import type { Codebase, Repository } from '../resolve/codebase';
 import { contentWords } from '../search/words';
 import { writeAtomically } from '../workspace/atomic-write';
+import { packOf } from '../workspace/repositories';
 import { credentialIn } from './credentials';
 import { hasConflictMarkers, writeMemory, type MemoryContent } from './memory-file';
 import {
@@ -51,11 +52,12 @@ export class MemoryStore {
         seen.add(identity);
       }
     };
-    for (const { name, root } of repositories) {
+    for (const { name, root, pack } of repositories) {
+      if (pack && !pack.isNewest) continue;
       const link = linkOnWayToTeamFolder(root);
       if (link) problems.push({ file: link, message: 'it is a symbolic link, which is not followed' });
       else read(teamFolder(root), 'team', name);
-      if (!hasPersonalFolders(dataFolder)) continue;
+      if (pack || !hasPersonalFolders(dataFolder)) continue;
       for (const folder of await foldersOf(dataFolder, await this.projectAt(root), root, problems)) {
         read(folder, 'personal', name);
       }
@@ -74,11 +76,13 @@ export class MemoryStore {
     return { memories, problems: [...new Map(problems.map((problem) => [problem.file, problem])).values()] };
   }
 
-  /** By its id, or by the random end of its id alone. */
+  /** A memory that may be changed, by its id or by the random end of its id alone. */
   async find(id: string): Promise<Memory> {
     const { memories, problems } = await this.load();
     const exact = memories.filter((memory) => memory.id === id || memory.name === id);
     const found = exact.length > 0 ? exact : memories.filter(({ name }) => name.endsWith(`-${id}`));
+    if (found.length === 1 && packOf(this.codebase.repositories, found[0].repo))
+      throw new InputError(`${found[0].id} is in the read-only pack ${found[0].repo}. Change it in that repository.`);
     if (found.length === 1) return found[0];
     if (found.length > 1) throw new InputError(`"${id}" may be any of ${found.map((one) => one.id).join(', ')}.`);
     const problem = problems.find(({ file }) => path.basename(file) === `${id}.md`);
@@ -88,8 +92,8 @@ export class MemoryStore {
 
   async labels(): Promise<Map<string, string[]>> {
     const labels = new Map<string, string[]>();
-    for (const { name, root } of this.codebase.repositories) {
-      labels.set(name, projectLabels(await this.projectAt(root), name));
+    for (const { name, root, pack } of this.codebase.repositories) {
+      labels.set(name, pack ? [name] : projectLabels(await this.projectAt(root), name));
     }
     return labels;
   }

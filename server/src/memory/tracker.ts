@@ -1,5 +1,6 @@
 /** Follows anchors step by step, from where their code was last seen. */
 import type { Codebase } from '../resolve/codebase';
+import { checkoutsOf, packOf } from '../workspace/repositories';
 import { anchorTo, locate, type Followed, type Surroundings, type Target } from './anchors';
 import { filePrint, symbolPrint } from './look-alikes';
 import type { Anchor } from './memory-file';
@@ -18,13 +19,13 @@ export class Tracker {
 
   /** Takes up what other processes have seen. */
   refresh(): void {
-    for (const { name } of this.codebase.repositories) this.sightingsIn(name).refresh();
+    for (const { name } of checkoutsOf(this.codebase.repositories)) this.sightingsIn(name).refresh();
   }
 
   /** Follows all these anchors and records what it sees, so that the next step starts from there. */
   update(around: Surroundings, anchors: Owned[]): void {
     const { graph, repositories } = this.codebase;
-    const files = new Map(repositories.map(({ name }) => [name, new Set<string>()]));
+    const files = new Map(checkoutsOf(repositories).map(({ name }) => [name, new Set<string>()]));
     for (const { anchor, home } of anchors) {
       // Without a fingerprint, code cannot be recognised anywhere else.
       if (anchor.hash === undefined || anchor.contract !== undefined) continue;
@@ -64,6 +65,10 @@ export class Tracker {
 
   private search(around: Surroundings, anchor: Anchor, home: string): Followed {
     const asStored = locate(around, anchor, home);
+    const pack = packOf(this.codebase.repositories, asStored.repo ?? home);
+    // Without its text, or before its contracts are searched for, a pack cannot tell whether the code has changed.
+    if (pack && asStored.state !== 'fresh' && (!pack.hasSource || anchor.contract !== undefined))
+      return { ...asStored, state: 'unknown' };
     if (asStored.state === 'fresh' || anchor.hash === undefined || anchor.contract !== undefined) {
       return asStored;
     }

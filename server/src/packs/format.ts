@@ -59,6 +59,9 @@ export interface ListedFile {
     notes?: ResolutionNote[];
     /** A search for contracts found something here, or might with other repositories' specifications. */
     hasContracts?: true;
+    /** In place of its text, in the same blocks: see `contracts/sketch.ts` and `contracts/stored-detections.ts`. */
+    sketch?: Extent;
+    detections?: Extent;
   };
 }
 

@@ -12,7 +12,7 @@ const importless = new Set(['ruby', 'swift', 'elixir', 'lua', 'bash', 'c']);
 
 export const needsNoImport = (family: string): boolean => importless.has(family);
 
-const spelled = (module: string): string =>
+export const spelled = (module: string): string =>
   module
     .toLowerCase()
     .replace(/^(?:<|node:|package:|@types\/)/, '')

@@ -88,6 +88,10 @@ export class Pack {
     return this.slice('text', this.files.get(path)?.text)?.toString();
   }
 
+  standInOf(path: string, part: 'sketch' | 'detections'): string | undefined {
+    return this.slice('text', this.files.get(path)?.source?.[part])?.toString();
+  }
+
   factsOf(path: string): Uint8Array | undefined {
     return this.slice('facts', this.files.get(path)?.source?.facts);
   }

@@ -2,15 +2,18 @@ import type { Detection } from '../contracts/detections';
 import type { Scanned } from '../contracts/file-scanner';
 import { kindOfId } from '../contracts/model';
 import { marksService } from '../contracts/services';
+import { sketchOf } from '../contracts/sketch';
 import { specReaderFor } from '../contracts/specs/read-spec';
+import { encodeDetections } from '../contracts/stored-detections';
 import { familyOfDialect } from '../languages';
 import { baseNameOf } from '../languages/kit/paths';
+import { isLockFile } from '../languages/kit/versions';
 import { groupBy } from '../protocol/group-by';
 import type { Replica } from '../resolve/codebase';
 import { isManifest } from '../resolve/packages';
 import type { Segment } from '../search/segment';
 import { buildIdentity } from '../store/cache-folders';
-import { isGeneratedPath } from '../workspace/file-roles';
+import { isGeneratedPath, isProtoStubPath } from '../workspace/file-roles';
 import { hashOfText } from '../workspace/source-text';
 import type { ListedContract, ListedFile, PackSummary } from './format';
 import { writeGraphTables } from './graph-tables';
@@ -21,6 +24,7 @@ import { encodeEdges, encodeLookups } from './stored-edges';
 import { encodeSegment } from './stored-segments';
 
 export interface Contents extends Pick<PackSummary, 'name' | 'commit' | 'committedAt'> {
+  release?: string;
   withSource: boolean;
   /** Every file by its path, in order. */
   texts: ReadonlyMap<string, string | undefined>;
@@ -41,9 +45,13 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
   const isKept = (path: string): boolean =>
     withSource ||
     guides.has(path) ||
+    isProtoStubPath(baseNameOf(path)) ||
     /\.(proto|graphqls?|gql)$/.test(path) ||
     (!graph.file(`${name}/${path}`) &&
-      (isManifest(path) || marksService(baseNameOf(path)) || specReaderFor(baseNameOf(path)) !== undefined));
+      (isManifest(path) ||
+        isLockFile(path) ||
+        marksService(baseNameOf(path)) ||
+        specReaderFor(baseNameOf(path)) !== undefined));
   const listing = Array.from(texts, ([path, text]): ListedFile => {
     const listed: ListedFile = { path, hash: text === undefined ? '' : hashOfText(text) };
     if (text !== undefined && isKept(path)) listed.text = out.append('text', Buffer.from(text));
@@ -57,6 +65,11 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
       notes: notes.length > 0 ? notes : undefined,
       hasContracts: scan?.detections || scan?.readsProtos ? true : undefined,
     };
+    if (text !== undefined && !listed.text) {
+      listed.source.sketch = out.append('text', Buffer.from(sketchOf(text)));
+      if (scan?.detections)
+        listed.source.detections = out.append('text', Buffer.from(encodeDetections(graph, scan.detections)));
+    }
     return listed;
   });
   const files = graph.files();
@@ -85,7 +98,7 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
   const families = [...groupBy(files, ({ language }) => familyOfDialect(language))];
   return {
     ...{ name, commit, committedAt },
-    version: outermost?.version ?? '',
+    version: contents.release ?? outermost?.version ?? '',
     hasSource: withSource,
     files: files.length,
     lines: files.reduce((sum, { symbols }) => sum + (symbols.length > 0 ? graph.info(symbols[0]).endLine : 0), 0),

@@ -38,6 +38,8 @@ export interface CallNode {
   kind: string;
   /** Empty for a fold that spans repositories. */
   repo: string;
+  /** It is in a read-only pack. */
+  remote?: boolean;
   /** Steps from the root: negative for callers. */
   layer: number;
   /** The node that this one was reached from. */

@@ -16,6 +16,8 @@ export interface ServerStatus extends IndexState {
   skipped: number;
   warnings: string[];
   repositories: { name: string; uri: string; tracked: boolean }[];
+  /** The paths and URLs of the tracked packs. */
+  packSources?: string[];
 }
 
 export interface RefactoringEdit {

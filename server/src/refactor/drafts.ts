@@ -5,6 +5,7 @@ import { languageOfPath, type KnownDialect } from '../languages';
 import type { Dialect, Language } from '../languages/kit/language';
 import type { SyntaxNode, SyntaxTree } from '../languages/kit/syntax-node';
 import type { Type } from '../languages/kit/types';
+import { lacksSource } from '../lookup/source';
 import { cached } from '../protocol/cached';
 import type { Codebase } from '../resolve/codebase';
 import { recorders, ScopeRecorder } from './locals';
@@ -133,6 +134,9 @@ function editableDialectOf(key: string): KnownDialect | undefined {
   return dialect?.translate ? undefined : dialect;
 }
 
+export const writableKeys = ({ files }: Codebase): string[] =>
+  [...files.values()].flatMap(({ key, isPacked }) => (isPacked ? [] : key));
+
 /** The files of one language. */
 export class Drafts {
   readonly notes = new Set<string>();
@@ -154,7 +158,9 @@ export class Drafts {
     private readonly parsers: Map<string, Parse>,
     private readonly texts = new Map<string, string | undefined>(),
   ) {
-    this.keys = [...codebase.files.keys()].filter((key) => editableDialectOf(key)?.language === language).sort();
+    this.keys = writableKeys(codebase)
+      .filter((key) => editableDialectOf(key)?.language === language)
+      .sort();
   }
 
   /** The same files without any edit. */
@@ -167,7 +173,13 @@ export class Drafts {
     if (!draft) {
       const text = this.codebase.readText(key);
       if (text === undefined && this.codebase.files.has(key))
-        throw new Refusal(key, 1, 'the file is too large or is not text');
+        throw new Refusal(
+          key,
+          1,
+          lacksSource(this.codebase, key)
+            ? 'the file would have to be read, and is packed without source'
+            : 'the file is too large or is not text',
+        );
       const dialect: Dialect | undefined = editableDialectOf(key);
       const parse = this.parsers.get(dialect?.grammar ?? '');
       if (!dialect && languageOfPath(key)) throw new Refusal(key, 1, 'Clew does not rewrite templates and notebooks');
@@ -216,7 +228,7 @@ export class Drafts {
   otherFilesWith(string: string): { key: string; text: string }[] {
     const found =
       this.others.get(string) ??
-      [...this.codebase.files.keys()].flatMap((key) => {
+      writableKeys(this.codebase).flatMap((key) => {
         const isOther = !this.isSource(key) && !neverImports.test(key);
         const text = isOther ? this.textOf(key) : undefined;
         if (isOther && text === undefined && /\.(?:ipynb|mdx|astro)$/.test(key)) this.tooLarge.add(key);

@@ -38,6 +38,8 @@ export interface Plan {
   notes: string[];
   /** Those that may break come first. */
   left?: Leftover[];
+  /** The uses that stay as they are since their packs are read-only. */
+  inPacks?: { key: string; line: number }[];
 }
 
 /** The result could be wrong. The message names the place and the reason. */

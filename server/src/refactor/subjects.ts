@@ -29,9 +29,13 @@ export function obstacleToRename(graph: Graph, symbol: SymbolRef): string | unde
     : undefined;
 }
 
+const isPacked = ({ graph, files }: Codebase, symbol: SymbolRef): boolean =>
+  files.get(graph.fileOf(symbol).key)?.isPacked === true;
+
 /** Whether the action is worth offering. Planning may still refuse. */
-export const mayMove = ({ graph }: Codebase, symbol: SymbolRef): boolean => obstacleTo(graph, symbol) === undefined;
-export const mayRename = ({ graph }: Codebase, symbol: SymbolRef): boolean =>
-  obstacleToRename(graph, symbol) === undefined;
+export const mayMove = (codebase: Codebase, symbol: SymbolRef): boolean =>
+  !isPacked(codebase, symbol) && obstacleTo(codebase.graph, symbol) === undefined;
+export const mayRename = (codebase: Codebase, symbol: SymbolRef): boolean =>
+  !isPacked(codebase, symbol) && obstacleToRename(codebase.graph, symbol) === undefined;
 export const mayInline = (codebase: Codebase, symbol: SymbolRef): boolean =>
   mayMove(codebase, symbol) && /^(?:function|constant|variable)$/.test(codebase.graph.kindOf(symbol));

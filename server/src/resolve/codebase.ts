@@ -30,6 +30,8 @@ export interface Replica {
   readonly settings: Readonly<Record<string, unknown>>;
   /** The decoded text, from the unsaved buffer if there is one; undefined if the file is missing, binary or too large. */
   readText(key: string): string | undefined;
+  /** What a pack keeps of a file in place of its source. Other threads cannot read it. */
+  readStandIn?(key: string, part: 'sketch' | 'detections'): string | undefined;
 }
 
 /** What a capability sees of the workspace. The engine keeps it current. */
@@ -41,6 +43,8 @@ export interface Codebase extends Replica {
   readonly cacheFolder: string;
   /** For the user's own data, shared by all workspaces. */
   readonly dataFolder: string;
+  /** How many packs a question can draw on, mounted or not. */
+  readonly trackedPacks?: number;
   absolutePath(key: string): string;
   /** The key of a path inside one of the repositories. */
   keyOf(absolutePath: string): string | undefined;

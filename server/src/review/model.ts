@@ -55,6 +55,10 @@ export interface Review {
   base: string;
   /** `folder` is a repository's place in the checkout under review, and is absent if it lies outside. */
   repositories: { name: string; folder?: string }[];
+  /** The packs that the findings name. They are among `repositories`. */
+  packs?: { repo: string; commit: string; committedAt?: string; ageDays?: number; description: string }[];
+  /** Why consumers in packs may be missing. They are among `problems`. */
+  packGaps?: string[];
   changedFiles: number;
   findings: ReviewFinding[];
   alsoCheck: (FilePlace & { why: string })[];

@@ -3,6 +3,7 @@ import { InputError } from '../protocol/input-error';
 import type { Place } from '../protocol/tool-definition';
 import type { Codebase } from '../resolve/codebase';
 import type { Hunk } from '../workspace/git';
+import { checkoutsOf } from '../workspace/repositories';
 import { changesSince, type WorkingTrees } from '../workspace/revision';
 import { covers, enforce } from './enforce';
 import { keysToCheck } from './paths';
@@ -14,7 +15,9 @@ export async function checkCode(codebase: Codebase & WorkingTrees, rules: Rule[]
   const changes = base === undefined ? undefined : await newLinesSince(codebase, base);
   const folders = paths?.length ? keysToCheck(codebase, paths) : undefined;
   const isAsked = (key: string): boolean =>
-    (!changes || changes.has(key)) && (!folders || folders.some((folder) => `${key}/`.startsWith(`${folder}/`)));
+    !codebase.files.get(key)?.isPacked &&
+    (!changes || changes.has(key)) &&
+    (!folders || folders.some((folder) => `${key}/`.startsWith(`${folder}/`)));
   const isNew = ({ repo, path, line }: Place): boolean => {
     const hunks = changes?.get(`${repo}/${path}`) ?? 'whole';
     return hunks === 'whole' || hunks.some(({ newStart, newLines }) => line >= newStart && line < newStart + newLines);
@@ -40,7 +43,7 @@ export async function checkCode(codebase: Codebase & WorkingTrees, rules: Rule[]
 /** By file key. A file that has moved is new as a whole, since its place decides which rules hold. */
 async function newLinesSince(trees: WorkingTrees, base: string): Promise<Map<string, Hunk[] | 'whole'>> {
   const { files, failures } = await changesSince(trees, base);
-  if (failures.length === trees.repositories.length)
+  if (failures.length === checkoutsOf(trees.repositories).length)
     throw new InputError(failures.map(({ message }) => message).join('; '));
   const changes = new Map<string, Hunk[] | 'whole'>();
   for (const { key, status, hunks } of files)

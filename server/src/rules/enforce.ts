@@ -43,6 +43,7 @@ export function enforce(codebase: Codebase, rules: Rule[], files: readonly Sourc
     rule.checks.map((check) => ({ rule, check, run: checker(codebase, rule, check) })),
   );
   const findingsIn = (file: SourceFile): FileFindings => {
+    if (codebase.files.get(file.key)?.isPacked) return undefined;
     const own = checkers.filter(({ rule, check }) => covers(rule, check, file));
     if (own.length === 0) return undefined;
     const edges = codebase.graph.edgesIn(file);

@@ -1,6 +1,7 @@
 /** Rules for other tools and for the editor. The rule reader loads on first use, since it brings two parsers with it. */
 import type { ListedRule, MatchedRule, RuleProblem, Violation } from '../protocol/tools/rules';
 import type { Codebase } from '../resolve/codebase';
+import { packOf } from '../workspace/repositories';
 import type { Work } from './match';
 import { sectionOf, type Rule } from './rule';
 import { hasRuleFiles } from './rule-files';
@@ -41,7 +42,14 @@ export async function ruleProblemsOf(codebase: Codebase): Promise<RuleProblem[]>
     import('./empty-checks'),
     import('./outdated'),
   ]);
-  const { rules, descriptions, problems } = rulebookOf(codebase);
-  const all = [...problems, ...emptyChecks(codebase, rules), ...outdatedRules(codebase, [...rules, ...descriptions])];
+  const book = rulebookOf(codebase);
+  const [rules, descriptions] = [book.rules, book.descriptions].map((some) =>
+    some.filter(({ repo }) => !packOf(codebase.repositories, repo)),
+  );
+  const all = [
+    ...book.problems,
+    ...emptyChecks(codebase, rules),
+    ...outdatedRules(codebase, [...rules, ...descriptions]),
+  ];
   return [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
 }

@@ -6,7 +6,7 @@ import { concernsOf, type Concern } from './concerns';
 import { mentionsIn } from './concepts';
 import type { Rule } from './rule';
 import { RuleIndex, topicalTerms, type RuleProfile, type WordMatch } from './rule-index';
-import { rulebookOf, type Rulebook } from './rulebook';
+import { rulesOf } from './rulebook';
 import { appliesTo, describeScope, isNarrow, servedPlaces, servesRepository } from './scope';
 import { touchedAt, type Touched } from './touched';
 
@@ -73,7 +73,7 @@ interface Candidate {
   fixed: { score: number; why: string }[];
 }
 
-const indexes = new WeakMap<Rulebook, RuleIndex>();
+const indexes = new WeakMap<Rule[], RuleIndex>();
 
 /** `applicable` are all the rules that could have been chosen. */
 export function matchRules(
@@ -82,14 +82,17 @@ export function matchRules(
   limit: number,
   threshold: Threshold = thresholds.lenient,
 ): { chosen: Choice[]; applicable: Rule[] } {
-  const book = rulebookOf(codebase);
-  if (book.rules.length === 0) return { chosen: [], applicable: [] };
-  const index = indexes.get(book) ?? new RuleIndex(book.rules);
-  indexes.set(book, index);
-
   const task = work.task?.slice(0, 4000) ?? '';
   const given = touchedAt(codebase, work.paths ?? [], work.symbols ?? []);
   const touched = [...given, ...touchedAt(codebase, work.likelyPaths ?? [], [], guessCertainty)];
+  // Files that a search found speak for a pack only if nothing was given.
+  const rules = rulesOf(
+    codebase,
+    (given.length > 0 ? given : touched).map(({ repo }) => repo),
+  );
+  if (rules.length === 0) return { chosen: [], applicable: [] };
+  const index = indexes.get(rules) ?? new RuleIndex(rules);
+  indexes.set(rules, index);
   const taskTerms = new Set(termsOf(task));
   const wordWeight = Math.max(minWordWeight, Math.min(1, (shortTaskTerms / taskTerms.size) ** lengthExponent));
   const wordMatches = index.wordMatches(task).map(({ score, words }) => ({ score: score * wordWeight, words }));

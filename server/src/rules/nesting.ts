@@ -1,7 +1,7 @@
 /** A folder that is opened or tracked by itself is still part of the repository around it, whose rules hold there too. */
 import path from 'node:path';
 import type { Repository } from '../resolve/codebase';
-import { checkoutAround, gitFoldersOf, pathWithin } from '../workspace/repositories';
+import { checkoutAround, checkoutsOf, gitFoldersOf, pathWithin } from '../workspace/repositories';
 
 export interface Enclosure {
   repo: string;
@@ -17,7 +17,8 @@ export type Nesting = ReadonlyMap<string, Enclosure[]>;
 const known = new WeakMap<readonly Repository[], Nesting>();
 
 export function nestingOf(repositories: readonly Repository[]): Nesting {
-  const nesting = known.get(repositories) ?? new Map(repositories.map((one) => [one.name, around(one, repositories)]));
+  const nesting =
+    known.get(repositories) ?? new Map(checkoutsOf(repositories).map((one) => [one.name, around(one, repositories)]));
   known.set(repositories, nesting);
   return nesting;
 }

@@ -7,6 +7,7 @@ import { languageOfPath } from '../languages';
 import type { RuleProblem } from '../protocol/tools/rules';
 import type { Codebase } from '../resolve/codebase';
 import { attempt } from '../workspace/errors';
+import { checkoutsOf } from '../workspace/repositories';
 import { mayHoldRules } from './layouts';
 import type { Rule } from './rule';
 import { codeSpansOf } from './rule-index';
@@ -27,7 +28,7 @@ const placeholder =
 export function outdatedRules(codebase: Codebase, rules: Rule[]): RuleProblem[] {
   const territories = new Map<string, Territory>();
   const suspicions = rules.flatMap((rule) => {
-    const repos = codebase.repositories
+    const repos = checkoutsOf(codebase.repositories)
       .map(({ name }) => name)
       .filter((name) => name === rule.repo || servesRepository(rule, name));
     // Shared rules speak of repositories that may not be open, and rules above the opened folder of files beside it.

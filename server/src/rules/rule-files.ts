@@ -1,6 +1,7 @@
 /** Which files hold rules, and what their place says about where those apply. */
 import path from 'node:path';
 import type { Codebase, WorkspaceFile } from '../resolve/codebase';
+import { checkoutsOf, packOf } from '../workspace/repositories';
 import { documentAt, textOfDocument } from './documents';
 import { nestingOf } from './nesting';
 import { rulePathsIn, unlistedRulePaths } from './unlisted';
@@ -34,7 +35,9 @@ export function ruleFilesOf(codebase: Codebase): RuleFile[] {
 export const hasRuleFiles = (codebase: Codebase): boolean => ruleFilesOf(codebase).length > 0;
 
 function listedRuleFiles(codebase: Codebase): RuleFile[] {
-  const documents = [...codebase.files.values()].filter((file) => mayHoldRules.test(file.path));
+  const documents = [...codebase.files.values()].filter(
+    (file) => mayHoldRules.test(file.path) && packOf(codebase.repositories, file.repo)?.isNewest !== false,
+  );
   const standards = new Set(
     codebase.repositories.map(({ name }) => name).filter((name) => isStandardsRepository(codebase, name, documents)),
   );
@@ -65,7 +68,7 @@ const unlistedRuleFiles = (codebase: Codebase): RuleFile[] =>
 /** The rule files in the folders between an opened folder and the top of its checkout. */
 function ruleFilesAbove(codebase: Codebase): RuleFile[] {
   const found = new Map<string, RuleFile[]>();
-  for (const { name, root } of codebase.repositories) {
+  for (const { name, root } of checkoutsOf(codebase.repositories)) {
     const [{ checkout, prefix } = { prefix: '' }] = nestingOf(codebase.repositories).get(name) ?? [];
     // The first enclosure is the checkout only if no open repository lies around this one.
     if (checkout === undefined) continue;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { RuleProblem } from '../protocol/tools/rules';
 import type { Codebase } from '../resolve/codebase';
 import { digestOf } from '../workspace/homes';
+import { packOf } from '../workspace/repositories';
 import { activationOf, type Activation } from './activation';
 import { newerFormat, parseCheck } from './check-format';
 import { descriptionsAmong } from './descriptions';
@@ -78,11 +79,19 @@ export function rulebookOf(codebase: Codebase): Rulebook {
     : {
         rules: distinct(all.flatMap(({ rules }) => rules)),
         descriptions: distinct(all.flatMap(({ descriptions }) => descriptions)),
-        problems: all.flatMap(({ problems }) => problems),
+        problems: all.flatMap(({ problems }) => problems).filter(({ repo }) => !packOf(codebase.repositories, repo)),
         files: [...new Set(sources.map(({ file }) => file.key))],
       };
   known.set(codebase, { nesting, book, byStamp });
   return book;
+}
+
+/** The rules of the checkouts, and of these packs. */
+export function rulesOf(codebase: Codebase, packs: readonly string[] = []): Rule[] {
+  const { rules } = rulebookOf(codebase);
+  const kept = rules.filter(({ repo }) => !packOf(codebase.repositories, repo) || packs.includes(repo));
+  // What is known of a list of rules is kept by its identity.
+  return kept.length === rules.length ? rules : kept;
 }
 
 /** Teams keep the same text in a file for each of their agents. */
@@ -133,7 +142,8 @@ export function readRuleFile(
   const badGlob = problemIn([...globs, ...repos]);
   if (badGlob) return unread(badGlob);
   const scope: Scope = {
-    repos: repos.length > 0 ? repos : isShared ? ['*'] : undefined,
+    // A pack is another team's, whose rules hold only for its own code.
+    repos: file.isPacked ? undefined : repos.length > 0 ? repos : isShared ? ['*'] : undefined,
     folder,
     ...applies,
     checkout,

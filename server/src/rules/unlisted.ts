@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Codebase } from '../resolve/codebase';
 import { attempt } from '../workspace/errors';
-import { pathWithin, realPath } from '../workspace/repositories';
+import { checkoutsOf, pathWithin, realPath } from '../workspace/repositories';
 import { rootOf } from './documents';
 import { agentFolder, folderOf, mayHoldRules } from './layouts';
 import type { Place } from './scope';
@@ -36,8 +36,9 @@ export function unlistedRulePaths(codebase: Codebase): Place[] {
 }
 
 function foldersOf({ repositories, files }: Codebase, before?: Known['folders']): Known['folders'] {
-  const folders: Known['folders'] = new Map(repositories.map(({ name }) => [`${name}/`, undefined]));
-  for (const key of files.keys()) {
+  const folders: Known['folders'] = new Map(checkoutsOf(repositories).map(({ name }) => [`${name}/`, undefined]));
+  for (const { key, isPacked } of files.values()) {
+    if (isPacked) continue;
     for (let end = key.lastIndexOf('/'); end > 0; end = key.lastIndexOf('/', end - 1)) {
       const folder = key.slice(0, end + 1);
       if (folders.has(folder)) break;

@@ -10,7 +10,7 @@ import type { DerivedIndex } from '../workspace/slices';
 import { contractIndexOf, payloadIndexOf } from './contracts/service';
 import { fitLength } from './fit-length';
 import { progressAnswer } from './graph/index-status';
-import { loadPacksFor, withPackOrigins } from './packs/service';
+import { keepingPacks, loadPacksFor, withPackOrigins } from './packs/service';
 import { clipToBudget, countTokens } from './shared/tokens';
 import { tools } from './table';
 import type { Tool } from './tool';
@@ -114,13 +114,13 @@ async function answerOn(
     setImmediate(() => engine.derive(indexes).catch(() => undefined));
     return false;
   };
-  const run = async (): Promise<ToolAnswer | undefined> => {
+  const run = async (answered: Promise<void>): Promise<ToolAnswer | undefined> => {
     // What is tracked first may spare a first index.
     if (definition === trackRepository) return tool.run(engine, input, signal);
     const catchingUp = settlesWithin(engine.catchUp(signal), patience(asksStatus ? statusPatienceMs : Infinity));
     const [isCurrent, notice] = await Promise.all([catchingUp, pending]);
     if (!isCurrent) return;
-    const loading = loadPacksFor(engine, definition.name, input, signal);
+    const loading = loadPacksFor(engine, definition.name, input, signal, answered);
     if (!(await settlesWithin(loading, patience())))
       return {
         text: `Packs are still being fetched and linked. ${definition.name} was not run; call it again in a moment.`,
@@ -153,7 +153,7 @@ async function answerOn(
   };
   try {
     return withinBudget(
-      (await run()) ?? progressAnswer(engine, asksStatus ? undefined : definition.name),
+      (await keepingPacks(run)) ?? progressAnswer(engine, asksStatus ? undefined : definition.name),
       input.budget,
     );
   } catch (error) {

@@ -78,7 +78,8 @@ export async function findUnused(codebase: Codebase, search: UnusedSearch): Prom
     linkEdges(graph, reach, graph.edgesIn(file));
     linkHierarchies(codebase, reach, source);
     if (conventions.loadsFiles) linkModuleValues(codebase, reach, source);
-    const reason = reasonToKeep(file, text);
+    // Even a pack's tests cannot be deleted along with what they use.
+    const reason = codebase.files.get(file.key)?.isPacked ? 'public' : reasonToKeep(file, text);
     if (reason !== 'tests') keepReflected(codebase, reach, source);
     if (reason) return file.symbols.forEach((symbol) => reach.keep(symbol, reason));
     declarations.read(source);
@@ -147,13 +148,13 @@ async function readTexts(
   readers: { read(text: Text): void }[],
 ): Promise<string[]> {
   const unread: string[] = [];
-  await inSlices([...files.values()], ({ key, path }) => {
+  await inSlices([...files.values()], ({ key, path, isPacked }) => {
     signal?.throwIfAborted();
     if (record.test(path)) return;
     const text = read(key);
-    if (typeof text !== 'string') return void (text.skipped === 'binary' || unread.push(key));
+    if (typeof text !== 'string') return void (text.skipped === 'binary' || isPacked || unread.push(key));
     const file = graph.file(key)?.symbols.length ? graph.file(key) : undefined;
-    const source = { key, path, text, file, isTest: isTestPath(path), isProse: prose.test(path) };
+    const source = { key, path, text, file, isTest: !isPacked && isTestPath(path), isProse: prose.test(path) };
     for (const reader of readers) reader.read(source);
   });
   return unread;

@@ -62,6 +62,7 @@ describe('Commands', () => {
 
   it('tracks a repository that is not open, and stops', async () => {
     await palette('Clew: Track a Repository');
+    await pick('Folder');
     await choosePath(path.join(shop, 'jobs') + path.sep, 'Track');
     await notification('Now tracking');
     assert.match(await tool('search_symbols', { query: 'rotate_ledgers' }), /jobs\/nightly.py/);

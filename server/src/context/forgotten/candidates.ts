@@ -66,7 +66,7 @@ export async function candidatesOf(codebase: Codebase, sources: ChangeSources, c
   const { histories, fingerprints } = sources;
   const isCode = (key: string): boolean => {
     const file = files.get(key);
-    if (file && !written.has(file)) written.set(file, isWritten(file));
+    if (file && !written.has(file)) written.set(file, !file.isPacked && isWritten(file));
     return file !== undefined && written.get(file) === true;
   };
   const tally = new Tally((key) => !changed.has(key) && isCode(key), isCode);

@@ -73,7 +73,7 @@ export async function alsoCheckOf(
     ...firm(staleTexts(oldNames, changed).filter(isOtherText)),
     ...firm(habitual.filter(isOtherText)),
   ];
-  return firstOfEach(rows).map(({ key, why, isFirm }) => {
+  return firstOfEach(rows.filter(({ key }) => !codebase.files.get(key)?.isPacked)).map(({ key, why, isFirm }) => {
     const repo = repoOf(key);
     return { repo, path: key.slice(repo.length + 1), why, isFirm };
   });

@@ -2,6 +2,7 @@
 import { join, quote } from 'shlex';
 import { cached } from '../../protocol/cached';
 import type { Codebase } from '../../resolve/codebase';
+import { checkoutsOf } from '../../workspace/repositories';
 import type { Runner, Target } from './runner';
 import { runners } from './runners';
 
@@ -45,6 +46,7 @@ export function commandsFor(codebase: Codebase, tests: Tests): { commands: strin
 function inFolder(codebase: Codebase, folder: string, command: string): string {
   const [, ...steps] = folder.split('/');
   // The parentheses leave the shell where it was, for the next command.
-  if (codebase.repositories.length > 1) return `(cd ${quote(codebase.absolutePath(folder))} && ${command})`;
+  if (checkoutsOf(codebase.repositories).length > 1)
+    return `(cd ${quote(codebase.absolutePath(folder))} && ${command})`;
   return steps.length > 0 ? `(cd ${quote(asArgument(steps.join('/')))} && ${command})` : command;
 }

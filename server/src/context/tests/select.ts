@@ -69,7 +69,9 @@ export function selectTests(
   unfinished: Unfinished[],
 ): TestSelection {
   const { graph } = codebase;
-  const product = changed.filter((symbol) => !isTestCode(graph, symbol));
+  const product = changed.filter(
+    (symbol) => !isTestCode(graph, symbol) && !codebase.files.get(graph.fileOf(symbol).key)?.isPacked,
+  );
   const stale = unfinished.filter(({ type, file }) => type === 'stale-use' && file.symbols.length > 0);
   const near = reachOf(codebase, changed, Odds.Possible, stale);
   const nearHits = hitsOf(codebase, near);
@@ -101,7 +103,8 @@ export function selectTests(
   ranked.sort(
     (a, b) => a.rank.map((one, i) => one - b.rank[i]).find(Boolean) ?? compareText(a.test.file.key, b.test.file.key),
   );
-  const all = ranked.map(({ test }) => test);
+  // A pack's tests cannot be run here.
+  const all = ranked.flatMap(({ test }) => (codebase.files.get(test.file.key)?.isPacked ? [] : test));
   const count = all.filter(({ isProved }) => isProved).length + maxPossibleFiles * (1 + Math.min(unproved.length, 3));
 
   const hasCode = (symbol: SymbolRef): boolean =>
@@ -124,6 +127,7 @@ export function selectTests(
 function hitsOf(codebase: Codebase, { visits }: Reach): Hit[] {
   const { graph } = codebase;
   const inTests = [...visits.values()].filter(({ symbol }) => {
+    if (codebase.files.get(graph.fileOf(symbol).key)?.isPacked) return false;
     return isTestCode(graph, symbol) || (graph.fileOf(symbol).language === 'rust' && isCase(codebase, symbol));
   });
   // File by file, so that each file's facts are unpacked once.

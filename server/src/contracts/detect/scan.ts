@@ -21,6 +21,7 @@ import type { Detection, Located, Named } from '../detections';
 import { siteAt, type ContractKind, type Role } from '../model';
 import type { Services } from '../services';
 import type { ContractSettings } from '../settings';
+import { textOrSketchOf } from '../sketch';
 import type { ProtoIndex } from '../specs/proto-index';
 import type { Call } from './call';
 
@@ -71,7 +72,7 @@ export class Scan {
   }
 
   textOf(facts = this.facts): string {
-    return this.workspace.codebase.readText(facts.path) ?? '';
+    return textOrSketchOf(this.workspace.codebase, facts.path);
   }
 
   /** Whether one of the file's import lines names a library. */

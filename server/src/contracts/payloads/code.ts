@@ -11,6 +11,7 @@ import { calleeOf, sitesAt, spellingOf } from '../../resolve/values/usage';
 import { isTestPath } from '../../workspace/file-roles';
 import { conventions } from '../detect/conventions';
 import { siteAt, type Contract, type Site } from '../model';
+import { textOrSketchOf } from '../sketch';
 import type { Topology } from '../topology';
 import type { FieldSource } from './shape';
 import { callOf, indexOf, isInside } from './syntax';
@@ -105,7 +106,7 @@ export class Code {
   }
 
   textOf(key: string): string {
-    return cached(this.texts, key, () => this.codebase.readText(key) ?? '');
+    return cached(this.texts, key, () => textOrSketchOf(this.codebase, key));
   }
 
   /** A literal or a name as it is written, such as `404`, `False` or `StatusOK`. */

@@ -1,6 +1,7 @@
 import type { Expr } from '../../facts/facts';
 import { siteAt, type Contract, type Site } from '../model';
 import type { Code } from './code';
+import { failureTest } from './failure-test';
 import type { Flow } from './flow';
 import type { Read } from './held';
 import { kindOf } from './print';
@@ -50,8 +51,6 @@ export interface Sides {
 const addedElsewhere = /^err|Err(or)?s?\b|_err|^(message|msg|detail|statusCode|Message|Records)$/;
 /** These are taken for an error's too, where they are read together with one of those. */
 const addedWithThem = /^(code|status|success|ok|reason|title|details)$/;
-const failureTest =
-  /(!|not )\w+\.(ok|IsSuccess\w*)\b|status_?(code)? *(!==? *(2|http\.StatusOK)|>=? *[345]|===? *[45])/gi;
 /** What clients and hooks wrap a body in, and what servers wrap a result in. */
 const clientWrappers = /^(data|body|value|(response|data)\.(data|value))$/;
 const envelopes = ['data', 'result'];

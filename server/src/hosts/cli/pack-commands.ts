@@ -12,6 +12,7 @@ import { collect, workspaceOf, type WorkspaceOptions } from './workspace-options
 interface PackCommandOptions extends WorkspaceOptions {
   out: string;
   name?: string;
+  release?: string;
   source: boolean;
   exclude?: string[];
 }
@@ -25,6 +26,7 @@ export function addPackCommands(program: Command): void {
     .requiredOption('--out <file>', 'the pack to write')
     .option('--root <dir>', 'the repository (default: this checkout)', collect)
     .option('--name <name>', "the repository's name (default: that of its origin, or of its folder)")
+    .option('--release <version>', "the version, where no manifest gives it, such as a Go module's tag")
     .option('--no-source', 'leave out the source code')
     .option('--exclude <glob>', 'leave out these files; repeatable', collect)
     .option('--json', 'print the structured result')
@@ -38,7 +40,7 @@ export function addPackCommands(program: Command): void {
     .action(catalogue);
 }
 
-async function pack({ out, name, source, exclude, json, ...options }: PackCommandOptions): Promise<void> {
+async function pack({ out, name, release, source, exclude, json, ...options }: PackCommandOptions): Promise<void> {
   const { roots } = workspaceOf(options);
   if (roots.length > 1) throw new InputError('A pack holds one repository. Give one --root.');
   if (isFolder(out)) throw new InputError(`--out ${JSON.stringify(out)} is a folder. Name the file to write.`);
@@ -46,6 +48,7 @@ async function pack({ out, name, source, exclude, json, ...options }: PackComman
   const { bytes, summary, masked } = await withProgress((onProgress) =>
     buildPack(roots[0], {
       name,
+      release,
       withSource: source,
       exclude,
       onProgress: process.stderr.isTTY ? onProgress : undefined,

@@ -14,6 +14,7 @@ import {
 import { plural } from '../../tools/shared/answer-writer';
 import { orderSites, possibleCalls } from '../../usages/sites';
 import { isTestPath } from '../../workspace/file-roles';
+import { packOf } from '../../workspace/repositories';
 import { fold } from './folds';
 import { spotOf, summaryOf } from './places';
 import { gapsNote } from './symbols';
@@ -159,7 +160,8 @@ class Drawing {
 
   private addNode(symbol: SymbolRef, layer: number, parent?: string): CallNode {
     const summary = summaryOf(this.engine, symbol);
-    const node = { ...summary, repo: summary.spot.repo, layer, parent, sides: {} };
+    const remote = packOf(this.engine.repositories, summary.spot.repo) && true;
+    const node = { ...summary, repo: summary.spot.repo, remote, layer, parent, sides: {} };
     this.nodes.set(node.id, node);
     return node;
   }

@@ -9,6 +9,7 @@ import type { Edge, SymbolRef } from '../../graph/model';
 import { callsInto, callsOutOf } from '../../graph/traversal';
 import { languages } from '../../languages';
 import { groupBy } from '../../protocol/group-by';
+import { atCursor, callsAt } from './packs';
 import { spotOf } from './places';
 import type { Session } from './session';
 import { around, cursorAt, namedAt, symbolKindOf } from './symbols';
@@ -60,7 +61,7 @@ export function serveCallHierarchy(session: Session): void {
   }
 
   function callsOf(item: CallHierarchyItem, end: 'from' | 'to'): Promise<[CallHierarchyItem, Range[]][]> {
-    return session.readWithContracts(undefined, () => {
+    return session.readWithContracts(undefined, callsAt(String(item.data), end), () => {
       const symbol = graph.byId(String(item.data));
       if (symbol === undefined) return [];
       const edges = end === 'from' ? callsInto(engine, symbol) : callsOutOf(engine, symbol);
@@ -72,7 +73,7 @@ export function serveCallHierarchy(session: Session): void {
   }
 
   callHierarchy.onPrepare(({ textDocument, position }) =>
-    session.read(undefined, () => {
+    session.readWithPacks(undefined, atCursor(session, textDocument.uri, position), () => {
       const cursor = cursorAt(session, textDocument.uri, position);
       const symbol = cursor && (namedAt(engine, cursor) ?? around(engine, cursor));
       return symbol === undefined ? null : [itemOf(symbol)];

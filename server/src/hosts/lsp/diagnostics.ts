@@ -1,7 +1,10 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { describeSite, type Finding } from '../../contracts/model';
+import type { Engine } from '../../engine/engine';
 import { groupBy } from '../../protocol/group-by';
 import { ruleProblemsOf, violationsOf } from '../../rules';
 import { comparedContracts, comparedContractsOf } from '../../tools/contracts/service';
+import { packOf } from '../../workspace/repositories';
 import { writtenAt } from './contract-features';
 import { keyOfSpot } from './places';
 import type { Session } from './session';
@@ -17,18 +20,30 @@ const severities = {
   info: DiagnosticSeverity.Information,
 };
 
+/** A finding in a pack is shown at its side in a checkout, and not at all if it has none. */
+function inCheckout({ repositories }: Engine, finding: Finding): Finding[] {
+  const { site, message, related } = finding;
+  if (!packOf(repositories, site.repo)) return [finding];
+  const side = related.find((other) => !packOf(repositories, other.site.repo));
+  return side
+    ? [{ ...finding, site: side.site, message: `${describeSite(site)}: ${message}`, related: [{ site, message }] }]
+    : [];
+}
+
 function contractProblems(session: Session): Problem[] {
   const { engine, places } = session;
   const level = session.setting('diagnostics.contracts');
   if (level === 'off') return [];
   const findings = comparedContracts(engine).findings.filter(({ severity }) => severity !== 'info' || level === 'all');
-  return findings.map(({ type, severity, site, message, related }) => {
-    const written = writtenAt(engine, site);
-    const range = written ? places.range(site.key, site.at ?? written.start, written.end) : places.rangeOf(site);
-    const relatedInformation = related.map(({ site, message }) => ({ location: places.locationOf(site), message }));
-    const diagnostic = { range, message, severity: severities[severity], code: type, relatedInformation };
-    return { key: site.key, diagnostic };
-  });
+  return findings
+    .flatMap((one) => inCheckout(engine, one))
+    .map(({ type, severity, site, message, related }) => {
+      const written = writtenAt(engine, site);
+      const range = written ? places.range(site.key, site.at ?? written.start, written.end) : places.rangeOf(site);
+      const relatedInformation = related.map(({ site, message }) => ({ location: places.locationOf(site), message }));
+      const diagnostic = { range, message, severity: severities[severity], code: type, relatedInformation };
+      return { key: site.key, diagnostic };
+    });
 }
 
 async function ruleProblems(session: Session): Promise<Problem[]> {

@@ -4,6 +4,7 @@ import { isCallable } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
 import { callsInto, valueUsesOf } from '../../graph/traversal';
 import { clientCommands } from '../../protocol/messages';
+import { hasPacks } from '../../tools/packs/service';
 import { plural } from '../../tools/shared/answer-writer';
 import { possibleCalls } from '../../usages/sites';
 import { contractLenses } from './contract-features';
@@ -17,7 +18,9 @@ function callersTitle(engine: Engine, symbol: SymbolRef): string {
   const repos = new Set(calls.map((call) => call.file.repo));
   const possible = possibleCalls(engine, { symbol, symbols: [symbol] }).length;
   const where = repos.size > 1 ? ` in ${repos.size} repos` : '';
-  const unproved = possible > 0 ? `, ${possible} possible` : '';
+  // A lens fetches nothing. Its command does.
+  const unasked = hasPacks(engine) ? '; click to ask packs' : '';
+  const unproved = (possible > 0 ? `, ${possible} possible` : '') + unasked;
   if (count > 0) return `${plural(count, 'caller')}${where}${unproved}`;
   return `${valueUsesOf(engine, symbol).length > 0 ? 'used as a value' : 'no proved callers'}${unproved}`;
 }

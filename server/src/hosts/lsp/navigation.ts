@@ -2,6 +2,7 @@ import type { Location } from 'vscode-languageserver';
 import type { SymbolRef } from '../../graph/model';
 import { callsInto } from '../../graph/traversal';
 import { otherSidesAt } from './contract-features';
+import { atCursor } from './packs';
 import { spotOf } from './places';
 import type { Session } from './session';
 import { cursorAt, namedAt, searchSymbols, symbolKindOf, usedAt } from './symbols';
@@ -15,27 +16,35 @@ export function serveNavigation(session: Session): void {
   const declarationOf = (symbol: SymbolRef): Location => places.locationOf(spotOf(graph.info(symbol)));
 
   connection.onDefinition(({ textDocument, position }) =>
-    session.readPromptly('navigation.definitions', () => {
-      const cursor = cursorAt(session, textDocument.uri, position);
-      if (!cursor) return null;
-      const symbol = usedAt(engine, cursor);
-      return [...(symbol === undefined ? [] : [declarationOf(symbol)]), ...otherSidesAt(session, cursor, 'consumer')];
-    }),
+    session.readPromptly(
+      'navigation.definitions',
+      () => {
+        const cursor = cursorAt(session, textDocument.uri, position);
+        if (!cursor) return null;
+        const symbol = usedAt(engine, cursor);
+        return [...(symbol === undefined ? [] : [declarationOf(symbol)]), ...otherSidesAt(session, cursor, 'consumer')];
+      },
+      atCursor(session, textDocument.uri, position),
+    ),
   );
 
   connection.onReferences(({ textDocument, position, context }) =>
-    session.readPromptly('navigation.references', () => {
-      const cursor = cursorAt(session, textDocument.uri, position);
-      if (!cursor) return null;
-      const symbol = namedAt(engine, cursor);
-      if (symbol === undefined) return otherSidesAt(session, cursor);
-      const uses = graph.edgesTo(symbol).filter((edge) => edge.kind !== 'belongs');
-      const sites = new Map(
-        [...uses, ...callsInto(engine, symbol)].map((edge) => [`${edge.at} ${edge.file.key}`, edge]),
-      );
-      const locations = [...sites.values()].map((site) => places.locationOf(spotOf(site)));
-      return context.includeDeclaration ? [declarationOf(symbol), ...locations] : locations;
-    }),
+    session.readPromptly(
+      'navigation.references',
+      () => {
+        const cursor = cursorAt(session, textDocument.uri, position);
+        if (!cursor) return null;
+        const symbol = namedAt(engine, cursor);
+        if (symbol === undefined) return otherSidesAt(session, cursor);
+        const uses = graph.edgesTo(symbol).filter((edge) => edge.kind !== 'belongs');
+        const sites = new Map(
+          [...uses, ...callsInto(engine, symbol)].map((edge) => [`${edge.at} ${edge.file.key}`, edge]),
+        );
+        const locations = [...sites.values()].map((site) => places.locationOf(spotOf(site)));
+        return context.includeDeclaration ? [declarationOf(symbol), ...locations] : locations;
+      },
+      atCursor(session, textDocument.uri, position, true),
+    ),
   );
 
   connection.onWorkspaceSymbol(({ query }) =>

@@ -48,10 +48,11 @@ export class Places {
     return file === undefined ? undefined : this.engine.keyOf(file);
   }
 
-  /** Of a file's key or a repository's name. */
+  /** Of a file's key or a repository's name. A packed file is written out, read-only. */
   uriOf(key: string): string {
     const [name, ...steps] = key.split('/');
-    const root = this.engine.repositories.find((repository) => repository.name === name)?.root ?? '';
+    const { root = '', pack } = this.engine.repositories.find((repository) => repository.name === name) ?? {};
+    if (pack) return URI.file(this.engine.absolutePath(key)).toString();
     return URI.file(path.join(this.spellings.get(root) ?? root, ...steps)).toString();
   }
 

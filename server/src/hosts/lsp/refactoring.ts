@@ -7,6 +7,7 @@ import { reanchorMemories } from '../../tools/memory/service';
 import { planWriter } from '../../tools/refactor';
 import { planInline, planMove, planRename, type Plan } from '../../tools/refactor/service';
 import { someOf } from '../../tools/shared/answer-writer';
+import { callsAt } from './packs';
 import { summaryOf } from './places';
 import type { Session } from './session';
 import { cursorAt, namedAt, symbolWithId } from './symbols';
@@ -65,12 +66,10 @@ export function serveRefactoring(session: Session, openUris: () => string[]): vo
   });
 
   session.onRequest('clew/planRefactoring', ({ id, to, name }, signal) =>
-    session.read(signal, async () => {
+    session.readWithPacks(signal, callsAt(id, 'from'), async () => {
+      if (name !== undefined) await engine.derive([payloadIndexOf(engine)], signal);
       const symbol = symbolWithId(engine, id);
-      if (name !== undefined) {
-        await engine.derive([payloadIndexOf(engine)], signal);
-        return editOf(session, await planRename(engine, symbol, name));
-      }
+      if (name !== undefined) return editOf(session, await planRename(engine, symbol, name));
       return editOf(session, await (to === undefined ? planInline(engine, symbol) : planMove(engine, symbol, to)));
     }),
   );

@@ -10,6 +10,7 @@ import { orderSites, possibleCalls } from '../../usages/sites';
 import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
 import { callGraphOf } from './call-graph';
 import { contractEntries } from './contract-map';
+import { asFor, atCursor, callGraphAt, callsAt, namedBy, packsOf } from './packs';
 import { keyOfSpot, spotOf, summaryOf } from './places';
 import type { Session } from './session';
 import { around, cursorAt, gapsNote, namedAt, searchSymbols, symbolWithId } from './symbols';
@@ -23,7 +24,7 @@ function mostUsed(engine: Engine): SymbolRef[] {
   const centrality = centralityOf(engine);
   return graph
     .files()
-    .filter(({ path }) => !isTestPath(path) && !isGeneratedPath(path))
+    .filter(({ key, path }) => !engine.files.get(key)?.isPacked && !isTestPath(path) && !isGeneratedPath(path))
     .flatMap(({ symbols }) => [...symbols.filter((one) => graph.isListed(one) && isCallable(graph.kindOf(one)))])
     .map((symbol) => ({ symbol, users: centrality.usingFiles(symbol) }))
     .filter(({ users }) => users > 0)
@@ -48,7 +49,7 @@ export function serveRequests(session: Session): void {
   });
 
   session.onRequest('clew/symbolAt', ({ uri, position }, signal) =>
-    session.read(signal, () => {
+    session.readWithPacks(signal, atCursor(session, uri, position), () => {
       const cursor = cursorAt(session, uri, position);
       const symbol = cursor && (namedAt(engine, cursor) ?? around(engine, cursor));
       return symbol === undefined ? null : summaryOf(engine, symbol);
@@ -56,17 +57,19 @@ export function serveRequests(session: Session): void {
   );
 
   session.onRequest('clew/search', ({ query }, signal) =>
-    session.read(signal, async () => summaries(await searchSymbols(engine, query, mostResults))),
+    session.readWithPacks(signal, namedBy(query), async () =>
+      summaries(await searchSymbols(engine, query, mostResults)),
+    ),
   );
 
   session.onRequest('clew/suggestions', (_, signal) => session.read(signal, async () => summaries(mostUsed(engine))));
 
   session.onRequest('clew/callGraph', (query, signal) =>
-    session.readWithContracts(signal, () => callGraphOf(engine, query)),
+    session.readWithContracts(signal, callGraphAt(query), () => callGraphOf(engine, query)),
   );
 
   session.onRequest('clew/callers', ({ id }, signal) =>
-    session.readWithContracts(signal, () => {
+    session.readWithContracts(signal, callsAt(id, 'from'), () => {
       const symbol = symbolWithId(engine, id);
       const proved = callsInto(engine, symbol);
       const others =
@@ -83,10 +86,14 @@ export function serveRequests(session: Session): void {
     }),
   );
 
-  session.onRequest('clew/contracts', (_, signal) => session.readWithContracts(signal, contractEntries));
+  session.onRequest('clew/contracts', (_, signal) =>
+    session.readWithContracts(signal, asFor('contracts', { action: 'list' }), contractEntries),
+  );
 
   session.onRequest('clew/locate', (spot, signal) =>
-    session.read(signal, () => (engine.files.has(keyOfSpot(spot)) ? places.locationOf(spot) : null)),
+    session.readWithPacks(signal, packsOf(spot.repo), () =>
+      engine.files.has(keyOfSpot(spot)) ? places.locationOf(spot) : null,
+    ),
   );
 
   session.onRequest('clew/rebuild', () => engine.rebuild());

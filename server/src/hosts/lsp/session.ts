@@ -1,7 +1,9 @@
 import {
   ErrorCodes,
   LSPErrorCodes,
+  MessageType,
   ResponseError,
+  ShowMessageNotification,
   type CancellationToken,
   type Connection,
 } from 'vscode-languageserver';
@@ -11,18 +13,23 @@ import { settlesWithin } from '../../engine/read-write-lock';
 import { InputError } from '../../protocol/input-error';
 import type { ServerNotifications, ServerRequests } from '../../protocol/messages';
 import { contractsOf } from '../../tools/contracts/service';
+import { keepingPacks, loadPacks } from '../../tools/packs/service';
 import { messageOf } from '../../workspace/errors';
 import { Places } from './places';
 
 /** The editor waits for all providers of a feature, so Clew gives up on an update that takes longer than this. */
 const patienceMs = 1500;
 const contractPatienceMs = 400;
+const packPatienceMs = 5000;
+
+export type PackQuestion = Parameters<typeof loadPacks>[1];
 
 /** One editor's connection and the engine that serves it. */
 export class Session {
   readonly places: Places;
   /** Called when the contracts are ready after a feature had to answer without them. */
   onLateContracts = (): void => undefined;
+  private lastGaps = '';
   private lateContracts: Promise<undefined> | undefined;
 
   constructor(
@@ -71,12 +78,27 @@ export class Session {
     return this.engine.read(task);
   }
 
-  /** The same, with the calls between services. */
+  /** The same, with what a question needs of the packs. */
+  readWithPacks<Result>(
+    signal: AbortSignal | undefined,
+    question: PackQuestion,
+    task: () => Result | Promise<Result>,
+  ): Promise<Result> {
+    return keepingPacks((answered) =>
+      this.read(signal, async () => {
+        this.tellGaps(await loadPacks(this.engine, question, signal, answered));
+        return task();
+      }),
+    );
+  }
+
+  /** The same, also with the calls between services. */
   readWithContracts<Result>(
     signal: AbortSignal | undefined,
+    question: PackQuestion,
     task: (report: ContractReport) => Result | Promise<Result>,
   ): Promise<Result> {
-    return this.read(signal, async () => task(await contractsOf(this.engine, signal)));
+    return this.readWithPacks(signal, question, async () => task(await contractsOf(this.engine, signal)));
   }
 
   /**
@@ -86,23 +108,44 @@ export class Session {
   async readPromptly<Result>(
     setting: string | undefined,
     task: () => Result | Promise<Result>,
+    question?: PackQuestion,
   ): Promise<Result | null> {
     if (setting !== undefined && !this.isOn(setting)) return null;
     const signal = AbortSignal.timeout(patienceMs);
     try {
       await this.engine.catchUp(signal);
-      const linking = contractsOf(this.engine);
-      if (!(await settlesWithin(linking, contractPatienceMs))) {
-        this.lateContracts ??= linking
-          .then(this.onLateContracts, () => undefined)
-          .then(() => (this.lateContracts = undefined));
-      }
-      return await this.engine.read(task);
+      return await keepingPacks(async (answered) => {
+        if (question) {
+          const loading = loadPacks(this.engine, question, undefined, answered);
+          const isLoaded = await settlesWithin(loading, packPatienceMs);
+          this.tellGaps(isLoaded ? await loading : ['Packs are still being fetched. Try again in a moment.']);
+        }
+        const linking = contractsOf(this.engine);
+        if (!(await settlesWithin(linking, contractPatienceMs))) {
+          this.lateContracts ??= linking
+            .then(this.onLateContracts, () => undefined)
+            .then(() => (this.lateContracts = undefined));
+        }
+        return this.engine.read(task);
+      });
     } catch (error) {
       // The status bar reports a failed index; an error here would pop up at every hover.
       if (error !== signal.reason) this.logError(error);
       return null;
     }
+  }
+
+  /** A list of places has no room for a note. The same gaps are told only once in a row. */
+  private tellGaps(gaps: string[]): void {
+    const message = gaps.slice(0, 3).join(' ');
+    if (message === this.lastGaps) return;
+    this.lastGaps = message;
+    // An editor makes a link of `[text](target)` in a message.
+    const params = {
+      type: MessageType.Warning,
+      message: `Clew's answer is not complete. ${message.replaceAll('](', '] (')}`,
+    };
+    if (message) void this.connection.sendNotification(ShowMessageNotification.method, params);
   }
 
   logError(error: unknown): void {

@@ -1,6 +1,7 @@
 import type { EngineStatus } from '../../engine/engine';
 import type { ServerStatus } from '../../protocol/messages';
 import { plural } from '../../tools/shared/answer-writer';
+import { checkoutsOf } from '../../workspace/repositories';
 import type { Session } from './session';
 
 /** An update that is over sooner than this, as most are, is not shown as progress. */
@@ -21,12 +22,12 @@ function describe({ phase, deriving, done, total, files, symbols, warnings }: En
 function statusOf({ engine, places }: Session): ServerStatus {
   const status = engine.status();
   const { phase, done, total, files, symbols, skipped, warnings } = status;
-  const repositories = engine.repositories.map(({ name, root }) => ({
+  const repositories = checkoutsOf(engine.repositories).map(({ name, root }) => ({
     name,
     uri: places.uriOf(name),
     tracked: engine.trackedRoots.includes(root),
   }));
-  const common = { done, total, files, symbols, skipped, warnings, repositories };
+  const common = { done, total, files, symbols, skipped, warnings, repositories, packSources: engine.packSources };
   if (engine.roots.length === 0) return { ...common, phase: 'empty', message: 'Open a folder for Clew to index.' };
   const isAtRest = (phase === 'ready' && !status.deriving) || phase === 'failed';
   return { ...common, phase: isAtRest ? phase : 'indexing', message: describe(status) };

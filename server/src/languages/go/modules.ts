@@ -42,9 +42,18 @@ function locateModule(path: string, own: Manifest | undefined, from: string, pro
   const forks = fork ? checkoutsOf(fork.path, project) : [];
   // Go ignores test data, so a module there is nobody else's dependency.
   const candidates = (forks.length > 0 ? forks : checkouts).filter((folder) => !folder.includes('/testdata/'));
+  const version = fork?.version ?? own?.requires.get(path);
+  // A go.mod does not give its own version, but the pack of an older one is named after it.
+  const pinned =
+    version &&
+    candidates.find((one) =>
+      repoOf(one)
+        .replace('@v', '@')
+        .endsWith(`@${version.slice(1)}`),
+    );
+  if (pinned) return { folder: pinned };
   const folder = nearest(candidates, from, (candidate) => candidate).at(0);
   if (folder === undefined) return undefined;
-  const version = fork?.version ?? own?.requires.get(path);
   if (!own || !version || (replacement && !fork) || inOneRepo(folder, from)) return { folder };
   const wanted = `${own.folder}/go.mod asks for ${fork?.path ?? path} ${version}`;
   return { folder, caveat: `${wanted}; the checkout in ${folder} may be another version.` };

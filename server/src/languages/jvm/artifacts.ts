@@ -78,7 +78,7 @@ export function requirementsOf(artifact: Artifact, project: Project): Requiremen
 }
 
 /** By their numbers; a version with a qualifier, such as `2.0-SNAPSHOT`, comes before the one without. */
-function compareVersions(a: string, b: string): number {
+export function compareVersions(a: string, b: string): number {
   const [first, second] = [a, b].map((version) => /^([\d.]*?)[.-]?([a-z].*)?$/i.exec(version) ?? ['', version]);
   const [x, y] = [first[1], second[1]].map((numbers) => numbers.split('.').map(Number));
   for (let i = 0; i < Math.max(x.length, y.length); i++)

@@ -1,7 +1,7 @@
 import { Flag, has, isCallable, type Decl, type FileFacts } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import { folderOf, inOneRepo, nearest } from '../kit/paths';
-import { artifactOf, isSameArtifact, requirementsOf, satisfies } from './artifacts';
+import { artifactOf, compareVersions, isSameArtifact, requirementsOf, satisfies } from './artifacts';
 
 /** How surely a file is built against a declaration; the lower, the surer. */
 const Reach = { sameModule: 0, required: 1, otherVersion: 2, sameRepository: 3, unmanaged: 4, none: 5 } as const;
@@ -54,7 +54,11 @@ export function choosePackageMembers(
     from.path,
     ({ decl }) => decl.file.path,
   );
-  const types = closest.filter(({ decl }) => !isCallable(decl.kind));
+  const versionOf = ({ decl }: Reached): string => artifactOf(decl.file.path, evaluation.project)?.version ?? '';
+  // Of the versions in a range, a build takes the highest.
+  const types = closest
+    .filter(({ decl }) => !isCallable(decl.kind))
+    .sort((a, b) => (best === Reach.required ? compareVersions(versionOf(b), versionOf(a)) : 0));
   // Functions of one name add up, from every module in reach.
   const functions = reached.filter(
     ({ decl, reach }) => isCallable(decl.kind) && reach <= Math.max(best, Reach.required),

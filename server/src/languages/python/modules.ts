@@ -3,6 +3,7 @@ import { seesLibraries, type LibraryProject } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, foldersUp, inOneRepo, isInside, joinKey, nearest, repoOf } from '../kit/paths';
 import { external, staticOf, unknown, type Type } from '../kit/types';
+import { byVersion } from '../kit/versions';
 import { distributionsOf, meets, normalise, type Distribution } from './distributions';
 import { installedStems } from './installed';
 
@@ -159,11 +160,13 @@ function inOtherDistribution(
     ({ distribution: { name, folder: place } }) =>
       name === normalise(parts[0]) || (name !== '' && inOneRepo(place, folder)),
   );
-  const candidates = nearest(
+  const near = nearest(
     [fitting, declared, likely].find((list) => list.length > 0) ?? [],
     `${folder}/`,
     ({ root }) => `${root}/`,
   );
+  const request = { ecosystem: 'pypi', folder, name: near.at(0)?.distribution.name ?? '' } as const;
+  const candidates = byVersion(near, ({ distribution }) => distribution.version, project, request);
   const chosen = candidates.find(({ root }) => fileOf(project, joinKey(root, ...parts))) ?? candidates.at(0);
   if (!chosen || (declared.length === 0 && candidates.length > 1)) return undefined;
   const { name, version, folder: place } = chosen.distribution;

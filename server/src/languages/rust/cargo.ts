@@ -5,6 +5,7 @@ import { seesLibraries, type Ecosystem } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, foldersUp, inOneRepo, joinKey, nearest } from '../kit/paths';
 import { staticOf, unknown } from '../kit/types';
+import { byVersion } from '../kit/versions';
 import { hasInstalledCrates, installedCrates } from './installed';
 
 type Table = Record<string, unknown>;
@@ -117,7 +118,9 @@ function packageFor(dependency: Dependency, user: Package, project: Project): Pa
   const fitting = namesakes.filter((candidate) => satisfies(candidate, dependency.requirement));
   // Within one repository, another version of a package is a copy from the registry, not this code.
   const usable = fitting.length > 0 ? fitting : namesakes.filter(({ folder }) => !inOneRepo(folder, user.folder));
-  const checkout = nearest(usable, user.folder, ({ folder }) => folder).at(0);
+  const near = nearest(usable, user.folder, ({ folder }) => folder);
+  const request = { ecosystem: 'cargo', folder: user.folder, name: dependency.packageName } as const;
+  const checkout = byVersion(near, ({ version = '' }) => version, project, request).at(0);
   if (checkout || !seesLibraries(project)) return checkout;
   return installedCrates(dependency.packageName, user.folder, project)
     .flatMap((folder) => packageIn(folder, project) ?? [])

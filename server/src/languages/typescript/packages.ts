@@ -5,6 +5,7 @@ import validRange from 'semver/ranges/valid';
 import type { Manifest } from '../kit/ecosystem';
 import type { Project } from '../kit/evaluation';
 import { folderOf, foldersUp, isInside, joinKey, nearest, repoOf } from '../kit/paths';
+import { byVersion } from '../kit/versions';
 import { asObject, asStrings, parseJson, type Json } from './tsconfig';
 
 // Which of the workspace's npm packages a name means.
@@ -101,9 +102,9 @@ export function dependencyOf(project: Project, from: string, name: string): Depe
     range === '*' ||
     satisfies(versionOf(item), range, { includePrerelease: true });
   const fitting = candidates.filter(fits);
-  const [chosen] = nearest(fitting.length > 0 ? fitting : candidates, `${from}/`, ({ folder }) => `${folder}/`) as (
-    Package | undefined
-  )[];
+  const near = nearest(fitting.length > 0 ? fitting : candidates, `${from}/`, ({ folder }) => `${folder}/`);
+  const request = { ecosystem: 'npm', folder: asker?.folder ?? from, name, range: written } as const;
+  const chosen = byVersion(near, versionOf, project, request).at(0);
   if (!chosen || fits(chosen)) return chosen;
   const caveat = `${asker?.folder}/package.json asks for ${realName} ${range}, but the checkout in ${repoOf(chosen.folder)} is ${versionOf(chosen)}.`;
   return { ...chosen, caveat };

@@ -65,9 +65,9 @@ export const getCallChain = defineTool({
 export const trackRepository = defineTool({
   name: 'track_repository',
   title: 'Track Repository',
-  description: 'Add another local repository to the graph and remember it.',
+  description: 'Add a local repository or packs (read-only indexes) to the graph.',
   input: z.object({
-    path: text.describe('Its folder'),
+    path: text.describe('Its folder, or a pack'),
     remove: z.boolean().optional().describe('Stop tracking it'),
   }),
   effect: 'writes',
@@ -76,7 +76,7 @@ export const trackRepository = defineTool({
 export const indexStatus = defineTool({
   name: 'index_status',
   title: 'Index Status',
-  description: 'Indexed repos, progress, and which files were skipped and why.',
+  description: 'Indexed repos and packs, progress, and files skipped and why.',
   input: z.object({ budget: budgetArgument }),
   effect: 'reads',
 });

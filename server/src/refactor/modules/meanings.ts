@@ -140,6 +140,7 @@ export function audienceOf(syntax: ModuleSyntax, target: Required<Meaning>): Dra
   const importersOf = (key: string): Draft[] =>
     [...(graph.file(key)?.symbols ?? [])]
       .flatMap((symbol, i) => (i === 0 || graph.nameOf(symbol) === target.name ? graph.edgesTo(symbol) : []))
+      .filter(({ file }) => !syntax.drafts.codebase.files.get(file.key)?.isPacked)
       .flatMap(({ file }) => (syntax.drafts.isSource(file.key) ? syntax.drafts.get(file.key) : []));
   for (let known = 0; known < clues.size;) {
     known = clues.size;

@@ -1,5 +1,5 @@
 /** The ways in which text, rather than an import, can reach a Python module. */
-import type { Drafts } from '../drafts';
+import { writableKeys, type Drafts } from '../drafts';
 import { stemOf } from '../modules/modules';
 import type { Place } from '../modules/reassignment';
 import { Refusal } from '../plan';
@@ -40,7 +40,7 @@ export function patchedByString(drafts: Drafts, names: ModuleNames, module: stri
 export function assertNotQuoted(drafts: Drafts, module: string, name: string): void {
   const { codebase } = drafts;
   const quoted = new RegExp(`(?:['"]|= ?)${escaped(module)}[.:]${name}(?:\\.[\\w.]+)?(?:['"]|$)`, 'm');
-  for (const key of [...codebase.files.keys()].filter((one) => /\.(?:py|toml|cfg|ini|ya?ml)$/.test(one))) {
+  for (const key of writableKeys(codebase).filter((one) => /\.(?:py|toml|cfg|ini|ya?ml)$/.test(one))) {
     const text = codebase.readText(key) ?? '';
     const found = text.includes(module) ? quoted.exec(text) : null;
     const isCode = found && key.endsWith('.py') && !/^(['"]).*\1$/.test(found[0]);

@@ -29,6 +29,8 @@ export function familyOf(codebase: Codebase, index: NameIndex, subject: Decl): S
             decl,
             `${index.name} overrides or stands in for a member of ${other.parent?.name || 'a type'}, which is outside the workspace`,
           );
+        if (codebase.files.get(other.file.path)?.isPacked)
+          refuse(decl, `${index.name} must keep the name of ${other.file.path}:${other.line}, in a read-only pack`);
         family.add(other);
       }
     }
@@ -111,11 +113,12 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
     return [...functions].flatMap(({ children }) => children.filter(({ kind }) => kind === 'parameter'));
   }
   const symbol = program.symbolOf(decl);
+  const isWritable = (one: number): boolean => !codebase.files.get(graph.fileOf(one).key)?.isPacked;
   // In C a function is dispatched to from a field that holds it, whatever their names.
   const related =
     symbol < 0 || !isMember(decl)
       ? []
-      : [...calls.dispatch.implementationsOf(symbol), ...calls.dispatch.overriddenBy(symbol)];
+      : [...calls.dispatch.implementationsOf(symbol).filter(isWritable), ...calls.dispatch.overriddenBy(symbol)];
   const found = [
     ...related.flatMap((one) => index.declOf(one) ?? []),
     ...decl.children.filter(({ kind }) => kind === 'constructor'),
@@ -140,7 +143,9 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
   const owner = isMember(decl) && !language.embeds && !language.overridden ? program.symbolOf(parent) : -1;
   const types = new Set(owner < 0 ? [] : [owner]);
   for (const type of types) {
-    for (const { kind, from } of graph.edgesTo(type)) if (kind === 'extends' || kind === 'implements') types.add(from);
+    for (const { kind, from } of graph.edgesTo(type))
+      if ((kind === 'extends' || kind === 'implements') && !codebase.files.get(graph.fileOf(from).key)?.isPacked)
+        types.add(from);
     const subtype = index.declOf(type);
     if (subtype && isClassLike(subtype.kind)) found.push(...namesakesIn(index, subtype, decl));
   }

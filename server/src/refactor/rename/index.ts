@@ -41,7 +41,8 @@ export async function planRename(codebase: Codebase, symbol: SymbolRef, to: stri
   const symbols = [...family].map((decl) => program.symbolOf(decl)).filter((one) => one >= 0);
   const uses = symbols
     .flatMap((one) => graph.edgesTo(one))
-    .filter(({ confidence, from }) => confidence !== 'possible' && !isInDatabase(graph.kindOf(from)));
+    .filter(({ confidence, from }) => confidence !== 'possible' && !isInDatabase(graph.kindOf(from)))
+    .filter(({ file: { key } }) => !codebase.files.get(key)?.isPacked);
   const drafts = await Drafts.open(codebase, language);
   const { files, left } = editsOf(codebase, drafts, new Occurrences(codebase, index, drafts, family, uses), name, to);
   for (const decl of family) {

@@ -10,6 +10,7 @@ import { cached } from '../../protocol/cached';
 import { Evaluator } from '../../resolve/evaluator';
 import type { Program } from '../../resolve/program';
 import { RecordedProject } from '../../resolve/project';
+import { packOf } from '../../workspace/repositories';
 import { Refusal } from '../plan';
 import type { RenameRules } from './rules';
 
@@ -55,6 +56,7 @@ export class NameIndex {
     this.files = program.graph
       .files()
       .filter((file) => file.words.length > 0 && canName(file.language, familyOf(language)) && mayHold(file.words))
+      .filter(({ repo }) => !packOf(program.roots.repositories, repo))
       .flatMap(({ key }) => this.ev.project.facts(key) ?? []);
     this.decls = this.files.flatMap(({ decls }) =>
       decls.filter((decl) => decl.name === name && !/^(?:extension|registration|table|column)$/.test(decl.kind)),

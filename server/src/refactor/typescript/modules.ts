@@ -1,6 +1,6 @@
 import { folderOf } from '../../languages/kit/paths';
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
-import type { Draft, Drafts } from '../drafts';
+import { writableKeys, type Draft, type Drafts } from '../drafts';
 import { addingBlock, inserting, replacing } from '../layout';
 import { exportOf, meaningOf } from '../modules/meanings';
 import { likeOf, stemOf, type Declaration, type Import, type ModuleSyntax, type Wanted } from '../modules/modules';
@@ -263,7 +263,7 @@ export class TypeScriptModules implements ModuleSyntax {
 
   private mustMarkTypes(draft: Draft): boolean {
     const { codebase } = this.drafts;
-    const configs = [...codebase.files.keys()].filter(
+    const configs = writableKeys(codebase).filter(
       (key) => /\/tsconfig[^/]*\.json$/.test(key) && draft.key.startsWith(`${folderOf(key)}/`),
     );
     return configs.some((key) =>

@@ -2,6 +2,7 @@ import { relevanceTo } from '../../context/line-scores';
 import type { RankedSymbol } from '../../context/rank-task';
 import type { Graph } from '../../graph/graph';
 import type { SymbolRef } from '../../graph/model';
+import { lacksSource } from '../../lookup/source';
 import type { Codebase } from '../../resolve/codebase';
 import type { Concept } from '../../search/query';
 import { describeSymbol } from '../shared/describe';
@@ -43,7 +44,7 @@ export function sourceBlocksOf(
     const room = (tokens * shareOf(one)) / shares - headingTokens;
     const marked = one.evidence.flatMap(({ line }) => line ?? []);
     const excerpt =
-      room < minExcerptTokens
+      room < minExcerptTokens || lacksSource(codebase, graph.fileOf(one.symbol).key)
         ? { text: '', lines: new Set<number>(), isWhole: false }
         : excerptOf(codebase, one.symbol, room, { relevance, marked });
     excerpts.set(one, excerpt);
@@ -57,11 +58,13 @@ export function sourceBlocksOf(
     const known = new Set(twin ? codeLinesOf(twin.excerpt) : []);
     const lines = codeLinesOf(excerpt);
     const rows = excerpt.text.split('\n').filter((row, i) => row !== '' && !known.has(lines[i]));
-    const note = twin
-      ? `as ${describeSymbol(graph, twin.symbol)}${rows.length > 0 ? ', but for' : ''}`
-      : excerpt.isWhole
-        ? ''
-        : cut;
+    const note = lacksSource(codebase, graph.fileOf(symbol).key)
+      ? 'packed without source'
+      : twin
+        ? `as ${describeSymbol(graph, twin.symbol)}${rows.length > 0 ? ', but for' : ''}`
+        : excerpt.isWhole
+          ? ''
+          : cut;
     blocks.push({ symbol, excerpt, text: [headingOf(graph, symbol, note), ...rows].join('\n') });
   }
   return blocks;

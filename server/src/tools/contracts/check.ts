@@ -5,6 +5,7 @@ import type { Engine } from '../../engine/engine';
 import { repoOf } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
 import type { ToolAnswer } from '../../protocol/tool-definition';
+import { packOf } from '../../workspace/repositories';
 import { plural, type AnswerWriter } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { contractsSince } from './service';
@@ -27,7 +28,11 @@ export async function check(
 ): Promise<ToolAnswer> {
   const { base, id, kind, repo } = input;
   const since = base === undefined ? undefined : await contractsSince(engine, report, base, signal);
-  const all = (since?.findings ?? report.findings).filter(
+  // A fault that lies wholly within packs is another team's, unless one is asked about or a change here has caused it.
+  const isOurs = (name: string): boolean => repo !== undefined || !packOf(engine.repositories, name);
+  const ours =
+    since?.findings ?? report.findings.filter((one) => [one, ...one.related].some(({ site }) => isOurs(site.repo)));
+  const all = ours.filter(
     (one) =>
       (!kind || kindOfId(one.id) === kind) && (!repo || [one, ...one.related].some(({ site }) => site.repo === repo)),
   );
@@ -50,7 +55,8 @@ export async function check(
     `${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}${base ? ` new since ${base},` : ''} in ${scope}.`,
   );
   const gaps = report.gaps.filter(
-    ({ service }) => (!kind || kind === 'http') && (!repo || repoOf(`${service}/`) === repo),
+    ({ service }) =>
+      (!kind || kind === 'http') && (repo ? repoOf(`${service}/`) === repo : isOurs(repoOf(`${service}/`))),
   );
   for (const [service, some] of [...groupBy(gaps, (gap) => gap.serviceName)].slice(0, maxProblemsShown))
     writer.footer(`The view of ${service} is incomplete. ${some.map(({ message }) => message).join(' ')}`);

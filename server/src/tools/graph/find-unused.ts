@@ -7,6 +7,7 @@ import { InputError } from '../../protocol/input-error';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { findUnusedDefinition } from '../../protocol/tools/unused';
 import { findUnused, type Listing, type Unused } from '../../unused';
+import { checkoutsOf } from '../../workspace/repositories';
 import { contractIndexOf, knownContracts } from '../contracts/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
@@ -27,23 +28,28 @@ export const findUnusedTool = implementTool(findUnusedDefinition, answer, {
   needs: (engine) => [contractIndexOf(engine)],
 });
 
-async function answer(
-  engine: Engine,
-  { path, repo, budget }: InputOf<typeof findUnusedDefinition>,
-  signal?: AbortSignal,
-): Promise<ToolAnswer> {
-  const names = engine.repositories.map(({ name }) => name);
+type Input = InputOf<typeof findUnusedDefinition>;
+
+/** Only checkouts are judged. The caller has derived the contracts. */
+export function unusedIn(engine: Engine, { path, repo }: Input, signal?: AbortSignal): Promise<Unused> {
+  const orPack = engine.trackedPacks > 0 ? ' outside the packs, which are not judged' : '';
+  const names = checkoutsOf(engine.repositories).map(({ name }) => name);
   if (repo !== undefined && !names.includes(repo))
-    throw new InputError(`There is no repository ${JSON.stringify(repo)}; there are: ${names.join(', ')}.`);
+    throw new InputError(`There is no repository ${JSON.stringify(repo)}${orPack}; there are: ${names.join(', ')}.`);
   const isUnder = pathFilter(engine, path);
-  const isWanted = (key: string): boolean => isUnder(key) && (repo === undefined || key.startsWith(`${repo}/`));
+  const isWanted = (key: string): boolean =>
+    !engine.files.get(key)?.isPacked && isUnder(key) && (repo === undefined || key.startsWith(`${repo}/`));
   if (path !== undefined && ![...engine.files.keys()].some(isWanted))
-    throw new InputError(`There is no file at or under ${JSON.stringify(path)}.`);
+    throw new InputError(`There is no file at or under ${JSON.stringify(path)}${orPack}.`);
   const read = (key: string) => readWhole(engine, key);
-  const found = await findUnused(engine, { contracts: knownContracts(engine), isWanted, read, signal });
+  return findUnused(engine, { contracts: knownContracts(engine), isWanted, read, signal });
+}
+
+async function answer(engine: Engine, input: Input, signal?: AbortSignal): Promise<ToolAnswer> {
+  const found = await unusedIn(engine, input, signal);
   const [unused, testOnly] = [rowsOf(engine, found.unused), rowsOf(engine, found.testOnly)];
 
-  const writer = new AnswerWriter(budget);
+  const writer = new AnswerWriter(input.budget);
   const kinds = [...groupBy(unused, ({ kind }) => (/^(file|route|column)$/.test(kind) ? kind : 'symbol'))];
   writer.write(
     unused.length > 0

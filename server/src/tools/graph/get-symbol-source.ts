@@ -1,7 +1,7 @@
 import type { SourceFile, SymbolRef } from '../../graph/model';
 import { findLibrarySymbols, type LibrarySymbol } from '../../lookup/library-symbols';
 import { findFiles } from '../../lookup/paths';
-import { sourceOf } from '../../lookup/source';
+import { lacksSource, noSource, sourceOf } from '../../lookup/source';
 import { matchSymbols } from '../../lookup/symbols';
 import { InputError } from '../../protocol/input-error';
 import { getSymbolSource } from '../../protocol/tools/graph';
@@ -36,8 +36,14 @@ interface Section {
 
 function symbolSection(codebase: Codebase, symbol: SymbolRef, compress: boolean): Section {
   const { graph } = codebase;
-  const lines = compress ? compressedSource(codebase, symbol) : numberedSource(codebase, symbol);
-  return { heading: describeSymbol(graph, symbol), lines, file: graph.fileOf(symbol), symbol };
+  const isBare = lacksSource(codebase, graph.fileOf(symbol).key);
+  const lines = compress || isBare ? compressedSource(codebase, symbol) : numberedSource(codebase, symbol);
+  return {
+    heading: describeSymbol(graph, symbol) + (isBare ? ` ${noSource}` : ''),
+    lines,
+    file: graph.fileOf(symbol),
+    symbol,
+  };
 }
 
 function fileSection(codebase: Codebase, path: string, compress: boolean | undefined): Section {
@@ -59,6 +65,8 @@ function fileSection(codebase: Codebase, path: string, compress: boolean | undef
   const [symbol] = file.symbols;
   const outline = compressedSource(codebase, symbol, { doc: !compress });
   if (compress === false || (outline.length === 0 && !compress)) return symbolSection(codebase, symbol, false);
+  if (lacksSource(codebase, file.key))
+    return { heading: `Outline of ${file.key} ${noSource}`, lines: outline, file, symbol };
   const size = plural(sourceOf(codebase, file.key).lineCount, 'line');
   const remark = file.reason ? `, read in part: ${file.reason}` : outline.length === 0 ? ', no declarations' : '';
   return { heading: `Outline of ${file.key} (${size}${remark})`, lines: outline, file, symbol };
@@ -80,6 +88,8 @@ function sectionsFor(codebase: Codebase, query: string, compress: boolean | unde
   if (range) {
     const { file, ...refusal } = fileSection(codebase, range[1], true);
     if (!file) return [refusal];
+    if (lacksSource(codebase, file.key))
+      return [{ heading: `${file.key}:${range[2]}-${range[3]} ${noSource}`, lines: [], file }];
     const source = sourceOf(codebase, file.key);
     const lines = source.numbered(Number(range[2]), Number(range[3]));
     const remark = lines.length > 0 ? '' : ` is empty; the file has ${plural(source.lineCount, 'line')}.`;

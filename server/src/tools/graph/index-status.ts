@@ -3,6 +3,8 @@ import type { SourceFile } from '../../graph/model';
 import { gapsOf } from '../../lookup/gaps';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { indexStatus } from '../../protocol/tools/graph';
+import { checkoutsOf } from '../../workspace/repositories';
+import { hasPacks } from '../packs/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { describeProgress, describeSize } from '../shared/progress';
 import { implementTool } from '../tool';
@@ -23,7 +25,7 @@ export function progressAnswer(engine: Engine, tool?: string): ToolAnswer {
 
 function describeRepositories(engine: Engine) {
   const repositories = new Map(
-    engine.repositories.map(({ name, root }) => [
+    checkoutsOf(engine.repositories).map(({ name, root }) => [
       name,
       { name, root, tracked: engine.trackedRoots.includes(root), files: 0, languages: {} as Record<string, number> },
     ]),
@@ -43,20 +45,23 @@ const listCounts = (counts: Record<string, number>): string =>
     .map(([name, count]) => `${name} ${count}`)
     .join(', ');
 
-export const indexStatusTool = implementTool(indexStatus, (engine, { budget }) => {
+export const indexStatusTool = implementTool(indexStatus, async (engine, { budget }, signal) => {
+  const packs = hasPacks(engine) ? await (await import('../packs/status')).packStatus(engine, signal) : undefined;
   const status = engine.status();
   const repositories = describeRepositories(engine);
   const { skipped, partial } = gapsOf(engine);
   const notes = [...new Set(engine.graph.files().flatMap((file) => file.notes.map((note) => note.text)))];
 
   const writer = new AnswerWriter(budget);
-  const where = plural(repositories.length, 'repository', 'repositories');
+  const loaded = engine.mounts.all.size > 0 ? ` and ${plural(engine.mounts.all.size, 'pack')}` : '';
+  const where = plural(repositories.length, 'repository', 'repositories') + loaded;
   writer.write(`The index is current: ${describeSize(status)} in ${where}. ${watchingNotes[status.watching]}`);
   if (repositories.length === 0) writer.add('No folder is open, so every answer is empty.');
   for (const warning of status.warnings) writer.add(`Warning: ${warning}`);
   writer.list(repositories, ({ name, root, tracked, languages }) => {
     return `${name} (${root}${tracked ? ', tracked' : ''}): ${listCounts(languages) || 'no source files'}`;
   });
+  if (packs) writer.list(packs.lines, String);
   if (Object.keys(status.unread).length > 0)
     writer.add(`In languages that Clew cannot read: ${listCounts(status.unread)}`);
   const explain = ({ key, reason }: SourceFile): string => `  ${key}: ${reason}`;
@@ -73,5 +78,5 @@ export const indexStatusTool = implementTool(indexStatus, (engine, { budget }) =
   if (skipped.length + partial.length === 0) writer.add('No source file was skipped or read in part.');
 
   const problems = [...skipped, ...partial].map(({ repo, path, status, reason }) => ({ repo, path, status, reason }));
-  return { text: writer.toString(), data: { ...status, repositories, problems, notes } };
+  return { text: writer.toString(), data: { ...status, repositories, problems, notes, ...packs?.data } };
 });

@@ -15,7 +15,11 @@ function placeOf(engine: Engine, given: string, remove: boolean): string {
 export const trackRepositoryTool = implementTool(
   trackRepository,
   async (engine, { path: given, remove = false }, signal) => {
-    const place = placeOf(engine, given, remove);
+    const mayBePack = remove && !engine.trackedRoots.includes(placeOf(engine, given, remove));
+    const source = mayBePack
+      ? await (await import('../packs/track-packs')).sourceOfPack(engine, given, signal)
+      : undefined;
+    const place = source ?? placeOf(engine, given, remove);
     const packs = remove ? undefined : await (await import('../packs/track-packs')).packsAt(engine, place, signal);
     const changed = packs ? engine.trackPacks(place) : engine.track(place, { remove });
 

@@ -20,9 +20,9 @@ export async function notesFor(engine: Engine, focus: Focus & { limit?: number }
   return memories.slice(0, focus.limit ?? defaultNoteCount);
 }
 
-/** All that are not retired, fresh and new ones first. */
+/** All that are not retired, those of mounted packs too, fresh and new ones first. */
 export async function listMemories(engine: Engine): Promise<{ memories: Note[]; problems: MemoryProblem[] }> {
-  return (await notebookOf(engine)).query({});
+  return (await notebookOf(engine)).query({ withPacks: true });
 }
 
 /** Points anchors at the new ids of moved symbols, their members included. Returns how many memories changed. */

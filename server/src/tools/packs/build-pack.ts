@@ -27,6 +27,8 @@ const maxShapeFields = 200;
 
 export interface PackOptions extends Pick<EngineOptions, 'parser' | 'threads'> {
   name?: string;
+  /** In place of the version in its manifest. */
+  release?: string;
   withSource?: boolean;
   exclude?: string[];
   onProgress?: (status: EngineStatus) => void;
@@ -68,7 +70,7 @@ export async function buildPack(root: string, options: PackOptions = {}): Promis
     const guides = [...writeRules(out, engine), ...writeMemories(out, texts)];
     const scanned = contractIndexOf(engine).scans;
     const summary = writeCodebase(out, engine, {
-      ...{ name, ...commit, withSource, texts, contracts, guides },
+      ...{ name, ...commit, release: options.release, withSource, texts, contracts, guides },
       segments: searchOf(engine).index.segments,
       maxFileBytes: indexSettingsOf({}).maxFileBytes,
       scanOf: (key) => scanned.of(key),

@@ -3,6 +3,7 @@ import { baseNameOf } from '../../languages/kit/paths';
 import { matchSymbols, stepsOf } from '../../lookup/symbols';
 import type { ListedPack } from '../../packs/directory';
 import { countOf, Mark, termKey } from '../../packs/index-keys';
+import { spelled } from '../../packs/modules';
 import { termsOf } from '../../search/words';
 import { packOf } from '../../workspace/repositories';
 import { plural } from '../shared/answer-writer';
@@ -20,6 +21,20 @@ const newestOf = ({ directory }: Loader): ListedPack[] =>
 /** The packs whose names these ids, paths or repository names start with. */
 export const packsNamed = ({ directory }: Loader, texts: readonly (string | undefined)[]): ListedPack[] =>
   texts.flatMap((text) => directory.packs.get(text?.trim().split(/[/\\]/)[0] ?? '') ?? []);
+
+/** The packs that a text names. A plain word counts only if it is quoted, stands alone or is called a repository. */
+export function packsNamedIn(loader: Loader, text: string): ListedPack[] {
+  const { packs } = loader.directory;
+  const words = text.split(/[\s,;()]+/).filter(Boolean);
+  const isKind = (word = ''): boolean => /^(repo|repository|pack|package|library|service)\W*$/i.test(word);
+  return words.flatMap((word, i) => {
+    const name = word.replace(/^[`'"]|(?:'s)?[`'".:!?]*$/g, '');
+    if (name.startsWith('@')) return [...loader.directory.providersOf([spelled(name)])].filter((one) => one.isNewest);
+    const isMeant =
+      words.length === 1 || /^[`'"]|\w[-_/@]\w/.test(word) || isKind(words[i - 1]) || isKind(words[i + 1]);
+    return (isMeant && packs.get(name.split('/')[0])) || [];
+  });
+}
 
 /** All the packs, if they are few and small enough to be searched like checkouts. */
 export function allIfSmall(loader: Loader): ListedPack[] | undefined {

@@ -7,7 +7,8 @@ import { contractKeys, Mark, wordsOf } from '../../packs/index-keys';
 import { externalModulesOf } from '../../packs/modules';
 import type { Pack } from '../../packs/pack';
 import { checkoutsOf } from '../../workspace/repositories';
-import { contractIndexOf, contractsOf } from '../contracts/service';
+import { filesAt } from '../../workspace/revision';
+import { contractIndexOf, contractsIn, contractsOf } from '../contracts/service';
 import type { Loader } from './loader';
 
 /** A name that more packs than this merely mention says nothing about who uses it. */
@@ -117,4 +118,26 @@ export async function includeContracts(
   if (fresh.length > 0)
     await engine.changeMounts(() => fresh.forEach(({ repo }) => engine.mounts.includeContracts(repo)));
   await loader.link(importing);
+}
+
+/** Links the other ends of all that the checkouts serve and call, and with a base also of what they did then. */
+export async function linkLocalContracts(loader: Loader, base?: string): Promise<void> {
+  const { engine, signal } = loader;
+  await contractsOf(engine, signal);
+  await includeContracts(
+    loader,
+    [],
+    checkoutsOf(engine.repositories).map(({ name }) => name),
+  );
+  const sides = sidesIn(engine, await contractsOf(engine, signal));
+  const overlay = base === undefined ? undefined : (await filesAt(engine, base, signal)).overlay;
+  if (overlay && overlay.size > 0) {
+    const before = await engine.withOverlay(
+      overlay,
+      async (past) => sidesIn(past, (await contractsIn(engine, past, signal)).report),
+      signal,
+    );
+    sides.push(...before);
+  }
+  await linkOtherEnds(loader, sides);
 }

@@ -32,6 +32,7 @@ export class Loader {
     engine: Engine,
     task: (loader: Loader) => Promise<unknown> | undefined,
     signal?: AbortSignal,
+    answered?: Promise<void>,
   ): Promise<string[]> {
     const loader = new Loader(engine, await engine.packDirectory(signal), signal);
     for (const problem of (await engine.packRegistry()).problems) loader.gaps.add(problem);
@@ -42,7 +43,8 @@ export class Loader {
         await task(loader);
       });
     } finally {
-      active.delete(loader);
+      if (answered) void answered.then(() => active.delete(loader));
+      else active.delete(loader);
     }
     const left = [...loader.tooMany];
     if (left.length > 0)
@@ -78,6 +80,16 @@ export class Loader {
     }
     for (const listed of wanted) if (!mounts.all.has(listed.repo)) this.failed.add(listed);
     return wanted.some((listed) => !this.failed.has(listed));
+  }
+
+  /** Like `load`, for an answer that weighs the whole graph: what earlier questions brought in leaves it. */
+  async loadOnly(packs: Iterable<ListedPack>): Promise<void> {
+    const { mounts } = this.engine;
+    await this.load(packs);
+    const active = this.engine.service(createActiveLoaders);
+    const idle = (): string[] =>
+      [...mounts.all.keys()].filter((repo) => ![...active].some(({ needed }) => needed.has(repo)));
+    if (idle().length > 0) await this.engine.changeMounts(() => mounts.remove(idle()));
   }
 
   /** Resolves these files with all that is mounted. True if any had not been. */

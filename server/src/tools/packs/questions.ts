@@ -10,13 +10,14 @@ import type { ToolDefinition } from '../../protocol/tool-definition';
 import { changeImpact, repoMap, searchSymbols, smartContext } from '../../protocol/tools/context';
 import { contractsDefinition } from '../../protocol/tools/contracts';
 import { findUsages, getCallChain, getCallers, getSymbolSource } from '../../protocol/tools/graph';
+import { queryMemoriesDefinition, storeMemoryDefinition, surfaceMemoriesDefinition } from '../../protocol/tools/memory';
+import { inlineSymbolDefinition, moveSymbolDefinition, renameSymbolDefinition } from '../../protocol/tools/refactor';
+import { rulesDefinition } from '../../protocol/tools/rules';
 import { searchText } from '../../protocol/tools/text';
-import { checkoutsOf } from '../../workspace/repositories';
-import { filesAt } from '../../workspace/revision';
-import { contractsIn, contractsOf } from '../contracts/service';
+import { findUnusedDefinition } from '../../protocol/tools/unused';
 import { plural } from '../shared/answer-writer';
-import { allIfSmall, havingAll, loadFirst, loadSymbol, packsNamed, rankByTerms } from './choose-packs';
-import { includeContracts, linkOtherEnds, packsWith, sidesIn, sidesOf } from './link-contracts';
+import { allIfSmall, havingAll, loadFirst, loadSymbol, packsNamed, packsNamedIn, rankByTerms } from './choose-packs';
+import { includeContracts, linkLocalContracts, linkOtherEnds, packsWith, sidesOf } from './link-contracts';
 import { linkImportsOf } from './link-dependencies';
 import { linkUses } from './link-users';
 import { idsOf, linkInto, linkWalk } from './link-walks';
@@ -41,28 +42,6 @@ async function followed(loader: Loader, query: string): Promise<string[]> {
   return new Set(ids.map(repoOf)).size > 1 || ids.length > maxFollowedMatches ? [] : ids;
 }
 
-/** Links the other ends of all that the checkouts serve and call, and with a base also of what they did then. */
-export async function linkLocalContracts(loader: Loader, base?: string): Promise<void> {
-  const { engine, signal } = loader;
-  await contractsOf(engine, signal);
-  await includeContracts(
-    loader,
-    [],
-    checkoutsOf(engine.repositories).map(({ name }) => name),
-  );
-  const sides = sidesIn(engine, await contractsOf(engine, signal));
-  const overlay = base === undefined ? undefined : (await filesAt(engine, base, signal)).overlay;
-  if (overlay && overlay.size > 0) {
-    const before = await engine.withOverlay(
-      overlay,
-      async (past) => sidesIn(past, (await contractsIn(engine, past, signal)).report),
-      signal,
-    );
-    sides.push(...before);
-  }
-  await linkOtherEnds(loader, sides);
-}
-
 /** Links what the changes since a revision can break or rely on. */
 export async function linkChange(loader: Loader, base: string, depth = impactDepth): Promise<void> {
   const { engine, signal } = loader;
@@ -83,6 +62,18 @@ export async function linkChange(loader: Loader, base: string, depth = impactDep
   );
   await linkLocalContracts(loader, base);
   await linkWalk(loader, ids, 'uses', depth);
+}
+
+export async function linkPath(loader: Loader, starts: string[], goals: string[], depth = pathDepth): Promise<void> {
+  // Walking up from the goal also finds the way through dispatch to it.
+  await linkInto(loader, goals);
+  await linkWalk(loader, starts, 'down', depth);
+}
+
+async function linkRefactored(loader: Loader, { symbol }: { symbol: string }): Promise<void> {
+  const ids = await followed(loader, symbol);
+  // What is no symbol may be a parameter of one.
+  await linkInto(loader, ids.length > 0 ? ids : await followed(loader, symbol.replace(/\.[^.#/]+$/, '')));
 }
 
 async function searchPacks(
@@ -128,11 +119,7 @@ export const questions = new Map<string, Question>([
   ),
   question(getCallChain, async (loader, { symbol, to, direction = 'down', depth }) => {
     const ids = await followed(loader, symbol);
-    if (to !== undefined) {
-      // Walking up from the goal also finds the way through dispatch to it.
-      await linkInto(loader, await followed(loader, to));
-      return linkWalk(loader, ids, 'down', depth ?? pathDepth);
-    }
+    if (to !== undefined) return linkPath(loader, ids, await followed(loader, to), depth);
     for (const way of direction === 'both' ? (['up', 'down'] as const) : [direction])
       await linkWalk(loader, ids, way, depth ?? chainDepth);
   }),
@@ -164,11 +151,32 @@ export const questions = new Map<string, Question>([
     return searchPacks(loader, named, rank);
   }),
   question(smartContext, async (loader, { task, symbols = [], paths = [] }) => {
-    await loader.load(packsNamed(loader, paths));
+    await loader.loadOnly([...packsNamed(loader, paths), ...packsNamedIn(loader, task)]);
     const names = /^\S+$/.test(task) ? [task, ...symbols] : symbols;
     for (const name of names) await linkInto(loader, await followed(loader, name));
+    if (loader.engine.graph.files().length === 0)
+      await searchPacks(loader, [], () => rankByTerms(loader, task), maxRankedPacks);
   }),
-  question(repoMap, (loader, { path }) => loader.load(packsNamed(loader, [path]))),
+  question(repoMap, (loader, { path, focus = '' }) =>
+    loader.loadOnly([...packsNamed(loader, [path]), ...packsNamedIn(loader, focus)]),
+  ),
+  question(rulesDefinition, (loader, { paths = [] }) => loader.load(packsNamed(loader, paths))),
+  question(queryMemoriesDefinition, (loader, { query = '' }) => loader.load(packsNamed(loader, [query]))),
+  question(surfaceMemoriesDefinition, async (loader, { symbols = [], paths = [] }) => {
+    await loader.load(packsNamed(loader, paths));
+    for (const query of symbols) await loadSymbol(loader, query);
+  }),
+  question(storeMemoryDefinition, async (loader, { anchors = [], attach = [], repo }) => {
+    await loader.load(packsNamed(loader, [repo]));
+    for (const anchor of [...anchors, ...attach]) await loadSymbol(loader, anchor);
+  }),
+  question(moveSymbolDefinition, linkRefactored),
+  question(inlineSymbolDefinition, linkRefactored),
+  question(renameSymbolDefinition, linkRefactored),
+  question(findUnusedDefinition, async (loader, input) => {
+    await loader.loadOnly([]);
+    await (await import('./link-unused')).linkUnused(loader, input);
+  }),
   question(contractsDefinition, async (loader, { action, id, kind, repo, base }) => {
     const named = packsNamed(loader, [repo]);
     if (id?.trim() && base === undefined) {

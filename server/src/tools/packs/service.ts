@@ -17,15 +17,28 @@ export async function loadPacks(
   engine: Engine,
   task: (loader: Loader, questions: typeof import('./questions')) => Promise<unknown> | undefined,
   signal?: AbortSignal,
+  answered?: Promise<void>,
 ): Promise<string[]> {
   if (!hasPacks(engine)) return [];
   const [{ Loader }, questions] = await Promise.all([import('./loader'), import('./questions')]);
-  return Loader.run(engine, (loader) => task(loader, questions), signal);
+  return Loader.run(engine, (loader) => task(loader, questions), signal, answered);
 }
 
 /** What the tool of this name would need for this input. */
-export const loadPacksFor = (engine: Engine, tool: string, input: object, signal?: AbortSignal): Promise<string[]> =>
-  loadPacks(engine, (loader, { questions }) => questions.get(tool)?.(loader, input as never), signal);
+export const loadPacksFor = (
+  engine: Engine,
+  tool: string,
+  input: object,
+  signal?: AbortSignal,
+  answered?: Promise<void>,
+): Promise<string[]> =>
+  loadPacks(engine, (loader, { questions }) => questions.get(tool)?.(loader, input as never), signal, answered);
+
+/** Gives a task the promise of its own end. Packs that are loaded with it stay until then, whatever else is asked. */
+export function keepingPacks<Result>(task: (answered: Promise<void>) => Promise<Result>): Promise<Result> {
+  let end = (): void => undefined;
+  return task(new Promise((resolve) => (end = resolve))).finally(end);
+}
 
 export const ageInDays = (committedAt: number, now = Date.now()): number =>
   Math.max(0, Math.floor((now - committedAt * 1000) / dayMs));
@@ -36,6 +49,9 @@ export function describeOrigin({ commit, committedAt }: Pick<PackOrigin, 'commit
     ? `at ${commit.slice(0, 7)}, ${days === 0 ? 'under a day' : days === 1 ? '1 day' : `${days} days`} old`
     : 'of no commit';
 }
+
+export const describePack = (name: string, pack: Parameters<typeof originRecord>[1]): string =>
+  `${name} ${describeOrigin(pack)}${pack.hasSource ? '' : ', without source'}`;
 
 export const originRecord = (
   repo: string,
@@ -59,10 +75,8 @@ export function withPackOrigins(engine: Engine, answer: ToolAnswer): ToolAnswer 
   const origins = [...reposIn(answer.data, new Set())]
     .flatMap((repo) => engine.mounts.all.get(repo)?.repository ?? [])
     .sort((a, b) => a.pack.committedAt - b.pack.committedAt);
-  if (origins.length === 0) return answer;
-  const named = origins
-    .slice(0, maxNamedPacks)
-    .map(({ name, pack }) => `${name} ${describeOrigin(pack)}${pack.hasSource ? '' : ', without source'}`);
+  if (origins.length === 0 || 'packs' in answer.data) return answer;
+  const named = origins.slice(0, maxNamedPacks).map(({ name, pack }) => describePack(name, pack));
   const more = origins.length > maxNamedPacks ? `; ${origins.length - maxNamedPacks} newer` : '';
   return {
     ...answer,

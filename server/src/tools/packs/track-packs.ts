@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type { Engine } from '../../engine/engine';
 import { isFolderOfPacks } from '../../packs/local-source';
 import { PackError } from '../../packs/seal';
+import { InputError } from '../../protocol/input-error';
 import { attempt } from '../../workspace/errors';
 import { plural } from '../shared/answer-writer';
 import { namesOf } from './loader';
@@ -24,4 +25,16 @@ export async function packsAt(engine: Engine, place: string, signal?: AbortSigna
     ],
     data: { packs: packs.map((pack) => originRecord(pack.name, pack)), refused: source.warnings },
   };
+}
+
+/** The tracked source that is nothing but a pack of this name. Throws if the pack comes with others. */
+export async function sourceOfPack(engine: Engine, name: string, signal?: AbortSignal): Promise<string | undefined> {
+  const { packs, replaced, catalogues } = await engine.packDirectory(signal);
+  const pack = [...packs.values(), ...replaced.values()].find(({ repo }) => repo === name);
+  const others = pack && catalogues.get(pack.source)?.packs.filter((one) => one.name !== pack.name);
+  if (pack && others?.length)
+    throw new InputError(
+      `${name} comes from ${pack.source.location} with ${plural(others.length, 'other pack')}. Remove that to stop tracking them all.`,
+    );
+  return pack?.source.location;
 }

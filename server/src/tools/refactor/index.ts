@@ -5,6 +5,7 @@ import { matchSymbols } from '../../lookup/symbols';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { inlineSymbolDefinition, moveSymbolDefinition, renameSymbolDefinition } from '../../protocol/tools/refactor';
 import { applyPlan } from '../../refactor/apply';
+import { checkoutsOf } from '../../workspace/repositories';
 import { reanchorMemories } from '../memory/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { findSymbol, namesField } from '../shared/find-symbol';
@@ -124,7 +125,9 @@ async function answerOf({ repositories }: Engine, plan: Plan, isApplied: boolean
   const { title, files, notes } = plan;
   const diffs = files.map(({ key, before, after, renamedTo = key }) => {
     // With one repository, `git apply` takes the diff as it is.
-    const [name, newName] = [key, renamedTo].map((one) => (repositories.length > 1 ? one : placeOfKey(one).path));
+    const [name, newName] = [key, renamedTo].map((one) =>
+      checkoutsOf(repositories).length > 1 ? one : placeOfKey(one).path,
+    );
     const patch = createTwoFilesPatch(
       before === undefined ? '/dev/null' : `a/${name}`,
       `b/${newName}`,
@@ -167,6 +170,7 @@ async function answerOf({ repositories }: Engine, plan: Plan, isApplied: boolean
       files: changed,
       diff: diffs.join(''),
       notes,
+      inPacks: plan.inPacks?.map(({ key, line }) => ({ ...placeOfKey(key), line })),
       ...leftoverRecords(plan),
     },
   };

@@ -61,7 +61,8 @@ function renderAnnotations(review: Review): string {
     const message = file === undefined ? `${placeText(review, one)} ${one.message}` : one.message;
     return `::${one.level === 'note' ? 'notice' : one.level} ${place}title=Clew ${one.check}::${escapeData(inert(message))}`;
   });
-  return [...lines, `${inert(plainText(summaryOf(review)))}.`].join('\n');
+  const gaps = (review.packGaps ?? []).map((gap) => `::warning title=Clew packs::${escapeData(inert(gap))}`);
+  return [...lines, ...gaps, `${inert(plainText(summaryOf(review)))}.`].join('\n');
 }
 
 export const formats = {

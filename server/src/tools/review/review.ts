@@ -11,20 +11,22 @@ import { countOwners, expertsOf, risksOf, type FileHistory } from '../../review/
 import { wireChanges } from '../../review/wire-api';
 import { isGeneratedPath } from '../../workspace/file-roles';
 import { GitError } from '../../workspace/git';
-import { checkoutAround, pathWithin } from '../../workspace/repositories';
+import { checkoutAround, checkoutsOf, pathWithin } from '../../workspace/repositories';
 import { filesAt, type FileChange } from '../../workspace/revision';
 import { changeRecords } from '../change/records';
 import { reportChange, type ChangeReport } from '../change/report';
 import { comparedContracts, contractsIn, payloadIndexOf } from '../contracts/service';
 import { notebookOf } from '../memory/service';
+import { describeOrigin, hasPacks, loadPacks, originRecord } from '../packs/service';
 import { findingsOf } from './findings';
 import { maxPartLength } from './sections';
 
 /** Reviews the working trees against the commit where they left `base`. Throws `InputError` for a bad base. */
 export async function reviewChange(engine: Engine, base: string): Promise<Review> {
   // Bad input is refused before a first index, which may take long.
-  await checkBase(engine.repositories, engine.roots, base);
+  await checkBase(checkoutsOf(engine.repositories), engine.roots, base);
   await engine.catchUp();
+  const packGaps = await loadPacks(engine, (loader, { linkChange }) => linkChange(loader, base));
   return engine.read(async () => {
     const payloads = payloadIndexOf(engine);
     await engine.derive([payloads]);
@@ -60,11 +62,17 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
     });
     const sources = histories.filter(({ key }) => engine.graph.file(key));
     const checkout = checkoutAround(engine.roots[0]);
+    const named = new Set(findings.flatMap((one) => [one, ...one.related]).map(({ repo }) => repo));
+    const repositories = engine.repositories.filter(({ name, pack }) => !pack || named.has(name));
+    const packs = repositories.flatMap(({ name, pack }) =>
+      pack ? { ...originRecord(name, pack), description: describeOrigin(pack) } : [],
+    );
     return {
       base,
-      repositories: engine.repositories.map(({ name, root }) => ({
+      ...(hasPacks(engine) && { packs, packGaps }),
+      repositories: repositories.map(({ name, root, pack }) => ({
         name,
-        folder: checkout && checkoutAround(root) === checkout ? pathWithin(checkout, root) : undefined,
+        folder: !pack && checkout && checkoutAround(root) === checkout ? pathWithin(checkout, root) : undefined,
       })),
       changedFiles: files.files.length,
       findings,
@@ -81,7 +89,7 @@ export async function reviewChange(engine: Engine, base: string): Promise<Review
       risks: risksOf(engine, edited, histories),
       experts: expertsOf(sources.length > 0 ? sources : histories),
       owners: countOwners(owners),
-      problems: [...new Set([...report.problems, ...files.unread, ...onWire.problems, ...problems])],
+      problems: [...new Set([...packGaps, ...report.problems, ...files.unread, ...onWire.problems, ...problems])],
     };
   });
 }

@@ -32,13 +32,14 @@ function withoutRepository({ repositories }: Review, sentence: string): string {
   return repositories.length === 1 ? ` ${sentence}`.replaceAll(` ${repositories[0].name}/`, ' ').slice(1) : sentence;
 }
 
-export function summaryOf({ findings, changedFiles, base }: Review): Part[] {
+export function summaryOf({ findings, changedFiles, base, packGaps = [] }: Review): Part[] {
   if (changedFiles === 0) return ['Nothing has changed since', { code: base }];
   const [errors, warnings] = ['error', 'warning'].map((wanted) => findings.filter(({ level }) => level === wanted));
   const proved = errors.length > 0 ? plural(errors.length, 'proved problem') : 'No proved problem';
   const others =
     warnings.length > 0 ? `${errors.length > 0 ? ' and' : ', but'} ${plural(warnings.length, 'warning')}` : '';
-  return [`${proved}${others} in ${plural(changedFiles, 'file')} changed since`, { code: base }];
+  const doubt = packGaps.length > 0 ? ['(not complete: consumers in packs may be missing)'] : [];
+  return [`${proved}${others} in ${plural(changedFiles, 'file')} changed since`, { code: base }, ...doubt];
 }
 
 export function apiParts({ change, kind, name, before, after, payloads = [] }: ApiChange): Part[] {
@@ -88,7 +89,7 @@ function testSection(review: Review): Section {
 }
 
 export function sectionsOf(review: Review): Section[] {
-  const { findings, alsoCheck, api, untested, risks, experts, owners, problems } = review;
+  const { findings, alsoCheck, api, untested, risks, experts, owners, problems, packs = [] } = review;
   const at = (place: FilePlace & { line?: number }): Part => ({ code: placeText(review, place) });
   const findingRow = (one: ReviewFinding): Part[] =>
     one.check === 'unfinished' && one.source
@@ -107,6 +108,7 @@ export function sectionsOf(review: Review): Section[] {
     { title: 'Broken contracts', rows: rowsOf('contract', 'error'), limit: 30 },
     { title: 'Broken rules', rows: rowsOf('rule', 'error'), limit: 30 },
     { title: 'Warnings', rows: warnings, limit: 10 },
+    { title: 'Read-only packs', rows: packs.map(({ repo, description }) => [{ code: repo }, description]), limit: 30 },
     {
       title: 'Also check',
       rows: alsoCheck.map((one) => [at({ repo: one.repo, path: one.path }), withoutRepository(review, one.why)]),

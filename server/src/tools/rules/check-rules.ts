@@ -3,7 +3,7 @@ import type { RulesInput } from '../../protocol/tools/rules';
 import type { Codebase } from '../../resolve/codebase';
 import { ruleProblemsOf } from '../../rules';
 import { checkCode } from '../../rules/check';
-import { rulebookOf } from '../../rules/rulebook';
+import { rulesOf } from '../../rules/rulebook';
 import type { WorkingTrees } from '../../workspace/revision';
 import { AnswerWriter, plural, someOf } from '../shared/answer-writer';
 import { placeOf } from '../shared/describe';
@@ -13,7 +13,7 @@ export async function checkRules(
   codebase: Codebase & WorkingTrees,
   { base, paths, limit, budget }: RulesInput,
 ): Promise<ToolAnswer> {
-  const { rules } = rulebookOf(codebase);
+  const rules = rulesOf(codebase);
   const { violations, unproved: sites, covered, unchecked, hidden } = await checkCode(codebase, rules, base, paths);
   const unproved = sites.map(placeOf);
   const problems = await ruleProblemsOf(codebase);

@@ -1,3 +1,4 @@
+import { repoOf } from '../../languages/kit/paths';
 import { InputError } from '../../protocol/input-error';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import type { RuleProblem, RulesInput } from '../../protocol/tools/rules';
@@ -6,7 +7,7 @@ import { listed, ruleProblemsOf } from '../../rules';
 import { matchRules } from '../../rules/match';
 import { keysOf } from '../../rules/paths';
 import { inSection, sectionOf, type Rule } from '../../rules/rule';
-import { rulebookOf } from '../../rules/rulebook';
+import { rulebookOf, rulesOf } from '../../rules/rulebook';
 import { appliesTo, describeScope } from '../../rules/scope';
 import { indented, oneLine } from '../memory/render';
 import { AnswerWriter, plural } from '../shared/answer-writer';
@@ -34,9 +35,15 @@ function nameSections(rules: Rule[], most = maxSectionsNamed): string {
   return [...names.slice(0, most), ...(names.length > most ? [`${names.length - most} more`] : [])].join(', ');
 }
 
+/** A pack's rules count only when a path leads into it. */
+const bookFor = (codebase: Codebase, paths: string[] = []) => ({
+  ...rulebookOf(codebase),
+  rules: rulesOf(codebase, keysOf(codebase, paths).map(repoOf)),
+});
+
 export function matchedRules(codebase: Codebase, { task, paths = [], limit, budget }: RulesInput): ToolAnswer {
   if (!task?.trim() && paths.length === 0) throw new InputError('match needs a task, paths or both.');
-  const book = rulebookOf(codebase);
+  const book = bookFor(codebase, paths);
   const { chosen, applicable } = matchRules(
     codebase,
     { task, paths: keysOf(codebase, paths) },
@@ -74,7 +81,7 @@ export async function listRules(
   codebase: Codebase,
   { section, paths, limit, budget }: RulesInput,
 ): Promise<ToolAnswer> {
-  const book = rulebookOf(codebase);
+  const book = bookFor(codebase, paths);
   const places =
     paths && keysOf(codebase, paths).map((key) => ({ repo: key.split('/')[0], path: key.replace(/^[^/]*\/?/, '') }));
   const inScope = book.rules.filter(

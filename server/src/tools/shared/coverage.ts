@@ -12,6 +12,16 @@ function describeOthers(others: Map<string, number>): string {
   return `${plural(count, 'template or other file', 'templates and other files')} not read as code (${named.join(', ')}${endings.length > named.length ? ', …' : ''})`;
 }
 
+function describeSearched({ repositories, trackedPacks = 0 }: Codebase): string {
+  const packs = repositories.flatMap(({ pack }) => pack ?? []);
+  const checkouts = plural(repositories.length - packs.length, 'repository', 'repositories');
+  if (trackedPacks + packs.length === 0) return checkouts;
+  const bare = packs.filter(({ hasSource }) => !hasSource).length;
+  const some =
+    packs.length < trackedPacks ? `${packs.length} of ${plural(trackedPacks, 'pack')}` : plural(packs.length, 'pack');
+  return `${checkouts} and ${some}${bare > 0 ? ` (${bare} without source)` : ''}`;
+}
+
 /** One line on what an empty or short answer may have missed. */
 export function coverageNote(codebase: Codebase): string {
   const { skipped, partial, unread, others } = gapsOf(codebase);
@@ -24,7 +34,7 @@ export function coverageNote(codebase: Codebase): string {
     ...languages.slice(0, maxNamedKinds).map(([language, keys]) => `${plural(keys.length, `${language} file`)} unread`),
     ...(rarer.length > 0 ? [`${plural(rarer.length, 'file')} in other languages unread`] : []),
   ];
-  const repositories = plural(codebase.repositories.length, 'repository', 'repositories');
+  const repositories = describeSearched(codebase);
   const searched = `Searched ${plural(codebase.graph.files().length - skipped.length, 'file')} in ${repositories}`;
   const parts = [
     ...(gaps.length > 0 ? [`${gaps.join(', ')}: see index_status`] : []),

@@ -1,0 +1,88 @@
+import { describe, expect, test } from 'vitest';
+import { npm, organisation, shopOrganisation as shop, sitesOf } from './support';
+
+const faultsOf = ({ data }) => sitesOf(data.findings.filter(({ severity }) => severity !== 'info'));
+
+const proto =
+  'syntax = "proto3";\npackage shop;\nservice Stock {\n  rpc Reserve(Item) returns (Item);\n}\nmessage Item { string id = 1; }\n';
+const grpc = {
+  'protos/stock.proto': proto,
+  'stock/server.py':
+    'import grpc\nimport stock_pb2_grpc\nclass Stock(stock_pb2_grpc.StockServicer):\n    def Reserve(self, request, context):\n        return request\n',
+  'checkout/go.mod': 'module example.com/checkout\n',
+  'checkout/main.go':
+    'package main\nimport pb "example.com/gen/shop"\nfunc buy(conn any) {\n\tpb.NewStockClient(conn).Reserve(nil, nil)\n}\n',
+};
+const kafka = "import { Kafka } from 'kafkajs';\nconst kafka = new Kafka({ brokers: [] });\n";
+const wrapped = {
+  'bus/package.json': npm('bus', { kafkajs: '2' }),
+  'bus/index.ts': `${kafka}export const publish = (topic: string) => kafka.producer().send({ topic, messages: [] });
+export const listen = (topic: string) => kafka.consumer({ groupId: 'a' }).subscribe({ topic });\n`,
+  'orders/package.json': npm('orders', { bus: '1' }),
+  'orders/index.ts': "import { publish } from 'bus';\npublish('order.placed');\n",
+  'mail/package.json': npm('mail', { bus: '1' }),
+  'mail/index.ts': "import { listen } from 'bus';\nlisten('order.placed');\n",
+};
+const constant = {
+  'names/package.json': npm('names'),
+  'names/index.ts': "export const placed = 'order.placed';\n",
+  'orders/package.json': npm('orders', { kafkajs: '2' }),
+  'orders/index.ts': `${kafka}kafka.producer().send({ topic: 'order.placed', messages: [] });\n`,
+  'mail/package.json': npm('mail', { names: '1', kafkajs: '2' }),
+  'mail/index.ts': `import { placed } from 'names';\n${kafka}kafka.consumer({ groupId: 'a' }).subscribe({ topic: placed });\n`,
+};
+
+describe("a provider's check names what the sources together would", () => {
+  test.each<[string, Record<string, string>, string, string, string, string]>([
+    ['a removed field', shop, 'orders/index.ts', 'total: show', 'sum: show', 'web/index.ts:4'],
+    [
+      'an RPC whose proto is in a third repository',
+      grpc,
+      'stock/server.py',
+      'def Reserve',
+      'def hold',
+      'checkout/main.go:4',
+    ],
+    ['an RPC that leaves its proto', grpc, 'protos/stock.proto', 'Reserve', 'Hold', 'checkout/main.go:4'],
+    ['a topic through a shared wrapper', wrapped, 'orders/index.ts', 'order.placed', 'order.made', 'mail/index.ts:2'],
+    ['a topic in a shared constant', constant, 'orders/index.ts', 'order.placed', 'order.made', 'mail/index.ts:4'],
+  ])('%s', async (_, files, key, from, to, broken) => {
+    const org = organisation(files);
+    const [provider] = key.split('/');
+    const check = async ({ ask }) => faultsOf(await ask('contracts', { action: 'check', base: 'HEAD' }));
+    org.write({ [key]: files[key].replace(from, to) });
+    const expected = await check(await org.together());
+    expect(expected).toContain(broken);
+    for (const withSource of [true, false])
+      expect([withSource, await check(await org.withOnly([provider], { withSource }))]).toEqual([withSource, expected]);
+  });
+});
+
+test('a pack without source has the contracts that only its text shows', async () => {
+  const org = organisation({
+    'api/Api.csproj': '<Project Sdk="Microsoft.NET.Sdk.Web"></Project>',
+    'api/BooksController.cs':
+      'using Microsoft.AspNetCore.Mvc;\n[Route("api/[controller]/[action]")]\npublic class BooksController : ControllerBase {\n  public string Find() => "";\n}\n',
+    'site/package.json': npm('site', { astro: '5' }),
+    'site/src/pages/buy.astro': '<form method="post" action="/api/books/find"></form>\n',
+    'site/live.ts':
+      "const ws = new WebSocket('ws://api/live');\nws.onmessage = (event) => {\n  const message = JSON.parse(event.data);\n  switch (message.type) {\n    case 'sold':\n      break;\n  }\n};\n",
+  });
+  const all = async ({ ask }) => (await ask('contracts', { action: 'list' })).data.contracts;
+  const expected = await all(await org.together());
+  expect(expected.length).toBeGreaterThan(1);
+  expect(await all(await org.withOnly([], { withSource: false }))).toEqual(expected);
+});
+
+test('a check does not fail on a fault that lies wholly within packs, unless it is asked about one', async () => {
+  const org = organisation({
+    ...shop,
+    'web/pay.ts': "export const pay = () => fetch('http://billing/api/bills', { method: 'DELETE' });\n",
+    'billing/package.json': npm('billing', { express: '4' }),
+    'billing/index.ts': "import express from 'express';\nexpress().post('/api/bills', () => {});\n",
+  });
+  const { ask } = await org.withOnly(['orders']);
+  expect(faultsOf(await ask('contracts', { action: 'check', repo: 'web' }))).toEqual(['web/pay.ts:1']);
+  const own = await ask('contracts', { action: 'check' });
+  expect([own.failed, faultsOf(own)]).toEqual([false, []]);
+});
