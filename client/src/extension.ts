@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { agentCommands, provideMcp, renewLauncher } from './agents';
 import { registerParticipant } from './chat/participant';
 import { analysisCommands } from './commands/analysis';
+import { catalogueCommands, offerCatalogues } from './commands/catalogues';
 import { registerCommands } from './commands/command';
 import { memoryCommands } from './commands/memories';
 import { navigationCommands } from './commands/navigation';
@@ -33,10 +34,12 @@ export function activate(context: vscode.ExtensionContext): void {
     memoryCommands,
     refactoringCommands,
     upkeepCommands,
+    catalogueCommands,
     agentCommands,
   ];
   context.subscriptions.push(
     showStatus(server),
+    offerCatalogues(workbench),
     ...registerTools(server),
     ...commandSets.flatMap((commandsOf) => registerCommands(commandsOf(workbench))),
     createTree('clew.contracts', server, () => contractRows(server)),

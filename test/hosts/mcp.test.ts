@@ -37,7 +37,7 @@ test('lists every tool with its hints', async () => {
   expect(tools.map(({ name }) => name)).toEqual(toolDefinitions.map(({ name }) => name));
   const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
   expect(hints.get_callers).toMatchObject({ readOnlyHint: true, destructiveHint: false });
-  expect(hints.track_repository).toMatchObject({ readOnlyHint: false, destructiveHint: false });
+  expect(hints.track_repository).toMatchObject({ readOnlyHint: false, destructiveHint: false, openWorldHint: true });
   expect(hints.store_memory).toMatchObject({ readOnlyHint: false, destructiveHint: true });
 });
 

@@ -29,7 +29,7 @@ export function registerCommands(commands: Commands): vscode.Disposable[] {
 }
 
 /** A notification or prompt turns `[text](link)` into a link, which a name or a memory must not become. */
-const withoutLinks = (text: string): string => text.replaceAll('](', ']\u200b(');
+export const withoutLinks = (text: string): string => text.replaceAll('](', ']\u200b(');
 
 export function tell(
   message: string,

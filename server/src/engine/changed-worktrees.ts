@@ -1,7 +1,7 @@
 import { runGit } from '../workspace/git';
 import { checkoutAround } from '../workspace/repositories';
 import { isLinkedWorktree, linkedWorktreesOf } from './checkouts';
-import { settlesWithin } from './read-write-lock';
+import { settlesWithin } from '../workspace/waiting';
 
 const maxCheckedWorktrees = 8;
 /** Checks are spaced to take at most this share of the time. */

@@ -11,6 +11,7 @@ import type { SourceFile } from '../graph/model';
 import { copyGraph } from '../graph/snapshot';
 import type { Directory } from '../packs/directory';
 import type { Registry } from '../packs/registry';
+import { isUrl } from '../protocol/catalogue-url';
 import { InputError } from '../protocol/input-error';
 import type { Codebase, Repository, WorkspaceFile } from '../resolve/codebase';
 import type { Program } from '../resolve/program';
@@ -21,7 +22,9 @@ import { Inventory } from '../workspace/inventory';
 import { checkoutsOf, realPath, type NamedRoot } from '../workspace/repositories';
 import type { Overlay } from '../workspace/revision';
 import { sliceMs, type DerivedIndex } from '../workspace/slices';
+import { untilAborted } from '../workspace/waiting';
 import type { WorktreeRoot } from './checkouts';
+import { giveConsent, hasConsent, suggestedCatalogues, withdrawConsent } from './consent';
 import { stepForOneSlice } from './derive';
 import { FactCache } from './fact-cache';
 import { Indexer } from './indexer';
@@ -33,8 +36,8 @@ import { Schedule } from './schedule';
 import { indexSettingsOf, type IndexSettings, type Settings } from './settings';
 import { countsOf, unreadFiles, type EngineStatus, type Progress } from './status';
 import { TextCache } from './text-cache';
-import { remember, track, trackedWith, untrack } from './tracked';
-import { ReadWriteLock, untilAborted } from './read-write-lock';
+import { remember, sourceInEnvironment, track, trackedWith, untrack } from './tracked';
+import { ReadWriteLock } from './read-write-lock';
 import { ReplicaThreads, type ThreadOptions } from './replica-threads';
 import { WorktreeEngines, worktreeFolder } from './worktree-engines';
 import type { GraphCopy, Seed } from './worktree-seed';
@@ -57,7 +60,7 @@ export interface EngineOptions {
   saves?: boolean;
   /** For the engine of a worktree: the same as `roots`, with the names and folders of the served repositories. */
   worktree?: WorktreeRoot[];
-  /** For the engine of a worktree: the served engine's sources of packs. */
+  /** In place of the tracked sources of packs, as for the engine of a worktree. */
   packSources?: () => string[];
   /** A repository that is not on the disk, with its files' texts by path. */
   given?: NamedRoot & { texts: ReadonlyMap<string, string | undefined> };
@@ -86,6 +89,7 @@ export class Engine implements Codebase {
   private followsTracked: boolean;
   private indexSettings: IndexSettings;
   private readonly homes: Homes;
+  private readonly givenSource: string | undefined;
   private readonly inventory: Inventory;
   private readonly facts: FactCache;
   private readonly parser: Parser;
@@ -121,6 +125,8 @@ export class Engine implements Codebase {
     seed?: Seed,
   ) {
     this.homes = homesOf(options.home);
+    // A pack must not depend on where it is written.
+    this.givenSource = options.given ? undefined : sourceInEnvironment();
     this.settings = options.settings ?? {};
     this.indexSettings = indexSettingsOf(this.settings);
     this.roots = options.roots.map(realPath);
@@ -316,6 +322,7 @@ export class Engine implements Codebase {
       unread: (this.unread ??= unreadFiles(this.files.values())),
       watching: !this.options.watch ? 'off' : watchFailure ? 'polling' : 'events',
       parsed: this.indexer.parsed,
+      offeredCatalogues: this.offeredCatalogues,
       maxFileSizeKB: this.indexSettings.maxFileBytes / 1024,
       warnings: warnings.filter((warning): warning is string => Boolean(warning)),
     };
@@ -369,21 +376,38 @@ export class Engine implements Codebase {
   /** The paths and URLs of the tracked packs, folders of packs and catalogues. */
   get packSources(): string[] {
     if (this.options.packSources) return this.options.packSources();
-    return this.followsTracked ? trackedWith(this.dataFolder, this.roots, 'tracked-packs') : [];
+    const given = this.givenSource === undefined ? [] : [this.givenSource];
+    if (!this.followsTracked) return given;
+    const allowed = suggestedCatalogues(this.roots, this.settings).filter((url) => hasConsent(this.dataFolder, url));
+    return [...new Set([...trackedWith(this.dataFolder, this.roots, 'tracked-packs'), ...allowed, ...given])];
   }
 
-  /** Like `track`, for a source of packs that is known to be one. */
-  trackPacks(location: string): boolean {
-    if (!this.followsTracked) {
+  /** The catalogues that the repositories suggest, and that the user has not agreed to. */
+  private get offeredCatalogues(): string[] {
+    const open = suggestedCatalogues(this.roots, this.settings).filter((url) => !hasConsent(this.dataFolder, url));
+    return open.filter((url) => !this.packSources.includes(url));
+  }
+
+  /** Like `track`, for a source of packs that is known to be one. For a URL it gives or withdraws the user's consent. */
+  trackPacks(location: string, { remove = false } = {}): boolean {
+    const { dataFolder, roots } = this;
+    let changed = remove
+      ? untrack(dataFolder, roots, location)
+      : remember(dataFolder, roots, location, 'tracked-packs');
+    if (remove) changed = withdrawConsent(dataFolder, location) || changed;
+    else if (isUrl(location)) giveConsent(dataFolder, location);
+    if (changed || !this.followsTracked) {
       this.followsTracked = true;
       this.configure();
     }
-    return remember(this.dataFolder, this.roots, location, 'tracked-packs');
+    return changed;
   }
 
   /** It loads on first use, so that a workspace without packs pays nothing. */
   packRegistry(): Promise<Registry> {
-    return (this.registry ??= import('../packs/registry').then(({ Registry }) => new Registry(this.homes.cache)));
+    return (this.registry ??= import('../packs/registry').then(
+      ({ Registry }) => new Registry(this.homes.cache, () => this.settings.registryTokens),
+    ));
   }
 
   async packDirectory(signal?: AbortSignal): Promise<Directory> {
@@ -466,6 +490,7 @@ export class Engine implements Codebase {
   close(): Promise<void> {
     return (this.closing ??= this.lock.withReadLockReleased(async () => {
       this.schedule.stop();
+      (await this.registry)?.close();
       await Promise.all([this.threads.close(), this.parser.close()]);
       await this.lock.write(() => this.save());
       await this.worktrees.close();

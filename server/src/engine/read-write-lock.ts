@@ -63,22 +63,3 @@ export class ReadWriteLock {
     if (--this.readers === 0) this.onNoReaders?.();
   }
 }
-
-/** Stops waiting when the signal fires. The work itself goes on, since others may be waiting for it too. */
-export function untilAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
-
-/** False if the work takes longer than this. It goes on then, and its failure is no longer reported here. */
-export function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
-  return new Promise((resolve, reject) => {
-    const timer = ms === Infinity ? undefined : setTimeout(resolve, Math.max(0, ms), false);
-    work.then(() => resolve(true), reject).finally(() => clearTimeout(timer));
-  });
-}

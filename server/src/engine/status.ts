@@ -31,6 +31,8 @@ export interface EngineStatus extends Progress, Counts {
   parsed: number;
   maxFileSizeKB: number;
   warnings: string[];
+  /** The URLs of the catalogues that are suggested, and wait for the user's consent. */
+  offeredCatalogues: string[];
 }
 
 /** A file's arrays are replaced when it changes, so a count holds as long as its array. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { catalogueUrlOf, isUrl } from '../protocol/catalogue-url';
 import { InputError } from '../protocol/input-error';
 import { writeAtomically } from '../workspace/atomic-write';
 import { attempt } from '../workspace/errors';
@@ -74,3 +75,10 @@ export function untrack(dataFolder: string, checkouts: readonly string[], place:
 
 const entryFile = (dataFolder: string, checkout: string, tracked: string, kind: TrackedKind): string =>
   path.join(folderOf(dataFolder, checkout, kind), `${digestOf(tracked)}.json`);
+
+/** The source of packs in `CLEW_CATALOGUE`, which counts as tracked. Throws `InputError`. */
+export function sourceInEnvironment(): string | undefined {
+  const given = process.env.CLEW_CATALOGUE?.trim();
+  if (!given) return undefined;
+  return isUrl(given) ? catalogueUrlOf(given, 'The URL in CLEW_CATALOGUE') : realPath(given);
+}

@@ -6,13 +6,14 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { hashText } from '../facts/hash';
 import { cached } from '../protocol/cached';
+import { catalogueName } from '../protocol/catalogue-url';
 import { writeAtomically } from '../workspace/atomic-write';
 import { attempt } from '../workspace/errors';
 import { isPackName } from './format';
 import { Pack } from './pack';
 import { PackError } from './seal';
 
-export const catalogueName = 'catalogue.json';
+export { catalogueName };
 export const indexFolderName = 'catalogue-index';
 export const maxCatalogueBytes = 256 * 2 ** 20;
 const catalogueFormat = 1;

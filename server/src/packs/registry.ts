@@ -1,11 +1,15 @@
+import { setMaxListeners } from 'node:events';
 import { cached } from '../protocol/cached';
+import { isUrl } from '../protocol/catalogue-url';
 import type { NamedRoot } from '../workspace/repositories';
 import type { Catalogue } from './catalogue';
 import { repositoryNameOf } from './repository-name';
 import { Directory } from './directory';
 import { LocalSource } from './local-source';
+import { RemoteSource } from './remote-source';
 import { PackError } from './seal';
 import type { PackSource } from './source';
+import { tokenFor } from './tokens';
 
 /** The sources of packs that a workspace tracks. */
 export class Registry {
@@ -14,11 +18,28 @@ export class Registry {
   private readonly sources = new Map<string, PackSource>();
   private readonly origins = new Map<string, Promise<string>>();
   private last: { checkouts: string; directory: Directory } | undefined;
+  private readonly closing = new AbortController();
 
-  constructor(private readonly cache: string) {}
+  /** `editorTokens` gives the tokens of the editor's secret storage, by origin. */
+  constructor(
+    private readonly cache: string,
+    private readonly editorTokens: () => unknown = () => undefined,
+  ) {
+    // Each download listens to it.
+    setMaxListeners(0, this.closing.signal);
+  }
+
+  /** Ends the downloads, which would keep the process alive. */
+  close(): void {
+    this.closing.abort(new Error('The engine is closed.'));
+  }
 
   sourceAt(location: string): PackSource {
-    return cached(this.sources, location, () => new LocalSource(location, this.cache));
+    return cached(this.sources, location, (): PackSource => {
+      if (!isUrl(location)) return new LocalSource(location, this.cache);
+      const token = () => tokenFor(new URL(location).origin, this.editorTokens(), process.env);
+      return new RemoteSource(location, this.cache, { token, signal: this.closing.signal });
+    });
   }
 
   /** The same object for as long as the catalogues and the checkouts are the same. */

@@ -9,6 +9,8 @@ export interface PackSource {
   readonly warnings: readonly string[];
   /** The same object for as long as it is unchanged. It is asked before each question, so it must be cheap. */
   catalogue(signal?: AbortSignal): Promise<Catalogue>;
+  /** For a source that keeps a copy: the catalogue as it is now, however long that takes. */
+  refresh?(signal?: AbortSignal): Promise<Catalogue>;
   shard(name: string, signal?: AbortSignal): Promise<Shard>;
   pack(entry: CatalogueEntry, signal?: AbortSignal): Promise<Pack>;
 }

@@ -14,6 +14,8 @@ export interface ServerStatus extends IndexState {
   files: number;
   symbols: number;
   skipped: number;
+  /** The URLs of the suggested catalogues that wait for the user's consent. */
+  offeredCatalogues?: string[];
   warnings: string[];
   repositories: { name: string; uri: string; tracked: boolean }[];
   /** The paths and URLs of the tracked packs. */

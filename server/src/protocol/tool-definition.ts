@@ -8,6 +8,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   /** `writes` adds data; `destroys` may overwrite or remove it. */
   effect: 'reads' | 'writes' | 'destroys';
+  /** An argument can make it contact a server. */
+  reachesOut?: boolean;
 }
 
 export interface ToolAnswer<Data = Record<string, unknown>> {

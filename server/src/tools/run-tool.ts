@@ -1,7 +1,7 @@
 import { ChangedWorktrees } from '../engine/changed-worktrees';
 import { folderNamed, rootsFor } from '../engine/checkouts';
 import type { Engine } from '../engine/engine';
-import { settlesWithin } from '../engine/read-write-lock';
+import { settlesWithin } from '../workspace/waiting';
 import type { ToolAnswer } from '../protocol/tool-definition';
 import { changeImpact } from '../protocol/tools/context';
 import { indexStatus, trackRepository } from '../protocol/tools/graph';

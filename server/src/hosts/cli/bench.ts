@@ -89,14 +89,14 @@ async function timeEdits(engine: Engine, subjects: Subject[]) {
 }
 
 async function measure(roots: string[], home: string) {
-  let engine = await Engine.open({ roots, home });
+  let engine = await Engine.open({ roots, home, packSources: () => [] });
   try {
     const coldIndexMs = await withProgress((show) => {
       engine.onProgress(show);
       return time(() => engine.catchUp().then(() => engine.close()));
     });
     const warmStartMs = await time(async () => {
-      engine = await Engine.open({ roots, home, watch: true });
+      engine = await Engine.open({ roots, home, watch: true, packSources: () => [] });
       await engine.catchUp();
     });
     const { files, symbols, edges } = engine.status();

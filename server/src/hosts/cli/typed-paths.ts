@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isUrl } from '../../protocol/catalogue-url';
 import { attempt } from '../../workspace/errors';
 import { pathWithin, realPath } from '../../workspace/repositories';
 import { workspaceOf, type WorkspaceOptions } from './workspace-options';
@@ -28,6 +29,6 @@ export function typedSymbol(typed: string, options: WorkspaceOptions): string {
   return attempt(() => fs.statSync(file).isFile()) ? typedPath(file, options) + rest : typed;
 }
 
-/** A repository's folder, which may lie anywhere, or else its name. */
+/** A repository's folder, which may lie anywhere, or else its name or a catalogue's URL. */
 export const typedFolder = (typed: string): string =>
-  /[\\/]/.test(typed) || fs.existsSync(typed) ? realPath(typed) : typed;
+  !isUrl(typed) && (/[\\/]/.test(typed) || fs.existsSync(typed)) ? realPath(typed) : typed;

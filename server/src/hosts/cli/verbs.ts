@@ -120,7 +120,7 @@ export const queryVerbs: Verb[] = [
     help: 'index another repository together with this one, from now on',
     tool: 'track_repository',
     parameters: [
-      parameter('<path>', 'path', 'its folder', 'folder'),
+      parameter('<path>', 'path', "its folder, a pack, a folder of packs, or a catalogue's URL", 'folder'),
       parameter('--remove', 'remove', 'stop tracking it'),
     ],
   },

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { version } from '../../../../package.json';
-import { trackedWith } from '../../engine/tracked';
+import { sourceInEnvironment, trackedWith } from '../../engine/tracked';
 import { assetPath } from '../../workspace/assets';
 import { attempt } from '../../workspace/errors';
 import { digestOf, homesOf } from '../../workspace/homes';
@@ -29,9 +29,18 @@ const release = `${version}:${attempt(() => fs.statSync(assetPath('program.js'))
 /**
  * The socket of the engine that serves exactly these repositories, or undefined if there is no private place for one.
  * The name covers the release too, so another worktree or another version is never reached and needs no negotiation.
+ * So is an engine that started with another `CLEW_CATALOGUE`.
  */
 export function addressOf({ dataFolder, roots, trackedRoots }: Served): string | undefined {
-  const name = digestOf(release, os.hostname(), dataFolder, ...roots.toSorted(), '', ...trackedRoots);
+  const name = digestOf(
+    release,
+    os.hostname(),
+    dataFolder,
+    sourceInEnvironment() ?? '',
+    ...roots.toSorted(),
+    '',
+    ...trackedRoots,
+  );
   if (process.platform === 'win32') return `\\\\.\\pipe\\clew-${name}`;
   // Agents start their servers with few environment variables, so TMPDIR and XDG_RUNTIME_DIR would differ from the editor's.
   return [path.join(dataFolder, 'sockets'), `/tmp/clew-${process.getuid?.()}`]

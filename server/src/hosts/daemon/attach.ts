@@ -1,6 +1,6 @@
 import net from 'node:net';
 import type { Progress } from '../../engine/status';
-import { settlesWithin } from '../../engine/read-write-lock';
+import { settlesWithin } from '../../workspace/waiting';
 import { InputError } from '../../protocol/input-error';
 import type { ToolAnswer, ToolDefinition } from '../../protocol/tool-definition';
 import { notedOwner } from './owner-file';

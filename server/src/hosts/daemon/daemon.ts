@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { settlesWithin } from '../../engine/read-write-lock';
+import { settlesWithin } from '../../workspace/waiting';
 import { attempt } from '../../workspace/errors';
 import { addressFor, type Workspace } from './address';
 import { ownerAt, retireOwner, watchOwner } from './attach';

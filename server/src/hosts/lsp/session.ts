@@ -9,7 +9,7 @@ import {
 } from 'vscode-languageserver';
 import type { ContractReport } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
-import { settlesWithin } from '../../engine/read-write-lock';
+import { settlesWithin } from '../../workspace/waiting';
 import { InputError } from '../../protocol/input-error';
 import type { ServerNotifications, ServerRequests } from '../../protocol/messages';
 import { contractsOf } from '../../tools/contracts/service';

@@ -30,7 +30,8 @@ function statusOf({ engine, places }: Session): ServerStatus {
   const common = { done, total, files, symbols, skipped, warnings, repositories, packSources: engine.packSources };
   if (engine.roots.length === 0) return { ...common, phase: 'empty', message: 'Open a folder for Clew to index.' };
   const isAtRest = (phase === 'ready' && !status.deriving) || phase === 'failed';
-  return { ...common, phase: isAtRest ? phase : 'indexing', message: describe(status) };
+  const { offeredCatalogues } = status;
+  return { ...common, offeredCatalogues, phase: isAtRest ? phase : 'indexing', message: describe(status) };
 }
 
 /** Tells the client how the index is doing. */

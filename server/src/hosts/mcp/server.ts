@@ -16,6 +16,7 @@ import type { Progress } from '../../engine/status';
 import { clientNamed } from '../../protocol/agent-clients';
 import { agentInstructions } from '../../protocol/instructions';
 import { describeTools } from '../../protocol/tools/json-schema';
+import { definitionOf } from '../../tools/validate';
 import { agentPatienceMs } from '../../tools/run-tool';
 import { describeProgress } from '../../tools/shared/progress';
 import { messageOf } from '../../workspace/errors';
@@ -44,7 +45,11 @@ const listTools = (): Tool[] =>
   describeTools().map(({ effect, inputSchema, ...tool }) => ({
     ...tool,
     inputSchema: inputSchema as Tool['inputSchema'],
-    annotations: { readOnlyHint: effect === 'reads', destructiveHint: effect === 'destroys', openWorldHint: false },
+    annotations: {
+      readOnlyHint: effect === 'reads',
+      destructiveHint: effect === 'destroys',
+      openWorldHint: definitionOf(tool.name).reachesOut ?? false,
+    },
     ...(alwaysLoaded.includes(tool.name) && { _meta: { 'anthropic/alwaysLoad': true } }),
   }));
 

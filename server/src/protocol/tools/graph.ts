@@ -67,10 +67,11 @@ export const trackRepository = defineTool({
   title: 'Track Repository',
   description: 'Add a local repository or packs (read-only indexes) to the graph.',
   input: z.object({
-    path: text.describe('Its folder, or a pack'),
+    path: text.describe('Folder, pack or catalogue URL'),
     remove: z.boolean().optional().describe('Stop tracking it'),
   }),
   effect: 'writes',
+  reachesOut: true,
 });
 
 export const indexStatus = defineTool({

@@ -1,6 +1,7 @@
 import type { Engine, EngineStatus } from '../../engine/engine';
 import type { SourceFile } from '../../graph/model';
 import { gapsOf } from '../../lookup/gaps';
+import { shellWord } from '../../protocol/agent-setup';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { indexStatus } from '../../protocol/tools/graph';
 import { checkoutsOf } from '../../workspace/repositories';
@@ -58,6 +59,10 @@ export const indexStatusTool = implementTool(indexStatus, async (engine, { budge
   writer.write(`The index is current: ${describeSize(status)} in ${where}. ${watchingNotes[status.watching]}`);
   if (repositories.length === 0) writer.add('No folder is open, so every answer is empty.');
   for (const warning of status.warnings) writer.add(`Warning: ${warning}`);
+  for (const url of status.offeredCatalogues) {
+    const command = `clew track ${shellWord(url, process.platform === 'win32')}`;
+    writer.add(`This workspace suggests a catalogue of packs. Nothing is fetched unless the user agrees: ${command}`);
+  }
   writer.list(repositories, ({ name, root, tracked, languages }) => {
     return `${name} (${root}${tracked ? ', tracked' : ''}): ${listCounts(languages) || 'no source files'}`;
   });

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type { Engine } from '../../engine/engine';
 import { isFolderOfPacks } from '../../packs/local-source';
 import { PackError } from '../../packs/seal';
+import { isUrl } from '../../protocol/catalogue-url';
 import { InputError } from '../../protocol/input-error';
 import { attempt } from '../../workspace/errors';
 import { plural } from '../shared/answer-writer';
@@ -10,9 +11,9 @@ import { describeOrigin, originRecord } from './service';
 
 /** Describes the packs at a place, or gives undefined if it is no source of packs. Throws if none of them can be used. */
 export async function packsAt(engine: Engine, place: string, signal?: AbortSignal) {
-  if (!attempt(() => fs.statSync(place).isFile()) && !isFolderOfPacks(place)) return undefined;
+  if (!isUrl(place) && !attempt(() => fs.statSync(place).isFile()) && !isFolderOfPacks(place)) return undefined;
   const source = (await engine.packRegistry()).sourceAt(place);
-  const { packs } = await source.catalogue(signal);
+  const { packs } = await (source.refresh?.(signal) ?? source.catalogue(signal));
   if (packs.length === 0) throw new PackError(source.warnings.join('\n') || `${place} lists no pack.`);
   const what =
     packs.length === 1
