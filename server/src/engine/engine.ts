@@ -391,11 +391,14 @@ export class Engine implements Codebase {
   /** Like `track`, for a source of packs that is known to be one. For a URL it gives or withdraws the user's consent. */
   trackPacks(location: string, { remove = false } = {}): boolean {
     const { dataFolder, roots } = this;
-    let changed = remove
-      ? untrack(dataFolder, roots, location)
-      : remember(dataFolder, roots, location, 'tracked-packs');
-    if (remove) changed = withdrawConsent(dataFolder, location) || changed;
-    else if (isUrl(location)) giveConsent(dataFolder, location);
+    let changed: boolean;
+    if (remove) {
+      changed = [untrack(dataFolder, roots, location), withdrawConsent(dataFolder, location)].includes(true);
+      this.trackedPacks = 0;
+    } else {
+      changed = remember(dataFolder, roots, location, 'tracked-packs');
+      if (isUrl(location)) giveConsent(dataFolder, location);
+    }
     if (changed || !this.followsTracked) {
       this.followsTracked = true;
       this.configure();
