@@ -43,7 +43,6 @@ describe("a provider's check names what the sources together would", () => {
       'def hold',
       'checkout/main.go:4',
     ],
-    ['an RPC that leaves its proto', grpc, 'protos/stock.proto', 'Reserve', 'Hold', 'checkout/main.go:4'],
     ['a topic through a shared wrapper', wrapped, 'orders/index.ts', 'order.placed', 'order.made', 'mail/index.ts:2'],
     ['a topic in a shared constant', constant, 'orders/index.ts', 'order.placed', 'order.made', 'mail/index.ts:4'],
   ])('%s', async (_, files, key, from, to, broken) => {
@@ -58,15 +57,22 @@ describe("a provider's check names what the sources together would", () => {
   });
 });
 
+test.each([
+  ['from a checkout', ['checkout']],
+  ['between packs', []],
+])('a chain crosses an RPC whose proto is in a third repository, %s', async (_, checkouts) => {
+  const { ask } = await organisation(grpc).withOnly(checkouts);
+  expect((await ask('get_call_chain', { symbol: 'buy' })).text).toContain('Stock.Reserve');
+});
+
 test('a pack without source has the contracts that only its text shows', async () => {
   const org = organisation({
     'api/Api.csproj': '<Project Sdk="Microsoft.NET.Sdk.Web"></Project>',
     'api/BooksController.cs':
-      'using Microsoft.AspNetCore.Mvc;\n[Route("api/[controller]/[action]")]\npublic class BooksController : ControllerBase {\n  public string Find() => "";\n}\n',
+      'using Microsoft.AspNetCore.Mvc;\n[Route("api/[controller]/[action]")]\npublic class BooksController : ControllerBase {\n  [HttpPost]\n  public string Find() => "";\n}\n',
+    'api/LiveHub.cs': 'using Microsoft.AspNetCore.SignalR;\npublic class LiveHub : Hub {\n  public void Join() {}\n}\n',
     'site/package.json': npm('site', { astro: '5' }),
     'site/src/pages/buy.astro': '<form method="post" action="/api/books/find"></form>\n',
-    'site/live.ts':
-      "const ws = new WebSocket('ws://api/live');\nws.onmessage = (event) => {\n  const message = JSON.parse(event.data);\n  switch (message.type) {\n    case 'sold':\n      break;\n  }\n};\n",
   });
   const all = async ({ ask }) => (await ask('contracts', { action: 'list' })).data.contracts;
   const expected = await all(await org.together());

@@ -59,6 +59,8 @@ export interface ListedFile {
     notes?: ResolutionNote[];
     /** A search for contracts found something here, or might with other repositories' specifications. */
     hasContracts?: true;
+    /** The gRPC services that it may serve or call. */
+    services?: string[];
     /** In place of its text, in the same blocks: see `contracts/sketch.ts` and `contracts/stored-detections.ts`. */
     sketch?: Extent;
     detections?: Extent;

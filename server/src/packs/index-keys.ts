@@ -41,11 +41,16 @@ export function contractKeys(id: string, role: Role): string[] {
   return keys.slice(0, role === 'provider' ? 1 : 3);
 }
 
+/** `Provided` by a pack with the service's proto, and `Consumed` by one whose code may serve or call it. */
+export const serviceKey = (name: string): string => `grpc-service:${foldName(name)}`;
+export const serviceOfId = (id: string): string | undefined => /^grpc::(?:[\w.]*\.)?(\w+)::/.exec(id)?.[1];
+
 /** Of a codebase that is one repository. */
 export function keysOf(
   { graph, program }: Replica,
   texts: Iterable<string>,
   contracts: readonly { id: string; role: Role }[],
+  services: readonly string[],
 ): [string, number][] {
   const keys = new Map<string, number>();
   const mark = (key: string, bit: number): void => void keys.set(key, (keys.get(key) ?? 0) | bit);
@@ -71,5 +76,7 @@ export function keysOf(
   }
   for (const { id, role } of contracts)
     for (const key of contractKeys(id, role)) mark(key, role === 'provider' ? Mark.Provided : Mark.Consumed);
+  for (const name of contracts.flatMap(({ id }) => serviceOfId(id) ?? [])) mark(serviceKey(name), Mark.Provided);
+  for (const name of services) mark(serviceKey(name), Mark.Consumed);
   return [...keys].sort(([a], [b]) => (a < b ? -1 : 1));
 }

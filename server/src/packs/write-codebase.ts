@@ -1,5 +1,6 @@
 import type { Detection } from '../contracts/detections';
 import type { Scanned } from '../contracts/file-scanner';
+import { serviceFinder } from '../contracts/grpc-names';
 import { kindOfId } from '../contracts/model';
 import { marksService } from '../contracts/services';
 import { sketchOf } from '../contracts/sketch';
@@ -52,6 +53,7 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
         isLockFile(path) ||
         marksService(baseNameOf(path)) ||
         specReaderFor(baseNameOf(path)) !== undefined));
+  const servicesIn = serviceFinder(codebase);
   const listing = Array.from(texts, ([path, text]): ListedFile => {
     const listed: ListedFile = { path, hash: text === undefined ? '' : hashOfText(text) };
     if (text !== undefined && isKept(path)) listed.text = out.append('text', Buffer.from(text));
@@ -59,11 +61,13 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
     if (!file) return listed;
     const { language, status, reason, frameworks, notes } = file;
     const [facts, scan] = [program.sources.packedFacts(file), scanOf(file.key)];
+    const named = servicesIn(file, scan?.readsProtos);
     listed.source = {
       ...{ language, status, reason, frameworks },
       facts: facts && out.append('facts', facts),
       notes: notes.length > 0 ? notes : undefined,
       hasContracts: scan?.detections || scan?.readsProtos ? true : undefined,
+      services: named.length > 0 ? named : undefined,
     };
     if (text !== undefined && !listed.text) {
       listed.source.sketch = out.append('text', Buffer.from(sketchOf(text)));
@@ -80,11 +84,17 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
   out.addPart('lookups', encodeLookups(files));
   out.addJson('build', { id: buildIdentity(), maxFileBytes });
   out.addJson('contracts', contracts);
+  // Without source the strings still tell who may send or take a topic.
+  const stringsOf = (path: string): string[] => {
+    const file = graph.file(`${name}/${path}`);
+    return (file && program.factsOnce(file))?.exprs.flatMap((expr) => (expr.kind === 'string' ? expr.name : [])) ?? [];
+  };
   const searchable = listing.flatMap(({ path, text }) =>
-    text && !isGeneratedPath(path) ? (texts.get(path) ?? []) : [],
+    isGeneratedPath(path) ? [] : text ? (texts.get(path) ?? []) : stringsOf(path),
   );
+  const services = listing.flatMap(({ source }) => source?.services ?? []);
   const shared = contracts.filter(({ origin }) => origin !== 'test');
-  out.addJson('keys', keysOf(codebase, searchable, shared));
+  out.addJson('keys', keysOf(codebase, searchable, shared, services));
   // Threads finish their segments in any order.
   contents.segments
     .toSorted((a, b) => (a.files[0].key < b.files[0].key ? -1 : 1))

@@ -1,15 +1,17 @@
 // Brings in the packs at the other ends of contracts.
 import { hasContracts } from '../../contracts/included';
 import { kindOfId, type ContractReport, type Role } from '../../contracts/model';
+import type { SourceFile } from '../../graph/model';
 import type { ListedPack } from '../../packs/directory';
 import type { ListedContract } from '../../packs/format';
-import { contractKeys, Mark, wordsOf } from '../../packs/index-keys';
+import { contractKeys, Mark, serviceKey, serviceOfId, wordsOf } from '../../packs/index-keys';
 import { externalModulesOf } from '../../packs/modules';
 import type { Pack } from '../../packs/pack';
 import { checkoutsOf } from '../../workspace/repositories';
 import { filesAt } from '../../workspace/revision';
 import { contractIndexOf, contractsIn, contractsOf } from '../contracts/service';
 import type { Loader } from './loader';
+import { protosFor, usersOfConstants } from './shared-contracts';
 
 /** A name that more packs than this merely mention says nothing about who uses it. */
 const maxMentioningPacks = 20;
@@ -26,8 +28,9 @@ export interface Side {
 export function sidesIn(
   { repositories, graph }: Pick<Loader['engine'], 'repositories' | 'graph'>,
   { contracts, unserved = [] }: ContractReport,
+  repos = checkoutsOf(repositories).map(({ name }) => name),
 ): Side[] {
-  const local = new Set(checkoutsOf(repositories).map(({ name }) => name));
+  const local = new Set(repos);
   const doubtful = unserved.map(({ id, site }) => {
     const file = graph.file(site.key);
     return {
@@ -49,9 +52,12 @@ export function sidesIn(
 const listedContracts = new WeakMap<Pack, ListedContract[]>();
 
 /** What a checkout or a mounted pack serves and calls. */
-export async function sidesOf({ engine, signal }: Loader, repo: string): Promise<Side[]> {
-  const pack = engine.mounts.all.get(repo)?.pack;
-  if (!pack) return sidesIn(engine, await contractsOf(engine, signal)).filter((side) => side.repo === repo);
+export async function sidesOf(loader: Loader, repo: string): Promise<Side[]> {
+  const { engine, directory, signal } = loader;
+  const [pack, listed] = [engine.mounts.all.get(repo)?.pack, directory.packs.get(repo)];
+  const protos = await protosFor(loader, [repo]);
+  if (protos.length > 0) await includeContracts(loader, listed ? [listed, ...protos] : protos);
+  if (!pack || protos.length > 0) return sidesIn(engine, await contractsOf(engine, signal), [repo]);
   if (!listedContracts.has(pack)) listedContracts.set(pack, pack.json('contracts'));
   return (listedContracts.get(pack) ?? [])
     .filter(({ origin }) => origin !== 'test')
@@ -67,11 +73,14 @@ export async function packsWith(
   const found: ListedPack[] = [];
   for (const key of contractKeys(id, role)) found.push(...(await loader.having(key, marks)).keys());
   if (kindOfId(id) === 'http') return found;
-  // By itself, a repository cannot see a contract whose specification or wrapper is in another one.
-  const words = wordsOf(id.slice(id.indexOf('::')).replace(/^::[\w.]+\.(?=\w+::)/, ''));
+  const service = serviceOfId(id);
+  if (service) return [...found, ...(await loader.having(serviceKey(service), Mark.Consumed)).keys()];
+  // By itself, a repository cannot see a contract whose schema, wrapper or constant is in another one.
+  const words = wordsOf(id.slice(id.indexOf('::')));
   const mentioning = await Promise.all(words.map((word) => loader.having(word, Mark.Written | Mark.Open)));
   const inAll = [...(mentioning.at(0)?.keys() ?? [])].filter((pack) => mentioning.every((packs) => packs.has(pack)));
-  return inAll.length <= maxMentioningPacks ? [...found, ...inAll] : found;
+  if (inAll.length > maxMentioningPacks) return found;
+  return [...found, ...inAll, ...(await usersOfConstants(loader, id, inAll))];
 }
 
 /** Includes the contracts of every pack that may be at the other end of these. A variable's ends are in one system. */
@@ -90,18 +99,21 @@ export async function linkOtherEnds(loader: Loader, sides: readonly Side[]): Pro
   await includeContracts(loader, packs);
 }
 
-/** Also includes the packs that they import and that have contracts: shared clients, wrappers and specifications. */
+/**
+ * Also includes the packs with contracts that they, or the asking files, import: shared clients, wrappers and
+ * specifications.
+ */
 export async function includeContracts(
   loader: Loader,
   packs: readonly ListedPack[],
-  checkouts: readonly string[] = [],
+  isAsking: (file: SourceFile) => boolean = () => false,
 ): Promise<void> {
   const { engine, directory } = loader;
   await loader.load(packs);
-  const repos = new Set([...checkouts, ...packs.map(({ repo }) => repo)]);
+  const repos = new Set(packs.map(({ repo }) => repo));
   const shared = new Set<ListedPack>();
   const importing = engine.graph.files().filter((file) => {
-    if (!repos.has(file.repo)) return false;
+    if (!repos.has(file.repo) && !isAsking(file)) return false;
     const hasOwn =
       engine.mounts.all.get(file.repo)?.pack.files.get(file.path)?.source?.hasContracts ??
       contractIndexOf(engine).scans.of(file.key)?.detections;
@@ -123,12 +135,8 @@ export async function includeContracts(
 /** Links the other ends of all that the checkouts serve and call, and with a base also of what they did then. */
 export async function linkLocalContracts(loader: Loader, base?: string): Promise<void> {
   const { engine, signal } = loader;
-  await contractsOf(engine, signal);
-  await includeContracts(
-    loader,
-    [],
-    checkoutsOf(engine.repositories).map(({ name }) => name),
-  );
+  const checkouts = checkoutsOf(engine.repositories).map(({ name }) => name);
+  await includeContracts(loader, await protosFor(loader, checkouts), ({ repo }) => checkouts.includes(repo));
   const sides = sidesIn(engine, await contractsOf(engine, signal));
   const overlay = base === undefined ? undefined : (await filesAt(engine, base, signal)).overlay;
   if (overlay && overlay.size > 0) {

@@ -3,7 +3,7 @@ import type { SymbolRef } from '../../graph/model';
 import { callsInto, hopsOutOf, type Direction } from '../../graph/traversal';
 import { repoOf } from '../../languages/kit/paths';
 import { contractsOf } from '../contracts/service';
-import { linkOtherEnds, sidesOf } from './link-contracts';
+import { includeContracts, linkOtherEnds, sidesOf } from './link-contracts';
 import { linkBasesOf, linkSitesIn } from './link-dependencies';
 import { linkUsersOf } from './link-users';
 import type { Loader } from './loader';
@@ -21,6 +21,13 @@ function expand(loader: Loader, ids: readonly string[], next: (symbol: SymbolRef
 
 async function linkContractsAt(loader: Loader, ids: readonly string[]): Promise<void> {
   const wanted = new Set(ids);
+  // A checkout's code may send or listen through a wrapper in a pack.
+  const { files } = loader.engine;
+  const keys = new Set(ids.map((id) => id.split('#')[0]).filter((key) => !files.get(key)?.isPacked));
+  if (keys.size > 0) {
+    await contractsOf(loader.engine, loader.signal);
+    await includeContracts(loader, [], ({ key }) => keys.has(key));
+  }
   const sides = [];
   for (const repo of new Set(ids.map(repoOf))) sides.push(...(await sidesOf(loader, repo)));
   await linkOtherEnds(
