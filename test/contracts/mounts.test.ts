@@ -5,6 +5,30 @@ import { expectContracts, filesOf } from './support';
 
 // Routes whose whole path is put together from several places.
 
+test('Go: a helper mounts each implementation of an interface under its own prefix', () =>
+  expectContracts(`
+--- port/go.mod
+module example.com/port
+--- port/main.go
+package main
+import "github.com/gin-gonic/gin"
+type Routes interface{ Setup(group *gin.RouterGroup) }
+type Boats struct{}
+type Tides struct{}
+func (b *Boats) Setup(group *gin.RouterGroup) {
+	group.GET("/:id", func(c *gin.Context) {}) // provides GET /boats/{id}
+}
+func (t *Tides) Setup(group *gin.RouterGroup) {
+	group.POST("/today", func(c *gin.Context) {}) // provides POST /tides/today
+}
+func mount(engine *gin.Engine, path string, routes Routes) { routes.Setup(engine.Group(path)) }
+func main() {
+	engine := gin.New()
+	mount(engine, "/boats", &Boats{})
+	mount(engine, "/tides", &Tides{})
+}
+`));
+
 test('Go: routers behind middleware and inside structs', () =>
   expectContracts(`
 --- port/go.mod

@@ -153,7 +153,9 @@ function hitsAt(codebase: Codebase, visit: Visit, casesOfFile: Set<SymbolRef>): 
     const inherited = [...heirs].map((heir) => ({ file: graph.fileOf(heir), visit }));
     return [...named([symbol]), ...inherited.filter((hit) => holdsTests(codebase, hit.file))];
   }
-  if (!isClassLike(graph.kindOf(symbol))) return [];
+  // A harness that is not known here may run any function of a file without cases.
+  if (!isClassLike(graph.kindOf(symbol)))
+    return casesOfFile.size === 0 && blocksIn(codebase, file).length === 0 ? [{ file, visit }] : [];
   const inheritsCases = ancestryOf(graph, symbol).some(
     ({ to }) => to >= 0 && graph.childrenOf(to).some((member) => isCase(codebase, member)),
   );

@@ -3,6 +3,7 @@ import { alternativesOf } from '../../languages/kit/types';
 import type { Values } from '.';
 import { noAssumptions, type Assumptions } from './call-context';
 import { isKnown, textOf, type Frame, type Text } from './model';
+import { argumentsOf } from './variables';
 
 /** Wrappers followed outwards from a site. */
 const maxWrapperDepth = 5;
@@ -44,10 +45,11 @@ export function acrossCallers<Result>(values: Values, site: Expr, search: Caller
       const result = search.evaluate();
       // The number of chains can be exponential, so the budget rises once for each call and not for each chain.
       if (search.isNew(result)) for (const call of assumptions.calls.values()) budget.extendFor(call);
-      const refined = assumptions.calls.size < maxWrapperDepth && search.isWorthFollowing(result) ? refine(values) : [];
-      if (refined.length === 0) results.push(result);
-      for (const more of refined) if (more.isPromising) promising.push({ ...more, fallback: result });
-      for (const more of refined.reverse())
+      const refined =
+        assumptions.calls.size < maxWrapperDepth && search.isWorthFollowing(result) ? refine(values) : undefined;
+      if (!refined) results.push(result);
+      for (const more of refined ?? []) if (more.isPromising) promising.push({ ...more, fallback: result });
+      for (const more of refined?.reverse() ?? [])
         if (!more.isPromising && !search.isShallow) others.push({ ...more, fallback: result });
     }
     for (const result of unfinished) results.push(result);
@@ -74,8 +76,11 @@ export function choicesOf(values: Values, expr: Expr, frame: Frame | undefined):
   return given.flat().length > 0 ? given.flat() : literals;
 }
 
-/** The ways to add one assumption, for a loop or a function whose item or parameters the last evaluation lacked. */
-function refine(values: Values): { assumptions: Assumptions; isPromising: boolean }[] {
+/**
+ * The ways to add one assumption, for a loop or a function whose item or parameters the last evaluation lacked. There are
+ * none if no caller can go with the chain so far, and undefined if there is nothing to assume.
+ */
+function refine(values: Values): { assumptions: Assumptions; isPromising: boolean }[] | undefined {
   const { assumptions, openLoop, openFunctions } = values.context;
   const { calls, items } = assumptions;
   if (openLoop) {
@@ -94,9 +99,26 @@ function refine(values: Values): { assumptions: Assumptions; isPromising: boolea
       if (isPromising) values.budget.extendFor(call);
       return { assumptions: { calls: new Map([...calls, ...callsBehind(values, callee, call)]), items }, isPromising };
     });
-    if (refined.length > 0) return refined;
+    if (refined.length > 0) return refined.filter(({ assumptions }) => canDispatch(values, assumptions.calls));
   }
-  return [];
+  return undefined;
+}
+
+/** Whether each assumed call of a method on a parameter can reach that method, given the argument that is assumed too. */
+function canDispatch(values: Values, calls: Assumptions['calls']): boolean {
+  const { evaluation, usage } = values;
+  return [...calls].every(([method, call]) => {
+    const receiver = method.kind === 'method' && call.target?.kind === 'member' ? call.target.target?.decl : undefined;
+    const outer = receiver?.kind === 'parameter' && receiver.parent && calls.get(receiver.parent);
+    const argument = outer && argumentsOf(values, receiver, outer).at(0);
+    if (!argument) return true;
+    return alternativesOf(evaluation.typeOf((argument.kind === 'keyword' && argument.target) || argument)).some(
+      (type) => {
+        const members = evaluation.memberOf(type, method.name)?.members ?? [];
+        return members.length === 0 || members.some(({ decl }) => usage.mayRunFor(method, decl));
+      },
+    );
+  });
 }
 
 const holdsText = (expr: Expr): boolean =>

@@ -123,6 +123,13 @@ export class Usage {
     return cached(this.writes, decl, () => this.findWrites(decl));
   }
 
+  /** Whether a call of `called` may run this method. */
+  mayRunFor(method: Decl, called: Decl): boolean {
+    const { program, calls } = this.codebase;
+    const [own, base] = [program.symbolOf(method), program.symbolOf(called)];
+    return own < 0 || base < 0 || own === base || calls.dispatch.overriddenBy(own).includes(base);
+  }
+
   subtypesOf(type: Decl): readonly Decl[] {
     return cached(this.subtypes, type, () => this.findSubtypes(type));
   }

@@ -107,7 +107,8 @@ function extensionReceiver(values: Values, method: Decl, call: Expr): Expr[] {
   return receiver && values.evaluation.typeOf(receiver).is !== 'static' ? [receiver] : [];
 }
 
-function passedIn(values: Values, parameter: Decl, call: Expr, frame: Frame | undefined): Value[] {
+/** What a call gives a parameter: one argument, none, or for a rest parameter all that it takes. */
+export function argumentsOf(values: Values, parameter: Decl, call: Expr): Expr[] {
   const parameters = parametersOf(parameter.parent as Decl).filter((one) => !isSelf(values, one));
   const positional = [
     ...extensionReceiver(values, parameter.parent as Decl, call),
@@ -116,16 +117,17 @@ function passedIn(values: Values, parameter: Decl, call: Expr, frame: Frame | un
   const position = parameters.indexOf(parameter);
   if (has(parameter, Flag.Rest)) {
     const isExtra = (arg: Expr): boolean => arg.kind === 'keyword' && !parameters.some(({ name }) => name === arg.name);
-    return [
-      {
-        is: 'list',
-        items: has(parameter, Flag.Keyword) ? call.args.filter(isExtra) : positional.slice(position),
-        frame,
-      },
-    ];
+    return has(parameter, Flag.Keyword) ? call.args.filter(isExtra) : positional.slice(position);
   }
   const argument =
     call.args.find((arg) => arg.kind === 'keyword' && arg.name === parameter.name) ?? positional.at(position);
+  return argument ? [argument] : [];
+}
+
+function passedIn(values: Values, parameter: Decl, call: Expr, frame: Frame | undefined): Value[] {
+  const items = argumentsOf(values, parameter, call);
+  if (has(parameter, Flag.Rest)) return [{ is: 'list', items, frame }];
+  const argument = items.at(0);
   return argument
     ? values.of(argument, frame)
     : parameter.values.slice(0, 1).flatMap((value) => values.of(value, undefined));
