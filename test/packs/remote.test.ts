@@ -182,6 +182,13 @@ describe.runIf(hasNginx)('from nginx', () => {
     expect(await callers()).toMatchObject(failing(/the connection was cut/));
     expect(await callers()).toMatchObject(complete);
     expect(network.faults).toBe(4);
+
+    await server.restart('location ~ (json|clewpack)$ { return 500; }');
+    await server.requests();
+    for (const file of org.stored().filter(isPack)) fs.rmSync(file);
+    letPass(2 * minute);
+    expect((await (await org.open()).callers()).gaps).toHaveLength(2);
+    expect((await server.requests()).filter(isPack)).toEqual(['500 /cart.clewpack']);
   });
 
   test('a slow download ends, a stalled one is given up, and a silent server is left alone', async () => {
@@ -319,7 +326,7 @@ describe.runIf(hasNginx)('from nginx', () => {
   });
 });
 
-test.runIf(hasMinio)('a private bucket is read with a signing key, and revalidated', async () => {
+test.runIf(hasMinio)('a private bucket is read with a signing key', async () => {
   const org = await published();
   fs.renameSync(path.join(org.packs, 'cart.clewpack'), path.join(org.packs, 'cart@1 (é).clewpack'));
   await org.publish();

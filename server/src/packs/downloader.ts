@@ -26,6 +26,12 @@ export interface Validators {
   lastModified?: string;
 }
 
+interface GetOptions {
+  validators?: Validators;
+  /** A failure is not tried again. */
+  once?: boolean;
+}
+
 export interface Download extends Validators {
   /** Undefined if the file is as the validators describe it. */
   bytes: Buffer | undefined;
@@ -69,7 +75,7 @@ export class Downloader {
   }
 
   /** Throws `PackError`. */
-  async get(url: URL, maxBytes: number, validators: Validators = {}): Promise<Download> {
+  async get(url: URL, maxBytes: number, { validators = {}, once = false }: GetOptions = {}): Promise<Download> {
     const { signal, backoffMs = [200, 800] } = this.options;
     const rest = this.resting.get(url.origin);
     if (rest && Date.now() < rest.until) throw new DownloadError(url, rest.reason, 'silent');
@@ -78,7 +84,7 @@ export class Downloader {
         return await this.getOnce(url, maxBytes, validators);
       } catch (error) {
         if (!(error instanceof DownloadError) || error.kind === 'lasting') throw error;
-        if (tries === backoffMs.length) {
+        if (once || tries === backoffMs.length) {
           if (error.kind === 'silent')
             this.resting.set(url.origin, { until: Date.now() + restMs, reason: error.reason });
           throw error;
@@ -120,6 +126,8 @@ export class Downloader {
       if (error instanceof PackError) throw error;
       // Only the code is shown, since a message may repeat a header or a signed address.
       const code = codeOf((error as Error).cause);
+      if (/CERT|SIGNATURE/.test(code ?? ''))
+        throw new DownloadError(url, `its certificate is not trusted (${code}); NODE_EXTRA_CA_CERTS can name your own`);
       const what = response ? 'the connection was cut' : 'the server cannot be reached';
       const reason = controller.signal.aborted
         ? `the server sent nothing for ${stallMs / 1000} s`

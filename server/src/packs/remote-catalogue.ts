@@ -108,7 +108,7 @@ export class RemoteCatalogue {
   private async download(): Promise<Catalogue> {
     const before = this.held;
     const known = before && this.cache.touch(fileOf(before.state)) ? before.state : undefined;
-    const { bytes, etag, lastModified } = await this.downloader.get(this.url, maxCatalogueBytes, known);
+    const { bytes, etag, lastModified } = await this.downloader.get(this.url, maxCatalogueBytes, { validators: known });
     const digest = bytes ? digestOf(bytes) : (known?.digest ?? '');
     const catalogue =
       before?.state.digest === digest ? before.catalogue : parseCatalogue(bytes ?? Buffer.alloc(0), this.url.href);

@@ -87,7 +87,9 @@ export class RemoteSource implements PackSource {
   }
 
   private async bytesAt(url: URL, maxBytes: number): Promise<Buffer> {
-    return (await this.downloader.get(url, maxBytes)).bytes ?? Buffer.alloc(0);
+    // A server that has just failed to confirm its catalogue is probably out of reach.
+    const once = this.warnings.length > 0;
+    return (await this.downloader.get(url, maxBytes, { once })).bytes ?? Buffer.alloc(0);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Engine } from '../../engine/engine';
+import { isUrl } from '../../protocol/catalogue-url';
 import { definitionOf, validateInput } from '../../tools/validate';
 import { addressFor } from '../daemon/address';
 import { callOwner } from '../daemon/attach';
@@ -7,7 +8,12 @@ import { printAnswer, progressDelayMs, withProgress } from './output';
 import { typedFolder } from './typed-paths';
 import { workspaceOf, type WorkspaceOptions } from './workspace-options';
 
-/** Runs a task on an engine of this process, showing its progress until the task ends. */
+/** An aborted fetch goes on connecting for ten seconds, which would keep a command that has answered from ending. */
+function exitOncePrinted(): void {
+  setTimeout(() => process.stdout.write('', () => process.exit()), 100).unref();
+}
+
+/** Runs the command's last task on an engine of this process, showing its progress until the task ends. */
 export async function withEngine(options: WorkspaceOptions, task: (engine: Engine) => Promise<void>): Promise<void> {
   const { Engine } = await import('../../engine/engine');
   const engine = await Engine.open(workspaceOf(options));
@@ -19,6 +25,7 @@ export async function withEngine(options: WorkspaceOptions, task: (engine: Engin
     });
   } finally {
     await engine.close();
+    if (engine.packSources.some(isUrl)) exitOncePrinted();
   }
 }
 
