@@ -80,6 +80,23 @@ test('a pack without source has the contracts that only its text shows', async (
   expect(await all(await org.withOnly([], { withSource: false }))).toEqual(expected);
 });
 
+test("a route's callers are found in its own pack, and at an address that a deployment's pack gives", async () => {
+  const org = organisation({
+    'deploy/web.yaml':
+      'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }\nspec:\n  template:\n    spec:\n      containers:\n        - image: web\n          env: [{ name: CHAT, value: "http://chat/v1" }]\n',
+    'web/package.json': npm('web'),
+    'web/index.ts': "export const send = () => fetch(`${process.env.CHAT}/talk`, { method: 'POST' });\n",
+    'chat/package.json': npm('chat', { express: '4' }),
+    'chat/index.ts':
+      "import express from 'express';\nfunction talk() {}\nfunction list() {}\nexpress().post('/v1/talk', talk).get('/rooms', list);\n",
+    'chat/page.ts': "export const rooms = () => fetch('/rooms');\n",
+  });
+  const { ask } = await org.withOnly([]);
+  expect(sitesOf((await ask('get_callers', { symbol: 'list' })).data.callers)).toEqual(['chat/page.ts:1']);
+  expect(sitesOf((await ask('get_callers', { symbol: 'talk' })).data.callers)).toEqual(['web/index.ts:1']);
+  expect((await ask('contracts', { action: 'check', repo: 'web' })).data.findings).toEqual([]);
+});
+
 test('a check does not fail on a fault that lies wholly within packs, unless it is asked about one', async () => {
   const org = organisation({
     ...shop,

@@ -29,6 +29,8 @@ export const termKey = (term: string): string => `~${term}`;
 export const nameOfExternal = (path: string): string =>
   /#.*?([\p{L}\p{N}_$]+)[^\p{L}\p{N}_$]*$/u.exec(path)?.[1] ?? 'default';
 
+export const rootKey = 'http:/';
+
 /**
  * A route's key is its last fixed segment and the number after it, since the two sides may disagree on all before it.
  * A request may fill a parameter with a fixed segment, so it has a key for each of its last few.
@@ -38,11 +40,14 @@ export function contractKeys(id: string, role: Role): string[] {
   if (kind !== 'http') return [`${kind}:${foldName(last)}`];
   const segments = segmentsOf(last).reverse();
   const keys = segments.flatMap((segment, i) => (isParameter(segment) ? [] : `http:${foldName(segment)}/${i}`));
+  if (segments.every((segment) => segment === '')) return [rootKey];
   return keys.slice(0, role === 'provider' ? 1 : 3);
 }
 
 /** `Provided` by a pack with the service's proto, and `Consumed` by one whose code may serve or call it. */
 export const serviceKey = (name: string): string => `grpc-service:${foldName(name)}`;
+/** A pack's manifests deploy an image under this name. With no name, under any. */
+export const unitKey = (name = ''): string => `unit:${foldName(name)}`;
 export const serviceOfId = (id: string): string | undefined => /^grpc::(?:[\w.]*\.)?(\w+)::/.exec(id)?.[1];
 
 /** Of a codebase that is one repository. */
@@ -50,7 +55,7 @@ export function keysOf(
   { graph, program }: Replica,
   texts: Iterable<string>,
   contracts: readonly { id: string; role: Role }[],
-  services: readonly string[],
+  { services, units }: Record<'services' | 'units', readonly string[]>,
 ): [string, number][] {
   const keys = new Map<string, number>();
   const mark = (key: string, bit: number): void => void keys.set(key, (keys.get(key) ?? 0) | bit);
@@ -77,6 +82,7 @@ export function keysOf(
   for (const { id, role } of contracts)
     for (const key of contractKeys(id, role)) mark(key, role === 'provider' ? Mark.Provided : Mark.Consumed);
   for (const name of contracts.flatMap(({ id }) => serviceOfId(id) ?? [])) mark(serviceKey(name), Mark.Provided);
+  for (const name of units) for (const key of [unitKey(), unitKey(name)]) mark(key, Mark.Provided);
   for (const name of services) mark(serviceKey(name), Mark.Consumed);
   return [...keys].sort(([a], [b]) => (a < b ? -1 : 1));
 }

@@ -32,6 +32,8 @@ export interface Contents extends Pick<PackSummary, 'name' | 'commit' | 'committ
   /** The paths of rule files and memories. */
   guides: readonly string[];
   contracts: ListedContract[];
+  /** The names of the services that its manifests deploy. */
+  units: readonly string[];
   segments: readonly Segment[];
   maxFileBytes: number;
   scanOf(key: string): Scanned | undefined;
@@ -94,7 +96,7 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
   );
   const services = listing.flatMap(({ source }) => source?.services ?? []);
   const shared = contracts.filter(({ origin }) => origin !== 'test');
-  out.addJson('keys', keysOf(codebase, searchable, shared, services));
+  out.addJson('keys', keysOf(codebase, searchable, shared, { services, units: contents.units }));
   // Threads finish their segments in any order.
   contents.segments
     .toSorted((a, b) => (a.files[0].key < b.files[0].key ? -1 : 1))

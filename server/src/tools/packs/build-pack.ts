@@ -71,6 +71,9 @@ export async function buildPack(root: string, options: PackOptions = {}): Promis
     const scanned = contractIndexOf(engine).scans;
     const summary = writeCodebase(out, engine, {
       ...{ name, ...commit, release: options.release, withSource, texts, contracts, guides },
+      units: (contractIndexOf(engine).topology?.specs ?? [])
+        .flatMap(({ units }) => units)
+        .flatMap(({ names, image }) => (image ? [...names, baseNameOf(image).replace(/[:@].*/, '')] : [])),
       segments: searchOf(engine).index.segments,
       maxFileBytes: indexSettingsOf({}).maxFileBytes,
       scanOf: (key) => scanned.of(key),

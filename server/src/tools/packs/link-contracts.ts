@@ -4,14 +4,14 @@ import { kindOfId, type ContractReport, type Role } from '../../contracts/model'
 import type { SourceFile } from '../../graph/model';
 import type { ListedPack } from '../../packs/directory';
 import type { ListedContract } from '../../packs/format';
-import { contractKeys, Mark, serviceKey, serviceOfId, wordsOf } from '../../packs/index-keys';
+import { contractKeys, Mark, rootKey, serviceKey, serviceOfId, wordsOf } from '../../packs/index-keys';
 import { externalModulesOf } from '../../packs/modules';
 import type { Pack } from '../../packs/pack';
 import { checkoutsOf } from '../../workspace/repositories';
 import { filesAt } from '../../workspace/revision';
 import { contractIndexOf, contractsIn, contractsOf } from '../contracts/service';
 import type { Loader } from './loader';
-import { protosFor, usersOfConstants } from './shared-contracts';
+import { deploymentsOf, protosFor, usersOfConstants } from './shared-contracts';
 
 /** A name that more packs than this merely mention says nothing about who uses it. */
 const maxMentioningPacks = 20;
@@ -72,6 +72,8 @@ export async function packsWith(
 ): Promise<ListedPack[]> {
   const found: ListedPack[] = [];
   for (const key of contractKeys(id, role)) found.push(...(await loader.having(key, marks)).keys());
+  // Most servers have a page at the root.
+  if (contractKeys(id, role).includes(rootKey) && found.length > maxMentioningPacks) return [];
   if (kindOfId(id) === 'http') return found;
   const service = serviceOfId(id);
   if (service) return [...found, ...(await loader.having(serviceKey(service), Mark.Consumed)).keys()];
@@ -92,9 +94,10 @@ export async function linkOtherEnds(loader: Loader, sides: readonly Side[]): Pro
     // A specification and its server are both providers.
     const marks =
       side.role === 'consumer' ? Mark.Provided : Mark.Consumed | (kindOfId(side.id) === 'grpc' ? Mark.Provided : 0);
-    const others = (await packsWith(loader, side, marks)).filter(({ repo }) => repo !== side.repo);
+    const found = await packsWith(loader, side, marks);
     const own = loader.directory.packs.get(side.repo);
-    packs.push(...others, ...(own && others.length > 0 ? [own] : []));
+    packs.push(...found, ...(own && found.length > 0 ? [own] : []));
+    if (!own && found.length > 0) packs.push(...(await deploymentsOf(loader, [side.repo])));
   }
   await includeContracts(loader, packs);
 }
@@ -109,8 +112,9 @@ export async function includeContracts(
   isAsking: (file: SourceFile) => boolean = () => false,
 ): Promise<void> {
   const { engine, directory } = loader;
-  await loader.load(packs);
   const repos = new Set(packs.map(({ repo }) => repo));
+  const deployments = await deploymentsOf(loader, [...repos]);
+  await loader.load([...packs, ...deployments]);
   const shared = new Set<ListedPack>();
   const importing = engine.graph.files().filter((file) => {
     if (!repos.has(file.repo) && !isAsking(file)) return false;
@@ -125,7 +129,7 @@ export async function includeContracts(
     return imported.length > 0;
   });
   await loader.load(shared);
-  const included = [...packs, ...[...shared].filter((pack) => pack.contractFiles > 0)];
+  const included = [...packs, ...deployments, ...[...shared].filter((pack) => pack.contractFiles > 0)];
   const fresh = included.filter(({ repo }) => !hasContracts(engine, repo));
   if (fresh.length > 0)
     await engine.changeMounts(() => fresh.forEach(({ repo }) => engine.mounts.includeContracts(repo)));
@@ -136,7 +140,8 @@ export async function includeContracts(
 export async function linkLocalContracts(loader: Loader, base?: string): Promise<void> {
   const { engine, signal } = loader;
   const checkouts = checkoutsOf(engine.repositories).map(({ name }) => name);
-  await includeContracts(loader, await protosFor(loader, checkouts), ({ repo }) => checkouts.includes(repo));
+  const shared = [...(await protosFor(loader, checkouts)), ...(await deploymentsOf(loader, checkouts))];
+  await includeContracts(loader, shared, ({ repo }) => checkouts.includes(repo));
   const sides = sidesIn(engine, await contractsOf(engine, signal));
   const overlay = base === undefined ? undefined : (await filesAt(engine, base, signal)).overlay;
   if (overlay && overlay.size > 0) {

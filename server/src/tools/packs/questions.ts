@@ -191,8 +191,7 @@ export const questions = new Map<string, Question>([
       await includeContracts(loader, named);
       return linkOtherEnds(loader, await sidesOf(loader, named[0].repo));
     }
-    if (action !== 'check')
-      await includeContracts(loader, allIfSmall(loader)?.filter((pack) => pack.contractFiles > 0) ?? []);
+    if (action !== 'check') await includeContracts(loader, allIfSmall(loader) ?? []);
     await linkLocalContracts(loader, base);
   }),
 ]);

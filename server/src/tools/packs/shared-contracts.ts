@@ -3,7 +3,7 @@ import { serviceFinder } from '../../contracts/grpc-names';
 import { wordTest } from '../../facts/word-filter';
 import type { SourceFile } from '../../graph/model';
 import type { ListedPack } from '../../packs/directory';
-import { Mark, serviceKey, serviceOfId, wordsOf } from '../../packs/index-keys';
+import { Mark, serviceKey, serviceOfId, unitKey, wordsOf } from '../../packs/index-keys';
 import { modulesProvidedBy } from '../../packs/modules';
 import { checkoutsOf } from '../../workspace/repositories';
 import { contractIndexOf, contractsOf } from '../contracts/service';
@@ -11,6 +11,14 @@ import type { Loader } from './loader';
 
 /** By a file's edges, which are replaced when it changes. */
 const namedServices = new WeakMap<Int32Array, string[]>();
+
+/** The packs that serve nothing themselves and deploy these repositories, and so give their addresses and variables. */
+export async function deploymentsOf(loader: Loader, repos: readonly string[]): Promise<ListedPack[]> {
+  const deploying = async (name?: string): Promise<ListedPack[]> =>
+    [...(await loader.having(unitKey(name))).keys()].filter(({ contractFiles }) => contractFiles === 0);
+  if (repos.length === 0 || (await deploying()).length === 0) return [];
+  return [...new Set((await Promise.all(repos.map(deploying))).flat())];
+}
 
 /** The packs with the protos of the services that these repositories name and do not declare. */
 export async function protosFor(loader: Loader, repos: readonly string[]): Promise<ListedPack[]> {
