@@ -16,6 +16,7 @@ import {
   holdsTests,
   isCase,
   isOnlyInherited,
+  isScript,
   subclassesOf,
   type TestCase,
 } from './conventions';
@@ -153,9 +154,9 @@ function hitsAt(codebase: Codebase, visit: Visit, casesOfFile: Set<SymbolRef>): 
     const inherited = [...heirs].map((heir) => ({ file: graph.fileOf(heir), visit }));
     return [...named([symbol]), ...inherited.filter((hit) => holdsTests(codebase, hit.file))];
   }
-  // A harness that is not known here may run any function of a file without cases.
+  // A harness that is not known here may run any function of a script without blocks.
   if (!isClassLike(graph.kindOf(symbol)))
-    return casesOfFile.size === 0 && blocksIn(codebase, file).length === 0 ? [{ file, visit }] : [];
+    return isScript(file) && blocksIn(codebase, file).length === 0 ? [{ file, visit }] : [];
   const inheritsCases = ancestryOf(graph, symbol).some(
     ({ to }) => to >= 0 && graph.childrenOf(to).some((member) => isCase(codebase, member)),
   );
