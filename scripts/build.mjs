@@ -27,6 +27,15 @@ const moduleByImport = {
     }));
   },
 };
+/** Clew's messages are in English, and zod's other languages would add 300 KB to each bundle that uses it. */
+const englishOnly = {
+  name: 'english-only',
+  setup(build) {
+    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
 const bundles = {
   clew: {
     ...node,
@@ -43,15 +52,17 @@ const bundles = {
 };
 
 async function bundle(name) {
-  const { entry, loads, ...options } = bundles[name];
+  const { entry, loads, plugins = [], ...options } = bundles[name];
   const { metafile } = await esbuild.build({
     ...options,
+    plugins: [...plugins, englishOnly],
     absWorkingDir: root,
     entryPoints: { [name]: entry, ...loads },
     outdir: dist,
     bundle: true,
     // Less text starts faster. Names stay, for stack traces.
     minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 200,
     sourcemap: true,
     metafile: true,
