@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
 import { eventually } from '../support/actions.mjs';
 
 const { page, run, exec, open, cursor, palette, answer, pick, replace, tool } = globalThis.editor;
-const { shownText, clipboard, notification, choosePath, shop, env } = globalThis.editor;
+const { shownText, clipboard, notification, choosePath, shop, env, base, configure } = globalThis.editor;
 
 const reportSays = (pattern) => eventually(async () => assert.match(await shownText(), pattern));
 
@@ -70,6 +73,36 @@ describe('Commands', () => {
     await pick('jobs');
     await notification('No longer tracking');
     assert.doesNotMatch(await tool('search_symbols', { query: 'rotate_ledgers' }), /nightly/);
+  });
+
+  it('offers a suggested catalogue, and fetches it with the stored token once that is accepted', async () => {
+    const packs = path.join(base, 'packs');
+    const program = path.join(import.meta.dirname, '../../../dist/clew.js');
+    const clew = (...args) => assert.equal(spawnSync(process.execPath, [program, ...args], { env }).status, 0);
+    clew('pack', '--root', path.join(shop, 'jobs'), '--out', path.join(packs, 'jobs.clewpack'));
+    clew('catalogue', packs);
+    const tokens = new Set();
+    const server = http.createServer(({ url, headers }, response) => {
+      tokens.add(headers.authorization);
+      response.end(fs.readFileSync(path.join(packs, url)));
+    });
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+    const url = `http://127.0.0.1:${server.address().port}`;
+    await palette('Clew: Set Registry Token');
+    await answer("The catalogue's URL", url);
+    await answer('Token for', 'sesame');
+    await configure('clew.catalogue', url);
+    await notification('suggests the catalogue');
+    assert.equal(tokens.size, 0);
+    await page.locator('.notification-toast').getByRole('button', { name: 'Track', exact: true }).click();
+    await notification('Now tracking');
+    assert.match(await tool('search_symbols', { query: 'rotate_ledgers' }), /jobs\/nightly.py/);
+    assert.deepEqual([...tokens], ['Bearer sesame']);
+    await configure('clew.catalogue', null);
+    await palette('Clew: Stop Tracking a Repository');
+    await pick('catalogue.json');
+    await notification('No longer tracking');
+    server.close();
   });
 
   it('copies an MCP configuration that starts Clew', async () => {
