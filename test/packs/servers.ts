@@ -82,7 +82,7 @@ export async function relay(origin: string) {
   const sockets = new Set<net.Socket>();
   const state = {
     /** `cut` and `hold` let only the start of the answer through, and `mute` nothing. */
-    faultFor: (_file: string): 'cut' | 'hold' | 'mute' | undefined => undefined,
+    faultFor: (() => undefined) as (file: string) => 'cut' | 'hold' | 'mute' | undefined,
     faults: 0,
     origin: '',
   };
