@@ -71,21 +71,21 @@ test('a pack without source has the contracts that only its text shows', async (
     'api/BooksController.cs':
       'using Microsoft.AspNetCore.Mvc;\n[Route("api/[controller]/[action]")]\npublic class BooksController : ControllerBase {\n  [HttpPost]\n  public string Find() => "";\n}\n',
     'api/LiveHub.cs': 'using Microsoft.AspNetCore.SignalR;\npublic class LiveHub : Hub {\n  public void Join() {}\n}\n',
-    'site/package.json': npm('site', { astro: '5' }),
-    'site/src/pages/buy.astro': '<form method="post" action="/api/books/find"></form>\n',
+    'site/index.html': '<form method="post" action="/api/books/find"></form>\n',
+    'site/package.json': npm('site'),
   });
   const all = async ({ ask }) => (await ask('contracts', { action: 'list' })).data.contracts;
   const expected = await all(await org.together());
-  expect(expected.length).toBeGreaterThan(1);
+  expect(sitesOf(expected)).toEqual(['api/BooksController.cs:4', 'api/LiveHub.cs:3', 'site/index.html:1']);
   expect(await all(await org.withOnly([], { withSource: false }))).toEqual(expected);
 });
 
 test("a route's callers are found in its own pack, and at an address that a deployment's pack gives", async () => {
   const org = organisation({
     'deploy/web.yaml':
-      'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }\nspec:\n  template:\n    spec:\n      containers:\n        - image: web\n          env: [{ name: CHAT, value: "http://chat/v1" }]\n',
+      'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }\nspec:\n  template:\n    spec:\n      containers:\n        - image: web\n          env: [{ name: CHAT, value: "http://chat/v1/talk" }]\n',
     'web/package.json': npm('web'),
-    'web/index.ts': "export const send = () => fetch(`${process.env.CHAT}/talk`, { method: 'POST' });\n",
+    'web/index.ts': "export const send = () => fetch(`${process.env.CHAT}`, { method: 'POST' });\n",
     'chat/package.json': npm('chat', { express: '4' }),
     'chat/index.ts':
       "import express from 'express';\nfunction talk() {}\nfunction list() {}\nexpress().post('/v1/talk', talk).get('/rooms', list);\n",

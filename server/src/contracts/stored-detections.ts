@@ -3,11 +3,18 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Graph } from '../graph/graph';
 import { repoOf } from '../languages/kit/paths';
 import { lacksSource } from '../lookup/source';
-import type { Replica } from '../resolve/codebase';
+import type { Replica, StandIn } from '../resolve/codebase';
 import { attempt } from '../workspace/errors';
 import { packOf } from '../workspace/repositories';
 import type { Detection } from './detections';
-import type { Scanned } from './file-scanner';
+import type { Spec } from './specs/spec';
+
+/** A search's result, and the files and settings that it read. */
+interface Found {
+  detections?: Detection[];
+  reads?: [key: string, revision: number][];
+  settings?: [name: string, key: string, value: string | null][];
+}
 
 const holdsSymbol = (field: string): boolean => /^(?:symbol|handler|action)$/.test(field);
 
@@ -16,19 +23,20 @@ export const encodeDetections = (graph: Graph, detections: readonly Detection[])
     holdsSymbol(field) && typeof value === 'number' && value >= 0 ? graph.idOf(value) : value,
   );
 
-function storedDetections(codebase: Replica, key: string): Detection[] | undefined {
+function stored<Value>(codebase: Replica, key: string, part: StandIn): Value | undefined {
   // Their keys have the pack's own name, which only its newest version goes by.
-  const json = packOf(codebase.repositories, repoOf(key))?.isNewest && codebase.readStandIn?.(key, 'detections');
+  const json = packOf(codebase.repositories, repoOf(key))?.isNewest && codebase.readStandIn?.(key, part);
   const revive = (field: string, value: unknown): unknown =>
     holdsSymbol(field) && typeof value === 'string' ? (codebase.graph.byId(value) ?? -1) : value;
-  return json ? attempt(() => JSON.parse(json, revive) as Detection[]) : undefined;
+  return json ? attempt(() => JSON.parse(json, revive) as Value) : undefined;
 }
 
+export const storedSpec = (codebase: Replica, key: string): Spec | undefined => stored(codebase, key, 'spec');
+
 /** What was found with the text stands, unless the new search drew on something outside the file's repository. */
-export function withStoredDetections(codebase: Replica, key: string, scanned: Scanned): Scanned {
+export function withStoredDetections<Scanned extends Found>(codebase: Replica, key: string, scanned: Scanned): Scanned {
   if (!lacksSource(codebase, key)) return scanned;
   const { detections = [], reads = [], settings = [] } = scanned;
-  const stored = storedDetections(codebase, key);
   const isOutside =
     reads.some(([read]) => repoOf(read) !== repoOf(key)) || settings.some(([, , value]) => value !== null);
   const isSettled = ({ type }: Detection): boolean => type !== 'unresolved' && type !== 'abandoned';
@@ -38,7 +46,7 @@ export function withStoredDetections(codebase: Replica, key: string, scanned: Sc
   const placeOf = (one: Detection): unknown => ('site' in one ? [one.site.key, one.site.line] : one);
   const hasPlaceOf = (all: Detection[], one: Detection): boolean =>
     all.some((other) => isDeepStrictEqual(placeOf(other), placeOf(one)));
-  const kept = (stored ?? []).filter((one) =>
+  const kept = (stored<Detection[]>(codebase, key, 'detections') ?? []).filter((one) =>
     isSettled(one) ? !hasPlaceOf(fresh.filter(isSettled), one) : !isOutside && !hasPlaceOf(fresh, one),
   );
   const all = [...kept, ...fresh.filter((one) => isSettled(one) || !hasPlaceOf(kept, one))];

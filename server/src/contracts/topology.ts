@@ -16,6 +16,7 @@ import { servicesInStubs, type ProtoFile } from './specs/proto';
 import { ProtoIndex } from './specs/proto-index';
 import { namedAsSpec, specReaderFor } from './specs/read-spec';
 import { emptySpec, partlyRead, type Spec } from './specs/spec';
+import { storedSpec } from './stored-detections';
 
 const editorSettings = '.vscode/settings.json';
 
@@ -151,6 +152,8 @@ export class TopologyReader {
 
   private readSpec(key: string): Spec | undefined {
     const { read } = this.roleOf(key);
+    const stored = storedSpec(this.codebase, key);
+    if (stored) return stored;
     const text = read && this.codebase.readText(key);
     const failed = (fault: string): Spec => ({ ...emptySpec(), failure: partlyRead(key, fault) });
     // Other files of these kinds are mostly data, and only their text could say so.

@@ -13,7 +13,7 @@ import type { Directory } from '../packs/directory';
 import type { Registry } from '../packs/registry';
 import { isUrl } from '../protocol/catalogue-url';
 import { InputError } from '../protocol/input-error';
-import type { Codebase, Repository, WorkspaceFile } from '../resolve/codebase';
+import type { Codebase, Repository, StandIn, WorkspaceFile } from '../resolve/codebase';
 import type { Program } from '../resolve/program';
 import { embeddingsFolder, pruneCache, workspaceFolder } from '../store/cache-folders';
 import { attempt, messageOf } from '../workspace/errors';
@@ -234,7 +234,7 @@ export class Engine implements Codebase {
     return this.texts.read(key, this.indexSettings.maxFileBytes);
   }
 
-  readStandIn(key: string, part: 'sketch' | 'detections'): string | undefined {
+  readStandIn(key: string, part: StandIn): string | undefined {
     const file = this.inventory.files.get(key);
     return file && this.mounts.all.get(file.repo)?.pack.standInOf(file.path, part);
   }

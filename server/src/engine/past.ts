@@ -1,7 +1,7 @@
 import { Calls } from '../graph/calls';
 import type { Graph } from '../graph/graph';
 import { copyGraph } from '../graph/snapshot';
-import type { Codebase, Repository } from '../resolve/codebase';
+import type { Codebase, Repository, StandIn } from '../resolve/codebase';
 import type { Program } from '../resolve/program';
 import { overlaidFile, type InventoryFile } from '../workspace/inventory';
 import type { Overlay } from '../workspace/revision';
@@ -80,7 +80,7 @@ export class Past implements Codebase {
     return this.overlay.has(key) ? this.overlay.get(key) : this.present.readText(key);
   }
 
-  readStandIn(key: string, part: 'sketch' | 'detections'): string | undefined {
+  readStandIn(key: string, part: StandIn): string | undefined {
     return this.present.readStandIn?.(key, part);
   }
 

@@ -64,6 +64,8 @@ export interface ListedFile {
     /** In place of its text, in the same blocks: see `contracts/sketch.ts` and `contracts/stored-detections.ts`. */
     sketch?: Extent;
     detections?: Extent;
+    /** What was read from it as from a specification, such as a page's forms, as JSON. */
+    spec?: Extent;
   };
 }
 

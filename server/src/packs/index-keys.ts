@@ -46,7 +46,7 @@ export function contractKeys(id: string, role: Role): string[] {
 
 /** `Provided` by a pack with the service's proto, and `Consumed` by one whose code may serve or call it. */
 export const serviceKey = (name: string): string => `grpc-service:${foldName(name)}`;
-/** A pack's manifests deploy an image under this name. With no name, under any. */
+/** A pack's manifests deploy or address a service of this name. With no name, under any. */
 export const unitKey = (name = ''): string => `unit:${foldName(name)}`;
 export const serviceOfId = (id: string): string | undefined => /^grpc::(?:[\w.]*\.)?(\w+)::/.exec(id)?.[1];
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { brotliDecompressSync } from 'node:zlib';
+import type { StandIn } from '../resolve/codebase';
 import type { Segment } from '../search/segment';
 import { loadSqlite } from '../store/sqlite';
 import { codeOf, messageOf } from '../workspace/errors';
@@ -88,7 +89,7 @@ export class Pack {
     return this.slice('text', this.files.get(path)?.text)?.toString();
   }
 
-  standInOf(path: string, part: 'sketch' | 'detections'): string | undefined {
+  standInOf(path: string, part: StandIn): string | undefined {
     return this.slice('text', this.files.get(path)?.source?.[part])?.toString();
   }
 

@@ -14,6 +14,7 @@ import type { Replica } from '../resolve/codebase';
 import { isManifest } from '../resolve/packages';
 import type { Segment } from '../search/segment';
 import { buildIdentity } from '../store/cache-folders';
+import { attempt } from '../workspace/errors';
 import { isGeneratedPath, isProtoStubPath } from '../workspace/file-roles';
 import { hashOfText } from '../workspace/source-text';
 import type { ListedContract, ListedFile, PackSummary } from './format';
@@ -32,7 +33,7 @@ export interface Contents extends Pick<PackSummary, 'name' | 'commit' | 'committ
   /** The paths of rule files and memories. */
   guides: readonly string[];
   contracts: ListedContract[];
-  /** The names of the services that its manifests deploy. */
+  /** The names of the services that its manifests deploy or address. */
   units: readonly string[];
   segments: readonly Segment[];
   maxFileBytes: number;
@@ -73,6 +74,8 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
     };
     if (text !== undefined && !listed.text) {
       listed.source.sketch = out.append('text', Buffer.from(sketchOf(text)));
+      const spec = attempt(() => specReaderFor(path)?.(file.key, text));
+      if (spec) listed.source.spec = out.append('text', Buffer.from(JSON.stringify(spec)));
       if (scan?.detections)
         listed.source.detections = out.append('text', Buffer.from(encodeDetections(graph, scan.detections)));
     }

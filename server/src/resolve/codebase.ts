@@ -17,6 +17,8 @@ export interface WorkspaceFile {
   isPacked?: true;
 }
 
+export type StandIn = 'sketch' | 'detections' | 'spec';
+
 /** The part of a codebase that other threads can have a read-only copy of. */
 export interface Replica {
   readonly repositories: readonly Repository[];
@@ -31,7 +33,7 @@ export interface Replica {
   /** The decoded text, from the unsaved buffer if there is one; undefined if the file is missing, binary or too large. */
   readText(key: string): string | undefined;
   /** What a pack keeps of a file in place of its source. Other threads cannot read it. */
-  readStandIn?(key: string, part: 'sketch' | 'detections'): string | undefined;
+  readStandIn?(key: string, part: StandIn): string | undefined;
 }
 
 /** What a capability sees of the workspace. The engine keeps it current. */

@@ -71,9 +71,7 @@ export async function buildPack(root: string, options: PackOptions = {}): Promis
     const scanned = contractIndexOf(engine).scans;
     const summary = writeCodebase(out, engine, {
       ...{ name, ...commit, release: options.release, withSource, texts, contracts, guides },
-      units: (contractIndexOf(engine).topology?.specs ?? [])
-        .flatMap(({ units }) => units)
-        .flatMap(({ names, image }) => (image ? [...names, baseNameOf(image).replace(/[:@].*/, '')] : [])),
+      units: deployedNames(engine),
       segments: searchOf(engine).index.segments,
       maxFileBytes: indexSettingsOf({}).maxFileBytes,
       scanOf: (key) => scanned.of(key),
@@ -85,6 +83,15 @@ export async function buildPack(root: string, options: PackOptions = {}): Promis
     fs.rmSync(home, { recursive: true, force: true });
   }
 }
+
+/** The services that its manifests deploy, and those whose addresses they hand out. */
+const deployedNames = (engine: Engine): string[] =>
+  (contractIndexOf(engine).topology?.specs ?? []).flatMap(({ units, settings }) => [
+    ...units.flatMap(({ names, image }) => (image ? [...names, baseNameOf(image).replace(/[:@].*/, '')] : [])),
+    ...settings.flatMap(
+      ({ unit, value }) => (unit && /(?<=^\w+:\/\/)[\w-]+|^[\w-]+(?=[\w.-]*:\d)/.exec(value)?.[0]) || [],
+    ),
+  ]);
 
 async function writeContracts(out: PackWriter, engine: Engine): Promise<ListedContract[]> {
   const { contracts, unserved = [] } = await contractsOf(engine);

@@ -99,7 +99,23 @@ export async function linkOtherEnds(loader: Loader, sides: readonly Side[]): Pro
     packs.push(...found, ...(own && found.length > 0 ? [own] : []));
     if (!own && found.length > 0) packs.push(...(await deploymentsOf(loader, [side.repo])));
   }
+  const serving = sides.filter(({ id, role }) => role === 'provider' && kindOfId(id) === 'http');
+  packs.push(...(await givenAddressOf(loader, [...new Set(serving.map(({ repo }) => repo))])));
   await includeContracts(loader, packs);
+}
+
+/** The packs that a deployment gives the address of one of these repositories. Alone they cannot tell what they call. */
+async function givenAddressOf(loader: Loader, repos: readonly string[]): Promise<ListedPack[]> {
+  const { engine, directory, signal } = loader;
+  const deployments = await deploymentsOf(loader, repos);
+  if (deployments.length === 0) return [];
+  await includeContracts(loader, deployments);
+  await contractsOf(engine, signal);
+  const settings = contractIndexOf(engine).topology?.specs.flatMap((spec) => spec.settings) ?? [];
+  const callers = settings
+    .filter(({ value }) => value.split(/[^\w-]+/).some((word) => repos.includes(word)))
+    .flatMap(({ unit }) => directory.packs.get(unit ?? '') ?? []);
+  return callers.length > 0 ? [...callers, ...repos.flatMap((repo) => directory.packs.get(repo) ?? [])] : [];
 }
 
 /**

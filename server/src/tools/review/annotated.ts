@@ -19,7 +19,9 @@ export function pathInCheckout({ repositories }: Review, { repo, path }: FilePla
 export function annotatedOf(review: Review): ReviewFinding[] {
   const isHere = (place: FilePlace): boolean => pathInCheckout(review, place) !== undefined;
   const findings = review.findings.map((found) => {
-    const pack = review.packs?.find(({ repo }) => [found, ...found.related].some((place) => place.repo === repo));
+    const pack = [found, ...found.related]
+      .flatMap(({ repo }) => review.packs?.find((one) => one.repo === repo) ?? [])
+      .at(0);
     const one = pack ? { ...found, message: `${found.message} (${pack.repo} is a pack ${pack.description})` } : found;
     const side = isHere(one) ? undefined : one.related.find(isHere);
     return side ? { ...one, ...side, message: `${placeText(review, one)} ${one.message}`, related: [] } : one;
