@@ -14,7 +14,7 @@ const rows = [
   ['lookup'],
   ['usages', 'contracts', 'context', 'memory', 'rules', 'refactor'],
   ['unused', 'packs'],
-  ['review'],
+  ['review', 'scip'],
   ['engine'],
   ['tools'],
   ['hosts'],

@@ -408,8 +408,9 @@ export class Engine implements Codebase {
 
   /** It loads on first use, so that a workspace without packs pays nothing. */
   packRegistry(): Promise<Registry> {
-    return (this.registry ??= import('../packs/registry').then(
-      ({ Registry }) => new Registry(this.homes.cache, () => this.settings.registryTokens),
+    return (this.registry ??= Promise.all([import('../packs/registry'), import('../scip/source')]).then(
+      ([{ Registry }, { scipSourceAt }]) =>
+        new Registry(this.homes.cache, () => this.settings.registryTokens, scipSourceAt),
     ));
   }
 

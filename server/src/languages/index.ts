@@ -16,6 +16,7 @@ import { ruby } from './ruby';
 import { rust } from './rust';
 import { scala } from './scala';
 import { schemas } from './schemas';
+import { scipLanguage } from './scip';
 import { swift } from './swift';
 import { typescript } from './typescript';
 
@@ -29,7 +30,10 @@ export interface KnownDialect extends Dialect {
   language: Language;
 }
 
-const dialects = languages.flatMap((language) => language.dialects.map((dialect) => ({ ...dialect, language })));
+const families = [undefined, ...new Set(languages.map(({ name, family = name }) => family))];
+const dialects = [...languages, ...families.map((family) => scipLanguage(family, languages))].flatMap((language) =>
+  language.dialects.map((dialect) => ({ ...dialect, language })),
+);
 const byName = new Map(dialects.map((dialect) => [dialect.name, dialect]));
 const byExtension = new Map(dialects.flatMap((dialect) => dialect.extensions.map((ending) => [ending, dialect])));
 const doubleExtensions = [...byExtension.keys()].filter((ending) => ending.lastIndexOf('.') > 0);

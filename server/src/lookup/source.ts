@@ -35,6 +35,10 @@ export class SourceText {
     return low + 1;
   }
 
+  startOf(line: number): number {
+    return this.starts[line - 1];
+  }
+
   line(line: number): string {
     return line > this.lineCount ? '' : this.text.slice(this.starts[line - 1], this.starts[line]).trimEnd();
   }

@@ -121,7 +121,7 @@ export class LocalSource implements PackSource {
   }
 }
 
-function stampOf(file: string): string | undefined {
+export function stampOf(file: string): string | undefined {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   return stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
 }

@@ -24,6 +24,8 @@ export class Registry {
   constructor(
     private readonly cache: string,
     private readonly editorTokens: () => unknown = () => undefined,
+    /** Opens the kinds of local source that a higher layer reads. */
+    private readonly otherSource?: (location: string, cache: string) => PackSource | undefined,
   ) {
     // Each download listens to it.
     setMaxListeners(0, this.closing.signal);
@@ -36,7 +38,7 @@ export class Registry {
 
   sourceAt(location: string): PackSource {
     return cached(this.sources, location, (): PackSource => {
-      if (!isUrl(location)) return new LocalSource(location, this.cache);
+      if (!isUrl(location)) return this.otherSource?.(location, this.cache) ?? new LocalSource(location, this.cache);
       const token = () => tokenFor(new URL(location).origin, this.editorTokens(), process.env);
       return new RemoteSource(location, this.cache, { token, signal: this.closing.signal });
     });
@@ -51,6 +53,7 @@ export class Registry {
     const [catalogues, problems] = [new Map<PackSource, Catalogue>(), [] as string[]];
     for (const source of locations.map((location) => this.sourceAt(location))) {
       try {
+        source.noteCheckouts?.(checkouts);
         catalogues.set(source, await source.catalogue(signal));
         problems.push(...source.warnings);
       } catch (error) {

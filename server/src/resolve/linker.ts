@@ -141,14 +141,14 @@ export class Linker {
   }
 
   /** `onProgress` may throw to stop the work. */
-  async link(threads: Threads<Replica>, onProgress: (done: number, total: number) => void): Promise<void> {
+  async link(threads: Threads<Replica> | undefined, onProgress: (done: number, total: number) => void): Promise<void> {
     this.findOutdated();
     const { graph, program } = this;
     const isUnresolved = ({ key }: SourceFile): boolean => this.unresolved.has(key);
     const files = graph.files().filter(isUnresolved);
     this.resolved = 0;
     const report = (): void => onProgress(this.resolved, files.length);
-    await threads.run(resolveTask, program.libraries.isEnabled, {
+    await threads?.run(resolveTask, program.libraries.isEnabled, {
       items: files.map(({ slot }) => slot),
       batchSize: 16,
       estimatedMs:

@@ -1,9 +1,10 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { plural } from '../../tools/shared/answer-writer';
 import { describeSize } from '../../tools/shared/progress';
 import { parseJson, readText } from '../read-input';
 import { ask, withEngine } from './ask';
-import { printAnswer, printRecords } from './output';
+import { exportGraph } from './export-command';
+import { printAnswer } from './output';
 import { withQueryOptions, withRoots, workspaceOf, type WorkspaceOptions } from './workspace-options';
 
 export function addIndexCommands(program: Command): void {
@@ -26,17 +27,11 @@ export function addIndexCommands(program: Command): void {
     );
 
   withRoots(program.command('export'))
-    .description('print the graph as JSON Lines')
-    .option('--json', 'accepted; the export is always JSON')
-    .action(async (options: WorkspaceOptions) => {
-      const { contractsOf } = await import('../../tools/contracts/service');
-      const { exportRecords } = await import('../../tools/graph/export');
-      await withEngine(options, async (engine) => {
-        await engine.catchUp();
-        await contractsOf(engine);
-        await printRecords(exportRecords(engine));
-      });
-    });
+    .description('print the graph as JSON Lines, or as a SCIP index')
+    .addOption(new Option('--format <format>', 'what to write').choices(['jsonl', 'scip']).default('jsonl'))
+    .option('--out <file>', 'write to this file')
+    .option('--json', 'accepted; jsonl is always JSON')
+    .action(exportGraph);
 
   withQueryOptions(program.command('call'))
     .description('run one tool and print the text that an agent gets')

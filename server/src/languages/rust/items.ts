@@ -1,6 +1,7 @@
 import { enclosing, Flag, has, isClassLike, type Decl, type Expr } from '../../facts/facts';
 import type { Evaluation } from '../kit/evaluation';
 import { external, externalStep, type External } from '../kit/types';
+import { declNamedInScip, isFromScip } from '../scip/monikers';
 import { libraryNamed, packageAround } from './cargo';
 import { alternatives, isConditional, usualFirst } from './conditions';
 import { RustFlag } from './flags';
@@ -173,6 +174,7 @@ export function itemInside(head: Item, name: string, namespace: Namespace, evalu
 export function itemAt(path: Expr | undefined, namespace: Namespace, evaluation: Evaluation): Item | undefined {
   if (!path) return undefined;
   const { owner, name, target, decl } = path;
+  if (isFromScip(owner.file)) return declNamedInScip(path, evaluation);
   if (path.kind === 'apply') return itemAt(target, namespace, evaluation);
   if (path.kind === 'module') {
     const key = namespace === 'type' ? moduleFile(name, owner.file, evaluation.project) : undefined;

@@ -4,7 +4,9 @@ import { isFolderOfPacks } from '../../packs/local-source';
 import { PackError } from '../../packs/seal';
 import { isUrl } from '../../protocol/catalogue-url';
 import { InputError } from '../../protocol/input-error';
+import { isScipPath } from '../../scip/source';
 import { attempt } from '../../workspace/errors';
+import { checkoutsOf } from '../../workspace/repositories';
 import { plural } from '../shared/answer-writer';
 import { namesOf } from './loader';
 import { describeOrigin, originRecord } from './service';
@@ -13,10 +15,12 @@ import { describeOrigin, originRecord } from './service';
 export async function packsAt(engine: Engine, place: string, signal?: AbortSignal) {
   if (!isUrl(place) && !attempt(() => fs.statSync(place).isFile()) && !isFolderOfPacks(place)) return undefined;
   const source = (await engine.packRegistry()).sourceAt(place);
+  source.noteCheckouts?.(checkoutsOf(engine.repositories));
   const { packs } = await (source.refresh?.(signal) ?? source.catalogue(signal));
   if (packs.length === 0) throw new PackError(source.warnings.join('\n') || `${place} lists no pack.`);
-  const what =
-    packs.length === 1
+  const what = isScipPath(place)
+    ? `It is a SCIP index, and now the pack ${packs[0].name} with ${plural(packs[0].files, 'file')}${packs[0].hasSource ? '' : ' and no source'}.`
+    : packs.length === 1
       ? `It is a pack of ${packs[0].name} ${describeOrigin(packs[0])}.`
       : `It has ${plural(packs.length, 'pack')}: ${namesOf(packs.map(({ name }) => ({ repo: name })))}.`;
   return {
