@@ -135,7 +135,7 @@ export async function packOfIndex(index: Index, conversion: Conversion): Promise
       { graph, calls, program, files, repositories, readText, settings: {} },
       {
         ...{ name, texts, commit: '', committedAt: 0, withSource: true, maxFileBytes: maxSourceBytes },
-        ...{ guides: [], contracts: [], segments: [], scanOf: () => undefined },
+        ...{ guides: [], contracts: [], units: [], segments: [], scanOf: () => undefined },
       },
     );
     const own = documents.flatMap(({ mentions }) => mentions.find(({ isDefinition }) => isDefinition)?.moniker ?? []);

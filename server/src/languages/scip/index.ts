@@ -14,11 +14,13 @@ export function scipLanguage(family: string | undefined, read: readonly Language
     const found = moniker ? declsOf(moniker, site.owner.file, read, evaluation) : [];
     return found.length === 1 ? found[0] : undefined;
   };
+  // A moniker may name a declaration in any language.
+  const hosts = ['scip', ...read.map(({ name, family = name }) => family)];
   return {
     name: 'scip',
     family,
     preludes: [],
-    dialects: [{ name: scipDialectOf(family), extensions: [] }],
+    dialects: [{ name: scipDialectOf(family), extensions: [], hosts }],
     rules: {},
     standard: { string: '' },
     explicitExports: true,

@@ -76,7 +76,8 @@ async function linkUsesIn(loader: Loader, offers: readonly Offer[]): Promise<voi
       const mayUse = needsNoImport(family)
         ? pack.families.includes(family)
         : (name === 'default' ? direct : dependants).has(pack);
-      if (mayUse) candidates.add(pack);
+      // The files that a SCIP index adds to a checkout need no package to use it.
+      if (mayUse || pack.name === `${repo}.scip`) candidates.add(pack);
     }
   }
   await loader.load([...candidates].sort((a, b) => Number(direct.has(b)) - Number(direct.has(a))));
