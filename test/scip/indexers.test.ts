@@ -24,6 +24,8 @@ export class Money {
 export function parse(text: string): Money {
   return new Money([1].map(round)[0]);
 }
+export const sizes: number[] | undefined = [];
+export const first = () => sizes![0];
 `,
   'cart/package.json': '{"name":"cart","version":"1.0.0","dependencies":{"@shop/money":"^1.0.0"}}',
   'cart/tsconfig.json': tsconfig,
@@ -65,6 +67,14 @@ impl Area for Square {
     }
 }
 pub fn double() {}
+pub enum Size {
+    Big(u8),
+}
+pub fn grow(size: Size) -> Size {
+    match size {
+        Size::Big(by) => Size::Big(by + 1),
+    }
+}
 `,
   'app/Cargo.toml':
     '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\ngeo-kit = { path = "../geo", version = "0.3" }\n',
@@ -162,4 +172,10 @@ test('does not show a source that has changed since it was indexed', async () =>
   expect(text).toContain('has changed since the index was made');
   expect(text).toContain('is not beside the index');
   copy.remove();
+});
+
+test('takes neither a pattern nor a non-null index for a call', async () => {
+  const { callers } = await openAs({ money: 'index', geo: 'index' });
+  expect(await callers('sizes')).toEqual([]);
+  expect(await callers('Size.Big')).toEqual(['geo/src/shapes.rs:22']);
 });

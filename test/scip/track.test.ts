@@ -109,3 +109,29 @@ test('reads no source outside the folder of the index', async () => {
     ['maths/linked/private.zig', undefined],
   ]);
 });
+
+test("links Java that Clew reads to an index, and does not choose among the index's overloads", async () => {
+  const org = organisation({
+    'sums/Sum.java':
+      'package acme.sums;\npublic class Sum {\n  public static int of(int a) {}\n  public static int of(int a, int b) {}\n  public static int zero() {}\n}\n',
+    'user/Use.java': 'import acme.sums.Sum;\nclass Use {\n  void run() {\n    Sum.zero();\n    Sum.of(1, 2);\n  }\n}\n',
+  });
+  const definitions: [number[], string][] = [
+    [[1, 13, 16], ''],
+    [[2, 20, 22], 'of().'],
+    [[3, 20, 22], 'of(+1).'],
+    [[4, 20, 24], 'zero().'],
+  ];
+  const occurrences = definitions.map(([range, member]) => ({
+    range,
+    roles: 1,
+    symbol: `semanticdb maven maven/acme/sums 1.0 acme/sums/Sum#${member}`,
+  }));
+  const file = path.join(org.rootOf('sums'), 'index.scip');
+  fs.writeFileSync(file, encode({ relativePath: 'Sum.java', occurrences }));
+  const { ask, engine } = await org.open(['user']);
+  await ask('track_repository', { path: file });
+  expect(callersIn(await ask('get_callers', { symbol: 'Sum.zero' }))).toEqual(['user/Use.java:4']);
+  const sites = engine.graph.edgesIn(engine.graph.file('user/Use.java')!).filter(({ name }) => name === 'of');
+  expect(sites.map(({ confidence }) => confidence)).toEqual(['inferred', 'possible']);
+});

@@ -2,6 +2,7 @@ import { Flag, has, isCallable, isClassLike, type Decl, type Expr, type Use } fr
 import type { Confidence, EdgeKind, SymbolRef } from '../graph/model';
 import { callOf } from '../languages/kit/calls';
 import type { Resolution } from '../languages/kit/types';
+import { isOverloadFromScip } from '../languages/scip/monikers';
 import type { Evaluator } from './evaluator';
 import { monikerOf } from './monikers';
 import { isVariable } from './resolutions';
@@ -85,6 +86,7 @@ function findTarget(ev: Evaluator, site: Expr): SiteTarget {
   // One of several alternatives is a likely target, and the site stays possible for its namesakes.
   const isAmbiguous = Boolean(
     (meant && language.hasConditionalVariants?.(meant, site, ev)) ||
+    (meant && language.overloads && isOverloadFromScip(meant)) ||
     named.others?.some(
       (other) => other.members.at(0)?.decl !== named.members.at(0)?.decl || other.type?.is === 'unknown',
     ),

@@ -2,7 +2,7 @@
 import { addDecl, addExpr, createFacts } from '../facts/create';
 import { Flag, isClassLike, type Decl, type DeclKind, type FileFacts } from '../facts/facts';
 import { familyOf, languageOfPath } from '../languages';
-import { scipDialectOf } from '../languages/scip';
+import { hasPackageClause, scipDialectOf } from '../languages/scip';
 import { kindOf, type Mention, type PlacedDocument } from './document';
 import type { Information } from './schema';
 
@@ -59,6 +59,8 @@ export function declare(
   };
 
   const definitions = mentions.filter(({ isDefinition }) => isDefinition);
+  if (hasPackageClause(family))
+    facts.namespace = /^package ([\w.]+)/m.exec(text)?.[1] ?? definitions.at(-1)?.moniker.place.join('.') ?? '';
   definitions.forEach((mention, i) => {
     const { symbol, moniker, suffix, at, end } = mention;
     const information = about.get(symbol);

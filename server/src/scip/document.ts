@@ -38,7 +38,7 @@ function withMoniker({ manager, package: name, version, descriptors }: ScipSymbo
   const { suffix, overload } = descriptors[descriptors.length - 1];
   if (suffix === ')' || suffix === ']') return undefined;
   const moniker: ForeignMoniker = {
-    ...{ ecosystem: ecosystems.get(manager) ?? manager, package: name, version },
+    ...{ ecosystem: ecosystems.get(manager) ?? manager, package: name.replace(/^maven\/(.*)\//, '$1:'), version },
     place: placeWords(descriptors.flatMap((one) => (one.suffix === '/' ? one.name : []))),
     names: [],
     overload: overload || undefined,

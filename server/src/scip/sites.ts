@@ -12,8 +12,10 @@ export interface Target {
   name: string;
 }
 
-/** After a name: type arguments, a macro's mark or an optional call's, and then the arguments. */
-const argumentList = /^(?:(?:::)?<[^;=&|\n]*?>|\?\.)?[ \t]*\(|^![ \t]*[([{]/;
+/** After a name: type arguments or the mark of an optional call, and then the arguments. */
+const argumentList = /^(?:(?:::)?<[^;=&|\n]*?>|\?\.)?[ \t]*\(/;
+/** In Rust, `Some(x) =>` takes a value apart. */
+const pattern = /^\([^()]*\)+\s*(?:=>|= |\| |if )/;
 /** The statements that import or pass on names, in the languages whose indexers give them no role. */
 const importStatements: Partial<Record<string, RegExp>> = {
   'scip-typescript':
@@ -52,7 +54,7 @@ export function addSites(
     while (holder.parent && holder.kind === 'field' && !isClassLike(holder.parent.kind)) holder = holder.parent;
     const statement = statements.find(({ index, 0: all }) => index <= at && at < index + all.length);
     const name = text.slice(at, end).replace(/^['"`]|['"`]$/g, '') || target.name;
-    const added = site(holder, statement ? 'import' : useOf(mention, target, text), name, at, target);
+    const added = site(holder, statement ? 'import' : useOf(mention, target, text, facts.dialect), name, at, target);
     // No override takes a call through `super`.
     if (/\bsuper(\(\))?\.$/.test(text.slice(Math.max(0, at - 9), at))) added.target = inherited;
     if (!sitesIn.has(holder)) sitesIn.set(holder, new Map());
@@ -111,7 +113,7 @@ export function addSites(
   for (const name of packages) addExpr(module, 'module', name, 1, 0);
 }
 
-function useOf({ at, end, occurrence: { roles } }: Mention, { kind }: Target, text: string): Use {
+function useOf({ at, end, occurrence: { roles } }: Mention, { kind }: Target, text: string, dialect: string): Use {
   if (roles & Role.Import) return 'import';
   if (roles & Role.Write || /^[ \t]*[-+*/|&]?=[^=>]/.test(text.slice(end, end + 8)))
     return isCallable(kind) || isClassLike(kind) || kind === 'type' ? 'read' : 'write';
@@ -119,7 +121,9 @@ function useOf({ at, end, occurrence: { roles } }: Mention, { kind }: Target, te
   if ((kind === 'constructor' || kind === 'class') && /\bnew\s+[\w$.]*$/.test(before) && text[end] !== '.')
     return 'new';
   if (kind === 'namespace' || kind === 'interface' || kind === 'type' || kind === 'trait') return 'read';
-  if (argumentList.test(text.slice(end, end + 200))) return 'call';
+  const after = text.slice(end, end + 200);
+  if (dialect === 'scip-rust' && !isCallable(kind) && pattern.test(after)) return 'read';
+  if (argumentList.test(after) || (kind === 'macro' && after.startsWith('!'))) return 'call';
   return (kind === 'function' || kind === 'class') && /(?:^|[^\w$])<$/.test(before) && /^[A-Z]/.test(text[at])
     ? 'render'
     : 'read';

@@ -8,6 +8,9 @@ import { declsOf, monikerAt } from './monikers';
 /** The dialect of an indexed file. Where Clew reads that language too, both kinds of file are of one family. */
 export const scipDialectOf = (family: string | undefined): string => (family ? `scip-${family}` : 'scip');
 
+/** Code in these families finds a declaration through the package that its file names. */
+export const hasPackageClause = (family: string | undefined): boolean => family === 'go' || family === 'java';
+
 export function scipLanguage(family: string | undefined, read: readonly Language[]): Language {
   const targetOf = (site: Expr, evaluation: Evaluation): Decl | undefined => {
     const moniker = monikerAt(site);
@@ -26,13 +29,16 @@ export function scipLanguage(family: string | undefined, read: readonly Language
     explicitExports: true,
     contractsByEdges: true,
     extensions: 'anywhere',
+    packageOf: hasPackageClause(family)
+      ? read.find((one) => (one.family ?? one.name) === family)?.packageOf
+      : undefined,
     resolve(site, evaluation) {
       const moniker = monikerAt(site);
       if (!moniker) return resolvedToType(unknown);
       const found = declsOf(moniker, site.owner.file, read, evaluation);
       if (found.length === 1)
         return found[0].parent ? resolution([{ decl: found[0], env: noEnv }]) : resolvedToType(staticOf(found[0]));
-      if (found.length > 1 || !('names' in moniker) || moniker.key) return resolvedToType(unknown);
+      if (found.length > 1 || !('names' in moniker)) return resolvedToType(unknown);
       return resolvedToType(
         external(moniker.package + (moniker.names.length > 0 ? `#${moniker.names.join('.')}` : '')),
       );

@@ -1,5 +1,15 @@
 // From the target that a SCIP index gives a site to a declaration in the workspace.
-import { enclosing, Flag, has, isCallable, lastName, type Decl, type Expr, type FileFacts } from '../../facts/facts';
+import {
+  childrenNamed,
+  enclosing,
+  Flag,
+  has,
+  isCallable,
+  lastName,
+  type Decl,
+  type Expr,
+  type FileFacts,
+} from '../../facts/facts';
 import type { Evaluation, Project } from '../kit/evaluation';
 import type { Language } from '../kit/language';
 import { baseNameOf, folderOf, foldersUp, repoOf } from '../kit/paths';
@@ -32,6 +42,10 @@ const parsed = (holder: Expr | undefined): Moniker | undefined =>
 export const monikerAt = (site: Expr): Moniker | undefined => parsed(site.args.at(0));
 
 export const isFromScip = ({ dialect }: FileFacts): boolean => dialect.startsWith('scip');
+
+/** An index has no parameters, so the arguments of a call cannot choose among its overloads. */
+export const isOverloadFromScip = ({ file, kind, name, parent }: Decl): boolean =>
+  isCallable(kind) && isFromScip(file) && parent !== undefined && childrenNamed(parent, name).length > 1;
 
 /** For a language with path rules of its own, which do not apply to a site from an index. */
 export function declNamedInScip(site: Expr, evaluation: Evaluation): Decl | undefined {
