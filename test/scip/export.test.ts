@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parseSymbol } from '../../server/src/scip/symbols';
 import { program, sandbox } from '../support/clew-process';
 import { callersIn, scip } from './support';
@@ -89,4 +89,18 @@ test('writes the same bytes to standard output, from another cache', () => {
 test('is tracked again with its calls', () => {
   box.json(['track', box.at('shop/index.scip')], { cwd: 'empty' });
   expect(callersIn({ data: box.json(['callers', 'round'], { cwd: 'empty' }) })).toEqual(['shop/src/my cart.ts:8']);
+});
+
+test("lets Go that Clew reads reach a tracked index's methods in other files than their type's", () => {
+  const go = sandbox({
+    'flags/go.mod': 'module example.com/flags\n',
+    'flags/set.go': 'package flags\n\ntype Set struct{}\n',
+    'flags/bool.go': 'package flags\n\nfunc (s *Set) Bool() {\n}\n',
+    'tool/go.mod': 'module example.com/tool\n\nrequire example.com/flags v1.0.0\n',
+    'tool/main.go': 'package main\n\nimport "example.com/flags"\n\nfunc run(set *flags.Set) {\n\tset.Bool()\n}\n',
+  });
+  onTestFinished(go.close);
+  go.run(['export', '--format', 'scip', '--out', 'index.scip'], { cwd: 'flags' });
+  go.json(['track', go.at('flags/index.scip')], { cwd: 'tool' });
+  expect(callersIn({ data: go.json(['callers', 'Set.Bool'], { cwd: 'tool' }) })).toEqual(['tool/main.go:6']);
 });

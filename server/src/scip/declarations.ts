@@ -53,7 +53,7 @@ export function declare(
     const type = byNames.get(`${moniker.place.join()} ${outer.join()}`);
     if (type && !block && !moniker.trait) return type;
     // A member outside its type, as in a Rust impl or with a Go receiver.
-    const start = block ? block.index + block[0].search(/\S/) : at;
+    const start = block ? block.index + block[0].search(/\S/) : positions.indentedStart(at);
     const whole = [start, Math.max(positions.blockEnd(start), at + 1)];
     return add('extension', holderName, Flag.Hidden, around.kind === 'namespace' ? around : module, start, whole);
   };

@@ -90,10 +90,11 @@ export function addSites(
       );
   }
 
-  // rust-analyzer gives no relationships, but an impl's heading names the type and the trait.
+  // An extension's heading names its type and, in Rust, the trait, for which rust-analyzer gives no relationship.
   for (const extension of decls.filter(({ kind }) => kind === 'extension')) {
     const own = mentions.find(({ symbol }) => declared.get(symbol)?.parent === extension);
-    const heading = [...(sitesIn.get(extension) ?? [])];
+    // A receiver is written inside its method.
+    const heading = [extension, extension.children[0]].flatMap((part) => [...(sitesIn.get(part) ?? [])]);
     const named = (name: string | undefined) => heading.find(([symbol]) => name && targetOf(symbol)?.name === name);
     const [type, trait] = [named(extension.name), named(own?.moniker.trait)];
     if (own)
