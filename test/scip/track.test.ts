@@ -113,14 +113,15 @@ test('reads no source outside the folder of the index', async () => {
 test("links Java that Clew reads to an index, and does not choose among the index's overloads", async () => {
   const org = organisation({
     'sums/Sum.java':
-      'package acme.sums;\npublic class Sum {\n  public static int of(int a) {}\n  public static int of(int a, int b) {}\n  public static int zero() {}\n}\n',
-    'user/Use.java': 'import acme.sums.Sum;\nclass Use {\n  void run() {\n    Sum.zero();\n    Sum.of(1, 2);\n  }\n}\n',
+      'package acme.sums;\npublic class Sum {\n  public static int of(int a) {}\n  public static int of(int a, int b) {}\n  public static int half(int a) {}\n}\n',
+    'user/Use.java':
+      'import acme.sums.Sum;\nclass Use {\n  void run() {\n    Sum.half(2);\n    Sum.of(1, 2);\n  }\n}\n',
   });
   const definitions: [number[], string][] = [
     [[1, 13, 16], ''],
     [[2, 20, 22], 'of().'],
     [[3, 20, 22], 'of(+1).'],
-    [[4, 20, 24], 'zero().'],
+    [[4, 20, 24], 'half().'],
   ];
   const occurrences = definitions.map(([range, member]) => ({
     range,
@@ -131,7 +132,7 @@ test("links Java that Clew reads to an index, and does not choose among the inde
   fs.writeFileSync(file, encode({ relativePath: 'Sum.java', occurrences }));
   const { ask, engine } = await org.open(['user']);
   await ask('track_repository', { path: file });
-  expect(callersIn(await ask('get_callers', { symbol: 'Sum.zero' }))).toEqual(['user/Use.java:4']);
+  expect(callersIn(await ask('get_callers', { symbol: 'Sum.half' }))).toEqual(['user/Use.java:4']);
   const sites = engine.graph.edgesIn(engine.graph.file('user/Use.java')!).filter(({ name }) => name === 'of');
-  expect(sites.map(({ confidence }) => confidence)).toEqual(['inferred', 'possible']);
+  expect(sites.map(({ confidence }) => confidence)).toEqual(['possible']);
 });

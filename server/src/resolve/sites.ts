@@ -81,12 +81,12 @@ function findTarget(ev: Evaluator, site: Expr): SiteTarget {
     invokes || isUnlisted || site.use === 'extends' || site.use === 'render' ? throughAliases(ev, named) : named;
   const found = (site.use === 'read' || site.use === 'write') && isOnlyInitialValue(named, followed) ? named : followed;
   const meant = targetOf(ev, site, found);
+  if (meant && language.overloads && isOverloadFromScip(meant)) return targetless(site, true);
   const target = meant && (language.edgeTarget?.(meant, site, ev) ?? meant);
   const symbol = target ? ev.project.program.symbolOf(target) : -1;
   // One of several alternatives is a likely target, and the site stays possible for its namesakes.
   const isAmbiguous = Boolean(
     (meant && language.hasConditionalVariants?.(meant, site, ev)) ||
-    (meant && language.overloads && isOverloadFromScip(meant)) ||
     named.others?.some(
       (other) => other.members.at(0)?.decl !== named.members.at(0)?.decl || other.type?.is === 'unknown',
     ),

@@ -110,6 +110,8 @@ export function addSites(
       if (target) member.bases = [site(member, 'none', member.name, member.at, target)];
     }
   }
+  // Any arguments fit, since the index does not say which do.
+  for (const decl of decls) if (isCallable(decl.kind)) addDecl(facts, 'parameter', '', Flag.Hidden | Flag.Rest, decl);
   // These choose the packs to load.
   for (const name of packages) addExpr(module, 'module', name, 1, 0);
 }
