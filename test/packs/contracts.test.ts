@@ -109,3 +109,15 @@ test('a check does not fail on a fault that lies wholly within packs, unless it 
   const own = await ask('contracts', { action: 'check' });
   expect([own.failed, faultsOf(own)]).toEqual([false, []]);
 });
+
+test("a consumer's check sees that the pack at its host lacks the route", async () => {
+  const org = organisation({
+    ...shop,
+    'web/index.ts': "export const all = () => fetch('http://orders/api/invoices');\n",
+  });
+  const check = async ({ ask }) =>
+    (await ask('contracts', { action: 'check' })).data.findings.filter(({ repo }) => repo === 'web');
+  const expected = await check(await org.together());
+  expect(expected).toMatchObject([{ severity: 'error' }]);
+  expect(await check(await org.withOnly(['web']))).toEqual(expected);
+});

@@ -1,4 +1,5 @@
 // Brings in the packs at the other ends of contracts.
+import { ofType } from '../../contracts/detections';
 import { hasContracts } from '../../contracts/included';
 import { kindOfId, type ContractReport, type Role } from '../../contracts/model';
 import type { SourceFile } from '../../graph/model';
@@ -7,7 +8,7 @@ import type { ListedContract } from '../../packs/format';
 import { contractKeys, Mark, rootKey, serviceKey, serviceOfId, wordsOf } from '../../packs/index-keys';
 import { externalModulesOf } from '../../packs/modules';
 import type { Pack } from '../../packs/pack';
-import { checkoutsOf } from '../../workspace/repositories';
+import { checkoutsOf, packOf } from '../../workspace/repositories';
 import { filesAt } from '../../workspace/revision';
 import { contractIndexOf, contractsIn, contractsOf } from '../contracts/service';
 import type { Loader } from './loader';
@@ -168,5 +169,17 @@ export async function linkLocalContracts(loader: Loader, base?: string): Promise
     );
     sides.push(...before);
   }
+  await includeContracts(loader, addressedByName(loader));
   await linkOtherEnds(loader, sides);
+}
+
+/** The packs whose names are the hosts of the checkouts' requests. One that lacks the route has no key for it. */
+function addressedByName({ engine, directory }: Loader): ListedPack[] {
+  const requests = ofType(
+    contractIndexOf(engine).scans.all.flatMap(({ detections = [] }) => detections),
+    'request',
+  );
+  return requests
+    .filter(({ site }) => !packOf(engine.repositories, site.repo))
+    .flatMap(({ url }) => directory.packs.get(/^\w+:\/\/([\w-]+)/.exec(url)?.[1] ?? '') ?? []);
 }
