@@ -7,7 +7,8 @@ import typescript from 'typescript-eslint';
 
 /** A folder of server/src imports only from rows above its own. */
 const rows = [
-  ['protocol', 'facts', 'workspace'],
+  ['protocol'],
+  ['facts', 'workspace'],
   ['languages', 'store', 'graph'],
   ['frameworks'],
   ['extract', 'resolve', 'search'],

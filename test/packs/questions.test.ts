@@ -35,6 +35,16 @@ describe('callers across packs equal those of the sources indexed together', () 
 
   const languages: [string, string, Record<string, string>][] = [
     [
+      'CommonJS',
+      'postEntry',
+      {
+        'lib/package.json': npm('ledger', {}, '1.0.0', { main: 'index.js' }),
+        'lib/index.js': 'exports = module.exports = function postEntry() {};\n',
+        'app/package.json': npm('app', { ledger: '1' }),
+        'app/index.js': "const post = require('ledger');\nfunction run() {\n  post();\n}\n",
+      },
+    ],
+    [
       'Python',
       'Ledger.post',
       {
@@ -53,6 +63,19 @@ describe('callers across packs equal those of the sources indexed together', () 
           'package book\ntype Ledger struct{}\nfunc New() *Ledger { return nil }\nfunc (l *Ledger) Post() {}\n',
         'app/go.mod': 'module example.com/acme/app\nrequire example.com/acme/ledger v1.0.0\n',
         'app/main.go': 'package main\nimport "example.com/acme/ledger/book"\nfunc main() { book.New().Post() }\n',
+      },
+    ],
+    [
+      'Go, through an interface of a package that does not know the type',
+      'Ledger.Post',
+      {
+        'lib/go.mod': 'module example.com/acme/ledger\n',
+        'lib/book.go': 'package ledger\ntype Ledger struct{}\nfunc (l *Ledger) Post() {}\n',
+        'app/go.mod': 'module example.com/acme/app\n',
+        'app/run.go': 'package app\ntype Poster interface{ Post() }\nfunc Run(p Poster) { p.Post() }\n',
+        'main/go.mod':
+          'module example.com/acme/main\nrequire example.com/acme/ledger v1.0.0\nrequire example.com/acme/app v1.0.0\n',
+        'main/main.go': 'package main\n',
       },
     ],
     [
@@ -108,6 +131,7 @@ describe('callers across packs equal those of the sources indexed together', () 
     const up = await org.withOnly([]);
     const { callers } = (await up.ask('get_callers', { symbol })).data;
     expect(sitesOf(callers)).toEqual([expect.stringMatching(/^app\/.*:3$/)]);
+    if ('main/main.go' in files) return;
     const down = await org.open(['app'], { home: `${org.home}-2` });
     await down.ask('track_repository', { path: `${org.packs}/lib.clewpack` });
     expect((await down.ask('get_call_chain', { symbol: callers[0].id })).text).toContain(symbol);

@@ -4,8 +4,11 @@ import { familyOfDialect } from '../languages';
 import { cached } from '../protocol/cached';
 import type { Replica } from '../resolve/codebase';
 
-const writtenName = (expr: Expr): string =>
-  expr.kind === 'cast' && expr.target ? writtenName(expr.target) : expr.name;
+function writtenName(expr: Expr): string {
+  if (expr.kind === 'decl') return expr.decl?.name ?? '';
+  const inner = expr.kind === 'assign' ? expr.args.at(0) : expr.kind === 'cast' && expr.target;
+  return inner ? writtenName(inner) : expr.name;
+}
 
 /**
  * The names under which each repository offers a symbol: its own, and those that exports, imports and constants give

@@ -2,10 +2,16 @@
 import { isParameter, segmentsOf } from '../contracts/addresses';
 import { kindOfId, type Role } from '../contracts/model';
 import { Flag, has } from '../facts/facts';
+import { hashText } from '../facts/hash';
+import { cached } from '../protocol/cached';
 import type { Replica } from '../resolve/codebase';
 import { foldName, termsOf } from '../search/words';
+import { moduleOfExternal, namesEveryModule, overlap } from './modules';
 
-/** How a pack has a key. The bits above these count the symbols with a search term, up to 31. */
+/**
+ * How a pack has a key. A search term has none of these from `Unproved` on, and counts its symbols there, up to 31. A name's
+ * higher bits are those of `moduleBit`.
+ */
 export const Mark = {
   /** A symbol or a file has this name. */
   Declared: 1,
@@ -15,13 +21,24 @@ export const Mark = {
   Written: 4,
   Provided: 8,
   Consumed: 16,
+  /** Of the open sites, one has a receiver of unknown type. */
+  Unproved: 32,
+  /** Of the open sites, one names no module: a type, a value that is not called, or a global. */
+  Unplaced: 64,
 } as const;
+/** An open site leads into the module at this position of the pack's `uses`. */
+export const moduleBit = (position: number): number => 128 << (position % 23);
 const countShift = 5;
 export const countOf = (marks: number): number => marks >> countShift;
 
 /** Longer words are hashes and data. */
 const words = /\b[A-Za-z_]\w{1,59}\b/g;
 export const wordsOf = (text: string): string[] => text.match(words) ?? [];
+
+/** An interface that types satisfy without naming it has this method. Its marks are the `methodBits` that all such have. */
+export const interfaceKey = (method: string): string => `interface:${method}`;
+export const methodBits = (names: readonly string[]): number =>
+  names.reduce((bits, name) => bits | (1 << (hashText(name) % 30)), 0);
 
 export const termKey = (term: string): string => `~${term}`;
 
@@ -55,28 +72,44 @@ export function keysOf(
   { graph, program }: Replica,
   texts: Iterable<string>,
   contracts: readonly { id: string; role: Role }[],
-  { services, units }: Record<'services' | 'units', readonly string[]>,
+  { services, units, uses }: Record<'services' | 'units' | 'uses', readonly string[]>,
 ): [string, number][] {
   const keys = new Map<string, number>();
   const mark = (key: string, bit: number): void => void keys.set(key, (keys.get(key) ?? 0) | bit);
+  const bitsByModule = new Map<string, number>();
+  const bitsOf = (module: string): number =>
+    cached(bitsByModule, module, () =>
+      uses.reduce((bits, used, i) => (overlap(used, module) ? bits | moduleBit(i) : bits), 0),
+    );
   for (const text of texts) for (const word of new Set(wordsOf(text))) mark(word, Mark.Written);
   for (const file of graph.files()) {
     for (const symbol of file.symbols) {
       if (symbol !== file.symbols[0] && !graph.isListed(symbol)) continue;
       const name = graph.nameOf(symbol);
       mark(name, Mark.Declared);
+      const methods = graph.hasFlag(symbol, Flag.Structural)
+        ? graph.childrenOf(symbol).map((one) => graph.nameOf(one))
+        : [];
+      for (const key of methods.map(interfaceKey)) keys.set(key, (keys.get(key) ?? ~0) & methodBits(methods));
       for (const key of termsOf(name).map(termKey))
         keys.set(key, Math.min(countOf(keys.get(key) ?? 0) + 1, 31) << countShift);
     }
     const settled = new Set<number>();
-    for (const { to, at, name, external } of graph.edgesIn(file)) {
-      if (to >= 0 && !graph.hasFlag(to, Flag.Prototype)) settled.add(at);
-      else for (const one of external === undefined ? [name] : [name, nameOfExternal(external)]) mark(one, Mark.Open);
+    for (const { to, at, name, external, confidence } of graph.edgesIn(file)) {
+      settled.add(at);
+      if (external === undefined) {
+        if (to < 0 || graph.hasFlag(to, Flag.Prototype)) mark(name, Mark.Open | Mark.Unproved);
+        continue;
+      }
+      const isGlobal = confidence === 'possible' || !namesEveryModule(file);
+      const bits = bitsOf(moduleOfExternal(external, file)) || (isGlobal ? Mark.Unplaced : 0);
+      for (const one of [name, nameOfExternal(external)]) mark(one, Mark.Open | bits);
     }
     // A reference to something outside the workspace leaves no edge.
     for (const { use, kind, at, name, decl } of program.factsOnce(file)?.exprs ?? []) {
       const isLocal = decl && decl.kind !== 'import' && has(decl, Flag.Hidden);
-      if (use !== 'none' && kind !== 'module' && !isLocal && !settled.has(at)) mark(name, Mark.Open);
+      if (use !== 'none' && kind !== 'module' && !isLocal && !settled.has(at))
+        mark(name, Mark.Open | (use === 'call' ? 0 : Mark.Unplaced));
     }
   }
   for (const { id, role } of contracts)

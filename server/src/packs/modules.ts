@@ -12,6 +12,13 @@ const importless = new Set(['ruby', 'swift', 'elixir', 'lua', 'bash', 'c']);
 
 export const needsNoImport = (family: string): boolean => importless.has(family);
 
+/** Whether all that a file takes from other packages has a module in its external path. Elsewhere wildcards hide it. */
+export const namesEveryModule = ({ language }: SourceFile): boolean =>
+  ['typescript', 'go'].includes(familyOfDialect(language));
+
+/** Whether one module is the other, or lies below it. */
+export const overlap = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`) || `${b}/`.startsWith(`${a}/`);
+
 export const spelled = (module: string): string =>
   module
     .toLowerCase()

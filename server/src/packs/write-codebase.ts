@@ -99,7 +99,8 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
   );
   const services = listing.flatMap(({ source }) => source?.services ?? []);
   const shared = contracts.filter(({ origin }) => origin !== 'test');
-  out.addJson('keys', keysOf(codebase, searchable, shared, { services, units: contents.units }));
+  const uses = modulesUsedIn(codebase, name);
+  out.addJson('keys', keysOf(codebase, searchable, shared, { services, units: contents.units, uses }));
   // Threads finish their segments in any order.
   contents.segments
     .toSorted((a, b) => (a.files[0].key < b.files[0].key ? -1 : 1))
@@ -120,7 +121,7 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
     contractFiles: files.filter(({ key }) => scanOf(key)?.detections?.some(isOnWire)).length,
     families: families.sort(([, a], [, b]) => b.length - a.length).map(([family]) => family),
     provides: modulesProvidedBy(codebase, name),
-    uses: modulesUsedIn(codebase, name),
+    uses,
   };
 }
 

@@ -21,7 +21,8 @@ const packs = path.join(work, 'packs');
 const expectedFile = path.join(work, `expected-${seed}.json`);
 const { shuffled } = seeded(seed);
 
-const clew = (home: string, ...args: string[]) => measure(process.execPath, [path.join(dist, 'clew.js'), ...args], { CLEW_HOME: home });
+const clew = (home: string, ...args: string[]) =>
+  measure(process.execPath, [path.join(dist, 'clew.js'), ...args], { CLEW_HOME: home });
 const rootsOf = (repos: string[]) => repos.map((name) => path.join(corpus, name));
 const repoOf = (id: string) => id.slice(0, id.indexOf('/'));
 
@@ -33,7 +34,9 @@ async function timed<Result>(task: () => Promise<Result>) {
 /** Each proved call as `repo/path:line confidence`. */
 async function callersOf(engine: Engine, symbol: string) {
   const { data } = (await runTool(engine, 'get_callers', { symbol })) as any;
-  const sites = data.callers.flatMap(({ repo, path, line, confidence }) => (confidence === 'possible' ? [] : `${repo}/${path}:${line} ${confidence}`));
+  const sites = data.callers.flatMap(({ repo, path, line, confidence }) =>
+    confidence === 'possible' ? [] : `${repo}/${path}:${line} ${confidence}`,
+  );
   return { sites: [...new Set<string>(sites)].sort(), gaps: data.packGaps ?? [] };
 }
 
@@ -49,7 +52,11 @@ async function asker(folder = packs) {
 async function pack() {
   fs.mkdirSync(packs, { recursive: true });
   const pool = new ParserPool({ keepWarmMs: 60_000, keepsGrammars: true });
-  const parser = { parseAll: pool.parseAll.bind(pool), parseNow: pool.parseNow.bind(pool), close: async () => undefined };
+  const parser = {
+    parseAll: pool.parseAll.bind(pool),
+    parseNow: pool.parseNow.bind(pool),
+    close: async () => undefined,
+  };
   for (const name of names) {
     const file = path.join(packs, `${name}.clewpack`);
     if (!fs.existsSync(file)) fs.writeFileSync(file, (await buildPack(path.join(corpus, name), { parser })).bytes);
@@ -58,27 +65,48 @@ async function pack() {
   const { result, ms } = await timed(() => writeCatalogue(packs, packsIn(packs), path.basename));
   const sum = (field: string) => result.catalogue.packs.reduce((total, one) => total + one[field], 0);
   const index = path.join(packs, 'catalogue-index');
-  const indexBytes = result.catalogue.index.reduce((total, name) => total + fs.statSync(path.join(index, name)).size, 0);
+  const indexBytes = result.catalogue.index.reduce(
+    (total, name) => total + fs.statSync(path.join(index, name)).size,
+    0,
+  );
   printTable(
     ['Packs', 'Source files', 'Lines', 'Size', 'catalogue.json', 'Its index', 'Writing both'],
-    [result.catalogue.packs.length, sum('files'), sum('lines'), size(sum('size')), `${Math.round(fs.statSync(path.join(packs, 'catalogue.json')).size / 1000)} KB`, size(indexBytes), time(ms)],
+    [
+      result.catalogue.packs.length,
+      sum('files'),
+      sum('lines'),
+      size(sum('size')),
+      `${Math.round(fs.statSync(path.join(packs, 'catalogue.json')).size / 1000)} KB`,
+      size(indexBytes),
+      time(ms),
+    ],
   );
 }
 
 /** Indexes all the sources as one workspace, and notes the callers of some symbols that other repositories call. */
 async function together() {
-  const engine = await Engine.open({ roots: rootsOf(names), home: path.join(work, 'together'), settings: { libraries: false } });
+  const engine = await Engine.open({
+    roots: rootsOf(names),
+    home: path.join(work, 'together'),
+    settings: { libraries: false },
+  });
   const { ms } = await timed(() => engine.catchUp());
   const { graph } = engine;
   const called = new Set<number>();
   for (const file of graph.files())
-    for (const edge of graph.edgesIn(file)) if (isCall(edge) && edge.to >= 0 && graph.fileOf(edge.to).repo !== file.repo) called.add(edge.to);
+    for (const edge of graph.edgesIn(file))
+      if (isCall(edge) && edge.to >= 0 && graph.fileOf(edge.to).repo !== file.repo) called.add(edge.to);
   const byRepo = groupBy([...called].map((symbol) => graph.idOf(symbol)).sort(), repoOf);
   const expected: Record<string, string[]> = {};
-  for (const ids of shuffled([...byRepo.values()]).slice(0, sampledRepositories))
+  // Half from each ecosystem, since npm's packages are many more and far smaller.
+  const halves = [...groupBy([...byRepo.values()], ([id]) => id.includes('.go#')).values()];
+  for (const ids of halves.flatMap((some) => shuffled(some).slice(0, sampledRepositories / halves.length)))
     for (const id of shuffled(ids).slice(0, symbolsOfEach)) expected[id] = (await callersOf(engine, id)).sites;
   fs.writeFileSync(expectedFile, JSON.stringify(expected));
-  printTable(['Indexed together in', 'Peak memory', 'Repositories called by others'], [time(ms), size(process.resourceUsage().maxRSS * 1024), byRepo.size]);
+  printTable(
+    ['Indexed together in', 'Peak memory', 'Repositories called by others'],
+    [time(ms), size(process.resourceUsage().maxRSS * 1024), byRepo.size],
+  );
   await engine.close();
 }
 
@@ -90,17 +118,40 @@ async function compare() {
   const counts = { equal: 0, sites: 0, across: 0, missing: 0, extra: 0 };
   for (const [id, expected] of readExpected()) {
     const { sites, gaps } = await callersOf(engine, id);
-    const [missing, extra] = [expected.filter((site) => !sites.includes(site)), sites.filter((site) => !expected.includes(site))];
+    const [missing, extra] = [
+      expected.filter((site) => !sites.includes(site)),
+      sites.filter((site) => !expected.includes(site)),
+    ];
     counts.sites += expected.length;
     counts.across += expected.filter((site) => repoOf(site) !== repoOf(id)).length;
     counts.missing += missing.length;
     counts.extra += extra.length;
     if (missing.length + extra.length === 0) counts.equal++;
-    else console.error(id, { missing: missing.slice(0, 3), extra: extra.slice(0, 3), of: [missing.length, extra.length], gaps });
+    else
+      console.error(id, {
+        missing: missing.slice(0, 3),
+        extra: extra.slice(0, 3),
+        of: [missing.length, extra.length],
+        gaps,
+      });
   }
   printTable(
-    ['Symbols', 'With equal callers', 'Calls', 'From other repositories', 'Missing', 'Extra', 'Packs loaded', 'Peak memory'],
-    [readExpected().length, ...Object.values(counts), engine.mounts.all.size, size(process.resourceUsage().maxRSS * 1024)],
+    [
+      'Symbols',
+      'With equal callers',
+      'Calls',
+      'From other repositories',
+      'Missing',
+      'Extra',
+      'Packs loaded',
+      'Peak memory',
+    ],
+    [
+      readExpected().length,
+      ...Object.values(counts),
+      engine.mounts.all.size,
+      size(process.resourceUsage().maxRSS * 1024),
+    ],
   );
   await engine.close();
 }
@@ -113,7 +164,12 @@ async function firstQuestion(id: string, folder?: string) {
   const again = await medianOf(5, async () => (await timed(() => callersOf(engine, id))).ms);
   const loaded = [...engine.mounts.all.keys()];
   await engine.close();
-  return { ms, again, loaded, inNewProcess: async () => (await clew(home, 'callers', id, '--root', root, '--tracked', '--standalone')).ms };
+  return {
+    ms,
+    again,
+    loaded,
+    inNewProcess: async () => (await clew(home, 'callers', id, '--root', root, '--tracked', '--standalone')).ms,
+  };
 }
 
 /** The first sampled symbol of each repository. */
@@ -132,10 +188,16 @@ async function timeQuestions() {
     fs.rmSync(home, { recursive: true });
     const { inNewProcess, ...asked } = await firstQuestion(id);
     const row = { id, repos, index, local, ...asked, process: await inNewProcess() };
-    console.error(id, repos.length, row.loaded.length, [index, row.ms, row.process, row.again, local].map(time).join(' | '));
+    console.error(
+      id,
+      repos.length,
+      row.loaded.length,
+      [index, row.ms, row.process, row.again, local].map(time).join(' | '),
+    );
     rows.push(row);
   }
-  const spread = (of: (row: any) => number, show: (value: number) => string) => [0.5, 0.9, 1].map((share) => show(percentile(rows.map(of), share)));
+  const spread = (of: (row: any) => number, show: (value: number) => string) =>
+    [0.5, 0.9, 1].map((share) => show(percentile(rows.map(of), share)));
   const share = (value: number) => ratio(value, 1);
   printTable(
     [machine(), 'Median', '90%', 'Most'],
@@ -148,7 +210,9 @@ async function timeQuestions() {
     ['Repeated question', ...spread(({ again }) => again, time)],
     ['on checkouts', ...spread(({ local }) => local, time)],
   );
-  console.log(`${rows.filter(({ ms, index }) => ms <= index / 10).length} of ${rows.length} first questions take at most a tenth.\n`);
+  console.log(
+    `${rows.filter(({ ms, index }) => ms <= index / 10).length} of ${rows.length} first questions take at most a tenth.\n`,
+  );
   await timeGrowth(rows.filter(({ loaded }) => loaded.length <= names.length / 10).slice(0, 5));
 }
 
@@ -168,7 +232,10 @@ async function timeGrowth(rows: { id: string; loaded: string[] }[]) {
     }
     table.push([repoOf(id), ...[0, 1].flatMap((way) => [time(times[0][way]), ratio(times[1][way], times[0][way])])]);
   }
-  printTable(['Question about', 'In a tenth of the packs', 'All against a tenth', 'From a new process', 'All against a tenth'], ...table);
+  printTable(
+    ['Question about', 'In a tenth of the packs', 'All against a tenth', 'From a new process', 'All against a tenth'],
+    ...table,
+  );
 }
 
 ({ pack, together, compare, time: timeQuestions })[step]().then(() => process.exit(0));

@@ -7,8 +7,15 @@ import type { SourceFile, SymbolRef } from '../../graph/model';
 import { canName, familyOfDialect } from '../../languages';
 import { namesOffered } from '../../packs/aliases';
 import type { ListedPack } from '../../packs/directory';
-import { Mark, nameOfExternal } from '../../packs/index-keys';
-import { moduleOfExternal, modulesProvidedBy, modulesUsedBy, needsNoImport } from '../../packs/modules';
+import { Mark, moduleBit, nameOfExternal } from '../../packs/index-keys';
+import {
+  moduleOfExternal,
+  modulesProvidedBy,
+  modulesUsedBy,
+  namesEveryModule,
+  needsNoImport,
+  overlap,
+} from '../../packs/modules';
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
 import { packOf } from '../../workspace/repositories';
@@ -21,15 +28,19 @@ export interface Offer {
   name: string;
   /** Others may override or implement it, which they do by declaring the name. */
   isMethod: boolean;
+  /** Only its calls are wanted, and not what overrides it. */
+  callsOnly?: boolean;
+  /** It is reached through a module and not through a value, whose type an unproved site might gain. */
+  isTopLevel?: boolean;
 }
 
-function providedBy({ engine, directory }: Loader, repo: string): string[] {
+export function providedBy({ engine, directory }: Loader, repo: string): string[] {
   const pack = directory.packs.get(repo);
   return pack?.provides ?? [...modulesProvidedBy(engine, repo), ...(directory.replaced.get(repo)?.provides ?? [])];
 }
 
 /** Symbols are given by their ids, since the graph may change whenever a pack is loaded. */
-export async function linkUsersOf(loader: Loader, ids: readonly string[]): Promise<void> {
+export async function linkUsersOf(loader: Loader, ids: readonly string[], callsOnly: boolean): Promise<void> {
   const { engine, directory } = loader;
   const { graph } = engine;
   const offers = new Map<string, Offer>();
@@ -44,7 +55,10 @@ export async function linkUsersOf(loader: Loader, ids: readonly string[]): Promi
       .flatMap((symbol) => offersOf(loader, symbol, isOffered))
       .filter((offer) => offers.size < offers.set(`${offer.repo} ${offer.name} ${offer.isMethod}`, offer).size);
     if (fresh.length === 0) return;
-    await linkUses(loader, fresh);
+    await linkUses(
+      loader,
+      fresh.map((offer) => ({ ...offer, callsOnly })),
+    );
   }
 }
 
@@ -54,8 +68,9 @@ function offersOf({ engine }: Loader, symbol: SymbolRef, isOffered: (repo: strin
   if (parent < 0) return [{ repo: graph.fileOf(symbol).repo, family, name: 'default', isMethod: false }];
   const isMethod =
     graph.kindOf(symbol) === 'method' && (isClassLike(graph.kindOf(parent)) || graph.kindOf(parent) === 'extension');
+  const isTopLevel = graph.kindOf(parent) === 'module';
   return [...namesOffered(engine, symbol, isOffered)].flatMap(([repo, names]) =>
-    Array.from(names, (name) => ({ repo, family, name, isMethod })),
+    Array.from(names, (name) => ({ repo, family, name, isMethod, isTopLevel })),
   );
 }
 
@@ -70,12 +85,21 @@ async function linkUsesIn(loader: Loader, offers: readonly Offer[]): Promise<voi
   const [{ repo, family }] = offers;
   const provided = providedBy(loader, repo);
   const [direct, dependants] = [directory.usersOf(provided), directory.dependantsOf(provided)];
+  const ownName = directory.packs.get(repo)?.name ?? directory.replaced.get(repo)?.name;
+  const isProvided = (module: string): boolean => provided.some((one) => overlap(one, module));
+  /** The packs through which a module may lead to the repository, and its other versions. */
+  const onTheWay = (modules: string[]): ListedPack[] =>
+    [...directory.providersOf(modules)].filter((pack) => dependants.has(pack) || pack.name === ownName);
+  const leadsHere = (module: string): boolean => isProvided(module) || onTheWay([module]).length > 0;
   const candidates = new Set<ListedPack>();
-  for (const { name, isMethod } of offers) {
-    for (const pack of (await loader.having(name, Mark.Open | (isMethod ? Mark.Declared : 0))).keys()) {
+  for (const { name, isMethod, isTopLevel, callsOnly } of offers) {
+    const declared = isMethod && !callsOnly ? Mark.Declared : 0;
+    for (const [pack, marks] of await loader.having(name, Mark.Open | declared)) {
+      const loose = Mark.Unplaced | declared | (isTopLevel && !direct.has(pack) ? 0 : Mark.Unproved);
       const mayUse = needsNoImport(family)
         ? pack.families.includes(family)
-        : (name === 'default' ? direct : dependants).has(pack);
+        : (name === 'default' ? direct : dependants).has(pack) &&
+          ((marks & loose) !== 0 || pack.uses.some((module, i) => marks & moduleBit(i) && leadsHere(module)));
       // The files that a SCIP index adds to a checkout need no package to use it.
       if (mayUse || pack.name === `${repo}.scip`) candidates.add(pack);
     }
@@ -85,7 +109,6 @@ async function linkUsesIn(loader: Loader, offers: readonly Offer[]): Promise<voi
   const repos = new Set([repo, ...Array.from(candidates, (pack) => pack.repo)]);
   const sites = new OpenSites(engine.graph, new Set(offers.map(({ name }) => name)));
   const tests = offers.flatMap(({ name }) => (name === 'default' ? [] : wordTest(name)));
-  const isProvided = (module: string): boolean => provided.some((one) => `${module}/`.startsWith(`${one}/`));
   const mayUse = (file: SourceFile): boolean => {
     if ((!repos.has(file.repo) && packOf(engine.repositories, file.repo)) || !canName(file.language, family))
       return false;
@@ -97,16 +120,15 @@ async function linkUsesIn(loader: Loader, offers: readonly Offer[]): Promise<voi
   };
   const keys = engine.graph.files().flatMap((file) => (mayUse(file) ? file.key : []));
   const files = (): SourceFile[] => keys.flatMap((key) => engine.graph.file(key) ?? []);
-  const name = directory.packs.get(repo)?.name ?? directory.replaced.get(repo)?.name;
-  /** The packs through which a site of these names may reach the repository, and its other versions. */
   const between = (file: SourceFile): ListedPack[] => {
     const { externals, hasUnproved } = sites.in(file);
-    const modules = [
-      ...modulesUsedBy(engine, file),
-      ...externals.map((path) => moduleOfExternal(path, file)),
+    const modules = externals.map((path) => moduleOfExternal(path, file));
+    const isPlaced = modules.length > 0 && !hasUnproved && namesEveryModule(file);
+    return onTheWay([
+      ...modules,
+      ...(isPlaced ? [] : modulesUsedBy(engine, file)),
       ...((hasUnproved && directory.packs.get(file.repo)?.uses) || []),
-    ];
-    return [...directory.providersOf(modules)].filter((pack) => dependants.has(pack) || pack.name === name);
+    ]);
   };
   do await loader.load(files().flatMap(between));
   while (await loader.link(files()));

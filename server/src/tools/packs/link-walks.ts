@@ -5,6 +5,7 @@ import { repoOf } from '../../languages/kit/paths';
 import { contractsOf } from '../contracts/service';
 import { includeContracts, linkOtherEnds, sidesOf } from './link-contracts';
 import { linkBasesOf, linkSitesIn } from './link-dependencies';
+import { loadInterfacesOf } from './link-interfaces';
 import { linkUsersOf } from './link-users';
 import type { Loader } from './loader';
 
@@ -37,12 +38,14 @@ async function linkContractsAt(loader: Loader, ids: readonly string[]): Promise<
 }
 
 /** Links all that uses these symbols: directly, through a method that they override, or across a contract. */
-export async function linkInto(loader: Loader, ids: readonly string[]): Promise<void> {
+export async function linkInto(loader: Loader, ids: readonly string[], callsOnly = false): Promise<void> {
   const { dispatch } = loader.engine.calls;
   await linkBasesOf(loader, ids);
+  await loadInterfacesOf(loader, ids);
   await linkUsersOf(
     loader,
     expand(loader, ids, (symbol) => [symbol, ...dispatch.overriddenBy(symbol)]),
+    callsOnly,
   );
   await linkContractsAt(loader, ids);
 }
@@ -74,7 +77,8 @@ export async function linkWalk(
       loader.gaps.add(
         `Packs were followed from only ${maxLevelSymbols} of the ${ids.length} symbols at depth ${level - 1}.`,
       );
-    await (direction === 'down' ? linkOutOf : linkInto)(loader, ids.slice(0, maxLevelSymbols));
+    const some = ids.slice(0, maxLevelSymbols);
+    await (direction === 'down' ? linkOutOf(loader, some) : linkInto(loader, some, direction === 'up'));
     if (level >= depth) return;
     await contractsOf(engine, loader.signal);
     ids = expand(loader, ids, next).filter((id) => seen.size < seen.add(id).size);
