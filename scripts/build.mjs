@@ -60,8 +60,9 @@ async function bundle(name) {
     entryPoints: { [name]: entry, ...loads },
     outdir: dist,
     bundle: true,
-    // Less text starts faster. Names stay, for stack traces.
+    // Less text starts faster. The program's names stay, for the stack traces in its log.
     minifyWhitespace: true,
+    minifyIdentifiers: !loads,
     minifySyntax: true,
     lineLimit: 200,
     sourcemap: true,

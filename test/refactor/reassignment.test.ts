@@ -222,7 +222,7 @@ refused: import cycle
 const factor = 2;
 const os = require('os');
 function scale(n) { return n * factor; }
-function run() { return scale(2); }
+function run() { return scale(factor); }
 module.exports = { run };
 //- main.js
 console.log(require('./a').run());

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
+import { brotliDecompressSync } from 'node:zlib';
 import { assetPath } from '../../../workspace/assets';
 
 /** Part of the syntax tree of Apache DataFusion's SQL parser: an enum's variant is an object with one key. */
@@ -18,7 +19,7 @@ function load(): Bindings {
   const [require, file] = [createRequire(__filename), assetPath('sql-parser.js')];
   delete require.cache[require.resolve(file)];
   const loaded = require(file) as Bindings;
-  loaded.initSync({ module: fs.readFileSync(assetPath('sql-parser.wasm')) });
+  loaded.initSync({ module: brotliDecompressSync(fs.readFileSync(assetPath('sql-parser.br'))) });
   return loaded;
 }
 
