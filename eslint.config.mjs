@@ -15,7 +15,7 @@ const rows = [
   ['lookup'],
   ['usages', 'contracts', 'context', 'memory', 'rules', 'refactor'],
   ['unused', 'packs'],
-  ['review', 'scip'],
+  ['review', 'scip', 'architecture'],
   ['engine'],
   ['tools'],
   ['hosts'],

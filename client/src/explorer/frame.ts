@@ -82,6 +82,10 @@ export class Frame {
         return server.ask('clew/callGraph', params);
       case 'contracts':
         return server.ask('clew/contracts', {});
+      case 'architecture':
+        return server.ask('clew/architecture', params);
+      case 'architectureSites':
+        return server.ask('clew/architectureSites', params);
       case 'search':
         return server.ask('clew/search', { query: params });
       case 'suggestions':

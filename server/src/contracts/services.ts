@@ -115,6 +115,11 @@ export class Services {
     return this.names.of(this.homeOf(key), key, isCode);
   }
 
+  /** Whether the service with this home is known to run by itself, as opposed to a library. */
+  isDeployed(home: string): boolean {
+    return [...this.deployed].some((folder) => runsItsHome(folder) && this.homeOf(`${folder}/`) === home);
+  }
+
   /** Such as `cart or checkout`. */
   describe(folders: readonly string[]): string {
     return [...new Set(folders.map((folder) => this.nameOf(`${folder}/`) ?? folder))].join(' or ');

@@ -1,4 +1,5 @@
 /** What the graph explorer shows, and what passes between its webview and the extension. */
+import type { ArchitectureLevel, ArchitectureQuery, LinkSites, SitesQuery } from './messages-architecture';
 import type { Place } from './tool-definition';
 
 /** A place that may know the UTF-16 offset of its name. */
@@ -137,6 +138,8 @@ export interface ExplorerRequests {
   ready: [null, void];
   callGraph: [CallGraphQuery, CallGraph];
   contracts: [null, ContractEntry[]];
+  architecture: [ArchitectureQuery, ArchitectureLevel];
+  architectureSites: [SitesQuery, LinkSites];
   search: [string, SymbolSummary[]];
   /** Where to start when nothing is chosen yet. */
   suggestions: [null, SymbolSummary[]];

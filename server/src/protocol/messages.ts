@@ -40,6 +40,8 @@ export interface ServerRequests {
   'clew/search': [{ query: string }, SymbolSummary[]];
   'clew/suggestions': [object, SymbolSummary[]];
   'clew/callGraph': ExplorerRequests['callGraph'];
+  'clew/architecture': ExplorerRequests['architecture'];
+  'clew/architectureSites': ExplorerRequests['architectureSites'];
   'clew/contracts': [object, ExplorerRequests['contracts'][1]];
   /** `note` says what the list may have missed. */
   'clew/callers': [{ id: string }, { locations: Location[]; note: string }];

@@ -11,8 +11,17 @@ import { appliesTo, isAmong, placesOf, spellings, type Place } from './scope';
 
 const maxQuoteLength = 240;
 
+/** A violation of a check on imports or layers. */
+export interface ForbiddenImport {
+  violation: Violation;
+  what: string;
+  /** The files that it leads to; none for code outside the workspace. */
+  targets: Place[];
+}
+
 export interface Findings {
   violations: Violation[];
+  imports: ForbiddenImport[];
   /** Calls that bear a forbidden name, but whose target is not known. */
   unproved: Edge[];
   /** The files that at least one check covers. */
@@ -49,13 +58,15 @@ export function enforce(codebase: Codebase, rules: Rule[], files: readonly Sourc
     const edges = codebase.graph.edgesIn(file);
     const dependencies = own.some(({ check }) => concernsImports(check)) ? dependenciesOf(codebase, file, edges) : [];
     const vocabulary = vocabularyOf(codebase, edges, dependencies);
-    const violations = own.flatMap(({ rule, check, run }) =>
-      run({ edges, dependencies, vocabulary }).map((breach) => violation(rule, check, breach)),
+    const breaches = own.flatMap(({ rule, check, run }) =>
+      run({ edges, dependencies, vocabulary }).map((one) => ({ ...one, violation: violation(rule, check, one) })),
     );
-    const distinct = new Map(violations.map((one) => [`${one.line} ${one.message}`, one]));
+    const byLine = new Map(breaches.map((one) => [`${one.violation.line} ${one.violation.message}`, one]));
+    const distinct = [...byLine.values()].sort((a, b) => a.violation.at - b.violation.at);
+    const imports = distinct.flatMap(({ violation, what, targets }) => (targets ? { violation, what, targets } : []));
     const names = lastSteps(own.flatMap(({ check }) => check.forbidCalls ?? []));
     const unproved = edges.filter((edge) => isCall(edge) && edge.to < 0 && !edge.external && names.has(edge.name));
-    return { violations: [...distinct.values()].sort((a, b) => a.at - b.at), unproved };
+    return { violations: distinct.map((one) => one.violation), imports, unproved };
   };
   const byFile = known.get(rules) ?? new WeakMap<SourceFile, Checked>();
   known.set(rules, byFile);
@@ -68,6 +79,7 @@ export function enforce(codebase: Codebase, rules: Rule[], files: readonly Sourc
   });
   return {
     violations: all.flatMap(({ violations }) => violations),
+    imports: all.flatMap(({ imports }) => imports),
     unproved: all.flatMap(({ unproved }) => unproved),
     covered: all.map(({ file }) => file),
   };
@@ -83,6 +95,8 @@ interface Uses {
 interface Breach {
   edge: Edge;
   what: string;
+  /** Missing for a call. */
+  targets?: Place[];
 }
 
 function checker(codebase: Codebase, rule: Rule, check: Check): (uses: Uses) => Breach[] {
@@ -109,12 +123,12 @@ function checker(codebase: Codebase, rule: Rule, check: Check): (uses: Uses) => 
       (one) => one.edge.kind === 'imports' && isForbiddenImport?.(one),
     );
     const crossings = boundaries.flatMap((boundary) => (boundary ? firstCrossings(dependencies, boundary) : []));
-    const importsByLine = new Map(imports.map(({ edge }) => [edge.line, edge]));
+    const importsByLine = new Map(imports.map((one) => [one.edge.line, one]));
     const moduleOf = (edge: Edge): string =>
       edge.external?.split('#')[0] ?? (edge.to < 0 ? edge.name : graph.fileOf(edge.to).path);
     return [
       ...calls.map((edge) => ({ edge, what: `Calls ${targetOf(edge)}` })),
-      ...[...importsByLine.values()].map((edge) => ({ edge, what: `Imports ${moduleOf(edge)}` })),
+      ...[...importsByLine.values()].map((one) => ({ ...one, what: `Imports ${moduleOf(one.edge)}` })),
       ...crossings,
     ];
   };
@@ -159,7 +173,7 @@ function firstCrossings(dependencies: Dependency[], boundary: Boundary): Breach[
     // A package may be spread over several layers, and be imported for its allowed part.
     const what =
       targets.length > 0 && targets.every((target) => boundary(edge.file, target)) && boundary(edge.file, targets[0]);
-    return what ? [{ edge, what }] : [];
+    return what ? [{ edge, what, targets }] : [];
   });
   return [...groupBy(breaches, ({ what }) => what).values()].flatMap((same) => {
     const imports = same.filter(({ edge }) => edge.kind === 'imports');

@@ -2,6 +2,7 @@
 import type { ListedRule, MatchedRule, RuleProblem, Violation } from '../protocol/tools/rules';
 import type { Codebase } from '../resolve/codebase';
 import { packOf } from '../workspace/repositories';
+import type { Findings, ForbiddenImport } from './enforce';
 import type { Work } from './match';
 import { sectionOf, type Rule } from './rule';
 import { hasRuleFiles } from './rule-files';
@@ -25,14 +26,20 @@ export async function rulesFor(codebase: Codebase, work: Work & { limit?: number
   return chosen.map(({ rule, why }) => ({ ...listed(rule), why }));
 }
 
-/** In the files with these keys, or in all. */
-export async function violationsOf(codebase: Codebase, keys?: Iterable<string>): Promise<Violation[]> {
-  if (!hasRuleFiles(codebase)) return [];
+async function findingsOf(codebase: Codebase, keys?: Iterable<string>): Promise<Findings | undefined> {
+  if (!hasRuleFiles(codebase)) return undefined;
   const [{ rulebookOf }, { enforce }] = await Promise.all([import('./rulebook'), import('./enforce')]);
   const { graph } = codebase;
   const files = keys ? [...new Set(keys)].flatMap((key) => graph.file(key) ?? []) : graph.files();
-  return enforce(codebase, rulebookOf(codebase).rules, files).violations;
+  return enforce(codebase, rulebookOf(codebase).rules, files);
 }
+
+/** In the files with these keys, or in all. */
+export const violationsOf = async (codebase: Codebase, keys?: Iterable<string>): Promise<Violation[]> =>
+  (await findingsOf(codebase, keys))?.violations ?? [];
+
+export const forbiddenImportsOf = async (codebase: Codebase): Promise<ForbiddenImport[]> =>
+  (await findingsOf(codebase))?.imports ?? [];
 
 /** What is wrong in the rule files themselves. It may read all source, so an editor should ask only after a pause. */
 export async function ruleProblemsOf(codebase: Codebase): Promise<RuleProblem[]> {

@@ -11,6 +11,7 @@ import { version } from '../../../../package.json';
 import { Engine } from '../../engine/engine';
 import type { Settings } from '../../engine/settings';
 import type { InitializationOptions } from '../../protocol/messages';
+import { serveArchitecture } from './architecture';
 import { shareEngine } from '../daemon/share';
 import { followBuffers } from './buffers';
 import { offerCallHierarchy, serveCallHierarchy } from './call-hierarchy';
@@ -91,7 +92,15 @@ export function startLanguageServer(): void {
 
     const documents = followBuffers(session);
     if (hasCommands) serveRefactoring(session, () => documents.keys());
-    for (const serve of [serveRequests, serveNavigation, serveCallHierarchy, serveLenses, serveHover]) serve(session);
+    for (const serve of [
+      serveRequests,
+      serveArchitecture,
+      serveNavigation,
+      serveCallHierarchy,
+      serveLenses,
+      serveHover,
+    ])
+      serve(session);
     connection.onDidChangeConfiguration(({ settings }) => {
       const { clew } = (settings ?? {}) as { clew?: Settings };
       if (clew) engine.setSettings(clew);
