@@ -121,3 +121,23 @@ test("a consumer's check sees that the pack at its host lacks the route", async 
   expect(expected).toMatchObject([{ severity: 'error' }]);
   expect(await check(await org.withOnly(['web']))).toEqual(expected);
 });
+
+test('removing an RPC from a repository of protos names its callers in packs, whatever they call the stub', async () => {
+  const proto = (rpcs: string) => `syntax = "proto3";\npackage shop;\nservice Cart { ${rpcs} }\nmessage Req {}\n`;
+  const get = 'rpc Get(Req) returns (Req);';
+  const org = organisation({
+    'protos/cart.proto': proto(`${get} rpc Clear(Req) returns (Req);`),
+    'client/go.mod': 'module example.com/client\n',
+    'client/main.go': `package main
+import ("google.golang.org/grpc"; pb "example.com/protos/shop")
+func run(conn *grpc.ClientConn) {
+	c := pb.NewCartClient(conn)
+	c.Clear(nil, &pb.Req{})
+}
+`,
+  });
+  const { ask } = await org.withOnly(['protos']);
+  org.write({ 'protos/cart.proto': proto(get) });
+  const { findings } = (await ask('contracts', { action: 'check', base: 'HEAD' })).data;
+  expect(findings).toMatchObject([{ severity: 'error', repo: 'client', line: 5, id: 'grpc::shop.Cart::Clear' }]);
+});

@@ -264,3 +264,10 @@ test('packs leave the graph when they are no longer tracked, and never enter the
   expect((await next.ask('get_call_chain', { symbol: 'Cart.price' })).text).not.toContain('money/');
   expect(repos(next)).toEqual(['cart']);
 });
+
+test('a pack that another of its name hides is named', async () => {
+  const org = organisation({ 'a/x.ts': '', 'b/y.ts': '', 'app/z.ts': '' });
+  for (const repo of ['a', 'b']) await org.pack(repo, { name: 'api' });
+  const { text } = await (await org.open(['app'])).ask('track_repository', { path: org.packs });
+  expect(text).toMatch(/[ab]\.clewpack is not used, since [ab]\.clewpack has the same name/);
+});

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import compare from 'semver/functions/compare';
 import coerce from 'semver/functions/coerce';
 import { cached } from '../protocol/cached';
@@ -18,6 +19,18 @@ export interface ListedPack extends CatalogueEntry {
 const versionOf = ({ version }: CatalogueEntry) => coerce(version, { includePrerelease: true }) ?? '0.0.0';
 const newestFirst = (a: CatalogueEntry, b: CatalogueEntry): number =>
   compare(versionOf(b), versionOf(a)) || b.committedAt - a.committedAt || (a.checksum < b.checksum ? -1 : 1);
+
+/** A sentence for each pack that no question will see. Two repositories may have been packed under one name by mistake. */
+export function hiddenAmong(packs: readonly CatalogueEntry[]): string[] {
+  return [...groupBy(packs, ({ name, version }) => `${name}/${version}`).values()].flatMap((same) => {
+    const [used, ...hidden] = same.sort(newestFirst);
+    const fileOf = ({ file }: CatalogueEntry): string => path.basename(file);
+    return hidden.map(
+      (one) =>
+        `${fileOf(one)} is not used, since ${fileOf(used)} has the same name and version. If they are different repositories, pack one with --name.`,
+    );
+  });
+}
 
 /** All the tracked catalogues as one, and who depends on whom among their packs. It never changes. */
 export class Directory {

@@ -40,9 +40,10 @@ export const grpc: Detector = {
   inFile(scan) {
     const { decls, exprs } = scan.facts;
     const calls = exprs.filter((expr) => expr.kind === 'call').map((expr) => new Call(scan, expr));
+    const stubNames = new Set(decls.filter(mayHoldStub).map(({ name }) => name));
     return [
       ...decls.flatMap((decl) => [...byBase(scan, decl), ...byDecorator(scan, decl)]),
-      ...calls.flatMap((call) => [...byRegistration(call), ...clientCall(call), ...byDescriptor(call)]),
+      ...calls.flatMap((call) => [...byRegistration(call), ...clientCall(call, stubNames), ...byDescriptor(call)]),
     ];
   },
 };
@@ -193,14 +194,20 @@ function byDescriptor(call: Call): Detection[] {
   ];
 }
 
-function clientCall(call: Call): Detection[] {
+const stubWord = /stub|client/i;
+const mayHoldStub = ({ kind, type, values }: Decl): boolean =>
+  !isCallable(kind) && [type, ...values.map((value) => calleeOf(value))].some((expr) => stubWord.test(lastName(expr)));
+
+/** A method that is no RPC, as after one was removed, is looked at only on what may be a stub. */
+function clientCall(call: Call, stubNames: ReadonlySet<string>): Detection[] {
   const { scan } = call;
   const callee = calleeOf(call.expr);
   if (callee?.kind !== 'member') return [];
   const isRpcName = [callee.name, callee.name.replace(/_?async$/i, '')].some((name) =>
     scan.workspace.protos.rpcNames.has(folded(name)),
   );
-  if (!isRpcName && !/^check/i.test(callee.name) && !/stub|client/i.test(lastName(callee.target))) return [];
+  const receiver = lastName(callee.target);
+  if (!isRpcName && !/^check/i.test(callee.name) && !stubWord.test(receiver) && !stubNames.has(receiver)) return [];
   // `promisify(client.getCart)` and the like are not followed; a wrapper that is the workspace's own is not a stub.
   const stubs = call.receivers.filter(
     (value) => value.is === 'outside' || (value.is === 'instance' && value.decl.kind === 'interface'),

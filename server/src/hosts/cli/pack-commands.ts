@@ -85,9 +85,11 @@ async function catalogue(folder: string, { json }: WorkspaceOptions): Promise<vo
     written.catalogue.packs.map(({ name, commit, file }) => ({ name, commit, file })),
     written,
   ];
+  const { hiddenAmong } = await import('../../packs/directory');
   const text = [
     `Wrote ${path.join(folder, catalogueName)} with ${plural(packs.length, 'pack')}.`,
     ...refused.map((why) => `Left out: ${why}`),
+    ...hiddenAmong(written.catalogue.packs),
   ];
   printAnswer({ text: text.join('\n'), data: { packs, refused }, failed: refused.length > 0 }, json);
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { Engine } from '../../engine/engine';
+import { hiddenAmong } from '../../packs/directory';
 import { isFolderOfPacks } from '../../packs/local-source';
 import { PackError } from '../../packs/seal';
 import { isUrl } from '../../protocol/catalogue-url';
@@ -27,6 +28,7 @@ export async function packsAt(engine: Engine, place: string, signal?: AbortSigna
     lines: [
       `${what} Packs are read-only, and loaded when a question needs them.`,
       ...source.warnings.map((why) => `Left out: ${why}`),
+      ...hiddenAmong(packs),
     ],
     data: { packs: packs.map((pack) => originRecord(pack.name, pack)), refused: source.warnings },
   };
