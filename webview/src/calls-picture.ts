@@ -1,4 +1,5 @@
 import {
+  contractKindNames,
   contractLabel,
   type CallEdge,
   type CallGraph,
@@ -23,6 +24,12 @@ const idOf = (edge: CallEdge): string => edgeId(edge.from, edge.to);
 const styleWords = { exact: '', inferred: ', inferred', dispatch: ', by dispatch', contract: ', across a contract' };
 const styleIcons = { exact: 'arrow-right', inferred: 'question', dispatch: 'type-hierarchy-sub', contract: 'plug' };
 
+/** A route is known by its looks; any other contract says its kind. */
+function crossingLabel(id: string): string {
+  const [kind] = id.split('::');
+  return kind === 'http' ? contractLabel(id) : `${contractKindNames[kind] ?? kind} ${contractLabel(id)}`;
+}
+
 function sidesOf(node: CallNode): { side: Side; count: number; open: boolean; title: string }[] {
   return (['callers', 'callees'] as const).flatMap((side) => {
     const { count = 0, open = false } = node.sides[side] ?? {};
@@ -36,7 +43,15 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
 
   function sceneNode(node: CallNode): SceneNode {
     const { id, name, spot, layer, parent } = node;
-    const common = { id, layer, parent, label: name, icon: symbolIcon(node.kind), group: node.repo || undefined };
+    const common = {
+      id,
+      layer,
+      parent,
+      label: name,
+      icon: symbolIcon(node.kind),
+      group: node.service ?? (node.repo || undefined),
+      remote: node.remote,
+    };
     if (!spot) {
       const detail = counted(
         node.folded ?? 0,
@@ -59,7 +74,7 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
       ...common,
       shortLabel: node.kind === 'module' ? undefined : name.slice(name.lastIndexOf('.') + 1),
       detail: node.kind === 'module' ? 'top level' : `${spot.path.split('/').slice(-2).join('/')}:${spot.line}`,
-      description: `${name}, ${node.kind} at ${placeText(spot)}${relation}${closed.join('')}`,
+      description: `${name}, ${node.remote ? 'remote ' : ''}${node.kind} at ${placeText(spot)}${relation}${closed.join('')}`,
       tone: id === visit.root || id === visit.to ? 'root' : undefined,
       handles,
       centre: () => actions.centre(node),
@@ -77,7 +92,7 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
       from,
       to,
       style,
-      label: contract && contractLabel(contract),
+      label: contract && crossingLabel(contract),
       description: `${nameOf(from)} calls ${nameOf(to)}${styleWords[style]}: ${counted(count, 'call site')}`,
       activate() {
         actions.select(idOf(edge));
@@ -117,6 +132,7 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
       nodes: graph.nodes.map(sceneNode),
       edges: graph.edges.map(sceneEdge),
       rooted: true,
+      isPath: visit.to !== undefined,
     },
     notes: graph.notes,
     detailsOf(id) {
@@ -126,7 +142,7 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
       return (
         edge && {
           title: `${nameOf(edge.from)} → ${nameOf(edge.to)}`,
-          body: siteRows(edge.contract ?? 'Call sites', [edge], 'from'),
+          body: siteRows(edge.contract ? crossingLabel(edge.contract) : 'Call sites', [edge], 'from'),
         }
       );
     },

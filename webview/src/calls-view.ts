@@ -1,14 +1,28 @@
 import { sideKey, type CallGraphQuery, type SymbolSummary } from '../../server/src/protocol/messages-explorer';
 import { symbolIcon } from '../../server/src/protocol/messages-icons';
 import { callsPicture, type CallActions } from './calls-picture';
-import { button, html, icon, iconButton, select } from './dom';
+import { button, chip, html, icon, iconButton, refill, select, wordButton } from './dom';
 import { ask } from './host';
+import { roleChip, roles } from './role-chips';
 import type { Visit } from './state';
 import { SymbolSearch } from './symbol-search';
 import { fileName, type Notice, type Picture, type Shell, type View } from './view';
 
 const longestHistory = 50;
 type Named = Pick<SymbolSummary, 'id' | 'name'>;
+
+/** The keys of opened sides and folds hold the id too. */
+function rename(visit: Visit, from: string, { id, name }: Named): void {
+  if (visit.root === from) Object.assign(visit, { root: id, name });
+  if (visit.to === from) Object.assign(visit, { to: id, toName: name });
+  for (const side of ['callers', 'callees'] as const) {
+    const [before, after] = [sideKey(side, from), sideKey(side, id)];
+    if (before in visit.expanded) visit.expanded[after] = visit.expanded[before];
+    visit.unfolded = visit.unfolded.map((key) =>
+      key.startsWith(`${before} `) ? after + key.slice(before.length) : key,
+    );
+  }
+}
 
 export class CallsView implements View {
   readonly toolbar: HTMLElement;
@@ -35,16 +49,19 @@ export class CallsView implements View {
     [1, 2, 3, 4, 5].map((depth) => [`${depth}`, `Depth ${depth}`]),
     (value) => this.reshape({ depth: Number(value) }),
   );
-  private readonly path = iconButton('milestone', 'Find a Path to Another Symbol', () => this.togglePath());
-  private readonly hideTests = iconButton('beaker-stop', 'Hide Tests', () => {
-    this.shell.state.hideTests = !this.shell.state.hideTests;
-    this.shell.refresh();
-  });
-  private readonly follow = iconButton('target', 'Follow the Cursor', () => {
-    this.shell.state.followCursor = !this.shell.state.followCursor;
-    this.shell.refresh();
-    void this.followCursor();
-  });
+  private readonly path = wordButton('arrow-both', 'Path to…', 'Find a Path to Another Symbol', () =>
+    this.togglePath(),
+  );
+  private readonly chips = html('div', { class: 'controls chips', role: 'group', 'aria-label': 'Options' });
+  private readonly follow = chip(
+    { title: 'Centre on the symbol at the cursor', 'data-key': 'follow' },
+    () => {
+      this.shell.state.followCursor = !this.shell.state.followCursor;
+      this.shell.refresh();
+      void this.followCursor();
+    },
+    'Follow cursor',
+  );
   private asksForTarget = false;
 
   constructor(private readonly shell: Shell) {
@@ -52,7 +69,8 @@ export class CallsView implements View {
       'div',
       { class: 'toolbar' },
       html('div', { class: 'controls wide' }, this.back, this.forward, this.search.element),
-      html('div', { class: 'controls' }, this.direction, this.depth, this.path, this.hideTests, this.follow),
+      html('div', { class: 'controls' }, this.direction, this.depth, this.path),
+      this.chips,
       this.target.element,
     );
   }
@@ -68,10 +86,10 @@ export class CallsView implements View {
     this.forward.disabled = state.position >= state.visits.length - 1;
     this.direction.value = state.direction;
     this.depth.value = `${state.depth}`;
-    this.direction.disabled = this.depth.disabled = showsPath;
+    this.direction.hidden = this.depth.hidden = this.chips.hidden = showsPath;
     this.path.disabled = !this.visit;
     this.path.setAttribute('aria-pressed', `${showsPath || this.asksForTarget}`);
-    this.hideTests.setAttribute('aria-pressed', `${state.hideTests}`);
+    refill(this.chips, [...roles.map((role) => roleChip(this.shell, role)), this.follow]);
     this.follow.setAttribute('aria-pressed', `${state.followCursor}`);
     this.target.element.hidden = !showsPath && !this.asksForTarget;
     this.target.input.placeholder = `Path from ${this.visit?.name} to ${this.visit?.toName ?? '…'}`;
@@ -104,8 +122,13 @@ export class CallsView implements View {
     const { visit } = this;
     if (!visit) return this.welcome();
     const { root, to, expanded, unfolded } = visit;
-    const { direction, depth, hideTests } = this.shell.state;
-    const graph = await ask('callGraph', { root, to, expanded, unfolded, direction, depth, hideTests });
+    const { direction, depth, hideTests, hideGenerated } = this.shell.state;
+    const graph = await ask('callGraph', { root, to, expanded, unfolded, direction, depth, hideTests, hideGenerated });
+    if (graph.renamed) {
+      rename(visit, graph.renamed.from, graph.renamed.to);
+      this.syncControls();
+      return this.load();
+    }
     const subject = JSON.stringify([root, to, direction, depth]);
     if (graph.nodes.length > 0) return { subject, ...callsPicture(graph, visit, this.actionsFor(visit)) };
     return { icon: 'search-stop', title: 'Symbol not found', text: graph.notes.join(' ') };

@@ -1,14 +1,14 @@
 import { html, iconButton, svg } from './dom';
 import { arrowheads, drawScene } from './draw';
-import { layeredLayout, type Box, type Layout } from './layout';
+import { labelHeight, layeredLayout, narrowWidth, type Box, type Layout } from './layout';
 import { outlineLayout } from './outline-layout';
-import type { Scene, SceneNode } from './scene';
+import type { Scene, SceneEdge, SceneNode } from './scene';
 import { Viewport, type Camera } from './viewport';
 
-/** Below this width, layers do not fit side by side. */
-const narrowWidth = 520;
 /** A new picture is not shrunk further than this, so that its text can be read. */
 const readableScale = 0.7;
+/** A map is opened to be seen whole, which is worth smaller text. */
+const overviewScale = 0.55;
 const comfortableScale = 0.8;
 /** So few are laid out again at every step of a resize. */
 const fewNodes = 25;
@@ -20,8 +20,21 @@ const directions: Record<string, [number, number] | undefined> = {
   ArrowDown: [0, 1],
 };
 const keyHelp =
-  'Arrow keys move between nodes. Enter opens one and Shift+Enter centres on it. ' +
+  'Arrow keys move between nodes, and on a map between edges too. Enter opens one and Shift+Enter centres on it. ' +
   'The left and right brackets show or hide its callers and callees. Plus and minus zoom, and 0 fits.';
+
+function stopsOf(scene: Scene, layout: Layout): Map<string, Box> {
+  const stops = new Map(layout.nodes);
+  for (const [id, { label }] of scene.rooted ? [] : layout.edges)
+    if (label)
+      stops.set(id, {
+        x: label.x - label.width / 2,
+        y: label.y - labelHeight / 2,
+        width: label.width,
+        height: labelHeight,
+      });
+  return stops;
+}
 
 /** Shows a scene and takes the pointer and the keys. */
 export class Canvas {
@@ -34,12 +47,16 @@ export class Canvas {
   );
   readonly viewport: Viewport;
   readonly element: HTMLElement;
+  /** The zoom buttons lie over the picture's corner, unless the page puts them elsewhere. */
+  readonly controls: HTMLElement;
   scene: Scene | undefined;
   layout: Layout | undefined;
   private subject: string | undefined;
   private laidOutWidth = 0;
   private runsAcross = true;
-  /** The node that the keys act on, and that stays in place when the picture changes around it. */
+  /** What the arrow keys move between: the nodes, and on a map the edges' labels. */
+  private stops = new Map<string, Box>();
+  /** The stop that the keys act on, and that stays in place when the picture changes around it. */
   private current: string | undefined;
   private selected: string | undefined;
   private sought = '';
@@ -48,14 +65,14 @@ export class Canvas {
 
   constructor(onMoved: () => void) {
     this.viewport = new Viewport(this.surface, this.picture, onMoved);
-    const controls = html(
+    this.controls = html(
       'div',
       { class: 'zoom', role: 'toolbar', 'aria-label': 'Zoom' },
       iconButton('zoom-out', 'Zoom Out', () => this.viewport.zoomBy(0.8)),
       iconButton('zoom-in', 'Zoom In', () => this.viewport.zoomBy(1.25)),
       iconButton('screen-full', 'Fit to View', () => this.fit()),
     );
-    this.element = html('div', { class: 'canvas' }, this.surface, controls);
+    this.element = html('div', { class: 'canvas' }, this.surface, this.controls);
     this.surface.addEventListener('click', (event) => this.onClick(event));
     this.surface.addEventListener('dblclick', (event) => this.nodeOf(this.idAt(event))?.centre?.());
     this.surface.addEventListener('keydown', (event) => this.onKey(event));
@@ -77,6 +94,7 @@ export class Canvas {
 
   clear(): void {
     this.scene = this.layout = this.subject = undefined;
+    this.stops.clear();
     this.picture.replaceChildren();
   }
 
@@ -109,19 +127,22 @@ export class Canvas {
     if (!scene || width === 0) return void (this.layout = undefined);
     const hadFocus = document.hasFocus() && this.surface.contains(document.activeElement);
     const before = this.layout;
+    const from = this.stops.get(this.current ?? '');
     const layout = (this.layout = this.layOut(scene, fresh));
     this.laidOutWidth = width;
+    this.stops = stopsOf(scene, layout);
     this.picture.replaceChildren(...drawScene(scene, layout));
     this.surface.setAttribute('aria-label', scene.title);
     this.viewport.setContent(layout.width, layout.height);
 
     const root = scene.nodes.find((node) => node.tone === 'root') ?? scene.nodes.at(0);
-    this.makeCurrent(this.nodeOf(this.current) ? this.current : root?.id);
-    const [from, to] = [before, layout].map((each) => each?.nodes.get(this.current ?? ''));
+    this.makeCurrent(this.stops.has(this.current ?? '') ? this.current : root?.id);
+    const to = this.stops.get(this.current ?? '');
+    const smallest = layout.outline ? 1 : scene.rooted ? readableScale : overviewScale;
     const { k } = this.viewport.camera;
     const fitsAsOutline = layout.outline && layout.height * k <= this.viewport.size.height;
     if (this.restoredCamera) this.viewport.camera = this.restoredCamera;
-    else if (fresh || !from || !to) this.viewport.fit(layout.outline ? 1 : readableScale, to, layout.outline);
+    else if (fresh || !from || !to) this.viewport.fit(smallest, to, layout.outline);
     else if (fitsAsOutline) this.viewport.fit(k, to, true);
     else this.viewport.panBy(layout.outline ? 0 : (from.x - to.x) * k, (from.y - to.y) * k);
     this.restoredCamera = undefined;
@@ -158,8 +179,10 @@ export class Canvas {
     const changesLayout = width !== this.laidOutWidth && Math.min(width, this.laidOutWidth) < narrowWidth;
     const mayTurn = this.viewport.isFitted && this.selected === undefined && (this.layout?.nodes.size ?? 0) <= fewNodes;
     if (!this.layout || changesLayout || (mayTurn && !this.layout.outline)) this.draw(true);
-    else if (!this.layout.outline) this.viewport.followResize();
-    const selected = this.layout?.nodes.get(this.selected ?? '');
+    // A map keeps its scale while details take some of its room.
+    else if (!this.layout.outline && (this.scene?.rooted || !this.stops.has(this.selected ?? '')))
+      this.viewport.followResize();
+    const selected = this.stops.get(this.selected ?? '');
     if (selected) this.viewport.reveal(selected);
   }
 
@@ -170,7 +193,7 @@ export class Canvas {
     if (event.detail > 1) return;
     // The details that a click opens move the picture, which must not happen within a double click.
     if (node?.centre) this.pendingClick = window.setTimeout(node.activate, doubleClickMs);
-    else (node ?? this.scene?.edges.find((edge) => edge.id === id))?.activate();
+    else (node ?? this.edgeOf(id))?.activate();
   }
 
   private onKey(event: KeyboardEvent): void {
@@ -181,7 +204,7 @@ export class Canvas {
     if (direction && event.shiftKey) this.viewport.panBy(-60 * direction[0], -60 * direction[1]);
     else if (direction) this.step(...direction);
     else if (event.key === 'Enter' && event.shiftKey) node?.centre?.();
-    else if (event.key === 'Enter' || event.key === ' ') node?.activate();
+    else if (event.key === 'Enter' || event.key === ' ') (node ?? this.edgeOf(this.current))?.activate();
     else if (event.key === '[') toggle('before');
     else if (event.key === ']') toggle('after');
     else if (event.key === '+' || event.key === '=') this.viewport.zoomBy(1.25);
@@ -191,17 +214,26 @@ export class Canvas {
     event.preventDefault();
   }
 
-  /** Moves to the nearest node in a direction. */
+  /** Moves to the nearest stop in a direction. On a map it keeps to an edge, if one leads that way. */
   private step(dx: number, dy: number): void {
-    const from = this.layout?.nodes.get(this.current ?? '');
-    if (!from || !this.layout) return;
-    const sidewaysCost = this.layout.outline && dy !== 0 ? 0 : 3;
+    const { current, layout, scene } = this;
+    const from = this.stops.get(current ?? '');
+    if (!from || !layout || !scene) return;
+    const sidewaysCost = layout.outline && dy !== 0 ? 0 : 3;
     const distance = (box: Box): number => {
-      const [x, y] = [box.x + box.width / 2 - from.x - from.width / 2, box.y - from.y];
+      const x = box.x + box.width / 2 - from.x - from.width / 2;
+      const y = box.y + box.height / 2 - from.y - from.height / 2;
       const ahead = x * dx + y * dy;
       return ahead > 1 ? ahead + sidewaysCost * Math.abs(x * dy + y * dx) : Infinity;
     };
-    const [id, box] = [...this.layout.nodes].reduce((best, next) =>
+    const followsEdges = !scene.rooted && this.runsAcross === (dx !== 0);
+    const joined = new Set(
+      scene.edges.flatMap(({ id, from, to }) =>
+        id === current ? [from, to] : from === current || to === current ? id : [],
+      ),
+    );
+    const onEdges = [...this.stops].filter(([id, box]) => followsEdges && joined.has(id) && distance(box) < Infinity);
+    const [id, box] = (onEdges.length > 0 ? onEdges : [...this.stops]).reduce((best, next) =>
       distance(next[1]) < distance(best[1]) ? next : best,
     );
     if (distance(box) === Infinity) return;
@@ -211,7 +243,7 @@ export class Canvas {
   }
 
   private makeCurrent(id: string | undefined): void {
-    if (!this.nodeOf(id)) return;
+    if (!this.stops.has(id ?? '')) return;
     this.elementOf(this.current)?.setAttribute('tabindex', '-1');
     this.current = id;
     this.elementOf(id)?.setAttribute('tabindex', '0');
@@ -237,6 +269,10 @@ export class Canvas {
 
   private nodeOf(id: string | undefined): SceneNode | undefined {
     return this.scene?.nodes.find((node) => node.id === id);
+  }
+
+  private edgeOf(id: string | undefined): SceneEdge | undefined {
+    return this.scene?.edges.find((edge) => edge.id === id);
   }
 
   private idAt({ target }: Event): string | undefined {

@@ -1,188 +1,163 @@
-import {
-  contractKindNames,
-  endLabel,
-  type ContractEnd,
-  type ContractEntry,
-  type ContractProblem,
-} from '../../server/src/protocol/messages-explorer';
-import { contractIcon } from '../../server/src/protocol/messages-icons';
-import { button, counted, html, icon, type Child } from './dom';
-import { edgeId, type EdgeStyle, type SceneEdge, type SceneNode } from './scene';
-import { fileName, open, placeRow, placeText, type Picture } from './view';
+import { contractKindNames, type ContractEntry } from '../../server/src/protocol/messages-explorer';
+import { contractList } from './contract-details';
+import { contractId, endsOf, isRequest, missingId, serviceId, servicesOf, type Flow } from './contract-flows';
+import { button, counted, html, type Child } from './dom';
+import { edgeId, type Scene, type SceneEdge, type SceneNode } from './scene';
+import type { Picture } from './view';
 
-const mostContractsListed = 100;
-const mostEndsListed = 20;
-const missingId = edgeId('missing');
-const serviceId = (name: string): string => edgeId('service', name);
-export const contractId = (id: string): string => edgeId('contract', id);
-
-const styleOf = (kind: string): EdgeStyle =>
-  kind === 'env' ? 'setting' : kind === 'topic' || kind === 'ws' ? 'message' : 'request';
-const isAlarm = (problem: ContractProblem): boolean => problem.severity !== 'info';
-const breaksCall = (problem: ContractProblem): boolean =>
-  isAlarm(problem) && (problem.type === 'orphan-consumer' || problem.type === 'mismatch');
-const weight = (entry: ContractEntry): number =>
-  Math.max(0, ...entry.problems.map(({ severity }) => ['info', 'warning', 'error'].indexOf(severity)));
-
-interface Flow {
-  from: string;
-  to: string;
-  style: EdgeStyle;
-  entries: Set<ContractEntry>;
+export interface MapActions {
+  select(id: string): void;
+  centre(service: string): void;
 }
 
-/** One flow for each pair of services and kind of contract; calls that reach nobody flow to a node of their own. */
-function flowsOf(entries: ContractEntry[]): Map<string, Flow> {
-  const flows = new Map<string, Flow>();
-  function add(from: string, to: string, style: EdgeStyle, entry: ContractEntry): void {
-    const id = edgeId(from, to, style, entry.kind);
-    const flow = flows.get(id) ?? { from, to, style, entries: new Set() };
-    flows.set(id, flow);
-    flow.entries.add(entry);
-  }
-  for (const entry of entries) {
-    const style = styleOf(entry.kind);
-    const broken = new Set(entry.problems.filter(breaksCall).flatMap((problem) => problem.service ?? []));
-    for (const { consumer, provider } of entry.links) {
-      const [from, to] = (style === 'request' ? [consumer, provider] : [provider, consumer]).map(serviceId);
-      if (from !== to) add(from, to, broken.has(consumer) ? 'broken' : style, entry);
-    }
-    for (const service of broken) {
-      const calls = entry.consumers.some((end) => end.service === service);
-      if (!calls || entry.links.some((link) => link.consumer === service)) continue;
-      const other = entry.problems.find((one) => one.type === 'mismatch' && one.service === service)?.related.at(0);
-      add(
-        serviceId(service),
-        other?.service && other.service !== service ? serviceId(other.service) : missingId,
-        'broken',
-        entry,
-      );
-    }
-  }
-  return flows;
+/** One service with its neighbours, and whether they must fit a narrow view. */
+export interface Focus {
+  service: string;
+  isNarrow: boolean;
 }
 
-function endRows(role: 'Provided by' | 'Used by', iconName: string, ends: ContractEnd[]): Child[] {
-  const rows = ends
-    .slice(0, mostEndsListed)
-    .map(({ service, spot, origin }) =>
-      placeRow(
-        iconName,
-        `${endLabel(role, { service, origin, spot })}${origin === 'code' ? '' : ` (${origin})`}`,
-        spot,
-      ),
-    );
-  return [...rows, ends.length > rows.length && html('p', { class: 'dim' }, `and ${ends.length - rows.length} more`)];
+const missingLabel = 'No provider';
+const kindName = ({ kind }: Flow): string => contractKindNames[kind] ?? kind;
+const isIn =
+  (service: string) =>
+  (end: { service?: string }): boolean =>
+    end.service === service;
+const entriesOf = (service: string, entries: ContractEntry[]): ContractEntry[] =>
+  entries.filter((entry) => [...endsOf(entry), ...entry.problems].some(isIn(service)));
+
+/** An RPC goes by its method, since the edge ends at its service. */
+const namesOf = ({ kind, entries }: Flow): string[] =>
+  [...entries].map(({ label }) => (kind === 'grpc' ? label.slice(label.lastIndexOf('.') + 1) : label));
+
+function titleOf({ from, consumer, provider = missingLabel }: Flow): string {
+  return from === serviceId(consumer) ? `${consumer} → ${provider}` : `${provider} → ${consumer}`;
 }
 
-function remarkRow(iconName: string, { message, spot }: Pick<ContractProblem, 'message' | 'spot'>): HTMLElement {
-  const attributes = { class: 'row problem', title: placeText(spot), 'data-key': `${message} ${placeText(spot)}` };
-  return button(
-    attributes,
-    () => open(spot),
-    icon(iconName),
-    html('span', {}, `${message} `, html('span', { class: 'dim' }, `${fileName(spot.path)}:${spot.line}`)),
-  );
-}
-
-function contractList(entries: ContractEntry[]): Child[] {
-  const listed = entries.toSorted((a, b) => weight(b) - weight(a)).slice(0, mostContractsListed);
-  const sections = listed.map((entry) =>
-    html(
-      'section',
-      { class: 'contract', 'aria-label': entry.label },
-      html('h3', { title: entry.id }, icon(contractIcon(entry.kind)), html('span', {}, entry.label)),
-      ...entry.problems
-        .slice(0, mostEndsListed)
-        .flatMap((problem) => [
-          remarkRow(problem.severity, problem),
-          ...problem.related.map((other) => remarkRow('arrow-small-right', other)),
-        ]),
-      ...endRows('Provided by', 'server', entry.providers),
-      ...endRows('Used by', 'call-outgoing', entry.consumers),
-    ),
-  );
-  const rest = entries.length - listed.length;
-  return [...sections, rest > 0 && html('p', { class: 'dim' }, `and ${rest} more: use the filter to find one`)];
-}
-
-export function contractsPicture(entries: ContractEntry[], select: (id: string) => void): Omit<Picture, 'subject'> {
-  const flows = flowsOf(entries);
-  const lists = new Map<string, { title: string; entries: ContractEntry[] }>();
-  const services = new Set(
-    entries.flatMap((entry) =>
-      [...entry.providers, ...entry.consumers, ...entry.problems.flatMap((one) => [one, ...one.related])].flatMap(
-        (end) => end.service ?? [],
-      ),
-    ),
-  );
-
-  // The layout breaks a cycle where it meets it first, so the services that answer no request lead.
-  const isAsked = (name: string): boolean =>
-    [...flows.values()].some(({ to, style }) => style === 'request' && to === serviceId(name));
-  const ordered = [...services].sort().sort((a, b) => Number(isAsked(a)) - Number(isAsked(b)));
-  const nodes = ordered.map((name): SceneNode => {
-    const id = serviceId(name);
-    const has = (ends: { service?: string }[]): boolean => ends.some((end) => end.service === name);
-    const provided = entries.filter((entry) => has(entry.providers)).length;
-    const used = entries.filter((entry) => has(entry.consumers)).length;
-    const problems = entries.flatMap((entry) => entry.problems).filter((problem) => problem.service === name);
-    const severity = ['error', 'warning', 'info'].find((level) =>
-      problems.some((problem) => problem.severity === level),
-    );
-    const worst = problems.filter((problem) => problem.severity === severity).length;
-    const counts = [provided > 0 && `provides ${provided}`, used > 0 && `uses ${used}`].filter(Boolean);
-    const detail = counts.join(', ') || counted(problems.length, 'finding');
-    lists.set(id, {
-      title: name,
-      entries: entries.filter((entry) => [entry.providers, entry.consumers, entry.problems].some(has)),
-    });
-    return {
-      id,
-      label: name,
-      detail,
-      icon: 'server-process',
-      description: `Service ${name}: ${detail}${severity ? `, ${counted(worst, severity === 'info' ? 'remark' : severity)}` : ''}`,
-      badge: severity ? { severity, text: `${worst}` } : undefined,
-      handles: [],
-      activate: () => select(id),
-    };
-  });
-
-  const unmet = [...new Set([...flows.values()].flatMap((flow) => (flow.to === missingId ? [...flow.entries] : [])))];
-  if (unmet.length > 0) {
-    const [label, detail] = ['No provider', counted(unmet.length, 'contract')];
-    lists.set(missingId, { title: label, entries: unmet });
-    const activate = (): void => select(missingId);
-    nodes.push({
-      id: missingId,
-      label,
-      detail,
-      icon: 'debug-disconnect',
-      tone: 'missing',
-      description: `${label}: ${detail}`,
-      handles: [],
-      activate,
-    });
-  }
-
-  const labelOf = (id: string): string => lists.get(id)?.title ?? '';
-  const edges = [...flows].map(([id, { from, to, style, entries: carried }]): SceneEdge => {
-    const [{ kind }] = carried;
-    const kindName = contractKindNames[kind] ?? kind;
-    const title = `${labelOf(from)} → ${labelOf(to)}`;
-    lists.set(id, { title, entries: [...carried] });
-    const description = `${title}: ${counted(carried.size, `${style === 'broken' ? 'broken ' : ''}${kindName} contract`)}`;
-    return { id, from, to, style, label: `${kindName} · ${carried.size}`, description, activate: () => select(id) };
-  });
-
+function serviceNode(name: string, entries: ContractEntry[], actions: MapActions): SceneNode {
+  const provided = entries.filter((entry) => entry.providers.some(isIn(name))).length;
+  const used = entries.filter((entry) => entry.consumers.some(isIn(name))).length;
+  const problems = entries.flatMap((entry) => entry.problems).filter(isIn(name));
+  const severity = ['error', 'warning', 'info'].find((level) => problems.some((problem) => problem.severity === level));
+  const worst = problems.filter((problem) => problem.severity === severity).length;
+  const counts = [provided > 0 && `provides ${provided}`, used > 0 && `uses ${used}`].filter(Boolean);
+  const detail = counts.join(', ') || counted(problems.length, 'finding');
+  const findings = severity ? `, ${counted(worst, severity === 'info' ? 'remark' : severity)}` : '';
+  const remote = entries.some((entry) => endsOf(entry).some((end) => end.remote && end.service === name));
   return {
-    scene: { title: 'Contract map', nodes, edges, rooted: false },
-    notes: [],
+    id: serviceId(name),
+    label: name,
+    shortLabel: name,
+    detail,
+    detailCut: 'end',
+    icon: remote ? 'cloud' : 'server-process',
+    remote,
+    description: `Service ${name}: ${remote ? 'remote, ' : ''}${detail}${findings}`,
+    badge: severity ? { severity, text: `${worst}` } : undefined,
+    handles: [],
+    activate: () => actions.select(serviceId(name)),
+    centre: () => actions.centre(name),
+  };
+}
+
+function missingNode(unmet: ContractEntry[], actions: MapActions): SceneNode {
+  const detail = counted(unmet.length, 'contract');
+  return {
+    id: missingId,
+    label: missingLabel,
+    detail,
+    icon: 'debug-disconnect',
+    tone: 'missing',
+    description: `${missingLabel}: ${detail}`,
+    handles: [],
+    activate: () => actions.select(missingId),
+  };
+}
+
+function flowEdge(flow: Flow, actions: MapActions): SceneEdge {
+  const { id, from, to, style, entries } = flow;
+  const carried = counted(entries.size, `${style === 'broken' ? 'broken ' : ''}${kindName(flow)} contract`);
+  const lone = entries.size === 1 ? namesOf(flow)[0] : undefined;
+  return {
+    id,
+    from,
+    to,
+    style,
+    label: lone ?? `${kindName(flow)} · ${entries.size}`,
+    description: `${titleOf(flow)}: ${carried}${lone ? `, ${lone}` : ''}`,
+    activate: () => actions.select(id),
+  };
+}
+
+/** A row for each edge of a service: what comes in above it, and what goes out below. The row stands for the edge. */
+function asOutline({ title, nodes, edges }: Scene, flows: Flow[], centre: string): Scene {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const rows = flows.flatMap((flow, i): { row: SceneNode; edge: SceneEdge }[] => {
+    const { id, from, to } = flow;
+    const other = byId.get(from === centre ? to : from);
+    if (!other) return [];
+    const row: SceneNode = {
+      ...other,
+      id,
+      parent: centre,
+      layer: from === centre ? 1 : -1,
+      detail: `${kindName(flow)} · ${namesOf(flow).join(', ')}`,
+      detailCut: 'end',
+      description: edges[i].description,
+      badge: undefined,
+      handles: other.centre ? [{ side: 'after', text: '›', title: `Go to ${other.label}`, toggle: other.centre }] : [],
+      activate: edges[i].activate,
+    };
+    const ends = from === centre ? { from, to: id } : { from: id, to };
+    return [{ row, edge: { ...edges[i], ...ends, id: edgeId('line', id), label: undefined } }];
+  });
+  rows.sort((a, b) => a.row.label.localeCompare(b.row.label, 'en'));
+  const root = nodes.filter(({ id }) => id === centre).map((node) => ({ ...node, layer: 0 }));
+  return { title, nodes: [...root, ...rows.map(({ row }) => row)], edges: rows.map(({ edge }) => edge), rooted: true };
+}
+
+export function contractsPicture(
+  entries: ContractEntry[],
+  allFlows: Flow[],
+  focus: Focus | undefined,
+  actions: MapActions,
+): Omit<Picture, 'subject'> {
+  const centre = focus && serviceId(focus.service);
+  const flows = allFlows.filter(({ from, to }) => !centre || from === centre || to === centre);
+  const services = servicesOf(entries);
+  const ends = new Set([centre, ...flows.flatMap(({ from, to }) => [from, to])]);
+  // The layout breaks a cycle where it meets it first, so the services that answer no request lead.
+  const asked = new Set(flows.filter(({ kind }) => isRequest(kind)).map(({ provider }) => provider));
+  const shown = services
+    .filter((name) => !centre || ends.has(serviceId(name)))
+    .sort((a, b) => Number(asked.has(a)) - Number(asked.has(b)));
+  const nodes = shown.map((name): SceneNode => ({
+    ...serviceNode(name, entries, actions),
+    tone: name === focus?.service ? 'root' : undefined,
+  }));
+  const unmet = [...new Set(flows.flatMap((flow) => (flow.to === missingId ? [...flow.entries] : [])))];
+  if (unmet.length > 0) nodes.push(missingNode(unmet, actions));
+  const title = focus ? `Contracts of ${focus.service}` : 'Contract map';
+  const scene = { title, nodes, edges: flows.map((flow) => flowEdge(flow, actions)), rooted: false };
+
+  const goTo = (name: string): Child =>
+    name !== focus?.service &&
+    html(
+      'div',
+      { class: 'commands' },
+      button({ class: 'secondary', 'data-key': 'centre' }, () => actions.centre(name), 'Centre Here'),
+    );
+  return {
+    scene: centre && focus.isNarrow ? asOutline(scene, flows, centre) : scene,
+    exported: scene,
+    notes: shown.length < services.length ? [`${shown.length} of ${counted(services.length, 'service')}.`] : [],
     detailsOf(id) {
-      const single = entries.find((entry) => contractId(entry.id) === id);
-      const list = single ? { title: 'Contract', entries: [single] } : lists.get(id);
-      return list && { title: list.title, body: contractList(list.entries) };
+      const flow = allFlows.find((one) => one.id === id);
+      if (flow) return { title: titleOf(flow), body: contractList([...flow.entries], flow) };
+      const service = services.find((name) => serviceId(name) === id);
+      if (service) return { title: service, body: [goTo(service), ...contractList(entriesOf(service, entries))] };
+      if (id === missingId && unmet.length > 0) return { title: missingLabel, body: contractList(unmet) };
+      const entry = entries.find((one) => contractId(one.id) === id);
+      return entry && { title: 'Contract', body: contractList([entry]) };
     },
   };
 }

@@ -42,6 +42,14 @@ export function button(attributes: Attributes, onClick: () => void, ...children:
 export const iconButton = (name: string, label: string, onClick: () => void): HTMLButtonElement =>
   button({ class: 'action', title: label, 'aria-label': label }, onClick, icon(name));
 
+/** A small button with a word beside its icon; `label` says the same at length. */
+export const wordButton = (name: string, word: string, label: string, onClick: () => void): HTMLButtonElement =>
+  button({ class: 'action worded', title: label, 'aria-label': label }, onClick, icon(name), word);
+
+/** A switch, whose box is ticked while it is `aria-pressed`. */
+export const chip = (attributes: Attributes, onClick: () => void, ...children: Child[]): HTMLButtonElement =>
+  button({ class: 'chip', ...attributes }, onClick, icon('check'), ...children);
+
 export function select(
   label: string,
   options: [string, string][],

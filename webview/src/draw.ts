@@ -1,5 +1,14 @@
 import { svg } from './dom';
-import { handleOverlap, handleWidth, labelWidth, nodeHeight, textStart, type Box, type Layout } from './layout';
+import {
+  handleOverlap,
+  handleWidth,
+  labelHeight,
+  nodeHeight,
+  remoteMark,
+  textStart,
+  type Box,
+  type Layout,
+} from './layout';
 import { legendTexts, type EdgeStyle, type Handle, type Scene, type SceneEdge, type SceneNode } from './scene';
 import { glyphOf, shortened, textWidth } from './text-metrics';
 
@@ -39,7 +48,7 @@ function drawBadge({ severity, text }: NonNullable<SceneNode['badge']>, right: n
   const width = textWidth(text, 'detail') + 26;
   return svg(
     'g',
-    { class: `badge ${severity}`, transform: `translate(${right - width - 8},-11)` },
+    { class: `badge ${severity}`, transform: `translate(${right - width - 8},-13)` },
     svg('rect', { width, height: 18, rx: 9 }),
     svg('text', { class: 'glyph', x: 4, y: 15 }, glyphOf(severity)),
     svg('text', { x: 19, y: 13 }, text),
@@ -64,10 +73,11 @@ function drawNode(node: SceneNode, { x, y, width, height }: Box, outline: boolea
     return drawHandle({ ...handle, text }, textEnd + 3 + size / 2);
   });
   const room = textEnd - textStart;
+  const mark = node.remote ? remoteMark : '';
   return svg(
     'g',
     {
-      class: `node ${node.tone ?? ''}`,
+      class: `node ${node.tone ?? ''}${node.remote ? ' remote' : ''}`,
       transform: `translate(${x},${y})`,
       role: 'button',
       tabindex: -1,
@@ -78,7 +88,11 @@ function drawNode(node: SceneNode, { x, y, width, height }: Box, outline: boolea
     svg('rect', { class: 'card', width, height, rx: 4 }),
     svg('text', { class: `glyph icon-${node.icon}`, x: 10, y: 28, 'aria-hidden': true }, glyphOf(node.icon)),
     svg('text', { class: 'label', x: textStart, y: 17 }, fittedLabel(node, room)),
-    svg('text', { class: 'detail', x: textStart, y: 32 }, shortened(node.detail, 'detail', room)),
+    svg(
+      'text',
+      { class: 'detail', x: textStart, y: 32 },
+      mark + shortened(node.detail, 'detail', room - textWidth(mark, 'detail'), node.detailCut),
+    ),
     ...handles,
     node.badge && drawBadge(node.badge, width),
   );
@@ -86,10 +100,9 @@ function drawNode(node: SceneNode, { x, y, width, height }: Box, outline: boolea
 
 function drawEdge(edge: SceneEdge, layout: Layout): SVGElement {
   const { path, label } = layout.edges.get(edge.id) ?? { path: '' };
-  const width = labelWidth(edge.label);
   return svg(
     'g',
-    { class: `edge ${edge.style}`, role: 'img', 'aria-label': edge.description, 'data-id': edge.id },
+    { class: `edge ${edge.style}`, role: 'button', tabindex: -1, 'aria-label': edge.description, 'data-id': edge.id },
     svg('title', {}, edge.description),
     svg('path', { class: 'reach', d: path }),
     edgeLine(edge.style, path),
@@ -97,8 +110,8 @@ function drawEdge(edge: SceneEdge, layout: Layout): SVGElement {
       svg(
         'g',
         { class: 'tag', transform: `translate(${label.x},${label.y})` },
-        svg('rect', { x: -width / 2, y: -9, width, height: 18, rx: 9 }),
-        svg('text', { y: 4 }, edge.label),
+        svg('rect', { x: -label.width / 2, y: -labelHeight / 2, width: label.width, height: labelHeight, rx: 9 }),
+        svg('text', { y: 4 }, shortened(edge.label ?? '', 'detail', label.width - 11, 'end')),
       ),
   );
 }

@@ -13,11 +13,16 @@ export interface Box extends Point {
   height: number;
 }
 
+/** An edge's label, by its centre. */
+export interface Label extends Point {
+  width: number;
+}
+
 export interface Layout {
   /** An outline is as wide as the view and has its handles inside the nodes. */
   outline: boolean;
   nodes: Map<string, Box>;
-  edges: Map<string, { path: string; label?: Point }>;
+  edges: Map<string, { path: string; label?: Label }>;
   groups: (Box & { name: string })[];
   width: number;
   height: number;
@@ -25,18 +30,31 @@ export interface Layout {
 
 export const nodeHeight = 40;
 export const textStart = 32;
-const widestNode = 260;
+export const labelHeight = 18;
+/** Below this width, layers do not fit side by side. */
+export const narrowWidth = 520;
 const groupTitleHeight = 16;
 const margin = 24;
 const rowGap = 12;
+const leadIn = 8;
+
+/** Text that needs more is shortened. */
+export interface Widest {
+  node: number;
+  label: number;
+}
+
+const widestIn = ({ rooted }: Scene): Widest => ({ node: 260, label: rooted ? 240 : 140 });
 
 export const handleOverlap = 6;
 export const handleWidth = (handle: Handle): number => Math.max(16, textWidth(handle.text, 'detail') + 9);
 export const labelWidth = (label = ''): number => textWidth(label, 'detail') + 12;
 
-function widthOf(node: SceneNode): number {
-  const text = Math.max(textWidth(node.label, 'label'), textWidth(node.detail, 'detail'));
-  return Math.min(widestNode, Math.ceil(text) + textStart + 20);
+export const remoteMark = 'remote · ';
+
+function widthOf({ label, detail, remote }: SceneNode, widest: Widest): number {
+  const text = Math.max(textWidth(label, 'label'), textWidth(remote ? remoteMark + detail : detail, 'detail'));
+  return Math.min(widest.node, Math.ceil(text) + textStart + 16);
 }
 
 /** Passes through the points, level with the direction of the layers at each. */
@@ -77,14 +95,16 @@ function arrange(graph: Graph, scene: Scene, keyOf: (id: string) => string): voi
 }
 
 /** Layers from left to right, or from top to bottom. On the map, nodes without edges go in rows below. */
-export function layeredLayout(scene: Scene, across: boolean): Layout {
+export function layeredLayout(scene: Scene, across: boolean, widest = widestIn(scene)): Layout {
   const ends = new Set(scene.edges.flatMap(({ from, to }) => [from, to]));
   const loose = scene.rooted ? [] : scene.nodes.filter(({ id }) => !ends.has(id));
-  if (loose.length === 0) return joinedLayout(scene, across);
+  if (loose.length === 0) return joinedLayout(scene, across, widest);
   const empty: Layout = { outline: false, nodes: new Map(), edges: new Map(), groups: [], width: 0, height: margin };
   const joined =
-    ends.size > 0 ? joinedLayout({ ...scene, nodes: scene.nodes.filter(({ id }) => ends.has(id)) }, across) : empty;
-  const width = Math.max(...loose.map(widthOf));
+    ends.size > 0
+      ? joinedLayout({ ...scene, nodes: scene.nodes.filter(({ id }) => ends.has(id)) }, across, widest)
+      : empty;
+  const width = Math.max(...loose.map((node) => widthOf(node, widest)));
   const columns = across ? Math.min(loose.length, Math.max(3, Math.floor(joined.width / (width + margin)))) : 1;
   const rowStart = (row: number): number => joined.height + row * (nodeHeight + margin);
   loose.forEach(({ id }, i) => {
@@ -96,11 +116,11 @@ export function layeredLayout(scene: Scene, across: boolean): Layout {
 }
 
 /** Each group has its own box. */
-function joinedLayout(scene: Scene, across: boolean): Layout {
+function joinedLayout(scene: Scene, across: boolean, widest: Widest): Layout {
   const graph = new Graph({ compound: true, multigraph: true });
   // Many edges between two layers need room to be told apart.
-  const ranksep = across ? Math.min(130, (scene.rooted ? 52 : 90) + 1.5 * scene.edges.length) : scene.rooted ? 36 : 48;
-  const spacing = { nodesep: !across ? 20 : scene.rooted ? rowGap : 40, edgesep: scene.rooted ? 14 : 24, ranksep };
+  const ranksep = across ? Math.min(scene.rooted ? 130 : 76, 52 + 1.5 * scene.edges.length) : scene.rooted ? 36 : 56;
+  const spacing = { nodesep: !across ? 20 : scene.rooted ? rowGap : 24, edgesep: scene.rooted ? 14 : 12, ranksep };
   graph.setGraph({ rankdir: across ? 'LR' : 'TB', marginx: margin, marginy: margin, ...spacing });
   // The library keeps ids as property names, which a symbol such as `constructor` would collide with.
   const keys = new Map(scene.nodes.map((node, i) => [node.id, `n${i}`]));
@@ -109,17 +129,18 @@ function joinedLayout(scene: Scene, across: boolean): Layout {
   groups.forEach((_, i) => graph.setNode(`g${i}`, {}));
   const layerWidths = new Map<number | undefined, number>();
   for (const node of scene.nodes)
-    layerWidths.set(node.layer, Math.max(layerWidths.get(node.layer) ?? 0, widthOf(node)));
+    layerWidths.set(node.layer, Math.max(layerWidths.get(node.layer) ?? 0, widthOf(node, widest)));
   for (const node of scene.nodes) {
     graph.setNode(keyOf(node.id), {
-      width: across ? layerWidths.get(node.layer) : widthOf(node),
+      width: across && node.layer !== undefined ? layerWidths.get(node.layer) : widthOf(node, widest),
       height: nodeHeight,
       group: node.group,
     });
     if (node.group !== undefined) graph.setParent(keyOf(node.id), `g${groups.indexOf(node.group)}`);
   }
+  const roomFor = (label = ''): number => Math.min(widest.label, Math.ceil(labelWidth(label)));
   scene.edges.forEach(({ from, to, label }, i) => {
-    const room = label ? { width: labelWidth(label), height: 18, labelpos: 'c' } : {};
+    const room = label ? { width: roomFor(label), height: labelHeight, labelpos: 'c' } : {};
     if (from !== to) graph.setEdge(keyOf(from), keyOf(to), room, `e${i}`);
   });
   layout(graph);
@@ -135,9 +156,9 @@ function joinedLayout(scene: Scene, across: boolean): Layout {
     nearestBends.get(edge.v)?.push(points[1]);
     nearestBends.get(edge.w)?.push(points[points.length - 2]);
   }
+  const [along, beside] = across ? (['x', 'y'] as const) : (['y', 'x'] as const);
   const port = (key: string, towards: Point): Point => {
     const { x, y, width, height } = graph.node(key) as Box;
-    const [along, beside] = across ? (['x', 'y'] as const) : (['y', 'x'] as const);
     const side = Math.sign(towards[along] - { x, y }[along]);
     // Calls meet at a node's handle. On the map each edge has its own place, or one coming in would seem to go out too.
     const sharing = (scene.rooted ? [towards] : (nearestBends.get(key) ?? []))
@@ -148,31 +169,38 @@ function joinedLayout(scene: Scene, across: boolean): Layout {
       ? { x: x + (side * width) / 2, y: y + share * height }
       : { x: x + share * width, y: y + (side * height) / 2 };
   };
-  const columnWidths = new Map<number, number>();
-  for (const { x, width } of scene.nodes.map(({ id }) => graph.node(keyOf(id)) as Box))
-    columnWidths.set(Math.round(x), Math.max(width, columnWidths.get(Math.round(x)) ?? 0));
+  // How thick each layer of nodes or of labels is, by its middle.
+  const thicknesses = new Map<number, number>();
+  const thicknessAt = (point: Point): number => thicknesses.get(Math.round(point[along])) ?? 0;
+  const boxes = [...[...keys.values()].map((key) => graph.node(key)), ...graph.edges().map((edge) => graph.edge(edge))];
+  for (const box of (boxes as Box[]).filter(({ width }) => width > 0))
+    thicknesses.set(Math.round(box[along]), Math.max(thicknessAt(box), across ? box.width : box.height));
+  if (across) for (const box of [...keys.values()].map((key) => graph.node(key) as Box)) box.width = thicknessAt(box);
   const edges: Layout['edges'] = new Map();
   scene.edges.forEach((edge, i) => {
     const [from, to] = [keyOf(edge.from), keyOf(edge.to)];
     if (from === to) return void edges.set(edge.id, { path: loop(boxOf(from)) });
-    const routed = graph.edge(from, to, `e${i}`) as { points: Point[] };
+    const routed = graph.edge(from, to, `e${i}`) as Point & { points: Point[] };
     const bends = routed.points.slice(1, -1);
     const [start, end] = [port(from, bends[0]), port(to, bends[bends.length - 1])];
     const handle = scene.nodes
       .find(({ id }) => id === edge.to)
       ?.handles.find(({ side }) => side === (start.x < end.x ? 'before' : 'after'));
     if (across && handle) end.x -= Math.sign(end.x - start.x) * (handleWidth(handle) - handleOverlap);
-    const label = edge.label ? bends[Math.floor(bends.length / 2)] : undefined;
-    const heading = Math.sign(end.x - start.x);
-    // An edge runs level past a column of nodes and under its label, and needs no other bend.
-    const passes = bends.flatMap((bend) => {
-      const width = columnWidths.get(Math.round(bend.x)) ?? (bend === label ? labelWidth(edge.label) : undefined);
-      if (!across) return bends.length > 1 || label ? [bend] : [];
-      return width === undefined
-        ? []
-        : [-1, 1].map((side) => ({ x: bend.x + (side * heading * width) / 2, y: bend.y }));
+    const labelled = bends.find((bend) => Math.round(bend[along]) === Math.round(routed[along]));
+    const label = edge.label && labelled ? { x: labelled.x, y: labelled.y, width: roomFor(edge.label) } : undefined;
+    const heading = Math.sign(end[along] - start[along]);
+    // An edge runs level through every layer and turns only between them, so it crosses no node and no label.
+    const border = (middle: Point, level: Point, side: number): Point => ({
+      ...level,
+      [along]: middle[along] + (side * heading * thicknessAt(middle)) / 2,
     });
-    const points = [start, ...passes, end];
+    const passes = bends.flatMap((bend) =>
+      thicknessAt(bend) > 0 ? [-1, 1].map((side) => border(bend, bend, side)) : [],
+    );
+    const [leaving, entering] = [border(graph.node(from) as Point, start, 1), border(graph.node(to) as Point, end, -1)];
+    const hasLeadIn = (end[along] - entering[along]) * heading > leadIn;
+    const points = [start, leaving, ...passes, ...(hasLeadIn ? [entering] : []), end];
     edges.set(edge.id, { path: curve(withLeadIn(points, across), across), label });
   });
   const { width = 0, height = 0 } = graph.graph() as Partial<Box>;
@@ -196,7 +224,7 @@ function withLeadIn(points: Point[], across: boolean): Point[] {
     across
       ? { x: end.x - Math.sign(end.x - before.x) * distance, y: end.y }
       : { x: end.x, y: end.y - Math.sign(end.y - before.y) * distance };
-  return [...points.slice(0, -1), back(8), back(1)];
+  return [...points.slice(0, -1), back(leadIn), back(1)];
 }
 
 /** The box around a group's nodes with room for its name. */

@@ -1,5 +1,5 @@
-import { nodeHeight, type Box, type Layout } from './layout';
-import type { Scene, SceneNode } from './scene';
+import { labelHeight, labelWidth, nodeHeight, type Box, type Label, type Layout } from './layout';
+import type { Scene, SceneEdge, SceneNode } from './scene';
 
 const rowGap = 6;
 const groupTitleHeight = 22;
@@ -7,6 +7,9 @@ const padding = 6;
 const narrowestNode = 150;
 /** Room on the right for the edges that do not follow the tree. */
 const arcRoom = 14;
+/** Between two steps of a path: room for the arrow, and where it runs. */
+const stepGap = 14;
+const stepInset = 18;
 
 /** Callers above the root and callees below it, each indented under the node that it was reached from. */
 function rowsOf(scene: Scene): SceneNode[] {
@@ -44,21 +47,39 @@ export function outlineLayout(scene: Scene, viewWidth: number): Layout {
   const rightRoom = scene.edges.every(({ from, to }) => followsTree(from, to)) ? 0 : arcRoom;
   const deepest = Math.max(1, ...rows.map((node) => Math.abs(node.layer ?? 0)));
   const spare = viewWidth - 4 * padding - rightRoom - narrowestNode;
-  const indent = Math.max(18, Math.min(28, spare / deepest));
+  const indent = scene.isPath ? 0 : Math.max(18, Math.min(28, spare / deepest));
   const width = Math.max(viewWidth, viewWidth - spare + deepest * indent);
 
   const nodes = new Map<string, Box>();
   const groups: Layout['groups'] = [];
+  const labels = new Map<SceneEdge, Label>();
   let y = padding;
   rows.forEach((node, i) => {
-    if (node.group !== undefined && node.group !== rows[i - 1]?.group) {
-      y += i > 0 ? padding : 0;
-      groups.push({ name: node.group, x: padding, y, width: width - 2 * padding, height: 0 });
-      y += groupTitleHeight;
-    } else if (i > 0 && (node.group !== rows[i - 1].group || node.parent === undefined)) y += padding;
     const x = 2 * padding + Math.abs(node.layer ?? 0) * indent;
-    nodes.set(node.id, { x, y, width: width - 2 * padding - rightRoom - x, height: nodeHeight });
-    y += nodeHeight + rowGap;
+    const box = { x, y, width: width - 2 * padding - rightRoom - x, height: nodeHeight };
+    const isCaller = (node.layer ?? 0) < 0;
+    const [from, to] = isCaller ? [node.id, node.parent] : [node.parent, node.id];
+    const edge = scene.edges.find((one) => one.from === from && one.to === to);
+    // A label has a line of its own beside the node, on the side of its parent.
+    function addLabel(inset: number): void {
+      if (!edge?.label) return;
+      const room = Math.min(box.width - inset, Math.ceil(labelWidth(edge.label)));
+      labels.set(edge, { x: x + inset + room / 2, y: y + labelHeight / 2, width: room });
+      y += labelHeight + 2;
+    }
+    const entersGroup = node.group !== undefined && node.group !== rows[i - 1]?.group;
+    if (i > 0 && (node.group !== rows[i - 1].group || node.parent === undefined)) y += padding;
+    if (scene.isPath) addLabel(stepInset + 10);
+    if (scene.isPath && edge) y += edge.label ? padding - 2 : entersGroup ? 0 : stepGap;
+    if (entersGroup) {
+      groups.push({ name: node.group ?? '', x: padding, y, width: width - 2 * padding, height: 0 });
+      y += groupTitleHeight;
+    }
+    if (!isCaller && !scene.isPath) addLabel(0);
+    nodes.set(node.id, { ...box, y });
+    y += nodeHeight + 2;
+    if (isCaller) addLabel(0);
+    y += rowGap - 2;
     const group = groups.at(-1);
     if (group && node.group !== undefined) group.height = y - group.y;
   });
@@ -71,10 +92,12 @@ export function outlineLayout(scene: Scene, viewWidth: number): Layout {
     const path =
       !followsTree(edge.from, edge.to) || from.y > to.y
         ? arc(from, to)
-        : parents.get(edge.to) === edge.from
-          ? elbow(from, to, indent, true)
-          : elbow(to, from, indent, false);
-    edges.set(edge.id, { path });
+        : scene.isPath
+          ? `M${from.x + stepInset},${from.y + nodeHeight}V${to.y - 1}`
+          : parents.get(edge.to) === edge.from
+            ? elbow(from, to, indent, true)
+            : elbow(to, from, indent, false);
+    edges.set(edge.id, { path, label: labels.get(edge) });
   }
   return { outline: true, nodes, edges, groups, width, height: y + padding };
 }

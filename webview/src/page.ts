@@ -2,19 +2,14 @@ import type { ExplorerEvent, IndexState } from '../../server/src/protocol/messag
 import { CallsView } from './calls-view';
 import { Canvas } from './canvas';
 import { ContractsView } from './contracts-view';
-import { button, counted, html, icon, iconButton, refill } from './dom';
+import { button, counted, html, icon, iconButton, refill, wordButton } from './dom';
 import { ask, savedState, saveState } from './host';
 import { toMermaid } from './mermaid';
 import { drawLegend, drawNotice, failureNotice, indexNotice } from './notices';
-import type { EdgeStyle } from './scene';
+import { stylesIn, type Scene } from './scene';
 import { stateFrom, type State } from './state';
 import { toSvgFile } from './svg-file';
 import type { Notice, Picture, Shell } from './view';
-
-const legends: Record<State['view'], EdgeStyle[]> = {
-  calls: ['exact', 'inferred', 'dispatch', 'contract'],
-  contracts: ['request', 'message', 'setting', 'broken'],
-};
 
 /** The page around the two views: tabs, picture, details, notes and legend. */
 export class Page implements Shell {
@@ -27,26 +22,21 @@ export class Page implements Shell {
   private readonly canvas = new Canvas(() => this.save());
   private readonly tabs = { calls: this.tab('calls', 'Calls'), contracts: this.tab('contracts', 'Contracts') };
   private readonly exports = [
-    iconButton('copy', 'Copy as Mermaid', () => this.picture && void ask('copy', toMermaid(this.picture.scene))),
-    iconButton(
-      'save',
-      'Save as SVG',
-      () => void ask('saveSvg', { name: this.picture?.scene.title ?? '', svg: toSvgFile(this.canvas) }),
+    wordButton('copy', 'Mermaid', 'Copy as Mermaid', () => this.export((scene) => ask('copy', toMermaid(scene)))),
+    wordButton('desktop-download', 'SVG', 'Save as SVG', () =>
+      this.export((scene) => ask('saveSvg', { name: scene.title, svg: toSvgFile(scene) })),
     ),
   ];
   private readonly notice = html('div', { class: 'notice', hidden: '' });
   private readonly details = html('aside', { class: 'details', 'aria-label': 'Details', hidden: '' });
   private readonly notes = html('ul', { class: 'notes', 'aria-label': 'Notes' });
   private readonly legend = html('ul', { class: 'legend', 'aria-label': 'Legend' });
+  private readonly strip = html('div', { class: 'strip' }, this.legend, this.canvas.controls);
   private readonly announcer = html('div', { class: 'unseen', role: 'status' });
   private readonly main = html('main', { role: 'tabpanel' }, this.canvas.element, this.notice, this.details);
 
   constructor() {
-    const toEditor = iconButton(
-      'link-external',
-      'Open in Editor',
-      () => void ask('openInEditor', { ...this.state, camera: undefined }),
-    );
+    const toEditor = wordButton('window', 'Tab', 'Open in a Tab', () => this.openInTab({}));
     document.body.append(
       html(
         'header',
@@ -62,7 +52,7 @@ export class Page implements Shell {
         this.views.contracts.toolbar,
       ),
       this.main,
-      html('footer', {}, this.notes, this.legend),
+      html('footer', {}, this.notes, this.strip),
       this.announcer,
     );
     document.addEventListener('keydown', (event) => this.onKey(event));
@@ -134,6 +124,15 @@ export class Page implements Shell {
     this.wantsFocus = true;
   }
 
+  openInTab(changes: Partial<State>): void {
+    const state: State = { ...this.state, camera: undefined, ...changes };
+    void ask('openInEditor', state);
+  }
+
+  private export(send: (scene: Scene) => Promise<void>): void {
+    if (this.picture) void send(this.picture.exported ?? this.picture.scene);
+  }
+
   private async load(turn: number): Promise<void> {
     this.main.setAttribute('aria-busy', 'true');
     if (!this.index) return;
@@ -141,15 +140,17 @@ export class Page implements Shell {
     const loaded = indexNotice(this.index) ?? (await this.views[this.state.view].load().catch(failed));
     if (turn !== this.loads) return;
     this.main.setAttribute('aria-busy', 'false');
+    // Loading may have followed a rename.
+    saveState(this.state);
     this.picture = 'scene' in loaded ? loaded : undefined;
     this.notice.hidden = !!this.picture;
-    this.canvas.element.hidden = this.legend.hidden = !this.picture;
+    this.canvas.element.hidden = this.strip.hidden = !this.picture;
     for (const action of this.exports) action.disabled = !this.picture;
     refill(
       this.notes,
       (this.picture?.notes ?? []).map((note) => html('li', {}, icon('info'), note)),
     );
-    refill(this.legend, drawLegend(legends[this.state.view]));
+    refill(this.legend, drawLegend(this.picture ? stylesIn(this.picture.scene) : []));
     this.select(this.state.selected);
     if ('scene' in loaded) {
       this.canvas.show(loaded.scene, `${this.state.view} ${loaded.subject}`);

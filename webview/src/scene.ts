@@ -1,6 +1,17 @@
 /** A picture of either view, before layout. */
 
-export type EdgeStyle = 'exact' | 'inferred' | 'dispatch' | 'contract' | 'request' | 'message' | 'setting' | 'broken';
+export type EdgeStyle =
+  | 'exact'
+  | 'inferred'
+  | 'dispatch'
+  | 'contract'
+  | 'request'
+  | 'http'
+  | 'grpc'
+  | 'graphql'
+  | 'message'
+  | 'setting'
+  | 'broken';
 
 /** A small button on a node's border that opens or closes one side of it. */
 export interface Handle {
@@ -16,10 +27,14 @@ export interface SceneNode {
   /** Stands in for a label that does not fit. */
   shortLabel?: string;
   detail: string;
+  /** The end that a long detail loses; a path loses its start. */
+  detailCut?: 'start' | 'end';
   icon: string;
   /** Nodes with the same group are boxed together. */
   group?: string;
   tone?: 'root' | 'fold' | 'missing';
+  /** It is in a pack, and not on this machine as source. */
+  remote?: boolean;
   /** For the tooltip and screen readers. */
   description: string;
   /** For the outline layout: steps from the root, and the node that this one hangs from. */
@@ -48,6 +63,8 @@ export interface Scene {
   edges: SceneEdge[];
   /** Whether the nodes form a tree that a narrow view can show as an outline. */
   rooted: boolean;
+  /** Each node leads to the next, so an outline needs no indents. */
+  isPath?: boolean;
 }
 
 export const edgeId = (...parts: string[]): string => JSON.stringify(parts);
@@ -58,7 +75,14 @@ export const legendTexts: Record<EdgeStyle, [string, string]> = {
   dispatch: ['Dispatch', 'From a call of an interface or base method to an implementation'],
   contract: ['Contract', 'Across an API: HTTP, gRPC, GraphQL, a topic or a WebSocket'],
   request: ['Request', 'From the caller to the service that answers'],
+  http: ['HTTP', 'From the caller to the service that answers'],
+  grpc: ['gRPC', 'From the client to the service that answers'],
+  graphql: ['GraphQL', 'From the operation to the service that resolves it'],
   message: ['Message', 'From the sender to the listener'],
   setting: ['Environment', 'From where a variable is set to where it is read'],
   broken: ['Broken', 'Nothing provides it, or the two sides disagree'],
 };
+
+/** The styles that a scene needs explained. */
+export const stylesIn = ({ edges }: Scene): EdgeStyle[] =>
+  (Object.keys(legendTexts) as EdgeStyle[]).filter((style) => edges.some((edge) => edge.style === style));

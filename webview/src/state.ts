@@ -5,7 +5,7 @@ import type { Camera } from './viewport';
 export type Visit = Pick<CallGraphQuery, 'root' | 'to' | 'expanded' | 'unfolded'> & { name: string; toName?: string };
 
 /** All that lasts while the view is hidden or the window reloads. */
-export interface State extends Pick<CallGraphQuery, 'direction' | 'depth' | 'hideTests'> {
+export interface State extends Pick<CallGraphQuery, 'direction' | 'depth' | 'hideTests' | 'hideGenerated'> {
   version: 1;
   view: 'calls' | 'contracts';
   visits: Visit[];
@@ -14,6 +14,8 @@ export interface State extends Pick<CallGraphQuery, 'direction' | 'depth' | 'hid
   /** By contract kind, where the user chose. */
   kindsShown: Record<string, boolean | undefined>;
   contractFilter: string;
+  /** The service that the map is about: empty for all, and undefined to let the view's width decide. */
+  service?: string;
   selected?: string;
   camera?: Camera;
 }
@@ -27,6 +29,7 @@ export function stateFrom(saved: unknown): State {
     direction: 'both',
     depth: 1,
     hideTests: false,
+    hideGenerated: false,
     followCursor: false,
     kindsShown: {},
     contractFilter: '',

@@ -2,6 +2,26 @@ import type { SymbolSummary } from '../../server/src/protocol/messages-explorer'
 import { symbolIcon } from '../../server/src/protocol/messages-icons';
 import { html, icon } from './dom';
 import { ask } from './host';
+import { placeText } from './view';
+
+const stepsOf = ({ spot }: SymbolSummary): string[] => [spot.repo, ...spot.path.split('/')];
+
+/**
+ * A narrow row shows only the end of a place. Where namesakes end alike, the folder in which they differ is brought
+ * next to that end, as in `checkout/…/oteldemo/demo.pb.go:12`.
+ */
+function tellingPlace(symbol: SymbolSummary, results: SymbolSummary[]): string {
+  const steps = stepsOf(symbol);
+  const tail = steps.slice(-2).join('/');
+  const rivals = results
+    .filter(({ name }) => name === symbol.name)
+    .map(stepsOf)
+    .filter((other) => other.slice(-2).join('/') === tail);
+  const fork = Math.max(...rivals.map((other) => steps.findIndex((step, i) => step !== other[i])), -1);
+  const isOneRepo = results.every(({ spot }) => spot.repo === symbol.spot.repo);
+  const shown = fork >= 0 && fork < steps.length - 3 ? [steps[fork], '…', tail] : steps.slice(isOneRepo ? 1 : 0);
+  return `${shown.join('/')}:${symbol.spot.line}`;
+}
 
 /** A text box that offers symbols as one types. */
 export class SymbolSearch {
@@ -48,13 +68,15 @@ export class SymbolSearch {
     if (text !== this.input.value.trim()) return;
     this.results = found instanceof Error ? [] : found;
     const rows = this.results.map((symbol, i) => {
-      const place = `${symbol.spot.repo}/${symbol.spot.path}`;
+      const { name, kind, spot, role, remote } = symbol;
+      const title = `${name}\n${placeText(spot)}`;
       const row = html(
         'li',
-        { id: `${this.id}-${i}`, class: 'row', role: 'option', title: `${symbol.name}\n${place}` },
-        icon(symbolIcon(symbol.kind)),
-        html('span', { class: 'name' }, symbol.name),
-        html('span', { class: 'dim' }, place),
+        { id: `${this.id}-${i}`, class: 'row result', role: 'option', title },
+        icon(symbolIcon(kind)),
+        html('span', { class: 'name' }, html('bdi', {}, name)),
+        html('span', { class: 'marks' }, [role, remote && 'remote'].filter(Boolean).join(', ')),
+        html('span', { class: 'dim' }, html('bdi', {}, tellingPlace(symbol, this.results))),
       );
       row.addEventListener('click', () => this.pick(i));
       return row;

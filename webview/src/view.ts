@@ -14,6 +14,8 @@ export interface Notice {
 
 export interface Picture {
   scene: Scene;
+  /** What is copied and saved, where `scene` is only its form for a narrow view. */
+  exported?: Scene;
   /** Stays the same while the picture is about the same thing. */
   subject: string;
   notes: string[];
@@ -37,6 +39,8 @@ export interface Shell {
   select(id: string | undefined): void;
   seek(text: string): void;
   focusPicture(): void;
+  /** Shows the view in an editor tab, with these changes. */
+  openInTab(changes: Partial<State>): void;
 }
 
 export const placeText = ({ repo, path, line }: Spot): string => `${repo}/${path}:${line}`;

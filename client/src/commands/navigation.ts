@@ -40,7 +40,10 @@ export function navigationCommands({ server, explorer }: Workbench): Commands {
       const symbol = await chooseSymbol(server, given, 'Show the call chain of…');
       if (symbol) await explorer.show({ type: 'showCalls', symbol });
     },
-    showContractMap: (item?: { contractId?: string }) => explorer.show({ type: 'showContracts', id: item?.contractId }),
+    showContractMap: (item?: { contractId?: string }) =>
+      item?.contractId === undefined
+        ? explorer.showInTab({ type: 'showContracts' })
+        : explorer.show({ type: 'showContracts', id: item.contractId }),
     openExplorer: () => explorer.showInTab(),
     peekCallers: (symbol: SymbolSummary) => peekCallers(symbol),
     async peekLocations(from: Location, locations: Location[]) {

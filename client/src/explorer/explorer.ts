@@ -17,7 +17,8 @@ export class Explorer {
     private readonly context: vscode.ExtensionContext,
     server: Server,
   ) {
-    const openInEditor = (state: unknown): void => this.showInTab({ type: 'restore', state });
+    const openInEditor = (state: { view: string }): void =>
+      this.showInTab({ type: 'restore', state }, state.view === 'contracts');
     this.sidebar = new Frame(context, server, 'sidebar', { openInEditor, columnForCode: () => this.columnForCode() });
     this.tab = new Frame(context, server, 'editor', { openInEditor, columnForCode: () => this.columnForCode() });
     const cursorRest = setTimeout(() => this.postToAll({ type: 'cursorMoved' }), cursorRestMs);
@@ -40,8 +41,10 @@ export class Explorer {
     await vscode.commands.executeCommand(`${viewId}.focus`);
   }
 
-  showInTab(event?: ExplorerEvent): void {
-    const column = vscode.window.visibleTextEditors.length > 0 ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+  /** Calls open beside the code. The map needs all the width that there is. */
+  showInTab(event?: ExplorerEvent, isMap = event?.type === 'showContracts'): void {
+    const isBeside = !isMap && vscode.window.visibleTextEditors.length > 0;
+    const column = isBeside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     if (this.panel) this.panel.reveal();
     else this.attachPanel(vscode.window.createWebviewPanel(panelType, 'Clew Graph', column));
     if (event) this.tab.deliver(event);

@@ -14,7 +14,7 @@ const commands: Record<ExplorerRequests['run'][0], string> = {
 };
 
 interface Surroundings {
-  openInEditor(state: unknown): void;
+  openInEditor(state: ExplorerRequests['openInEditor'][0]): void;
   columnForCode(): vscode.ViewColumn | undefined;
 }
 

@@ -7,7 +7,14 @@ export interface Spot extends Place {
   at?: number;
 }
 
-export interface SymbolSummary {
+/** What sets code apart from a workspace's own source. */
+export interface Marks {
+  role?: 'test' | 'generated';
+  /** It is in a read-only pack. */
+  remote?: boolean;
+}
+
+export interface SymbolSummary extends Marks {
   id: string;
   /** Qualified, such as `Cart.total`. */
   name: string;
@@ -24,6 +31,7 @@ export interface CallGraphQuery {
   direction: Side | 'both';
   depth: number;
   hideTests: boolean;
+  hideGenerated?: boolean;
   /** By `sideKey`: sides that were opened or closed by hand, whatever the depth says. */
   expanded: Record<string, boolean>;
   /** The ids of the folds that were opened. */
@@ -32,15 +40,15 @@ export interface CallGraphQuery {
 
 export const sideKey = (side: Side, id: string): string => `${side} ${id}`;
 
-export interface CallNode {
+export interface CallNode extends Marks {
   id: string;
   name: string;
   /** A symbol's kind, or what a fold gathers: `repository`, `folder`, `file`, `implementations` or `more`. */
   kind: string;
   /** Empty for a fold that spans repositories. */
   repo: string;
-  /** It is in a read-only pack. */
-  remote?: boolean;
+  /** None for a fold that spans services. */
+  service?: string;
   /** Steps from the root: negative for callers. */
   layer: number;
   /** The node that this one was reached from. */
@@ -70,6 +78,8 @@ export interface CallGraph {
   edges: CallEdge[];
   /** What the picture leaves out. */
   notes: string[];
+  /** In place of a picture: a symbol of the query has a new id, to ask with instead. */
+  renamed?: { from: string; to: SymbolSummary };
 }
 
 export interface ContractEnd {
@@ -77,6 +87,8 @@ export interface ContractEnd {
   service?: string;
   spot: Spot;
   origin: string;
+  /** It is in a read-only pack. */
+  remote?: boolean;
 }
 
 export interface ContractProblem {
@@ -96,8 +108,8 @@ export interface ContractEntry {
   label: string;
   providers: ContractEnd[];
   consumers: ContractEnd[];
-  /** The pairs of services that this contract is proved to join. */
-  links: { consumer: string; provider: string }[];
+  /** The pairs of services that this contract is proved to join; `generated` if only through generated code. */
+  links: { consumer: string; provider: string; generated?: boolean }[];
   problems: ContractProblem[];
 }
 
@@ -148,7 +160,7 @@ export interface ExplorerRequests {
   copy: [string, void];
   saveSvg: [{ name: string; svg: string }, void];
   /** Carries the view into an editor tab. */
-  openInEditor: [unknown, void];
+  openInEditor: [{ view: string }, void];
   run: ['restart' | 'showLog' | 'openFolder', void];
 }
 

@@ -11,12 +11,13 @@ import {
   type CallStyle,
   type Side,
 } from '../../protocol/messages-explorer';
+import { contractIndexOf } from '../../tools/contracts/service';
 import { plural } from '../../tools/shared/answer-writer';
 import { orderSites, possibleCalls } from '../../usages/sites';
-import { isTestPath } from '../../workspace/file-roles';
-import { packOf } from '../../workspace/repositories';
 import { fold } from './folds';
+import { marksOf } from './marks';
 import { spotOf, summaryOf } from './places';
+import { Renames } from './renames';
 import { gapsNote } from './symbols';
 
 /** Past this, the depth opens nothing more; a side that is opened by hand still does. Layout time sets it. */
@@ -32,22 +33,30 @@ interface Neighbour {
   implemented?: string;
 }
 
+const createRenames = (engine: Engine): Renames => new Renames(engine);
+
 /** The picture around a symbol, or the path between two. */
 export function callGraphOf(engine: Engine, query: CallGraphQuery): CallGraph {
   const ids = query.to === undefined ? [query.root] : [query.root, query.to];
-  const [root, goal] = ids.map((id) => engine.graph.byId(id));
-  if (root === undefined || (query.to !== undefined && goal === undefined)) {
-    const missing = ids[root === undefined ? 0 : 1];
-    return {
-      nodes: [],
-      edges: [],
-      notes: [`${missing} is no longer in the index. It may have been renamed or moved.`],
-    };
+  const renames = engine.service(createRenames);
+  const symbols: SymbolRef[] = [];
+  for (const id of ids) {
+    const symbol = engine.graph.byId(id);
+    if (symbol === undefined) return withoutSymbol(engine, id, renames.successorOf(id));
+    renames.note(symbol);
+    symbols.push(symbol);
   }
+  const [root, goal] = [symbols[0], symbols.at(1)];
   const drawing = new Drawing(engine, query);
   if (goal === undefined) drawing.surround(root);
   else drawing.join(root, goal);
   return drawing.finish();
+}
+
+function withoutSymbol(engine: Engine, id: string, successor: SymbolRef | undefined): CallGraph {
+  const notes = [`${id} is no longer in the index. It may have been removed.`];
+  const renamed = successor === undefined ? undefined : { from: id, to: summaryOf(engine, successor) };
+  return { nodes: [], edges: [], notes, renamed };
 }
 
 function styleOf(edge: Edge): CallStyle {
@@ -59,7 +68,7 @@ class Drawing {
   private readonly nodes = new Map<string, CallNode>();
   private readonly edges = new Map<string, CallEdge>();
   private readonly notes = new Set<string>();
-  private readonly hiddenTests = new Set<SymbolRef>();
+  private readonly hidden = { test: new Set<SymbolRef>(), generated: new Set<SymbolRef>() };
 
   constructor(
     private readonly engine: Engine,
@@ -74,7 +83,7 @@ class Drawing {
     for (const { node, symbol, side } of queue) {
       for (const added of this.open(node, symbol, side)) queue.push({ ...added, side });
     }
-    if (sides.includes('callers')) this.noteUnproved(root, centre.sides.callers?.count ?? 0);
+    if (sides.includes('callers')) this.noteUnproved(root);
   }
 
   join(start: SymbolRef, goal: SymbolRef): void {
@@ -99,7 +108,9 @@ class Drawing {
   }
 
   finish(): CallGraph {
-    if (this.hiddenTests.size > 0) this.notes.add(`${plural(this.hiddenTests.size, 'symbol')} in tests hidden.`);
+    const { test, generated } = this.hidden;
+    if (test.size > 0) this.notes.add(`${plural(test.size, 'symbol')} in tests hidden.`);
+    if (generated.size > 0) this.notes.add(`${plural(generated.size, 'symbol')} in generated code hidden.`);
     return { nodes: [...this.nodes.values()], edges: [...this.edges.values()], notes: [...this.notes] };
   }
 
@@ -126,7 +137,10 @@ class Drawing {
     for (const { symbol, sites } of neighbours)
       if (this.nodes.has(graph.idOf(symbol))) connect(graph.idOf(symbol), sites);
     for (const { members, ...made } of folds) {
-      this.nodes.set(made.id, { ...made, layer, parent: node.id, folded: members.length, sides: {} });
+      const services = new Set(members.map(({ symbol }) => this.serviceOf(symbol)));
+      const service = services.size === 1 ? [...services][0] : undefined;
+      const { remote } = marksOf(this.engine, { repo: made.repo, path: '' });
+      this.nodes.set(made.id, { ...made, service, remote, layer, parent: node.id, folded: members.length, sides: {} });
       connect(
         made.id,
         members.flatMap(({ sites }) => sites),
@@ -142,26 +156,32 @@ class Drawing {
       const file = engine.graph.fileOf(other);
       const implemented =
         side === 'callees' && sites.every(({ via }) => via === 'dispatch') ? sites[0].name : undefined;
-      if (!this.query.hideTests || !isTestPath(file.path))
+      const { role } = marksOf(engine, file);
+      if (!role || !(role === 'test' ? this.query.hideTests : this.query.hideGenerated))
         return { symbol: other, steps: file.key.split('/'), sites, implemented };
-      this.hiddenTests.add(other);
+      this.hidden[role].add(other);
       return [];
     });
   }
 
-  private noteUnproved(root: SymbolRef, callers: number): void {
+  private noteUnproved(root: SymbolRef): void {
     const { engine } = this;
     const possible = possibleCalls(engine, { symbol: root, symbols: [root] }).length;
     const asValue = valueUsesOf(engine, root).length;
     if (possible > 0) this.notes.add(`Not drawn: ${plural(possible, 'unproved call')} with this name.`);
     if (asValue > 0) this.notes.add(`Also used as a value in ${plural(asValue, 'place')}.`);
-    if (callers === 0 && this.hiddenTests.size === 0) this.notes.add(`No proved callers. ${gapsNote(engine)}`.trim());
+    if (callsInto(engine, root).length === 0) this.notes.add(`No proved callers. ${gapsNote(engine)}`.trim());
+  }
+
+  private serviceOf(symbol: SymbolRef): string {
+    const { key, repo } = this.engine.graph.fileOf(symbol);
+    return contractIndexOf(this.engine).topology?.services.nameOf(key) ?? repo;
   }
 
   private addNode(symbol: SymbolRef, layer: number, parent?: string): CallNode {
     const summary = summaryOf(this.engine, symbol);
-    const remote = packOf(this.engine.repositories, summary.spot.repo) && true;
-    const node = { ...summary, repo: summary.spot.repo, remote, layer, parent, sides: {} };
+    const home = { repo: summary.spot.repo, service: this.serviceOf(symbol) };
+    const node = { ...summary, ...marksOf(this.engine, summary.spot), ...home, layer, parent, sides: {} };
     this.nodes.set(node.id, node);
     return node;
   }

@@ -5,14 +5,18 @@ const spotOfSite = ({ repo, path, line, at }: Site): Spot => ({ repo, path, line
 /** A test is no service, though it may lie in one. */
 const serviceOf = ({ serviceName, origin }: Contract): string | undefined =>
   origin === 'test' ? undefined : serviceName;
-const endOf = (one: Contract): ContractEnd => ({
-  service: serviceOf(one),
-  origin: one.origin,
-  spot: spotOfSite(one.site),
-});
 
 /** One entry for each contract id. Requests to third parties are left out: they join no two services. */
-export function contractEntries({ contracts, links, findings }: ContractReport): ContractEntry[] {
+export function contractEntries(
+  { contracts, links, findings }: ContractReport,
+  isRemote: (site: Site) => boolean | undefined = () => undefined,
+): ContractEntry[] {
+  const endOf = (one: Contract): ContractEnd => ({
+    service: serviceOf(one),
+    origin: one.origin,
+    spot: spotOfSite(one.site),
+    remote: isRemote(one.site),
+  });
   const entries = new Map<string, ContractEntry>();
   function entryOf(id: string): ContractEntry {
     const empty = { providers: [], consumers: [], links: [], problems: [] };
@@ -28,8 +32,11 @@ export function contractEntries({ contracts, links, findings }: ContractReport):
   for (const { id, consumer, provider, confidence } of links) {
     const known = entryOf(id).links;
     const [from, to] = [consumer, provider].map(serviceOf);
-    const isKnown = known.some((link) => link.consumer === from && link.provider === to);
-    if (from && to && !isKnown && confidence !== 'possible') known.push({ consumer: from, provider: to });
+    if (!from || !to || confidence === 'possible') continue;
+    const generated = consumer.origin === 'generated' || provider.origin === 'generated' || undefined;
+    const same = known.find((link) => link.consumer === from && link.provider === to);
+    if (same) same.generated &&= generated;
+    else known.push({ consumer: from, provider: to, generated });
   }
   const remarkOf = ({ message, site }: { message: string; site: Site }) => ({
     message,

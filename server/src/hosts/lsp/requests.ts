@@ -7,9 +7,10 @@ import { agentPatienceMs, runTool } from '../../tools/run-tool';
 import { plural } from '../../tools/shared/answer-writer';
 import { definitionOf } from '../../tools/validate';
 import { orderSites, possibleCalls } from '../../usages/sites';
-import { isGeneratedPath, isTestPath } from '../../workspace/file-roles';
+import { isTestPath } from '../../workspace/file-roles';
 import { callGraphOf } from './call-graph';
 import { contractEntries } from './contract-map';
+import { isGenerated, marksOf } from './marks';
 import { asFor, atCursor, callGraphAt, callsAt, namedBy, packsOf } from './packs';
 import { keyOfSpot, spotOf, summaryOf } from './places';
 import type { Session } from './session';
@@ -24,7 +25,7 @@ function mostUsed(engine: Engine): SymbolRef[] {
   const centrality = centralityOf(engine);
   return graph
     .files()
-    .filter(({ key, path }) => !engine.files.get(key)?.isPacked && !isTestPath(path) && !isGeneratedPath(path))
+    .filter(({ key, path }) => !engine.files.get(key)?.isPacked && !isTestPath(path) && !isGenerated(path))
     .flatMap(({ symbols }) => [...symbols.filter((one) => graph.isListed(one) && isCallable(graph.kindOf(one)))])
     .map((symbol) => ({ symbol, users: centrality.usingFiles(symbol) }))
     .filter(({ users }) => users > 0)
@@ -36,7 +37,8 @@ function mostUsed(engine: Engine): SymbolRef[] {
 /** Answers the requests that the extension's tools, commands and explorer make. */
 export function serveRequests(session: Session): void {
   const { engine, places } = session;
-  const summaries = (symbols: SymbolRef[]) => symbols.map((symbol) => summaryOf(engine, symbol));
+  const summaries = (symbols: SymbolRef[]) =>
+    symbols.map((symbol) => ({ ...summaryOf(engine, symbol), ...marksOf(engine, engine.graph.fileOf(symbol)) }));
 
   session.onRequest('clew/runTool', async ({ name, input, isAgent, maxBytes }, signal) => {
     const answer = await runTool(engine, name, input, {
@@ -87,7 +89,9 @@ export function serveRequests(session: Session): void {
   );
 
   session.onRequest('clew/contracts', (_, signal) =>
-    session.readWithContracts(signal, asFor('contracts', { action: 'list' }), contractEntries),
+    session.readWithContracts(signal, asFor('contracts', { action: 'list' }), (report) =>
+      contractEntries(report, (site) => marksOf(engine, site).remote),
+    ),
   );
 
   session.onRequest('clew/locate', (spot, signal) =>

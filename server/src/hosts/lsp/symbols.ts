@@ -4,11 +4,16 @@ import { isCallable, type DeclKind } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
 import { gapsOf } from '../../lookup/gaps';
 import { InputError } from '../../protocol/input-error';
+import { NameFit } from '../../search/name-matches';
+import type { SearchHit } from '../../search/symbol-search';
 import { searchOf } from '../../tools/context/service';
 import { plural } from '../../tools/shared/answer-writer';
+import { isGenerated } from './marks';
 import type { Session } from './session';
 
 const longestQuery = 500;
+/** Written code leads, but a generated symbol that is asked for by name must stay in sight. */
+const mostGuessesAboveStubs = 5;
 
 const symbolKinds: Partial<Record<DeclKind, SymbolKind>> = {
   module: SymbolKind.File,
@@ -85,7 +90,15 @@ export async function searchSymbols(engine: Engine, query: string, limit: number
   if (text === '') return [];
   const search = searchOf(engine);
   await engine.derive([search.index]);
-  return search.find(text, { limit }).map(({ symbol }) => symbol);
+  const hits = search.find(text, { limit });
+  const stubs = hits.filter(({ symbol }) => isGenerated(engine.graph.fileOf(symbol).path));
+  if (stubs.length === 0) return hits.map(({ symbol }) => symbol);
+  const written = search.find(text, { limit, inFile: ({ path }) => !isGenerated(path) });
+  const isNamed = ({ nameFit }: SearchHit): boolean => nameFit !== NameFit.None;
+  const cut = written.filter(isNamed).length + mostGuessesAboveStubs;
+  return [...new Set([...written.slice(0, cut), ...stubs.filter(isNamed), ...written.slice(cut), ...stubs])]
+    .slice(0, limit)
+    .map(({ symbol }) => symbol);
 }
 
 /** What a short or empty answer may have missed; empty if all of the source is indexed. */
