@@ -11,14 +11,18 @@ import { fileName, open, placeRow, placeText } from './view';
 
 const mostContractsListed = 100;
 const mostEndsListed = 20;
+/** For an end outside any service. Its row names the file. */
+const originWords: Record<string, string | undefined> = { test: 'Test', spec: 'Declared in' };
 
 const weight = (entry: ContractEntry): number =>
   Math.max(0, ...entry.problems.map(({ severity }) => ['info', 'warning', 'error'].indexOf(severity)));
 
 function endRows(role: 'Provided by' | 'Used by', ends: ContractEnd[]): Child[] {
-  const rows = ends.slice(0, mostEndsListed).map((end) => {
-    const marks = [end.origin !== 'code' && end.origin, end.remote && 'remote'].filter(Boolean).join(', ');
-    const label = `${endLabel(role, end)}${marks && ` (${marks})`}`;
+  const inServices = ends.toSorted((a, b) => Number(a.service === undefined) - Number(b.service === undefined));
+  const rows = inServices.slice(0, mostEndsListed).map((end) => {
+    const outside = end.service === undefined ? originWords[end.origin] : undefined;
+    const marks = [!outside && end.origin !== 'code' && end.origin, end.remote && 'remote'].filter(Boolean).join(', ');
+    const label = `${outside ?? endLabel(role, end)}${marks && ` (${marks})`}`;
     return placeRow(role === 'Used by' ? 'call-outgoing' : 'server', label, end.spot);
   });
   return [...rows, ends.length > rows.length && html('p', { class: 'dim' }, `and ${ends.length - rows.length} more`)];

@@ -46,18 +46,18 @@ describe('Graph explorer', () => {
     const frame = await explorer();
     await replace('web/src/cart.ts', 'withTax(this.subtotal)', 'this.subtotal');
     await shows(frame, ['Cart.total', 'checkout', 'totalsAnEmptyCart', 'roundCents']);
-    await press(frame, 'Follow the Cursor');
+    await press(frame, 'Follow cursor');
     await open('api/store.py', 'save_order');
     await shows(frame, ['save_order', 'create_order']);
-    await press(frame, 'Follow the Cursor');
-    await press(frame, 'Open in Editor');
+    await press(frame, 'Follow cursor');
+    await press(frame, 'Open in a Tab');
     await shows(await explorer('editor'), ['save_order', 'create_order']);
     await exec('workbench.action.closeSidebar');
   });
 
   it('expands, collapses, deepens, hides tests, and goes back and forward', async () => {
     const frame = await inTab('Cart.total');
-    await press(frame, 'Hide Tests');
+    await press(frame, 'Show Tests');
     await shows(frame, ['Cart.total', 'checkout', 'roundCents', 'withTax']);
     await node(frame, 'Cart.total').locator('.handle.after').click();
     await shows(frame, ['Cart.total', 'checkout']);
@@ -140,7 +140,7 @@ describe('Graph explorer', () => {
     await frame.getByRole('tab', { name: 'Contracts' }).click();
     await shows(frame, ['api', 'web', 'No provider']);
     await frame.locator('.edge.broken').waitFor({ state: 'attached' });
-    await frame.locator('.edge.request .tag').click();
+    await frame.locator('.edge.http .tag').click();
     await frame.getByRole('button', { name: /Provided by api/ }).click();
     await eventually(async () => assert.equal(await cursor(), 'api/app.py:8'));
     await frame.getByRole('button', { name: /Used by web/ }).click();
