@@ -54,6 +54,8 @@ export class Canvas {
   private subject: string | undefined;
   private laidOutWidth = 0;
   private runsAcross = true;
+  /** The view's size when the subject was first drawn, so that opening the details rearranges nothing. */
+  private firstSize = { width: 0, height: 0 };
   /** What the arrow keys move between: the nodes, and on a map the edges' labels. */
   private stops = new Map<string, Box>();
   /** The stop that the keys act on, and that stays in place when the picture changes around it. */
@@ -133,6 +135,7 @@ export class Canvas {
     this.stops = stopsOf(scene, layout);
     this.picture.replaceChildren(...drawScene(scene, layout));
     this.surface.setAttribute('aria-label', scene.title);
+    this.surface.setAttribute('aria-description', scene.keyHelp ?? keyHelp);
     this.viewport.setContent(layout.width, layout.height);
 
     const root = scene.nodes.find((node) => node.tone === 'root') ?? scene.nodes.at(0);
@@ -155,6 +158,8 @@ export class Canvas {
   /** A long, thin picture runs downwards if it is too small to read across. It does not turn while it is explored. */
   private layOut(scene: Scene, fresh: boolean): Layout {
     const { width, height } = this.viewport.size;
+    if (fresh) this.firstSize = { width, height };
+    if (scene.layOut) return scene.layOut(this.firstSize);
     if (width < narrowWidth) return scene.rooted ? outlineLayout(scene, width) : layeredLayout(scene, false);
     if (!fresh) return layeredLayout(scene, this.runsAcross);
     const scaleOf = (layout: Layout): number => Math.min(width / layout.width, height / layout.height);

@@ -102,7 +102,13 @@ function drawEdge(edge: SceneEdge, layout: Layout): SVGElement {
   const { path, label } = layout.edges.get(edge.id) ?? { path: '' };
   return svg(
     'g',
-    { class: `edge ${edge.style}`, role: 'button', tabindex: -1, 'aria-label': edge.description, 'data-id': edge.id },
+    {
+      class: `edge ${edge.style}${edge.isLatent ? ' latent' : ''}`,
+      role: 'button',
+      tabindex: -1,
+      'aria-label': edge.description,
+      'data-id': edge.id,
+    },
     svg('title', {}, edge.description),
     svg('path', { class: 'reach', d: path }),
     edgeLine(edge.style, path),

@@ -12,6 +12,11 @@ const arrows: Record<EdgeStyle, string> = {
   message: '-.->',
   setting: '-.->',
   broken: '--x',
+  uses: '-->',
+  catalogue: '-.->',
+  table: '-.->',
+  cycle: '==>',
+  forbidden: '--x',
 };
 
 /** Mermaid reads HTML and Markdown in labels; its numeric entities keep such characters as text. */

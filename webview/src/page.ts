@@ -1,4 +1,5 @@
 import type { ExplorerEvent, IndexState } from '../../server/src/protocol/messages-explorer';
+import { ArchitectureView } from './architecture/view';
 import { CallsView } from './calls-view';
 import { Canvas } from './canvas';
 import { ContractsView } from './contracts-view';
@@ -11,16 +12,26 @@ import { stateFrom, type State } from './state';
 import { toSvgFile } from './svg-file';
 import type { Notice, Picture, Shell } from './view';
 
-/** The page around the two views: tabs, picture, details, notes and legend. */
+const viewNames = ['calls', 'contracts', 'architecture'] as const;
+
+/** The page around the views: tabs, picture, details, notes and legend. */
 export class Page implements Shell {
   state = stateFrom(savedState());
   private index: IndexState | undefined;
   private picture: Picture | undefined;
   private loads = 0;
   private wantsFocus = false;
-  private readonly views = { calls: new CallsView(this), contracts: new ContractsView(this) };
+  private readonly views = {
+    calls: new CallsView(this),
+    contracts: new ContractsView(this),
+    architecture: new ArchitectureView(this),
+  };
   private readonly canvas = new Canvas(() => this.save());
-  private readonly tabs = { calls: this.tab('calls', 'Calls'), contracts: this.tab('contracts', 'Contracts') };
+  private readonly tabs = {
+    calls: this.tab('calls', 'Calls'),
+    contracts: this.tab('contracts', 'Contracts'),
+    architecture: this.tab('architecture', 'Architecture'),
+  };
   private readonly exports = [
     wordButton('copy', 'Mermaid', 'Copy as Mermaid', () => this.export((scene) => ask('copy', toMermaid(scene)))),
     wordButton('desktop-download', 'SVG', 'Save as SVG', () =>
@@ -28,12 +39,20 @@ export class Page implements Shell {
     ),
   ];
   private readonly notice = html('div', { class: 'notice', hidden: '' });
+  private readonly sheet = html('div', { class: 'sheet', hidden: '' });
   private readonly details = html('aside', { class: 'details', 'aria-label': 'Details', hidden: '' });
   private readonly notes = html('ul', { class: 'notes', 'aria-label': 'Notes' });
   private readonly legend = html('ul', { class: 'legend', 'aria-label': 'Legend' });
   private readonly strip = html('div', { class: 'strip' }, this.legend, this.canvas.controls);
   private readonly announcer = html('div', { class: 'unseen', role: 'status' });
-  private readonly main = html('main', { role: 'tabpanel' }, this.canvas.element, this.notice, this.details);
+  private readonly main = html(
+    'main',
+    { role: 'tabpanel' },
+    this.canvas.element,
+    this.sheet,
+    this.notice,
+    this.details,
+  );
 
   constructor() {
     const toEditor = wordButton('window', 'Tab', 'Open in a Tab', () => this.openInTab({}));
@@ -41,7 +60,7 @@ export class Page implements Shell {
       html(
         'header',
         {},
-        html('div', { role: 'tablist', 'aria-label': 'View' }, this.tabs.calls, this.tabs.contracts),
+        html('div', { role: 'tablist', 'aria-label': 'View' }, ...Object.values(this.tabs)),
         html(
           'div',
           { class: 'controls exports' },
@@ -50,6 +69,7 @@ export class Page implements Shell {
         ),
         this.views.calls.toolbar,
         this.views.contracts.toolbar,
+        this.views.architecture.toolbar,
       ),
       this.main,
       html('footer', {}, this.notes, this.strip),
@@ -67,10 +87,12 @@ export class Page implements Shell {
         this.index = event.state;
         if (stillReady) return;
         this.views.contracts.forget();
+        this.views.architecture.forget();
         return this.refresh();
       }
       case 'changed':
         this.views.contracts.forget();
+        this.views.architecture.forget();
         return this.refresh();
       case 'cursorMoved':
         return void this.views.calls.followCursor();
@@ -80,6 +102,9 @@ export class Page implements Shell {
       case 'showCalls':
         this.state.view = 'calls';
         return this.views.calls.show(event.symbol);
+      case 'showArchitecture':
+        this.state.view = 'architecture';
+        return this.refresh();
       case 'showContracts':
         this.state.view = 'contracts';
         return this.views.contracts.show(event.id);
@@ -88,7 +113,7 @@ export class Page implements Shell {
 
   refresh(): void {
     this.save();
-    for (const name of ['calls', 'contracts'] as const) {
+    for (const name of viewNames) {
       const active = name === this.state.view;
       this.views[name].toolbar.hidden = !active;
       this.views[name].syncControls();
@@ -144,7 +169,10 @@ export class Page implements Shell {
     saveState(this.state);
     this.picture = 'scene' in loaded ? loaded : undefined;
     this.notice.hidden = !!this.picture;
-    this.canvas.element.hidden = this.strip.hidden = !this.picture;
+    const sheet = this.picture?.sheet;
+    this.sheet.hidden = !sheet;
+    refill(this.sheet, [sheet]);
+    this.canvas.element.hidden = this.strip.hidden = !this.picture || !!sheet;
     for (const action of this.exports) action.disabled = !this.picture;
     refill(
       this.notes,
@@ -154,7 +182,7 @@ export class Page implements Shell {
     this.select(this.state.selected);
     if ('scene' in loaded) {
       this.canvas.show(loaded.scene, `${this.state.view} ${loaded.subject}`);
-      if (this.wantsFocus) this.canvas.focus();
+      if (this.wantsFocus) this.focusContent();
       this.announce(`${loaded.scene.title}: ${counted(loaded.scene.nodes.length, 'node')}. ${loaded.notes.join(' ')}`);
     } else {
       this.canvas.clear();
@@ -172,7 +200,7 @@ export class Page implements Shell {
     const tab = button({ role: 'tab' }, () => this.switchTo(view), label);
     tab.addEventListener('keydown', ({ key, altKey }) => {
       if (!altKey && (key === 'ArrowLeft' || key === 'ArrowRight'))
-        this.switchTo(view === 'calls' ? 'contracts' : 'calls');
+        this.switchTo(viewNames.at(viewNames.indexOf(view) - (key === 'ArrowLeft' ? 1 : viewNames.length - 1)) ?? view);
     });
     return tab;
   }
@@ -184,8 +212,15 @@ export class Page implements Shell {
   }
 
   private closeDetails(): void {
+    const { selected } = this.state;
     this.select(undefined);
-    this.canvas.focus();
+    this.focusContent(selected);
+  }
+
+  private focusContent(key?: string): void {
+    if (this.sheet.hidden) return this.canvas.focus();
+    const rows = [...this.sheet.querySelectorAll<HTMLElement>('[data-key]')];
+    (rows.find((row) => row.dataset.key === key) ?? rows.at(0))?.focus();
   }
 
   private onKey(event: KeyboardEvent): void {

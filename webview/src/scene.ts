@@ -1,4 +1,5 @@
-/** A picture of either view, before layout. */
+/** A picture of any view, before layout. */
+import type { Layout } from './layout';
 
 export type EdgeStyle =
   | 'exact'
@@ -11,7 +12,12 @@ export type EdgeStyle =
   | 'graphql'
   | 'message'
   | 'setting'
-  | 'broken';
+  | 'broken'
+  | 'uses'
+  | 'catalogue'
+  | 'table'
+  | 'cycle'
+  | 'forbidden';
 
 /** A small button on a node's border that opens or closes one side of it. */
 export interface Handle {
@@ -53,6 +59,8 @@ export interface SceneEdge {
   to: string;
   style: EdgeStyle;
   label?: string;
+  /** It shows only while the pointer or the focus is on one of its ends. */
+  isLatent?: boolean;
   description: string;
   activate(): void;
 }
@@ -65,6 +73,9 @@ export interface Scene {
   rooted: boolean;
   /** Each node leads to the next, so an outline needs no indents. */
   isPath?: boolean;
+  /** In place of the canvas's own layouts, and of its help for screen readers. */
+  layOut?(view: { width: number; height: number }): Layout;
+  keyHelp?: string;
 }
 
 export const edgeId = (...parts: string[]): string => JSON.stringify(parts);
@@ -81,6 +92,11 @@ export const legendTexts: Record<EdgeStyle, [string, string]> = {
   message: ['Message', 'From the sender to the listener'],
   setting: ['Environment', 'From where a variable is set to where it is read'],
   broken: ['Broken', 'Nothing provides it, or the two sides disagree'],
+  uses: ['Uses', 'Imports, calls or names something in it'],
+  catalogue: ['Names', 'The catalogue lists one of its modules among those that the pack uses'],
+  table: ['Table', 'Queries, maps or migrates it'],
+  cycle: ['Closes a cycle', 'The weakest dependency of a cycle'],
+  forbidden: ['Breaks a rule', 'An import that a rule forbids'],
 };
 
 /** The styles that a scene needs explained. */

@@ -1,13 +1,28 @@
 import type { CallGraphQuery } from '../../server/src/protocol/messages-explorer';
+import type { OpenFold } from './architecture/folding';
 import type { Camera } from './viewport';
 
 /** One stop of back and forward. */
 export type Visit = Pick<CallGraphQuery, 'root' | 'to' | 'expanded' | 'unfolded'> & { name: string; toName?: string };
 
+/** One stop of the architecture's back and forward. */
+export interface Stop {
+  scope: string;
+  folds: OpenFold[];
+}
+
+export interface ArchitectureState {
+  stops: Stop[];
+  position: number;
+  withTests: boolean;
+  filter: string;
+}
+
 /** All that lasts while the view is hidden or the window reloads. */
 export interface State extends Pick<CallGraphQuery, 'direction' | 'depth' | 'hideTests' | 'hideGenerated'> {
   version: 1;
-  view: 'calls' | 'contracts';
+  view: 'calls' | 'contracts' | 'architecture';
+  architecture: ArchitectureState;
   visits: Visit[];
   position: number;
   followCursor: boolean;
@@ -24,6 +39,7 @@ export function stateFrom(saved: unknown): State {
   const fresh: State = {
     version: 1,
     view: 'calls',
+    architecture: { stops: [{ scope: '', folds: [] }], position: 0, withTests: false, filter: '' },
     visits: [],
     position: -1,
     direction: 'both',

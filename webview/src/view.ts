@@ -16,6 +16,8 @@ export interface Picture {
   scene: Scene;
   /** What is copied and saved, where `scene` is only its form for a narrow view. */
   exported?: Scene;
+  /** Shown in place of the scene, where a narrow view has a list instead. */
+  sheet?: HTMLElement;
   /** Stays the same while the picture is about the same thing. */
   subject: string;
   notes: string[];
@@ -23,7 +25,7 @@ export interface Picture {
   detailsOf(id: string): { title: string; body: Child[] } | undefined;
 }
 
-/** The calls or the contracts. */
+/** The calls, the contracts or the architecture. */
 export interface View {
   readonly toolbar: HTMLElement;
   /** Makes the controls show the state. */

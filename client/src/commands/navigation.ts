@@ -44,6 +44,7 @@ export function navigationCommands({ server, explorer }: Workbench): Commands {
       item?.contractId === undefined
         ? explorer.showInTab({ type: 'showContracts' })
         : explorer.show({ type: 'showContracts', id: item.contractId }),
+    showArchitecture: () => explorer.showInTab({ type: 'showArchitecture' }, true),
     openExplorer: () => explorer.showInTab(),
     peekCallers: (symbol: SymbolSummary) => peekCallers(symbol),
     async peekLocations(from: Location, locations: Location[]) {

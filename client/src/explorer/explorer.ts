@@ -18,7 +18,7 @@ export class Explorer {
     server: Server,
   ) {
     const openInEditor = (state: { view: string }): void =>
-      this.showInTab({ type: 'restore', state }, state.view === 'contracts');
+      this.showInTab({ type: 'restore', state }, state.view !== 'calls');
     this.sidebar = new Frame(context, server, 'sidebar', { openInEditor, columnForCode: () => this.columnForCode() });
     this.tab = new Frame(context, server, 'editor', { openInEditor, columnForCode: () => this.columnForCode() });
     const cursorRest = setTimeout(() => this.postToAll({ type: 'cursorMoved' }), cursorRestMs);

@@ -176,4 +176,5 @@ export type ExplorerEvent =
   | { type: 'cursorMoved' }
   | { type: 'restore'; state: unknown }
   | { type: 'showCalls'; symbol: SymbolSummary }
+  | { type: 'showArchitecture' }
   | { type: 'showContracts'; id?: string };
