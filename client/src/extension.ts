@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { agentCommands, provideMcp, renewLauncher } from './agents';
+import { registerMyChange } from './change/view';
 import { registerParticipant } from './chat/participant';
 import { analysisCommands } from './commands/analysis';
 import { catalogueCommands, offerCatalogues } from './commands/catalogues';
@@ -45,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
     createTree('clew.contracts', server, () => contractRows(server)),
     createTree('clew.memories', server, () => memoryRows(server), memoryPollMs),
     createTree('clew.rules', server, () => ruleRows(server)),
+    ...registerMyChange(context, server),
     registerParticipant(context, server),
     ...provideMcp(context),
   );

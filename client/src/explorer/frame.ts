@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import type { ChangeAction } from '../../../server/src/protocol/messages-change';
 import type { ExplorerCall, ExplorerEvent, ExplorerRequests } from '../../../server/src/protocol/messages-explorer';
 import { openSpot, symbolAtCursor } from '../places';
 import type { Server } from '../server';
@@ -16,6 +17,8 @@ const commands: Record<ExplorerRequests['run'][0], string> = {
 interface Surroundings {
   openInEditor(state: ExplorerRequests['openInEditor'][0]): void;
   columnForCode(): vscode.ViewColumn | undefined;
+  /** With this the page is My Change, and not the graph. */
+  onChangeAction?(action: ChangeAction): Promise<void>;
 }
 
 /** One webview of the explorer. The editor unloads its page while it is hidden. */
@@ -47,7 +50,7 @@ export class Frame {
       );
       this.post({ type: 'answer', id: call.id, ...reply });
     });
-    webview.html = pageOf(webview, dist, this.place);
+    webview.html = pageOf(webview, dist, this.place, this.surroundings.onChangeAction ? 'change' : 'graph');
   }
 
   noteHidden(): void {
@@ -101,6 +104,8 @@ export class Frame {
         return saveSvg(params);
       case 'openInEditor':
         return this.surroundings.openInEditor(params);
+      case 'change':
+        return this.surroundings.onChangeAction?.(params);
       case 'run':
         return void (await vscode.commands.executeCommand(commands[params]));
     }
@@ -131,7 +136,7 @@ async function saveSvg({ name, svg }: ExplorerRequests['saveSvg'][0]): Promise<v
   }
 }
 
-function pageOf(webview: vscode.Webview, dist: vscode.Uri, place: string): string {
+function pageOf(webview: vscode.Webview, dist: vscode.Uri, place: string, page: 'graph' | 'change'): string {
   const nonce = randomUUID();
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
   const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource}; font-src ${webview.cspSource}`;
@@ -141,9 +146,9 @@ function pageOf(webview: vscode.Webview, dist: vscode.Uri, place: string): strin
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Clew graph explorer</title>
+<title>${page === 'graph' ? 'Clew graph explorer' : 'My Change'}</title>
 <link rel="stylesheet" href="${asset('explorer.css')}">
 </head>
-<body data-place="${place}"><script nonce="${nonce}" src="${asset('explorer.js')}"></script></body>
+<body data-place="${place}" data-page="${page}"><script nonce="${nonce}" src="${asset('explorer.js')}"></script></body>
 </html>`;
 }

@@ -1,5 +1,6 @@
 /** What the graph explorer shows, and what passes between its webview and the extension. */
 import type { ArchitectureLevel, ArchitectureQuery, LinkSites, SitesQuery } from './messages-architecture';
+import type { ChangeAction, ChangeState } from './messages-change';
 import type { Place } from './tool-definition';
 
 /** A place that may know the UTF-16 offset of its name. */
@@ -162,6 +163,7 @@ export interface ExplorerRequests {
   /** Carries the view into an editor tab. */
   openInEditor: [{ view: string }, void];
   run: ['restart' | 'showLog' | 'openFolder', void];
+  change: [ChangeAction, void];
 }
 
 export type ExplorerCall = {
@@ -173,6 +175,7 @@ export type ExplorerEvent =
   | { type: 'answer'; id: number; result?: unknown; error?: string }
   | { type: 'index'; state: IndexState }
   | { type: 'changed' }
+  | { type: 'change'; state: ChangeState }
   | { type: 'cursorMoved' }
   | { type: 'restore'; state: unknown }
   | { type: 'showCalls'; symbol: SymbolSummary }

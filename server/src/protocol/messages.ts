@@ -1,5 +1,6 @@
 /** What the extension and the language server say to each other beyond the standard protocol. */
 import type { Location, Position, TextEdit } from 'vscode-languageserver';
+import type { BaseChoice, ChangeDetails, ChangeOutline, Comparability } from './messages-change';
 import type { ExplorerRequests, IndexState, Spot, SymbolSummary } from './messages-explorer';
 import type { ToolAnswer } from './tool-definition';
 
@@ -50,6 +51,13 @@ export interface ServerRequests {
   'clew/planRefactoring': [{ id: string; to?: string; name?: string }, RefactoringEdit];
   'clew/refactored': [Pick<RefactoringEdit, 'moves'>, void];
   'clew/rebuild': [object, void];
+  'clew/changeBases': [object, BaseChoice[]];
+  'clew/changeComparability': [{ base: string }, Comparability];
+  /** Null where packs are tracked, since what is unfinished may lie in them. */
+  'clew/changeOutline': [{ base: string }, ChangeOutline | null];
+  'clew/changeDetails': [{ base: string }, ChangeDetails];
+  /** What a file held at the base, and its URI if it still exists. */
+  'clew/changeBefore': [{ base: string; spot: Spot }, { text: string; uri?: string }];
 }
 
 /** Server to client. */

@@ -117,13 +117,13 @@ export function actionsFor({ page, run }) {
     pick: (label) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click(),
     notification: (text) => page.locator('.notification-toast', { hasText: text }).first().waitFor(),
 
-    /** The page of the graph explorer, in the `sidebar` or in the `editor`. */
-    explorer: (place = 'sidebar') =>
+    /** The page of the `graph` explorer or of my `change`, in the `sidebar` or in the `editor`. */
+    explorer: (place = 'sidebar', shown = 'graph') =>
       eventually(async () => {
         for (const frame of page.frames())
           if (
             await frame
-              .locator(`body[data-place="${place}"]`)
+              .locator(`body[data-place="${place}"][data-page="${shown}"]`)
               .isVisible()
               .catch(() => false)
           )

@@ -15,6 +15,7 @@ import { serveArchitecture } from './architecture';
 import { shareEngine } from '../daemon/share';
 import { followBuffers } from './buffers';
 import { offerCallHierarchy, serveCallHierarchy } from './call-hierarchy';
+import { serveChange } from './change/requests';
 import { diagnosticsPublisher } from './diagnostics';
 import { serveHover } from './hover';
 import { serveLenses } from './lenses';
@@ -95,6 +96,7 @@ export function startLanguageServer(): void {
     for (const serve of [
       serveRequests,
       serveArchitecture,
+      serveChange,
       serveNavigation,
       serveCallHierarchy,
       serveLenses,

@@ -25,6 +25,8 @@ export interface ChangeQuery {
   /** A git revision. With no symbols either, it is HEAD. */
   base?: string;
   depth?: number;
+  /** From a caller that has compared the contracts already. */
+  brokenContracts?: Finding[];
 }
 
 /** All that is known about a change, in no format. It points into the graph, so it holds only under the read lock. */
@@ -76,7 +78,8 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const { edited, changed, keys, walk, dependants, stale, testSelection, isInChange } = impact;
   const repositories = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
   const histories = await historiesOf(engine, repositories);
-  const brokenContracts = diff && base ? await contractsBrokenBy(engine, diff, base, signal) : [];
+  const brokenContracts =
+    query.brokenContracts ?? (diff && base ? await contractsBrokenBy(engine, diff, base, signal) : []);
   const violations = (await violationsOf(engine, keys)).filter(({ repo, path, line }) =>
     isInChange(`${repo}/${path}`, line),
   );

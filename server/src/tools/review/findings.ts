@@ -66,22 +66,23 @@ function unfinishedFindings({ graph }: Codebase, unfinished: Unfinished[]): Foun
   }));
 }
 
-function contractFindings({ base, before, now, files }: Compared): Found[] {
+/** The errors and warnings that were not there at the base. */
+export function contractsBrokenSince(base: string, before: ComparedReport, now: ComparedReport, files: PastFiles) {
   // That a value only looks like a response proves nothing.
   const lookalikesSince: ComparedReport['lookalikesSince'] = (...given) =>
-    now.contracts.lookalikesSince(...given).map((one): Finding => ({ ...one, severity: 'warning' }));
-  return findingsSince(base, before.contracts, { ...now.contracts, lookalikesSince }, files).flatMap(
-    ({ severity: level, type, id, field, site, message, related }): Found[] =>
-      level === 'info'
-        ? []
-        : [
-            {
-              ...{ check: 'contract', level, ...placeOfSite(site), message, identity: `${type} ${id} ${field ?? ''}` },
-              // A line of configuration may hold a secret.
-              source: now.codebase.graph.file(site.key) ? undefined : '',
-              related: related.map((one) => ({ ...placeOfSite(one.site), message: one.message })),
-            },
-          ],
+    now.lookalikesSince(...given).map((one): Finding => ({ ...one, severity: 'warning' }));
+  return findingsSince(base, before, { ...now, lookalikesSince }, files).filter(({ severity }) => severity !== 'info');
+}
+
+function contractFindings({ base, before, now, files }: Compared): Found[] {
+  return contractsBrokenSince(base, before.contracts, now.contracts, files).map(
+    ({ severity, type, id, field, site, message, related }): Found => ({
+      ...{ check: 'contract', ...placeOfSite(site), message, identity: `${type} ${id} ${field ?? ''}` },
+      level: severity === 'error' ? 'error' : 'warning',
+      // A line of configuration may hold a secret.
+      source: now.codebase.graph.file(site.key) ? undefined : '',
+      related: related.map((one) => ({ ...placeOfSite(one.site), message: one.message })),
+    }),
   );
 }
 

@@ -1,0 +1,118 @@
+// The picture of how far a change reaches, and the dependants behind it.
+import type { Reach, ReachedArea, ReachLink } from '../../../server/src/protocol/messages-change';
+import { counted, html, icon, svg, type Child } from '../dom';
+import { arrowheads, drawScene } from '../draw';
+import { layeredLayout, type Layout } from '../layout';
+import { outlineLayout } from '../outline-layout';
+import { edgeId, type Scene, type SceneEdge, type SceneNode } from '../scene';
+import { drawList, drawPlace, drawToggle, type Sheet } from './rows';
+
+const mostDrawn = 12;
+const firstDependants = 8;
+/** Layers side by side are not shrunk further than this. */
+const readableScale = 0.85;
+const icons = { service: 'server-process', folder: 'folder', pack: 'cloud' };
+const listKey = 'dependants';
+const keyOf = (name: string): string => `area ${name}`;
+
+function detailOf({ kind, changed, dependants, broken }: ReachedArea): string {
+  const parts = [
+    kind === 'pack' && 'pack',
+    changed > 0 && `${changed.toLocaleString('en')} changed`,
+    dependants.total > 0 && counted(dependants.total, 'dependant'),
+    changed + dependants.total === 0 && broken > 0 && 'broken by the change',
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function showDependants(sheet: Sheet, name: string): void {
+  sheet.setOpen([listKey, keyOf(name)], true);
+  [...document.querySelectorAll<HTMLElement>('.toggle')].find(({ dataset }) => dataset.key === keyOf(name))?.focus();
+}
+
+/** Breadth first from the changed areas, so each hangs from the one that it is nearest through. */
+function nodesOf(sheet: Sheet, { areas, links }: Reach): SceneNode[] {
+  const placed = new Map<string, Pick<SceneNode, 'layer' | 'parent'>>();
+  const gravest = links.toSorted((a, b) => Number(b.isBroken) - Number(a.isBroken));
+  for (const { name, changed } of areas) if (changed > 0) placed.set(name, { layer: 0 });
+  for (const [name, { layer = 0 }] of placed)
+    for (const { from, to } of gravest)
+      if (from === name && !placed.has(to)) placed.set(to, { layer: layer + 1, parent: name });
+  for (const { name } of areas) if (!placed.has(name)) placed.set(name, { layer: 0 });
+  const byName = new Map(areas.map((area) => [area.name, area]));
+  return Array.from(placed, ([name, place]): SceneNode => {
+    const area = byName.get(name) as ReachedArea;
+    const problems = counted(area.broken, 'broken place');
+    return {
+      ...{ id: name, label: name, detail: detailOf(area), icon: icons[area.kind], handles: [], ...place },
+      tone: area.changed > 0 ? 'root' : undefined,
+      description: [name, detailOf(area), area.broken > 0 && problems].filter(Boolean).join(', '),
+      badge: area.broken > 0 ? { severity: 'error', text: String(area.broken) } : undefined,
+      activate: () => showDependants(sheet, name),
+    };
+  });
+}
+
+function edgeOf(sheet: Sheet, { from, to, contracts, isBroken }: ReachLink): SceneEdge {
+  const through = contracts.length > 0 ? `, through ${contracts.join(', ')}` : '';
+  return {
+    ...{ id: edgeId(from, to), from, to },
+    style: isBroken ? 'broken' : contracts.length > 0 ? 'contract' : 'exact',
+    label: contracts.length > 1 ? counted(contracts.length, 'contract') : contracts.at(0),
+    description: `The change in ${from} ${isBroken ? 'breaks' : 'reaches'} ${to}${through}`,
+    activate: () => showDependants(sheet, to),
+  };
+}
+
+/** In an outline only the nearest way to each area is drawn. */
+function layOut(scene: Scene, width: number): [Scene, Layout] {
+  const layered = layeredLayout(scene, true);
+  if (layered.width * readableScale <= width && scene.edges.length > 0) return [scene, layered];
+  const parents = new Map(scene.nodes.map(({ id, parent }) => [id, parent]));
+  const edges = scene.edges.filter(({ from, to }) => parents.get(to) === from || parents.get(to) === undefined);
+  const outline = { ...scene, edges: edges.map((edge) => ({ ...edge, label: undefined })) };
+  return [outline, outlineLayout(outline, Math.min(width, 420))];
+}
+
+function drawPicture(sheet: Sheet, nodes: SceneNode[], links: ReachLink[]): SVGElement {
+  const drawn = new Set(nodes.map(({ id }) => id));
+  const edges = links.filter(({ from, to }) => drawn.has(from) && drawn.has(to)).map((link) => edgeOf(sheet, link));
+  const [scene, layout] = layOut({ title: 'How far the change reaches', nodes, edges, rooted: true }, sheet.width - 8);
+  // A badge stands above its node.
+  const viewBox = `0 -6 ${layout.width} ${layout.height + 6}`;
+  const attributes = { class: 'reach-picture', role: 'group', 'aria-label': scene.title, viewBox, width: layout.width };
+  const picture = svg('svg', attributes, arrowheads(), ...drawScene(scene, layout));
+  for (const element of picture.querySelectorAll<SVGElement>('[data-id]')) {
+    const part = [...scene.nodes, ...scene.edges].find(({ id }) => id === element.dataset.id);
+    element.addEventListener('click', () => part?.activate());
+    element.addEventListener('keydown', ({ key }) => key === 'Enter' && part?.activate());
+    if (element.classList.contains('node')) element.tabIndex = 0;
+  }
+  return picture;
+}
+
+function drawArea(sheet: Sheet, area: ReachedArea): HTMLElement {
+  const key = keyOf(area.name);
+  const isOpen = sheet.isOpen(key, false);
+  return html(
+    'div',
+    { class: 'item' },
+    drawToggle(sheet, key, isOpen, icon(icons[area.kind]), area.name, html('span', { class: 'dim' }, detailOf(area))),
+    isOpen && area.dependants.total === 0 && html('p', { class: 'cut' }, 'No dependant was found here.'),
+    isOpen && drawList(sheet, key, area.dependants, firstDependants, (place, own) => drawPlace(sheet, place, own)),
+  );
+}
+
+export function drawReach(sheet: Sheet, reach: Reach): Child[] {
+  const { areas, links, steps } = reach;
+  const nodes = nodesOf(sheet, reach);
+  const dependants = areas.reduce((sum, area) => sum + area.dependants.total, 0);
+  const summary = `${dependants > 0 ? counted(dependants, 'dependant') : 'No proved dependant'} within ${steps} steps`;
+  const isOpen = sheet.isOpen(listKey, false);
+  return [
+    drawPicture(sheet, nodes.slice(0, mostDrawn), links),
+    nodes.length > mostDrawn && html('p', { class: 'cut' }, `${nodes.length - mostDrawn} more are listed, not drawn.`),
+    drawToggle(sheet, listKey, isOpen, summary),
+    isOpen && html('ul', { class: 'areas' }, ...areas.map((area) => html('li', {}, drawArea(sheet, area)))),
+  ];
+}
