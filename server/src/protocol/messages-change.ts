@@ -74,6 +74,8 @@ export interface ChangeDetails extends ChangeOutline {
   contracts: Listed<ChangeItem>;
   rules: Listed<ChangeItem>;
   toCheck: Listed<ChangeItem>;
+  /** Unedited files that the change may need too, on weak evidence. */
+  related: Listed<ChangeItem>;
   memories: Listed<ChangeItem>;
   untested: Listed<ChangeItem>;
   tests: Listed<ChangeItem>;

@@ -106,6 +106,7 @@ export function drawSections(sheet: Sheet, outline: ChangeOutline, details: Chan
         drawList(sheet, 'commands', { rows: details.commands, total: details.commands.length }, 2, drawCommand),
         list('tests', details.tests),
       ]),
+    listSection('Perhaps related', details?.related),
   ];
   const drawFiles = () => [
     drawList(sheet, 'files', outline.files, firstFiles, (file, key) => drawFile(sheet, file, key)),

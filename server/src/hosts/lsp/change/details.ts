@@ -1,8 +1,10 @@
 // All that the view says of a change.
 import type { Diff } from '../../../context/diff';
+import type { AlsoCheck } from '../../../context/forgotten';
 import { maxDependants } from '../../../context/impact';
 import type { ContractReport } from '../../../contracts/model';
 import type { Engine } from '../../../engine/engine';
+import { isCommonWord } from '../../../lookup/common-word';
 import { shorten } from '../../../lookup/source';
 import { groupBy } from '../../../protocol/group-by';
 import type { ChangeDetails, ChangeItem } from '../../../protocol/messages-change';
@@ -15,6 +17,7 @@ import { payloadIndexOf } from '../../../tools/contracts/service';
 import { inCode } from '../../../tools/graph/mention-report';
 import { notebookOf } from '../../../tools/memory/service';
 import { countedList, plural } from '../../../tools/shared/answer-writer';
+import type { Mention } from '../../../usages/mentions';
 import { keyOfSpot, spotOf } from '../places';
 import { comparabilityOf } from './bases';
 import { brokenSince, contractItems } from './contracts';
@@ -38,29 +41,49 @@ function ruleItems(engine: Engine, { violations }: ChangeReport): ChangeItem[] {
   });
 }
 
-function itemsToCheck(engine: Engine, { unfinished, oldNames, alsoCheck }: ChangeReport): ChangeItem[] {
-  const doubtful = unfinished.filter(({ isCertain }) => !isCertain);
+/** A name that is an everyday word, or that something else still has, is most likely not written for what is gone. */
+const tellingOldNames = ({ graph }: Engine, { oldNames }: ChangeReport): Mention[] =>
+  inCode(oldNames).filter(({ name }) => !isCommonWord(name) && !graph.hasNamed(name));
+
+function fileToCheck(engine: Engine, { repo, path, why, isFirm }: AlsoCheck): ChangeItem {
+  return {
+    title: path.slice(path.lastIndexOf('/') + 1),
+    detail: `${capitalised(plainSentence(engine, why))}.`,
+    ...(isFirm ? { severity: 'warning' } : { icon: 'file' }),
+    spot: { repo, path, line: 1 },
+    places: noPlaces,
+  };
+}
+
+function adviceOf(engine: Engine, report: ChangeReport): Pick<ChangeDetails, 'toCheck' | 'related'> {
+  const { unfinished, alsoCheck, brokenContracts } = report;
+  const oldNames = tellingOldNames(engine, report);
+  const doubtful = unfinishedItems(
+    engine,
+    unfinished.filter(({ isCertain }) => !isCertain),
+  );
   const written = Array.from(
-    groupBy(inCode(oldNames), ({ name }) => name),
+    groupBy(oldNames, ({ name }) => name),
     ([name, same]): ChangeItem => ({
       title: `${name} is gone, but its name is still written`,
       severity: 'warning',
       places: listOf(same, ({ file, line }) => quoted(engine, { repo: file.repo, path: file.path, line }), mostPlaces),
     }),
   );
-  const listed = new Set([...unfinished, ...inCode(oldNames)].map(({ file }) => file.key));
-  const files = alsoCheck
-    .filter(({ repo, path }) => !listed.has(`${repo}/${path}`))
-    .sort((a, b) => Number(b.isFirm) - Number(a.isFirm))
-    .map(({ repo, path, why, isFirm }): ChangeItem => ({
-      title: path.slice(path.lastIndexOf('/') + 1),
-      detail: `${capitalised(plainSentence(engine, why))}.`,
-      ...(isFirm ? { severity: 'warning' } : { icon: 'lightbulb' }),
-      spot: { repo, path, line: 1 },
-      places: noPlaces,
-    }));
-  const detail = 'Only a name ties these lines to the change.';
-  return [...unfinishedItems(engine, doubtful).map((item) => ({ ...item, detail })), ...written, ...files];
+  const listed = new Set([
+    ...[...unfinished, ...oldNames].map(({ file }) => file.key),
+    ...brokenContracts.map(({ site }) => site.key),
+  ]);
+  const [firm, weak] = [true, false].map((wanted) =>
+    alsoCheck
+      .filter(({ repo, path, isFirm }) => isFirm === wanted && !listed.has(`${repo}/${path}`))
+      .map((one) => fileToCheck(engine, one)),
+  );
+  const detail = 'These lines may need to change too; it is not proved.';
+  return {
+    toCheck: asListed([...doubtful.map((item) => ({ ...item, detail })), ...written, ...firm]),
+    related: asListed(weak),
+  };
 }
 
 /** The stale memories whose anchors lie in the changed files, or are contracts that the base had. */
@@ -104,9 +127,10 @@ function testsOf({ graph }: Engine, { tests, untested }: ChangeReport): Pick<Cha
   };
 }
 
-function limitsOf({ graph }: Engine, report: ChangeReport): string[] {
+function limitsOf(engine: Engine, report: ChangeReport): string[] {
   const { walk, unproved, namesakeNotes, oldNames } = report;
-  const wide = walk.unfollowed.map((base) => graph.qualifiedName(base));
+  const wide = walk.unfollowed.map((base) => engine.graph.qualifiedName(base));
+  const hasNamesakes = namesakeNotes.length > 0 || tellingOldNames(engine, report).length < inCode(oldNames).length;
   return [
     ...report.problems,
     ...testNotes(report),
@@ -114,7 +138,7 @@ function limitsOf({ graph }: Engine, report: ChangeReport): string[] {
       `The reach leaves out ${plural(unproved.length, 'use')} that only a name ties to the change.`,
     wide.length > 0 && `The reach does not follow calls of ${countedList(wide, 3)}, which many types implement.`,
     !walk.complete && `The reach stops at ${plural(maxDependants, 'dependant')}.`,
-    namesakeNotes.length > 0 && 'Lines that share only a common name with removed code are not listed.',
+    hasNamesakes && 'Lines that share only a common name with removed code are not listed.',
     !oldNames.complete && 'Not every file was searched for the old names.',
   ].filter((limit) => limit !== false);
 }
@@ -131,7 +155,7 @@ export function detailsOf(engine: Engine, base: string, signal?: AbortSignal): P
       ...outlineOf(engine, report.diff as Diff, report.unfinished),
       contracts: asListed(contractItems(engine, broken.findings)),
       rules: asListed(ruleItems(engine, report)),
-      toCheck: asListed(itemsToCheck(engine, report)),
+      ...adviceOf(engine, report),
       memories: asListed(await memoryItems(engine, report, broken.before)),
       ...testsOf(engine, report),
       commands: report.testCommands,

@@ -1,8 +1,11 @@
 // The rows that all parts of the view are made of.
+import { contractKinds } from '../../../contracts/model';
 import type { Engine } from '../../../engine/engine';
 import { lacksSource, sourceOf } from '../../../lookup/source';
 import type { ChangePlace, Listed } from '../../../protocol/messages-change';
-import type { Spot } from '../../../protocol/messages-explorer';
+import { contractLabel, type Spot } from '../../../protocol/messages-explorer';
+import { placeOfKey } from '../../../review/model';
+import { isGeneratedPath } from '../../../workspace/file-roles';
 import { keyOfSpot } from '../places';
 
 const mostItems = 200;
@@ -29,8 +32,14 @@ export function quoted(engine: Engine, spot: Spot): ChangePlace {
   };
 }
 
-/** With one repository, its name in front of every path says nothing. */
-export const plainSentence = ({ repositories }: Engine, sentence: string): string =>
-  repositories.length === 1 ? ` ${sentence}`.replaceAll(` ${repositories[0].name}/`, ' ').slice(1) : sentence;
+const contractId = new RegExp(`\\b(${contractKinds.join('|')})::\\S+`, 'g');
+
+/** Names a contract as people do, and leaves out a lone repository's name in front of a path. */
+export function plainSentence({ repositories }: Engine, sentence: string): string {
+  const labelled = sentence.replace(contractId, contractLabel);
+  return repositories.length === 1 ? ` ${labelled}`.replaceAll(` ${repositories[0].name}/`, ' ').slice(1) : labelled;
+}
+
+export const isGenerated = (key: string): boolean => isGeneratedPath(placeOfKey(key).path);
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

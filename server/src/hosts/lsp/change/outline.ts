@@ -10,7 +10,7 @@ import { symbolIcon } from '../../../protocol/messages-icons';
 import { placeOfKey } from '../../../review/model';
 import { changeRecord } from '../../../tools/change/records';
 import { spotOf } from '../places';
-import { listOf, mostPlaces, plainSentence, quoted } from './items';
+import { isGenerated, listOf, mostPlaces, plainSentence, quoted } from './items';
 
 /** One item for each cause. */
 export function unfinishedItems(engine: Engine, sites: Unfinished[]): ChangeItem[] {
@@ -39,11 +39,15 @@ function changedPlace(engine: Engine, change: SymbolChange): ChangePlace {
 }
 
 export function outlineOf(engine: Engine, diff: Diff, unfinished: Unfinished[]): ChangeOutline {
-  const changes = groupBy(diff.changes, ({ before, after }) => (after ?? before).key);
+  // Nobody reads generated code symbol by symbol.
+  const written = diff.changes.filter(({ before, after }) => !isGenerated((after ?? before).key));
+  const changes = groupBy(written, ({ before, after }) => (after ?? before).key);
   // A renamed file's removed symbols are under its old name.
   const keys = [...new Set([...diff.keys, ...changes.keys()])];
   const files = listOf(
-    keys.sort((a, b) => Number(changes.has(b)) - Number(changes.has(a))),
+    keys.sort(
+      (a, b) => Number(changes.has(b)) - Number(changes.has(a)) || Number(isGenerated(a)) - Number(isGenerated(b)),
+    ),
     (key) => {
       const place = placeOfKey(key);
       const places = listOf(changes.get(key) ?? [], (change) => changedPlace(engine, change), mostPlaces);
@@ -54,7 +58,7 @@ export function outlineOf(engine: Engine, diff: Diff, unfinished: Unfinished[]):
   const certain = unfinished.filter(({ isCertain }) => isCertain);
   return {
     files,
-    symbols: diff.changes.length,
+    symbols: written.length,
     unfinished: listOf(unfinishedItems(engine, certain), (item) => item),
     limits: diff.problems.map((problem) => plainSentence(engine, problem)),
   };

@@ -9,10 +9,10 @@ import { symbolIcon } from '../../../protocol/messages-icons';
 import { placeOfKey } from '../../../review/model';
 import type { ChangeReport } from '../../../tools/change/report';
 import { contractIndexOf } from '../../../tools/contracts/service';
-import { isGeneratedPath, isTestPath } from '../../../workspace/file-roles';
+import { isTestPath } from '../../../workspace/file-roles';
 import { checkoutsOf, packOf } from '../../../workspace/repositories';
 import { spotOf } from '../places';
-import { listOf, mostPlaces } from './items';
+import { isGenerated, listOf, mostPlaces } from './items';
 
 type Area = Pick<ReachedArea, 'name' | 'kind'>;
 
@@ -60,15 +60,15 @@ export function reachOf(engine: Engine, report: ChangeReport, before: ContractRe
     if (label && !link.contracts.includes(label)) link.contracts.push(label);
   }
 
-  for (const { before: old, after } of report.changes)
-    if (isProduct((after ?? old).key)) at((after ?? old).key).changed++;
+  for (const key of report.changes.map((change) => (change.after ?? change.before).key))
+    if (isProduct(key) && !isGenerated(key)) at(key).changed++;
   for (const dependant of report.dependants) {
     const { file, to, contract } = dependant.edge;
-    // A stub is no reason to look at a service, unless the way to its real code leads through it.
-    if (isGeneratedPath(file.path)) continue;
+    // Generated code is passed through, but not counted.
+    if (isGenerated(file.key)) continue;
     at(file.key).users.push(dependant);
     let step = dependant;
-    while (step.through && isGeneratedPath(step.through.edge.file.path)) step = step.through;
+    while (step.through && isGenerated(step.through.edge.file.key)) step = step.through;
     const source = engine.graph.fileOf(step === dependant ? to : step.edge.to);
     join(source.key, file.key, contract ?? step.edge.contract);
   }
