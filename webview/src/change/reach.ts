@@ -15,9 +15,8 @@ const icons = { service: 'server-process', folder: 'folder', pack: 'cloud' };
 const listKey = 'dependants';
 const keyOf = (name: string): string => `area ${name}`;
 
-function detailOf({ kind, changed, dependants, broken }: ReachedArea): string {
+function detailOf({ changed, dependants, broken }: ReachedArea): string {
   const parts = [
-    kind === 'pack' && 'pack',
     changed > 0 && `${changed.toLocaleString('en')} changed`,
     dependants.total > 0 && counted(dependants.total, 'dependant'),
     changed + dependants.total === 0 && broken > 0 && 'broken by the change',
@@ -45,8 +44,12 @@ function nodesOf(sheet: Sheet, { areas, links }: Reach): SceneNode[] {
     const problems = counted(area.broken, 'broken place');
     return {
       ...{ id: name, label: name, detail: detailOf(area), icon: icons[area.kind], handles: [], ...place },
+      remote: area.kind === 'pack',
+      detailCut: 'end',
       tone: area.changed > 0 ? 'root' : undefined,
-      description: [name, detailOf(area), area.broken > 0 && problems].filter(Boolean).join(', '),
+      description: [name, area.kind === 'pack' && 'a pack', detailOf(area), area.broken > 0 && problems]
+        .filter(Boolean)
+        .join(', '),
       badge: area.broken > 0 ? { severity: 'error', text: String(area.broken) } : undefined,
       activate: () => showDependants(sheet, name),
     };
@@ -70,7 +73,7 @@ function layOut(scene: Scene, width: number): [Scene, Layout] {
   if (layered.width * readableScale <= width && scene.edges.length > 0) return [scene, layered];
   const parents = new Map(scene.nodes.map(({ id, parent }) => [id, parent]));
   const edges = scene.edges.filter(({ from, to }) => parents.get(to) === from || parents.get(to) === undefined);
-  const outline = { ...scene, edges: edges.map((edge) => ({ ...edge, label: undefined })) };
+  const outline = { ...scene, edges };
   return [outline, outlineLayout(outline, Math.min(width, 420))];
 }
 
