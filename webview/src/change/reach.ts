@@ -5,12 +5,16 @@ import { arrowheads, drawScene } from '../draw';
 import { layeredLayout, type Layout } from '../layout';
 import { outlineLayout } from '../outline-layout';
 import { edgeId, type Scene, type SceneEdge, type SceneNode } from '../scene';
+import { shortened } from '../text-metrics';
 import { drawList, drawPlace, drawToggle, type Sheet } from './rows';
 
 const mostDrawn = 12;
 const firstDependants = 8;
 /** Layers side by side are not shrunk further than this. */
 const readableScale = 0.85;
+const widestOutline = 420;
+/** The share of a wide view that its right column has. */
+const narrowColumn = 0.38;
 const icons = { service: 'server-process', folder: 'folder', pack: 'cloud' };
 const listKey = 'dependants';
 const keyOf = (name: string): string => `area ${name}`;
@@ -29,17 +33,25 @@ function showDependants(sheet: Sheet, name: string): void {
   [...document.querySelectorAll<HTMLElement>('.toggle')].find(({ dataset }) => dataset.key === keyOf(name))?.focus();
 }
 
-/** Breadth first from the changed areas, so each hangs from the one that it is nearest through. */
-function nodesOf(sheet: Sheet, { areas, links }: Reach): SceneNode[] {
+/** Hangs each area from one other: from the one that breaks it, or else from the nearest to the change. */
+function treeOf({ areas, links }: Reach): Map<string, Pick<SceneNode, 'layer' | 'parent'>> {
   const placed = new Map<string, Pick<SceneNode, 'layer' | 'parent'>>();
+  const reached = new Set(links.map(({ to }) => to));
+  const rank = ({ name, changed }: ReachedArea): number => (changed > 0 ? Number(reached.has(name)) : 2);
   const gravest = links.toSorted((a, b) => Number(b.isBroken) - Number(a.isBroken));
-  for (const { name, changed } of areas) if (changed > 0) placed.set(name, { layer: 0 });
-  for (const [name, { layer = 0 }] of placed)
-    for (const { from, to } of gravest)
-      if (from === name && !placed.has(to)) placed.set(to, { layer: layer + 1, parent: name });
-  for (const { name } of areas) if (!placed.has(name)) placed.set(name, { layer: 0 });
+  for (const area of areas) if (rank(area) === 0) placed.set(area.name, { layer: 0 });
+  for (const { name } of areas.toSorted((a, b) => rank(a) - rank(b))) {
+    if (!placed.has(name)) placed.set(name, { layer: 0 });
+    for (let next; (next = gravest.find(({ from, to }) => placed.has(from) && !placed.has(to)));)
+      placed.set(next.to, { layer: (placed.get(next.from)?.layer ?? 0) + 1, parent: next.from });
+  }
+  return placed;
+}
+
+function nodesOf(sheet: Sheet, reach: Reach): SceneNode[] {
+  const { areas } = reach;
   const byName = new Map(areas.map((area) => [area.name, area]));
-  return Array.from(placed, ([name, place]): SceneNode => {
+  return Array.from(treeOf(reach), ([name, place]): SceneNode => {
     const area = byName.get(name) as ReachedArea;
     const problems = counted(area.broken, 'broken place');
     return {
@@ -67,22 +79,30 @@ function edgeOf(sheet: Sheet, { from, to, contracts, isBroken }: ReachLink): Sce
   };
 }
 
-/** In an outline only the nearest way to each area is drawn. */
-function layOut(scene: Scene, width: number): [Scene, Layout] {
-  const layered = layeredLayout(scene, true);
-  if (layered.width * readableScale <= width && scene.edges.length > 0) return [scene, layered];
-  const parents = new Map(scene.nodes.map(({ id, parent }) => [id, parent]));
-  const edges = scene.edges.filter(({ from, to }) => parents.get(to) === from || parents.get(to) === undefined);
+/** Layers side by side, without labels if need be, or else an outline with one arrow to each area. */
+function layOut(scene: Scene, { width, isWide }: Sheet): [Scene, Layout] {
+  const unlabelled = { ...scene, edges: scene.edges.map((edge) => ({ ...edge, label: undefined })) };
+  for (const wide of scene.edges.length > 0 && width > widestOutline ? [scene, unlabelled] : []) {
+    const layout = layeredLayout(wide, true);
+    if (layout.width * readableScale <= width) return [wide, layout];
+  }
+  const own = Math.min(isWide ? width * narrowColumn : width, widestOutline);
+  const edges = scene.nodes.flatMap(({ id, parent, layer = 0, badge }) => {
+    const edge = scene.edges.find(({ from, to }) => from === parent && to === id);
+    // The label shares its line with the badge.
+    const label = badge && edge?.label ? shortened(edge.label, 'detail', own - 28 * layer - 84, 'end') : edge?.label;
+    return edge ? { ...edge, label } : [];
+  });
   const outline = { ...scene, edges };
-  return [outline, outlineLayout(outline, Math.min(width, 420))];
+  return [outline, outlineLayout(outline, own)];
 }
 
-function drawPicture(sheet: Sheet, nodes: SceneNode[], links: ReachLink[]): SVGElement {
+function drawPicture(sheet: Sheet, nodes: SceneNode[], links: ReachLink[]): Child[] {
   const drawn = new Set(nodes.map(({ id }) => id));
   const edges = links.filter(({ from, to }) => drawn.has(from) && drawn.has(to)).map((link) => edgeOf(sheet, link));
-  const [scene, layout] = layOut({ title: 'How far the change reaches', nodes, edges, rooted: true }, sheet.width - 8);
+  const [scene, layout] = layOut({ title: 'How far the change reaches', nodes, edges, rooted: true }, sheet);
   // A badge stands above its node.
-  const viewBox = `0 -6 ${layout.width} ${layout.height + 6}`;
+  const viewBox = `0 -8 ${layout.width} ${layout.height + 4}`;
   const attributes = { class: 'reach-picture', role: 'group', 'aria-label': scene.title, viewBox, width: layout.width };
   const picture = svg('svg', attributes, arrowheads(), ...drawScene(scene, layout));
   for (const element of picture.querySelectorAll<SVGElement>('[data-id]')) {
@@ -91,7 +111,12 @@ function drawPicture(sheet: Sheet, nodes: SceneNode[], links: ReachLink[]): SVGE
     element.addEventListener('keydown', ({ key }) => key === 'Enter' && part?.activate());
     if (element.classList.contains('node')) element.tabIndex = 0;
   }
-  return picture;
+  picture.classList.toggle('layered', !layout.outline);
+  const undrawn = edges.length - scene.edges.length;
+  return [
+    picture,
+    undrawn > 0 && html('p', { class: 'cut' }, `${counted(undrawn, 'more arrow')} left out at this width.`),
+  ];
 }
 
 function drawArea(sheet: Sheet, area: ReachedArea): HTMLElement {
@@ -113,7 +138,7 @@ export function drawReach(sheet: Sheet, reach: Reach): Child[] {
   const summary = `${dependants > 0 ? counted(dependants, 'dependant') : 'No proved dependant'} within ${steps} steps`;
   const isOpen = sheet.isOpen(listKey, false);
   return [
-    drawPicture(sheet, nodes.slice(0, mostDrawn), links),
+    ...drawPicture(sheet, nodes.slice(0, mostDrawn), links),
     nodes.length > mostDrawn && html('p', { class: 'cut' }, `${nodes.length - mostDrawn} more are listed, not drawn.`),
     drawToggle(sheet, listKey, isOpen, summary),
     isOpen && html('ul', { class: 'areas' }, ...areas.map((area) => html('li', {}, drawArea(sheet, area)))),

@@ -14,6 +14,8 @@ import { act, drawItem, drawList, drawToggle, folderOf, pathText, type Sheet } f
 const firstItems = 5;
 const firstFiles = 12;
 const firstSymbols = 4;
+/** The one section that starts closed. */
+const weakHints = 'Perhaps related';
 
 /** The rows that were not sent count as the last one that was. */
 function countOf(severity: ChangeItem['severity'], lists: (Listed<ChangeItem> | undefined)[]): number {
@@ -75,9 +77,9 @@ const drawCommand = (text: string): HTMLElement => {
 
 /** What to act on comes first, and in a wide view on the left. */
 export function drawSections(sheet: Sheet, outline: ChangeOutline, details: ChangeDetails | undefined): Child[] {
-  function section(title: string, count: number, body: () => Child[], isLate = true): Child {
-    if (count === 0) return false;
-    const isOpen = sheet.isOpen(title, true);
+  function section(title: string, count: number, body: () => Child[], isLate = true): HTMLElement | undefined {
+    if (count === 0) return undefined;
+    const isOpen = sheet.isOpen(title, title !== weakHints);
     const badge = html('span', { class: 'count' }, count.toLocaleString('en'));
     return html(
       'section',
@@ -106,7 +108,7 @@ export function drawSections(sheet: Sheet, outline: ChangeOutline, details: Chan
         drawList(sheet, 'commands', { rows: details.commands, total: details.commands.length }, 2, drawCommand),
         list('tests', details.tests),
       ]),
-    listSection('Perhaps related', details?.related),
+    listSection(weakHints, details?.related),
   ];
   const drawFiles = () => [
     drawList(sheet, 'files', outline.files, firstFiles, (file, key) => drawFile(sheet, file, key)),
@@ -115,9 +117,10 @@ export function drawSections(sheet: Sheet, outline: ChangeOutline, details: Chan
   const drawLimits = () => [html('ul', { class: 'limits' }, ...outline.limits.map((text) => html('li', {}, text)))];
   const limits = section('Limits', outline.limits.length, drawLimits, false);
   if (!sheet.isWide) return [...problems, reach, ...advice, files, limits];
+  const across = reach?.querySelector('.layered') ? reach : undefined;
   const columns = [
     [...problems, ...advice],
-    [files, limits],
+    [!across && reach, files, limits],
   ].filter((column) => column.some(Boolean));
-  return [reach, html('div', { class: 'columns' }, ...columns.map((column) => html('div', {}, ...column)))];
+  return [across, html('div', { class: 'columns' }, ...columns.map((column) => html('div', {}, ...column)))];
 }

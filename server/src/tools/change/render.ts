@@ -179,7 +179,7 @@ function limitsOf(engine: Engine, { complete, unfollowed }: Dependants, unproved
   ].filter((line) => line !== false);
 }
 
-const gravityOf = ({ type }: SymbolChange): number =>
+export const gravityOf = ({ type }: SymbolChange): number =>
   ['added', 'body', 'moved', 'signature', 'renamed', 'removed'].indexOf(type);
 
 const isGenerated = (key: string): boolean => isGeneratedPath(key.slice(key.indexOf('/') + 1));

@@ -9,6 +9,7 @@ import type { ChangeItem, ChangeOutline, ChangePlace } from '../../../protocol/m
 import { symbolIcon } from '../../../protocol/messages-icons';
 import { placeOfKey } from '../../../review/model';
 import { changeRecord } from '../../../tools/change/records';
+import { gravityOf } from '../../../tools/change/render';
 import { spotOf } from '../places';
 import { isGenerated, listOf, mostPlaces, plainSentence, quoted } from './items';
 
@@ -41,7 +42,10 @@ function changedPlace(engine: Engine, change: SymbolChange): ChangePlace {
 export function outlineOf(engine: Engine, diff: Diff, unfinished: Unfinished[]): ChangeOutline {
   // Nobody reads generated code symbol by symbol.
   const written = diff.changes.filter(({ before, after }) => !isGenerated((after ?? before).key));
-  const changes = groupBy(written, ({ before, after }) => (after ?? before).key);
+  const changes = groupBy(
+    written.toSorted((a, b) => gravityOf(b) - gravityOf(a)),
+    ({ before, after }) => (after ?? before).key,
+  );
   // A renamed file's removed symbols are under its old name.
   const keys = [...new Set([...diff.keys, ...changes.keys()])];
   const files = listOf(
