@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { callGraphOf } from '../../server/src/hosts/lsp/call-graph';
 import { fold } from '../../server/src/hosts/lsp/folds';
+import { searchSymbols } from '../../server/src/hosts/lsp/symbols';
 import { openWorkspace, type TestWorkspace } from '../support/workspace';
 
 let workspace: TestWorkspace;
@@ -17,8 +18,10 @@ beforeAll(async () => {
 });
 afterAll(() => workspace.close());
 
+const plainQuery = { direction: 'both' as const, depth: 1, hideTests: false, expanded: {}, unfolded: [] };
+
 function draw(root: string, changes = {}) {
-  const query = { direction: 'both', depth: 1, hideTests: false, expanded: {}, unfolded: [], ...changes } as any;
+  const query = { ...plainQuery, ...changes };
   const { edges, ...rest } = callGraphOf(workspace.engine, { ...query, root: `app/a.ts#${root}` });
   return { ...rest, edges: edges.map(({ from, to, style }) => `${from} ${style} ${to}`.replaceAll('app/a.ts#', '')) };
 }
@@ -61,4 +64,47 @@ test('folding starts small, loses no member, and can be opened to the end', () =
     }
   });
   fc.assert(holds, { seed: 1, numRuns: 40 });
+});
+
+test.each([
+  [
+    'renamed',
+    { 'lib/a.ts': 'export function twin() { return 1; }\nexport function fresh() { return 1; }' },
+    'lib/a.ts#fresh',
+  ],
+  [
+    'moved',
+    { 'lib/a.ts': 'export function twin() { return 1; }', 'lib/c.ts': 'export function old() { return 1; }' },
+    'lib/c.ts#old',
+  ],
+  ['deleted beside its twins', { 'lib/a.ts': 'export function twin() { return 1; }' }, undefined],
+  ['replaced by other code', { 'lib/a.ts': 'export function fresh() { throw new Error(); }' }, undefined],
+])('a centre that was %s is followed only to itself', async (_, change, id) => {
+  const own = await openWorkspace({
+    'lib/a.ts': 'export function twin() { return 1; }\nexport function old() { return 1; }',
+    'lib/b.ts': 'export function old() { return 1; }',
+  });
+  onTestFinished(() => own.close());
+  const ask = () => callGraphOf(own.engine, { ...plainQuery, root: 'lib/a.ts#old' });
+  expect(ask().nodes).toHaveLength(1);
+  await own.write(change);
+  expect([ask().nodes, ask().renamed?.to.id]).toEqual([[], id]);
+});
+
+test('a method is followed when its class is renamed', async () => {
+  const code = (name: string) => ({ 'lib/a.ts': `export class ${name} { copy() { return new ${name}(); } }` });
+  const own = await openWorkspace(code('Old'));
+  onTestFinished(() => own.close());
+  const ask = () => callGraphOf(own.engine, { ...plainQuery, root: 'lib/a.ts#Old.copy' });
+  ask();
+  await own.write(code('Fresh'));
+  expect(ask().renamed?.to.id).toBe('lib/a.ts#Fresh.copy');
+});
+
+test('written code is found above any number of stubs, which stay in sight', async () => {
+  const stubs = Array.from({ length: 12 }, (_, i) => [`lib/protos/p${i}.ts`, 'export function charge() {}']);
+  const own = await openWorkspace({ ...Object.fromEntries(stubs), 'lib/pay.ts': 'export function chargeCard() {}' });
+  onTestFinished(() => own.close());
+  const found = await searchSymbols(own.engine, 'charge', 3);
+  expect(found.map((symbol) => own.engine.graph.nameOf(symbol))).toEqual(['chargeCard', 'charge', 'charge']);
 });

@@ -1,21 +1,21 @@
-// Renews the pictures in media/screenshots from the example, in a real editor.
+// Renews the explorer's pictures in a real editor. The argument is a clone of open-telemetry/opentelemetry-demo.
 import fs from 'node:fs';
 import path from 'node:path';
 import { actionsFor } from './support/actions.mjs';
 import { openEditor, root, temporaryFolder } from './support/editor.mjs';
 
+if (!process.argv[2]) throw new Error('Name a clone of open-telemetry/opentelemetry-demo.');
+const demo = path.resolve(process.argv[2]);
 const base = temporaryFolder();
-fs.cpSync(path.join(root, 'test', 'example'), path.join(base, 'example'), { recursive: true });
 const editor = await openEditor({
   base,
-  folders: ['storefront', 'orders', 'inventory'].map((name) => path.join(base, 'example', name)),
+  folders: [demo],
   settings: {
     'workbench.colorTheme': 'Default Dark Modern',
     'editor.stickyScroll.enabled': false,
     'editor.wordWrap': 'on',
   },
-  viewport: { width: 1440, height: 900 },
-  scale: 1.5,
+  viewport: { width: 1440, height: 820 },
 });
 const { page } = editor;
 const { exec, open, explorer } = actionsFor(editor);
@@ -28,21 +28,30 @@ async function capture(name) {
 }
 
 await exec('workbench.action.closeSidebar');
-await open('orders/internal/order/service.go', 'Place(ctx');
-await page.locator('.codelens-decoration', { hasText: '1 caller' }).first().waitFor({ timeout: 120_000 });
+await open(`${path.basename(demo)}/src/checkout/main.go`, 'chargeCard(ctx context');
+await page.locator('.codelens-decoration', { hasText: '1 caller' }).first().waitFor({ timeout: 180_000 });
 await exec('clew.openExplorer');
-const frame = await explorer('editor');
+const calls = await explorer('editor');
 await exec('clew.showCallChain');
-await frame.locator('.node.root').waitFor();
-await frame.getByLabel('Depth').selectOption('4');
-await frame.getByText('announce_low_stock', { exact: true }).waitFor();
+await calls.locator('.node.root').waitFor();
+await calls.getByRole('button', { name: 'Show Generated Code' }).click();
+await calls.getByText('generated code hidden').first().waitFor();
+await calls.getByLabel('Depth').selectOption('3');
+await calls.getByText('handler', { exact: true }).waitFor();
 await capture('call-graph');
 
-await page.setViewportSize({ width: 1440, height: 760 });
-await frame.getByRole('tab', { name: 'Contracts' }).click();
-await open('storefront/src/orders-api.ts');
-await page.locator('.codelens-decoration', { hasText: 'served by' }).first().waitFor();
-await frame.locator('.edge.broken .tag').click();
+await exec('workbench.action.closeAllEditors');
+await page.setViewportSize({ width: 1600, height: 820 });
+await exec('clew.explorer.focus');
+for (const header of await page.locator('.sidebar .pane-header').all()) {
+  const isExplorer = /graph/i.test(await header.locator('h3').textContent());
+  if (!isExplorer && (await header.getAttribute('aria-expanded')) === 'true') await header.locator('h3').click();
+}
+const sidebar = await explorer();
+await sidebar.getByRole('tab', { name: 'Contracts' }).click();
+await sidebar.getByLabel('Service', { exact: true }).selectOption('checkout');
+await exec('clew.showContractMap');
+await (await explorer('editor')).locator('.node').first().waitFor();
 await capture('contract-map');
 
 await editor.close();

@@ -2,22 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { eventually } from '../support/actions.mjs';
+import { node, press, search, shows } from '../support/graph.mjs';
 import { hostileFile } from '../support/shop.mjs';
 
 const { page, exec, open, cursor, palette, explorer, replace, clipboard, choosePath, base } = globalThis.editor;
-
-const node = (frame, name) => frame.locator(`.node[aria-label^=${JSON.stringify(name)}]`).first();
-const press = (frame, name) => frame.getByRole('button', { name, exact: true }).click();
-const shows = (frame, names) =>
-  eventually(async () =>
-    assert.deepEqual((await frame.locator('.node .label').allTextContents()).sort(), names.sort()),
-  );
-
-async function search(frame, label, name) {
-  await frame.getByRole('combobox', { name: label }).fill(name);
-  await frame.getByRole('option', { name }).first().waitFor();
-  await page.keyboard.press('Enter');
-}
 
 async function inTab(name) {
   await exec('clew.openExplorer');
