@@ -18,8 +18,7 @@ function tellingPlace(symbol: SymbolSummary, results: SymbolSummary[]): string {
     .map(stepsOf)
     .filter((other) => other.slice(-2).join('/') === tail);
   const fork = Math.max(...rivals.map((other) => steps.findIndex((step, i) => step !== other[i])), -1);
-  const isOneRepo = results.every(({ spot }) => spot.repo === symbol.spot.repo);
-  const shown = fork >= 0 && fork < steps.length - 3 ? [steps[fork], '…', tail] : steps.slice(isOneRepo ? 1 : 0);
+  const shown = fork >= 0 && fork < steps.length - 3 ? [steps[fork], '…', tail] : steps;
   return `${shown.join('/')}:${symbol.spot.line}`;
 }
 

@@ -84,7 +84,7 @@ describe('Graph explorer in a monorepo', () => {
     assert.deepEqual((await texts(frame, '.result .dim')).slice(0, 3).sort(), [
       'arrivals/…/this-week/index.ts:2',
       'departures/…/this-week/index.ts:1',
-      'services/gate/pages/tides.ts:1',
+      'harbour/services/gate/pages/tides.ts:1',
     ]);
     assert.deepEqual((await texts(frame, '.result .marks')).filter(Boolean), ['generated']);
     assert.equal(await frame.locator('.result .marks').first().textContent(), '');
