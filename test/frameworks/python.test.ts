@@ -49,6 +49,14 @@ def test_one(tool, spare, chain, make_spare, request):  # ~> tool(), make_spare(
 @pytest.mark.parametrize("tool, size", [(1, 2)])
 def test_two(tool, size): ...  # ~> none
 
+@pytest.mark.parametrize("size, tool", [(1, Crank()), pytest.param(2, Crank(), id="large")])
+def test_column(tool, size):
+    tool.turn()  # ~> Crank.turn()
+
+@pytest.mark.parametrize("size, tool", [(*sizes, Crank())])
+def test_shifted_column(tool, size):
+    tool.turn()  # ~> none
+
 def helper(tool): ...  # ~> none
 
 class TestDeck:

@@ -23,6 +23,33 @@ const withShapes = (code: string) =>
     'shop/shop/use.py': `from .shapes import *\n${code}`,
   });
 
+test('what a decorator makes of a function, and what it passes to one', () =>
+  withShapes(`
+from typing import Callable, Concatenate, ParamSpec, TypeVar
+F = TypeVar("F")
+P = ParamSpec("P")
+def billed(name: str) -> Callable[[Callable], Bill]: ...
+def noted(f: F) -> F: ...
+def with_cart(f: Callable[Concatenate[Cart, P], int]) -> Callable[P, int]: ...
+def vague(f): ...
+@noted
+@billed("a")
+@with_cart
+@noted
+def pay(cart, other):
+    cart.total()  # -> Cart.total (inferred)
+    other.total()  # -> ?total
+@vague
+@billed("b")
+@with_cart
+@vague
+def refund(cart):
+    cart.total()  # -> ?total
+def run():
+    pay.total()  # -> Bill.total (inferred)
+    refund.total()  # -> ?total
+`));
+
 test('assignments, properties, context managers and containers', () =>
   withShapes(`
 def run(bills: dict[str, Bill], anything):

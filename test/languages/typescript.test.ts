@@ -12,6 +12,13 @@ const withShapes = (code: string, name = 'use.ts') =>
   });
 
 describe('receivers', () => {
+  test('a callback of a function whose type is declared on its constant', () =>
+    withShapes(`
+      const each: (use: (bill: Bill) => void) => void = (use) => {};
+      each((bill) => {
+        bill.total(); // -> Bill.total
+      });`));
+
   test('annotations, initialisers, return types and await', () =>
     withShapes(`
       async function load() { return Cart.open(); }

@@ -1,7 +1,7 @@
 import { decoratorNamed, enclosing, Flag, has, isCallable, lastName, type Decl, type Expr } from '../facts/facts';
 import type { Evaluation } from '../languages/kit/evaluation';
 import { folderOf, foldersUp, inOneRepo } from '../languages/kit/paths';
-import { staticOf, type Type } from '../languages/kit/types';
+import { staticOf, union, unknown, type Type } from '../languages/kit/types';
 import { isTestPath } from '../workspace/file-roles';
 import { callsNamed } from './kit/calls';
 import type { Framework, Provider } from './kit/framework';
@@ -9,11 +9,19 @@ import { register, registered } from './kit/registrations';
 import { classesOf } from './python/classes';
 import { moduleNamed } from './python/dotted-paths';
 import { providedBy } from './python/provided-values';
-import { argumentOf, itemsOf, keywordOf, siteOf, textOf } from './python/syntax';
+import { argumentOf, itemsOf, keywordOf, positionalOf, siteOf, textOf } from './python/syntax';
 
 const fixtureMark = (decl: Decl): Expr | undefined => decoratorNamed(decl, /^(yield_)?fixture$/);
 const isTest = ({ name, flags, file }: Decl): boolean =>
   name.startsWith('test') && !has({ flags }, Flag.Local) && isTestPath(file.path);
+
+const namesIn = (names: Expr | undefined): string[] =>
+  itemsOf(names).flatMap(
+    (one) =>
+      textOf(one)
+        ?.split(/[\s,]+/)
+        .filter(Boolean) ?? [],
+  );
 
 /** The names that `parametrize` fills itself, on a test, its classes or its module. */
 function isParametrized({ name, parent }: Decl, ev: Evaluation): boolean {
@@ -23,8 +31,6 @@ function isParametrized({ name, parent }: Decl, ev: Evaluation): boolean {
     const shared = ev.ownMembers(outer, 'pytestmark').flatMap(({ values }) => values.flatMap(itemsOf));
     marks.push(...outer.decorators, ...shared);
   }
-  const namesIn = (names: Expr | undefined): string[] =>
-    itemsOf(names).flatMap((one) => textOf(one)?.split(/[\s,]+/) ?? []);
   return marks.some((mark) => {
     if (mark.kind !== 'call' || lastName(mark) !== 'parametrize') return false;
     const indirect = keywordOf(mark, 'indirect');
@@ -108,4 +114,32 @@ const fixtures: Provider = {
   },
 };
 
-export const pytest: Framework = { name: 'pytest', languages: ['python'], providers: [fixtures] };
+const isSequence = (expr: Expr | undefined): expr is Expr =>
+  expr?.kind === 'tuple' || (expr?.kind === 'literal' && expr.name === 'list');
+
+/** A parameter has the types of its column in the table that is written above its test. */
+const parameters: Provider = {
+  typeOfDecl({ kind, name, parent, type }, ev) {
+    if (kind !== 'parameter' || type || !parent || !isTest(parent)) return undefined;
+    ev.project.useBody(parent);
+    for (const mark of parent.decorators) {
+      if (mark.kind !== 'call' || lastName(mark) !== 'parametrize' || keywordOf(mark, 'indirect')) continue;
+      const [written, rows] = [argumentOf(mark, 0, 'argnames'), argumentOf(mark, 1, 'argvalues')];
+      const names = namesIn(written);
+      if (!names.includes(name) || !isSequence(rows)) continue;
+      const cellsOf = (row: Expr): readonly Expr[] => {
+        if (row.kind === 'call' && lastName(row) === 'param') return positionalOf(row);
+        return textOf(written) === name ? [row] : isSequence(row) ? row.args : [];
+      };
+      const typeIn = (cells: readonly Expr[]): Type =>
+        cells.length === names.length && cells.every((cell) => cell.kind !== 'spread')
+          ? ev.typeOf(cells[names.indexOf(name)])
+          : unknown;
+      const column = union(rows.args.map(cellsOf).map(typeIn));
+      return column.is === 'unknown' || column.is === 'null' ? undefined : column;
+    }
+    return undefined;
+  },
+};
+
+export const pytest: Framework = { name: 'pytest', languages: ['python'], providers: [fixtures, parameters] };

@@ -40,7 +40,10 @@ function expectedOfArgument(ev: Evaluator, call: Expr, argument: Expr): Type {
   const overload = ev.overloadOf(call);
   const parameter = overload && matchArguments(overload, call)?.[call.args.indexOf(argument)];
   if (!parameter) return unknown;
-  return substitute(parameterType(ev, parameter), withInferredArguments(ev, overload, call, argument).env);
+  // In `const walk: Walker = (visitor) => …` the function's declared type says what it takes.
+  const isDeclaredAbove = !parameter.type && overload.decl.bases.length > 0 && !has(parameter, Flag.Rest);
+  const type = isDeclaredAbove ? ev.typeOfDecl(parameter) : parameterType(ev, parameter);
+  return substitute(type, withInferredArguments(ev, overload, call, argument).env);
 }
 
 /** What a variable's initialiser, a property's value or a function's result should be. */

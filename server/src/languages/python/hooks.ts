@@ -17,6 +17,7 @@ import {
 } from '../kit/types';
 import { typeNamedBy, typeParametersOf } from './annotations';
 import { passedType } from './callers';
+import { decoratedObject, suppliedType } from './decorators';
 import { recordName } from './expressions';
 import { submodule } from './modules';
 
@@ -86,7 +87,7 @@ function typeOfDecl(decl: Decl, ev: Evaluation): Type | undefined {
     // `self: T` still has the members of its class.
     return { is: 'intersection', of: [ev.typeNamedBy(decl.type), ev.selfType(decl)] };
   }
-  if (decl.kind === 'parameter') return passedType(decl, ev);
+  if (decl.kind === 'parameter') return passedType(decl, ev) ?? suppliedType(decl, ev);
   if (decl.kind !== 'field' || decl.type || decl.parent?.kind !== 'class') return undefined;
   if (decl.parent.bases.some((base) => /(Enum|Flag)$/.test(lastName(base))) && decl.values[0]?.owner === decl)
     return instance(decl.parent);
@@ -107,6 +108,10 @@ function missingMember(type: Type, name: string, ev: Evaluation, site?: Expr): R
     const inner = /^(.*)\/__init__\.pyi?$/.exec(path);
     const found = inner && submodule(ev.project, inner[1], name);
     return found ? resolvedToType(found) : undefined;
+  }
+  if (type.is === 'function') {
+    const object = type.overloads.length === 1 ? decoratedObject(type.overloads[0].decl, ev) : undefined;
+    return object && ev.memberOf(object, name, 'any', site);
   }
   const [made] = (type.is === 'instance' && type.decl.name === 'type' && ev.argumentsAs(type, 'type')) || [];
   if (made) return ev.memberOf(classOf(made, ev), name, 'any', site) ?? resolvedToType(unknown);

@@ -70,7 +70,8 @@ function inherited(index: NameIndex, decl: Decl): Decl[] {
   const { ev, language } = index;
   const owner = index.ownerOf(decl);
   if (!owner || language.overridden) return [];
-  if (owner.kind === 'object') return owner.expr ? index.membersOf(ev.expectedType(owner.expr)) : [];
+  if (owner.kind === 'object')
+    return owner.expr ? [...index.membersOf(ev.expectedType(owner.expr)), ...index.settledMeaningOf(decl)] : [];
   return namesakesIn(index, owner, decl);
 }
 

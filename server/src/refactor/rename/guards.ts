@@ -41,12 +41,26 @@ export function assertRenamable(codebase: Codebase, index: NameIndex, family: Re
     assertStaysVisible(codebase, index, family, to);
 }
 
+const textBefore = (codebase: Codebase, { file, at }: Decl): string =>
+  codebase.readText(file.path)?.slice(Math.max(0, at - 40), at) ?? '';
+
 /** Under `declare`, which describes what some other code defines. */
 function isAmbient(codebase: Codebase, decl: Decl): boolean {
-  const { parent, file, at } = decl;
+  const { parent, file } = decl;
   if (!parent) return false;
   if (parent.kind === 'namespace' && parent.name === 'global') return true;
-  const before = codebase.readText(file.path)?.slice(Math.max(0, at - 40), at) ?? '';
+  // A module's own types exist nowhere else, also in a namespace under `declare`.
+  const isType = decl.kind === 'type' || decl.kind === 'interface';
+  if (
+    isType &&
+    parent.kind === 'namespace' &&
+    parent.parent?.kind === 'module' &&
+    has(parent, Flag.Exported) &&
+    !/\.d\.[cm]?ts$/.test(file.path) &&
+    /\bnamespace\s+$/.test(textBefore(codebase, parent))
+  )
+    return false;
+  const before = textBefore(codebase, decl);
   const isDeclared = /\bdeclare\s+(?:(?:module|namespace|const|let|var|function|class)\s+["']?)?$/.test(before);
   return (isDeclared && !isMember(decl)) || isAmbient(codebase, parent);
 }

@@ -12,6 +12,8 @@ import type { Program } from '../../resolve/program';
 import { RecordedProject } from '../../resolve/project';
 import { packOf } from '../../workspace/repositories';
 import { Refusal } from '../plan';
+import { counterpartOf } from './counterparts';
+import { declaredIn, heldBy, type Held } from './held-types';
 import type { RenameRules } from './rules';
 
 export const isOwn = ({ file }: Decl): boolean => file.origin === 'workspace';
@@ -77,11 +79,30 @@ export class NameIndex {
     return cached(this.meanings, site, () => {
       if (site.kind === 'keyword') return this.filledBy(site);
       const found = declsOf(this.ev.resolve(site));
+      const settled = found.every(isOwn) ? this.settledMeaningOf(site) : [];
+      if (settled.length > 0) return [...new Set([...found, ...settled])];
       if (found.length === 0) return this.inSubclasses(site);
       const call = this.language.overloads && !found.every(isOwn) ? callOf(site) : undefined;
       const chosen = call && this.ev.overloadOf(call)?.decl;
       return chosen ? found.filter((decl) => isOwn(decl) === isOwn(chosen)) : found;
     });
+  }
+
+  /** What a member or an object's key names, if every type that its value may have is known. Otherwise nothing. */
+  settledMeaningOf(part: Expr | Decl): Decl[] {
+    const { ev, rules } = this;
+    if (!('file' in part))
+      return rules.dynamic && part.kind === 'member' && part.target?.kind !== 'super'
+        ? this.membersOfAll(heldBy(ev, part.target))
+        : [];
+    const object = rules.assignsByShape && part.parent?.kind === 'object' ? part.parent.expr : undefined;
+    return object ? this.membersOfAll(counterpartOf(ev, object)) : [];
+  }
+
+  membersOfAll(types: Held): Decl[] {
+    const declared = declaredIn(this.ev, types, this.name)?.flatMap(declsOf);
+    const lacking = types?.filter((type) => this.membersOf(type).length === 0) ?? [];
+    return declared ? [...new Set([...declared, ...lacking.flatMap((type) => this.belowType(type))])] : [];
   }
 
   /** The type that a member belongs to. */
@@ -128,7 +149,11 @@ export class NameIndex {
   /** Without declared types, a base class may use a member that only its subclasses have. */
   private inSubclasses({ kind, target }: Expr): Decl[] {
     if (kind !== 'member' || !target || target.kind === 'super' || !this.rules.dynamic) return [];
-    const type = this.ev.bound(this.ev.typeOf(target));
+    return this.belowType(this.ev.bound(this.ev.typeOf(target)));
+  }
+
+  /** The members of a type's subclasses. */
+  belowType(type: Type): Decl[] {
     if (type.is !== 'instance' || !isOwn(type.decl)) return [];
     return this.decls.filter((decl) => {
       const owner = isMember(decl) ? this.ownerOf(decl) : undefined;

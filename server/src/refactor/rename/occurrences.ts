@@ -5,6 +5,7 @@ import { acceptsCount, callOf } from '../../languages/kit/calls';
 import { folderOf } from '../../languages/kit/paths';
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
 import { instance } from '../../languages/kit/types';
+import { recordName } from '../../languages/python/expressions';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { isCommonWord } from '../../lookup/common-word';
@@ -14,9 +15,11 @@ import { isExportedName } from '../go/names';
 import { localAt } from '../locals';
 import { lineage } from '../syntax';
 import { isAttributeName, isComponentFile } from './attributes';
+import { subjectOf } from './counterparts';
+import { heldBy } from './held-types';
 import { isKey, placeOf } from './family';
-import { declsOf, isAlias, isMember, isOwn, type NameIndex } from './name-index';
-import { mayBeOfType } from './structural';
+import { declsOf, isAlias, isMember, isOwn, methodAround, type NameIndex } from './name-index';
+import { mayBeOfType, mayHoldValueOf } from './structural';
 
 /**
  * `key` and `value` are the halves of a shorthand. `unproved` code may well mean the symbol, and would then break; a
@@ -143,12 +146,18 @@ export class Occurrences {
 
   private ofUnbound(key: string, part: Decl | Expr, isLinked: boolean): Verdict {
     const { index, members } = this;
+    if (index.settledMeaningOf(part).length > 0) return 'other';
     if ('file' in part) {
       const object = part.parent?.kind === 'object' && part.parent.expr ? part.parent : undefined;
       const visible = members.filter(
         (member) => member.file.path === key || !has(member, Flag.Private) || isTestPath(key),
       );
       if (!object || !visible.some((member) => mayBeOfType(index, object, member))) return 'other';
+      const typed = members.filter(({ type }) => type);
+      if (!(typed.length > 0 ? typed : members).some((member) => mayHoldValueOf(index, member, part))) return 'other';
+      // A test's helper may build what is expected, or what stands in for the real thing.
+      const maker = object.expr?.holder;
+      if (maker && isCallable(maker.kind) && isTestPath(key) && !this.isDeclaredOutsideTests(object)) return 'unproved';
       // A module's whole export, such as a plug-in, may be loaded by its path and used as any type.
       const before = this.codebase.readText(key)?.slice(Math.max(0, object.start - 30), object.start) ?? '';
       const isWholeExport = /\b(?:module\.exports\s*=|export default)\s*$/.test(before);
@@ -158,11 +167,15 @@ export class Occurrences {
     }
     if (part.kind === 'keyword') return this.ofKeyword(part);
     if (!this.isUnproved(key, part.at)) return 'other';
+    // The doubt at a shorthand is about its key.
+    if (part.kind === 'name' && part.decl && has(part.decl, Flag.Local)) return 'other';
+    if (this.isDefaultOfModule(key, part) || this.isKeywordOfLibrary(part)) return 'other';
     const isBare = part.kind === 'name' || part.use === 'import';
     const call = callOf(part);
     const candidates = [...this.family].filter((decl) => {
       if (decl.kind === 'parameter' || (isMember(decl) ? isBare && !index.language.implicitThis : !isBare))
         return false;
+      if (isBare && index.rules.assignsByShape && decl.file.path !== key && isInFunction(decl)) return false;
       if (call && isCallable(decl.kind) && !has(decl, Flag.Getter) && !index.rules.dynamic && !acceptsCount(decl, call))
         return false;
       if (index.language.callsSkipVariables && call && !isCallable(decl.kind) && part.use === 'call') return false;
@@ -181,6 +194,21 @@ export class Occurrences {
     return candidates.some(canReach) ? 'unproved' : 'mention';
   }
 
+  /** As in `(await import(path)).default`, which is an export whichever module is loaded. */
+  private isDefaultOfModule(key: string, { name, target }: Expr): boolean {
+    const loader = name === 'default' && target?.kind === 'await' ? target.target?.target : undefined;
+    return (
+      loader !== undefined && /^import\s*\(/.test(this.codebase.readText(key)?.slice(loader.at, loader.at + 20) ?? '')
+    );
+  }
+
+  /** As in `Popen(env=…)`: what a library's class makes is none of the workspace's, whatever it is handed. */
+  private isKeywordOfLibrary({ target }: Expr): boolean {
+    const maker = target?.kind === 'special' && target.name === recordName ? target.target?.target : undefined;
+    const type = maker && this.index.ev.typeOf(maker);
+    return type?.is === 'external' && !type.open;
+  }
+
   /** A keyword argument that fills none of the family, as far as is known. */
   private ofKeyword(part: Expr): Verdict {
     const { index } = this;
@@ -190,15 +218,28 @@ export class Occurrences {
     const gatherers = called
       .flatMap((one) => (isClassLike(one.kind) ? index.membersOf(instance(one), '__init__') : one))
       .filter((one) => isOwn(one) && one.children.some((child) => has(child, Flag.Rest) && has(child, Flag.Keyword)));
-    const setsFields = ({ file, start, end }: Decl): boolean =>
-      /\bsetattr\(|\b__dict__\b/.test(this.codebase.readText(file.path)?.slice(start, end) ?? '');
-    if (this.members.length > 0 && gatherers.some(setsFields)) return 'unproved';
+    if (this.members.length > 0 && gatherers.some((one) => this.maySetMember(one))) return 'unproved';
     const filled = [...this.family].filter(({ kind, type }) => kind === 'parameter' || (kind === 'field' && type));
     if (filled.length === 0) return 'other';
     // A function with `**kwargs` may pass it on.
     const mayFill = ({ kind, parent }: Decl): boolean =>
       parent?.name === lastName(callee) || (kind === 'parameter' && gatherers.length > 0);
     return filled.some(mayFill) ? 'unproved' : 'mention';
+  }
+
+  /** Whether a function sets fields by their names, on a value that may have one of the family. */
+  private maySetMember({ file, start, end }: Decl): boolean {
+    const { index } = this;
+    const uses = file.exprs.filter(({ name, at }) => /^(?:setattr|__dict__)$/.test(name) && start <= at && at < end);
+    return uses.some((use) => {
+      const types = heldBy(index.ev, use.name === 'setattr' ? callOf(use)?.args.at(0) : use.target);
+      return !types || this.hasAny(types.flatMap((type) => [...index.membersOf(type), ...index.belowType(type)]));
+    });
+  }
+
+  private isDeclaredOutsideTests({ expr }: Decl): boolean {
+    const declared = expr ? this.index.membersOf(this.index.ev.expectedType(expr)) : [];
+    return declared.some(({ file }) => !isTestPath(file.path));
   }
 
   /** An argument of the workspace's own function, where the type that it takes was not worked out. */
@@ -292,6 +333,10 @@ export class Occurrences {
       if (found.length > 0) return this.hasAny(found) ? 'rename' : 'other';
       return members.length > 0 ? 'unproved' : 'mention';
     }
+    if (user?.kind === 'call' && lastName(user.target) === 'toHaveProperty' && user.args[0] === string) {
+      const found = index.membersOfAll(heldBy(ev, subjectOf(user)));
+      if (found.length > 0) return this.hasAny(found) ? 'rename' : 'other';
+    }
     const lookup = lineage(node).find(({ type }) => type === 'lookup_type')?.first;
     const indexed =
       lookup &&
@@ -313,7 +358,7 @@ export class Occurrences {
     if (isLookedUp) return 'unproved';
     const isCompared = members.length === 0 && /\.(?:constructor\.name|__name__)\b/.test(before);
     if (isCompared || this.readsOwnName()) return 'unproved';
-    if (isLabel(user, name)) return 'mention';
+    if (isLabel(user, name) || this.isKeyOfData(facts, string)) return 'mention';
     // Without a compiler, code often reaches a member through a table of names.
     const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
     const isListed = /^(?:literal|tuple)$/.test(user?.kind ?? '') || index.language.name === 'python';
@@ -324,6 +369,24 @@ export class Occurrences {
       ? !isCommonWord(name) || isAtHome
       : isAtHome && index.language.name === 'python' && user?.kind === 'literal';
     return isLikely ? 'unproved' : 'mention';
+  }
+
+  /** In Python a dictionary's key is no attribute, unless something turns the one into the other. */
+  private isKeyOfData(facts: FileFacts, string: Expr | undefined): boolean {
+    const { index, members } = this;
+    const user = string?.parent;
+    if (index.language.name !== 'python' || !user || user.args[0] !== string) return false;
+    const isLookup = user.kind === 'call' && /^(?:get|pop|setdefault)$/.test(lastName(user.target));
+    const table = isLookup ? user.target?.target : user.kind === 'index' ? user.target : undefined;
+    // The fields in a class's body are what dataclasses and serialisers turn into keys.
+    if (!table || members.length === 0 || !members.every((one) => one.kind === 'field' && methodAround(one)))
+      return false;
+    const types = members.flatMap(({ parent }) => index.ancestryOf(parent as Decl)).filter(isOwn);
+    const files = new Set([facts, ...types.map(({ file }) => file)]);
+    return (
+      index.ev.argumentsAs(index.ev.typeOf(table), 'dict') !== undefined &&
+      [...files].every(({ exprs }) => !exprs.some(({ name }) => /^(?:__dict__|vars|setattr)$/.test(name)))
+    );
   }
 
   /** Whether it is a class that turns its name into data, so that a string may have to match it. */
@@ -371,6 +434,8 @@ export class Occurrences {
     return isSure ? 'rename' : 'mention';
   }
 }
+
+const isInFunction = ({ parent }: Decl): boolean => parent !== undefined && isCallable(parent.kind);
 
 /** One of a test's parameters, or a plain word that a value is compared with. */
 function isLabel(user: Expr | undefined, name: string): boolean {

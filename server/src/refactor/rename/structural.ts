@@ -1,6 +1,7 @@
 /** Members that belong together because one type stands in for another without naming it. */
 import { Flag, has, isCallable, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
 import { alternativesOf, type Type } from '../../languages/kit/types';
+import { spelledOutType } from './held-types';
 import { isMember, isOwn, type NameIndex } from './name-index';
 
 /** How far two types are compared through type arguments, results and fields. Each level multiplies the work. */
@@ -133,4 +134,19 @@ export function mayBeOfType(index: NameIndex, object: Decl, member: Decl): boole
   // Equality passes over properties that are undefined, so an object need only have most of the type's.
   const fields = isExpectedWhole(object) ? requiredOf(index, type).filter(({ kind }) => !isCallable(kind)) : [];
   return object.children.length * 2 >= fields.length;
+}
+
+const plainTypes = /^(?:String|Number|Boolean|RegExp)$/;
+
+/** False where the member is declared as a plain value, and the key is given an object or an array. */
+export function mayHoldValueOf({ ev }: NameIndex, member: Decl, key: Decl): boolean {
+  const value = key.kind === 'field' ? key.values.at(0) : undefined;
+  const isComposite = value?.decl?.kind === 'object' || (value?.kind === 'literal' && value.name === 'Array');
+  if (!isComposite || member.kind !== 'field') return true;
+  const types = spelledOutType(ev, ev.typeOfDecl(member));
+  const isPlain = (type: Type): boolean =>
+    type.is === 'instance'
+      ? ev.isStandard(type.decl) && plainTypes.test(type.decl.name)
+      : type.is === 'external' && type.path === '#RegExp';
+  return !types?.every(isPlain);
 }

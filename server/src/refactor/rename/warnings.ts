@@ -71,10 +71,23 @@ function isArgument(object: Decl | undefined): boolean {
   return expr !== undefined && (/^(?:call|new)$/.test(expr.parent?.kind ?? '') || isArgument(expr.holder?.parent));
 }
 
+/** A member of a written type, as opposed to a key with a value. */
+const isSignature = (member: Decl): boolean =>
+  member.kind === 'field' ? member.values.length === 0 : has(member, Flag.Abstract);
+
+/** An index on what holds it picks the object, not one of its keys. */
+function isElement(object: Decl | undefined): boolean {
+  let user = object?.kind === 'object' ? object.expr?.parent : undefined;
+  while (user?.kind === 'union') user = user.parent;
+  return user !== undefined && /^(?:Array|ReadonlyArray)$/.test(user.name || lastName(user.target));
+}
+
 /** The keys of a table are data: `codes[letter]` and `Object.keys(codes)` read them without writing any. */
 function computedKeys({ program }: NameIndex, drafts: Drafts, family: ReadonlySet<Decl>): Leftover[] {
   const { graph } = program;
-  const isTable = [...family].every(({ parent }) => parent?.kind === 'object' && parent.expr);
+  const isTable = [...family].every(
+    ({ parent }) => parent?.kind === 'object' && parent.expr && !parent.children.some(isSignature),
+  );
   return [...family].flatMap((decl) => {
     const symbol = program.symbolOf(decl);
     const holder = symbol < 0 ? -1 : graph.parentOf(symbol);
@@ -82,7 +95,8 @@ function computedKeys({ program }: NameIndex, drafts: Drafts, family: ReadonlySe
       return [{ key: decl.file.path, line: decl.line, text: 'its table has no declared keys', mayBreak: true }];
     if (isTable && isArgument(decl.parent))
       return [{ key: decl.file.path, line: decl.line, text: 'the code that is handed it may read it', mayBreak: true }];
-    if (holder < 0 || !/^(?:variable|constant|field|enum)$/.test(graph.kindOf(holder))) return [];
+    if (holder < 0 || isElement(decl.parent) || !/^(?:variable|constant|field|enum)$/.test(graph.kindOf(holder)))
+      return [];
     return graph.edgesTo(holder).flatMap(({ file: { key }, at, line, name }) => {
       const text = drafts.isSource(key) ? drafts.get(key).text : '';
       const [before, after] = [
