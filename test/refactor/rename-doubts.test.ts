@@ -45,6 +45,19 @@ ${shapes}
 import { Bill, Cart } from './shapes';
 Object.assign(new Bill(), { total: 3 });
 Object.assign(new Cart(), { total: 3 });
+=== properties that are defined on a value
+rename Cart.lines rows
+applied: { rows: { enumerable: false } }
+${shapes}
+//- a.ts
+import { Cart } from './shapes';
+Object.defineProperties(new Cart(), { lines: { enumerable: false } });
+=== a static method that is named like one of Object's
+rename Cart.create open
+applied: Cart.open();
+//- a.ts
+class Cart extends Array { static create() {} }
+Cart.create();
 === values that are declared as any
 rename Bill.total sum
 applied: console.log(bill.sum, open().total, open().lines[0]?.sum, (new Bill() as any).sum);

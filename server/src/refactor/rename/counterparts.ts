@@ -14,6 +14,8 @@ export function counterpartOf(ev: Evaluator, expr: Expr): Held {
   const { parent, holder } = expr;
   if (!parent) {
     const object = holder?.kind === 'field' && holder.parent?.kind === 'object' ? holder.parent.expr : undefined;
+    // The keys of a descriptor are not those of the value that it describes.
+    if (lastName(object?.parent?.target) === 'defineProperties') return undefined;
     return holder && object && heldInMember(ev, counterpartOf(ev, object), holder.name);
   }
   if (parent.kind === 'literal' && parent.name === 'Array') return heldInElements(ev, counterpartOf(ev, parent));
@@ -22,6 +24,7 @@ export function counterpartOf(ev: Evaluator, expr: Expr): Held {
   const others = parent.args.filter((one) => one !== expr);
   if (receiver === 'Object' && name === 'assign')
     return heldByAll(expr === parent.args[0] ? others : [parent.args[0]], (other) => heldBy(ev, other));
+  if (receiver === 'Object' && name === 'defineProperties') return heldBy(ev, others[0]);
   if (receiver === 'expect' && /^(?:object|array)Containing$/.test(name)) return counterpartOf(ev, parent);
   if (/^(?:toMatchObject|to(?:Strict)?Equal|eql)$/.test(name)) return heldBy(ev, subjectOf(parent));
   if (name === 'toContainEqual') return heldInElements(ev, heldBy(ev, subjectOf(parent)));

@@ -87,6 +87,9 @@ function namesakesIn(index: NameIndex, type: Decl, decl: Decl): Decl[] {
     );
   const isSameMember = (other: Decl): boolean => {
     if (!isMember(other) || has(other, Flag.Local)) return false;
+    // A class does not inherit the static members of `Object`.
+    if (index.rules.assignsByShape && has(other, Flag.Static) && !isOwn(other) && other.parent?.name === 'Object')
+      return false;
     if (index.rules.assignsByShape) return has(other, Flag.Static) === has(decl, Flag.Static);
     if (!language.overloads) return true;
     const count = ({ children }: Decl): number => children.filter(({ kind }) => kind === 'parameter').length;

@@ -138,11 +138,12 @@ export function mayBeOfType(index: NameIndex, object: Decl, member: Decl): boole
 
 const plainTypes = /^(?:String|Number|Boolean|RegExp)$/;
 
-/** False where the member is declared as a plain value, and the key is given an object or an array. */
+/** False where the member is a method or a plain value, and the key is given an object or an array. */
 export function mayHoldValueOf({ ev }: NameIndex, member: Decl, key: Decl): boolean {
   const value = key.kind === 'field' ? key.values.at(0) : undefined;
   const isComposite = value?.decl?.kind === 'object' || (value?.kind === 'literal' && value.name === 'Array');
-  if (!isComposite || member.kind !== 'field') return true;
+  if (!isComposite) return true;
+  if (member.kind !== 'field') return has(member, Flag.Getter | Flag.Setter);
   const types = spelledOutType(ev, ev.typeOfDecl(member));
   const isPlain = (type: Type): boolean =>
     type.is === 'instance'
