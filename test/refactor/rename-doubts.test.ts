@@ -58,6 +58,31 @@ applied: Cart.open();
 //- a.ts
 class Cart extends Array { static create() {} }
 Cart.create();
+=== a function that is named like a built-in type
+rename bigint big
+applied: function big(): bigint {
+//- a.ts
+export function bigint(): bigint { return 1n; }
+=== a member that a generic type is indexed by
+rename Box.item content
+applied: Box<T>['content']
+//- a.ts
+interface Box<T> { item: T }
+export type Item<T> = Box<T>['item'];
+=== the result types of an overload and its implementation
+rename Size.width span
+applied: measure(a?: string): { span: number } | null {
+//- a.ts
+interface Size { width: number }
+export function measure(a: string): Size;
+export function measure(a?: string): { width: number } | null { return null; }
+=== the result types of a method and its override
+rename Size.width span
+applied: size(): { span: number };
+//- a.ts
+interface Size { width: number }
+interface Shape { size(): Size }
+export interface Box extends Shape { size(): { width: number }; }
 === values that are declared as any
 rename Bill.total sum
 applied: console.log(bill.sum, open().total, open().lines[0]?.sum, (new Bill() as any).sum);
@@ -136,6 +161,24 @@ applied: let kind: Shape.Sort;
 //- a.ts
 export declare namespace Shape { type Kind = 'round'; }
 let kind: Shape.Kind;
+=== a type, but not the static value of its name
+rename a.ts:2 Round
+applied: const shape: Shape.Round = Shape.ROUND;
+//- a.ts
+export declare namespace Shape {
+  type ROUND = 'round';
+}
+export class Shape { static ROUND: Shape.ROUND = 'round'; }
+const shape: Shape.ROUND = Shape.ROUND;
+=== a static value, but not the type of its name
+rename a.ts:3 round
+applied: const shape: Shape.ROUND = Shape.round;
+//- a.ts
+export declare namespace Shape { type ROUND = 'round'; }
+export class Shape {
+  static ROUND: Shape.ROUND = 'round';
+}
+const shape: Shape.ROUND = Shape.ROUND;
 === the default export of a module that is loaded by its path
 rename Rule.default usual
 applied: usual: boolean

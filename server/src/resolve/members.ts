@@ -15,7 +15,7 @@ import type { Resolution, Instance, Member, Type } from '../languages/kit/types'
 import { asInstance } from './annotations';
 import { mayHoldOwnValues } from './contents';
 import type { Evaluator } from './evaluator';
-import { resolutionOf } from './resolutions';
+import { isOnlyType, resolutionOf } from './resolutions';
 import { moduleMember, packageMember } from './modules';
 
 export function memberOf(
@@ -54,19 +54,22 @@ export function memberOf(
       );
     case 'intersection': {
       let weaker: Resolution | undefined;
-      let installed: Resolution | undefined;
+      let second: Resolution | undefined;
       let isOpen = false;
       for (const part of type.of) {
         const found = memberOf(ev, part, name, namespace, site, part.is === 'instance' ? receiver : part);
         if (found && found.members.length > 0) {
           // In `ButtonAttributes & { onClick(): void }`, the workspace's own declaration is the one to find uses of.
-          if (!ev.isInstalled(found.members[0].decl)) return found;
-          installed ??= found;
+          // And a class's static value comes before a type in the namespace of its name.
+          const isOnlyNamed =
+            (namespace === 'value' || namespace === 'call') && found.members.every(({ decl }) => isOnlyType(decl));
+          if (!isOnlyNamed && !ev.isInstalled(found.members[0].decl)) return found;
+          second ??= found;
         }
         weaker ??= found;
         isOpen ||= part.is === 'unknown';
       }
-      return installed ?? (isOpen ? undefined : weaker);
+      return second ?? (isOpen ? undefined : weaker);
     }
     case 'tuple': {
       const language = site && ev.languageOf(site.owner.file);

@@ -14,7 +14,7 @@ import type { Evaluator } from './evaluator';
 
 export const isTypeDecl = ({ kind }: Decl): boolean => isClassLike(kind) || kind === 'type' || kind === 'typeParameter';
 export const isVariable = ({ kind }: Decl): boolean => kind === 'variable' || kind === 'constant' || kind === 'field';
-const isOnlyType = ({ kind }: Decl): boolean => kind === 'interface' || kind === 'type';
+export const isOnlyType = ({ kind }: Decl): boolean => kind === 'interface' || kind === 'type';
 
 function fits(decl: Decl, namespace: Namespace, language: Language): boolean {
   const { kind } = decl;

@@ -12,6 +12,9 @@ const standardNames: Partial<Record<string, string>> = {
 const emptyTypes = new Set(['void', 'never', 'undefined', 'null']);
 const openTypes = new Set(['any', 'unknown', 'object', 'Object']);
 
+export const isKeywordType = (word: string): boolean =>
+  Object.hasOwn(standardNames, word) || emptyTypes.has(word) || (openTypes.has(word) && word !== 'Object');
+
 /** The type that a keyword such as `string` names. */
 export function keywordType(reader: Reader, node: SyntaxNode, word: string): Expr | undefined {
   const standard = Object.hasOwn(standardNames, word) && standardNames[word];

@@ -4,6 +4,7 @@ import { folderOf, inOneRepo } from '../../languages/kit/paths';
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
+import { isOnlyType } from '../../resolve/resolutions';
 import { declsOf, isAlias, isMember, isOwn, NameIndex, refuse } from './name-index';
 import { structuralTwins } from './structural';
 
@@ -133,7 +134,7 @@ function relativesOf(codebase: Codebase, index: NameIndex, decl: Decl): Decl[] {
   if (index.rules.assignsByShape && symbol >= 0) {
     const isTwin = (other: Decl): boolean => {
       const twin = other.file === decl.file && isMember(other) !== isMember(decl) ? program.symbolOf(other) : -1;
-      return twin >= 0 && graph.parentOf(twin) === graph.parentOf(symbol);
+      return twin >= 0 && isOnlyType(other) === isOnlyType(decl) && graph.parentOf(twin) === graph.parentOf(symbol);
     };
     found.push(...index.decls.filter(isTwin));
   }

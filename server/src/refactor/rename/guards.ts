@@ -3,6 +3,7 @@ import { decoratorNamed, Flag, has, isCallable, type Decl } from '../../facts/fa
 import { folderOf } from '../../languages/kit/paths';
 import { instance, type Type } from '../../languages/kit/types';
 import type { Codebase } from '../../resolve/codebase';
+import { isOnlyType } from '../../resolve/resolutions';
 import { isGeneratedPath } from '../../workspace/file-roles';
 import { isExportedName } from '../go/names';
 import { declsOf, isAlias, isMember, isOwn, refuse, type NameIndex } from './name-index';
@@ -50,9 +51,8 @@ function isAmbient(codebase: Codebase, decl: Decl): boolean {
   if (!parent) return false;
   if (parent.kind === 'namespace' && parent.name === 'global') return true;
   // A module's own types exist nowhere else, also in a namespace under `declare`.
-  const isType = decl.kind === 'type' || decl.kind === 'interface';
   if (
-    isType &&
+    isOnlyType(decl) &&
     parent.kind === 'namespace' &&
     parent.parent?.kind === 'module' &&
     has(parent, Flag.Exported) &&

@@ -5,6 +5,7 @@ import type { SymbolRef } from '../../graph/model';
 import { canName, familyOf } from '../../languages';
 import { callOf } from '../../languages/kit/calls';
 import type { Language } from '../../languages/kit/language';
+import { namesType } from '../../languages/kit/scope';
 import { alternativesOf, instance, type Resolution, type Type } from '../../languages/kit/types';
 import { cached } from '../../protocol/cached';
 import { Evaluator } from '../../resolve/evaluator';
@@ -92,7 +93,7 @@ export class NameIndex {
   settledMeaningOf(part: Expr | Decl): Decl[] {
     const { ev, rules } = this;
     if (!('file' in part))
-      return rules.dynamic && part.kind === 'member' && part.target?.kind !== 'super'
+      return rules.dynamic && part.kind === 'member' && part.target?.kind !== 'super' && !namesType(part)
         ? this.membersOfAll(heldBy(ev, part.target))
         : [];
     const object = rules.assignsByShape && part.parent?.kind === 'object' ? part.parent.expr : undefined;

@@ -6,6 +6,7 @@ import { folderOf } from '../../languages/kit/paths';
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
 import { instance } from '../../languages/kit/types';
 import { recordName } from '../../languages/python/expressions';
+import { isKeywordType } from '../../languages/typescript/keyword-types';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { isCommonWord } from '../../lookup/common-word';
@@ -304,6 +305,8 @@ export class Occurrences {
     const owner =
       facts.decls.findLast(({ start, end, kind }) => start <= node.start && node.end <= end && kind !== 'parameter') ??
       facts.decls[0];
+    // A type such as `bigint` may share its name with a function.
+    if (node.type === 'type_identifier' && index.rules.assignsByShape && isKeywordType(node.text)) return 'other';
     const found = declsOf(index.ev.lookUp(index.name, owner, 'any'));
     return this.hasAny(found) ? 'rename' : found.length > 0 ? 'other' : 'mention';
   }
@@ -337,7 +340,8 @@ export class Occurrences {
       const found = index.membersOfAll(heldBy(ev, subjectOf(user)));
       if (found.length > 0) return this.hasAny(found) ? 'rename' : 'other';
     }
-    const lookup = lineage(node).find(({ type }) => type === 'lookup_type')?.first;
+    const written = lineage(node).find(({ type }) => type === 'lookup_type')?.first;
+    const lookup = written?.type === 'generic_type' ? written.child('name') : written;
     const indexed =
       lookup &&
       facts.exprs.findLast(({ at: start, use }) => use === 'type' && lookup.start <= start && start < lookup.end);

@@ -1,6 +1,6 @@
 /** Members that belong together because one type stands in for another without naming it. */
-import { Flag, has, isCallable, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
-import { alternativesOf, type Type } from '../../languages/kit/types';
+import { enclosing, Flag, has, isCallable, lastName, parametersOf, type Decl, type Expr } from '../../facts/facts';
+import { alternativesOf, functionOf, noEnv, type Type } from '../../languages/kit/types';
 import { spelledOutType } from './held-types';
 import { isMember, isOwn, type NameIndex } from './name-index';
 
@@ -83,7 +83,25 @@ function assignedTwins(index: NameIndex, members: Decl[], others: Decl[]): Decl[
     }
   };
   for (const [expr, expected] of handOvers(index, members)) compare(ev.typeOf(expr), expected, 0);
+  for (const signature of new Set([...members, ...others].flatMap((member) => signatureAround(member) ?? [])))
+    for (const other of signaturesToMatch(index, signature))
+      compareParts(functionOf([{ decl: signature, env: noEnv }]), functionOf([{ decl: other, env: noEnv }]), 0);
   return [...found];
+}
+
+/** The function in whose parameters or result a member's type is written out. */
+function signatureAround({ parent }: Decl): Decl | undefined {
+  const outer = enclosing(parent, ({ kind }) => kind !== 'object' && kind !== 'field' && kind !== 'parameter');
+  return outer?.name && isCallable(outer.kind) ? outer : undefined;
+}
+
+/** The signatures that one must agree with: an overload's implementation and the reverse, and what it overrides. */
+function signaturesToMatch(index: NameIndex, signature: Decl): Decl[] {
+  const { parent, name } = signature;
+  const [own = [], ...inherited] = (parent ? index.ancestryOf(parent) : []).map(({ children }) =>
+    children.filter((one) => one.name === name && isCallable(one.kind)),
+  );
+  return [...own.filter((one) => has(one, Flag.Abstract) !== has(signature, Flag.Abstract)), ...inherited.flat()];
 }
 
 /** The values that are passed, returned or assigned near the types of these members, each with the type expected of it. */
