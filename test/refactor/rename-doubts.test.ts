@@ -219,6 +219,13 @@ import subprocess
 class Editor:
     def __init__(self, env): self.env = env
     def run(self, args): subprocess.Popen(args, env=self.env)
+=== a method of a proxy, which only outside code calls
+rename Echo.peek look
+refused: a.py:3: ${doubt}
+//- a.py
+class Echo:
+    def __getattr__(self, name): return getattr(self.inner, name)
+    def peek(self): pass
 === a dictionary's key
 rename Box.max_size limit
 applied: info["max_size"] = self.limit

@@ -50,6 +50,9 @@ export function hiddenUses(index: NameIndex, drafts: Drafts, family: ReadonlySet
   if (index.rules.assignsByShape) found.push(...computedKeys(index, drafts, family));
   const isUsed = uses.some(({ kind }) => kind !== 'overrides');
   for (const decl of family) {
+    // Without the method, a proxy would quietly pass its calls on.
+    if (!isUsed && decl.kind === 'method' && decl.parent?.children.some((one) => one.name === '__getattr__'))
+      add(decl.file.path, decl.line, 'nothing here uses it, so it may stand in for a method of what its class wraps');
     const base = isMember(decl) && !has(decl, Flag.Private) ? unreadBaseOf(index, decl) : undefined;
     const isSetting = !decl.type && decl.values.every(({ kind }) => kind !== 'call');
     const setter = methodAround(decl);
