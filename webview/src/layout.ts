@@ -52,7 +52,7 @@ export const labelWidth = (label = ''): number => textWidth(label, 'detail') + 1
 
 export const remoteMark = 'remote · ';
 
-function widthOf({ label, detail, remote }: SceneNode, widest: Widest): number {
+export function widthOf({ label, detail, remote }: SceneNode, widest: Widest): number {
   const text = Math.max(textWidth(label, 'label'), textWidth(remote ? remoteMark + detail : detail, 'detail'));
   return Math.min(widest.node, Math.ceil(text) + textStart + 16);
 }

@@ -50,14 +50,17 @@ function unitOf(services: Services, folder: string, key: string): string | undef
   return unit;
 }
 
+/** Says of a subfolder whether its content is shown in its place. */
+type IsOpen = (folder: string, held: SourceFile[]) => boolean;
+
 /** By the key of a subfolder or a file. */
-function byNextStep(folder: string, files: SourceFile[], total: number): [string, SourceFile[]][] {
+function byNextStep(folder: string, files: SourceFile[], isOpen: IsOpen): [string, SourceFile[]][] {
   const groups = groupBy(files, ({ key }) => {
     const end = key.indexOf('/', folder.length + 1);
     return end < 0 ? key : key.slice(0, end);
   });
   return [...groups].flatMap(([key, held]) =>
-    key !== held[0].key && held.length >= total * nearlyAll ? byNextStep(key, held, total) : [[key, held]],
+    key !== held[0].key && isOpen(key, held) ? byNextStep(key, held, isOpen) : [[key, held]],
   );
 }
 
@@ -69,12 +72,15 @@ function commonFolder(keys: string[]): string {
 
 function fileHolders(graph: Graph, services: Services, { part, files }: Holder): Holder[] {
   const units = groupBy(files, ({ key }) => unitOf(services, part.id, key) ?? '');
-  const others = byNextStep(part.id, units.get('') ?? [], files.length);
+  const isOpen: IsOpen = (folder, held) =>
+    held.length >= files.length * nearlyAll || [...units.keys()].some((unit) => unit.startsWith(`${folder}/`));
+  const others = byNextStep(part.id, units.get('') ?? [], isOpen);
   units.delete('');
   const base = units.size > 0 ? part.id : commonFolder(others.map(([key]) => key));
   return [
     ...[...units].map(([id, held]): Holder => {
-      const name = services.nameOf(`${id}/`) ?? baseNameOf(id);
+      const own = held.find(({ key }) => services.homeOf(key) === id);
+      const name = (own && services.nameOf(own.key)) ?? baseNameOf(id);
       const kind = services.isDeployed(id) ? 'service' : 'package';
       return {
         part: { id, name: name === id ? id.slice(base.length + 1) : name, kind, size: held.length },

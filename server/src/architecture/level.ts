@@ -27,12 +27,15 @@ export interface Sources {
   contracts: ContractReport;
   /** Missing when no packs are tracked. */
   directory?: Directory;
+  /** Why some catalogues are missing from it, in sentences. */
+  gaps: readonly string[];
 }
 
 /** The parts of one scope and the uses between them. Valid until the graph changes. */
 export class Level {
   private readonly scope: Scope;
   private readonly owners: Owners;
+  private readonly providers: Providers | undefined;
 
   constructor(
     private readonly sources: Sources,
@@ -40,6 +43,7 @@ export class Level {
   ) {
     this.scope = findScope(sources.codebase, sources.services, sources.directory, query);
     this.owners = new Owners(sources.codebase.graph, this.scope);
+    this.providers = sources.directory && new Providers(sources.codebase, sources.directory);
   }
 
   summary(forbidden: readonly ForbiddenImport[]): ArchitectureLevel {
@@ -87,10 +91,10 @@ export class Level {
 
   private visitUses(visit: Visit): void {
     const { codebase, contracts, directory } = this.sources;
-    const providers = directory && new Providers(codebase, directory);
+    const { providers } = this;
     visitCode(codebase.graph, this.scope.files, this.owners, providers, visit);
     visitContracts(codebase.graph, contracts, this.owners, visit);
-    if (providers && this.isWorkspace) visitCatalogue(directory, providers, this.owners, visit);
+    if (directory && providers && this.isWorkspace) visitCatalogue(directory, providers, this.owners, visit);
   }
 
   private get isWorkspace(): boolean {
@@ -128,7 +132,13 @@ export class Level {
     return [
       counted(hidden.length, 'test, example or generated file is', 'test, example or generated files are'),
       this.isWorkspace && counted(older, 'older version of a pack is', 'older versions of packs are'),
+      counted(
+        this.providers?.ambiguous.size ?? 0,
+        'module that several packs provide is',
+        'modules that several packs provide are',
+      ),
       packs.length > 0 && aboutPacks,
+      ...this.sources.gaps,
     ].filter((note) => note !== false);
   }
 }

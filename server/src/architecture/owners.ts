@@ -8,6 +8,13 @@ import { contractLabel } from '../protocol/messages-explorer';
 import { spotOfSymbol, type Holder } from './divide';
 import { holderOf, type Scope } from './scope';
 
+/** A migration that adds a column holds it in a symbol of its own, whose name leads to the table. */
+function tableOf(graph: Graph, symbol: SymbolRef): SymbolRef {
+  const { file, at } = graph.info(symbol);
+  const named = graph.isListed(symbol) ? [] : graph.edgesAt(file, at).map(({ to }) => to);
+  return firstDeclarationOf(graph, named.find((to) => to >= 0 && graph.kindOf(to) === 'table') ?? symbol);
+}
+
 /** The part that each symbol and site belongs to, at one level. */
 export class Owners {
   private readonly parts: Part[] = [];
@@ -29,10 +36,11 @@ export class Owners {
     }
     // A table belongs to no folder, wherever its migration lies.
     const tables = new Map<SymbolRef, number>();
-    for (const { symbols } of files)
+    const repos = new Set(files.map(({ repo }) => repo));
+    for (const { symbols } of graph.files().filter(({ repo }) => repos.has(repo)))
       for (const symbol of symbols) {
         if (graph.kindOf(symbol) !== 'table') continue;
-        const first = firstDeclarationOf(graph, symbol);
+        const first = tableOf(graph, symbol);
         const [id, name, spot] = [`table::${graph.idOf(first)}`, graph.nameOf(first), spotOfSymbol(graph, first)];
         this.assign(
           symbol,
@@ -51,7 +59,7 @@ export class Owners {
   at({ key }: Site, symbol: SymbolRef): Part | undefined {
     if (symbol >= 0) return this.of(symbol);
     const module = this.graph.file(key)?.symbols.at(0);
-    return module === undefined ? (holderOf(this.holders, key) as Holder | undefined)?.part : this.of(module);
+    return module === undefined ? holderOf(this.holders, key)?.part : this.of(module);
   }
 
   withId(id: string): Part | undefined {

@@ -1,5 +1,6 @@
 import type { Services } from '../contracts/services';
 import type { SourceFile } from '../graph/model';
+import { repoOf } from '../languages/kit/paths';
 import type { Directory } from '../packs/directory';
 import { groupBy } from '../protocol/group-by';
 import type { ArchitectureQuery, Part } from '../protocol/messages-architecture';
@@ -20,7 +21,7 @@ export interface Scope {
 }
 
 /** Whether `id` names the part or something in it. */
-export const leadsTo = ({ part, symbol }: Holder, id: string): boolean =>
+const leadsTo = ({ part, symbol }: Holder, id: string): boolean =>
   id === part.id || (id.startsWith(part.id) && (symbol === undefined ? '/#' : '.').includes(id[part.id.length]));
 
 export const holderOf = (holders: Holder[], id: string): Holder | undefined =>
@@ -46,9 +47,12 @@ export function findScope(
     const files = shownIn(name);
     return { part: { id: name, name, kind: 'repository', size: files.length }, files };
   });
-  const packs = [...(directory?.packs.values() ?? [])].flatMap(({ repo, isNewest, files }): Holder[] =>
-    isNewest ? [{ part: { id: repo, name: repo, kind: 'pack', size: files, remote: true }, files: shownIn(repo) }] : [],
-  );
+  const packs = [...(directory?.packs.values() ?? [])]
+    .filter(({ isNewest }) => isNewest)
+    .map(({ repo, files: size }): Holder => {
+      const files = repo === repoOf(scope) ? shownIn(repo) : (all.get(repo) ?? []);
+      return { part: { id: repo, name: repo, kind: 'pack', size, remote: true }, files };
+    });
 
   let inside = [...checkouts, ...packs];
   const isAlone = inside.length === 1 && checkouts.length === 1;
@@ -64,7 +68,7 @@ export function findScope(
   }
   const shown = new Set(files);
   const { id } = trail[trail.length - 1];
-  const around = id === '' ? checkouts.map(({ part }) => part.id) : [id.split('/')[0]];
+  const around = id === '' ? checkouts.map(({ part }) => part.id) : [repoOf(id)];
   const hidden = around
     .flatMap((repo) => all.get(repo) ?? [])
     .filter((file) => !shown.has(file) && (id === '' || file.key.startsWith(`${id}/`)));

@@ -2,7 +2,7 @@
 import { onlyDeclares, type Contract, type ContractReport } from '../contracts/model';
 import { confidenceOfPacked, EdgeColumn, edgeWidth, kindOfPacked, unprovedTarget } from '../graph/edge-rows';
 import type { Graph } from '../graph/graph';
-import type { SourceFile } from '../graph/model';
+import type { SourceFile, SymbolRef } from '../graph/model';
 import { familyOfDialect } from '../languages';
 import type { Directory } from '../packs/directory';
 import { moduleOfExternal } from '../packs/modules';
@@ -25,6 +25,9 @@ export type Visit = (use: Use) => void;
 
 const isShared = ({ kind }: Part): boolean => kind === 'table' || kind === 'topic';
 export const isInside = (part: Part): boolean => !part.outside && !isShared(part);
+
+const userAt = (graph: Graph, symbol: SymbolRef): string =>
+  symbol >= 0 && graph.parentOf(symbol) >= 0 ? graph.qualifiedName(symbol) : '';
 
 export function visitCode(
   graph: Graph,
@@ -61,7 +64,7 @@ export function visitCode(
         isExact: confidence === 'exact',
         isImport: kind === 'imports',
         describe: () => ({
-          user: graph.qualifiedName(source),
+          user: userAt(graph, source),
           used: target >= 0 ? graph.qualifiedName(target) : graph.strings.text(edges[row + EdgeColumn.Name]),
           spot: { repo, path, line: packed >>> 8, at: edges[row + EdgeColumn.At] },
         }),
@@ -81,7 +84,7 @@ export function visitContracts(graph: Graph, { contracts, links }: ContractRepor
     if (!from || !to || from === to) return;
     const { repo, path, line, at: offset } = at.site;
     const describe = () => ({
-      user: at.symbol >= 0 ? graph.qualifiedName(at.symbol) : path,
+      user: userAt(graph, at.symbol),
       used: contractLabel(at.id),
       spot: { repo, path, line, at: offset },
     });

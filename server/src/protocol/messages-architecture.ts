@@ -65,7 +65,7 @@ export interface SitesQuery extends ArchitectureQuery {
 }
 
 export interface LinkSite {
-  /** The symbol around the site, and what it uses. */
+  /** The symbol around the site, if there is one, and what it uses. */
   user: string;
   used: string;
   spot?: Spot;

@@ -49,12 +49,13 @@ export function arrowsBetween(items: Item[], { links, broken }: ArchitectureLeve
   return [...arrows.values()];
 }
 
-export const isMarked = ({ cycles, broken }: Arrow): boolean => cycles.length + broken.length > 0;
+const isInferred = ({ kind, exact }: Pick<PartLink, 'kind' | 'exact'>): boolean => kind === 'code' && exact === 0;
+const isSent = ({ kind }: Arrow): boolean => kind === 'request' || kind === 'message';
+const isMarked = ({ cycles, broken }: Arrow): boolean => cycles.length + broken.length > 0;
 
 /** Requests and messages are few and say more than imports do. What is marked comes last, so that it points upwards. */
-export function strongestFirst(arrows: Arrow[]): Arrow[] {
-  const rank = (arrow: Arrow): number =>
-    isMarked(arrow) ? 0 : arrow.kind === 'request' || arrow.kind === 'message' ? 3 : arrow.exact > 0 ? 2 : 1;
+function strongestFirst(arrows: Arrow[]): Arrow[] {
+  const rank = (arrow: Arrow): number => (isMarked(arrow) ? 0 : isSent(arrow) ? 3 : isInferred(arrow) ? 1 : 2);
   return arrows.toSorted((a, b) => rank(b) - rank(a) || b.count - a.count);
 }
 
@@ -73,7 +74,8 @@ function hasDetour(arrow: Arrow, arrows: Arrow[]): boolean {
   const reached = new Set([arrow.from]);
   for (const at of reached)
     for (const other of arrows)
-      if (other.from === at && other !== arrow && other.kind === arrow.kind) reached.add(other.to);
+      if (other.from === at && other !== arrow && (other.kind === arrow.kind || other.kind === 'code'))
+        reached.add(other.to);
   return reached.has(arrow.to);
 }
 
@@ -83,14 +85,16 @@ export function chooseDrawn(arrows: Arrow[]): Arrow[] {
   if (arrows.length <= fewArrows) return sorted;
   const marked = sorted.filter(isMarked).sort((a, b) => b.broken.length - a.broken.length);
   // The fold of all the rest touches nearly everything, which says nothing.
-  const plain = sorted.filter((arrow) => !isMarked(arrow) && arrow.from !== restId && arrow.to !== restId);
+  const unmarked = sorted.filter((arrow) => !isMarked(arrow) && arrow.from !== restId && arrow.to !== restId);
+  // An inferred link often runs against the layers, as from an interface's user to what a container binds to it.
+  const firm = new Set(unmarked.flatMap((arrow) => (isInferred(arrow) ? [] : [arrow.from, arrow.to])));
+  const plain = unmarked.filter((arrow) => !isInferred(arrow) || !firm.has(arrow.from) || !firm.has(arrow.to));
   const closing = closingLinks(plain);
   const kept: Arrow[] = [];
   for (const arrow of plain)
     if (!closing.has(arrow) && Math.max(...heightsOf([...kept, arrow]).values()) < mostRows) kept.push(arrow);
   // A request is worth drawing even where other requests lead the same way.
-  const isImport = ({ kind }: Arrow): boolean => kind === 'code' || kind === 'catalogue';
-  const direct = plain.filter((arrow) => !isImport(arrow) || (kept.includes(arrow) && !hasDetour(arrow, kept)));
+  const direct = plain.filter((arrow) => isSent(arrow) || (kept.includes(arrow) && !hasDetour(arrow, kept)));
   const touched = new Set<string>();
   const needed = direct.filter(({ from, to }) => touched.size < touched.add(from).add(to).size);
   const chosen = new Set([...marked.slice(0, mostMarked), ...needed]);

@@ -1,6 +1,12 @@
-import type { ArchitectureLevel, BrokenRule, LinkSites } from '../../../server/src/protocol/messages-architecture';
+import type {
+  ArchitectureLevel,
+  BrokenRule,
+  LinkSite,
+  LinkSites,
+} from '../../../server/src/protocol/messages-architecture';
+import type { Spot } from '../../../server/src/protocol/messages-explorer';
 import { button, html, icon, type Child } from '../dom';
-import { fileName, open, placeRow, placeText } from '../view';
+import { fileName, open, placeText } from '../view';
 import { arrowsBetween, type Arrow } from './arrows';
 import { itemOf, type Item } from './folding';
 import { amountOf, canZoom, detailOf, faultsOf, iconOf, type Faults } from './words';
@@ -13,6 +19,9 @@ export interface Actions {
   sitesOf(arrow: Arrow): Promise<LinkSites>;
 }
 
+/** The row that leads to other details has their id as its key, so the focus goes on to the element with these. */
+const focusFor = (id: string) => ({ tabindex: -1, 'data-key': id });
+
 function section<Entry>(title: string, entries: Entry[], rowsOf: (entry: Entry) => Child | Child[]): Child[] {
   if (entries.length === 0) return [];
   const rest = html('div');
@@ -22,16 +31,19 @@ function section<Entry>(title: string, entries: Entry[], rowsOf: (entry: Entry) 
   return [html('h3', {}, `${title} (${entries.length})`), ...entries.slice(0, mostRows).flatMap(rowsOf), rest];
 }
 
-function brokenRows({ what, spot, rule }: BrokenRule): Child[] {
-  const row = (name: string, text: string, place: typeof spot): HTMLElement =>
-    button(
-      { class: 'row problem', title: placeText(place) },
-      () => open(place),
-      icon(name),
-      html('span', {}, `${text} `, html('span', { class: 'dim' }, `${fileName(place.path)}:${place.line}`)),
-    );
-  return [row('error', what, spot), row('law', 'The rule', rule)];
-}
+/** It wraps, so that a narrow pane cuts off neither the text nor the place. */
+const spotRow = (iconName: string, text: string, spot: Spot, remark = ''): HTMLElement =>
+  button(
+    { class: 'row problem', title: placeText(spot) },
+    () => open(spot),
+    icon(iconName),
+    html('span', {}, `${text} `, html('span', { class: 'place' }, `${remark}${fileName(spot.path)}:${spot.line}`)),
+  );
+
+const brokenRows = ({ what, spot, rule }: BrokenRule): Child[] => [
+  spotRow('error', what, spot),
+  spotRow('law', 'The rule', rule),
+];
 
 /** The pane for any item or arrow of a level, also for those that the picture does not show. */
 export class Details {
@@ -85,7 +97,12 @@ export class Details {
       const [from, to] = [way[way.length - 1], way[0]];
       const closing = this.arrows.find((arrow) => arrow.from === from && arrow.to === to && arrow.kind === 'code');
       const select = (): void => closing && this.actions.select(closing.id);
-      return button({ class: 'row problem' }, select, icon('sync'), html('span', {}, this.way([from, ...way])));
+      return button(
+        { class: 'row problem', 'data-key': closing?.id },
+        select,
+        icon('sync'),
+        html('span', {}, this.way([from, ...way])),
+      );
     };
     return [...section('Forbidden imports', broken, brokenRows), ...section('Cycles', cycles, cycleRow)];
   }
@@ -110,7 +127,12 @@ export class Details {
     const [uses, usedBy] = kind === 'topic' ? ['Listeners', 'Senders'] : ['Uses', 'Used by'];
     const members = item.isFold ? item.parts.map(itemOf).sort((a, b) => a.name.localeCompare(b.name)) : [];
     return [
-      html('div', { class: 'commands' }, html('span', { class: 'dim' }, detailOf(item)), ...this.commands(item)),
+      html(
+        'div',
+        { class: 'commands' },
+        html('span', { class: 'dim', ...focusFor(item.id) }, detailOf(item)),
+        ...this.commands(item),
+      ),
       ...this.faults(faultsOf(item, this.level)),
       ...section('Holds', members, (one) => this.row(iconOf(one), one.name, detailOf(one), one.id)),
       ...side(uses, 'from', 'to', false),
@@ -122,9 +144,9 @@ export class Details {
 
   private arrowBody(arrow: Arrow): Child[] {
     const sites = html('div', { class: 'sites' }, html('p', { class: 'dim' }, 'Loading…'));
-    const rowOf = ({ user, used, spot, isInferred }: LinkSites['sites'][number]): HTMLElement =>
+    const rowOf = ({ user, used, spot, isInferred }: LinkSite): HTMLElement =>
       spot
-        ? placeRow(isInferred ? 'question' : 'arrow-small-right', `${user} → ${used}`, spot)
+        ? spotRow('arrow-small-right', used, spot, `${isInferred ? 'inferred, ' : ''}${user ? `in ${user}, ` : ''}`)
         : html('p', {}, `${user} → ${used}`);
     this.actions.sitesOf(arrow).then(
       ({ sites: first, count }) => {
@@ -140,7 +162,7 @@ export class Details {
     return [
       html('div', { class: 'commands' }, ...ends),
       ...this.faults(arrow),
-      html('h3', {}, amountOf(arrow) + remark),
+      html('h3', focusFor(arrow.id), amountOf(arrow) + remark),
       sites,
       isListed && html('p', { class: 'dim' }, `Zoom into ${this.names.get(arrow.from)} for the sites.`),
     ];

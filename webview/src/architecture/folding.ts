@@ -27,11 +27,13 @@ export function importanceIn({ parts, links, broken }: ArchitectureLevel): (part
   const own = new Set(parts.flatMap(({ id, kind }) => (kind === 'repository' ? id : [])));
   for (const id of new Set(broken.map(({ from }) => from))) add(id, 1e9);
   for (const id of own) add(id, 1e8);
-  for (const { from, to, cycle } of links) {
-    add(from, own.has(to) ? 1e4 : cycle ? 3 : 1);
-    add(to, own.has(from) ? 1e4 : cycle ? 3 : 1);
+  for (const { from, to, kind, exact, cycle } of links) {
+    const score = cycle ? 3 : kind === 'code' && exact === 0 ? 0.1 : 1;
+    add(from, own.has(to) ? 1e4 : score);
+    add(to, own.has(from) ? 1e4 : score);
   }
-  return ({ id, size }) => (scores.get(id) ?? 0) + Math.log10(size + 1);
+  return ({ id, kind, size }) =>
+    (scores.get(id) ?? 0) + (kind === 'service' ? 2 : 0) + (kind === 'file' ? 0 : Math.log2(size + 1));
 }
 
 /** `ai-chat` is `ai-` and `chat`; `OrderList` is `Order` and `List`. */
@@ -87,7 +89,7 @@ export function foldParts(parts: Part[], importance: (part: Part) => number): It
   );
   others.sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0));
   const rest = others.slice(room - 1).flatMap((item) => item.parts);
-  return [...others.slice(0, room - 1), ...folds.slice(0, shared), foldOf('', `${rest.length} more`, rest)];
+  return [...others.slice(0, room - 1), ...folds.slice(0, shared), foldOf('', 'Others', rest)];
 }
 
 export const matching = (parts: Part[], filter: string): Part[] =>

@@ -37,7 +37,7 @@ export function partList(level: ArchitectureLevel, parts: Part[], actions: ItemA
       html(
         'span',
         { class: 'dim' },
-        [used > 0 && `uses ${used}`, using > 0 && `used by ${using}`].filter(Boolean).join(', '),
+        [using > 0 && `${using} in`, used > 0 && `${used} out`].filter(Boolean).join(' · '),
       ),
     );
     if (!canZoom(item)) return html('li', {}, row);

@@ -1,15 +1,16 @@
 // Rows from users down to what they use. Unlike the layered layout, it wraps a row that would be wider than the view.
 import { cached } from '../../../server/src/protocol/cached';
 import { closingLinks } from '../../../server/src/protocol/cycles';
-import { nodeHeight, textStart, type Box, type Layout, type Point } from '../layout';
+import { nodeHeight, widthOf as nodeWidth, type Box, type Layout, type Point } from '../layout';
 import type { Scene, SceneEdge, SceneNode } from '../scene';
-import { textWidth } from '../text-metrics';
 import { tighten, type Joint } from '../tighten';
 import { heightsOf } from './arrows';
 
 const margin = 20;
 const gap = 22;
-const widestNode = 220;
+const widest = { node: 250, label: 0 };
+/** A badge covers this much of a node's upper border. */
+const badgeWidth = 52;
 const sweeps = 6;
 
 /** A node, or an edge on its way through a row. */
@@ -17,10 +18,10 @@ interface Slot {
   row: number;
   width: number;
   centre: number;
+  hasBadge?: boolean;
 }
 
-const widthOf = ({ label, detail }: SceneNode): number =>
-  Math.min(widestNode, Math.ceil(Math.max(textWidth(label, 'label'), textWidth(detail, 'detail'))) + textStart + 16);
+const widthOf = (node: SceneNode): number => nodeWidth(node, widest);
 
 /** Fills rows from the top with the nodes whose users are all placed, those with the longest way down first. */
 function fillRows(nodes: SceneNode[], edges: SceneEdge[], room: number): SceneNode[][] {
@@ -115,7 +116,7 @@ export function rowsLayout(scene: Scene, view: { width: number; height: number }
 
   const slots = new Map<string, Slot>();
   nodeRows.forEach((nodes, row) =>
-    nodes.forEach((node) => slots.set(node.id, { row, width: widthOf(node), centre: 0 })),
+    nodes.forEach((node) => slots.set(node.id, { row, width: widthOf(node), centre: 0, hasBadge: !!node.badge })),
   );
   const rows = nodeRows.map((nodes) => nodes.map(({ id }) => slots.get(id) as Slot));
   const chains = drawn.map(({ from, to }) => {
@@ -138,15 +139,20 @@ export function rowsLayout(scene: Scene, view: { width: number; height: number }
   });
   /** Each edge has its own place on a node's border, in the order of where they lead. */
   const portOf = (chain: Slot[], at: 0 | -1): Point => {
-    const ending = (other: Slot[], end: number) => ({ other, own: other.at(end), next: other.at(end * 3 + 1) as Slot });
+    const ending = (other: Slot[], end: number) => ({
+      other,
+      own: other.at(end) as Slot,
+      next: other.at(end * 3 + 1) as Slot,
+    });
     const { own, next } = ending(chain, at);
     const sharing = chains
       .flatMap((other) => [ending(other, 0), ending(other, -1)])
       .filter((one) => one.own === own && one.next.row === next.row)
       .sort((a, b) => a.next.centre - b.next.centre);
-    const { x, y, width } = boxOf(own as Slot);
+    const { x, y, width } = boxOf(own);
     const share = (sharing.findIndex(({ other }) => other === chain) + 1) / (sharing.length + 1);
-    return { x: x + width * share, y: next.row > (own as Slot).row ? y + nodeHeight : y };
+    if (next.row > own.row) return { x: x + width * share, y: y + nodeHeight };
+    return { x: x + (own.hasBadge ? width - badgeWidth : width) * share, y };
   };
   const nodes = new Map([...slots].map(([id, slot]) => [id, boxOf(slot)]));
   const edges: Layout['edges'] = new Map();

@@ -1,5 +1,5 @@
 import type { ArchitectureLevel, LinkSites } from '../../../server/src/protocol/messages-architecture';
-import { button, html, icon, iconButton, refill } from '../dom';
+import { button, chip, html, icon, iconButton, refill } from '../dom';
 import { ask } from '../host';
 import { narrowWidth } from '../layout';
 import type { ArchitectureState, Stop } from '../state';
@@ -13,16 +13,21 @@ import { architectureScene } from './picture';
 import { canZoom, groupOf } from './words';
 
 const mostStops = 50;
+const testsTitle = 'Show Tests, Examples and Generated Code';
 
 export class ArchitectureView implements View {
   readonly toolbar: HTMLElement;
   private readonly back = iconButton('arrow-left', 'Back', () => this.travel(-1));
   private readonly forward = iconButton('arrow-right', 'Forward', () => this.travel(1));
   private readonly up = iconButton('arrow-up', 'Up One Level', () => this.zoomOut());
-  private readonly tests = iconButton('beaker', 'Show Tests and Generated Code', () => {
-    this.state.withTests = !this.state.withTests;
-    this.shell.refresh();
-  });
+  private readonly tests = chip(
+    { title: testsTitle, 'aria-label': testsTitle },
+    () => {
+      this.state.withTests = !this.state.withTests;
+      this.shell.refresh();
+    },
+    'Tests',
+  );
   private readonly filter = html('input', { type: 'text', placeholder: 'Filter', 'aria-label': 'Filter this level' });
   private readonly breadcrumb = html('nav', { class: 'breadcrumb', 'aria-label': 'Breadcrumb' });
   private readonly narrow = matchMedia(`(width < ${narrowWidth}px)`);
@@ -105,7 +110,13 @@ export class ArchitectureView implements View {
       exported,
       sheet,
       subject: JSON.stringify([stop, filter, withTests]),
-      notes: [[...(sheet ? [] : notes), ...level.notes].join(' ')].filter(Boolean),
+      notes: [
+        [
+          ...(parts.length < all.length ? [`${parts.length} of ${all.length} parts match.`] : []),
+          ...(sheet ? [] : notes),
+          ...level.notes,
+        ].join(' '),
+      ].filter(Boolean),
       detailsOf: (id) => details.of(id),
     };
   }

@@ -30,11 +30,11 @@ export function detailOf({ isFold, parts }: Item): string {
   const group = groupOf(parts[0]);
   if (isFold) {
     const plural = parts.every((part) => groupOf(part) === group) ? kinds[group]?.[1].toLowerCase() : 'parts';
-    return `${parts.length} ${kind === 'pack' ? 'remote ' : ''}${plural}`;
+    return `${parts.length} ${plural}`;
   }
   const held = counted(size, group === 'symbol' ? 'member' : kind === 'file' ? 'symbol' : 'file');
-  if (kind === 'file' || kind === 'folder') return held;
-  return size === 0 ? kind : `${kind === 'pack' ? 'remote' : kind} · ${held}`;
+  if (kind === 'file' || kind === 'folder' || kind === 'pack') return held;
+  return size === 0 ? kind : `${kind} · ${held}`;
 }
 
 export interface Faults {

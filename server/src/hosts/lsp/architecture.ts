@@ -1,6 +1,6 @@
-import { Level } from '../../architecture/level';
+import { Level, type Sources } from '../../architecture/level';
 import { repoOf } from '../../languages/kit/paths';
-import type { Directory } from '../../packs/directory';
+import { InputError } from '../../protocol/input-error';
 import type { ArchitectureQuery } from '../../protocol/messages-architecture';
 import { forbiddenImportsOf } from '../../rules';
 import { contractIndexOf } from '../../tools/contracts/service';
@@ -11,16 +11,18 @@ export function serveArchitecture(session: Session): void {
   const { engine } = session;
 
   function withLevel<Result>(query: ArchitectureQuery, signal: AbortSignal, task: (level: Level) => Result) {
-    let directory: Directory | undefined;
-    const question: PackQuestion = (loader) => {
-      ({ directory } = loader);
-      const pack = directory.packs.get(repoOf(query.scope));
-      return pack && loader.load([pack]);
+    let packs: Pick<Sources, 'directory' | 'gaps'> = { gaps: [] };
+    const question: PackQuestion = async (loader) => {
+      const pack = loader.directory.packs.get(repoOf(query.scope));
+      if (pack) await loader.load([pack]);
+      packs = { directory: loader.directory, gaps: [...loader.gaps] };
+      if (pack && !engine.mounts.all.has(pack.repo))
+        throw new InputError([`The pack ${pack.repo} could not be loaded.`, ...loader.gaps].join(' '));
     };
     return session.readWithContracts(signal, question, (contracts) => {
       const services = contractIndexOf(engine).topology?.services;
       if (!services) throw new Error('The services are not known yet.');
-      return task(new Level({ codebase: engine, services, contracts, directory }, query));
+      return task(new Level({ codebase: engine, services, contracts, ...packs }, query));
     });
   }
 
