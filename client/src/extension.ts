@@ -8,6 +8,7 @@ import { registerCommands } from './commands/command';
 import { memoryCommands } from './commands/memories';
 import { navigationCommands } from './commands/navigation';
 import { refactoringCommands } from './commands/refactoring';
+import { trackingCommands } from './commands/tracking';
 import { upkeepCommands } from './commands/upkeep';
 import { Explorer } from './explorer/explorer';
 import { Reports } from './reports';
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     memoryCommands,
     refactoringCommands,
     upkeepCommands,
+    trackingCommands,
     catalogueCommands,
     agentCommands,
   ];
@@ -44,8 +46,11 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerTools(server),
     ...commandSets.flatMap((commandsOf) => registerCommands(commandsOf(workbench))),
     createTree('clew.contracts', server, () => contractRows(server)),
-    createTree('clew.memories', server, () => memoryRows(server), memoryPollMs),
-    createTree('clew.rules', server, () => ruleRows(server)),
+    createTree('clew.memories', server, () => memoryRows(server), {
+      pollMs: memoryPollMs,
+      alerts: ['stale memory', 'stale memories'],
+    }),
+    createTree('clew.rules', server, () => ruleRows(server), { alerts: ['violation', 'violations'] }),
     ...registerMyChange(context, server),
     registerParticipant(context, server),
     ...provideMcp(context),

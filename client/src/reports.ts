@@ -1,46 +1,48 @@
 import * as vscode from 'vscode';
-import type { ToolAnswer } from '../../server/src/protocol/tool-definition';
-import { mentionsIn } from './mentions';
+import type { Link, Report } from '../../server/src/protocol/report';
+import { openSpot } from './places';
+import { openCommand, reportPage } from './report-page';
 import type { Server } from './server';
 
-const scheme = 'clew-report';
-
-/** Shows a tool's answer as a read-only document whose places are links. */
+/** Shows reports in one editor tab, each in place of the last. */
 export class Reports {
-  private readonly answers = new Map<string, ToolAnswer<unknown>>();
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  private panel: vscode.WebviewPanel | undefined;
 
   constructor(
-    context: vscode.ExtensionContext,
+    private readonly context: vscode.ExtensionContext,
     private readonly server: Server,
-  ) {
-    context.subscriptions.push(
-      vscode.workspace.registerTextDocumentContentProvider(scheme, {
-        onDidChange: this.changed.event,
-        provideTextDocumentContent: ({ path }) => this.answers.get(path)?.text ?? 'Run the command again to see this.',
-      }),
-      vscode.languages.registerDocumentLinkProvider(
-        { scheme },
-        { provideDocumentLinks: (shown) => this.linksIn(shown) },
-      ),
+  ) {}
+
+  show(report: Report): void {
+    const panel = (this.panel ??= this.createPanel());
+    const { repositories } = this.server.status;
+    panel.title = `Clew: ${report.title}`;
+    panel.webview.html = reportPage(report, repositories.length === 1 ? repositories[0].name : undefined);
+    panel.reveal();
+  }
+
+  /** Code never opens over the report, so that its reader can go down the list. */
+  open({ repo, path, line = 1 }: Link): Promise<void> {
+    const own = this.panel?.visible ? this.panel.viewColumn : undefined;
+    const other = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn !== own);
+    return openSpot(
+      this.server,
+      { repo, path, line },
+      { viewColumn: own && (other?.viewColumn ?? vscode.ViewColumn.Beside) },
     );
   }
 
-  async show(title: string, answer: ToolAnswer<unknown>): Promise<void> {
-    const uri = vscode.Uri.from({ scheme, path: `Clew ${title}` });
-    this.answers.set(uri.path, { ...answer, text: answer.text.replace(/\r\n?/g, '\n') });
-    this.changed.fire(uri);
-    const document = await vscode.workspace.openTextDocument(uri);
-    await vscode.window.showTextDocument(await vscode.languages.setTextDocumentLanguage(document, scheme), {
-      preview: false,
+  private createPanel(): vscode.WebviewPanel {
+    const column = vscode.window.visibleTextEditors.length > 0 ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+    const panel = vscode.window.createWebviewPanel('clew.report', 'Clew', column, {
+      // For the editor's own handling of the frame. The page's policy lets none of its own run.
+      enableScripts: true,
+      enableCommandUris: [openCommand],
+      enableFindWidget: true,
+      localResourceRoots: [],
     });
-  }
-
-  private linksIn(document: vscode.TextDocument): vscode.DocumentLink[] {
-    const answer = this.answers.get(document.uri.path);
-    return (answer ? mentionsIn(answer, this.server.status) : []).map(({ start, end, uri, line }) => ({
-      range: new vscode.Range(document.positionAt(start), document.positionAt(end)),
-      target: line === undefined ? uri : uri.with({ fragment: `L${line}` }),
-    }));
+    panel.iconPath = vscode.Uri.joinPath(this.context.extensionUri, 'media', 'icon.png');
+    panel.onDidDispose(() => (this.panel = undefined));
+    return panel;
   }
 }

@@ -3,6 +3,7 @@ import { withPrefix } from '../../server/src/protocol/instructions';
 import { codeSpan, plainMarkdown } from '../../server/src/protocol/messages-markdown';
 import { copilotResultBytes, type ToolAnswer, type ToolDefinition } from '../../server/src/protocol/tool-definition';
 import { toolDefinitions } from '../../server/src/protocol/tools';
+import { targetLabel } from '../../server/src/protocol/wording';
 import type { Server } from './server';
 
 type Input = Record<string, unknown>;
@@ -33,7 +34,9 @@ function runForAgent(
 
 function subjectOf(input: Input): string {
   const subject = [input.symbol, input.symbols, input.query, input.id, input.path, input.action].flat().find(Boolean);
-  return typeof subject === 'string' ? `: ${codeSpan(subject.slice(0, 100))}` : '';
+  return typeof subject === 'string'
+    ? `: ${codeSpan((input.symbol || input.symbols ? targetLabel(subject) : subject).slice(0, 100))}`
+    : '';
 }
 
 /** Every argument in full, since this is all that the user sees of what will be written. */

@@ -1,24 +1,24 @@
 import * as vscode from 'vscode';
-import type { SymbolSummary } from '../../../server/src/protocol/messages-explorer';
 import { plainMarkdown } from '../../../server/src/protocol/messages-markdown';
-import type { Place } from '../../../server/src/protocol/tool-definition';
+import type { ReportQuestion } from '../../../server/src/protocol/report';
 import { anchorAtCursor } from '../commands/memories';
 import { symbolAtCursor } from '../places';
 import type { Server } from '../server';
 import { assertTrusted } from '../tools';
-import { renderAnswer, renderChain, type Chain } from './render';
+import { renderReport } from './render';
 import { runToolLoop } from './tool-loop';
 
+const mostHops = 40;
 const usage =
   'Ask a question about your code, or use `/callers`, `/chain`, `/impact`, `/contracts`, `/rules` or `/remember`, which need no model.';
 
-/** The tool and the input that a slash command stands for. */
-async function callOf(
+/** What a slash command asks. */
+async function questionOf(
   server: Server,
   command: string,
   text: string,
   token: vscode.CancellationToken,
-): Promise<[tool: string, input: object]> {
+): Promise<ReportQuestion> {
   const unquoted = (name: string): string => name.replace(/^`(.*)`$|^#sym:(.*)$/, '$1$2');
   async function symbolOf(name: string): Promise<string> {
     const symbol = unquoted(name) || (await symbolAtCursor(server, token))?.id;
@@ -27,27 +27,29 @@ async function callOf(
   }
   switch (command) {
     case 'callers':
-      return ['get_callers', { symbol: await symbolOf(text) }];
+      return { kind: 'callers', symbol: await symbolOf(text) };
     case 'chain': {
-      const [from, to] = text.split(/\s+(?:to|->|→)\s+/);
-      return [
-        'get_call_chain',
-        { symbol: await symbolOf(from), ...(to ? { to: unquoted(to) } : { direction: 'both' }) },
-      ];
+      const [, names = text, hops] = /^(.*?)\s*\bdepth (\d+)$/.exec(text) ?? [];
+      const [from, to] = names.split(/\s+(?:to|->|→)\s+/);
+      const depth = hops ? Number(hops) : undefined;
+      if (depth === 0 || (depth ?? 0) > mostHops) throw new Error(`The depth is from 1 to ${mostHops}.`);
+      return { kind: 'chain', symbol: await symbolOf(from), to: to ? unquoted(to) : undefined, depth };
     }
     case 'impact': {
       const base = /^since\s+(\S+)$/.exec(text)?.[1];
-      return ['change_impact', base ? { base } : text ? { symbols: text.split(/[\s,]+/).map(unquoted) } : {}];
+      return { kind: 'impact', base, symbols: text && !base ? text.split(/[\s,]+/).map(unquoted) : undefined };
     }
     case 'contracts':
-      return ['contracts', /^(list|check|)$/.test(text) ? { action: text || 'check' } : { action: 'show', id: text }];
+      if (text === 'list') return { kind: 'contractList' };
+      return /^(check|)$/.test(text) ? { kind: 'contractCheck' } : { kind: 'contract', id: text };
     case 'rules':
-      return ['rules', /^(list|check|)$/.test(text) ? { action: text || 'check' } : { action: 'match', task: text }];
+      if (/^(check|)$/.test(text)) return { kind: 'ruleCheck' };
+      return { kind: 'rules', task: text === 'list' ? undefined : text };
     default: {
       assertTrusted();
       if (!text) throw new Error('Say what to remember, as in /remember Prices are in cents.');
       const anchor = await anchorAtCursor(server, token);
-      return ['store_memory', { text, anchors: anchor ? [anchor] : [] }];
+      return { kind: 'remember', text, anchors: anchor ? [anchor] : [] };
     }
   }
 }
@@ -59,15 +61,16 @@ async function answerCommand(
   token: vscode.CancellationToken,
 ): Promise<vscode.ChatResult> {
   if (server.status.phase !== 'ready') stream.progress(plainMarkdown(server.status.message));
-  const [tool, input] = await callOf(server, command, prompt.trim(), token);
-  const answer = await server.runTool<Chain & { symbol?: Place & Omit<SymbolSummary, 'spot'> }>(tool, input, token);
-  const isDrawn = command === 'chain' && renderChain(stream, server, answer.data);
-  if (!isDrawn) renderAnswer(stream, server, answer, command === 'callers');
-  const { symbol } = answer.data;
-  if (symbol)
-    stream.button({ title: 'Show in Graph', command: 'clew.showCallChain', arguments: [{ ...symbol, spot: symbol }] });
+  const question = await questionOf(server, command, prompt.trim(), token);
+  const isQuery = question.kind !== 'remember';
+  const { report, agentText } = await server.ask('clew/report', question, { token, repeatable: isQuery });
+  renderReport(stream, server, report);
+  if (isQuery && report.sections.length > 0)
+    stream.button({ title: 'Open Full Report', command: 'clew.showReport', arguments: [report] });
+  if (report.symbol)
+    stream.button({ title: 'Show in Graph', command: 'clew.showCallChain', arguments: [report.symbol] });
   if (command === 'contracts') stream.button({ title: 'Show Contract Map', command: 'clew.showContractMap' });
-  return { metadata: { answer: answer.text } };
+  return { metadata: { answer: agentText } };
 }
 
 export function registerParticipant(context: vscode.ExtensionContext, server: Server): vscode.Disposable {

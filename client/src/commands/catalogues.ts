@@ -1,17 +1,11 @@
 import * as vscode from 'vscode';
 import { catalogueUrlOf } from '../../../server/src/protocol/catalogue-url';
-import type { Server } from '../server';
 import { storeRegistryToken } from '../settings';
 import { assertTrusted } from '../tools';
 import { askUntilAccepted, tell, withoutLinks, type Commands, type Workbench } from './command';
+import { track } from './tracking';
 
 const declinedKey = 'declinedCatalogues';
-
-async function track(server: Server, url: string): Promise<void> {
-  assertTrusted();
-  const { text } = await server.runTool('track_repository', { path: catalogueUrlOf(url) });
-  tell(text.split('\n')[0]);
-}
 
 export function catalogueCommands({ context, server }: Workbench): Commands {
   return {
@@ -19,7 +13,9 @@ export function catalogueCommands({ context, server }: Workbench): Commands {
       assertTrusted();
       const prompt = 'The URL of a catalogue of packs, or of its folder. Clew will fetch from it as questions need.';
       const value = server.status.offeredCatalogues?.[0];
-      await askUntilAccepted({ title: 'Track a Catalogue', prompt, value }, (url) => track(server, url));
+      await askUntilAccepted({ title: 'Track a Catalogue', prompt, value }, (url) =>
+        track(server, catalogueUrlOf(url)),
+      );
     },
     async setRegistryToken() {
       // Not filled in from a suggestion, since a repository must have no say in where a token goes.
@@ -44,7 +40,7 @@ export function offerCatalogues({ context, server }: Workbench): vscode.Disposab
     asked.add(url);
     const message = `This workspace suggests the catalogue ${url}. Let Clew fetch other repositories' indexes from it?`;
     const choice = await vscode.window.showInformationMessage(withoutLinks(message), 'Track', 'Not in This Workspace');
-    if (choice === 'Track') await track(server, url);
+    if (choice === 'Track') await track(server, catalogueUrlOf(url));
     else if (choice) await context.workspaceState.update(declinedKey, [...declined(), url]);
   }
   return server.onStatus(({ offeredCatalogues = [] }) => {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { withoutBackticks } from '../../../server/src/protocol/wording';
 import type { Explorer } from '../explorer/explorer';
 import type { Reports } from '../reports';
 import type { Server } from '../server';
@@ -35,7 +36,7 @@ export function tell(
   message: string,
   how: 'showInformationMessage' | 'showErrorMessage' = 'showInformationMessage',
 ): void {
-  void vscode.window[how](withoutLinks(message));
+  void vscode.window[how](withoutLinks(withoutBackticks(message)));
 }
 
 /** A picker turns `$(name)` into an icon. */
@@ -69,7 +70,7 @@ export async function askUntilAccepted<Result>(
     return await use(text.trim());
   } catch (error) {
     if (error instanceof vscode.CancellationError) throw error;
-    const prompt = withoutLinks((error as Error).message);
+    const prompt = withoutLinks(withoutBackticks((error as Error).message));
     return askUntilAccepted({ ...options, value: text, valueSelection: undefined, prompt }, use);
   }
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { MemoryKind, Note, NoteAnchor } from '../../../server/src/protocol/tools/memory';
+import { targetLabel } from '../../../server/src/protocol/wording';
 import { currentEditor, symbolAtCursor } from '../places';
 import type { Server } from '../server';
 import { assertTrusted } from '../tools';
@@ -38,11 +39,17 @@ export function memoryCommands({ server }: Workbench): Commands {
     async remember() {
       assertTrusted();
       const anchor = await whileWorking('Waiting for the index', (token) => anchorAtCursor(server, token));
-      const title = anchor ? `Remember About ${anchor.split(/[#\\/]/).at(-1)}` : 'Remember';
+      const title = anchor ? `Remember About ${targetLabel(anchor)}` : 'Remember';
+      const options = { title, ignoreFocusOut: true };
       await askUntilAccepted({ title, placeHolder: 'One fact, in a sentence or two' }, async (text) => {
-        const kind = await vscode.window.showQuickPick(kinds, { title, placeHolder: 'What kind of memory is it?' });
-        const scope = kind && (await vscode.window.showQuickPick(scopes, { title, placeHolder: 'Who is it for?' }));
-        if (!kind || !scope) return;
+        const kind = await vscode.window.showQuickPick(kinds, {
+          ...options,
+          placeHolder: 'What kind of memory is it?',
+        });
+        const scope =
+          kind && (await vscode.window.showQuickPick(scopes, { ...options, placeHolder: 'Who is it for?' }));
+        // Leaving a list goes back to the text, which would otherwise be lost.
+        if (!kind || !scope) throw new Error('Not stored yet.');
         const { similar } = await store({
           text,
           kind: kind.value,
@@ -63,7 +70,9 @@ export function memoryCommands({ server }: Workbench): Commands {
       const { memory } = await store({ action: 'confirm', id: note.id });
       const gone = memory.anchors.find(({ state }) => state === 'gone');
       if (gone)
-        tell(`The memory stays stale while ${gone.target} is gone. Attach it to other code, or detach that anchor.`);
+        tell(
+          `The memory stays stale while ${targetLabel(gone.target)} is gone. Attach it to other code, or detach that anchor.`,
+        );
     },
     /** On an anchor's row, the chosen code takes that anchor's place. On a memory's, that of its one lost anchor. */
     async attachMemory({ note, anchor }: { note: Note; anchor?: NoteAnchor }) {
@@ -72,7 +81,7 @@ export function memoryCommands({ server }: Workbench): Commands {
       const replaced = anchor ?? (gone.length === 1 ? gone[0] : undefined);
       const picked = await pickSymbol(
         server,
-        `Attach the memory to…${replaced ? ` (in place of ${replaced.target})` : ''}`,
+        `Attach the memory to…${replaced ? ` (in place of ${targetLabel(replaced.target)})` : ''}`,
       );
       if (picked)
         await store({ action: 'edit', id: note.id, attach: [picked.symbol.id], detach: replaced && [replaced.target] });

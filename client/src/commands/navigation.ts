@@ -45,6 +45,12 @@ export function navigationCommands({ server, explorer }: Workbench): Commands {
         ? explorer.showInTab({ type: 'showContracts' })
         : explorer.show({ type: 'showContracts', id: item.contractId }),
     showArchitecture: () => explorer.showInTab({ type: 'showArchitecture' }, true),
+    /** The walkthrough's first step, which must lead somewhere from any window. */
+    async firstAnswer() {
+      if (server.status.phase === 'empty') return void vscode.commands.executeCommand('vscode.openFolder');
+      const picked = await pickSymbol(server, 'Choose a function, or type a name');
+      if (picked) explorer.showInTab({ type: 'showCalls', symbol: picked.symbol });
+    },
     openExplorer: () => explorer.showInTab(),
     peekCallers: (symbol: SymbolSummary) => peekCallers(symbol),
     async peekLocations(from: Location, locations: Location[]) {

@@ -40,8 +40,8 @@ function contractRow(entry: ContractEntry): Row & { contractId: string } {
     key: id,
     contractId: id,
     label,
-    description: services(providers) || (services(consumers) ? `used by ${services(consumers)}` : problems.at(0)?.type),
-    tooltip: [id, ...problems.map(({ message }) => message)].join('\n'),
+    description: services(providers) || (services(consumers) ? `used by ${services(consumers)}` : undefined),
+    tooltip: [label, ...problems.map(({ message }) => message)].join('\n'),
     iconPath: worst ? severityIcon(worst) : new vscode.ThemeIcon(contractIcon(entry.kind)),
     contextValue: 'contract',
     children: [

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { MemoryProblem, Note, NoteAnchor } from '../../../server/src/protocol/tools/memory';
+import { targetLabel, whyStale } from '../../../server/src/protocol/wording';
 import type { Server } from '../server';
 import { oneLine, opening, severityIcon, type Row } from './tree';
 
@@ -10,26 +11,27 @@ function anchorRow(note: Note, anchor: NoteAnchor): Row & { note: Note; anchor: 
     note,
     anchor,
     contextValue: 'memoryAnchor',
-    label: target.slice(target.indexOf('#') + 1),
+    label: targetLabel(target),
     description: state === 'fresh' ? undefined : state,
-    tooltip: target,
+    tooltip: repo && path ? `${repo}/${path}:${line}` : undefined,
     iconPath: new vscode.ThemeIcon('link'),
     command: repo && path ? opening({ repo, path, line }) : undefined,
   };
 }
 
 function noteRow(note: Note): Row & { note: Note } {
-  const { id, text, kind, scope, stale, staleReasons, anchors } = note;
+  const { id, text, kind, scope, stale, anchors } = note;
   const facts = `${scope} ${kind} of ${note.repo}`;
   return {
     key: id,
     note,
     label: oneLine(text),
     description: stale ? 'stale' : kind,
-    tooltip: [text, facts, ...staleReasons.map((reason) => `Stale: ${reason}`)].join('\n\n'),
+    tooltip: [text, facts, ...whyStale(note).map((reason) => `Stale: ${reason}`)].join('\n\n'),
     accessibilityInformation: { label: `${oneLine(text)} ${stale ? 'Stale ' : ''}${facts}` },
     iconPath: stale ? severityIcon('warning') : new vscode.ThemeIcon(scope === 'team' ? 'organization' : 'person'),
     contextValue: stale ? 'staleMemory' : 'memory',
+    isAlert: stale,
     children: anchors.map((anchor) => anchorRow(note, anchor)),
   };
 }

@@ -1,14 +1,16 @@
 import * as vscode from 'vscode';
 import type { ListedRule, Violation } from '../../../server/src/protocol/tools/rules';
+import { ruleSentence, withoutBackticks } from '../../../server/src/protocol/wording';
 import { fileNameOf } from '../places';
 import type { Server } from '../server';
-import { oneLine, opening, severityIcon, type Row } from './tree';
+import { opening, severityIcon, type Row } from './tree';
 
 const violationRow = (violation: Violation): Row => ({
   key: `${violation.repo}/${violation.path}`,
   label: violation.name,
   description: fileNameOf(violation),
-  tooltip: violation.message,
+  tooltip: withoutBackticks(violation.message),
+  isAlert: true,
   iconPath: severityIcon(violation.severity),
   command: opening(violation),
 });
@@ -16,10 +18,11 @@ const violationRow = (violation: Violation): Row => ({
 function ruleRow(rule: ListedRule, violations: Violation[]): Row {
   const { repo, path, line, text, checked } = rule;
   const own = violations.filter(({ rule }) => rule.repo === repo && rule.path === path && rule.line === line);
+  const sentence = withoutBackticks(ruleSentence(text));
   return {
     key: text,
-    label: oneLine(text.split('\n')[0]),
-    tooltip: checked ? `${text}\n\nChecked against the graph.` : text,
+    label: sentence,
+    tooltip: checked ? `${sentence}\n\nChecked against the graph.` : sentence,
     iconPath: own.length > 0 ? severityIcon(own[0].severity) : new vscode.ThemeIcon(checked ? 'verified' : 'law'),
     command: opening({ repo, path, line }),
     children: own.map(violationRow),
@@ -37,7 +40,7 @@ export async function ruleRows(server: Server): Promise<Row[]> {
   for (const rule of listed.data.rules) {
     const file = `${rule.repo}/${rule.path}`;
     const key = `${file} ${rule.heading}`;
-    const label = rule.heading.split(' > ').at(-1) || rule.path;
+    const label = withoutBackticks(rule.heading).split(' > ').at(-1) || rule.path;
     const section = sections.get(key) ?? { key, label, description: file, tooltip: rule.heading, children: [] };
     sections.set(key, section);
     section.children.push(ruleRow(rule, checked.data.violations));

@@ -7,6 +7,8 @@ export interface Row extends vscode.TreeItem {
   key: string;
   children?: Row[];
   startsOpen?: boolean;
+  /** It counts towards the tree's badge. */
+  isAlert?: boolean;
 }
 
 export const opening = (spot: Spot): vscode.Command => ({
@@ -36,8 +38,23 @@ function finish(rows: Row[], parentId: string): Row[] {
   return rows;
 }
 
-/** A sidebar tree that follows the index while it is in sight. `pollMs` is for data that changes without an event. */
-export function createTree(id: string, server: Server, load: () => Promise<Row[]>, pollMs?: number): vscode.Disposable {
+const countAlerts = (rows: Row[] = []): number =>
+  rows.reduce((sum, row) => sum + Number(row.isAlert ?? false) + countAlerts(row.children), 0);
+
+interface TreeOptions {
+  /** For data that changes without an event. */
+  pollMs?: number;
+  /** What the badge counts. */
+  alerts?: [one: string, many: string];
+}
+
+/** A sidebar tree that follows the index while it is in sight, or always if it has a badge. */
+export function createTree(
+  id: string,
+  server: Server,
+  load: () => Promise<Row[]>,
+  { pollMs, alerts }: TreeOptions = {},
+): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let rows: Promise<Row[]> | undefined;
   let turn = 0;
@@ -48,12 +65,21 @@ export function createTree(id: string, server: Server, load: () => Promise<Row[]
     return finish(await load().catch((error: Error) => message(error.message)), '');
   }
 
+  /** The badge is on Clew's icon in the activity bar, so the tree's heading repeats it. */
+  function showBadge(value: number): void {
+    const tooltip = alerts && value > 0 ? `${value} ${alerts[Number(value > 1)]}` : undefined;
+    view.badge = tooltip ? { value, tooltip } : undefined;
+    view.description = tooltip;
+  }
+
   /** Redraws only what has changed, since a redraw closes hovers and flashes the progress bar. */
   async function refresh(): Promise<void> {
-    if (!view.visible) return;
+    if (!view.visible && !alerts) return;
     const own = ++turn;
     const [before, after] = await Promise.all([rows, loadRows()]);
-    if (own !== turn || JSON.stringify(before) === JSON.stringify(after)) return;
+    if (own !== turn) return;
+    showBadge(countAlerts(after));
+    if (JSON.stringify(before) === JSON.stringify(after)) return;
     rows = Promise.resolve(after);
     changed.fire();
   }
@@ -66,7 +92,7 @@ export function createTree(id: string, server: Server, load: () => Promise<Row[]
       getChildren: (row) => (row ? row.children : (rows ??= loadRows())),
     },
   });
-  const poll = () => vscode.window.state.focused && server.status.phase === 'ready' && refresh();
+  const poll = () => view.visible && vscode.window.state.focused && server.status.phase === 'ready' && refresh();
   const timer = pollMs === undefined ? undefined : setInterval(poll, pollMs);
   return vscode.Disposable.from(
     view,

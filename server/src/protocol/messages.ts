@@ -2,6 +2,7 @@
 import type { Location, Position, TextEdit } from 'vscode-languageserver';
 import type { BaseChoice, ChangeDetails, ChangeOutline, Comparability } from './messages-change';
 import type { ExplorerRequests, IndexState, Spot, SymbolSummary } from './messages-explorer';
+import type { Report, ReportQuestion } from './report';
 import type { ToolAnswer } from './tool-definition';
 
 export interface InitializationOptions {
@@ -36,6 +37,8 @@ export interface RefactoringEdit {
 export interface ServerRequests {
   /** An agent is told the progress of a long update, where a person waits for it. */
   'clew/runTool': [{ name: string; input: unknown; isAgent?: boolean; maxBytes?: number }, ToolAnswer];
+  /** `agentText` is the same answer for a model: the clipboard's, or a later turn's in chat. */
+  'clew/report': [ReportQuestion, { report: Report; agentText: string }];
   /** What the name at a position stands for, or else the symbol around it. */
   'clew/symbolAt': [{ uri: string; position: Position }, SymbolSummary | null];
   'clew/search': [{ query: string }, SymbolSummary[]];

@@ -23,8 +23,8 @@ describe('Sidebar', () => {
 
   it('lists contracts and opens their ends', async () => {
     await showOnly('contracts');
-    await row(/GET::\/api\/invoice\/\{/).waitFor();
-    await row(/POST::\/api\/orders/).click();
+    await row(/GET \/api\/invoice\/\{/).waitFor();
+    await row(/POST \/api\/orders/).click();
     await page.locator('.sidebar').getByText('Provided by api').click();
     await eventually(async () => assert.equal(await cursor(), 'api/app.py:8'));
   });

@@ -7,9 +7,7 @@ import path from 'node:path';
 import { eventually } from '../support/actions.mjs';
 
 const { page, run, exec, open, cursor, palette, answer, pick, replace, tool } = globalThis.editor;
-const { shownText, clipboard, notification, choosePath, shop, env, base, configure } = globalThis.editor;
-
-const reportSays = (pattern) => eventually(async () => assert.match(await shownText(), pattern));
+const { reportSays, clipboard, notification, choosePath, shop, env, base, configure } = globalThis.editor;
 
 describe('Commands', () => {
   it('searches symbols as one types, misspelt too', async () => {
@@ -36,11 +34,8 @@ describe('Commands', () => {
 
   it('checks contracts in a report whose places are links', async () => {
     await palette('Clew: Check Contracts');
-    await reportSays(/web\/src\/client.ts:6/);
-    await page
-      .locator('.detected-link', { hasText: 'client.ts:6' })
-      .first()
-      .click({ modifiers: ['ControlOrMeta'], force: true });
+    const report = await reportSays(/web\/src\/client.ts:6/);
+    await report.getByRole('link', { name: 'client.ts:6' }).first().click();
     await eventually(async () => assert.equal(await cursor(), 'web/src/client.ts:6'));
   });
 

@@ -45,8 +45,18 @@ describe('Chat', () => {
     await says(/Send every request through the client module/);
     await open('web/src/money.ts', 'roundCents');
     await say('@clew /remember Halves round up');
-    await says(/Stored.*roundCents/);
+    await says(/Remembered about roundCents/);
     assert.deepEqual(await modelRequests(), []);
+  });
+
+  it('says where a chain is cut, and has no words for agents', async () => {
+    await say('@clew /chain checkout depth 2');
+    await says(/The chain goes on.*create_order over POST \/api\/orders \(goes on to 1 callee\)/);
+    await say('@clew /callers roundCnets');
+    await says(/No symbol is named roundCnets.*roundCents/);
+    assert.doesNotMatch(await response().innerText(), /search_|[#`]/);
+    await response().locator('.monaco-button', { hasText: 'Open Full Report' }).click();
+    await globalThis.editor.reportSays(/Nearest names[^]*web\/src\/money.ts:1/);
   });
 
   it("lets the user's model answer a free question with the tools", async () => {

@@ -68,7 +68,6 @@ export function actionsFor({ page, run }) {
         return editor && placeOf(editor.document.uri, editor.selection);
       }),
 
-    shownText: () => run(({ vscode }) => vscode.window.activeTextEditor?.document.getText() ?? ''),
     clipboard: () => run(({ vscode }) => vscode.env.clipboard.readText()),
 
     /** Clew's diagnostics, as `repo/path:line`, with their messages and related places. */
@@ -117,7 +116,7 @@ export function actionsFor({ page, run }) {
     pick: (label) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click(),
     notification: (text) => page.locator('.notification-toast', { hasText: text }).first().waitFor(),
 
-    /** The page of the `graph` explorer or of my `change`, in the `sidebar` or in the `editor`. */
+    /** The page of the `graph` explorer, of my `change` or of a `report`, in the `sidebar` or in the `editor`. */
     explorer: (place = 'sidebar', shown = 'graph') =>
       eventually(async () => {
         for (const frame of page.frames())
@@ -129,6 +128,15 @@ export function actionsFor({ page, run }) {
           )
             return frame;
         throw new Error(`No explorer is open in the ${place}.`);
+      }),
+
+    /** Waits until the open report's text matches, and returns its page. */
+    reportSays: (pattern) =>
+      eventually(async () => {
+        const frame = await actions.explorer('editor', 'report');
+        const text = await frame.locator('body').innerText({ timeout: 2000 });
+        if (!pattern.test(text)) throw new Error(`The report does not match ${pattern}:\n${text}`);
+        return frame;
       }),
 
     /** Drops unsaved edits, and closes editors, pickers and notifications. */

@@ -94,6 +94,8 @@ export async function openEditor({ base, folders, trusted = true, settings, view
   const address = path.join(process.platform === 'win32' ? '\\\\.\\pipe' : '', base, 'driver');
   const driver = listenForDriver(address);
   const env = { ...process.env, CLEW_HOME: path.join(base, 'home'), CLEW_TEST_DRIVER: address };
+  // The agent that the suite sets up keeps its files here.
+  env.CODEX_HOME = path.join(base, 'codex');
   delete env.ELECTRON_RUN_AS_NODE;
   const flags = trusted ? ['--disable-workspace-trust'] : [];
   const starting = startHost({

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { baseNameOf, folderOf } from '../../languages/kit/paths';
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
+import { contractLabel } from '../../protocol/messages-explorer';
 import { type Named } from '../detections';
 import type { Contract, Severity } from '../model';
 import { originOf, type Ledger } from './ledger';
@@ -101,7 +102,7 @@ export function matchEnvironment(ledger: Ledger, named: readonly Named[]): void 
           severity,
           consumer,
           message,
-          other ? [{ site: other.site, message: `${other.id} is set here` }] : [],
+          other ? [{ site: other.site, message: `${contractLabel(other.id)} is set here` }] : [],
         );
       const isConfigured =
         !tooling.test(read.site.path) &&

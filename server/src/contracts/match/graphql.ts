@@ -4,6 +4,7 @@ import type { DocumentNode, FieldNode, FragmentDefinitionNode, SelectionSetNode,
 import { camelCase } from '../../frameworks/kit/spelling';
 import { inOneRepo } from '../../languages/kit/paths';
 import { groupBy } from '../../protocol/group-by';
+import { contractLabel } from '../../protocol/messages-explorer';
 import { ofType, type Detection, type GraphqlDocument, type Located, type Named } from '../detections';
 import { graphqlId, siteAt, type Contract, type Site } from '../model';
 import { partlyRead } from '../specs/spec';
@@ -130,7 +131,7 @@ export function matchGraphql(ledger: Ledger, named: readonly Named[], detections
       continue;
     }
     const nearest = new NearestNames(siblings, ({ id }) => id.split('::')[2]).find(field.name.value, 0.5);
-    const related = nearest ? [{ site: nearest.site, message: `${nearest.id} is here` }] : [];
+    const related = nearest ? [{ site: nearest.site, message: `${contractLabel(nearest.id)} is here` }] : [];
     const hint = nearest && nearest.id !== consumer.id ? ` The nearest is ${nearest.id.split('::')[2]}.` : '';
     const severity = clients.has(consumer.service) || nearest ? 'error' : siblings.length > 0 ? 'warning' : 'info';
     if (schema.types.has(root))

@@ -1,6 +1,7 @@
 import { inOneRepo, isInside } from '../../languages/kit/paths';
 import { cached } from '../../protocol/cached';
 import { groupBy } from '../../protocol/group-by';
+import { contractLabel } from '../../protocol/messages-explorer';
 import { pathOf, segmentsOf, withoutNames } from '../addresses';
 import { ofType, type Detection, type PublicFile } from '../detections';
 import { describeService, describeSite, httpId, type Contract, type Finding, type Severity, type Site } from '../model';
@@ -243,7 +244,9 @@ export class HttpFindings {
       }
       for (const [consumer, { id, site, serviceName = site.repo }] of pairs) {
         const message = `${describe(id)} is in the API description, but no route for it was found in ${serviceName}.`;
-        this.ledger.report('mismatch', 'warning', consumer, message, [{ site, message: `${id} is described here` }]);
+        this.ledger.report('mismatch', 'warning', consumer, message, [
+          { site, message: `${contractLabel(id)} is described here` },
+        ]);
       }
     }
   }

@@ -1,7 +1,7 @@
 import type { CodeLens, Location } from 'vscode-languageserver';
 import type { Engine } from '../../engine/engine';
 import { describeService } from '../../contracts/model';
-import type { Contract, ContractKind, ContractReport, Role, Site } from '../../contracts/model';
+import type { Contract, ContractKind, ContractReport, Site } from '../../contracts/model';
 import { groupBy } from '../../protocol/group-by';
 import { clientCommands } from '../../protocol/messages';
 import { contractLabel } from '../../protocol/messages-explorer';
@@ -20,8 +20,39 @@ export function writtenAt(engine: Engine, { key, at }: Site): { start: number; e
   return found && at !== undefined ? { start: at + found[1].length, end: at + found[0].length } : undefined;
 }
 
-export function contractsAt({ engine, places }: Session, { key, offset }: Cursor): Contract[] {
-  return knownContracts(engine).contracts.filter(({ site, kind }) => {
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+
+/** Where the brackets that follow a call's name close. */
+function endOfArguments(text: string, at: number): number {
+  let depth = 0;
+  for (const { 0: mark, index } of text.slice(at, at + 400).matchAll(/[()[\]{}\n]/g)) {
+    depth += '([{'.includes(mark) ? 1 : mark === '\n' ? 0 : -1;
+    if (depth <= 0) return at + index;
+  }
+  return at + 400;
+}
+
+/**
+ * A topic is seldom written out where it is used. So it is also under the cursor in the argument that stands for it, and
+ * in a string of its name anywhere in the same service.
+ */
+function namesTopic(text: string, { id, site }: Contract, { key, offset }: Cursor): boolean {
+  const name = contractLabel(id);
+  const [before, after] = [text.slice(Math.max(0, offset - 200), offset), text.slice(offset, offset + 200)];
+  const inString = `${/["'`]([^"'`\n]*)$/.exec(before)?.[1]}${/^([^"'`\n]*)["'`]/.exec(after)?.[1]}`;
+  if (inString === name) return true;
+  if (site.key !== key || site.at === undefined || offset < site.at || offset > endOfArguments(text, site.at))
+    return false;
+  const word = lettersOf(`${/\w*$/.exec(before)?.[0]}${/^\w*/.exec(after)?.[0]}`);
+  return /topic|queue|subject|channel/.test(word) || word === lettersOf(name);
+}
+
+export function contractsAt({ engine, places }: Session, cursor: Cursor): Contract[] {
+  const { key, offset } = cursor;
+  const text = engine.readText(key) ?? '';
+  return knownContracts(engine).contracts.filter((contract) => {
+    const { site, kind, service } = contract;
+    if (kind === 'topic' && key.startsWith(`${service}/`) && namesTopic(text, contract, cursor)) return true;
     if (site.key !== key) return false;
     const { start, end } = places.rangeOf(site);
     const name = { start: places.offsetAt(key, start), end: places.offsetAt(key, end) };
@@ -35,13 +66,21 @@ function otherSidesOf({ links }: ContractReport, contract: Contract): Contract[]
   return [...new Set(links.filter((link) => link[contract.role] === contract).map((link) => link[other]))];
 }
 
-/** The other ends of the contracts under the cursor, or only of those with one role. */
-export function otherSidesAt(session: Session, cursor: Cursor, role?: Role): Location[] {
+/** A request is defined by its route. A message has no definition, so each of its ends leads to the other. */
+export const leadsToDefinition = ({ kind, role }: Contract): boolean =>
+  role === 'consumer' || kind === 'topic' || kind === 'ws';
+
+/** The other ends of the contracts under the cursor. */
+export function otherSidesAt(
+  session: Session,
+  cursor: Cursor,
+  isWanted: (contract: Contract) => boolean = () => true,
+): Location[] {
   const report = knownContracts(session.engine);
-  return contractsAt(session, cursor)
-    .filter((contract) => contract.role === (role ?? contract.role))
-    .flatMap((contract) => otherSidesOf(report, contract))
-    .map(({ site }) => session.places.locationOf(site));
+  const others = contractsAt(session, cursor)
+    .filter(isWanted)
+    .flatMap((contract) => otherSidesOf(report, contract));
+  return [...new Set(others)].map(({ site }) => session.places.locationOf(site));
 }
 
 /** What the other side does, as seen from a provider and from a consumer. */

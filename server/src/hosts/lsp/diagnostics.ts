@@ -2,6 +2,7 @@ import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import { describeSite, type Finding } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
 import { groupBy } from '../../protocol/group-by';
+import { withoutBackticks } from '../../protocol/wording';
 import { ruleProblemsOf, violationsOf } from '../../rules';
 import { comparedContracts, comparedContractsOf } from '../../tools/contracts/service';
 import { packOf } from '../../workspace/repositories';
@@ -54,11 +55,25 @@ async function ruleProblems(session: Session): Promise<Problem[]> {
     const key = keyOfSpot(violation);
     const relatedInformation = [{ location: places.locationOf(rule), message: 'The rule' }];
     const range = places.range(key, at, at + length);
-    return { key, diagnostic: { range, message, severity: severities[severity], code: 'rule', relatedInformation } };
+    return {
+      key,
+      diagnostic: {
+        range,
+        message: withoutBackticks(message),
+        severity: severities[severity],
+        code: 'rule',
+        relatedInformation,
+      },
+    };
   });
   const faults = (await ruleProblemsOf(engine)).map(({ message, severity, ...place }): Problem => ({
     key: keyOfSpot(place),
-    diagnostic: { range: places.rangeOf(place), message, severity: severities[severity], code: 'rule-file' },
+    diagnostic: {
+      range: places.rangeOf(place),
+      message: withoutBackticks(message),
+      severity: severities[severity],
+      code: 'rule-file',
+    },
   }));
   return [...violations, ...faults];
 }

@@ -1,15 +1,18 @@
 import { MarkupKind } from 'vscode-languageserver';
 import { plainMarkdown } from '../../protocol/messages-markdown';
 import type { Note } from '../../protocol/tools/memory';
+import { whyStale } from '../../protocol/wording';
 import { listMemories } from '../../tools/memory/service';
+import { plural } from '../../tools/shared/answer-writer';
 import { contractsAt } from './contract-features';
 import type { Session } from './session';
 import { cursorAt, namedAt } from './symbols';
 
 const mostNotesShown = 5;
 
-function render({ scope, kind, text, stale, staleReasons }: Note): string {
-  const warning = stale ? `\n\n**Stale:** ${plainMarkdown(staleReasons.join('; '))}` : '';
+function render(note: Note): string {
+  const { scope, kind, text, stale } = note;
+  const warning = stale ? `\n\n**Stale:** ${plainMarkdown(whyStale(note).join('; '))}` : '';
   return `**Clew memory** (${plainMarkdown(`${scope} ${kind}`)})\n\n${plainMarkdown(text)}${warning}`;
 }
 
@@ -26,7 +29,9 @@ export function serveHover(session: Session): void {
       if (symbol !== undefined) targets.push(engine.graph.idOf(symbol));
       const notes = memories.filter(({ anchors }) => anchors.some(({ target }) => targets.includes(target)));
       if (notes.length === 0) return null;
-      const value = notes.slice(0, mostNotesShown).map(render).join('\n\n---\n\n');
+      const left = notes.length - mostNotesShown;
+      const more = left > 0 ? [`${plural(left, 'more memory is', 'more memories are')} in Clew's Memories view.`] : [];
+      const value = [...notes.slice(0, mostNotesShown).map(render), ...more].join('\n\n---\n\n');
       return { contents: { kind: MarkupKind.Markdown, value } };
     }),
   );

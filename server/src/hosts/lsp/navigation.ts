@@ -1,7 +1,7 @@
 import type { Location } from 'vscode-languageserver';
 import type { SymbolRef } from '../../graph/model';
 import { callsInto } from '../../graph/traversal';
-import { otherSidesAt } from './contract-features';
+import { leadsToDefinition, otherSidesAt } from './contract-features';
 import { atCursor } from './packs';
 import { spotOf } from './places';
 import type { Session } from './session';
@@ -22,7 +22,10 @@ export function serveNavigation(session: Session): void {
         const cursor = cursorAt(session, textDocument.uri, position);
         if (!cursor) return null;
         const symbol = usedAt(engine, cursor);
-        return [...(symbol === undefined ? [] : [declarationOf(symbol)]), ...otherSidesAt(session, cursor, 'consumer')];
+        return [
+          ...(symbol === undefined ? [] : [declarationOf(symbol)]),
+          ...otherSidesAt(session, cursor, leadsToDefinition),
+        ];
       },
       atCursor(session, textDocument.uri, position),
     ),

@@ -50,6 +50,12 @@ export function serveRequests(session: Session): void {
     return answer;
   });
 
+  session.onRequest('clew/report', async (question, signal) => {
+    const answer = await (await import('./reports')).reportOn(engine, question, signal);
+    if (question.kind === 'remember') session.notify('clew/changed', {});
+    return answer;
+  });
+
   session.onRequest('clew/symbolAt', ({ uri, position }, signal) =>
     session.readWithPacks(signal, atCursor(session, uri, position), () => {
       const cursor = cursorAt(session, uri, position);

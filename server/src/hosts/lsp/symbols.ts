@@ -4,6 +4,7 @@ import { isCallable, type DeclKind } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
 import { gapsOf } from '../../lookup/gaps';
 import { InputError } from '../../protocol/input-error';
+import { targetLabel } from '../../protocol/wording';
 import { NameFit } from '../../search/name-matches';
 import type { SearchHit } from '../../search/symbol-search';
 import { searchOf } from '../../tools/context/service';
@@ -80,7 +81,8 @@ export function around({ graph }: Engine, { key, offset }: Cursor): SymbolRef | 
 
 export function symbolWithId({ graph }: Engine, id: string): SymbolRef {
   const symbol = graph.byId(id);
-  if (symbol === undefined) throw new InputError(`${id} is no longer in the index. It may have been renamed or moved.`);
+  if (symbol === undefined)
+    throw new InputError(`${targetLabel(id)} is no longer in the index. It may have been renamed or moved.`);
   return symbol;
 }
 

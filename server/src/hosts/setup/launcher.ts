@@ -18,10 +18,10 @@ function runtimePath(): string {
   return links.find((file) => fs.existsSync(file) && realPath(file) === realPath(process.execPath)) ?? process.execPath;
 }
 
-/** How this very Clew is started. */
+/** How this very Clew is started. The extension, whose folder moves with each update, names a file that stays put. */
 export const directCommand = (): ServerCommand => ({
   command: runtimePath(),
-  args: [assetPath('clew.js')],
+  args: [process.env.CLEW_LAUNCHER ?? assetPath('clew.js')],
   env: { ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }), ...folderVariables() },
 });
 

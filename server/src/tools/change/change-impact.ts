@@ -1,6 +1,7 @@
 import type { Engine } from '../../engine/engine';
 import type { ToolAnswer } from '../../protocol/tool-definition';
 import { changeImpact } from '../../protocol/tools/context';
+import { notesFor } from '../memory/service';
 import { namesField } from '../shared/find-symbol';
 import { implementTool, type InputOf } from '../tool';
 import { changeRecords } from './records';
@@ -15,5 +16,7 @@ export const changeImpactTool = implementTool(changeImpact, answer, {
 
 async function answer(engine: Engine, input: InputOf<typeof changeImpact>, signal?: AbortSignal): Promise<ToolAnswer> {
   const report = await reportChange(engine, input, signal);
-  return { text: await renderChange(engine, report, input.budget), data: changeRecords(engine, report) };
+  const memories = await notesFor(engine, { symbols: [...report.given, ...report.edited] });
+  const text = renderChange(engine, report, memories, input.budget);
+  return { text, data: { ...changeRecords(engine, report), memories } };
 }

@@ -49,8 +49,7 @@ export function withoutCommonNames(engine: Engine, unfinished: Unfinished[], men
   }));
   const notes = Array.from(
     groupBy([...sites.leftOut, ...written.leftOut], ({ name }) => name),
-    ([name, some]) =>
-      `Not listed: ${plural(some.length, 'line')} with ${name} and no sign of ${some[0].owner}; search_text finds them.`,
+    ([name, some]) => `Not listed: ${plural(some.length, 'line')} with ${name} and no sign of ${some[0].owner}.`,
   );
   return { unfinished: sites.kept, mentions: { ...mentions, found: written.kept }, notes };
 }

@@ -10,6 +10,10 @@ export function changeRecords(engine: Engine, report: ChangeReport) {
   const { graph } = engine;
   const { changes, unfinished, dependants, mentions, walk } = report;
   return {
+    base: report.base,
+    depth: report.depth,
+    given: report.given.map((symbol) => symbolRecord(graph, symbol)),
+    changedFiles: report.diff?.keys.length ?? 0,
     changes: changes.map(changeRecord),
     unfinished: unfinished.map((one) => ({
       type: one.type,
@@ -23,7 +27,11 @@ export function changeRecords(engine: Engine, report: ChangeReport) {
       distance,
       confidence: edge.confidence,
       via: edge.via ?? edge.framework,
+      contract: edge.contract,
+      site: placeOf(edge),
     })),
+    unproved: report.unproved.map(placeOf),
+    unfollowed: walk.unfollowed.map((symbol) => symbolRecord(graph, symbol)),
     ...testRecords(engine, report),
     mentions: mentionRecords(mentions),
     changedTogether: report.changedTogether,

@@ -13,7 +13,7 @@ import { contractRowsOf, fitSections, siteRow, type Section } from '../context/s
 import { comparedContracts } from '../contracts/service';
 import { inCode, mentionCount, mentionNotes, mentionRows } from '../graph/mention-report';
 import { hopMarks } from '../graph/sites';
-import { noteLine, notesFor } from '../memory/service';
+import { noteLine, type Note } from '../memory/service';
 import { AnswerWriter, countedList, plural, someOf } from '../shared/answer-writer';
 import { coverageNote } from '../shared/coverage';
 import { describeSymbol } from '../shared/describe';
@@ -25,9 +25,14 @@ import { testNotes, testSections } from './tests';
 const tokensPerRow = 12;
 
 /** A report as text, within the budget. */
-export async function renderChange(engine: Engine, report: ChangeReport, budget: number | undefined): Promise<string> {
+export function renderChange(
+  engine: Engine,
+  report: ChangeReport,
+  memories: Note[],
+  budget: number | undefined,
+): string {
   const { graph } = engine;
-  const { base, depth, diff, keys, changes, given, edited, changed, walk, dependants, tests } = report;
+  const { base, depth, diff, keys, changes, given, changed, walk, dependants, tests } = report;
   const { unfinished, brokenContracts, violations, unproved, mentions, oldNames } = report;
   const writer = new AnswerWriter(budget);
   const lostNames = new Set(oldNames.found.map(({ name }) => name));
@@ -46,7 +51,7 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
   for (const note of [
     ...report.problems,
     ...testNotes(report),
-    ...report.namesakeNotes,
+    ...report.namesakeNotes.map((note) => `${note.slice(0, -1)}; search_text finds them.`),
     ...(keys.length > 0 ? limitsOf(engine, walk, unproved, dependants.length === 0) : []),
   ])
     writer.footer(note);
@@ -148,7 +153,7 @@ export async function renderChange(engine: Engine, report: ChangeReport, budget:
     },
     {
       title: '## Memories',
-      rows: (await notesFor(engine, { symbols: [...given, ...edited] })).map(noteLine),
+      rows: memories.map(noteLine),
       more: 'surface_memories',
       share: 1.5,
     },

@@ -100,6 +100,7 @@ async function answer(engine: Engine, input: InputOf<typeof smartContext>, signa
     ],
     rules: guidance.rules,
     memories: guidance.memories,
+    match: asked.length > 0 ? 'good' : map.length === 0 ? 'none' : ranking.isWeak ? 'weak' : 'good',
   };
   return { text: writer.toString(), data };
 }

@@ -50,7 +50,8 @@ export async function check(
   const [errors, warnings, notes] = severities.map(
     (severity) => findings.filter((one) => one.severity === severity).length,
   );
-  const scope = `${plural(new Set(report.contracts.map((one) => one.id)).size, 'contract')} with ${plural(report.links.length, 'link')}`;
+  const checked = { contracts: new Set(report.contracts.map((one) => one.id)).size, links: report.links.length };
+  const scope = `${plural(checked.contracts, 'contract')} with ${plural(checked.links, 'link')}`;
   writer.write(
     `${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}${base ? ` new since ${base},` : ''} in ${scope}.`,
   );
@@ -82,7 +83,7 @@ export async function check(
   );
   return {
     text: writer.toString(),
-    data: { findings: findings.map(findingRecord), incomplete: gaps.map(gapRecord) },
+    data: { findings: findings.map(findingRecord), incomplete: gaps.map(gapRecord), checked },
     failed: errors > 0,
   };
 }

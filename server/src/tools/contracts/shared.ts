@@ -35,7 +35,7 @@ export function nothing(engine: Engine, report: ContractReport, { id, kind }: In
   );
   if (unresolved > 0) writer.add(`${plural(unresolved, 'use')} could not be worked out: see action check.`);
   writer.add(coverageNote(engine));
-  return { text: writer.toString(), data: { contracts: [], links: [] } };
+  return { text: writer.toString(), data: { contracts: [], links: [], nearest } };
 }
 
 export const recordOf = ({ id, kind, role, origin, service, serviceName, site, external }: Contract) => ({

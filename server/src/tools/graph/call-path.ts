@@ -57,7 +57,7 @@ export function answerWithPath(
     ...edgeRecord(edge),
   }));
   const data = forward.path ? { found: true, hops } : { found: false, hops: [], reverseHops: hops };
-  return { text: writer.toString(), data: { ...data, caveats } };
+  return { text: writer.toString(), data: { ...data, complete: Boolean(forward.path) || forward.complete, caveats } };
 }
 
 /** Each hop is the line that makes the call, then what it reaches. Without room for the lines, only the latter. */

@@ -34,18 +34,24 @@ export function answerWithTrees(
   if (trees.some((tree) => tree.nodes.length === 0)) writer.footer(coverageNote(codebase));
   trees.forEach((tree, i) => tree.write(writer, i + 1 < trees.length ? Math.floor(writer.remaining / 2) : 0));
   const records = Object.fromEntries(trees.map((tree) => [tree.direction, tree.records()]));
-  return { text: writer.toString(), data: { symbol: symbolRecord(graph, found.symbol), ...records, caveats } };
+  const unproved = Object.fromEntries(trees.map((tree) => [tree.direction, tree.unproved.length]));
+  const complete = trees.every((tree) => tree.complete);
+  const data = { symbol: symbolRecord(graph, found.symbol), ...records, complete, unproved, caveats };
+  return { text: writer.toString(), data };
 }
 
 class Tree {
   /** Breadth first, without the starting symbols. */
   readonly nodes: CallNode[];
-  private readonly complete: boolean;
+  readonly complete: boolean;
+  /** Going up, the calls that only have its name. Going down, its own calls whose target is unknown. */
+  readonly unproved: Edge[];
+  private readonly external: Edge[];
   private readonly children = new Map<CallNode | undefined, CallNode[]>();
 
   constructor(
     private readonly codebase: Codebase,
-    private readonly found: FoundSymbol,
+    found: FoundSymbol,
     readonly direction: Direction,
     private readonly maxDepth: number,
   ) {
@@ -53,6 +59,12 @@ class Tree {
     const { nodes, complete } = walkCalls(found.symbols, direction, edgesOf, { maxDepth, maxNodes });
     this.nodes = nodes.filter((node) => node.depth > 0);
     this.complete = complete;
+    const unlinked = found.symbols
+      .flatMap((part) => codebase.graph.edgesFrom(part))
+      .filter((edge) => edge.to < 0 && isCall(edge));
+    this.external = unlinked.filter((edge) => edge.external !== undefined);
+    this.unproved =
+      direction === 'up' ? possibleCalls(codebase, found) : unlinked.filter((edge) => edge.external === undefined);
     for (const node of this.nodes) {
       const parent = node.depth > 1 ? node.parent : undefined;
       if (!this.children.get(parent)?.push(node)) this.children.set(parent, [node]);
@@ -71,27 +83,18 @@ class Tree {
   }
 
   private heading(): string {
-    const { graph } = this.codebase;
-    const { symbols } = this.found;
     const size = `${this.complete ? '' : 'over '}${plural(new Set(this.nodes.map((node) => node.symbol)).size, 'symbol')}`;
     const reach = `${size} within ${plural(this.maxDepth, 'hop')}`;
     if (this.direction === 'up') {
-      const unproved = plural(possibleCalls(this.codebase, this.found).length, 'unproved call');
+      const unproved = plural(this.unproved.length, 'unproved call');
       return `${this.nodes.length > 0 ? `Called by ${reach}` : 'No proved caller'}; ${unproved} with its name.`;
     }
-    const unlinked = symbols.flatMap((part) => graph.edgesFrom(part)).filter((edge) => edge.to < 0 && isCall(edge));
     const names = (label: string, edges: Edge[]): string[] =>
       edges.length > 0 ? [`${label}: ${someOf([...new Set(edges.map((edge) => edge.name))], 8)}`] : [];
     const parts = [
       this.nodes.length > 0 ? `Calls ${reach}` : 'No proved call into the workspace',
-      ...names(
-        'its unproved calls',
-        unlinked.filter((edge) => edge.external === undefined),
-      ),
-      ...names(
-        'its external calls',
-        unlinked.filter((edge) => edge.external !== undefined),
-      ),
+      ...names('its unproved calls', this.unproved),
+      ...names('its external calls', this.external),
     ];
     return `${parts.join('; ')}.`;
   }

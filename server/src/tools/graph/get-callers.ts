@@ -109,6 +109,8 @@ async function answer(engine: Engine, input: InputOf<typeof getCallers>, signal?
     callers,
     valueUses: asValue.map(placeOf),
     mentions: mentionRecords(mentions),
+    mentionsComplete: mentions.complete,
+    implementationCalls: bypassing.length,
     caveats,
   };
   return { text: writer.toString(), data };

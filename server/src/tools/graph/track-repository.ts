@@ -34,7 +34,7 @@ export const trackRepositoryTool = implementTool(
     const tracked = [...engine.trackedRoots, ...engine.packSources];
     return {
       text: [text, ...(packs?.lines ?? []), `Tracked: ${tracked.join(', ') || 'none'}`].join('\n'),
-      data: { path: place, changed, tracked, ...packs?.data },
+      data: { path: place, changed, isOpen: engine.roots.includes(place), tracked, ...packs?.data },
     };
   },
 );

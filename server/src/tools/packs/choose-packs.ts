@@ -86,7 +86,7 @@ export async function loadSymbol(loader: Loader, query: string): Promise<string[
     );
     if (left.length > 0)
       loader.gaps.add(
-        `${plural(left.length, 'more pack declares', 'more packs declare')} that name: ${namesOf(left)}. Search with repo for an id in one.`,
+        `${plural(left.length, 'more pack declares', 'more packs declare')} that name: ${namesOf(left)}. Search within one repo to choose it.`,
       );
   }
   return idsOf(loader, matchSymbols(engine, query));

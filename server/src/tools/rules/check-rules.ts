@@ -54,5 +54,7 @@ export async function checkRules(
     `… ${left + all.length - shown.length} more; raise budget or limit, or narrow with paths`;
   if (writer.list(shown, problemLine, cut) === shown.length && all.length > shown.length) writer.add(cut(0));
   const failed = checksNothing || all.some(({ severity }) => severity === 'error');
-  return { text: writer.toString(), data: { violations, problems, unproved }, failed };
+  const checked = { rules: rules.length, enforced, files: covered.length };
+  const unread = unchecked.map(({ repo, path }) => ({ repo, path }));
+  return { text: writer.toString(), data: { violations, problems, unproved, checked, unread }, failed };
 }

@@ -49,6 +49,7 @@ export function findSymbol(
   if (writer.list(shown, render, more) === shown.length && candidates.length > shown.length) writer.add(more(0));
   const data = {
     outcome: ambiguous ? 'ambiguous' : 'unknown',
+    query,
     candidates: candidates.map((symbol) => symbolRecord(graph, symbol)),
   };
   return { answer: { text: writer.toString(), data }, candidates };
