@@ -53,7 +53,7 @@ async function read(question: ReportQuestion): Promise<string> {
 test.each<[ReportQuestion, string]>([
   [{ kind: 'callers', symbol: 'create' }, 'pay over POST /api/orders <web/pay.ts:4> return fetch('],
   [{ kind: 'callers', symbol: 'one' }, 'has no proved call.'],
-  [{ kind: 'callers', symbol: 'handler' }, 'handler in tax.ts <web/tax.ts:2>'],
+  [{ kind: 'callers', symbol: 'handler' }, 'handler <web/tax.ts:2>'],
   [{ kind: 'callers', symbol: 'withTaks' }, 'Nearest names\nwithTax'],
   [{ kind: 'chain', symbol: 'one' }, '    four (goes on to 1 callee) <web/steps.ts:3>'],
   [{ kind: 'chain', symbol: 'one', to: 'three' }, 'two → three <web/steps.ts:2>'],

@@ -5,7 +5,9 @@ import type { Note } from './tools/memory';
 /** The name of a symbol, a contract or a file, from its id. */
 export function targetLabel(id: string): string {
   if (contractKindNames[id.split('::')[0]] && id.includes('::')) return contractLabel(id);
-  return id.includes('#') ? id.slice(id.indexOf('#') + 1) : id.slice(id.search(/[^\\/]*$/));
+  return id.includes('#')
+    ? id.slice(id.indexOf('#') + 1).replace(/~\d+(?=\.|$)/g, '')
+    : id.slice(id.search(/[^\\/]*$/));
 }
 
 export const whyStale = ({ anchors }: Note): string[] =>

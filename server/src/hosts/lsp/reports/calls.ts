@@ -56,7 +56,7 @@ export function howOf({ via, contract, confidence, kind }: How): Span[] {
 }
 
 function unmatchedReport({ outcome, query, candidates }: Unmatched, reporter: Reporter): Report {
-  const rows = candidates.map((one) => ({ text: [nameOf(one), ` in ${one.path}`], link: linkTo(one) }));
+  const rows = candidates.map((one) => ({ text: [nameOf(one)], link: linkTo(one) }));
   if (outcome === 'unknown') {
     const summary = ['No symbol is named ', code(query), '.'];
     return { title: 'No Match', summary, sections: [{ title: 'Nearest names', rows }], limits: reporter.coverage() };

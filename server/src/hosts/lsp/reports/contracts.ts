@@ -37,10 +37,11 @@ const roleWords: Record<string, [provider: string, consumer: string] | undefined
   env: ['Set by', 'Read by'],
 };
 
-function findingRow({ severity, message, related, ...place }: Finding, reporter: Reporter): ReportRow {
+function findingRow({ type, id, severity, message, related, ...place }: Finding, reporter: Reporter): ReportRow {
   return {
     severity: severity === 'info' ? undefined : severity,
-    text: reporter.prose(message),
+    // Only this message does not name its contract.
+    text: [...(type === 'orphan-provider' ? [code(contractLabel(id)), ' '] : []), ...reporter.prose(message)],
     link: linkTo(place),
     rows: related.map((other) => ({ text: reporter.prose(other.message), link: linkTo(other) })),
   };

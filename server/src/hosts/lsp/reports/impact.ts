@@ -3,7 +3,7 @@ import type { Report, ReportQuestions, ReportRow, Span } from '../../../protocol
 import type { Place } from '../../../protocol/tool-definition';
 import type { Note } from '../../../protocol/tools/memory';
 import type { changeRecords } from '../../../tools/change/records';
-import { plural } from '../../../tools/shared/answer-writer';
+import { plural, someOf } from '../../../tools/shared/answer-writer';
 import { isGeneratedPath } from '../../../workspace/file-roles';
 import { howOf, nameOf } from './calls';
 import { memoryRow, violationRow } from './guidance';
@@ -62,7 +62,7 @@ export async function impactReport(reporter: Reporter, { symbols, base }: Report
     link: linkTo(one),
   }));
   const together = data.changedTogether.map((one) => ({
-    text: reporter.prose(`In ${one.together} of ${one.outOf} commits to ${one.repo}/${one.follows}`),
+    text: reporter.prose(`In ${one.together} of ${one.outOf} commits to ${one.repo}/${one.follows}:`),
     link: linkTo(one),
   }));
   const sections = [
@@ -98,7 +98,10 @@ export async function impactReport(reporter: Reporter, { symbols, base }: Report
     ),
     counted(
       'Tests to run',
-      data.tests.map((one) => ({ text: one.proved ? [] : ['Possibly'], link: linkTo(one) })),
+      data.tests.map((one) => ({
+        text: [one.proved ? '' : 'Possibly ', someOf(one.cases)].filter(Boolean),
+        link: linkTo(one),
+      })),
     ),
     { title: 'Test commands', rows: data.testCommands.map((command) => say(code(command))) },
     counted(
