@@ -1,9 +1,13 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Engine } from '../../server/src/engine/engine';
 import { serveArchitecture } from '../../server/src/hosts/lsp/architecture';
 import { Session } from '../../server/src/hosts/lsp/session';
+import { writeCatalogue } from '../../server/src/packs/catalogue';
 import type { ArchitectureLevel, LinkSites } from '../../server/src/protocol/messages-architecture';
 import { npm, organisation, shopOrganisation } from '../packs/support';
 import { openWorkspace, type Files } from '../support/workspace';
@@ -177,14 +181,19 @@ test('packs are joined from the catalogue, and only the one that is zoomed into 
   expect((await view.level()).arrows).toEqual(top.arrows);
 });
 
-test('a pack that cannot be read is an error, and not an empty level', async () => {
+test('a pack that cannot be fetched is an error, and not an empty level', async () => {
   const org = organisation(shopOrganisation);
-  await org.pack('money');
+  await writeCatalogue(org.packs, [(await org.pack('money')).file], (file) => path.basename(file));
+  const server = http.createServer(({ url }, response) =>
+    url === '/catalogue.json'
+      ? response.end(fs.readFileSync(path.join(org.packs, url)))
+      : response.writeHead(404).end(),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
   const { engine, ask } = await org.open(['cart']);
-  await ask('track_repository', { path: org.packs });
+  await ask('track_repository', { path: `http://127.0.0.1:${(server.address() as AddressInfo).port}/catalogue.json` });
   const view = viewOf(engine);
-  await view.level();
-  const file = path.join(org.packs, 'money.clewpack');
-  fs.writeFileSync(file, fs.readFileSync(file).fill(0, 5000, 9000));
-  await expect(view.level('money')).rejects.toThrow(/The pack money could not be loaded.*damaged/);
+  expect((await view.level()).arrows).toEqual(['cart code money']);
+  await expect(view.level('money')).rejects.toThrow(/The pack money could not be loaded.*404/);
 });
