@@ -3,6 +3,7 @@ import type { SymbolRef } from '../graph/model';
 import { sourceOf } from '../lookup/source';
 import { groupBy } from '../protocol/group-by';
 import type { Codebase } from '../resolve/codebase';
+import { runInSlices } from '../workspace/slices';
 import { dependantsOf, withMembers } from './dependants';
 import type { Diff } from './diff';
 import type { History } from './history';
@@ -17,7 +18,13 @@ export const maxDependants = 5000;
 const maxCoChanges = 8;
 
 /** What the given symbols and the diff reach within `depth` steps. */
-export function impactOf(codebase: Codebase, given: SymbolRef[], diff: Diff | undefined, depth: number) {
+export async function impactOf(
+  codebase: Codebase,
+  given: SymbolRef[],
+  diff: Diff | undefined,
+  depth: number,
+  signal?: AbortSignal,
+) {
   const { graph } = codebase;
   const changes = diff?.changes ?? [];
   const edited = changes
@@ -29,7 +36,7 @@ export function impactOf(codebase: Codebase, given: SymbolRef[], diff: Diff | un
   const dependants = walk.found.filter(({ symbol }) => !isTestCode(graph, symbol));
   const files = keys.flatMap((key) => graph.file(key) ?? []);
   const stale = diff ? unfinishedIn(codebase, diff) : [];
-  const testSelection = selectTests(codebase, changed, files, stale);
+  const testSelection = await runInSlices(selectTests(codebase, changed, files, stale), signal);
   const isInChange = (key: string, line: number): boolean =>
     given
       .map((symbol) => graph.info(symbol))

@@ -47,3 +47,15 @@ export async function inSlices<Item>(
     sliceEnd = performance.now() + sliceMs;
   }
 }
+
+/** Runs long work to its result. It may be interrupted wherever it yields: by other events, or for good by the signal. */
+export async function runInSlices<Result>(work: Generator<void, Result>, signal?: AbortSignal): Promise<Result> {
+  for (let sliceEnd = performance.now() + sliceMs; ;) {
+    const { done, value } = work.next();
+    if (done) return value;
+    if (performance.now() < sliceEnd) continue;
+    await nextTurn();
+    signal?.throwIfAborted();
+    sliceEnd = performance.now() + sliceMs;
+  }
+}

@@ -50,7 +50,12 @@ export interface Reach {
 }
 
 /** `stale` has the uses of names that are gone, which no edge leads to. */
-export function reachOf(codebase: Codebase, changed: SymbolRef[], worstOdds: Odds, stale: Unfinished[] = []): Reach {
+export function* reachOf(
+  codebase: Codebase,
+  changed: SymbolRef[],
+  worstOdds: Odds,
+  stale: Unfinished[] = [],
+): Generator<void, Reach> {
   const { graph } = codebase;
   const visits = new Map<SymbolRef, Visit>();
   // Distances are small whole numbers, so a list for each serves as the priority queue.
@@ -85,6 +90,7 @@ export function reachOf(codebase: Codebase, changed: SymbolRef[], worstOdds: Odd
         const visit = { symbol: hop.user, distance, odds, hops: [hop] };
         visits.set(hop.user, visit);
         expand(visit);
+        yield;
       }
     }
   }

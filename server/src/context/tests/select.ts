@@ -63,19 +63,20 @@ interface Hit {
   cases?: TestCase[];
 }
 
-export function selectTests(
+/** In a large application this takes seconds, so it yields often. */
+export function* selectTests(
   codebase: Codebase,
   changed: SymbolRef[],
   changedFiles: SourceFile[],
   unfinished: Unfinished[],
-): TestSelection {
+): Generator<void, TestSelection> {
   const { graph } = codebase;
   const product = changed.filter(
     (symbol) => !isTestCode(graph, symbol) && !codebase.files.get(graph.fileOf(symbol).key)?.isPacked,
   );
   const stale = unfinished.filter(({ type, file }) => type === 'stale-use' && file.symbols.length > 0);
-  const near = reachOf(codebase, changed, Odds.Possible, stale);
-  const nearHits = hitsOf(codebase, near);
+  const near = yield* reachOf(codebase, changed, Odds.Possible, stale);
+  const nearHits = yield* hitsOf(codebase, near);
   const [proved, reached] = [Odds.Proved, Odds.Possible].map((odds) =>
     reachedFrom(
       nearHits.map(({ visit }) => visit),
@@ -84,8 +85,8 @@ export function selectTests(
   );
   const unproved = product.filter((symbol) => !proved.has(symbol));
   // Remote routes are followed only for code that no test is proved to reach.
-  const far = reachOf(codebase, unproved, Odds.Remote);
-  const farHits = hitsOf(codebase, far);
+  const far = yield* reachOf(codebase, unproved, Odds.Remote);
+  const farHits = yield* hitsOf(codebase, far);
   // A route that ends in a guess or in a file's top level may go on through a framework, as one from middleware does.
   const openEnds = [...far.visits.values()].filter(({ symbol, odds }) => odds || graph.kindOf(symbol) === 'module');
   const remote = reachedFrom([...farHits.map(({ visit }) => visit), ...openEnds], Odds.Remote);
@@ -114,6 +115,7 @@ export function selectTests(
     !isLocalHelper(graph, symbol) &&
     roleOf(graph.fileOf(symbol)) === 'source';
   const tests = all.slice(0, count);
+  yield;
   const { commands, without } = commandsFor(codebase, tests);
   return {
     tests,
@@ -125,18 +127,21 @@ export function selectTests(
   };
 }
 
-function hitsOf(codebase: Codebase, { visits }: Reach): Hit[] {
+function* hitsOf(codebase: Codebase, { visits }: Reach): Generator<void, Hit[]> {
   const { graph } = codebase;
   const inTests = [...visits.values()].filter(({ symbol }) => {
     if (codebase.files.get(graph.fileOf(symbol).key)?.isPacked) return false;
     return isTestCode(graph, symbol) || (graph.fileOf(symbol).language === 'rust' && isCase(codebase, symbol));
   });
   // File by file, so that each file's facts are unpacked once.
-  return [...groupBy(inTests, ({ symbol }) => graph.fileOf(symbol))].flatMap(([file, some]) => {
+  const found: Hit[][] = [];
+  for (const [file, some] of groupBy(inTests, ({ symbol }) => graph.fileOf(symbol))) {
     const cases = new Set(casesIn(codebase, file));
     const hits = some.flatMap((visit) => hitsAt(codebase, visit, cases));
-    return holdsTests(codebase, file) ? hits : hits.filter((hit) => hit.file !== file);
-  });
+    found.push(holdsTests(codebase, file) ? hits : hits.filter((hit) => hit.file !== file));
+    yield;
+  }
+  return found.flat();
 }
 
 function hitsAt(codebase: Codebase, visit: Visit, casesOfFile: Set<SymbolRef>): Hit[] {

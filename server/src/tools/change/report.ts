@@ -74,7 +74,7 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const diff = base === undefined ? undefined : await diffSince(engine, base, signal);
   const changes = diff?.changes ?? [];
 
-  const impact = impactOf(engine, given, diff, depth);
+  const impact = await impactOf(engine, given, diff, depth, signal);
   const { edited, changed, keys, walk, dependants, stale, testSelection, isInChange } = impact;
   const repositories = engine.repositories.filter(({ name }) => keys.some((key) => key.startsWith(`${name}/`)));
   const histories = await historiesOf(engine, repositories);
@@ -95,6 +95,7 @@ export async function reportChange(engine: Engine, query: ChangeQuery, signal?: 
   const oldNames = { ...mentions, found: mentions.found.filter(({ name }) => lostNames.has(name)) };
   const telling = oldNames.found.filter(({ kind }) => kind !== 'word');
   const findings = diff && { diff, unfinished, oldNames: telling, habits: changedTogether };
+  signal?.throwIfAborted();
   const alsoCheck = findings ? await alsoCheckOf(engine, changeSourcesOf(engine, histories), findings) : [];
   const edges = dependants.map(({ edge }) => edge);
   return {
