@@ -92,6 +92,9 @@ test('it has the rules, memories and tests of the change, and not those of other
   expect(memories.rows).toMatchObject([{ title: 'Halves go up', detail: 'round has changed.' }]);
   expect(tests.rows).toMatchObject([{ spot: { path: 'cart.test.ts', line: 3 } }]);
   expect(commands).toEqual([expect.stringContaining('vitest run')]);
+
+  await write({ 'web/money.ts': 'export const cents = 100;\n' });
+  expect(lines((await details()).memories)).toEqual(['Halves go up @ money.ts:1']);
 });
 
 test('a lone application is divided by folder, and a long list says how long it is', async () => {
@@ -106,6 +109,12 @@ test('a lone application is divided by folder, and a long list says how long it 
     ['shared/', 0, 0],
     ['server/', 50, 60],
   ]);
+});
+
+test('it says that a changed file in an unknown language was not checked', async () => {
+  const { write, details } = await open({ 'app/Main.hs': 'main = pure ()\n' });
+  await write({ 'app/Main.hs': 'main = undefined\n' });
+  expect((await details()).limits).toEqual(['Clew does not read Haskell, so it did not check 1 changed file.']);
 });
 
 test('it reaches into a pack', async () => {

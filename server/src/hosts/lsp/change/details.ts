@@ -7,13 +7,14 @@ import type { Engine } from '../../../engine/engine';
 import { isCommonWord } from '../../../lookup/common-word';
 import { shorten } from '../../../lookup/source';
 import { groupBy } from '../../../protocol/group-by';
-import type { ChangeDetails, ChangeItem } from '../../../protocol/messages-change';
+import type { ChangeDetails, ChangeItem, ChangePlace } from '../../../protocol/messages-change';
 import { contractLabel } from '../../../protocol/messages-explorer';
 import { symbolIcon } from '../../../protocol/messages-icons';
 import type { NoteAnchor } from '../../../protocol/tools/memory';
+import { placeOfKey } from '../../../review/model';
 import { reportChange, type ChangeReport } from '../../../tools/change/report';
 import { testNotes } from '../../../tools/change/tests';
-import { payloadIndexOf } from '../../../tools/contracts/service';
+import { comparedContracts, payloadIndexOf } from '../../../tools/contracts/service';
 import { inCode } from '../../../tools/graph/mention-report';
 import { notebookOf } from '../../../tools/memory/service';
 import { countedList, plural } from '../../../tools/shared/answer-writer';
@@ -95,14 +96,19 @@ async function memoryItems(engine: Engine, { keys, changes }: ChangeReport, befo
     (files.has(`${repo}/${path}`) || files.has(target.split('#')[0]) || (state === 'gone' && contracts.has(target)));
   const nameOf = ({ target }: NoteAnchor): string =>
     contracts.has(target) ? contractLabel(target) : target.slice(target.indexOf('#') + 1);
+  /** What is gone leads to the file that it was in. */
+  function placesOf({ target, repo, path, line = 1 }: NoteAnchor): ChangePlace[] {
+    if (repo && path) return [quoted(engine, { repo, path, line })];
+    const [key] = target.split('#');
+    return engine.files.has(key) ? [{ spot: { ...placeOfKey(key), line: 1 } }] : [];
+  }
   const { memories } = await (await notebookOf(engine)).query({ state: 'stale' });
   return memories.flatMap(({ text, anchors }): ChangeItem[] => {
     const stale = anchors.filter(concerns);
-    const fates = stale.map((one) => `${nameOf(one)} ${one.state === 'gone' ? 'is gone' : 'has changed'}.`);
-    const places = stale.flatMap(({ repo, path, line = 1 }) => (repo && path ? { repo, path, line } : []));
     if (stale.length === 0) return [];
+    const fates = stale.map((one) => `${nameOf(one)} ${one.state === 'gone' ? 'is gone' : 'has changed'}.`);
     const detail = plainSentence(engine, fates.join(' '));
-    return [{ title: prose(text), detail, severity: 'warning', places: listOf(places, (one) => quoted(engine, one)) }];
+    return [{ title: prose(text), detail, severity: 'warning', places: listOf(stale.flatMap(placesOf), (one) => one) }];
   });
 }
 
@@ -133,6 +139,7 @@ function limitsOf(engine: Engine, report: ChangeReport): string[] {
   const hasNamesakes = namesakeNotes.length > 0 || tellingOldNames(engine, report).length < inCode(oldNames).length;
   return [
     ...report.problems,
+    ...comparedContracts(engine).problems,
     ...testNotes(report),
     unproved.length > 0 &&
       `The reach leaves out ${plural(unproved.length, 'use')} that only a name ties to the change.`,
@@ -150,9 +157,10 @@ export function detailsOf(engine: Engine, base: string, signal?: AbortSignal): P
     const broken = await brokenSince(engine, base, (await comparabilityOf(engine, base)).commits, signal);
     signal?.throwIfAborted();
     const report = await reportChange(engine, { base, depth: reachSteps, brokenContracts: broken.findings }, signal);
-    const limits = [...broken.limits, ...limitsOf(engine, report)];
+    const outline = outlineOf(engine, report.diff as Diff, report.unfinished);
+    const limits = [...outline.limits, ...broken.limits, ...limitsOf(engine, report)];
     return {
-      ...outlineOf(engine, report.diff as Diff, report.unfinished),
+      ...outline,
       contracts: asListed(contractItems(engine, broken.findings)),
       rules: asListed(ruleItems(engine, report)),
       ...adviceOf(engine, report),

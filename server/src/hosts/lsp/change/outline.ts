@@ -4,12 +4,14 @@ import { unfinishedIn } from '../../../context/impact';
 import type { SymbolChange } from '../../../context/symbol-changes';
 import type { Unfinished } from '../../../context/unfinished';
 import type { Engine } from '../../../engine/engine';
+import { unreadLanguageOf } from '../../../languages';
 import { groupBy } from '../../../protocol/group-by';
 import type { ChangeItem, ChangeOutline, ChangePlace } from '../../../protocol/messages-change';
 import { symbolIcon } from '../../../protocol/messages-icons';
 import { placeOfKey } from '../../../review/model';
 import { changeRecord } from '../../../tools/change/records';
 import { gravityOf } from '../../../tools/change/render';
+import { plural } from '../../../tools/shared/answer-writer';
 import { spotOf } from '../places';
 import { isGenerated, listOf, mostPlaces, plainSentence, quoted } from './items';
 
@@ -39,6 +41,13 @@ function changedPlace(engine: Engine, change: SymbolChange): ChangePlace {
   return { spot: { repo, path, line }, label, icon: symbolIcon(kind), isOld: !change.after };
 }
 
+/** Finding nothing in these means nothing. */
+function unreadNotes({ keys }: Diff): string[] {
+  return Array.from(groupBy(keys, (key) => unreadLanguageOf(key))).flatMap(([language, some]) =>
+    language ? `Clew does not read ${language}, so it did not check ${plural(some.length, 'changed file')}.` : [],
+  );
+}
+
 export function outlineOf(engine: Engine, diff: Diff, unfinished: Unfinished[]): ChangeOutline {
   // Nobody reads generated code symbol by symbol.
   const written = diff.changes.filter(({ before, after }) => !isGenerated((after ?? before).key));
@@ -64,7 +73,7 @@ export function outlineOf(engine: Engine, diff: Diff, unfinished: Unfinished[]):
     files,
     symbols: written.length,
     unfinished: listOf(unfinishedItems(engine, certain), (item) => item),
-    limits: diff.problems.map((problem) => plainSentence(engine, problem)),
+    limits: [...unreadNotes(diff), ...diff.problems].map((problem) => plainSentence(engine, problem)),
   };
 }
 
