@@ -18,7 +18,7 @@ const editor = await openEditor({
   viewport: { width: 1440, height: 820 },
 });
 const { page } = editor;
-const { exec, open, explorer } = actionsFor(editor);
+const { exec, open, replace, explorer } = actionsFor(editor);
 
 async function capture(name) {
   await exec('notifications.clearAll');
@@ -53,6 +53,17 @@ await sidebar.getByLabel('Service', { exact: true }).selectOption('checkout');
 await exec('clew.showContractMap');
 await (await explorer('editor')).locator('.node').first().waitFor();
 await capture('contract-map');
+
+await page.setViewportSize({ width: 1300, height: 680 });
+await replace(`${path.basename(demo)}/src/shipping/src/shipping_service.rs`, '"/get-quote"', '"/quote"');
+const catalogue = `${path.basename(demo)}/src/product-catalog/main.go`;
+await replace(catalogue, 'func getProductFromDB', 'func loadProduct');
+await replace(catalogue, '"demo.product.id", req.Id', '"product.id", req.Id');
+await exec('clew.openMyChange');
+await exec('workbench.action.moveEditorToFirstGroup');
+await exec('workbench.action.closeSidebar');
+await (await explorer('editor', 'change')).locator('.reach-picture').waitFor({ timeout: 120_000 });
+await capture('my-change');
 
 await editor.close();
 fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 });
