@@ -41,7 +41,8 @@ export async function chooseBase(server: Server, current: string): Promise<strin
   });
   picker.show();
   return new Promise<string | undefined>((resolve) => {
-    picker.onDidAccept(() => resolve(picker.selectedItems.at(0)?.revision));
+    // Enter may come before the row for what was typed.
+    picker.onDidAccept(() => resolve(picker.selectedItems.at(0)?.revision ?? (picker.value.trim() || undefined)));
     picker.onDidHide(() => resolve(undefined));
   }).finally(() => picker.dispose());
 }

@@ -12,11 +12,7 @@ const section = (frame, name) => frame.getByRole('region', { name });
 const isAt = (place) => eventually(async () => assert.equal(await cursor(), place));
 
 describe('My Change', () => {
-  after(async () => {
-    await exec('clew.showMyChange');
-    await page.locator('.sidebar .pane-header h3', { hasText: 'My Change' }).click();
-    await exec('workbench.action.closeSidebar');
-  });
+  after(() => exec('workbench.action.closeSidebar'));
 
   it('says that nothing has changed, then follows unsaved edits in the sidebar', async () => {
     await palette('Clew: Show My Change');
