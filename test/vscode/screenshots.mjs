@@ -13,6 +13,7 @@ const editor = await openEditor({
   settings: {
     'workbench.colorTheme': 'Default Dark Modern',
     'editor.stickyScroll.enabled': false,
+    'window.title': 'OpenTelemetry demo',
     'editor.wordWrap': 'on',
   },
   viewport: { width: 1440, height: 820 },

@@ -49,7 +49,7 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
       parent,
       label: name,
       icon: symbolIcon(node.kind),
-      group: node.service ?? (node.repo || undefined),
+      group: node.service,
       remote: node.remote,
     };
     if (!spot) {

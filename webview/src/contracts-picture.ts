@@ -149,7 +149,10 @@ export function contractsPicture(
   return {
     scene: centre && focus.isNarrow ? asOutline(scene, flows, centre) : scene,
     exported: scene,
-    notes: shown.length < services.length ? [`${shown.length} of ${counted(services.length, 'service')}.`] : [],
+    notes: [
+      ...(shown.length < services.length ? [`${shown.length} of ${counted(services.length, 'service')}.`] : []),
+      ...(flows.length === 0 ? ['No proved contract joins two services here. Click a service to list its own.'] : []),
+    ],
     detailsOf(id) {
       const flow = allFlows.find((one) => one.id === id);
       if (flow) return { title: titleOf(flow), body: contractList([...flow.entries], flow) };

@@ -1,3 +1,4 @@
+import { groupBy } from '../../server/src/protocol/group-by';
 import { contractKindNames, type ContractEntry } from '../../server/src/protocol/messages-explorer';
 import { contractId, endsOf, flowsOf, serviceId, servicesOf, without, type Flow } from './contract-flows';
 import { contractsPicture, type Focus } from './contracts-picture';
@@ -135,10 +136,11 @@ export class ContractsView implements View {
       servicesOf(entries.filter(({ id }) => contractId(id) === selected)),
       services.filter((name) => name.toLowerCase().includes(contractFilter.trim().toLowerCase())),
     ];
+    const ends = groupBy(entries.flatMap(endsOf), (end) => end.service);
     const edgesAt = (name: string): number =>
       flows.filter((one) => one.consumer === name || one.provider === name).length;
     const service = (preferred.find((some) => some.length > 0) ?? services)
-      .toSorted((a, b) => edgesAt(b) - edgesAt(a))
+      .toSorted((a, b) => edgesAt(b) - edgesAt(a) || (ends.get(b)?.length ?? 0) - (ends.get(a)?.length ?? 0))
       .at(0);
     return service === undefined ? undefined : { service, isNarrow };
   }

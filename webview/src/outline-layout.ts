@@ -4,6 +4,7 @@ import type { Scene, SceneEdge, SceneNode } from './scene';
 const rowGap = 6;
 const groupTitleHeight = 22;
 const padding = 6;
+const badgeRoom = 9;
 const narrowestNode = 150;
 /** Room on the right for the edges that do not follow the tree. */
 const arcRoom = 14;
@@ -76,6 +77,7 @@ export function outlineLayout(scene: Scene, viewWidth: number): Layout {
       y += groupTitleHeight;
     }
     if (!isCaller && !scene.isPath) addLabel(0);
+    if (node.badge) y += badgeRoom;
     nodes.set(node.id, { ...box, y });
     y += nodeHeight + 2;
     if (isCaller) addLabel(0);

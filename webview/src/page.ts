@@ -34,7 +34,7 @@ export class Page implements Shell {
   };
   private readonly exports = [
     wordButton('copy', 'Mermaid', 'Copy as Mermaid', () => this.export((scene) => ask('copy', toMermaid(scene)))),
-    wordButton('desktop-download', 'SVG', 'Save as SVG', () =>
+    wordButton('save', 'SVG', 'Save as SVG', () =>
       this.export((scene) => ask('saveSvg', { name: scene.title, svg: toSvgFile(scene) })),
     ),
   ];

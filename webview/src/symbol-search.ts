@@ -4,6 +4,9 @@ import { html, icon } from './dom';
 import { ask } from './host';
 import { placeText } from './view';
 
+/** Without its namespaces. A name with a space is a route's, whose dots are no separators. */
+const shortName = (name: string): string => (name.includes(' ') ? name : name.split('.').slice(-2).join('.'));
+
 const stepsOf = ({ spot }: SymbolSummary): string[] => [spot.repo, ...spot.path.split('/')];
 
 /**
@@ -14,7 +17,7 @@ function tellingPlace(symbol: SymbolSummary, results: SymbolSummary[]): string {
   const steps = stepsOf(symbol);
   const tail = steps.slice(-2).join('/');
   const rivals = results
-    .filter(({ name }) => name === symbol.name)
+    .filter(({ name }) => shortName(name) === shortName(symbol.name))
     .map(stepsOf)
     .filter((other) => other.slice(-2).join('/') === tail);
   const fork = Math.max(...rivals.map((other) => steps.findIndex((step, i) => step !== other[i])), -1);
@@ -73,7 +76,7 @@ export class SymbolSearch {
         'li',
         { id: `${this.id}-${i}`, class: 'row result', role: 'option', title },
         icon(symbolIcon(kind)),
-        html('span', { class: 'name' }, html('bdi', {}, name)),
+        html('span', { class: 'name' }, shortName(name)),
         html('span', { class: 'marks' }, [role, remote && 'remote'].filter(Boolean).join(', ')),
         html('span', { class: 'dim' }, html('bdi', {}, tellingPlace(symbol, this.results))),
       );
