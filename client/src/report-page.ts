@@ -20,9 +20,11 @@ pre, .more { color: var(--vscode-descriptionForeground); }
 
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** The editor decodes a command's arguments twice, so a percent sign in them is written as a JSON escape. */
-export const commandUri = (command: string, argument: object): string =>
-  `command:${command}?${encodeURIComponent(JSON.stringify([argument]).replaceAll('%', '\\u0025'))}`;
+/** The editor decodes arguments twice, and a bracket would end a Markdown link, so those marks are JSON escapes. */
+export function commandUri(command: string, argument: object): string {
+  const json = JSON.stringify([argument]).replace(/[%()]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+  return `command:${command}?${encodeURIComponent(json)}`;
+}
 
 export const linkText = ({ repo, path, line }: Link, withRepo = true): string =>
   `${withRepo ? `${repo}/` : ''}${path}${line ? `:${line}` : ''}`;

@@ -27,7 +27,7 @@ export function renderReport(stream: vscode.ChatResponseStream, server: Server, 
   function link(to: Link): void {
     const root = server.status.repositories.find(({ name }) => name === to.repo)?.uri;
     // A pack's file is on the disk only once it is opened.
-    if (!root) return write(`[${plainMarkdown(linkText(to))}](<${commandUri(openCommand, to)}>)`);
+    if (!root) return write(`[${plainMarkdown(linkText(to))}](${commandUri(openCommand, to)})`);
     const uri = vscode.Uri.joinPath(vscode.Uri.parse(root), to.path);
     // An anchor shows only the file's name, which many services share.
     if (sharedNames.has(nameOf(to)))

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import type { Link } from '../../../server/src/protocol/report';
 import { withoutBackticks } from '../../../server/src/protocol/wording';
 import type { Explorer } from '../explorer/explorer';
+import { commandUri, openCommand } from '../report-page';
 import type { Reports } from '../reports';
 import type { Server } from '../server';
 
@@ -22,7 +24,7 @@ export function registerCommands(commands: Commands): vscode.Disposable[] {
       try {
         return await run(...(args as never[]));
       } catch (error) {
-        if (!(error instanceof vscode.CancellationError)) tell((error as Error).message, 'showErrorMessage');
+        if (!(error instanceof vscode.CancellationError)) void vscode.window.showErrorMessage(reasonOf(error));
         return undefined;
       }
     }),
@@ -32,11 +34,19 @@ export function registerCommands(commands: Commands): vscode.Disposable[] {
 /** A notification or prompt turns `[text](link)` into a link, which a name or a memory must not become. */
 export const withoutLinks = (text: string): string => text.replaceAll('](', ']\u200b(');
 
+export const plainMessage = (text: string): string => withoutLinks(withoutBackticks(text));
+
+/** An error's message, and a link if the server names the line at fault. */
+function reasonOf(error: unknown): string {
+  const { message, data } = error as Error & { data?: { link?: Link } };
+  return `${plainMessage(message)}${data?.link ? ` [Show the line](${commandUri(openCommand, data.link)})` : ''}`;
+}
+
 export function tell(
   message: string,
   how: 'showInformationMessage' | 'showErrorMessage' = 'showInformationMessage',
 ): void {
-  void vscode.window[how](withoutLinks(withoutBackticks(message)));
+  void vscode.window[how](plainMessage(message));
 }
 
 /** A picker turns `$(name)` into an icon. */
@@ -70,7 +80,7 @@ export async function askUntilAccepted<Result>(
     return await use(text.trim());
   } catch (error) {
     if (error instanceof vscode.CancellationError) throw error;
-    const prompt = withoutLinks(withoutBackticks((error as Error).message));
+    const prompt = reasonOf(error);
     return askUntilAccepted({ ...options, value: text, valueSelection: undefined, prompt }, use);
   }
 }

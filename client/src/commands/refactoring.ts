@@ -1,12 +1,23 @@
 import * as vscode from 'vscode';
 import type { RefactoringEdit } from '../../../server/src/protocol/messages';
 import type { SymbolSummary } from '../../../server/src/protocol/messages-explorer';
-import { askUntilAccepted, tell, whileWorking, type Commands, type Workbench } from './command';
+import type { Report } from '../../../server/src/protocol/report';
+import { askUntilAccepted, plainMessage, whileWorking, type Commands, type Workbench } from './command';
 import { chooseSymbol } from './symbol-picker';
 import { renameFiles, workspaceEditOf } from '../refactoring-edit';
 import { assertTrusted } from '../tools';
 
-export function refactoringCommands({ server }: Workbench): Commands {
+function leftoverReport({ title, left }: RefactoringEdit): Report {
+  const rowsOf = (wanted: boolean) =>
+    left.flatMap(({ link, code, mayBreak }) => (mayBreak === wanted ? { text: [], link, code } : []));
+  const sections = [
+    { title: 'Not changed, and may break', rows: rowsOf(true) },
+    { title: 'Still mentions the old name', rows: rowsOf(false) },
+  ];
+  return { title: 'Left to Check', summary: [title], sections: sections.filter(({ rows }) => rows.length > 0) };
+}
+
+export function refactoringCommands({ server, reports }: Workbench): Commands {
   const planFor = ({ id }: SymbolSummary, target?: { to: string } | { name: string }): Promise<RefactoringEdit> =>
     whileWorking('Planning the change', (token) => server.ask('clew/planRefactoring', { id, ...target }, { token }));
 
@@ -17,7 +28,12 @@ export function refactoringCommands({ server }: Workbench): Commands {
     const { uri, lineCount } = await vscode.workspace.openTextDocument(vscode.Uri.parse(last.uri));
     edit.insert(uri, new vscode.Position(lineCount, 0), '', { label: plan.title, needsConfirmation: true });
     renameFiles(edit, plan);
-    if (plan.notes.length > 0) tell(plan.notes.join(' '));
+    if (plan.notes.length > 0) {
+      const buttons = plan.left.length > 0 ? ['Show These Lines'] : [];
+      void vscode.window
+        .showInformationMessage(plainMessage(plan.notes.join(' ')), ...buttons)
+        .then((choice) => choice && reports.show(leftoverReport(plan)));
+    }
     if (await vscode.workspace.applyEdit(edit, { isRefactoring: true }))
       await server.ask('clew/refactored', { moves: plan.moves });
   }

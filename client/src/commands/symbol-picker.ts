@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { mostSearchResults } from '../../../server/src/protocol/messages';
 import type { SymbolSummary } from '../../../server/src/protocol/messages-explorer';
 import { symbolIcon } from '../../../server/src/protocol/messages-icons';
 import { symbolAtCursor } from '../places';
@@ -44,6 +45,11 @@ export function pickSymbol(server: Server, placeholder: string): Promise<Picked 
       (error: Error): SymbolItem[] => [{ label: plainLabel(error.message), alwaysShow: true }],
     );
     if (token.isCancellationRequested) return;
+    if (items.length >= mostSearchResults)
+      items.push({
+        label: `Only the best ${mostSearchResults} are shown. Type more to narrow them.`,
+        alwaysShow: true,
+      });
     picker.items = items.length > 0 || !query.trim() ? items : [{ label: 'No symbol matches', alwaysShow: true }];
     picker.busy = false;
   }

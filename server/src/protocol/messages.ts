@@ -2,7 +2,7 @@
 import type { Location, Position, TextEdit } from 'vscode-languageserver';
 import type { BaseChoice, ChangeDetails, ChangeOutline, Comparability } from './messages-change';
 import type { ExplorerRequests, IndexState, Spot, SymbolSummary } from './messages-explorer';
-import type { Report, ReportQuestion } from './report';
+import type { Link, Report, ReportQuestion } from './report';
 import type { ToolAnswer } from './tool-definition';
 
 export interface InitializationOptions {
@@ -27,6 +27,8 @@ export interface ServerStatus extends IndexState {
 export interface RefactoringEdit {
   title: string;
   notes: string[];
+  /** The lines where the old name stays. */
+  left: { link: Link; code: string; mayBreak: boolean }[];
   /** The ids of symbols before and after, for anchored memories. */
   moves: { from: string; to: string }[];
   /** `before` is the text that the edits are for; a new file has none. */
@@ -81,3 +83,6 @@ export const clientCommands = {
   inline: 'clew.inlineSymbol',
   rename: 'clew.renameSymbol',
 } as const;
+
+/** `clew/search` gives no more symbols than this. */
+export const mostSearchResults = 30;

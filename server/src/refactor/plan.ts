@@ -53,6 +53,9 @@ export class Refusal extends InputError {
   }
 }
 
+/** The reason of the one refusal to inline that can be overruled. */
+export const needsLiteral = 'only a function literal that is called at once could replace this call';
+
 export function applyEdits(text: string, edits: readonly Edit[], offset = 0): string {
   let [result, done] = ['', 0];
   for (const edit of [...edits].sort((a, b) => a.start - b.start || a.end - b.end)) {

@@ -113,6 +113,29 @@ export function placeOrder`;
     await eventually(async () => assert.deepEqual(await texts(), before));
   });
 
+  it('links the line that a refactoring is refused at, and those that it leaves', async () => {
+    await replace('web/src/checkout.ts', 'export function', '// See withTax.\nexport function');
+    await open('web/src/money.ts', 'withTax');
+    await palette('Clew: Rename Symbol');
+    await answer('Rename withTax', 'roundCents');
+    await quickInput.getByText('Show the line').waitFor();
+    await answer('Rename withTax', 'addTax');
+    await page.locator('.notification-toast').getByRole('button', { name: 'Show These Lines' }).click();
+    await reportSays(/web\/src\/checkout.ts:4\s+\/\/ See withTax/);
+    await page.locator('.bulk-edit-panel').getByRole('button', { name: 'Discard' }).click();
+  });
+
+  it('says when a list of symbols is cut', async () => {
+    await palette('Clew: Search Symbols');
+    await quickInput.getByPlaceholder('Search symbols by name').fill('step');
+    await quickInput.locator('.monaco-list-row', { hasText: 'step' }).nth(8).waitFor();
+    await quickInput.locator('.quick-input-list').hover();
+    await eventually(async () => {
+      await page.mouse.wheel(0, 2000);
+      await quickInput.getByText('Only the best 30').waitFor({ timeout: 500 });
+    });
+  });
+
   it('creates a pack, tracks it, and shows its commit and age', async () => {
     const [jobs, file] = [path.join(shop, 'jobs'), path.join(base, 'jobs.clewpack')];
     const stopTracking = async (name) => {

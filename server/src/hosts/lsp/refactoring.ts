@@ -1,4 +1,5 @@
 import { CodeActionKind, CodeActionTriggerKind, type CodeAction } from 'vscode-languageserver';
+import { placeOfSite, siteAt } from '../../contracts/model';
 import { InputError } from '../../protocol/input-error';
 import { applyRefactoringRequest, clientCommands, type RefactoringEdit } from '../../protocol/messages';
 import { mayInline, mayMove, mayRename } from '../../refactor/subjects';
@@ -24,6 +25,7 @@ function editOf({ places }: Session, { title, notes, moves, files, left = [] }: 
       ...notes,
       ...listed(false, 'The old name is still mentioned at'),
     ],
+    left: left.map(({ key, line, text, mayBreak }) => ({ link: placeOfSite(siteAt(key, line)), code: text, mayBreak })),
     moves,
     files: files.map(({ key, before, after, edits, renamedTo }) => ({
       uri: places.uriOf(key),

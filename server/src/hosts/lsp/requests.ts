@@ -2,6 +2,7 @@ import type { Engine } from '../../engine/engine';
 import { isCallable } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
 import { callsInto, valueUsesOf } from '../../graph/traversal';
+import { mostSearchResults } from '../../protocol/messages';
 import { centralityOf } from '../../tools/context/service';
 import { agentPatienceMs, runTool } from '../../tools/run-tool';
 import { plural } from '../../tools/shared/answer-writer';
@@ -16,7 +17,6 @@ import { keyOfSpot, spotOf, summaryOf } from './places';
 import type { Session } from './session';
 import { around, cursorAt, gapsNote, namedAt, searchSymbols, symbolWithId } from './symbols';
 
-const mostResults = 30;
 const mostSuggestions = 8;
 
 /** The functions that the most files use. */
@@ -66,7 +66,7 @@ export function serveRequests(session: Session): void {
 
   session.onRequest('clew/search', ({ query }, signal) =>
     session.readWithPacks(signal, namedBy(query), async () =>
-      summaries(await searchSymbols(engine, query, mostResults)),
+      summaries(await searchSymbols(engine, query, mostSearchResults)),
     ),
   );
 

@@ -7,11 +7,12 @@ import {
   type CancellationToken,
   type Connection,
 } from 'vscode-languageserver';
-import type { ContractReport } from '../../contracts/model';
+import { placeOfSite, siteAt, type ContractReport } from '../../contracts/model';
 import type { Engine } from '../../engine/engine';
 import { settlesWithin } from '../../workspace/waiting';
 import { InputError } from '../../protocol/input-error';
 import type { ServerNotifications, ServerRequests } from '../../protocol/messages';
+import { Refusal } from '../../refactor/plan';
 import { contractsOf } from '../../tools/contracts/service';
 import { keepingPacks, loadPacks } from '../../tools/packs/service';
 import { messageOf } from '../../workspace/errors';
@@ -65,7 +66,8 @@ export class Session {
         return await answer(params, signal);
       } catch (error) {
         if (signal.aborted) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled');
-        if (error instanceof InputError) throw new ResponseError(ErrorCodes.InvalidParams, error.message);
+        const link = error instanceof Refusal ? placeOfSite(siteAt(error.key, error.line)) : undefined;
+        if (error instanceof InputError) throw new ResponseError(ErrorCodes.InvalidParams, error.message, { link });
         this.logError(error);
         throw new ResponseError(ErrorCodes.InternalError, messageOf(error));
       }

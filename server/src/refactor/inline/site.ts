@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '../../languages/kit/syntax-node';
 import type { Draft } from '../drafts';
 import { indentAt, inserting, replacing, startsLine } from '../layout';
-import { applyEdits, type Edit } from '../plan';
+import { needsLiteral, applyEdits, type Edit } from '../plan';
 import { contains, descendants, freeName, lineage, withoutParentheses } from '../syntax';
 import {
   parenthesised,
@@ -54,8 +54,7 @@ export class Site {
         ];
     }
     if (!piece && call) {
-      if (!this.allowsLiteral)
-        draft.refuse(slot, 'only a function literal that is called at once could replace this call; force allows that');
+      if (!this.allowsLiteral) draft.refuse(slot, needsLiteral);
       const callee = call.node.children[0];
       const literal = syntax.literal(template, this.spell(template.expression), this.spell);
       piece = {

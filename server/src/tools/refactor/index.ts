@@ -10,7 +10,7 @@ import { reanchorMemories } from '../memory/service';
 import { AnswerWriter, plural } from '../shared/answer-writer';
 import { findSymbol, namesField } from '../shared/find-symbol';
 import { implementTool, type Tool } from '../tool';
-import { planInline, planMove, planRename, Refusal, type Plan } from './service';
+import { needsLiteral, planInline, planMove, planRename, Refusal, type Plan } from './service';
 
 const defaultBudget = 4000;
 /** The diff matters more than the places that stay. The structured result has them all. */
@@ -75,7 +75,7 @@ function leftoverRecords({ left }: Plan) {
 
 function refusalOf({ key, line, reason, message }: Refusal, budget: number, plan?: Plan): ToolAnswer {
   const writer = new AnswerWriter(budget);
-  writer.write(`Refused, and nothing was changed. ${message}`);
+  writer.write(`Refused, and nothing was changed. ${message}${reason === needsLiteral ? ' force allows that.' : ''}`);
   if (plan) writeLeftovers(writer, plan, 'Call again with force to rename the rest, then edit these by hand.');
   const refusal = { ...placeOfKey(key), line, reason };
   return {

@@ -8,7 +8,7 @@ import type { Codebase } from '../../resolve/codebase';
 import { contractWarnings } from './contracts';
 import { assertWritable, outsidePacks } from './packs';
 
-export { Refusal, type Edit, type FileChange, type Plan } from '../../refactor/plan';
+export { needsLiteral, Refusal, type Edit, type FileChange, type Plan } from '../../refactor/plan';
 
 /** `to` is absolute, `repo/path`, or relative to the symbol's repository. Throws `Refusal`. */
 export async function planMove(codebase: Codebase, symbol: SymbolRef, to: string): Promise<Plan> {
