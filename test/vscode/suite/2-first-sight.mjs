@@ -27,12 +27,12 @@ describe('At first sight', () => {
       await exec('workbench.action.openWalkthrough', { category: 'clew.clew#start', step: 'graph' });
       await button.waitFor({ timeout: 3000 });
     });
-    const hasPicture = (frame) =>
+    const strokes = (frame) =>
       frame
-        .locator('svg .request')
-        .count()
-        .catch(() => 0);
-    await eventually(async () => assert.ok((await Promise.all(page.frames().map(hasPicture))).includes(1)));
+        .locator('svg #request')
+        .evaluateAll((all) => all.map((line) => getComputedStyle(line).stroke))
+        .catch(() => []);
+    await eventually(async () => assert.match((await Promise.all(page.frames().map(strokes))).join(), /rgb/));
     await button.click();
     await answer('Choose a function', '');
     await (await explorer('editor')).locator('.node.root').waitFor();

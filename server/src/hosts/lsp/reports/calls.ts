@@ -5,6 +5,7 @@ import type { Place } from '../../../protocol/tool-definition';
 import { targetLabel } from '../../../protocol/wording';
 import { plural } from '../../../tools/shared/answer-writer';
 import type { SymbolRecord } from '../../../tools/shared/describe';
+import { isGeneratedPath } from '../../../workspace/file-roles';
 import { code, counted, linkTo, say, type Reporter } from './reporter';
 
 const defaultDepth = 3;
@@ -85,7 +86,11 @@ export async function callersReport(reporter: Reporter, { symbol }: ReportQuesti
       counted('Calls', proved.map(row)),
       counted('Possible calls, not proved', possible.map(row)),
       counted('Used as a value', places(data.valueUses)),
-      counted('Other mentions of the name', places(data.mentions.filter(({ kind }) => kind === 'code'))),
+      counted(
+        'Other mentions of the name',
+        places(data.mentions.filter(({ kind }) => kind === 'code')),
+        proved.length > 0,
+      ),
     ],
     limits: [
       ...reporter.notes(data.caveats),
@@ -105,13 +110,22 @@ function treeOf(title: string, noun: string, branches: Branch[], depth: number):
     const found = children.get(key) ?? [];
     // A symbol that recurs is followed once.
     children.delete(key);
-    return found.map((one) => {
-      const rows = rowsBelow(`${one.depth + 1} ${one.id}`);
-      const row = { text: [nameOf(one), ...howOf(one.sites[0])], link: linkTo(one.sites[0]) };
-      if (rows.length === 0 && expanded.has(one.id)) row.text.push(' (followed elsewhere in this list)');
-      else if (rows.length > 0 && one.depth === depth) row.text.push(` (goes on to ${plural(rows.length, noun)})`);
-      return one.depth < depth ? { ...row, rows } : row;
-    });
+    // A message's generated getters would crowd out the calls that matter.
+    const isStub = (one: Branch): boolean =>
+      isGeneratedPath(one.path) && !expanded.has(one.id) && !one.sites[0].contract;
+    const stubs = found.filter(isStub).length;
+    const listed = found
+      .filter((one) => stubs < 2 || !isStub(one))
+      .map((one) => {
+        const below = `${one.depth + 1} ${one.id}`;
+        const next = children.get(below)?.length ?? 0;
+        const rows = rowsBelow(below);
+        const row = { text: [nameOf(one), ...howOf(one.sites[0])], link: linkTo(one.sites[0]) };
+        if (next === 0 && expanded.has(one.id)) row.text.push(' (followed elsewhere in this list)');
+        else if (next > 0 && one.depth === depth) row.text.push(` (goes on to ${plural(next, noun)})`);
+        return one.depth < depth ? { ...row, rows } : row;
+      });
+    return stubs < 2 ? listed : [...listed, say(`and ${plural(stubs, noun)} in generated code`)];
   }
   return { title, rows: rowsBelow('') };
 }
