@@ -17,6 +17,9 @@ beforeAll(async () => {
       'web/AGENTS.md': '## Requests\n\n- **Never** call `fetch`.\n\n  ```clew\n  forbidCalls: [fetch]\n  ```\n',
       'web/steps.ts': steps.map((name, i) => `export function ${name}() { ${steps[i + 1] ?? 'String'}(); }\n`).join(''),
       'web/tax.ts': 'export function withTax(amount: number) {}\nfunction handler() {}\n',
+      'web/order.generated.ts': 'export function getId() {}\nexport function getSum() {}\n',
+      'web/show.ts':
+        "import { getId, getSum } from './order.generated';\nexport const show = () => [getId(), getSum()];\n",
       'web/pay.ts': `import { withTax } from './tax';
 export function pay() {
   withTax(1);
@@ -56,6 +59,7 @@ test.each<[ReportQuestion, string]>([
   [{ kind: 'callers', symbol: 'handler' }, 'handler <web/tax.ts:2>'],
   [{ kind: 'callers', symbol: 'withTaks' }, 'Nearest names\nwithTax'],
   [{ kind: 'chain', symbol: 'one' }, '    four (goes on to 1 callee) <web/steps.ts:3>'],
+  [{ kind: 'chain', symbol: 'show' }, 'Callees\nand 2 callees in generated code'],
   [{ kind: 'chain', symbol: 'one', to: 'three' }, 'two → three <web/steps.ts:2>'],
   [{ kind: 'chain', symbol: 'three', to: 'one' }, 'No proved path leads from three to one.\nThe other way round'],
   [{ kind: 'impact' }, 'Unfinished (1)'],

@@ -10,6 +10,9 @@ import { fileNameOf } from '../places';
 import type { Server } from '../server';
 import { opening, severityIcon, type Row } from './tree';
 
+/** A longer list starts closed, or it would push the other kinds out of sight. */
+const mostOpenRows = 10;
+
 const worstOf = ({ problems }: ContractEntry): string | undefined =>
   ['error', 'warning'].find((level) => problems.some(({ severity }) => severity === level));
 
@@ -63,7 +66,7 @@ export async function contractRows(server: Server): Promise<Row[]> {
       key: kind,
       label,
       description: `${ofKind.length}${broken.length > 0 ? `, ${broken.length} with problems` : ''}`,
-      startsOpen: kind !== 'env',
+      startsOpen: kind !== 'env' && (broken.length > 0 || ofKind.length <= mostOpenRows),
       children: [
         ...broken,
         ...sound.sort((a, b) => Number(b.providers.length > 0) - Number(a.providers.length > 0)),

@@ -17,11 +17,10 @@ export async function unusedReport(reporter: Reporter): Promise<Report> {
       : { text: [`${one.kind} `, code(targetLabel(one.id))], link: linkTo(one) };
   const kinds = [...groupBy(unused, ({ kind }) => (/^(file|route|column)$/.test(kind) ? kind : 'symbol'))];
   const counts = kinds.map(([kind, some]) => plural(some.length, kind)).join(', ');
+  const advice = unused.length > 1 ? ' Some may use each other, so delete them together.' : '';
   return {
     title: 'Unused Code',
-    summary: [
-      counts ? `Unused: ${counts}. Some may use each other, so delete them together.` : 'Nothing is proved unused.',
-    ],
+    summary: [counts ? `Unused: ${counts}.${advice}` : 'Nothing is proved unused.'],
     sections: [
       ...kinds.map(([kind, some]) => counted(`Unused ${kind}s`, some.map(row))),
       counted('Used only by tests', testOnly.map(row)),
