@@ -1,4 +1,4 @@
-// Renews the explorer's pictures in a real editor. The argument is a clone of open-telemetry/opentelemetry-demo.
+// Renews the pictures in a real editor. The argument is a clone of open-telemetry/opentelemetry-demo.
 import fs from 'node:fs';
 import path from 'node:path';
 import { actionsFor } from './support/actions.mjs';
