@@ -9,8 +9,9 @@ import { scratchFolder } from './timing/sources.mjs';
 const options = new Command('node test/bench/packs.mjs')
   .option('--corpus <folder>', 'a folder of repositories, instead of fetching them from Debian and npm')
   .option('--work <folder>', 'keeps the packs and the expected answers for another run')
+  .option('--clone <folder>', 'a git repository whose start from its pack is timed, in the step named clone')
   .option('--seed <number>', 'chooses the sample', '1')
-  .option('--steps <names>', 'some of pack, together, compare and time', 'pack,together,compare,time')
+  .option('--steps <names>', 'some of pack, together, compare, time and clone', 'pack,together,compare,time')
   .parse()
   .opts();
 
@@ -27,7 +28,13 @@ await esbuild.build({
   define: { __dirname: JSON.stringify(dist) },
   logLevel: 'error',
 });
-const given = { corpus: options.corpus ?? fetchCorpus(), work: path.resolve(options.work ?? scratch), seed: options.seed, dist };
+const given = {
+  corpus: options.corpus ?? fetchCorpus(),
+  work: path.resolve(options.work ?? scratch),
+  seed: options.seed,
+  clone: options.clone,
+  dist,
+};
 // Each step has a process of its own, so that its memory is its own.
 for (const step of options.steps.split(',')) {
   const heap = step === 'compare' ? [] : ['--max-old-space-size=8192'];

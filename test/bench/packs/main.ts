@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Engine } from '../../../server/src/engine/engine';
@@ -10,12 +11,13 @@ import { runTool } from '../../../server/src/tools/run-tool';
 import { groupBy } from '../../../server/src/protocol/group-by';
 import { seeded } from '../seeded.mjs';
 import { machine, measure, medianOf, percentile, printTable, ratio, size, time } from '../timing/measure.mjs';
+import { git } from '../timing/sources.mjs';
 
 const sampledRepositories = 20;
 const symbolsOfEach = 10;
 
 const [step, given] = process.argv.slice(2);
-const { corpus, work, seed, dist } = JSON.parse(given);
+const { corpus, work, seed, dist, clone } = JSON.parse(given);
 const names = fs.readdirSync(corpus).sort();
 const packs = path.join(work, 'packs');
 const expectedFile = path.join(work, `expected-${seed}.json`);
@@ -238,4 +240,31 @@ async function timeGrowth(rows: { id: string; loaded: string[] }[]) {
   );
 }
 
-({ pack, together, compare, time: timeQuestions })[step]().then(() => process.exit(0));
+/** A first index with an empty cache, with and without the repository's own pack, in turn. */
+async function timeClone() {
+  const [file, root] = [
+    path.join(work, 'own.clewpack'),
+    path.join(fs.mkdtempSync(path.join(work, 'clone-')), path.basename(clone)),
+  ];
+  git(work, 'clone', '-q', clone, root);
+  const packing = await clew(work, 'pack', '--root', root, '--out', file);
+  const [times, exports] = [[[], []] as number[][], new Set<string>()];
+  for (let run = 0; run < 6; run++) {
+    const home = fs.mkdtempSync(path.join(work, 'home-'));
+    const tracking = run % 2 ? (await clew(home, 'track', file, '--root', root)).ms : 0;
+    times[run % 2].push(tracking + (await clew(home, 'index', '--root', root, '--tracked')).ms);
+    if (run < 2) exports.add((await clew(home, 'export', '--root', root)).output);
+  }
+  if (exports.size > 1) throw new Error('The graph from the pack differs from a rebuild.');
+  const [cold, warm] = times.map((some) => percentile(some, 0.5));
+  const tree = execFileSync('git', ['-C', root, 'ls-tree', '-r', '--format=%(objectsize)', 'HEAD'], {
+    encoding: 'utf8',
+  });
+  const [source, packed] = [tree.split('\n').reduce((sum, bytes) => sum + Number(bytes), 0), fs.statSync(file).size];
+  printTable(
+    ['Cold', 'From its pack', 'Ratio', 'Packing', 'Source', 'Pack', 'Ratio'],
+    [time(cold), time(warm), ratio(warm, cold), time(packing.ms), size(source), size(packed), ratio(packed, source)],
+  );
+}
+
+({ pack, together, compare, time: timeQuestions, clone: timeClone })[step]().then(() => process.exit(0));
