@@ -103,7 +103,7 @@ CREATE TABLE _files (id INTEGER PRIMARY KEY, path TEXT, language TEXT, status TE
 CREATE TABLE _symbols (
   id INTEGER PRIMARY KEY, file INTEGER, outer INTEGER, word INTEGER, suffix TEXT, kind INTEGER, line INTEGER,
   height INTEGER, exported INTEGER);
-CREATE TABLE _edges (symbol INTEGER PRIMARY KEY, sites TEXT);
+CREATE TABLE _edges (symbol INTEGER PRIMARY KEY, top INTEGER, lines INTEGER, types INTEGER, sites TEXT);
 CREATE TABLE _edge_types (id INTEGER PRIMARY KEY, external INTEGER, kind TEXT, confidence TEXT, via TEXT);
 CREATE TABLE dependencies (package TEXT, ecosystem TEXT, name TEXT);
 CREATE TABLE contracts (id TEXT, kind TEXT, role TEXT, origin TEXT, path TEXT, line INTEGER, symbol TEXT, handler TEXT);
@@ -125,10 +125,10 @@ CREATE VIEW monikers AS
   SELECT s.ref AS id, p.ecosystem, p.name AS package, p.version, s.qualified_name
   FROM _named s JOIN _packages p ON p.id = s.package WHERE s.suffix IS NOT NULL;
 CREATE VIEW _sites AS
-  SELECT s.id, s.ref, s.path, s.line + json_extract(g.value, '$[0]') AS line, j.value / 100 AS target, t.external, t.kind,
-    t.confidence, t.via
-  FROM _edges e CROSS JOIN _named s ON s.id = e.symbol CROSS JOIN json_each(e.sites) g CROSS JOIN json_each(g.value) j
-  CROSS JOIN _edge_types t ON t.id = abs(j.value) % 100 WHERE j.key > 0;
+  SELECT s.id, s.ref, s.path, s.line + e.top + abs(j.value) / e.types % e.lines AS line,
+    j.value / (e.types * e.lines) AS target, t.external, t.kind, t.confidence, t.via
+  FROM _edges e CROSS JOIN _named s ON s.id = e.symbol CROSS JOIN json_each(e.sites) j
+  CROSS JOIN _edge_types t ON t.id = abs(j.value) % e.types + 1;
 CREATE VIEW edges AS
   SELECT e.ref AS source, t.ref AS target, e.kind, e.confidence, e.via, e.path, e.line
   FROM _sites e CROSS JOIN _named t ON t.id = e.id + e.target WHERE NOT e.external;

@@ -7,9 +7,6 @@ import type { Replica } from '../resolve/codebase';
 import type { Package } from '../resolve/packages';
 import type { PackWriter } from './pack-writer';
 
-/** A site is one number: its target times this, and its type in the last digits. A symbol is counted from the source. */
-const edgeTypes = 100;
-
 export const withoutRepo = (key: string): string => (key.includes('/') ? key.slice(key.indexOf('/') + 1) : '');
 
 export function writeGraphTables(out: PackWriter, { graph, program }: Replica): void {
@@ -59,16 +56,25 @@ export function writeGraphTables(out: PackWriter, { graph, program }: Replica): 
     }
   });
   for (const [symbol, number] of numbers) {
-    // A list for each line, which comes first and is counted from the symbol's own. A row for each site would double the pack.
-    const sites = new Map<number, number[]>();
-    const first = graph.info(symbol).line;
-    for (const { to, external, kind, confidence, framework, line } of graph.edgesFrom(symbol)) {
-      if ((to < 0 && external === undefined) || kind === 'belongs') continue;
-      const target = external === undefined ? (numbers.get(to) as number) - number : word(external);
-      const type = edgeType(JSON.stringify([Number(to < 0), kind, confidence, framework]));
-      if (type >= edgeTypes) throw new Error('The pack has more types of edge than its format allows.');
-      cached(sites, line, () => [line - first]).push(target * edgeTypes + (target < 0 ? -type : type));
-    }
-    if (sites.size > 0) out.insert('_edges', [number, JSON.stringify([...sites.values()])]);
+    const edges = graph
+      .edgesFrom(symbol)
+      .filter(({ to, external, kind }) => (to >= 0 || external) && kind !== 'belongs');
+    const sites = edges.map(({ to, external = '', kind, confidence, framework, line }) => ({
+      target: to < 0 ? word(external) : (numbers.get(to) as number) - number,
+      type: edgeType(JSON.stringify([Number(to < 0), kind, confidence, framework])) - 1,
+      line: line - graph.info(symbol).line,
+    }));
+    if (sites.length > 0) out.insert('_edges', [number, ...foldedSites(sites)]);
   }
+}
+
+/** A row for each site would double the pack, so each is one number in a list, in as few digits as its row allows. */
+function foldedSites(sites: readonly { target: number; type: number; line: number }[]): SqlValue[] {
+  const top = sites.reduce((least, { line }) => Math.min(least, line), Infinity);
+  const lines = sites.reduce((most, { line }) => Math.max(most, line - top + 1), 0);
+  const types = sites.reduce((most, { type }) => Math.max(most, type + 1), 0);
+  const numbers = sites.map(
+    ({ target, type, line }) => (target < 0 ? -1 : 1) * ((Math.abs(target) * lines + line - top) * types + type),
+  );
+  return [top, lines, types, JSON.stringify(numbers)];
 }

@@ -8,7 +8,7 @@ import { applicationId, formatVersion, maxUnpackedBytes, schema, type Extent, ty
 import { blankChecksum, checkSize, pageBytes, seal } from './seal';
 
 /** Larger blocks compress better, and make the reading of one file dearer. Facts are mostly read all at once. */
-const blockBytes = { text: 2 ** 19, facts: 2 ** 21 };
+const blockBytes = { text: 2 ** 20, facts: 2 ** 22 };
 /** Higher levels take many times as long for a few per cent. */
 const quality = 7;
 
