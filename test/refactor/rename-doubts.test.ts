@@ -226,6 +226,15 @@ refused: a.py:3: ${doubt}
 class Echo:
     def __getattr__(self, name): return getattr(self.inner, name)
     def peek(self): pass
+=== a method that is called by a name in a variable
+rename Machine.stream flow
+refused: a.ts:3: ${doubt}
+//- a.ts
+class Machine { stream() { return 1; } }
+export function run(machine: Machine) {
+  let state = 'stream' as const;
+  return machine[state]();
+}
 === a dictionary's key
 rename Box.max_size limit
 applied: info["max_size"] = self.limit

@@ -367,7 +367,7 @@ export class Occurrences {
     const isDynamic = index.rules.dynamic && members.some(({ parent }) => parent?.kind !== 'enum');
     const isListed = /^(?:literal|tuple)$/.test(user?.kind ?? '') || index.language.name === 'python';
     const isAtHome =
-      (isListed || /\bthis\[[A-Za-z]/.test(this.drafts.get(facts.path).text)) &&
+      (isListed || /\bthis\[[A-Za-z]|\w\[[A-Za-z]\w*\]\(/.test(this.drafts.get(facts.path).text)) &&
       [...this.family].some(({ file }) => file === facts);
     const isLikely = isDynamic
       ? !isCommonWord(name) || isAtHome
