@@ -51,6 +51,8 @@ export interface ReachLink {
   to: string;
   /** The labels of the contracts between them; empty if only code joins them. */
   contracts: string[];
+  /** The dependants and broken places that it stands for. */
+  count: number;
   isBroken: boolean;
 }
 

@@ -33,16 +33,27 @@ function showDependants(sheet: Sheet, name: string): void {
   [...document.querySelectorAll<HTMLElement>('.toggle')].find(({ dataset }) => dataset.key === keyOf(name))?.focus();
 }
 
-/** Hangs each area from one other: from the one that breaks it, or else from the nearest to the change. */
+/** The most telling links first, without the weakest of each cycle: arrows both ways show no direction. */
+function withoutCycles(links: ReachLink[]): ReachLink[] {
+  const rank = ({ isBroken, contracts }: ReachLink): number => 2 * Number(isBroken) + Number(contracts.length > 0);
+  const kept: ReachLink[] = [];
+  for (const link of links.toSorted((a, b) => rank(b) - rank(a) || b.count - a.count)) {
+    const beyond = new Set([link.to]);
+    for (const name of beyond) for (const { from, to } of kept) if (from === name) beyond.add(to);
+    if (!beyond.has(link.from)) kept.push(link);
+  }
+  return kept;
+}
+
+/** Hangs each area from one other: by the first of `links` that leads to it from the change. */
 function treeOf({ areas, links }: Reach): Map<string, Pick<SceneNode, 'layer' | 'parent'>> {
   const placed = new Map<string, Pick<SceneNode, 'layer' | 'parent'>>();
   const reached = new Set(links.map(({ to }) => to));
   const rank = ({ name, changed }: ReachedArea): number => (changed > 0 ? Number(reached.has(name)) : 2);
-  const gravest = links.toSorted((a, b) => Number(b.isBroken) - Number(a.isBroken));
   for (const area of areas) if (rank(area) === 0) placed.set(area.name, { layer: 0 });
   for (const { name } of areas.toSorted((a, b) => rank(a) - rank(b))) {
     if (!placed.has(name)) placed.set(name, { layer: 0 });
-    for (let next; (next = gravest.find(({ from, to }) => placed.has(from) && !placed.has(to)));)
+    for (let next; (next = links.find(({ from, to }) => placed.has(from) && !placed.has(to)));)
       placed.set(next.to, { layer: (placed.get(next.from)?.layer ?? 0) + 1, parent: next.from });
   }
   return placed;
@@ -97,7 +108,9 @@ function layOut(scene: Scene, { width, isWide }: Sheet): [Scene, Layout] {
   return [outline, outlineLayout(outline, own)];
 }
 
-function drawPicture(sheet: Sheet, nodes: SceneNode[], links: ReachLink[]): Child[] {
+function drawPicture(sheet: Sheet, reach: Reach): Child[] {
+  const links = withoutCycles(reach.links);
+  const nodes = nodesOf(sheet, { ...reach, links }).slice(0, mostDrawn);
   const drawn = new Set(nodes.map(({ id }) => id));
   const edges = links.filter(({ from, to }) => drawn.has(from) && drawn.has(to)).map((link) => edgeOf(sheet, link));
   const [scene, layout] = layOut({ title: 'How far the change reaches', nodes, edges, rooted: true }, sheet);
@@ -112,10 +125,11 @@ function drawPicture(sheet: Sheet, nodes: SceneNode[], links: ReachLink[]): Chil
     if (element.classList.contains('node')) element.tabIndex = 0;
   }
   picture.classList.toggle('layered', !layout.outline);
-  const undrawn = edges.length - scene.edges.length;
+  const [boxes, arrows] = [reach.areas.length - nodes.length, reach.links.length - scene.edges.length];
+  const undrawn = [boxes > 0 && `${boxes} of the ${reach.areas.length} boxes`, arrows > 0 && counted(arrows, 'arrow')];
   return [
     picture,
-    undrawn > 0 && html('p', { class: 'cut' }, `${counted(undrawn, 'more arrow')} left out at this width.`),
+    boxes + arrows > 0 && html('p', { class: 'cut' }, `Not drawn: ${undrawn.filter(Boolean).join(' and ')}.`),
   ];
 }
 
@@ -132,14 +146,12 @@ function drawArea(sheet: Sheet, area: ReachedArea): HTMLElement {
 }
 
 export function drawReach(sheet: Sheet, reach: Reach): Child[] {
-  const { areas, links, steps } = reach;
-  const nodes = nodesOf(sheet, reach);
+  const { areas, steps } = reach;
   const dependants = areas.reduce((sum, area) => sum + area.dependants.total, 0);
   const summary = `${dependants > 0 ? counted(dependants, 'dependant') : 'No proved dependant'} within ${steps} steps`;
   const isOpen = sheet.isOpen(listKey, false);
   return [
-    ...drawPicture(sheet, nodes.slice(0, mostDrawn), links),
-    nodes.length > mostDrawn && html('p', { class: 'cut' }, `${nodes.length - mostDrawn} more are listed, not drawn.`),
+    ...drawPicture(sheet, reach),
     drawToggle(sheet, listKey, isOpen, summary),
     isOpen && html('ul', { class: 'areas' }, ...areas.map((area) => html('li', {}, drawArea(sheet, area)))),
   ];

@@ -29,7 +29,6 @@ import { reachOf } from './reach';
 /** Far enough to get from a helper to its handler, and across to the service that calls that. */
 export const reachSteps = 6;
 const maxTextLength = 300;
-const maxNamedCases = 3;
 
 const prose = (text: string): string => shorten(text.replace(/\s+/g, ' ').trim(), maxTextLength);
 const asListed = (items: ChangeItem[]) => listOf(items, (item) => item);
@@ -115,21 +114,21 @@ async function memoryItems(engine: Engine, { keys, changes }: ChangeReport, befo
 function testsOf({ graph }: Engine, { tests, untested }: ChangeReport): Pick<ChangeDetails, 'tests' | 'untested'> {
   return {
     tests: listOf(tests, ({ file: { repo, path }, line, only = [], isProved }) => {
-      const cases = countedList(
-        only.map(({ name }) => name),
-        maxNamedCases,
-      );
-      const detail = [!isProved && 'May reach the change.', only.length > 0 && cases].filter(Boolean).join(' ');
+      const cases = only.length > 1 ? plural(only.length, 'case') : only.at(0)?.name;
+      const detail = [!isProved && 'May reach the change.', cases].filter(Boolean).join(' ');
       const spot = { repo, path, line: only.at(0)?.line ?? Math.max(1, line) };
       return { title: path.slice(path.lastIndexOf('/') + 1), detail, icon: 'beaker', spot, places: noPlaces };
     }),
-    untested: listOf(untested, ({ symbol, isPossible }) => ({
-      title: graph.qualifiedName(symbol),
-      detail: isPossible ? 'A test may reach it.' : undefined,
-      icon: symbolIcon(graph.kindOf(symbol)),
-      spot: spotOf(graph.info(symbol)),
-      places: noPlaces,
-    })),
+    untested: listOf(
+      untested.toSorted((a, b) => Number(a.isPossible) - Number(b.isPossible)),
+      ({ symbol, isPossible }) => ({
+        title: graph.qualifiedName(symbol),
+        detail: isPossible ? 'A test may reach it.' : undefined,
+        icon: symbolIcon(graph.kindOf(symbol)),
+        spot: spotOf(graph.info(symbol)),
+        places: noPlaces,
+      }),
+    ),
   };
 }
 

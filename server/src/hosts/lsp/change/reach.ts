@@ -54,7 +54,8 @@ export function reachOf(engine: Engine, report: ChangeReport, before: ContractRe
   function join(fromKey: string, toKey: string, contract: string | undefined, isBroken = false): void {
     const [from, to] = [at(fromKey).name, at(toKey).name];
     if (from === to) return;
-    const link = cached(links, `${from}\0${to}`, (): ReachLink => ({ from, to, contracts: [], isBroken }));
+    const link = cached(links, `${from}\0${to}`, (): ReachLink => ({ from, to, contracts: [], count: 0, isBroken }));
+    link.count++;
     link.isBroken ||= isBroken;
     const label = contract && contractLabel(contract);
     if (label && !link.contracts.includes(label)) link.contracts.push(label);
