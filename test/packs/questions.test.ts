@@ -75,7 +75,7 @@ describe('callers across packs equal those of the sources indexed together', () 
         'app/run.go': 'package app\ntype Poster interface{ Post() }\nfunc Run(p Poster) { p.Post() }\n',
         'main/go.mod':
           'module example.com/acme/main\nrequire example.com/acme/ledger v1.0.0\nrequire example.com/acme/app v1.0.0\n',
-        'main/main.go': 'package main\n',
+        'main/main.go': 'package main\nimport (_ "example.com/acme/ledger"; _ "example.com/acme/app")\n',
       },
     ],
     [

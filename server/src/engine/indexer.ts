@@ -83,14 +83,6 @@ export class Indexer {
     for (const key of keys) this.pending.add(key);
   }
 
-  /** These files have left the inventory, and others may take their keys before the next update. */
-  remove(keys: readonly string[]): void {
-    for (const key of keys) {
-      if (this.parts.graph.file(key)) this.linker.removeFile(key);
-      else this.linker.touchOtherFile(key);
-    }
-  }
-
   /** Adds the files that a new size limit may concern and, with `checksFacts`, those whose facts have left the cache. */
   prepare({ maxFileBytes, readsLibraries }: IndexSettings, checksFacts: boolean): void {
     const { graph, inventory, facts } = this.parts;

@@ -70,7 +70,9 @@ export class Mounts {
   }
 
   remove(repos: readonly string[]): void {
-    this.indexer.remove(repos.flatMap((repo) => (this.all.delete(repo) ? this.inventory.unmount(repo) : [])));
+    const keys = repos.flatMap((repo) => (this.all.delete(repo) ? this.inventory.unmount(repo) : []));
+    // A checkout's files go into the snapshot, so they must be as a rebuild would have them.
+    if (keys.length > 0) this.indexer.linker.release(keys, (key) => !this.inventory.files.get(key)?.isPacked);
   }
 
   /** From now on its contracts are searched for and matched. */

@@ -40,7 +40,7 @@ export interface PackSummary {
   contractFiles: number;
   /** The families of its languages, the commonest first. */
   families: string[];
-  /** The modules that other repositories can import from it, and those that it imports or depends on. */
+  /** The modules that other repositories can import from it, and those that it imports. */
   provides: string[];
   uses: string[];
 }

@@ -3,10 +3,11 @@ import { isParameter, segmentsOf } from '../contracts/addresses';
 import { kindOfId, type Role } from '../contracts/model';
 import { Flag, has } from '../facts/facts';
 import { hashText } from '../facts/hash';
+import { familyOfDialect } from '../languages';
 import { cached } from '../protocol/cached';
 import type { Replica } from '../resolve/codebase';
 import { foldName, termsOf } from '../search/words';
-import { moduleOfExternal, namesEveryModule, overlap } from './modules';
+import { moduleOfExternal, overlap, placesEveryCall } from './modules';
 
 /**
  * How a pack has a key. A search term has none of these from `Unproved` on, and counts its symbols there, up to 31. A name's
@@ -101,7 +102,7 @@ export function keysOf(
         if (to < 0 || graph.hasFlag(to, Flag.Prototype)) mark(name, Mark.Open | Mark.Unproved);
         continue;
       }
-      const isGlobal = confidence === 'possible' || !namesEveryModule(file);
+      const isGlobal = confidence === 'possible' || !placesEveryCall(familyOfDialect(file.language));
       const bits = bitsOf(moduleOfExternal(external, file)) || (isGlobal ? Mark.Unplaced : 0);
       for (const one of [name, nameOfExternal(external)]) mark(one, Mark.Open | bits);
     }

@@ -12,9 +12,8 @@ const importless = new Set(['ruby', 'swift', 'elixir', 'lua', 'bash', 'c']);
 
 export const needsNoImport = (family: string): boolean => importless.has(family);
 
-/** Whether all that a file takes from other packages has a module in its external path. Elsewhere wildcards hide it. */
-export const namesEveryModule = ({ language }: SourceFile): boolean =>
-  ['typescript', 'go'].includes(familyOfDialect(language));
+/** Whether every call into another package has its module in its external path. Elsewhere wildcards hide it. */
+export const placesEveryCall = (family: string): boolean => family === 'typescript' || family === 'go';
 
 /** Whether one module is the other, or lies below it. */
 export const overlap = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`) || `${b}/`.startsWith(`${a}/`);
@@ -63,14 +62,10 @@ export function modulesUsedBy(codebase: Replica, file: SourceFile): string[] {
   return [...modules];
 }
 
+/** By its imports alone. A manifest also names tools, through which nearly every package would depend on every other. */
 export function modulesUsedIn(codebase: Replica, repo: string): string[] {
-  const packages = codebase.program.packages.all.filter(({ folder }) => repoOf(folder) === repo);
   const files = codebase.graph.files().filter((file) => file.repo === repo);
-  const all = [
-    ...packages.flatMap(({ dependencies }) => dependencies.map(spelled)),
-    ...files.flatMap((file) => modulesUsedBy(codebase, file)),
-  ];
-  return [...new Set(all)].sort();
+  return [...new Set(files.flatMap((file) => modulesUsedBy(codebase, file)))].sort();
 }
 
 /** The name by which other code imports a file, where no manifest says it. */

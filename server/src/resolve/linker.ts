@@ -3,8 +3,9 @@ import { withComponentNamed, withTablesNamed, type Outline } from '../facts/outl
 import { wholeFileLookup } from '../facts/surface';
 import { withStringsInterned } from '../graph/edge-rows';
 import type { FileHeader, Graph } from '../graph/graph';
-import type { SourceFile } from '../graph/model';
+import type { Edge, SourceFile } from '../graph/model';
 import { folderOf, foldersUp } from '../languages/kit/paths';
+import { packOf } from '../workspace/repositories';
 import { inSlices } from '../workspace/slices';
 import type { Threads } from '../workspace/threads';
 import type { Replica } from './codebase';
@@ -49,6 +50,7 @@ export class Linker {
   private isFirstLink: boolean;
   /** Rises when a pack's symbols are added, which resolves nothing again by itself. */
   private generation = 0;
+  private readonly resolvedWithPacks = new Set<string>();
   private readonly resolvedIn = new WeakMap<SourceFile, number>();
 
   constructor(
@@ -116,7 +118,28 @@ export class Linker {
     return files;
   }
 
-  /** Whether a pack has been added since the file was resolved. */
+  /**
+   * Takes adopted files out again. Of the files that were resolved beside them, those with an edge into one are resolved
+   * again, and so are those that pass `isKeptCurrent`. The others only fall behind.
+   */
+  release(keys: readonly string[], isKeptCurrent: (key: string) => boolean): void {
+    const { graph } = this;
+    const gone = new Set(keys);
+    for (const key of this.resolvedWithPacks) {
+      const file = gone.has(key) ? undefined : graph.file(key);
+      const leadsThere = ({ to }: Edge): boolean => to >= 0 && gone.has(graph.fileOf(to).key);
+      if (!file) this.resolvedWithPacks.delete(key);
+      else if (isKeptCurrent(key) || graph.edgesIn(file).some(leadsThere)) this.resolveAgain([key]);
+    }
+    for (const key of keys) {
+      graph.removeFile(key);
+      this.unresolved.delete(key);
+    }
+    this.program.noticeFiles();
+    this.generation++;
+  }
+
+  /** Whether a pack has come or gone since the file was resolved. */
   isBehind(file: SourceFile): boolean {
     return (this.resolvedIn.get(file) ?? 0) < this.generation;
   }
@@ -151,9 +174,11 @@ export class Linker {
     await threads?.run(resolveTask, program.libraries.isEnabled, {
       items: files.map(({ slot }) => slot),
       batchSize: 16,
-      estimatedMs:
-        files.reduce((sum, { symbols }) => sum + (symbols.length > 0 ? graph.info(symbols[0]).end : 0), 0) /
-        charactersPerMs,
+      // Each thread would unpack the packs' facts for itself, at several times the memory.
+      estimatedMs: files.some(({ repo }) => packOf(program.roots.repositories, repo))
+        ? 0
+        : files.reduce((sum, { symbols }) => sum + (symbols.length > 0 ? graph.info(symbols[0]).end : 0), 0) /
+          charactersPerMs,
       isCurrent: () => true,
       accept: ({ resolved, probes }, slots) => {
         program.libraries.disk.adopt(probes);
@@ -227,6 +252,7 @@ export class Linker {
     this.resolved++;
     const isUnchanged = this.askedFor.delete(file.key);
     this.resolvedIn.set(file, this.generation);
+    if (this.generation > 0) this.resolvedWithPacks.add(file.key);
     if (!resolved) return;
     file.reason = resolved.problem;
     file.status = resolved.problem ? 'partial' : 'indexed';

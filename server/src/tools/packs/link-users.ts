@@ -12,7 +12,8 @@ import {
   moduleOfExternal,
   modulesProvidedBy,
   modulesUsedBy,
-  namesEveryModule,
+  placesEveryCall,
+  externalModulesOf,
   needsNoImport,
   overlap,
 } from '../../packs/modules';
@@ -90,12 +91,15 @@ async function linkUsesIn(loader: Loader, offers: readonly Offer[]): Promise<voi
   /** The packs through which a module may lead to the repository, and its other versions. */
   const onTheWay = (modules: string[]): ListedPack[] =>
     [...directory.providersOf(modules)].filter((pack) => dependants.has(pack) || pack.name === ownName);
-  const leadsHere = (module: string): boolean => isProvided(module) || onTheWay([module]).length > 0;
+  const leads = new Map<string, boolean>();
+  const leadsHere = (module: string): boolean =>
+    cached(leads, module, () => isProvided(module) || onTheWay([module]).length > 0);
   const candidates = new Set<ListedPack>();
   for (const { name, isMethod, isTopLevel, callsOnly } of offers) {
     const declared = isMethod && !callsOnly ? Mark.Declared : 0;
     for (const [pack, marks] of await loader.having(name, Mark.Open | declared)) {
-      const loose = Mark.Unplaced | declared | (isTopLevel && !direct.has(pack) ? 0 : Mark.Unproved);
+      const unplaced = callsOnly && !direct.has(pack) && placesEveryCall(pack.families[0]) ? 0 : Mark.Unplaced;
+      const loose = unplaced | declared | (isTopLevel && !direct.has(pack) ? 0 : Mark.Unproved);
       const mayUse = needsNoImport(family)
         ? pack.families.includes(family)
         : (name === 'default' ? direct : dependants).has(pack) &&
@@ -112,18 +116,23 @@ async function linkUsesIn(loader: Loader, offers: readonly Offer[]): Promise<voi
   const mayUse = (file: SourceFile): boolean => {
     if ((!repos.has(file.repo) && packOf(engine.repositories, file.repo)) || !canName(file.language, family))
       return false;
-    // A repository has the edges within it already, unless a value comes back through another one.
-    if (file.repo !== repo && file.words.length > 0 && tests.some((holds) => holds(file.words))) return true;
     const { externals, hasUnproved } = sites.in(file);
-    const isWhole = (path: string): boolean => nameOfExternal(path) === 'default';
-    return hasUnproved || externals.some((path) => !isWhole(path) || isProvided(moduleOfExternal(path, file)));
+    const isPlaced = placesEveryCall(familyOfDialect(file.language));
+    const mayLeadHere = (path: string): boolean => {
+      const module = moduleOfExternal(path, file);
+      return nameOfExternal(path) === 'default' ? isProvided(module) : !isPlaced || module === '' || leadsHere(module);
+    };
+    if (hasUnproved || externals.some(mayLeadHere)) return true;
+    // Other uses leave no edge. A repository has those within it already.
+    if (file.repo === repo || file.words.length === 0 || !tests.some((holds) => holds(file.words))) return false;
+    return !isPlaced || !offers[0].callsOnly || [...externalModulesOf(engine, file)].some(leadsHere);
   };
   const keys = engine.graph.files().flatMap((file) => (mayUse(file) ? file.key : []));
   const files = (): SourceFile[] => keys.flatMap((key) => engine.graph.file(key) ?? []);
   const between = (file: SourceFile): ListedPack[] => {
     const { externals, hasUnproved } = sites.in(file);
     const modules = externals.map((path) => moduleOfExternal(path, file));
-    const isPlaced = modules.length > 0 && !hasUnproved && namesEveryModule(file);
+    const isPlaced = modules.length > 0 && !hasUnproved && placesEveryCall(familyOfDialect(file.language));
     return onTheWay([
       ...modules,
       ...(isPlaced ? [] : modulesUsedBy(engine, file)),
