@@ -55,6 +55,12 @@ await exec('clew.showContractMap');
 await (await explorer('editor')).locator('.node').first().waitFor();
 await capture('contract-map');
 
+await exec('workbench.action.closeSidebar');
+await page.setViewportSize({ width: 1280, height: 760 });
+await exec('clew.showArchitecture');
+await (await explorer('editor')).locator('.node[aria-label^="orders: topic"]').waitFor();
+await capture('architecture');
+
 await page.setViewportSize({ width: 1300, height: 680 });
 await replace(`${path.basename(demo)}/src/shipping/src/shipping_service.rs`, '"/get-quote"', '"/quote"');
 const catalogue = `${path.basename(demo)}/src/product-catalog/main.go`;
