@@ -133,6 +133,12 @@ test('it zooms down to members, keeps the users from outside, and counts the tes
   expect((await view.level('shop/libs/money/gone.ts#Money')).way).toBe('shop > money');
 });
 
+test('a file that was not indexed is counted', async () => {
+  const view = await open({ 'app/main.ts': 'export const a = 1;\n', 'app/blob.ts': '\0\0\0'.repeat(50) });
+  const { inside, notes } = await view.level();
+  expect([inside, notes]).toEqual([['file main.ts'], ['1 file that was not indexed is left out.']]);
+});
+
 test('the weakest link of a cycle and a forbidden import are marked, and a forbidden call is not', async () => {
   const view = await open({
     'app/AGENTS.md': `- The store knows no page.

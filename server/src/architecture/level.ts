@@ -119,7 +119,7 @@ export class Level {
   }
 
   private notes(): string[] {
-    const { hidden, trail } = this.scope;
+    const { hidden, skipped, trail } = this.scope;
     const packs = [...(this.sources.directory?.packs.values() ?? [])];
     const older = packs.filter(({ isNewest }) => !isNewest).length;
     const counted = (count: number, one: string, many: string): string | false =>
@@ -130,7 +130,8 @@ export class Level {
         ? 'A read-only pack, shown without its users, requests and messages.'
         : 'Users in packs are shown only at the top level.';
     return [
-      counted(hidden.length, 'test, example or generated file is', 'test, example or generated files are'),
+      counted(hidden, 'test, example or generated file is', 'test, example or generated files are'),
+      counted(skipped, 'file that was not indexed is', 'files that were not indexed are'),
       this.isWorkspace && counted(older, 'older version of a pack is', 'older versions of packs are'),
       counted(
         this.providers?.ambiguous.size ?? 0,

@@ -16,8 +16,9 @@ export interface Scope {
   outside: Holder[];
   /** The files whose sites count. Of the packs, only the one that is looked into has any. */
   files: SourceFile[];
-  /** Tests, examples and generated files in the scope that are left out. */
-  hidden: SourceFile[];
+  /** How many files of the scope are left out as tests, examples or generated code, and how many were not indexed. */
+  hidden: number;
+  skipped: number;
 }
 
 /** Whether `id` names the part or something in it. */
@@ -68,9 +69,10 @@ export function findScope(
   }
   const shown = new Set(files);
   const { id } = trail[trail.length - 1];
-  const around = id === '' ? checkouts.map(({ part }) => part.id) : [repoOf(id)];
-  const hidden = around
-    .flatMap((repo) => all.get(repo) ?? [])
-    .filter((file) => !shown.has(file) && (id === '' || file.key.startsWith(`${id}/`)));
-  return { trail, inside, outside, files, hidden };
+  const repos = new Set(id === '' ? checkouts.map(({ part }) => part.id) : [repoOf(id)]);
+  const missing = graph
+    .files()
+    .filter((file) => repos.has(file.repo) && !shown.has(file) && (id === '' || file.key.startsWith(`${id}/`)));
+  const skipped = missing.filter(({ symbols }) => symbols.length === 0).length;
+  return { trail, inside, outside, files, hidden: missing.length - skipped, skipped };
 }

@@ -49,7 +49,8 @@ export function arrowsBetween(items: Item[], { links, broken }: ArchitectureLeve
   return [...arrows.values()];
 }
 
-const isInferred = ({ kind, exact }: Pick<PartLink, 'kind' | 'exact'>): boolean => kind === 'code' && exact === 0;
+export const isInferred = ({ kind, exact }: Pick<PartLink, 'kind' | 'exact'>): boolean =>
+  kind === 'code' && exact === 0;
 const isSent = ({ kind }: Arrow): boolean => kind === 'request' || kind === 'message';
 const isMarked = ({ cycles, broken }: Arrow): boolean => cycles.length + broken.length > 0;
 

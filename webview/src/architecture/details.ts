@@ -7,7 +7,7 @@ import type {
 import type { Spot } from '../../../server/src/protocol/messages-explorer';
 import { button, html, icon, type Child } from '../dom';
 import { fileName, open, placeText } from '../view';
-import { arrowsBetween, type Arrow } from './arrows';
+import { arrowsBetween, isInferred, type Arrow } from './arrows';
 import { itemOf, type Item } from './folding';
 import { amountOf, canZoom, detailOf, faultsOf, iconOf, type Faults } from './words';
 
@@ -119,7 +119,12 @@ export class Details {
         arrows.sort((a, b) => b.count - a.count),
         (arrow) => {
           const name = item.isFold ? this.way([arrow.from, arrow.to]) : partOf(arrow).name;
-          return this.row(iconOf(partOf(arrow)), name, amountOf(arrow), arrow.id);
+          return this.row(
+            iconOf(partOf(arrow)),
+            name,
+            amountOf(arrow) + (isInferred(arrow) ? ', inferred' : ''),
+            arrow.id,
+          );
         },
       );
     };
@@ -144,9 +149,14 @@ export class Details {
 
   private arrowBody(arrow: Arrow): Child[] {
     const sites = html('div', { class: 'sites' }, html('p', { class: 'dim' }, 'Loading…'));
-    const rowOf = ({ user, used, spot, isInferred }: LinkSite): HTMLElement =>
+    const rowOf = ({ user, used, spot, ...site }: LinkSite): HTMLElement =>
       spot
-        ? spotRow('arrow-small-right', used, spot, `${isInferred ? 'inferred, ' : ''}${user ? `in ${user}, ` : ''}`)
+        ? spotRow(
+            'arrow-small-right',
+            used,
+            spot,
+            `${site.isInferred ? 'inferred, ' : ''}${user ? `in ${user}, ` : ''}`,
+          )
         : html('p', {}, `${user} → ${used}`);
     this.actions.sitesOf(arrow).then(
       ({ sites: first, count }) => {

@@ -2,6 +2,7 @@
 import { groupBy } from '../../../server/src/protocol/group-by';
 import type { ArchitectureLevel, Part } from '../../../server/src/protocol/messages-architecture';
 import { button, html, icon, type Child } from '../dom';
+import { isInferred } from './arrows';
 import { importanceIn, itemOf } from './folding';
 import type { ItemActions } from './picture';
 import { badgeOf, canZoom, detailOf, faultsOf, faultsText, groupOf, iconOf, kinds } from './words';
@@ -19,7 +20,8 @@ function onKey(event: KeyboardEvent, list: HTMLElement): void {
 
 export function partList(level: ArchitectureLevel, parts: Part[], actions: ItemActions): HTMLElement {
   const importance = importanceIn(level);
-  const [uses, users] = (['from', 'to'] as const).map((end) => groupBy(level.links, (link) => link[end]));
+  const firm = level.links.filter((link) => !isInferred(link));
+  const [uses, users] = (['from', 'to'] as const).map((end) => groupBy(firm, (link) => link[end]));
   const rowOf = (part: Part): HTMLElement => {
     const item = itemOf(part);
     const faults = faultsOf(item, level);
