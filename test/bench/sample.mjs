@@ -23,9 +23,12 @@ const lines = new Map(
   files.map((file) => [file.path, fs.readFileSync(path.join(root, file.path), 'utf8').split('\n')]),
 );
 const isCall = ({ type, kind, via, site }) =>
-  type === 'edge' && /calls|instantiates/.test(kind) && !via && lines.has(site.path);
+  type === 'edge' && /calls|instantiates/.test(kind) && via !== 'dispatch' && lines.has(site.path);
 const edges = records.filter((record) => isCall(record) && record.target && record.confidence !== 'possible');
-const bySite = new Map(edges.map((edge) => [`${edge.site.path}:${edge.site.line} ${edge.name}`, edge]));
+const withSite = (edge) => [`${edge.site.path}:${edge.site.line} ${edge.name}`, edge];
+// Only the language's own edges are sampled, but a call has its edge even if a framework supplied it.
+const bySite = new Map(edges.filter(({ via }) => !via).map(withSite));
+const byFramework = new Map(edges.filter(({ via }) => via).map(withSite));
 const declared = records.filter(
   ({ type, kind }) => type === 'symbol' && /function|method|class|struct|macro/.test(kind),
 );
@@ -54,7 +57,7 @@ function show(title, sites) {
     .sort()
     .slice(0, Number(count))) {
     const [, file, line, name] = /^(.*):(\d+) (.*)$/.exec(site);
-    const edge = bySite.get(site);
+    const edge = bySite.get(site) ?? byFramework.get(site);
     const target = edge ? `${edge.to.split('/').at(-1)}${edge.confidence === 'exact' ? '' : ' (inferred)'}` : 'no edge';
     console.log(
       `${path.basename(file)}:${line} ${name} | ${lines.get(file)[line - 1].trim().slice(0, 90)} | ${target}`,
