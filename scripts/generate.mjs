@@ -8,6 +8,19 @@ import { readJson, root } from './set-up.mjs';
 
 const marker = '<!-- The rest is written by `npm run generate` from server/src/protocol/tools. -->';
 const effects = { reads: 'Only reads.', writes: 'Adds data.', destroys: 'May change or remove data.' };
+// Descriptions are short because an agent pays for each word, so the reference points to the page that explains a tool.
+const pages = {
+  context: ['smart_context', 'repo_map'],
+  search: ['search_symbols'],
+  changes: ['change_impact'],
+  'text-search': ['search_text'],
+  indexing: ['index_status'],
+  unused: ['find_unused'],
+  contracts: ['contracts'],
+  memories: ['store_memory', 'query_memories', 'surface_memories'],
+  rules: ['rules'],
+  refactoring: ['move_symbol', 'inline_symbol', 'rename_symbol'],
+};
 
 async function loadDefinitions() {
   const contents = "export * from './json-schema'; export * from './index';";
@@ -43,7 +56,7 @@ function describeType(schema) {
   const number = (value) => value.toLocaleString('en-US');
   if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(', ');
   if (schema.type === 'array')
-    return `list${schema.maxItems ? ` of up to ${schema.maxItems}` : ''}: ${describeType(schema.items)}`;
+    return `list${schema.maxItems ? ` of up to ${number(schema.maxItems)}` : ''}: ${describeType(schema.items)}`;
   if (schema.type === 'integer' && schema.maximum < Number.MAX_SAFE_INTEGER)
     return `${number(schema.minimum)} to ${number(schema.maximum)}`;
   if (schema.type === 'string' && schema.maxLength) return `text, up to ${number(schema.maxLength)} characters`;
@@ -59,7 +72,9 @@ function describeTool({ name, description, effect, input }) {
     return `| \`${key}\`${required.includes(key) ? ' (required)' : ''} | ${describeType(schema)} | ${notes.join('. ')} |`;
   });
   const table = ['| Argument | Value | Notes |', '| --- | --- | --- |', ...rows].join('\n');
-  return `### \`${name}\`\n\n${description} ${effects[effect]}\n\n${table}`;
+  const page = Object.keys(pages).find((key) => pages[key].includes(name));
+  const more = page ? ` See [${page}.md](${page}.md).` : '';
+  return `### \`${name}\`\n\n${description} ${effects[effect]}${more}\n\n${table}`;
 }
 
 async function referenceWith(definitions) {
