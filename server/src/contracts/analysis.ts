@@ -4,7 +4,7 @@ import { compareEdges } from '../graph/graph';
 import { isCall, type Edge } from '../graph/model';
 import { cached } from '../protocol/cached';
 import type { Codebase } from '../resolve/codebase';
-import type { Count, DerivedIndex, Steps } from '../workspace/slices';
+import { Stepper, type Count, type DerivedIndex, type Steps } from '../workspace/slices';
 import { TopologyReader, type Topology } from './topology';
 import type { Detection } from './detections';
 import { noteworthyFiles } from './files';
@@ -18,7 +18,7 @@ export class ContractAnalysis implements DerivedIndex, LinkSource {
   readonly name = 'contracts';
   readonly scans: Scans;
   private readonly reader: TopologyReader;
-  private work: { version: string; steps: Steps } | undefined;
+  private readonly stepper = new Stepper((version) => this.update(version));
   private last:
     | {
         version: string;
@@ -49,15 +49,7 @@ export class ContractAnalysis implements DerivedIndex, LinkSource {
   }
 
   step(): Count | undefined {
-    if (this.report) return undefined;
-    const { version } = this;
-    const work = this.work?.version === version ? this.work : { version, steps: this.update(version) };
-    // A generator that throws is finished, so the next call must start a new one.
-    this.work = undefined;
-    const { done, value } = work.steps.next();
-    if (done) return undefined;
-    this.work = work;
-    return value;
+    return this.report ? undefined : this.stepper.step(this.version);
   }
 
   get topology(): Topology | undefined {

@@ -20,6 +20,24 @@ export interface DerivedIndex {
   step(): Count | undefined;
 }
 
+/** Holds unfinished steps between calls, for as long as the data that they work on keeps its version. */
+export class Stepper {
+  private work: { version: string; steps: Steps } | undefined;
+
+  constructor(private readonly start: (version: string) => Steps) {}
+
+  /** Takes one step, and drops what was begun for another version. Undefined once the work is finished. */
+  step(version: string): Count | undefined {
+    const work = this.work?.version === version ? this.work : { version, steps: this.start(version) };
+    // A generator that throws is finished, so the next call must start a new one.
+    this.work = undefined;
+    const { done, value } = work.steps.next();
+    if (done) return undefined;
+    this.work = work;
+    return value;
+  }
+}
+
 /** Steps that only report, until other threads have finished. */
 export function* whileRunning(work: Promise<void> | undefined, count: () => Count): Steps {
   let ending: { error?: unknown } | undefined = work ? undefined : {};

@@ -5,7 +5,7 @@ import type { Edge } from '../../graph/model';
 import { groupBy } from '../../protocol/group-by';
 import type { Codebase } from '../../resolve/codebase';
 import { messageOf } from '../../workspace/errors';
-import type { Count, DerivedIndex, Steps } from '../../workspace/slices';
+import { Stepper, type Count, type DerivedIndex, type Steps } from '../../workspace/slices';
 import type { ContractAnalysis } from '../analysis';
 import { compareFindings } from '../match';
 import { describeSite, type Contract, type ContractReport, type Finding } from '../model';
@@ -20,7 +20,7 @@ import { PayloadReader } from './sides';
 /** Compares the payloads of linked contracts. Nothing is done until that is asked for. */
 export class PayloadAnalysis implements DerivedIndex, LinkSource {
   readonly name = 'contracts';
-  private work: { version: string; steps: Steps } | undefined;
+  private readonly stepper = new Stepper((version) => this.update(version));
   private last: { version: string; report: ComparedReport; links: Edge[] } | undefined;
 
   constructor(
@@ -46,16 +46,7 @@ export class PayloadAnalysis implements DerivedIndex, LinkSource {
 
   step(): Count | undefined {
     if (this.report) return undefined;
-    const pending = this.contracts.step();
-    if (pending) return pending;
-    const { version } = this.contracts;
-    const work = this.work?.version === version ? this.work : { version, steps: this.update(version) };
-    // A generator that throws is finished, so the next call must start a new one.
-    this.work = undefined;
-    const { done, value } = work.steps.next();
-    if (done) return undefined;
-    this.work = work;
-    return value;
+    return this.contracts.step() ?? this.stepper.step(this.contracts.version);
   }
 
   private reader(): PayloadReader {
