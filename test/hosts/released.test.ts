@@ -1,4 +1,4 @@
-// `interface.json` is what the first release accepted, gave and stored. Later releases may only add to it.
+// `interface.json` is what the releases so far accepted, gave and stored. Later releases may only add to it.
 import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { contributes } from '../../package.json';
