@@ -93,6 +93,23 @@ test('nor on the map', async () => {
   expect(entries.flatMap(({ links }) => links)).toEqual([{ consumer: 'tug', provider: 'dock' }]);
 });
 
+test('the map of a lone application joins its folders, if a contract runs between two', async () => {
+  const mapOf = async (client: string) => {
+    const entries = contractEntries(
+      await reportOf(`--- port/package.json
+{ "name": "port" }
+--- port/src/server/routes/boats.js
+require('express')().get('/api/boats', list);
+--- port/${client}
+fetch('/api/boats');
+`),
+    );
+    return entries.flatMap(({ links }) => links);
+  };
+  expect(await mapOf('src/pages/list/boats.js')).toEqual([{ consumer: 'src/pages/', provider: 'src/server/' }]);
+  expect(await mapOf('src/server/routes/probe.js')).toEqual([{ consumer: 'port', provider: 'port' }]);
+});
+
 test("the hosts setting takes a service's name", async () => {
   const server = (folder: string, name: string) => `--- port/${folder}/package.json
 { "name": "${name}" }

@@ -51,6 +51,7 @@ export function callsPicture(graph: CallGraph, visit: Visit, actions: CallAction
       icon: symbolIcon(node.kind),
       group: node.service,
       remote: node.remote,
+      isMinor: node.role !== undefined,
     };
     if (!spot) {
       const detail = counted(

@@ -49,7 +49,7 @@ function serviceNode(name: string, entries: ContractEntry[], actions: MapActions
     shortLabel: name,
     detail,
     detailCut: 'end',
-    icon: remote ? 'cloud' : 'server-process',
+    icon: remote ? 'cloud' : name.endsWith('/') ? 'folder' : 'server-process',
     remote,
     description: `Service ${name}: ${remote ? 'remote, ' : ''}${detail}${findings}`,
     badge: severity ? { severity, text: `${worst}` } : undefined,

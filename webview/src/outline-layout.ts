@@ -17,6 +17,7 @@ function rowsOf(scene: Scene): SceneNode[] {
   const below = (node: SceneNode, sign: number): SceneNode[] =>
     scene.nodes
       .filter((child) => child.parent === node.id && Math.sign(child.layer ?? 0) === sign)
+      .sort((a, b) => sign * (Number(a.isMinor ?? false) - Number(b.isMinor ?? false)))
       .flatMap((child) => (sign > 0 ? [child, ...below(child, sign)] : [...below(child, sign), child]));
   return scene.nodes
     .filter((node) => node.parent === undefined)

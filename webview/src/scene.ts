@@ -46,6 +46,8 @@ export interface SceneNode {
   /** For the outline layout: steps from the root, and the node that this one hangs from. */
   layer?: number;
   parent?: string;
+  /** A test or generated code. An outline puts it farthest from its parent, since few rows are in sight. */
+  isMinor?: boolean;
   handles: Handle[];
   badge?: { severity: string; text: string };
   activate(): void;

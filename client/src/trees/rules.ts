@@ -41,7 +41,8 @@ export async function ruleRows(server: Server): Promise<Row[]> {
     const file = `${rule.repo}/${rule.path}`;
     const key = `${file} ${rule.heading}`;
     const label = withoutBackticks(rule.heading).split(' > ').at(-1) || rule.path;
-    const description = server.status.repositories.length > 1 ? file : rule.path;
+    const place = server.status.repositories.length > 1 ? file : rule.path;
+    const description = place === label ? undefined : place;
     const section = sections.get(key) ?? { key, label, description, tooltip: rule.heading, children: [] };
     sections.set(key, section);
     section.children.push(ruleRow(rule, checked.data.violations));

@@ -84,7 +84,7 @@ export interface CallGraph {
 }
 
 export interface ContractEnd {
-  /** Its name. A test, a proto file and a file that services share have none. */
+  /** Its name, or in a lone application its folder. A test, a proto file and a file that services share have none. */
   service?: string;
   spot: Spot;
   origin: string;

@@ -140,7 +140,9 @@ class Drawing {
       const services = new Set(members.map(({ symbol }) => this.serviceOf(symbol)));
       const service = services.size === 1 ? [...services][0] : undefined;
       const { remote } = marksOf(this.engine, { repo: made.repo, path: '' });
-      this.nodes.set(made.id, { ...made, service, remote, layer, parent: node.id, folded: members.length, sides: {} });
+      const roles = new Set(members.map(({ symbol }) => marksOf(this.engine, graph.fileOf(symbol)).role));
+      const marks = { service, remote, role: roles.size === 1 ? [...roles][0] : undefined };
+      this.nodes.set(made.id, { ...made, ...marks, layer, parent: node.id, folded: members.length, sides: {} });
       connect(
         made.id,
         members.flatMap(({ sites }) => sites),

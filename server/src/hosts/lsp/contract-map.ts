@@ -3,14 +3,38 @@ import { contractLabel, type ContractEnd, type ContractEntry, type Spot } from '
 
 const spotOfSite = ({ repo, path, line, at }: Site): Spot => ({ repo, path, line, at });
 /** A test is no service, though it may lie in one. */
-const serviceOf = ({ serviceName, origin }: Contract): string | undefined =>
+const ownService = ({ serviceName, origin }: Contract): string | undefined =>
   origin === 'test' ? undefined : serviceName;
+
+/**
+ * The node that each contract belongs to: its service. One application that holds both its client and its server would
+ * be a single node, so there the nodes are the first folders in which the two ends of its links differ.
+ */
+function nodeNamer({ contracts, links }: ContractReport): typeof ownService {
+  if (new Set(contracts.flatMap((one) => ownService(one) ?? [])).size !== 1) return ownService;
+  const foldersOf = ({ site }: Contract): string[] => site.path.split('/').slice(0, -1);
+  const depths = links.flatMap(({ id, consumer, provider, confidence }) => {
+    if (confidence === 'possible' || kindOfId(id) === 'env' || !ownService(consumer) || !ownService(provider))
+      return [];
+    const [from, to] = [consumer, provider].map(foldersOf);
+    const depth = from.findIndex((name, i) => name !== to[i]) + 1;
+    return depth > 0 ? depth : [];
+  });
+  if (depths.length === 0) return ownService;
+  const depth = depths.reduce((least, one) => Math.min(least, one));
+  return (one) => {
+    const folder = foldersOf(one).slice(0, depth).join('/');
+    return ownService(one) && folder ? `${folder}/` : ownService(one);
+  };
+}
 
 /** One entry for each contract id. Requests to third parties are left out: they join no two services. */
 export function contractEntries(
-  { contracts, links, findings }: ContractReport,
+  report: ContractReport,
   isRemote: (site: Site) => boolean | undefined = () => undefined,
 ): ContractEntry[] {
+  const { contracts, links, findings } = report;
+  const serviceOf = nodeNamer(report);
   const endOf = (one: Contract): ContractEnd => ({
     service: serviceOf(one),
     origin: one.origin,
