@@ -9,6 +9,7 @@ import { memoryCommands } from './commands/memories';
 import { navigationCommands } from './commands/navigation';
 import { refactoringCommands } from './commands/refactoring';
 import { trackingCommands } from './commands/tracking';
+import { manualCommands } from './commands/manual';
 import { upkeepCommands } from './commands/upkeep';
 import { Explorer } from './explorer/explorer';
 import { Reports } from './reports';
@@ -36,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     memoryCommands,
     refactoringCommands,
     upkeepCommands,
+    manualCommands,
     trackingCommands,
     catalogueCommands,
     agentCommands,

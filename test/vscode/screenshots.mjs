@@ -1,4 +1,6 @@
 // Renews the pictures in a real editor. The argument is a clone of open-telemetry/opentelemetry-demo.
+// It needs pngquant: the pictures are in the package, whose size is limited.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { actionsFor } from './support/actions.mjs';
@@ -25,7 +27,8 @@ async function capture(name) {
   await exec('notifications.clearAll');
   await page.mouse.move(0, 0);
   await page.waitForTimeout(3000);
-  await page.screenshot({ path: path.join(root, 'media', 'screenshots', `${name}.png`) });
+  const packed = execFileSync('pngquant', ['--nofs', '--strip', '-'], { input: await page.screenshot() });
+  fs.writeFileSync(path.join(root, 'media', 'screenshots', `${name}.png`), packed);
 }
 
 await exec('workbench.action.closeSidebar');

@@ -2,20 +2,24 @@ import * as vscode from 'vscode';
 import { embeddingsKeySecret } from '../settings';
 import type { Commands, Workbench } from './command';
 
-const menu: [icon: string, label: string, command: string, ...args: string[]][] = [
+const menuOf = (extensionId: string): [icon: string, label: string, command: string, ...args: string[]][] => [
   ['search', 'Search Symbols', 'clew.searchSymbols'],
   ['type-hierarchy', 'Open the Graph Explorer', 'clew.openExplorer'],
   ['info', 'Show Index Status', 'clew.showStatus'],
   ['output', 'Show Log', 'clew.showLog'],
   ['database', 'Rebuild Index', 'clew.rebuildIndex'],
   ['debug-restart', 'Restart', 'clew.restart'],
-  ['gear', 'Settings', 'workbench.action.openSettings', '@ext:clew.clew'],
+  ['book', 'Open Manual', 'clew.openManual'],
+  ['gear', 'Settings', 'workbench.action.openSettings', `@ext:${extensionId}`],
 ];
 
 export function upkeepCommands({ context, server }: Workbench): Commands {
   return {
     async showMenu() {
-      const items = menu.map(([icon, label, ...command]) => ({ label: `$(${icon}) ${label}`, command }));
+      const items = menuOf(context.extension.id).map(([icon, label, ...command]) => ({
+        label: `$(${icon}) ${label}`,
+        command,
+      }));
       const picked = await vscode.window.showQuickPick(items, { placeHolder: `Clew: ${server.status.message}` });
       if (picked) await vscode.commands.executeCommand(...picked.command);
     },

@@ -124,6 +124,32 @@ describe('Commands', () => {
     await exec('workbench.action.closePanel');
   });
 
+  it('has a page with no dead link, and a manual with its pictures', async () => {
+    const frameWith = (text) =>
+      eventually(async () => {
+        for (const frame of page.frames().slice(1))
+          if (
+            await frame
+              .getByRole('heading', { name: text, exact: true })
+              .isVisible()
+              .catch(() => false)
+          )
+            return frame;
+        throw new Error(`No page has the heading ${text}.`);
+      });
+    await exec('extension.open', 'clew.clew');
+    const own = await frameWith('For your agents');
+    assert.equal(await own.locator('img:not([src]), a:not([href])').count(), 0);
+
+    await palette('Clew: Open Manual');
+    await answer('Find a page', 'Graph explorer');
+    const manual = await frameWith('Clew in VS Code');
+    const widths = () => manual.locator('img').evaluateAll((all) => all.map(({ naturalWidth }) => naturalWidth > 0));
+    await eventually(async () => assert.deepEqual(await widths(), [true, true, true, true]));
+    await manual.getByRole('link', { name: 'setting', exact: true }).click();
+    await frameWith('Settings');
+  });
+
   it('has a walkthrough, and registers every command that it declares', async () => {
     // On a first run, the editor shows its own instead.
     await eventually(async () => {
