@@ -355,3 +355,45 @@ test("Qt's translations are not taken for TypeScript", async () => {
   expect(await problemOf('shop_de.ts', text)).toBe('');
   expect(await namesIn('shop_de.ts', text)).not.toContain('Till');
 });
+
+test('Kotlin: a raw string that ends in quotes', () =>
+  expectRead({
+    'shop/Label.kt': `object Label {
+        private const val CROP = """--crop "a=\\"b\\"""""
+        val quoted = """say "hi""""
+        fun print() {}
+        fun use() = print() // -> Label.print
+      }`,
+  }));
+
+test('Scala: a string of several lines in a lambda that a comma ends', () =>
+  expectRead({
+    'shop/Label.scala': `object Label {
+  def name(a: Int): String = ""
+  def either(one: Int => String, many: Int => String): String = ""
+  def text: String = identity(
+    either(
+      one = a =>
+        s"""|One
+            |\${name(a)}
+            |""".stripMargin,
+      many = b =>
+        name(b) // -> Label.name
+    )
+  )
+}`,
+  }));
+
+test('Swift: the empty tuple as the body of a case', () =>
+  expectRead({
+    'shop/Till.swift': `func ring() {}
+      func press(key: Int) {
+        switch key {
+        case 1:
+          ()
+        default:
+          ()
+        }
+        ring() // -> ring
+      }`,
+  }));

@@ -278,3 +278,23 @@ test.each([
 ])('%s that is really broken says where', async (path, text, line) => {
   expect(await problemOf(path, `${text}\n`)).toBe(`syntax error at line ${line}`);
 });
+
+test('Dart: void as the type argument of a call', () =>
+  expectRead({
+    'shop/lib/cart.dart': `class Page<T> { Page(int size); }
+      class Till { void ask<T>(int times) {} }
+      void open(Till till) {
+        final page = Page<void>(1); // -> Page
+        till.ask<void>(2); // -> Till.ask
+      }`,
+  }));
+
+test('Bash: expansions in the subscript of an assignment', () =>
+  expectRead({
+    'shop/stock.sh': `shelf() { :; }
+      count() {
+        sizes[$id/$key]="$1"
+        sizes[$group-$id]+=1
+        sizes[$(shelf)/$key]=2 # -> shelf
+      }`,
+  }));

@@ -9,6 +9,9 @@ import { respellings } from './respellings';
 /** Commands that run the one named after them. */
 const runners = new Set(['trap', 'run', 'time', 'exec']);
 
+/** Programs are named in lower case, with hyphens if anything. */
+const isFunctionName = /_|::|[a-z][A-Z]/;
+
 const readCommand: Rule = (node, reader) => {
   const [name, args] = [node.child('name')?.first, node.childrenIn('argument')];
   for (const child of node.children) reader.visit(child);
@@ -52,6 +55,7 @@ export const bash: Language = {
     command: readCommand,
     variable_assignment: (node, reader) => {
       const name = node.child('name');
+      reader.visit(name?.child('index'));
       reader.visit(node.child('value'));
       if (name?.type !== 'variable_name' || !/^[A-Z]/.test(name.text) || node.parent?.type === 'command') return;
       const isNew = !reader.owner.parent && childrenNamed(reader.owner, name.text).length === 0;
@@ -68,7 +72,8 @@ export const bash: Language = {
     const namesakes = ev.symbolsNamed(bash, name).filter(({ key }) => inOneRepo(key, file.path));
     if (namesakes.length === 0) return resolvedToType(external(`#${name}`));
     // A plain word is more likely a program, which some test replaces with a function.
-    const decl = use === 'call' && namesakes.length === 1 && /_|::/.test(name) ? namesakes[0].load() : undefined;
+    const decl =
+      use === 'call' && namesakes.length === 1 && isFunctionName.test(name) ? namesakes[0].load() : undefined;
     ev.markInferred();
     return (decl && resolvedToDecls([decl])) ?? resolvedToType(unknown);
   },

@@ -132,6 +132,8 @@ class Scanner {
 
   private word(closer: string): void {
     const first = this.at;
+    // The subscript of an assignment, as in `sizes[$shelf/$box]=1`.
+    if (this.take(/\w+\[(?=[^\s[\]]{1,200}\]\+?=)/y)) this.simplify(this.at, '"', /\]/y, true, '', '"]');
     while (this.at < this.text.length) {
       const [start, next] = [this.at, this.peek()];
       if (/[\s;&|<>()]/.test(next) || (next === '`' && closer === '`')) break;

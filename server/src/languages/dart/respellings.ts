@@ -43,8 +43,12 @@ function primaryConstructors(text: string): TextEdit[] {
 export const respellings: Respelling[] = [
   { when: 'inFile', edits: dotShorthands },
   { when: 'inFile', edits: primaryConstructors },
-  // `Provider.of<Cart>(context)` would pass for two comparisons, which `Cart?` cannot be part of.
-  replacing('always', /(?:\.\w{1,80}|\bon|\b(?<!class )[A-Z]\w{0,80})<\w{1,80}(?<edit>)>\((?!\))/dg, '?'),
+  // `Provider.of<Cart>(context)` would pass for two comparisons, which `Cart?` cannot be part of. `void?` is no type.
+  replacing(
+    'always',
+    /(?:\.\w{1,80}|\bon|\b(?<!class )[A-Z]\w{0,80})<(?<edit>\w{1,80})>\((?!\))/dg,
+    (type) => `${type === 'void' ? 'Void' : type}?`,
+  ),
   // Dart 3.13: `var int x` as a parameter, `this {…}` as a primary constructor's body, and `new name()`.
   replacing(
     'nearby',

@@ -24,6 +24,14 @@ const multiDollarStrings: Rewrite = (source) => {
   }
 };
 
+/** A raw string may end in quotes of its own, which the grammar takes for the closing ones. */
+const rawStringEnds: Rewrite = (source) => {
+  for (const { end } of source.pieces) {
+    const quotes = source.matchAt(/"+(?=""")/y, end)?.[0];
+    if (quotes) source.write(end, end + quotes.length, asName(quotes));
+  }
+};
+
 /** The longest guard that is looked for, not counting what is in brackets. */
 const maxGuardLength = 400;
 const endsGuard = /->|[;{})\]]|\b(?:if|else)\b|\n(?<!(?:&&|\|\|) *\r?\n)(?!\s{0,200}(?:&&|\|\||\??\.|->))/y;
@@ -75,6 +83,7 @@ export const respellings = [
     syntax,
     [
       multiDollarStrings,
+      rawStringEnds,
       whenGuards,
       ...destructuring,
       ...keywordsAsNames.map((pattern) => everywhere(pattern, asName)),

@@ -42,8 +42,10 @@ function blockEnd(source: MaskedSource, from: number): number | undefined {
   const indent = source.matchAt(/\s*\n([ \t]*)/y, from)?.[1].length ?? Infinity;
   let end = from;
   for (let left = maxBlockTokens; left > 0; left--) {
-    const [passed = '', space = '', token] = source.matchAt(/(\s*)(\w+|,(?= *\r?\n)|[^\s,]|, *)/y, end) ?? [];
-    const isOutdented = space.includes('\n') && space.length - space.lastIndexOf('\n') - 1 < indent;
+    const [passed = '', space = '', token] = source.matchAt(/(\s*)(\w+|§[§\s]*|,(?= *\r?\n)|[^\s,]|, *)/y, end) ?? [];
+    // The lines of a string are one token, as their indentation is text.
+    const isOutdented =
+      space.includes('\n') && !token?.startsWith('§') && space.length - space.lastIndexOf('\n') - 1 < indent;
     if (!token || isOutdented || ',)]}'.includes(token)) return end;
     end += passed.length;
     if ('([{'.includes(token)) end = Math.max(end, source.partnerOf(end - 1) + 1);

@@ -75,6 +75,7 @@ const afterErrors = respellingOf(
     // The empty tuple, and other types in parentheses as values.
     everywhere(/\(\)(?<=(?:[\w>]\(|: |, )\(\))(?=[,)])|\(\)(?<=(?:return|=) \(\))(?= *(?:\}|\r?\n))/g, '[]'),
     everywhere(/\(\)(?<=: \(\))(?= =)/g, 'Any'),
+    everywhere(/\(\)(?<=(?:\bdefault|\bcase [^\n]{1,200}):\s{1,200}\(\))(?= *(?:\}|\r?\n))/g, '[]'),
     bracketed(/\((?<=[:=(,] ?\()(?= *[@(A-Z])/g, (source, start, _, close) => {
       if (source.matchAt(/\.self\b/y, close + 1)) source.write(start, close + 1, '[]');
     }),
