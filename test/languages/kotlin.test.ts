@@ -107,3 +107,9 @@ private constructor(val gift: Gift, other: Priced) : Priced by other {
     open(2) // -> Till.open
   }
 }`));
+
+test('a superclass is constructed also without arguments', () =>
+  expectEdges({
+    'shop/Status.kt': `open class Status
+      class Paid : Status() // -> Status`,
+  }));

@@ -45,7 +45,7 @@ function readBases(node: SyntaxNode, decl: Decl, reader: Reader): Expr[] {
     const isClass = part.type === 'constructor_invocation';
     const type = reader.readType(isType(part) ? part : part.first);
     const args = part.ofType('value_arguments');
-    if (args?.first) reader.construct(part, reader.name(args, 'super'), readArguments(part, reader));
+    if (args) reader.construct(part, reader.name(args, 'super'), readArguments(part, reader));
     if (part.type === 'explicit_delegation') reader.visit(part.last);
     return type ? reader.mark(type, isClass || decl.kind === 'interface' ? 'extends' : 'implements') : [];
   });
