@@ -86,3 +86,24 @@ describe('C++', () => {
         LIB_END_NAMESPACE`,
     }));
 });
+
+test('a new value of a library type picks its overload, and no overload is guessed', () =>
+  expectEdges({
+    'shop/till.cpp': `void scan(QString code) {}
+      void scan(QUrl address) {}
+      template <class T> void keep(T item);
+      template <class T> void keep(T item) {}
+      struct Till {
+        template <class T> void add(T item);
+        void ring(QString text);
+        void ring(QString text) const;
+      };
+      template <class T> void Till::add(T item) {}
+      void use(QUrl known, Till till) {
+        scan(QUrl("a")); // -> scan~2
+        scan(known.host()); // -> ?scan
+        keep(known.host()); // -> keep~2
+        till.add(known.host()); // -> Till.add~2
+        till.ring(known.host()); // -> Till.ring (inferred)
+      }`,
+  }));

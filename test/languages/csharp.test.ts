@@ -125,3 +125,28 @@ describe('C#', () => {
         }`,
     }));
 });
+
+test('a parallel loop gives its items to the lambda', () =>
+  expectEdges({
+    'shop/Till.cs': `class Cart { public void Total() {} }
+      class Till {
+        async Task Close(List<Cart> carts, ParallelOptions options) {
+          Parallel.ForEach(carts, cart => cart.Total()); // -> Cart.Total
+          await Parallel.ForEachAsync(carts, async (cart, token) => cart.Total()); // -> Cart.Total
+          await Parallel.ForEachAsync(carts, options, async (cart, token) => cart.Total()); // -> Cart.Total
+        }
+      }`,
+  }));
+
+test('a new value of a library type picks its overload, and no overload is guessed', () =>
+  expectEdges({
+    'shop/Till.cs': `using System;
+      class Till {
+        void Scan(string code) {}
+        void Scan(Uri address) {}
+        void Use(Uri known) {
+          Scan(new Uri("a")); // -> Till.Scan~2
+          Scan(known.Host); // -> ?Scan
+        }
+      }`,
+  }));

@@ -26,6 +26,12 @@ class Task<T> {
   static Task<R[]> WhenAll<R>(IEnumerable<Task<R>> tasks);
 }
 class ValueTask<T> : Task<T> {}
+class Parallel {
+  static void ForEach<T>(IEnumerable<T> items, Action<T> body);
+  static void ForEach<T>(IEnumerable<T> items, Object options, Action<T> body);
+  static Task<Void> ForEachAsync<T>(IEnumerable<T> items, Func<T, Object, Object> body);
+  static Task<Void> ForEachAsync<T>(IEnumerable<T> items, Object options, Func<T, Object, Object> body);
+}
 class TaskCompletionSource<T> { Task<T> Task; }
 class Lazy<T> { T Value; } class Nullable<T> { T Value; } class ThreadLocal<T> { T Value; } class AsyncLocal<T> { T Value; }
 class WeakReference<T> { Boolean TryGetTarget(out T target); }

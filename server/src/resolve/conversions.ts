@@ -1,7 +1,7 @@
 import { Flag, has, parametersOf, type Decl } from '../facts/facts';
 import { doubtfulCost } from '../languages/kit/evaluation';
 import type { Language } from '../languages/kit/language';
-import { isDeferred, type Instance, type Type } from '../languages/kit/types';
+import { externalStep, isDeferred, type Instance, type Type } from '../languages/kit/types';
 import type { Evaluator } from './evaluator';
 
 // What it costs to pass an argument for a parameter. A subtype costs its distance in the ancestry.
@@ -47,7 +47,12 @@ export function conversionCost(ev: Evaluator, argument: Type, parameter: Type, l
     case 'function':
       return functionCost(ev, argument.overloads[0].decl, parameter, language);
     case 'external':
-      if (parameter.is === 'external' && parameter.path === argument.path) return 0;
+      // A library's types are known only by their paths, and `Url(...)` is a `Url`.
+      if (
+        parameter.is === 'external' &&
+        [parameter, externalStep(parameter, '()')].some(({ path }) => path === argument.path)
+      )
+        return 0;
       return isOutside ? Cost.outside : argument.open || language.structuralTypes ? Cost.structural : Infinity;
     case 'tuple':
       return parameter.is === 'tuple' ? Cost.null : isOutside ? Cost.outside : Infinity;

@@ -1,7 +1,7 @@
 import { Flag, has, parametersOf, type Decl, type Expr } from '../facts/facts';
 import { languageNamed } from '../languages';
 import { doubtfulCost } from '../languages/kit/evaluation';
-import { substitute, unknown, type Signature, type Type } from '../languages/kit/types';
+import { sameType, substitute, unknown, type Signature, type Type } from '../languages/kit/types';
 import { asStatic } from './annotations';
 import type { Evaluator } from './evaluator';
 
@@ -100,11 +100,13 @@ export function chooseOverload(ev: Evaluator, signatures: readonly Signature[], 
     possible[0] ?? candidates[0],
   );
   // An override has the parameters of what it overrides, so it does not make the choice ambiguous.
-  const isAmbiguous = possible.some(
+  const rivals = possible.filter(
     (other) => other !== best && !(other.signature.decl.parent !== best.signature.decl.parent && fits(other, best)),
   );
-  if (best.cost === Infinity || (best.isDoubtful && isAmbiguous)) ev.markInferred();
-  return best.signature;
+  if (best.cost === Infinity || (best.isDoubtful && rivals.length > 0)) ev.markInferred();
+  const isTied = ({ cost, types }: Candidate): boolean =>
+    cost === best.cost && types.some((type, i) => !sameType(type, best.types[i]));
+  return best.isDoubtful && rivals.some(isTied) ? { ...best.signature, isGuess: true } : best.signature;
 }
 
 function rated(ev: Evaluator, signature: Signature, call: Expr): Candidate {

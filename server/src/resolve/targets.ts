@@ -50,7 +50,9 @@ export function targetOf(ev: Evaluator, site: Expr, found: Resolution): Decl | u
   const { overloads, labelsNameFunctions } = ev.languageOf(site.owner.file);
   if (call && labelsNameFunctions && isCallable(first.kind) && !ev.overloadOf(call)) return undefined;
   if (call && overloads && (members.length > 1 || isTypeDecl(first))) {
-    const chosen = ev.overloadOf(call)?.decl;
+    const { decl: chosen, isGuess } = ev.overloadOf(call) ?? {};
+    // The site stays possible for each overload. That of a constructor is at least a use of its type.
+    if (isGuess && chosen?.kind !== 'constructor') return undefined;
     const isMeant = chosen && (chosen.kind === 'constructor' || members.some(({ decl }) => decl === chosen));
     if (isMeant && !has(chosen, Flag.Hidden)) return chosen;
   }

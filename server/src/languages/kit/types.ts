@@ -63,6 +63,8 @@ export interface Resolution {
 /** One overload as a call uses it. */
 export interface Signature extends Member {
   receiver?: Type;
+  /** Another overload fits as well, for all that is known of the arguments. */
+  isGuess?: boolean;
 }
 
 export const unknown: Type = { is: 'unknown' };
