@@ -129,3 +129,95 @@ test('Bash: sourced files, and programs that a test replaces', () =>
       git status # -> ?git
       ls # -> none`,
   }));
+
+test('Bash: a name in camel case is a function, also where its file is sourced by another', () =>
+  expectEdges({
+    'shop/lib/helpers.sh': 'addShelf() { :; }\nrestock() { :; }\nopenTill() { :; }',
+    'shop/lib/other.sh': 'openTill() { :; }',
+    'shop/modules/fruit.sh': `addShelf fruit # -> addShelf (inferred)
+      restock # -> ?restock
+      openTill # -> ?openTill`,
+  }));
+
+test('Swift: a new value of a library type picks the overload for that type, and no overload is guessed', () =>
+  expectEdges({
+    'shop/Till.swift': `func scan(_ value: String?) {}
+      func scan(_ value: NSImage) {}
+      func scan(_ value: URL) {}
+      func use(image: NSImage) {
+        let url = URL(fileURLWithPath: "/a")
+        scan(url) // -> scan~3
+        scan(NSImage(named: "a")!) // -> scan~2
+        scan(image) // -> scan~2
+        scan("a") // -> scan
+        scan(url.standardized) // -> ?scan
+      }`,
+  }));
+
+test('PHP: @property gives its type to a property that is not declared', () =>
+  expectEdges({
+    'shop/Services.php': `<?php namespace App;
+      class Cart { function total() {} }
+      class Till { function total() {} }
+      /**
+       * @property Cart $cart The open one.
+       * @property-read Till[] $tills
+       * @property Cart $declared
+       */
+      class Services { public Till $declared; }
+      class MoreServices extends Services {}`,
+    'shop/use.php': `<?php namespace App;
+      function close(MoreServices $services) {
+        $services->cart->total(); // -> Cart.total
+        $services->tills[0]->total(); // -> Till.total
+        $services->declared->total(); // -> Till.total
+        $services->other->total(); // -> ?total
+      }`,
+  }));
+
+test('Ruby: described_class is the innermost class that is described', () =>
+  expectEdges({
+    'shop/lib/cart.rb': 'class Cart\n def self.open; end\n def total; end\nend\nclass Till\n def self.open; end\nend',
+    'shop/spec/cart_spec.rb': `RSpec.describe Cart do
+        describe "#total" do
+          it "adds" do
+            described_class.open # -> Cart.open
+            cart = described_class.new # -> Cart
+            cart.total # -> Cart.total (inferred)
+          end
+        end
+        describe Till do
+          it { described_class.open } # -> ?it, Till.open
+        end
+      end
+      RSpec.shared_examples "a store" do
+        described_class.open # -> ?open
+      end`,
+  }));
+
+test('Ruby: helpers that RSpec is configured to include, by the type of the spec', () =>
+  expectEdges({
+    'shop/spec/support/helpers.rb': `module Requests\n def log_in; end\nend
+      module Pages\n def log_in; end\nend
+      module Carts\n def fill_cart; end\nend
+      module Slow\n def wait; end\nend
+      RSpec.configure do |config|
+        config.include Carts
+        config.include Requests, type: :request
+        config.include(Pages, type: :system)
+        config.include Slow, :slow
+      end`,
+    'shop/spec/requests/cart_spec.rb': `RSpec.describe "carts" do
+        it "fills" do
+          log_in # -> Requests.log_in (inferred)
+          fill_cart # -> Carts.fill_cart (inferred)
+          wait # -> ?wait
+        end
+        context "in a browser", type: :system do
+          log_in # -> Pages.log_in (inferred)
+        end
+      end
+      fill_cart # -> ?fill_cart`,
+    'shop/spec/models/cart_spec.rb': 'describe "carts" do\n log_in # -> ?log_in\nend',
+    'other/spec/cart_spec.rb': 'describe "carts" do\n fill_cart # -> ?fill_cart\nend',
+  }));

@@ -3,6 +3,7 @@ import type { Reader, Rule, Rules } from '../kit/reader';
 import { each } from '../kit/rules';
 import type { SyntaxNode } from '../kit/syntax-node';
 import { declareMagicMethods } from './magic-methods';
+import { declareMagicProperties } from './magic-properties';
 import { readName, readNamespace, readUse } from './names';
 import { bestType, documentedType } from './types';
 
@@ -32,6 +33,7 @@ export function readType(reader: Reader, kind: DeclKind, node: SyntaxNode): Decl
   reader.within(decl, () => {
     decl.decorators = readAttributes(reader, node);
     declareMagicMethods(reader, decl, node);
+    declareMagicProperties(reader, decl, node);
     // A trait's methods come before inherited ones.
     const traits = body?.allOfType('use_declaration').flatMap((list) => readBases(reader, list, 'extends')) ?? [];
     const inherited = readBases(reader, node.ofType('base_clause'), 'extends');

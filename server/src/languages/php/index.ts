@@ -8,6 +8,7 @@ import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { libraries } from './installed';
 import { magicMethod } from './magic-methods';
+import { typeOfMagicProperty } from './magic-properties';
 import { respellings } from './respellings';
 
 /** `$a->b`, `A::$b` or `A::B`, which never means a method of that name. */
@@ -55,6 +56,7 @@ export const php: Language = {
   // The prelude cannot write a type parameter in PHP, so the class stands for its own items.
   typeParametersOf: (decl, ev) => (ev.isStandard(decl) && decl.name === '__Array' ? [decl] : undefined),
   typeOf(expr, ev) {
+    if (isProperty(expr)) return typeOfMagicProperty(expr, ev);
     // Containers give an instance of the class that they are asked for.
     const asked =
       expr.kind === 'call' && /^(app|resolve|make|makeWith|get)$/.test(expr.target?.name ?? '')

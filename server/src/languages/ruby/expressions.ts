@@ -6,6 +6,7 @@ import { binary, collection, conditional, each, firstChild, lastChild, leaf, lit
 import type { SyntaxNode } from '../kit/syntax-node';
 import { enclosingType } from './definitions';
 import { continuesBody, declareWithBlock, noteMacro } from './macros';
+import { describedClass, noteInclude } from './rspec';
 
 const isVariable = (reader: Reader, name: string): boolean => {
   const decl =
@@ -38,7 +39,9 @@ const readCall: Rule = (node, reader) => {
   }
   const target = receiver && reader.read(receiver);
   const named = (): Expr => (method?.type === 'super' ? readSuper(reader, method) : reader.name(method ?? node));
-  const isNew = name === 'new' && (!target || target.kind === 'this' || /^[A-Z]/.test(target.name));
+  const isNew =
+    name === 'new' &&
+    (!target || target.kind === 'this' || /^[A-Z]/.test(target.name) || target.name === describedClass);
   const callee = isNew
     ? (target ?? reader.expr('this', node))
     : target && method
@@ -53,6 +56,7 @@ const readCall: Rule = (node, reader) => {
   }
   const call = isNew ? reader.construct(node, callee, args) : reader.call(node, callee, args);
   if (!receiver) noteMacro(reader, name, nodes, call, made);
+  else if (name === 'include') noteInclude(reader, node, call);
   return call;
 };
 
@@ -132,6 +136,8 @@ const readStatements: Rule = (node, reader) => {
 export const expressionRules: Rules = {
   identifier: (node, reader) => {
     if (isVariable(reader, node.text)) return reader.mark(reader.name(node), 'none');
+    // It stands for a constant, unless the spec defines its own.
+    if (node.text === describedClass && !reader.scope.visible(node.text)) return reader.name(node);
     // A block's parameters when it names none.
     if (reader.owner.name === '' && reader.owner.parent && /^(it|_\d)$/.test(node.text)) return undefined;
     return node.text === 'new'

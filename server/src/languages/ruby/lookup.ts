@@ -14,6 +14,7 @@ import {
 } from '../kit/types';
 import { enclosingType } from './definitions';
 import { AssociationFlag } from './macros';
+import { describedClass, includedHelper, resolveDescribedClass } from './rspec';
 
 // Constants are found by their qualified names, as Rails loads them; methods on `self` and then at the top level.
 
@@ -96,6 +97,7 @@ export function resolve(site: Expr, ev: Evaluation): Resolution | undefined {
     );
   }
   if (kind !== 'name' || site.decl || site.use === 'none') return undefined;
+  if (name === describedClass && site.use !== 'call') return resolveDescribedClass(site, ev) ?? resolvedToType(unknown);
   if (site.use !== 'call') return resolveConstant(site, ev);
   const self = selfIn(owner, ev);
   const isOnClass = self.is !== 'variable';
@@ -103,6 +105,8 @@ export function resolve(site: Expr, ev: Evaluation): Resolution | undefined {
   // A block may be run with another object as `self`.
   if (owner.name === '' && isCallable(owner.kind) && isOnClass) ev.markInferred();
   if (onSelf && !onSelf.assumed) return onSelf;
+  const helper = includedHelper(site, ev);
+  if (helper) return helper;
   const global = constantIn('', name, owner.file, ev);
   if (global && global.members[0].decl.file !== owner.file) ev.markInferred();
   // A view's `self` is its renderer, whose helpers come first.
