@@ -73,3 +73,19 @@ object Use {
       'shop/Till.java': 'package shop;\npublic class Till { public int total() { return 0; } }',
     },
   ));
+
+test('implicit classes of tuples are told apart by their parts', () =>
+  expectEdges({
+    'shop/Syntax.scala': `class Shelf
+class Box
+object Syntax {
+  implicit class OfShelf(self: (Shelf, Box)) { def label: String = "" }
+  implicit class OfBoxes(self: (Box, Box)) { def label: String = "" }
+  implicit class OfThree(self: (Shelf, Box, Box)) { def label: String = "" }
+  def use(shelf: Shelf, box: Box) = {
+    (shelf, box).label // -> Syntax.OfShelf.label (inferred)
+    val boxes = (box, box)
+    boxes.label // -> Syntax.OfBoxes.label (inferred)
+  }
+}`,
+  }));

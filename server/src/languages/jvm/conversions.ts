@@ -63,7 +63,10 @@ export function fit(given: Type, wanted: Type, passing: Passing, depth = 0): num
     case 'function':
       return functionFit(given.overloads[0].decl, wanted, evaluation);
     case 'tuple':
-      return wanted.is === 'tuple' ? Fit.yes : Fit.unlikely;
+      if (wanted.is !== 'tuple') return Fit.unlikely;
+      return given.of.length === wanted.of.length && given.of.every((part, i) => deeper(part, wanted.of[i]) > Fit.no)
+        ? Fit.yes
+        : Fit.no;
     default:
       return Fit.maybe;
   }
