@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { alarmsOf, linksOf, reportOf } from './support';
+import { alarmsOf, expectContracts, linksOf, reportOf } from './support';
 
 const deployment = `--- port/compose.yaml
 services:
@@ -120,3 +120,53 @@ test('an address that is left to its default gets a note, so that a comparison s
   const { findings } = await reportOf(`${deployment}--- port/dock/a.js\nuse(process.env.TIDE_URL ?? 'x');\n`);
   expect(findings.filter(({ id }) => id === 'env::TIDE_URL').map(({ severity }) => severity)).toEqual(['info']);
 });
+
+test('an object that is only called config does not read the environment', () =>
+  expectContracts(`
+--- port/app.py
+import os
+from flask import Flask, current_app
+app = Flask(__name__)
+app.config["TIDE_URL"] = os.environ["TIDE_URL"] # consumes env::TIDE_URL
+app.config.get("SECRET_KEY")
+class Harbour(Flask):
+    def size(self):
+        return self.config.get("MAX_SIZE") or current_app.config.get("MIN_SIZE")
+def moor(config, configuration):
+    return config.get("BERTH"), configuration["QUAY"]
+--- port/a.js
+const config = require('config');
+use(config.get('DEPTH'), process.env.DRAFT); // consumes env::DRAFT
+--- port/a.php
+<?php
+$a = config('BEAM') . env('KEEL'); // consumes env::KEEL
+`));
+
+test('a library that lays the environment over its configuration reads it', () =>
+  expectContracts(`
+--- port/a.ts
+import { ConfigService } from '@nestjs/config';
+export class Dock {
+  constructor(private config: ConfigService) {}
+  size() { return this.config.get('NEST'); } // consumes env::NEST
+}
+export const options = { inject: [ConfigService], useFactory: (config) => config.getOrThrow('MADE') }; // consumes env::MADE
+--- port/a.py
+from decouple import config
+a = config("DECOUPLE") # consumes env::DECOUPLE
+--- port/b.py
+from starlette.config import Config
+config = Config(".env")
+a = config("STARLETTE") # consumes env::STARLETTE
+--- port/a.go
+package main
+import ("os"; "github.com/spf13/viper")
+func main() {
+	config := viper.New()
+	use(os.Getenv("GO"), viper.GetString("VIPER"), config.GetInt("OWN")) // consumes env::GO; env::VIPER; env::OWN
+}
+--- port/A.cs
+class A(IConfiguration config, WebApplicationBuilder builder) {
+  string F() => builder.Configuration["INDEXED"] + config.GetValue<string>("TYPED"); // consumes env::INDEXED; env::TYPED
+}
+`));

@@ -34,7 +34,7 @@ const environmentReader =
 const environmentObject =
   /(^|\.)((process|Bun|meta|\?|sys)\.env|environ|\$?_ENV|ENV|(Platform|processInfo)\.environment)$/;
 const settingReader =
-  /(config(uration)?(service)?|settings|env(ironment)?|viper)\.(get|getOrThrow|getProperty|getRequiredProperty|GetString|getString|GetValue|GetRequiredValue)$|^(env|config)$/i;
+  /(config(uration)?(service)?|settings|env(ironment)?|viper)\.(get|getOrThrow|getProperty|getRequiredProperty|GetString|getString|GetValue|GetRequiredValue)$|^env$/i;
 const settingsObject = /(^|\.)_?(config|configuration)$/i;
 
 /** The expression that names the environment variable which this one reads. */
@@ -56,10 +56,12 @@ const isEnvironment = (expr: Expr | undefined): boolean =>
 
 /** The value of an expression that reads the environment or the configuration, with its default. */
 function settingRead(values: Values, expr: Expr, frame: Frame | undefined): Value[] | undefined {
+  const callee = expr.kind === 'call' ? writtenName(calleeOf(expr)) : '';
+  // With a capital it is a class, as in Starlette's `Config(".env")`.
   const readsSettings =
     expr.kind === 'index'
       ? settingsObject.test(writtenName(expr.target))
-      : expr.kind === 'call' && settingReader.test(writtenName(calleeOf(expr)));
+      : callee === 'config' || settingReader.test(callee);
   const key = environmentKeyOf(expr) ?? (readsSettings ? expr.args[0] : undefined);
   if (!key) return undefined;
   const names = key === expr ? [expr.name] : values.strings(key, frame);

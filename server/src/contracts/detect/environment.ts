@@ -1,6 +1,6 @@
 import { lastName, type Decl, type Expr } from '../../facts/facts';
 import { spell, textOf, type Text } from '../../resolve/values/model';
-import { writtenName } from '../../resolve/values/usage';
+import { calleeOf, writtenName } from '../../resolve/values/usage';
 import type { Detection, Located } from '../detections';
 import { namedId } from '../model';
 import { Call } from './call';
@@ -10,7 +10,10 @@ import type { Detector, Scan } from './scan';
 
 const variableName = /^[A-Z][A-Z\d_]*$/;
 /** Readers of layered configuration, which stand for the environment when the key is written as a variable is. */
-const configReader = /^(env(\.(str|int|bool|list))?|config)$|(config(Service)?|viper)\.(get|getOrThrow|Get\w*)$/i;
+const layeredReader = /^env(\.(str|int|bool|list))?$|(configService|viper)\.get\w*$/i;
+/** Any map may be called `config`, as Flask's is, so such a reader counts only if it is from one of these libraries. */
+const configReader = /^config$|config\.get\w*$/i;
+const layeredLibrary = /@nestjs\/config|spf13\/viper|\bdecouple\b|\bstarlette[.#]config\b|\bIConfiguration/;
 const throwingReader = /environ$|ENV\.fetch$|fetch_env!$|sys\.env$/;
 /** Those that a programmer chooses in order to allow for no value. */
 const lenientReader = /([gG]etenv|get_env|\.get)$/;
@@ -19,7 +22,7 @@ const buildConfig = /(\.conf(ig)?|\/webpack\.\w+)\.[cm]?[jt]s$/;
 
 export const environment: Detector = {
   kind: 'env',
-  libraries: /[#.](Getenv|LookupEnv|getenv|GetEnvironmentVariable)$|env\.var/,
+  libraries: /[#.](Getenv|LookupEnv|getenv|GetEnvironmentVariable)$|env\.var|^(decouple|starlette[.#]config)\b/,
   prefilter:
     /(process|Bun|meta|Deno|sys)\.env\b|\benviron\b|[gGsS]etenv|putenv|put_env|env::set_var|LookupEnv|\bENV[[.]|\$_ENV|[GS]etEnvironmentVariable|env::var|get_env|\benv\(["']|BaseSettings|[cC]onfigService|@Value\(|Configuration\["/,
   paths: buildConfig,
@@ -59,13 +62,18 @@ function readIn(scan: Scan, expr: Expr, fallbacks: Fallbacks): Detection[] {
   if (key === expr) return fallbacks.isQuoted(expr) ? [] : read(textOf(expr.name));
   if (key) return scan.acrossCallers(expr, () => scan.values.texts(key).flatMap(read), true);
   const [first] = expr.args;
-  const isLayered =
-    expr.kind === 'call'
-      ? configReader.test(writtenName(expr.target))
-      : expr.kind === 'index' && /Configuration$/i.test(lastName(expr));
-  return isLayered && first?.kind === 'string' && variableName.test(first.name)
+  return first?.kind === 'string' && variableName.test(first.name) && isLayered(scan, expr)
     ? scan.named('env', 'consumer', [textOf(first.name)], expr, { isOptional: true })
     : [];
+}
+
+function isLayered(scan: Scan, expr: Expr): boolean {
+  if (expr.kind === 'index') return scan.facts.dialect === 'csharp' && /Configuration$/i.test(lastName(expr));
+  const written = expr.kind === 'call' ? writtenName(calleeOf(expr)) : '';
+  if (layeredReader.test(written)) return true;
+  if (!configReader.test(written)) return false;
+  const call = new Call(scan, expr);
+  return call.isUntraced ? scan.imports(layeredLibrary) : layeredLibrary.test(call.path);
 }
 
 const setting = (name: string, located: Located): Detection[] =>
