@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { contractsOf } from '../../server/src/tools/contracts/service';
 import { openWorkspace } from '../support/workspace';
-import { expectContracts, filesOf } from './support';
+import { alarmsOf, expectContracts, filesOf, reportOf } from './support';
 
 // Routes whose whole path is put together from several places.
 
@@ -441,3 +441,158 @@ fn main() {
     rocket::build().mount([base(), "/api"].concat(), all()).mount("/log", routes![write]);
 }
 `));
+
+test('Starlette: lists of routes, under mounts and across files', () =>
+  expectContracts(`
+--- port/app.py
+from starlette.applications import Starlette
+from starlette.endpoints import HTTPEndpoint
+from starlette.routing import Mount, Route, Router, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from ariadne.asgi import GraphQL
+import boats
+async def show(request): ...
+class Tide(HTTPEndpoint):
+    async def get(self, request): ...
+    async def put(self, request): ...
+admin = Starlette(routes=[Route("/users", show)]) # provides GET /admin/users
+admin.add_route("/keys", show) # provides GET /admin/keys
+routes = [
+    Route("/", endpoint=show), # provides GET /
+    Route(path="/moor", endpoint=show, methods=["POST", "DELETE"]), # provides POST /moor; DELETE /moor
+    Route("/tide", Tide), # provides GET /tide; PUT /tide
+    Route("/graphql", GraphQL(schema)), # provides ANY /graphql
+    WebSocketRoute("/live", show), # provides GET /live
+    Mount("/api", routes=[
+        Mount("/boats", routes=boats.routes),
+        Mount("/crews", routes=boats.crew_routes()),
+        Mount("/quays", Router([Route("/{id:int}", show)])), # provides GET /api/quays/{id}
+    ]),
+    Mount("/admin", app=admin),
+    Mount("/static", app=StaticFiles(directory="files")),
+]
+app = Starlette(debug=True, routes=routes)
+--- port/boats.py
+from starlette import routing
+from starlette.routing import Route
+async def show(request): ...
+routes = [routing.Route("/{name}/{rest:path}", show)] # provides GET /api/boats/{name}/*
+def crew_routes():
+    return [Route("/", show)] # provides GET /api/crews
+--- port/chart.py
+from starlette.requests import Request
+from navigation import Route
+Route("/north", lambda request: 1)
+`));
+
+test('Starlette: lists that are put together', () =>
+  expectContracts(`
+--- port/app.py
+from starlette.applications import Starlette
+from starlette.routing import Mount, Route
+async def show(request): ...
+a = [Route("/a", show)] # provides GET /sum/a
+b = [Route("/b", show)] # provides GET /sum/b
+c = [Route("/c", show)] # provides GET /spread/c
+d = [Route("/d", show)] # provides GET /grown/d
+d.append(Route("/e", show)) # provides GET /grown/e
+d.extend([Route("/f", show)]) # provides GET /grown/f
+# A known gap: the facts do not say which list this is added to, so the prefix is lost.
+d += [Route("/g", show)] # provides GET /g
+def made():
+    routes = []
+    routes.append(Route("/h", show)) # provides GET /made/h
+    return routes
+app = Starlette(routes=[Mount("/made", routes=made()), Mount("/sum", routes=a + b), Mount("/spread", routes=[*c]), Mount("/grown", routes=d)])
+`));
+
+test('Vert.x: routes and sub-routers, but no filters, contexts or clients', () =>
+  expectContracts(`
+--- port/Server.java
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
+import io.vertx.ext.web.handler.StaticHandler;
+class Server {
+  void start() {
+    Router router = Router.router(vertx);
+    router.route().handler(BodyHandler.create());
+    router.post("/api/*").handler(BodyHandler.create());
+    router.route("/api/*").handler(this::show);
+    router.get("/broken").failureHandler(this::show);
+    router.get("/health").handler(ctx -> ctx.put("/key", ctx.get("/other"))); // provides GET /health
+    router.post("/moor").consumes("*/json").handler(BodyHandler.create()).blockingHandler(this::show); // provides POST /moor
+    router.route(HttpMethod.PUT, "/tides/:day").handler(this::show); // provides PUT /tides/{day}
+    router.route().path("/quays").method(HttpMethod.GET).method(HttpMethod.POST).respond(this::show); // provides GET /quays; POST /quays
+    router.route("/echo").handler(this::show); // provides ANY /echo
+    router.route("/assets/*").handler(StaticHandler.create()); // provides ANY /assets/*
+    Router api = Router.router(vertx);
+    api.mountSubRouter("/boats", new Boats().routes());
+    crews(api);
+    router.route("/api/*").subRouter(api);
+  }
+  void crews(Router router) {
+    router.delete("/crews/:id").handler(this::show); // provides DELETE /api/crews/{id}
+  }
+  void show(RoutingContext context) { context.session().put("/key", this); }
+}
+--- port/Boats.java
+import io.vertx.ext.web.Router;
+class Boats {
+  Router routes() {
+    Router boats = Router.router(vertx);
+    boats.get("/:id").handler(ctx -> ctx.end()); // provides GET /api/boats/{id}
+    return boats;
+  }
+}
+--- tug/Main.kt
+import io.vertx.ext.web.Router
+fun main() {
+  val router = Router.router(vertx)
+  val tugs = Router.router(vertx)
+  tugs.get("/:id").handler { it.end() } // provides GET /tugs/{id}
+  router.route("/tugs/*").subRouter(tugs)
+}
+`));
+
+test('Poem: routes and nested routers', () =>
+  expectContracts(String.raw`
+--- port/Cargo.toml
+[package]
+name = "port"
+--- port/src/main.rs
+use poem::{endpoint::StaticFilesEndpoint, get, handler, middleware::Tracing, post, EndpointExt, Route};
+#[handler]
+fn show() {}
+fn boats() -> Route {
+    Route::new()
+        .at("/", get(show).post(show)) // provides GET /api/boats; POST /api/boats
+        .at("/:id<\\d+>", get(show).with(Tracing)) // provides GET /api/boats/{id}
+}
+fn main() {
+    let api = Route::new().nest("/boats", boats().with(Tracing)).at("/moor", post(show)); // provides POST /api/moor
+    let app = Route::new()
+        .at("/echo", show) // provides ANY /echo
+        .at("/charts/*path", poem::get(show)) // provides GET /charts/*
+        .at("/tides/<\\d+>", get(show)) // provides GET /tides/{}
+        .nest("/api", api)
+        .nest("/files", StaticFilesEndpoint::new("files"))
+        .nest_no_strip("/old", Route::new().at("/old/quays", get(show))); // provides GET /old/quays
+}
+`));
+
+test.each([
+  [
+    'a.py',
+    'from starlette.routing import Mount, Route\nfrom starlette.staticfiles import StaticFiles\nroutes = [Route("/boats", show), Mount("/files", app=StaticFiles())]',
+  ],
+  [
+    'src/main.rs',
+    'use poem::{endpoint::StaticFilesEndpoint, get, Route};\nfn main() { Route::new().at("/boats", get(show)).nest("/files", StaticFilesEndpoint::new("a")); }',
+  ],
+])('the static mount of %s serves what is below it', async (name, code) => {
+  const client = "fetch('http://dock/boats');\nfetch('http://dock/files/a/b');\nfetch('http://dock/tides');";
+  const report = await reportOf(`--- dock/Dockerfile\n--- dock/${name}\n${code}\n--- web/a.js\n${client}\n`);
+  expect(alarmsOf(report)).toEqual(['error orphan-consumer web/a.js:3 GET /tides']);
+});

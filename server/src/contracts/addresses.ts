@@ -28,9 +28,9 @@ export function canonicalRoutes(written: string): string[] {
     .replace(/\{(\w+)\s*[:=<](?:[^{}]|\{[^{}]*\})*?(\??)\}/g, '{$1$2}')
     .replace(/<(?:\w+:)?(\w+)>|\[(\w+)\](?![+*])/g, '{$1$2}')
     .replace(/\{\/:(\w+)\}/g, '/{$1?}')
-    .replace(/(^|[/.~@-]):(\w+)(?:\([^()]*\)|\{[^{}]*\})?(\??)/g, '$1{$2$3}')
+    .replace(/(^|[/.~@-]):(\w+)(?:\([^()]*\)|\{[^{}]*\}|<[^<>]*>)?(\??)/g, '$1{$2$3}')
     .replace(/\(\.[*+]\)|\*+\w*/g, (wildcard, at: number, whole: string) => (whole[at - 1] === ']' ? wildcard : '*'))
-    .replace(/\([^()]*[\\[][^()]*\)/g, '{}')
+    .replace(/\([^()]*[\\[][^()]*\)|(?<=\/)<[^<>\\[]*[\\[][^<>]*>/g, '{}')
     .replace(/\{\$\}|(^|\/)\^|\/\?|\$$|\\(?=[./-])/g, '$1');
   const segments = segmentsOf(path.replace(/\?(?!\}).*/s, ''));
   // A star before the end stands for one segment.

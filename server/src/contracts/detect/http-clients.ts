@@ -30,6 +30,8 @@ const notClient =
   /\b(headers?|params|cookies|data|json\(\)|defaults|interceptors|callback\d|\w*Headers|Content|Query|environment|body)\b|\b(get|post|put|delete|send|request)\w*\(\)\.(?!uri|url)/i;
 /** Globals, containers and hooks, whose paths do not say what they give. */
 const mayHandOutClient = /^#\w|inject|use[A-Z]/;
+/** Vert.x declares a route by a call with a verb's name and only a path, and its context is a map. */
+const serverSide = /^#io\.vertx\b.*\.(Router|RoutingContext)\b/;
 
 const verbCall =
   /^(get|post|put|patch|delete|del|head|options)(For(Object|Entity|Location)|(FromJson|AsJson|String|Stream|ByteArray)?Async|_?Form|_?JSON|_response)?$/i;
@@ -48,6 +50,7 @@ export const httpClients: Detector = {
     const written = lastName(call.expr);
     if (written === 'clone') return interceptedBase(call);
     if (written === 'query' || written === 'mutation') return queryEndpoint(call);
+    if (verbCall.test(written) && serverSide.test(call.scan.libraryCalledBy(call.expr) ?? '')) return [];
     const request = certainRequest(call, written);
     if (request) return requestsOf(call, request, baseOf(call));
     const doubtful = doubtfulRequest(call);

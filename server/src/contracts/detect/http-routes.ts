@@ -97,7 +97,7 @@ function readCall(call: Call, router: Outside): Detection[] {
 function routesOf(call: Call, router: Outside, declared: Declared[], hasSubtrees: boolean): Detection[] {
   const { scan } = call;
   const view = viewOf(scan, router);
-  return declared.flatMap(({ methods, paths, handler }) =>
+  return declared.flatMap(({ methods, paths, handler, router: id = view.id }) =>
     paths
       .flatMap((text) => withSegmentsFilled(scan, text))
       .flatMap((text): Detection[] => {
@@ -115,7 +115,7 @@ function routesOf(call: Call, router: Outside, declared: Declared[], hasSubtrees
             const route = {
               method,
               path: `${view.prefix}/${one}`,
-              router: view.id || applicationRouter(scan.service),
+              router: id || applicationRouter(scan.service),
               ownPrefix: view.ownPrefix,
               name: call.decorated && (call.strings(undefined, 'name', 'endpoint')[0] ?? call.decorated.name),
             };

@@ -7,7 +7,7 @@ import type { Detection, Mount } from '../detections';
 import { Call } from './call';
 import { routeSourcesAmong } from './http-attributes';
 import { builtInRoutes } from './http-built-ins';
-import { openMountAt, prefixIn, routePath, routerId, routeTexts, viewOf } from './routers';
+import { openMountAt, prefixIn, routePath, routerId, routerMadeBy, routeTexts, viewOf } from './routers';
 import { declId } from './scan';
 
 // The ways in which a call puts one router under another. A shape gives nothing for a call of another form.
@@ -131,7 +131,8 @@ function routersIn(
 const isOnlyTyped = (router: Outside): boolean =>
   routerId(router.name === 'routes' && router.call && router.previous ? router.previous : router) === undefined;
 
-const notRouter = /^net\/http#Handler|^express#(default\.)?(static|json|urlencoded)|\/middleware#|staticfiles/;
+const notRouter =
+  /^net\/http#Handler|^express#(default\.)?(static|json|urlencoded)|\/middleware#|staticfiles|^poem\b.*Files?Endpoint/;
 const handlerType = /^(Handler|Router|Mux|ServeMux|Engine|Echo)$/;
 
 /** The handlers that one of Go's passes its requests to: a struct's fields, or what its middleware was given. */
@@ -177,3 +178,55 @@ export const mountedLists: MountShape = (call, router) => {
     prefix,
   }));
 };
+
+/** Vert.x's `route("/boats/*").subRouter(boats)`. The star is no part of the prefix. */
+export const subRouter: MountShape = (call, router, libraries) =>
+  childRouters()(call, router, libraries).map((found) =>
+    found.type === 'mount' || found.type === 'open' ? { ...found, prefix: found.prefix.replace(/\*$/, '') } : found,
+  );
+
+/** Starlette's `Starlette(routes=[…])`, `Router([…])`, `Mount("/boats", routes=[…])` and `Mount("/boats", app)`. */
+export const listedRoutes: MountShape = (call, callee, libraries) => {
+  const { scan, name, expr, positional } = call;
+  const parent = routerMadeBy(call, callee);
+  const position = { Router: 0, Mount: 1, Host: 1 }[name];
+  const argument =
+    expr.args.find((arg) => arg.kind === 'keyword' && /^(routes|app)$/.test(arg.name)) ??
+    (position === undefined ? undefined : positional.at(position));
+  if (parent === undefined || !argument) return [];
+  const prefix = name === 'Mount' ? prefixIn(routeTexts(call, 0, 'path')) : '';
+  return entriesOf(call, argument).flatMap((value): Detection[] => {
+    const children = routersIn(call, value, { takesFunctions: false, libraries });
+    if (children.length > 0) return children.map(({ id }) => ({ type: 'mount', child: id, parent, prefix }));
+    return value.is === 'outside' && !ofNoLibrary.test(value.path)
+      ? builtInRoutes(call, parent, prefix, '**')
+      : [{ type: 'open', site: scan.at(expr).site, parent, prefix, takesRouters: true }];
+  });
+};
+
+/** All that a list of routes may hold. Its value alone lacks what is appended to it, and takes `+` for that of strings. */
+function entriesOf(call: Call, expr: Expr, seen = new Set<Decl>()): Value[] {
+  const { values } = call.scan;
+  const within = (exprs: readonly Expr[]): Value[] => exprs.flatMap((one) => entriesOf(call, one, seen));
+  const declOf = (one: Expr | undefined): Decl | undefined =>
+    one?.kind === 'name' || one?.kind === 'member' ? values.evaluation.resolve(one)?.members.at(0)?.decl : undefined;
+  if (expr.kind === 'keyword' && expr.target) return within([expr.target]);
+  if (/^(literal|tuple|operator|union)$/.test(expr.kind)) return within(expr.args);
+  const isCall = expr.kind === 'call' && expr.args.length === 0;
+  const decl = declOf(isCall ? expr.target : expr);
+  if (
+    !decl ||
+    !(isCall ? decl.kind === 'function' : /^(variable|constant)$/.test(decl.kind)) ||
+    decl.values.length === 0
+  )
+    return values.items(values.of(expr, call.frame));
+  if (seen.has(decl)) return [];
+  seen.add(decl);
+  values.reads.files.add(decl.file.path);
+  const added = decl.file.exprs.flatMap(({ kind, target, args }) => {
+    const grows = kind === 'call' && /^(append|extend|insert)$/.test(target?.name ?? '');
+    const list = grows ? target?.target : kind === 'assign' ? target : undefined;
+    return list?.name === decl.name && declOf(list) === decl ? args.slice(-1) : [];
+  });
+  return within([...decl.values, ...added]);
+}

@@ -1,9 +1,17 @@
 import { isClassLike, lastName, type Decl } from '../../facts/facts';
 import type { SymbolRef } from '../../graph/model';
-import { hasUnknownOrigin, isOutside, textOf, type Outside, type Text, type Value } from '../../resolve/values/model';
+import {
+  hasUnknownOrigin,
+  isOutside,
+  spell,
+  textOf,
+  type Outside,
+  type Text,
+  type Value,
+} from '../../resolve/values/model';
 import { httpMethods, methodNamedBy } from '../addresses';
 import { callsAlong, type Call } from './call';
-import { prefixIn } from './routers';
+import { prefixIn, routerMadeBy } from './routers';
 
 // The ways in which a call on a router declares routes. A shape gives nothing for a call of another form.
 
@@ -11,6 +19,8 @@ export interface Declared {
   methods: string[];
   paths: Text[];
   handler?: SymbolRef;
+  /** The router that has the route, if the call is not made on one. */
+  router?: string;
 }
 export type RouteShape = (call: Call, router: Outside) => Declared[];
 
@@ -158,3 +168,38 @@ export const methodRouters: RouteShape = (call) =>
           handler: call.scan.handlerIn(step.positional[0] ?? target),
         }));
     });
+
+/** Starlette's `Route("/boats", endpoint)`. It counts as a router of one route, which `listedRoutes` mounts. */
+export const routeObject: RouteShape = (call, callee) => {
+  const router = routerMadeBy(call, callee);
+  if (router === undefined) return [];
+  const paths = call.texts(0, 'path');
+  const endpoint = call.positional.length > 1 ? call.valuesAt(1) : call.option('endpoint');
+  const view = classIn(endpoint);
+  const handler = view ? call.scan.symbolAround(view) : symbolOf(call, endpoint);
+  if (call.name === 'WebSocketRoute') return [{ methods: ['GET'], paths, handler, router }];
+  const byMethod = verbMethodsOf(call, view, paths);
+  if (byMethod.length > 0) return byMethod.map((declared) => ({ ...declared, router }));
+  // Only a function has a default method. Anything else is an application, which gets every request.
+  const isFunction = !view && endpoint.some(({ is }) => is === 'decl');
+  return [{ methods: orElse(listedMethods(call), isFunction ? 'GET' : 'ANY'), paths, handler, router }];
+};
+
+/** The handlers that Vert.x comes with pass the request on, except for these. */
+const answeringHandler = /(Static|Template|GraphQL|GraphiQL|HealthCheck|PrometheusScraping|FormLogin)Handler/;
+
+/** Vert.x's `get("/boats").handler(list)` and `route(GET, "/boats").handler(list)`. Later calls may give the path and methods. */
+export const chainedHandler: RouteShape = (call) => {
+  const { scan, later, positional } = call;
+  const last = later.findLast((step) => /^(handler|blockingHandler|coHandler|respond|coRespond)$/.test(step.name));
+  const origins = (last?.valuesAt(0) ?? []).filter(isOutside).map(({ path }) => path);
+  const answers = origins.some((path) => answeringHandler.test(path));
+  if (!last || (!answers && origins.some((path) => /ext\.web\.handler\b/.test(path)))) return [];
+  const given = [...(positional.length > 1 ? [call] : []), ...later.filter(({ name }) => name === 'method')];
+  const methods = verbs.test(call.name) ? verbOf(call) : given.flatMap((step) => step.methodsIn(step.valuesAt(0)));
+  const paths = (later.find(({ name }) => name === 'path') ?? call).texts(-1);
+  const handler = scan.handlerIn(last.positional[0]);
+  // What takes every method of all paths below a prefix is nearly always a filter, and would hide unserved requests.
+  const isFilter = (path: Text): boolean => methods.length === 0 && spell(path).endsWith('*') && !answers;
+  return [{ methods: orElse(methods, 'ANY'), paths: paths.filter((path) => !isFilter(path)), handler }];
+};

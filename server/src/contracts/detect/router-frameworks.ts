@@ -1,6 +1,7 @@
-import { childRouters, mountedLists, ownPrefix, type MountShape } from './mount-shapes';
+import { childRouters, listedRoutes, mountedLists, ownPrefix, subRouter, type MountShape } from './mount-shapes';
 import {
   builtInRoute,
+  chainedHandler,
   classThenPaths,
   methodRouters,
   methodsOption,
@@ -8,6 +9,7 @@ import {
   optionsObject,
   pathThenHandler,
   pathThenMethods,
+  routeObject,
   verbCall,
   verbDecorator,
   verbs,
@@ -33,6 +35,7 @@ const script = /^typescript$/;
 const python = /^python$/;
 const go = /^go$/;
 const rust = /^rust$/;
+const jvm = /^(java|kotlin)$/;
 
 const byVerb: Rows<RouteShape> = [[verbs, verbDecorator, verbCall()]];
 const byDecorator: Rows<RouteShape> = [[verbs, verbDecorator]];
@@ -97,9 +100,14 @@ export const routerFrameworks: readonly RouterFramework[] = [
   {
     languages: python,
     library: /^(fastapi|starlette|ninja|sanic|bottle)\b/,
-    routes: [...byDecorator, [/^(route|api_route|add_api_route|add_route)$/, methodsOption]],
+    routes: [
+      ...byDecorator,
+      [/^(route|api_route|add_api_route|add_route)$/, methodsOption],
+      [/^(WebSocket)?Route$/, routeObject],
+    ],
     mounts: [
-      [/^(include_router|add_router|register_blueprint|merge|Mount)$/, routers],
+      [/^(include_router|add_router|register_blueprint|merge)$/, routers],
+      [/^(Starlette|FastAPI|Router|APIRouter|Mount|Host)$/, listedRoutes],
       [/^mount$/, routersOrFunctions],
     ],
   },
@@ -132,7 +140,7 @@ export const routerFrameworks: readonly RouterFramework[] = [
   },
   {
     languages: rust,
-    library: /^(axum|actix_web|poem|rocket)\b/,
+    library: /^(axum|actix_web|rocket)\b/,
     routes: [[/^route$/, methodRouters]],
     mounts: [
       [/^(nest|nest_service|merge)$/, routers],
@@ -141,8 +149,29 @@ export const routerFrameworks: readonly RouterFramework[] = [
     ],
   },
   {
-    languages: /^(java|kotlin)$/,
-    library: /io\.javalin|io\.vertx\.ext\.web|\bspark\.Spark/,
+    languages: rust,
+    library: /^poem\b/,
+    routes: [[/^at$/, methodRouters, pathThenHandler]],
+    mounts: [
+      [/^nest$/, routers],
+      [/^nest_no_strip$/, childRouters({ keepsPath: true })],
+    ],
+  },
+  {
+    languages: jvm,
+    library: /io\.vertx\.(\w+\.)?ext\.web\.Router\b/,
+    routes: [
+      [verbs, chainedHandler],
+      [/^route$/, chainedHandler],
+    ],
+    mounts: [
+      [/^mountSubRouter$/, routers],
+      [/^subRouter$/, subRouter],
+    ],
+  },
+  {
+    languages: jvm,
+    library: /io\.javalin|\bspark\.Spark/,
     routes: byVerb,
   },
   {

@@ -1,5 +1,15 @@
 import { enclosing } from '../../facts/facts';
-import { isHole, isKnown, isOutside, stepsOf, type Outside, type Text, type Value } from '../../resolve/values/model';
+import {
+  callStep,
+  hasUnknownOrigin,
+  isHole,
+  isKnown,
+  isOutside,
+  stepsOf,
+  type Outside,
+  type Text,
+  type Value,
+} from '../../resolve/values/model';
 import { maxAlternatives } from '../../resolve/values/strings';
 import { joinPaths } from '../addresses';
 import { partialRouter, type OpenMount } from '../detections';
@@ -14,6 +24,8 @@ export interface RouterView {
 }
 
 const groupers = /^(group|PathPrefix|Path|basePath|MapGroup|scope|resource|prefix|Party|route|namespace)$/i;
+/** What these make serves nothing until it is mounted. */
+const partialLibrary = /^@?koa.router|^starlette[.#]routing\b/;
 
 /** A route's path. An unknown start is a deployment's prefix, which is empty unless somebody sets it. */
 export function routePath(text: Text): string | undefined {
@@ -61,8 +73,13 @@ export function routerId(value: Value): string | undefined {
     inner = frame.call;
     id += exprId(inner);
   }
-  return /^(Router|APIRouter|Blueprint)$/.test(made.name) || /^@?koa.router/.test(made.path) ? partialRouter(id) : id;
+  const isPartial = /^(Router|APIRouter|Blueprint)$/.test(made.name) || partialLibrary.test(made.path);
+  return isPartial ? partialRouter(id) : id;
 }
+
+/** The id of the router that a call makes. Undefined if the call cannot be traced to its library. */
+export const routerMadeBy = ({ expr, frame }: Call, callee: Outside): string | undefined =>
+  hasUnknownOrigin(callee) ? undefined : routerId(callStep(callee, expr, frame));
 
 export function viewOf(scan: Scan, router: Outside): RouterView {
   const steps = stepsOf(router);
