@@ -1,5 +1,5 @@
-import { test } from 'vitest';
-import { expectContracts } from './support';
+import { expect, test } from 'vitest';
+import { expectContracts, handlersOf } from './support';
 
 test('the less common libraries that docs/contracts.md lists are detected in their plainest use', () =>
   expectContracts(`
@@ -111,7 +111,7 @@ class Nsb{} class H:IHandleMessages<Nsb>{public Task Handle(Nsb m,IMessageHandle
 --- nsq-app/a.go
 package main
 import "github.com/nsqio/go-nsq"
-func main(){p,_:=nsq.NewProducer("a",nil); p.Publish("nsq",nil); nsq.NewConsumer("nsq","c",nil)} // provides topic::nsq
+func main(){p,_:=nsq.NewProducer("a",nil); p.Publish("nsq",nil); nsq.NewConsumer("nsq","c",nil)} // provides topic::nsq; consumes topic::nsq
 --- oaf-app/a.ts
 import createClient from 'openapi-fetch'; const c=createClient({baseUrl:'http://svc'}); c.GET('/oaf') // consumes GET /oaf
 --- ofetch-app/a.ts
@@ -217,3 +217,100 @@ import wretch from 'wretch'; wretch('http://svc/wretch').get() // consumes GET /
 --- xhr-app/a.ts
 const x=new XMLHttpRequest(); x.open('GET','http://svc/xhr') // consumes GET /xhr
 `));
+
+test('the JAX-RS client and cpr', () =>
+  expectContracts(`
+--- port/Boats.java
+import jakarta.ws.rs.client.Client;
+import jakarta.ws.rs.client.ClientBuilder;
+import jakarta.ws.rs.client.WebTarget;
+class Boats {
+  Client client = ClientBuilder.newClient();
+  WebTarget boats = client.target("http://svc/boats");
+  void list() { boats.request("application/json").async().get().get(); } // consumes GET /boats
+  void show(String id) { boats.path(id).path("crew").request().get(String.class); } // consumes GET /boats/{id}/crew
+  void moor() { boats.path("/{id}").resolveTemplate("id", 1).queryParam("a", 1).request().put(body); } // consumes PUT /boats/{id}
+}
+--- port/a.cpp
+#include <cpr/cpr.h>
+void run() {
+  auto tides = cpr::Get(cpr::Url{"http://svc/tides"}); // consumes GET /tides
+  cpr::Post(cpr::Url("http://svc/quays"), cpr::Body{"x"}); // consumes POST /quays
+}
+`));
+
+test('the root fields of Nexus and Hot Chocolate', () =>
+  expectContracts(`
+--- port/a.ts
+import { extendType, objectType, queryField, queryType } from 'nexus';
+export const tide = queryField('tide', { type: 'String', resolve() {} }); // provides graphql::Query::tide
+export const moor = extendType({ type: 'Mutation', definition(t) {
+  t.nonNull.list.field('moor', { type: 'Boat', resolve: (_, args, { db }) => db.find('boat') }); // provides graphql::Mutation::moor
+} });
+export const query = queryType({ definition(t) {
+  t.implements('Node');
+  t.string('motto', { resolve() {} }); // provides graphql::Query::motto
+} });
+export const boat = objectType({ name: 'Boat', definition(t) { t.string('name'); } });
+--- tug/A.cs
+using HotChocolate.Types;
+[QueryType] public static class Tugs {
+  public static Task<Tug> GetTugAsync() => Load(); // provides graphql::Query::tug
+  [GraphQLName("fleet")] public static Tug[] GetAll() => []; // provides graphql::Query::fleet
+  [GraphQLIgnore] public static Tug GetSpare() => null;
+  internal static Task<Tug> Load() => null;
+}
+[ExtendObjectType("Mutation")] public class A { public Tug AddTug() => null; } // provides graphql::Mutation::addTug
+[ExtendObjectType(OperationTypeNames.Query)] public class B { public int GetB() => 1; } // provides graphql::Query::b
+[ExtendObjectType(typeof(Query))] public class C { public int GetC() => 1; } // provides graphql::Query::c
+[ExtendObjectType<Query>] public class D { public int GetD() => 1; } // provides graphql::Query::d
+[ExtendObjectType(typeof(Tug))] public class TugQuery { public int GetPull() => 1; }
+`));
+
+test('the listeners of Dapr and NSQ', async () => {
+  const handlers = await handlersOf(`
+--- port/a.ts
+import { DaprServer } from '@dapr/dapr';
+function moored() {}
+new DaprServer().pubsub.subscribe('bus', 'script', moored);
+--- port/a.py
+from dapr.ext.fastapi import DaprApp
+dapr_app = DaprApp(app)
+@dapr_app.subscribe(pubsub='bus', topic='python')
+def sailed(event): pass
+--- port/b.py
+import redis
+@signals.subscribe('bus', 'unrelated')
+def other(event): pass
+--- port/A.cs
+using Dapr;
+class A { [Topic("bus", "csharp")] public void Docked(Boat boat) {} }
+--- port/A.java
+import io.dapr.Topic;
+class A { @Topic(name = "java", pubsubName = "bus") void towed(Boat boat) {} }
+--- port/a.go
+package main
+import (
+	"github.com/dapr/go-sdk/service/common"
+	"github.com/nsqio/go-nsq"
+)
+type Log struct{}
+func (l *Log) HandleMessage(m *nsq.Message) error { return nil }
+func anchored() {}
+func listen(s common.Service) {
+	s.AddTopicEventHandler(&common.Subscription{PubsubName: "bus", Topic: "go"}, anchored)
+}
+func main() {
+	consumer, _ := nsq.NewConsumer("tides", "log", nsq.NewConfig())
+	consumer.AddHandler(&Log{})
+}
+`);
+  expect(handlers.sort()).toEqual([
+    'topic::csharp Docked',
+    'topic::go listen',
+    'topic::java towed',
+    'topic::python sailed',
+    'topic::script moored',
+    'topic::tides HandleMessage',
+  ]);
+});

@@ -8,7 +8,7 @@ import { propsRead, propValue } from './component-props';
 
 const intrinsics: Intrinsics = {
   identity: `await trim aws.String ref readonly UriComponentsBuilder.fromHttpUrl UriComponentsBuilder.fromUriString
-    UriComponentsBuilder.fromPath HttpUrl.parse URIBuilder .trim .clone .encode .decode .build .buildAndExpand
+    UriComponentsBuilder.fromPath HttpUrl.parse URIBuilder cpr.Url .trim .clone .encode .decode .build .buildAndExpand
     .toUri .toUriString .queryParam .queryParams .addParameter
     withDefaults toRefs useCallback React.useCallback useEffectEvent useMemoizedFn useDebouncedCallback debounce throttle _.debounce _.throttle`,
   format: 'format sprintf .format',

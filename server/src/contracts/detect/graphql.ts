@@ -1,5 +1,16 @@
-import { decoratorNamed, Flag, has, isCallable, isClassLike, lastName, type Decl, type Expr } from '../../facts/facts';
+import {
+  decoratorNamed,
+  Flag,
+  has,
+  isCallable,
+  isClassLike,
+  lastName,
+  parametersOf,
+  type Decl,
+  type Expr,
+} from '../../facts/facts';
 import type { Value } from '../../resolve/values/model';
+import { callsIn } from '../../resolve/values/usage';
 import type { Detection } from '../detections';
 import { graphqlId } from '../model';
 import { Call } from './call';
@@ -12,7 +23,7 @@ const document =
 export const graphql: Detector = {
   kind: 'graphql',
   prefilter:
-    /\bgql\b|graphql|GraphQL|graphene|strawberry|ariadne|\b(Query|Mutation|Subscription)\s*[:=]\s*\{|["'`]\s*(query|mutation|subscription)\b[^{}\n]{0,200}\{|(query|mutation|subscription)Resolver\b/,
+    /\bgql\b|graphql|GraphQL|graphene|strawberry|ariadne|["']nexus["']|\[((Query|Mutation|Subscription)|ExtendObject)Type\b|\b(Query|Mutation|Subscription)\s*[:=]\s*\{|["'`]\s*(query|mutation|subscription)\b[^{}\n]{0,200}\{|(query|mutation|subscription)Resolver\b/,
   inFile(scan) {
     const { decls, exprs } = scan.facts;
     // A browser's cache has local resolvers and policies of the same shape.
@@ -120,6 +131,9 @@ function codeFirst(scan: Scan, decl: Decl): Detection[] {
   }
   const type = decl.parent;
   if (!type || (!isClassLike(type.kind) && type.kind !== 'extension')) return [];
+  const marker =
+    dialect === 'csharp' ? decoratorNamed(type, /^(Query|Mutation|Subscription|ExtendObject)Type$/) : undefined;
+  if (marker) return markedField(scan, marker, decl);
   const names = [type.name, ...type.bases.map(lastName)].join(' ');
   const word =
     /(query|mutation|subscription)Resolver\b/i.exec(names)?.[1] ??
@@ -144,14 +158,41 @@ function codeFirst(scan: Scan, decl: Decl): Detection[] {
       : [];
   }
   const isResolverType = /Resolver\b/.test(names) && (dialect !== 'go' || /^[a-z]/.test(type.name));
-  if (
-    !isCallable(decl.kind) ||
-    !(isResolverType || decoratorNamed(type, /^(Object|QueryType|MutationType|ExtendObjectType)$/))
-  )
-    return [];
+  if (!isCallable(decl.kind) || !(isResolverType || decoratorNamed(type, /^Object$/))) return [];
   return [
     resolver(scan, root, camelCase(dialect === 'csharp' ? decl.name.replace(/^Get|Async$/g, '') : decl.name), decl),
   ];
+}
+
+/** Hot Chocolate's `[QueryType]` and `[ExtendObjectType("Query")]` make a field of each public method. */
+function markedField(scan: Scan, marker: Expr, decl: Decl): Detection[] {
+  const namesIn = (expr: Expr | undefined): string[] =>
+    expr ? [expr.name, ...[expr.target, expr.args.at(0)].flatMap(namesIn)] : [];
+  // The facts do not keep the operand of `typeof`.
+  const operand = /^typeof\((\w+)\)/.exec(scan.textOf().slice(marker.args.at(0)?.at ?? marker.at))?.[1] ?? '';
+  const root = [lastName(marker).replace(/Type$/, ''), operand, ...namesIn(marker)].find((name) => rootType.test(name));
+  if (!root || decl.kind !== 'method' || !has(decl, Flag.Exported) || decoratorNamed(decl, /^GraphQLIgnore$/))
+    return [];
+  const renamed = decoratorNamed(decl, /^GraphQLName$/);
+  const [given] = renamed ? new Call(scan, renamed).strings(0) : [camelCase(decl.name.replace(/^Get|Async$/g, ''))];
+  return given ? [resolver(scan, root, given, decl)] : [];
+}
+
+/** Nexus's `extendType({ type: 'Query', definition(t) { t.field('boats', …) } })` and `queryType({ definition })`. */
+function definedFields(call: Call, root: string): Detection[] {
+  const { scan } = call;
+  const definition = scan.functionIn(call.option('definition'));
+  const builder = definition && parametersOf(definition).at(0);
+  if (!builder || !rootType.test(root) || !call.path.startsWith('nexus#')) return [];
+  const isBuilder = (expr: Expr | undefined): boolean =>
+    expr?.kind === 'member' ? isBuilder(expr.target) : expr?.decl === builder;
+  return callsIn(definition)
+    .filter((expr) => isBuilder(expr.target) && !/^(implements|modify)$/.test(lastName(expr)))
+    .flatMap((expr) =>
+      new Call(scan, expr)
+        .strings(0, 'name')
+        .map((field): Detection => ({ type: 'named', id: graphqlId(root, field), role: 'provider', ...scan.at(expr) })),
+    );
 }
 
 /** `new GraphQLObjectType({ name: 'Query', fields })` and `queryField('boats', …)`. */
@@ -162,8 +203,10 @@ function builtField(call: Call): Detection[] {
     const root = /Query|Mutation|Subscription/.exec(call.strings(undefined, 'name')[0] ?? '')?.[0];
     return root ? fieldsOf(scan, call.option('fields')).map((field) => resolver(scan, root, field.name, field)) : [];
   }
-  const word = /^(query|mutation|subscription)Field$/.exec(name)?.[1];
+  if (/^(extend|object)Type$/.test(name)) return definedFields(call, call.strings(undefined, 'type', 'name')[0] ?? '');
+  const word = /^(query|mutation|subscription)(Field|Type)$/.exec(name)?.[1];
   const root = word && word[0].toUpperCase() + word.slice(1);
+  if (root && name.endsWith('Type')) return definedFields(call, root);
   return root
     ? call
         .strings(0)

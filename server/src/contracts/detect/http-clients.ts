@@ -1,5 +1,5 @@
 import { dottedName, enclosing, lastName, parametersOf, type Expr } from '../../facts/facts';
-import { isOutside, spell, textOf, type Text } from '../../resolve/values/model';
+import { holeOf, isOutside, spell, textOf, type Text } from '../../resolve/values/model';
 import { asTexts } from '../../resolve/values/strings';
 import { calleeOf } from '../../resolve/values/usage';
 import { methodNamedBy, underBase } from '../addresses';
@@ -83,6 +83,7 @@ function certainRequest(call: Call, written: string): Requested | undefined {
   if (called === undefined && verbCall.test(written) && looksUpKey(call)) return undefined;
   if (called !== undefined && !clients.test(called) && !(isTelling && mayHandOutClient.test(called))) return undefined;
   if (!clients.test(call.path)) return byShape(call);
+  if (call.path.includes('ws.rs.client')) return targetRequest(call);
   return notClient.test(call.path.replace(/^[^#]*#/, '')) ? undefined : requestIn(call);
 }
 
@@ -151,6 +152,28 @@ function requestIn(call: Call): Requested | undefined {
     [methodNamedBy(name) ?? (sends ? 'POST' : given.length > 0 || hasUnknownOptions ? 'ANY' : 'GET')],
     urls,
   );
+}
+
+const targetCall = /^(get|post|put|delete|head|options)$/;
+
+/** JAX-RS's `target(base).path("boats").request().get()`. What `request` is given is a media type. */
+function targetRequest(call: Call): Requested | undefined {
+  const { name, earlier } = call;
+  if (!targetCall.test(name)) return undefined;
+  const steps = earlier.slice(
+    0,
+    Math.max(
+      0,
+      earlier.findIndex((step) => step.name === 'request'),
+    ),
+  );
+  // A later `get` reads the response, or waits for it.
+  if (steps.length === 0 || earlier.some((step) => targetCall.test(step.name))) return undefined;
+  const pieces = steps.filter((step) => /^(target|path)$/.test(step.name));
+  const start = pieces[0]?.name === 'target' ? [] : [holeOf('target')];
+  const texts = [...start, ...pieces.map((step) => step.texts(0).at(0) ?? holeOf(''))];
+  const parts = texts.flatMap((text, i) => (i === 0 ? text.parts : [{ text: '/' }, ...text.parts]));
+  return { methods: [name.toUpperCase()], urls: [{ is: 'text', parts }] };
 }
 
 const withUrls = (methods: string[], urls: Text[]): Requested | undefined =>

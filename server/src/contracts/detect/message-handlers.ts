@@ -88,6 +88,10 @@ function laterHandler(call: Call): Decl | undefined {
     const member = expr.kind === 'call' || expr.kind === 'assign' ? expr.target : isEvent ? expr.args[0] : undefined;
     if (member?.kind !== 'member' || !names.includes(lastName(member.target))) return [];
     if (isEvent) return /^(Received(Async)?|on_message)$/.test(member.name) ? scan.values.of(expr.args.at(-1)) : [];
+    if (/^Add(Handler|ConcurrentHandlers)$/.test(member.name)) {
+      const decl = givenHandler(new Call(scan, expr));
+      return decl ? [{ is: 'decl' as const, decl }] : [];
+    }
     if (member.name === 'run') return new Call(scan, expr).option(...handlerOptions);
     return member.name === 'on' && /^(p?message|data)$/.test(expr.args[0]?.name ?? '')
       ? scan.values.of(expr.args[1])

@@ -55,6 +55,7 @@ const brokers: Broker[] = [
       [/^(subscribe|pull_subscribe|(Queue|Chan|Pull)?Subscribe(Sync|Async)?)$/, 'consumer', 0],
     ],
   },
+  { library: /\bgo-nsq\b/, receiver: /\bnsq\b/i, calls: [[/^NewConsumer$/, 'consumer', 0]] },
   {
     library: /redis/i,
     receiver: /redis|pubsub|^\s*(pub|sub)(lisher|scriber|Client)?\s/i,
@@ -71,7 +72,11 @@ const brokers: Broker[] = [
   {
     library: /\bdapr\b/i,
     receiver: /dapr/i,
-    calls: [[/^(publish|publish_event|PublishEventAsync|publishEvent)$/, 'provider', 1]],
+    calls: [
+      [/^(publish|publish_event|PublishEventAsync|publishEvent)$/, 'provider', 1],
+      [/^subscribe$/, 'consumer', 1],
+      [/^Subscription$/, 'consumer'],
+    ],
   },
 ];
 
@@ -81,14 +86,16 @@ const amqpCall =
   /^(basic_?(publish|consume)|publish|consume|subscribe|sendToQueue|convertAndSend|convertSendAndReceive|queue_?bind|bindQueue|bind|with|to)(Async|WithContext)?$/i;
 const listener =
   /^(KafkaListener|RabbitListener|JmsListener|SqsListener|StreamListener|EventPattern|MessagePattern|RabbitSubscribe|Incoming|Outgoing)$/;
+/** Other libraries have annotations of these names too. */
+const daprListener = /^(Topic|subscribe)$/;
 
 export const topics: Detector = {
   kind: 'topic',
   libraries: new RegExp([amqp, ...brokers.map(({ library }) => library)].map(({ source }) => source).join('|'), 'i'),
   prefilter:
-    /(Kafka|Rabbit|Jms|Sqs|Stream)Listener\(|StreamBridge|@Bean\s+(public )?(Consumer|Function|Supplier)<|@(Event|Message)Pattern\(|@(Incoming|Outgoing)|kafka|rabbit|amqp|\bnats\b|basic_?(publish|consume)|sendToQueue|(producer|consumer|channel|redis\w{0,40})\.(send|subscribe|publish|consume)\(/i,
+    /(Kafka|Rabbit|Jms|Sqs|Stream)Listener\(|StreamBridge|@Bean\s+(public )?(Consumer|Function|Supplier)<|@(Event|Message)Pattern\(|@(Incoming|Outgoing)|using Dapr\b|kafka|rabbit|amqp|\bnats\b|basic_?(publish|consume)|sendToQueue|(producer|consumer|channel|redis\w{0,40})\.(send|subscribe|publish|consume)\(/i,
   calls: new RegExp(
-    [amqpCall, listener, ...brokers.flatMap(({ calls }) => calls.map(([name]) => name))]
+    [amqpCall, listener, daprListener, ...brokers.flatMap(({ calls }) => calls.map(([name]) => name))]
       .map(({ source }) => source)
       .join('|'),
     'i',
@@ -97,6 +104,7 @@ export const topics: Detector = {
   inFile: streamFunctions,
   inCall(call) {
     const name = lastName(call.expr);
+    if (call.decorated && daprListener.test(name)) return daprSubscription(call);
     if (call.decorated) return listener.test(name) ? annotatedListener(call, name) : [];
     if (!call.callee) return [];
     const isFrom = (library: RegExp, receiver: RegExp): boolean => {
@@ -123,7 +131,7 @@ export const topics: Detector = {
     const isRecord =
       shifted !== undefined &&
       call.valuesAt(shifted).some((value) => value.is === 'outside' && value.call?.kind === 'new');
-    const isVariadic = role === 'consumer' && call.positional.every((arg) => arg.kind === 'string');
+    const isVariadic = role === 'consumer' && position === 0 && call.positional.every((arg) => arg.kind === 'string');
     const names = isRecord
       ? []
       : isVariadic && call.positional.length > 1
@@ -181,6 +189,14 @@ function annotationTexts(scan: Scan, annotation: Expr, texts: readonly Text[]): 
         : expand(scan.values, part.text, annotation).parts;
     }),
   }));
+}
+
+/** The first argument names the broker, and the second the topic. */
+function daprSubscription(call: Call): Detection[] {
+  const { scan, expr, decorated } = call;
+  if (!decorated || !scan.imports(/\bdapr\b/i)) return [];
+  const names = annotationTexts(scan, expr, call.texts(1, 'topic', 'name'));
+  return scan.named('topic', 'consumer', names, expr, { handler: scan.symbolAround(decorated) });
 }
 
 function annotatedListener(call: Call, name: string): Detection[] {
