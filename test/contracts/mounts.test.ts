@@ -497,8 +497,7 @@ c = [Route("/c", show)] # provides GET /spread/c
 d = [Route("/d", show)] # provides GET /grown/d
 d.append(Route("/e", show)) # provides GET /grown/e
 d.extend([Route("/f", show)]) # provides GET /grown/f
-# A known gap: the facts do not say which list this is added to, so the prefix is lost.
-d += [Route("/g", show)] # provides GET /g
+d += [Route("/g", show)] # provides GET /grown/g
 def made():
     routes = []
     routes.append(Route("/h", show)) # provides GET /made/h

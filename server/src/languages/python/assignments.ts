@@ -144,6 +144,9 @@ export const assignmentRules: Rules = {
     const [target, value] = [reader.mark(reader.read(node.child('left')), 'write'), reader.read(node.child('right'))];
     if (target.name === '__all__')
       for (const decl of childrenNamed(reader.owner, target.name)) reader.addValue(decl, value);
+    // An operator that stands alone is not kept, and with it would go which list gets these objects.
+    if (target.kind === 'name' && value.kind === 'literal' && value.args.some(({ kind }) => kind === 'call'))
+      return reader.expr('assign', node, target, [value]);
     return (
       appendToPath(reader, node, target, value) ??
       reader.expr('operator', node, undefined, [target, value], node.child('operator')?.type)
