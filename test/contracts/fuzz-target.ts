@@ -27,7 +27,7 @@ export function readSpec([name, text]: [string, string]): number {
 export function readAddress(text: string): number {
   parseAddress(text);
   literalPrefix(text);
-  new Configuration([], new Services([], [], [], new Map())).expand(text, 'repo/a');
+  new Configuration([], [], new Services([], [], [], new Map())).expand(text, 'repo/a');
   return canonicalRoutes(text).length;
 }
 

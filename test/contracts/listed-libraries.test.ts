@@ -260,6 +260,10 @@ using HotChocolate.Types;
   [GraphQLIgnore] public static Tug GetSpare() => null;
   internal static Task<Tug> Load() => null;
 }
+[SubscriptionType] public class Calls {
+  [Subscribe(With = nameof(OpenAsync))] public Tug OnCalled([EventMessage] Tug tug) => tug; // provides graphql::Subscription::onCalled
+  public ValueTask<ISourceStream<Tug>> OpenAsync() => default;
+}
 [ExtendObjectType("Mutation")] public class A { public Tug AddTug() => null; } // provides graphql::Mutation::addTug
 [ExtendObjectType(OperationTypeNames.Query)] public class B { public int GetB() => 1; } // provides graphql::Query::b
 [ExtendObjectType(typeof(Query))] public class C { public int GetC() => 1; } // provides graphql::Query::c
@@ -283,7 +287,6 @@ import redis
 @signals.subscribe('bus', 'unrelated')
 def other(event): pass
 --- port/A.cs
-using Dapr;
 class A { [Topic("bus", "csharp")] public void Docked(Boat boat) {} }
 --- port/A.java
 import io.dapr.Topic;
@@ -314,3 +317,21 @@ func main() {
     'topic::tides HandleMessage',
   ]);
 });
+
+test("Vert.x's clients", () =>
+  expectContracts(`
+--- port/A.java
+import io.vertx.ext.web.client.WebClient;
+import io.vertx.kafka.client.producer.KafkaProducerRecord;
+class A {
+  WebClient client;
+  void ask(Vertx vertx, int port) {
+    client.get(8080, "localhost", "/boats").send(); // consumes GET /boats
+    client.post("harbour", "/tugs").putHeader("a", "b").send(); // consumes POST /tugs
+    WebClient.create(vertx).delete(port, "harbour", "/nets").send(); // consumes DELETE /nets
+    client.putAbs("http://harbour/ropes").send(); // consumes PUT /ropes
+    client.get("/tides").send(); // consumes GET /tides
+    KafkaProducerRecord.create("moored", "key", "value"); // provides topic::moored
+  }
+}
+`));

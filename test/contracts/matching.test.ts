@@ -200,3 +200,60 @@ test('damaged files of every kind are read as far as they go', async () => {
   const files = texts.flatMap((text, i) => names.map((name) => `--- port/bad${i}/${name}\n${text}\n`)).join('');
   expect(await httpLinks(twins + files + page("'http://nets/list/7'"))).toEqual(toNets());
 });
+
+test("a ConfigMap's value holds only in the workloads that take it in", async () => {
+  const service = (name: string) => `--- port/${name}/package.json
+{}
+--- port/${name}/app.js
+const app = require('express')();
+app.get((process.env.BASE_PATH ?? '') + '/${name}', () => {});
+`;
+  const { contracts } = await reportOf(`${service('boats')}${service('nets')}--- port/k8s/boats.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: boats-settings }
+data: { BASE_PATH: /fleet }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: boats }
+spec: { template: { spec: { containers: [{ image: boats, envFrom: [{ configMapRef: { name: boats-settings } }] }] } } }
+--- port/k8s/nets.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: nets }
+spec: { template: { spec: { containers: [{ image: nets }] } } }
+`);
+  expect(contracts.flatMap(({ id, kind }) => (kind === 'http' ? id : [])).sort()).toEqual([
+    'http::GET::/fleet/boats',
+    'http::GET::/nets',
+  ]);
+});
+
+test("a request through Dapr's sidecar goes to the application that it names", async () => {
+  expect(await httpLinks(twins + page("'http://localhost:3500/v1.0/invoke/nets/method/list/7'"))).toEqual(toNets());
+});
+
+test('a path of only unknown parts goes where its neighbours go, and raises no alarm without them', async () => {
+  const server = (name: string) => `--- port/${name}/package.json
+{}
+--- port/${name}/app.js
+const app = require('express')();
+app.get('/:id', () => {});
+app.post('/${name}', () => {});
+`;
+  const report = await reportOf(`${server('boats')}${server('nets')}--- port/web/package.json
+{}
+--- port/web/ask.js
+export const add = () => fetch('http://localhost:3000/nets', { method: 'POST' });
+export const one = (id) => fetch('http://localhost:3000/' + id);
+export const other = (id) => fetch('http://localhost:4000/' + id);
+`);
+  expect(linksOf(report)).toEqual([
+    'port/web/ask.js:1 -> port/nets/app.js:3 inferred',
+    'port/web/ask.js:2 -> port/nets/app.js:2 inferred',
+  ]);
+  expect(report.findings.filter(({ site }) => site.path.endsWith('ask.js'))).toMatchObject([
+    { type: 'unresolved', severity: 'info', site: { line: 3 } },
+  ]);
+});

@@ -139,6 +139,38 @@ class A {
 }
 `));
 
+  test('is not one that the model computes', () =>
+    expectMismatches(`${server}--- cs/A.cs
+using System.Net.Http.Json;
+record Boat(int Id, string Title) { public int Twice => Id * 2; public int Half { get { return Id / 2; } } }
+class A {
+  HttpClient http;
+  async Task Show() {
+    var boat = await http.GetFromJsonAsync<Boat>("http://port/api/boat");
+    Log(boat.Twice, boat.Half, boat.Title); // error title
+  }
+}
+--- java/A.java
+import org.springframework.web.client.RestTemplate;
+class Boat { int id; String title; int getTwice() { return id * 2; } String getTitle() { return title; } }
+class A {
+  RestTemplate http;
+  void show() {
+    Boat boat = http.getForObject("http://port/api/boat", Boat.class);
+    log(boat.getTwice(), boat.getTitle()); // error title
+  }
+}
+--- kotlin/A.kt
+import org.springframework.web.client.RestTemplate
+class Ship(val id: Int, val title: String) {
+  val twice: Int get() = id * 2
+}
+fun show(http: RestTemplate) {
+  val ship = http.getForObject("http://port/api/boat", Ship::class.java)
+  log(ship.twice, ship.title) // error title
+}
+`));
+
   test('is not reported where the value may be another, or the field may come from elsewhere', () =>
     expectMismatches(`${server}--- web/a.js
 const describe = (thing) => thing.label;

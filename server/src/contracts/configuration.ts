@@ -2,7 +2,7 @@ import { folderOf, inOneRepo, isInside } from '../languages/kit/paths';
 import { groupBy } from '../protocol/group-by';
 import { isTestPath } from '../workspace/file-roles';
 import type { Services } from './services';
-import type { Setting } from './specs/spec';
+import type { Setting, Unit } from './specs/spec';
 
 /** Placeholders that refer to other placeholders are followed this far. */
 const maxNesting = 4;
@@ -16,10 +16,19 @@ export class Configuration {
 
   constructor(
     settings: readonly Setting[],
+    units: readonly Unit[],
     private readonly services: Services,
   ) {
     const deployed = settings.filter(({ key }) => !isTestPath(key.slice(key.indexOf('/') + 1)));
-    this.byName = groupBy(deployed, ({ name }) => relaxed(name));
+    const takers = groupBy(
+      units.flatMap(({ names: [unit], maps = [] }) => (unit ? maps.map((map) => ({ map, unit })) : [])),
+      ({ map }) => map,
+    );
+    // A ConfigMap's values hold for the workloads that take it in, where those are known.
+    const placed = deployed.flatMap(
+      (setting) => (setting.map && takers.get(setting.map)?.map(({ unit }) => ({ ...setting, unit }))) || setting,
+    );
+    this.byName = groupBy(placed, ({ name }) => relaxed(name));
   }
 
   /** The value that holds for code in a file. */

@@ -52,7 +52,7 @@ export class Topology implements WorkspaceContext {
     ]);
     const [units, values] = [specs.flatMap((spec) => spec.units), specs.flatMap((spec) => spec.settings)];
     this.services = new Services(markers, repositories, units, this.settings.hosts);
-    this.configuration = new Configuration(values, this.services);
+    this.configuration = new Configuration(values, units, this.services);
     this.frameworks = groupBy(markers, ({ key }) => folderOf(key));
     const files = specs.flatMap(({ proto }) => proto ?? []);
     this.protoFiles = files.filter(({ key }) => !isProtoStubPath(key));

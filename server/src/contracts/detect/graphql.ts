@@ -173,6 +173,9 @@ function markedField(scan: Scan, marker: Expr, decl: Decl): Detection[] {
   const root = [lastName(marker).replace(/Type$/, ''), operand, ...namesIn(marker)].find((name) => rootType.test(name));
   if (!root || decl.kind !== 'method' || !has(decl, Flag.Exported) || decoratorNamed(decl, /^GraphQLIgnore$/))
     return [];
+  // `[Subscribe(With = …)]` names the method that opens a field's stream.
+  const streams = (decl.parent?.children ?? []).flatMap((other) => decoratorNamed(other, /^Subscribe$/) ?? []);
+  if (streams.some((one) => new Call(scan, one).strings(undefined, 'With').includes(decl.name))) return [];
   const renamed = decoratorNamed(decl, /^GraphQLName$/);
   const [given] = renamed ? new Call(scan, renamed).strings(0) : [camelCase(decl.name.replace(/^Get|Async$/g, ''))];
   return given ? [resolver(scan, root, given, decl)] : [];

@@ -34,7 +34,7 @@ const mayHandOutClient = /^#\w|inject|use[A-Z]/;
 const serverSide = /^#io\.vertx\b.*\.(Router|RoutingContext)\b/;
 
 const verbCall =
-  /^(get|post|put|patch|delete|del|head|options)(For(Object|Entity|Location)|(FromJson|AsJson|String|Stream|ByteArray)?Async|_?Form|_?JSON|_response)?$/i;
+  /^(get|post|put|patch|delete|del|head|options)(For(Object|Entity|Location)|(FromJson|AsJson|String|Stream|ByteArray)?Async|_?Form|_?JSON|_response|Abs)?$/i;
 const requestCall =
   /^(\$?fetch|useFetch|ofetch|axios|ky|got|needle|superagent|wretch|request|Request|requestAsync|ajax|\$http|urlopen|stream|open|NewRequest(WithContext)?|exchange|execute|HttpRequestMessage|RestRequest|Http(Get|Post|Put|Patch|Delete|Head)|(use)?EventSource|fetchEventSource|fetchJson|sendBeacon|curl_init|curl_setopt|uri|url|newBuilder|)$/;
 const urlOptions = ['url', 'uri', 'URL', 'requestUri'];
@@ -84,6 +84,7 @@ function certainRequest(call: Call, written: string): Requested | undefined {
   if (called !== undefined && !clients.test(called) && !(isTelling && mayHandOutClient.test(called))) return undefined;
   if (!clients.test(call.path)) return byShape(call);
   if (call.path.includes('ws.rs.client')) return targetRequest(call);
+  if (call.path.includes('io.vertx.')) return vertxRequest(call);
   return notClient.test(call.path.replace(/^[^#]*#/, '')) ? undefined : requestIn(call);
 }
 
@@ -174,6 +175,23 @@ function targetRequest(call: Call): Requested | undefined {
   const texts = [...start, ...pieces.map((step) => step.texts(0).at(0) ?? holeOf(''))];
   const parts = texts.flatMap((text, i) => (i === 0 ? text.parts : [{ text: '/' }, ...text.parts]));
   return { methods: [name.toUpperCase()], urls: [{ is: 'text', parts }] };
+}
+
+/** Vert.x's `get(port, host, path)`, in which the port and the host may be left out, and `getAbs(url)`. */
+function vertxRequest(call: Call): Requested | undefined {
+  const { name, positional, path } = call;
+  if (!/Client(\.\w*(create|wrap)\w*\(\))?\.\w+$/.test(path)) return undefined;
+  const verb = name.replace(/Abs$/, '');
+  const methods = verb === 'request' ? call.methodsIn(call.valuesAt(0)) : [methodNamedBy(verb) ?? []].flat();
+  const count = positional.length - (verb === 'request' ? 1 : 0);
+  if (methods.length === 0 || count === 0) return undefined;
+  if (count === 1 || verb !== name) return withUrls(methods, call.texts(-1));
+  const [host = holeOf('host')] = call.texts(-2);
+  const port = count > 2 ? [{ text: ':' }, ...(call.texts(-3).at(0) ?? holeOf('port')).parts] : [];
+  const urls = call
+    .texts(-1)
+    .map(({ parts }): Text => ({ is: 'text', parts: [{ text: 'http://' }, ...host.parts, ...port, ...parts] }));
+  return withUrls(methods, urls);
 }
 
 const withUrls = (methods: string[], urls: Text[]): Requested | undefined =>

@@ -47,6 +47,7 @@ const brokers: Broker[] = [
       [/^ReaderConfig$/, 'consumer'],
     ],
   },
+  { library: /KafkaProducerRecord/, receiver: /KafkaProducerRecord/, calls: [[/^create$/, 'provider', 0]] },
   {
     library: /\b(nats|stan|node-nats-streaming|mqtt|paho|nsq)\b/i,
     receiver: /nats|stan\b|\bnc\b|jetstream|mqtt/i,
@@ -93,7 +94,7 @@ export const topics: Detector = {
   kind: 'topic',
   libraries: new RegExp([amqp, ...brokers.map(({ library }) => library)].map(({ source }) => source).join('|'), 'i'),
   prefilter:
-    /(Kafka|Rabbit|Jms|Sqs|Stream)Listener\(|StreamBridge|@Bean\s+(public )?(Consumer|Function|Supplier)<|@(Event|Message)Pattern\(|@(Incoming|Outgoing)|using Dapr\b|kafka|rabbit|amqp|\bnats\b|basic_?(publish|consume)|sendToQueue|(producer|consumer|channel|redis\w{0,40})\.(send|subscribe|publish|consume)\(/i,
+    /(Kafka|Rabbit|Jms|Sqs|Stream)Listener\(|StreamBridge|@Bean\s+(public )?(Consumer|Function|Supplier)<|@(Event|Message)Pattern\(|@(Incoming|Outgoing)|using Dapr\b|\[Topic\(|kafka|rabbit|amqp|\bnats\b|basic_?(publish|consume)|sendToQueue|(producer|consumer|channel|redis\w{0,40})\.(send|subscribe|publish|consume)\(/i,
   calls: new RegExp(
     [amqpCall, listener, daprListener, ...brokers.flatMap(({ calls }) => calls.map(([name]) => name))]
       .map(({ source }) => source)
@@ -194,7 +195,9 @@ function annotationTexts(scan: Scan, annotation: Expr, texts: readonly Text[]): 
 /** The first argument names the broker, and the second the topic. */
 function daprSubscription(call: Call): Detection[] {
   const { scan, expr, decorated } = call;
-  if (!decorated || !scan.imports(/\bdapr\b/i)) return [];
+  // C# may import the namespace in another file, and no other known attribute of this name takes two strings.
+  const isTelling = lastName(expr) === 'Topic' && scan.facts.dialect === 'csharp' && call.positional.length > 1;
+  if (!decorated || !(isTelling || scan.imports(/\bdapr\b/i))) return [];
   const names = annotationTexts(scan, expr, call.texts(1, 'topic', 'name'));
   return scan.named('topic', 'consumer', names, expr, { handler: scan.symbolAround(decorated) });
 }

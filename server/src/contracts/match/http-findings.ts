@@ -71,7 +71,7 @@ export class HttpFindings {
 
   /** `otherMethod` is the match when methods are ignored, and `proxied` is where gateways send the request. */
   reportOrphan(sent: Sent, otherMethod: Match | undefined, proxied: Target[]): void {
-    this.destinations.noteUnserved(sent);
+    if (this.routesOfParameters(sent).length === 0) this.destinations.noteUnserved(sent);
     this.orphans.push({ sent, otherMethod, proxied });
   }
 
@@ -101,6 +101,7 @@ export class HttpFindings {
       this.linkToImplicit(sent, otherMethods.length > 0 && otherMethod ? otherMethod.target : target)
     )
       return [];
+    if (this.linkByNeighbours(sent)) return [];
     const consumer = this.ledger.add(httpId(request.method, path), 'consumer', request);
     if (otherMethod && otherMethods.length > 0) {
       const { contract } = otherMethods[0].route;
@@ -120,6 +121,26 @@ export class HttpFindings {
       reached.length === 0 && sent.isRelative && address.base === undefined && this.isFamiliar(sent, target, [service]);
     const folders = isAddressed || isSuggested ? target.folders : isOwn ? [service] : reached;
     return [{ sent, consumer, target, folders, otherMethods }];
+  }
+
+  /** The routes such as `/{id}` that a request of only unknown parts fits. Any service may have one. */
+  private routesOfParameters({ request, address }: Sent): Served[] {
+    return this.table
+      .fits(address.segments)
+      .filter(({ route, score }) => /^3+$/.test(score) && route.method === request.method)
+      .flatMap(({ route }) => (route.contract.origin === 'code' ? route : []));
+  }
+
+  /** Links such a request to the route of the service that its client's other requests reach. */
+  private linkByNeighbours(sent: Sent): boolean {
+    const candidates = sent.address.base === undefined ? this.routesOfParameters(sent) : [];
+    const reached = candidates.length > 0 ? this.destinations.of(sent) : [];
+    const routes = candidates.filter(({ contract }) => reached.includes(contract.service));
+    for (const { contract } of routes) {
+      const consumer = this.ledger.add(routes[0].contract.id, 'consumer', sent.request);
+      this.ledger.link(consumer, contract, routes.length > 1 ? 'possible' : 'inferred', undefined);
+    }
+    return routes.length > 0;
   }
 
   /** Links a request to a file in a public folder, or to a route that a framework adds. */
@@ -182,6 +203,10 @@ export class HttpFindings {
       const methods = [...new Set(routes.map((route) => route.method))].join(', ');
       const message = `${path} is called with ${method}, but ${describeService(routes[0].contract)} serves it only with ${methods}.`;
       return this.ledger.report('mismatch', severity, consumer, message, related);
+    }
+    if (folders.length === 0 && this.routesOfParameters(sent).length > 0) {
+      const message = `Nothing shows which service gets ${describe(consumer.id)}, and its path could be any service's.`;
+      return this.ledger.report('unresolved', 'info', consumer, message, related);
     }
     const { host } = sent.address;
     const isUnknownHost = host !== '' && !host.includes('{') && host !== 'localhost' && folders.length === 0;

@@ -65,6 +65,9 @@ export class Targets {
   direct(address: Address): Target {
     const { services } = this.ledger;
     const { host, port, base, segments } = address;
+    // Dapr's sidecar passes such a request on to the application that it names.
+    const [, application] = /^\/v1\.0\/invoke\/([\w.-]+)\/method\//.exec(pathOf(segments)) ?? [];
+    if (application) return this.direct({ host: application, port: '', base: undefined, segments: segments.slice(4) });
     const known = host === '' ? [] : services.at(host, port);
     const hints = [...host.matchAll(/\{([^{}]*)\}/g)].map(([, name]) => name).concat(base?.split(/ +/) ?? []);
     const mapped = hints.flatMap((name) => (services.mapped(name, '') === undefined ? [] : services.at(name)));
@@ -96,8 +99,7 @@ export class Targets {
     const own = applying.filter(({ rule }) => inOneRepo(rule.site.key, from));
     return [...new Set([...own, ...applying])].flatMap(({ rule, when, to }) => {
       const next = {
-        ...this.direct(to),
-        segments: [...to.segments, ...target.segments.slice(rule.drop)],
+        ...this.direct({ ...to, segments: [...to.segments, ...target.segments.slice(rule.drop)] }),
         gateway: rule.site,
         external: isPublicHost(to.host) && this.isThirdParty(to) ? to.host : undefined,
         matched: target.matched ?? when.length,

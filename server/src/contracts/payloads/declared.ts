@@ -151,7 +151,7 @@ export class DeclaredShapes {
       const name = has(member, Flag.Static) ? undefined : propertyNameOf(member, language, this.direction);
       if (name) cached(byName, name, () => []).push(member);
     }
-    return [...byName].map(([name, decls]) => {
+    const properties = [...byName].map(([name, decls]) => {
       const [first] = decls;
       const declared = first.kind === 'field' ? code.ev.typeOfDecl(first) : code.ev.typeNamedBy(first.type);
       return {
@@ -160,6 +160,17 @@ export class DeclaredShapes {
         type: substitute(declared, env),
       };
     });
+    if (this.direction === 'sent') return properties;
+    return properties.filter(({ decls }) => !decls.every((one) => this.isComputed(one, language)));
+  }
+
+  /** A getter with a body and no way to set it takes nothing from a payload. */
+  private isComputed(member: Decl, language: string): boolean {
+    if (member.kind === 'method')
+      return /^(get|is)[A-Z]/.test(member.name) && !has(member, Flag.Abstract) && member.decorators.length === 0;
+    if (member.kind !== 'field' || !/^(csharp|kotlin)$/.test(language)) return false;
+    const written = this.code.textOf(member.file.path).slice(member.at, member.end);
+    return /^\w+\s*=>|\bget\s*(\(\)|=>|\{)/.test(written) && !/\b(set|init|field)\b/.test(written);
   }
 
   /** What a property adds to its holder: one field, none, or those of its value. */

@@ -110,7 +110,10 @@ export function decode(search: Search, call: Expr, held: Held): boolean {
   for (let { entry } = held, depth = 0; target?.decl?.kind === 'parameter' && depth < 5; entry = entry?.outer, depth++)
     target = code.argumentFor(target.decl, entry)?.expr;
   const named =
-    typeArgumentsOf(call).at(0) ?? call.args.find(({ kind, name }) => kind === 'instance' || name === '::class');
+    typeArgumentsOf(call).at(0) ??
+    call.args
+      .map((arg) => (arg.name === 'java' && arg.target) || arg)
+      .find(({ kind, name }) => kind === 'instance' || name === '::class');
   const shape = target ? declared.of(code.ev.typeOf(target)) : declared.named(named ?? call.holder?.type);
   if (!hasFields(shape)) return false;
   if (shape.is === 'object' && /error|problem/i.test(shape.name ?? '')) return true;

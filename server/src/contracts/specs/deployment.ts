@@ -70,8 +70,10 @@ export function readKubernetes(spec: Spec, key: string, tree: Tree): void {
   if (kind === 'Ingress') readIngress(spec, key, tree);
   if (kind === 'VirtualService' || kind === 'HTTPRoute') readMeshRoutes(spec, key, tree);
   if (kind === 'ConfigMap' || kind === 'Secret') {
+    const before = spec.settings.length;
     for (const [variable, { text, line }] of [...fieldsAt(tree, 'data'), ...fieldsAt(tree, 'stringData')])
       if (/^[A-Z][A-Z\d_]*$/.test(variable)) setVariable(spec, key, line, variable, kind === 'Secret' ? '' : text, '');
+    for (const setting of spec.settings.slice(before)) setting.map = name;
   }
   const template = at(tree, 'spec', 'template') ?? at(tree, 'spec', 'jobTemplate', 'spec', 'template') ?? tree;
   const containers = itemsAt(template, 'spec', 'containers');
@@ -81,6 +83,10 @@ export function readKubernetes(spec: Spec, key: string, tree: Tree): void {
     names: [name],
     image: textAt(containers[0], 'image'),
     labels: labelsAt(template, 'metadata', 'labels'),
+    maps: containers.flatMap((container) => [
+      ...itemsAt(container, 'envFrom').flatMap((source) => textAt(source, 'configMapRef', 'name') ?? []),
+      ...itemsAt(container, 'env').flatMap((one) => textAt(one, 'valueFrom', 'configMapKeyRef', 'name') ?? []),
+    ]),
   });
   for (const variable of containers.flatMap((container) => itemsAt(container, 'env')))
     setVariable(spec, key, variable.line, textAt(variable, 'name') ?? '', textAt(variable, 'value'), name);

@@ -16,6 +16,8 @@ export interface Unit {
   labels?: string[];
   /** The labels of the workloads that a Kubernetes service stands for. */
   selector?: string[];
+  /** The ConfigMaps from which a workload takes variables. */
+  maps?: string[];
 }
 
 /** An address or a topic's name that the configuration gives a variable or property. Other values are never kept. */
@@ -25,6 +27,8 @@ export interface Setting {
   value: string;
   /** The unit that it is set for; otherwise it holds in the service around the file. */
   unit?: string;
+  /** The ConfigMap that holds it. */
+  map?: string;
 }
 
 /** What a file that is not source code says. */
