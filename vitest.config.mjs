@@ -8,5 +8,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Grammars compile once per process instead of once per test file.
     isolate: false,
+    // By default one core is left free, which on two cores halves the speed.
+    maxWorkers: '100%',
   },
 });
