@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { eventually } from '../support/actions.mjs';
 
-const { page, run, tool, replace, tidy, open, configure, shop } = globalThis.editor;
+const { page, run, tool, replace, tidy, open, configure, addFolder, shop } = globalThis.editor;
 
 describe('Language-model tools', () => {
   it('answers who calls a symbol in either folder', async () => {
@@ -46,15 +46,8 @@ describe('Language-model tools', () => {
 
   it('follows folders as they are added and removed', async () => {
     const search = () => tool('search_symbols', { query: 'rotate_ledgers' });
-    await run(
-      ({ vscode }, folder) => vscode.workspace.updateWorkspaceFolders(2, 0, { uri: vscode.Uri.file(folder) }),
-      path.join(shop, 'jobs'),
-    );
-    await eventually(async () => {
-      const trust = page.locator('.monaco-dialog-box').getByRole('button', { name: 'Yes' });
-      if (await trust.isVisible()) await trust.click();
-      assert.match(await search(), /jobs\/nightly.py:1/);
-    });
+    await addFolder(path.join(shop, 'jobs'));
+    await eventually(async () => assert.match(await search(), /jobs\/nightly.py:1/));
     await eventually(async () => assert.ok(await run(({ vscode }) => vscode.workspace.updateWorkspaceFolders(2, 1))));
     await eventually(async () => assert.doesNotMatch(await search(), /nightly/));
   });

@@ -8,7 +8,7 @@ import { node, press, search, shows } from '../support/graph.mjs';
 import { writeHarbour } from '../support/harbour.mjs';
 
 const { page, run, exec, open, cursor, tool, explorer, replace, base, env } = globalThis.editor;
-const { palette, pick, notification, choosePath } = globalThis.editor;
+const { palette, pick, notification, choosePath, addFolder } = globalThis.editor;
 
 const longName = 'reserve_a_berth_for_the_arriving_boat_and_its_crew';
 const texts = (frame, selector) => frame.locator(selector).allTextContents();
@@ -56,10 +56,7 @@ describe('Graph explorer in a monorepo', () => {
       [path.join(root, 'dist', 'clew.js'), 'pack', '--root', path.join(base, 'customs'), '--out', pack],
       { env },
     );
-    await run(
-      ({ vscode }, folder) => vscode.workspace.updateWorkspaceFolders(2, 0, { uri: vscode.Uri.file(folder) }),
-      path.join(base, 'harbour'),
-    );
+    await addFolder(path.join(base, 'harbour'));
     await run(({ vscode, exec }, pack) => exec('clew.trackRepository', vscode.Uri.file(pack)), pack);
     await eventually(async () =>
       assert.match(await tool('search_symbols', { query: 'grant_clearance' }), /tower\/app.py/),

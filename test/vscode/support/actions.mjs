@@ -1,4 +1,5 @@
 // What a user does in the workbench, and what a test asks of the extension host.
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Retries a check until it passes, since the editor follows a change in its own time. */
@@ -34,6 +35,20 @@ export function actionsFor({ page, run }) {
         name,
         value,
       ),
+
+    /** Adds a third folder to the window, and trusts it if the editor asks. */
+    async addFolder(folder) {
+      await run(
+        ({ vscode }, folder) => vscode.workspace.updateWorkspaceFolders(2, 0, { uri: vscode.Uri.file(folder) }),
+        folder,
+      );
+      await eventually(async () => {
+        const trust = page.locator('.monaco-dialog-box').getByRole('button', { name: 'Yes' });
+        if (await trust.isVisible()) await trust.click();
+        const status = await actions.tool('index_status', {});
+        if (!status.includes(path.basename(folder))) throw new Error(`${folder} is not indexed.`);
+      });
+    },
 
     /** Shows `repo/path` with the cursor just inside the first occurrence of a text. */
     open: (key, text = '') =>
