@@ -3,7 +3,10 @@ import path from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 
-const manual = fs.readdirSync('docs').map((name) => `docs/${name}`);
+const manual = fs
+  .readdirSync('docs')
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
 const tokensOf = (file: string) => new MarkdownIt().parse(fs.readFileSync(file, 'utf8'), {});
 
 const linksIn = (file: string): string[] =>

@@ -28,7 +28,7 @@ async function capture(name) {
   await page.mouse.move(0, 0);
   await page.waitForTimeout(3000);
   const packed = execFileSync('pngquant', ['--nofs', '--strip', '-'], { input: await page.screenshot() });
-  fs.writeFileSync(path.join(root, 'media', 'screenshots', `${name}.png`), packed);
+  fs.writeFileSync(path.join(root, 'docs', 'screenshots', `${name}.png`), packed);
 }
 
 await exec('workbench.action.closeSidebar');

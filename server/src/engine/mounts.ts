@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import v8 from 'node:v8';
 import type { Graph } from '../graph/graph';
 import type { ListedPack } from '../packs/directory';
 import type { Pack } from '../packs/pack';
@@ -13,6 +14,8 @@ import type { Indexer } from './indexer';
 
 /** These are read from the disk, whichever repository has them. */
 const teamMemories = '.clew/memories/';
+/** Linking packs leaves much garbage, and V8 would let the heap grow to four times what is in use before collecting it. */
+const heapGrowth = '--heap-growing-percent=40';
 
 export interface Mount {
   pack: Pack;
@@ -37,6 +40,7 @@ export class Mounts {
   /** Returns the failures. Nothing of a pack that fails is left in the graph. */
   add(packs: ReadonlyMap<ListedPack, Pack>): unknown[] {
     const failures: unknown[] = [];
+    v8.setFlagsFromString(heapGrowth);
     for (const [{ repo, checksum, isNewest }, pack] of packs) {
       if (this.inventory.repositories.some(({ name }) => name === repo)) continue;
       try {

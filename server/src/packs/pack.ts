@@ -18,7 +18,7 @@ import { checkSize, PackError, verify } from './seal';
 import { decodeSegment } from './stored-segments';
 
 /** Of all packs together. */
-const maxOpenBlockBytes = 96 * 2 ** 20;
+const maxOpenBlockBytes = 48 * 2 ** 20;
 
 interface Part {
   size: number;

@@ -6,7 +6,7 @@ import { PackError } from '../../packs/seal';
 import { plural } from '../shared/answer-writer';
 
 /** What one question may bring into the graph, and what stays between questions. It keeps the engine under 1.5 GB. */
-const maxMountedLines = 6_000_000;
+const maxMountedLines = 8_000_000;
 const parallelFetches = 6;
 const maxNamed = 5;
 
