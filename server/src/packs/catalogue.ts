@@ -37,6 +37,7 @@ const entrySchema = z.object({
   families: texts,
   provides: texts,
   uses: texts,
+  requires: texts.optional(),
 });
 const catalogueSchema = z.object({
   clewCatalogue: z.literal(catalogueFormat),

@@ -41,6 +41,7 @@ export class Directory {
   private readonly listed = new Map<CatalogueEntry, ListedPack>();
   private readonly providers = new Map<string, ListedPack[]>();
   private users: Map<string, ListedPack[]> | undefined;
+  private requirers: Map<string, { pack: ListedPack }[]> | undefined;
   private readonly shards = new Map<string, Promise<Shard>>();
 
   /** `checkouts` leads from each name that a checkout goes by to its name in the workspace. */
@@ -82,6 +83,18 @@ export class Directory {
         for (const prefix of new Set(pack.uses.flatMap(prefixesOf))) cached(this.users, prefix, () => []).push(pack);
     }
     return new Set([...modules].flatMap((module) => this.users?.get(module) ?? []));
+  }
+
+  /** Like `usersOf`, and the packs whose manifests require one of these modules. */
+  buildersOf(modules: readonly string[]): Set<ListedPack> {
+    this.requirers ??= groupBy(
+      [...this.packs.values(), ...this.replaced.values()].flatMap((pack) =>
+        (pack.requires ?? []).map((module) => ({ module, pack })),
+      ),
+      ({ module }) => module,
+    );
+    const requiring = modules.flatMap((module) => this.requirers?.get(module) ?? []);
+    return new Set([...this.usersOf(modules), ...requiring.map(({ pack }) => pack)]);
   }
 
   /** Like `usersOf`, and their users in turn: a value can pass through one package to the next. */

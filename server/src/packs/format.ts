@@ -43,6 +43,8 @@ export interface PackSummary {
   /** The modules that other repositories can import from it, and those that it imports. */
   provides: string[];
   uses: string[];
+  /** The Go modules that its manifests require. They are part of its program even if it imports none of them itself. */
+  requires?: string[];
 }
 
 /** A block, and an offset and a length in it. */

@@ -68,6 +68,11 @@ export function modulesUsedIn(codebase: Replica, repo: string): string[] {
   return [...new Set(files.flatMap((file) => modulesUsedBy(codebase, file)))].sort();
 }
 
+export function goModulesRequiredIn({ program }: Replica, repo: string): string[] {
+  const own = program.packages.all.filter(({ ecosystem, folder }) => ecosystem === 'golang' && repoOf(folder) === repo);
+  return [...new Set(own.flatMap(({ dependencies }) => dependencies.map(spelled)))].sort();
+}
+
 /** The name by which other code imports a file, where no manifest says it. */
 function moduleOfFile({ files }: Replica, { key, path, language, namespace }: SourceFile): string | undefined {
   switch (familyOfDialect(language)) {

@@ -20,7 +20,7 @@ import { hashOfText } from '../workspace/source-text';
 import type { ListedContract, ListedFile, PackSummary } from './format';
 import { writeGraphTables } from './graph-tables';
 import { keysOf } from './index-keys';
-import { modulesProvidedBy, modulesUsedIn } from './modules';
+import { goModulesRequiredIn, modulesProvidedBy, modulesUsedIn } from './modules';
 import type { PackWriter } from './pack-writer';
 import { encodeEdges, encodeLookups } from './stored-edges';
 import { encodeSegment } from './stored-segments';
@@ -122,6 +122,7 @@ export function writeCodebase(out: PackWriter, codebase: Replica, contents: Cont
     families: families.sort(([, a], [, b]) => b.length - a.length).map(([family]) => family),
     provides: modulesProvidedBy(codebase, name),
     uses,
+    requires: goModulesRequiredIn(codebase, name),
   };
 }
 

@@ -8,9 +8,9 @@ import type { Loader } from './loader';
 
 /** Each pack that depends on these modules, with the packs on a shortest way from it down to them. */
 function waysTo(directory: Directory, modules: readonly string[]): Map<ListedPack, ListedPack[]> {
-  const ways = new Map(Array.from(directory.usersOf(modules), (pack) => [pack, [pack]]));
+  const ways = new Map(Array.from(directory.buildersOf(modules), (pack) => [pack, [pack]]));
   for (const [{ provides }, way] of ways)
-    for (const user of directory.usersOf(provides)) if (!ways.has(user)) ways.set(user, [user, ...way]);
+    for (const user of directory.buildersOf(provides)) if (!ways.has(user)) ways.set(user, [user, ...way]);
   return ways;
 }
 
