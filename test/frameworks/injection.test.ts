@@ -169,5 +169,10 @@ test('a call is not dispatched to the implementations that are not bound', async
       .map((edge: any) => edge.to.split('#')[1])
       .sort();
   expect(calledFrom('Bilge.drain')).toEqual(['Hand.run', 'Pump.run']);
+  expect(
+    [...exportRecords(workspace.engine)].find(
+      (edge: any) => edge.from?.endsWith('drain') && edge.to.endsWith('Hand.run'),
+    ),
+  ).toMatchObject({ via: 'dispatch', framework: 'inversify' });
   expect(calledFrom('Bilge.test')).toEqual(['Hand.run', 'Pump.run', 'Steam.run']);
 });

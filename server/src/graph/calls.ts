@@ -63,6 +63,19 @@ export class Calls {
   }
 }
 
+/**
+ * How results say that an edge came about. A container that leads a call from an interface's method to the bound class's
+ * only narrows the dispatch, and the edge is reported as that.
+ */
+export function originOfEdge(graph: Graph, edge: Edge): { via?: string; framework?: string } {
+  const { via, framework, file, at, to } = edge;
+  if (via || !framework) return { via };
+  const isWritten = (other: Edge): boolean =>
+    !other.framework && other.kind === 'calls' && other.to >= 0 && graph.nameOf(other.to) === graph.nameOf(to);
+  const narrowsDispatch = edge.kind === 'calls' && to >= 0 && graph.edgesAt(file, at).some(isWritten);
+  return { via: narrowsDispatch ? 'dispatch' : framework, framework };
+}
+
 /** Copies field by field: object spread is many times slower, and one query may make tens of thousands of these. */
 function dispatchEdge({ kind, from, name, file, line, at, writes, direct, external }: Edge, to: SymbolRef): Edge {
   return { kind, from, to, name, file, line, at, confidence: 'inferred', writes, direct, external, via: 'dispatch' };

@@ -1,5 +1,6 @@
 import type { SymbolChange } from '../../context/symbol-changes';
 import type { Engine } from '../../engine/engine';
+import { originOfEdge } from '../../graph/calls';
 import { mentionRecords } from '../graph/mention-report';
 import { placeOf, symbolRecord } from '../shared/describe';
 import type { ChangeReport } from './report';
@@ -26,7 +27,7 @@ export function changeRecords(engine: Engine, report: ChangeReport) {
       ...symbolRecord(graph, symbol),
       distance,
       confidence: edge.confidence,
-      via: edge.via ?? edge.framework,
+      ...originOfEdge(graph, edge),
       contract: edge.contract,
       site: placeOf(edge),
     })),

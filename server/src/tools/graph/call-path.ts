@@ -54,7 +54,7 @@ export function answerWithPath(
     to: symbolRecord(graph, edge.to),
     site: placeOf(edge),
     kind: edge.kind,
-    ...edgeRecord(edge),
+    ...edgeRecord(graph, edge),
   }));
   const data = forward.path ? { found: true, hops } : { found: false, hops: [], reverseHops: hops };
   return { text: writer.toString(), data: { ...data, complete: Boolean(forward.path) || forward.complete, caveats } };

@@ -149,7 +149,7 @@ class Tree {
       ...symbolRecord(graph, symbol),
       depth,
       parent: parent && graph.idOf(parent.symbol),
-      sites: edges.map((edge) => ({ ...placeOf(edge), kind: edge.kind, ...edgeRecord(edge) })),
+      sites: edges.map((edge) => ({ ...placeOf(edge), kind: edge.kind, ...edgeRecord(graph, edge) })),
     }));
   }
 }

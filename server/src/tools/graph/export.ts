@@ -1,4 +1,5 @@
 import type { Engine } from '../../engine/engine';
+import { originOfEdge } from '../../graph/calls';
 import type { Edge, SourceFile, SymbolRef } from '../../graph/model';
 import { implicitEdges } from '../../usages/implicit-edges';
 import { contractRows } from '../contracts/service';
@@ -21,9 +22,18 @@ export function* exportRecords(engine: Engine): Generator<object> {
   };
   for (const file of graph.files()) {
     for (const edge of edgesOf(engine, file)) {
-      const { kind, name, from, to, confidence, via = edge.framework } = edge;
+      const { kind, name, from, to, confidence } = edge;
       const places = { site: placeOf(edge), target: placeOf(graph.info(to)) };
-      yield { type: 'edge', kind, name, from: idOf(from), to: idOf(to), ...places, confidence, via };
+      yield {
+        type: 'edge',
+        kind,
+        name,
+        from: idOf(from),
+        to: idOf(to),
+        ...places,
+        confidence,
+        ...originOfEdge(graph, edge),
+      };
     }
   }
   yield* contractRows(engine);

@@ -137,7 +137,7 @@ function usageRecords({ graph }: Codebase, edges: Edge[]) {
   return edges.map((edge) => ({
     ...placeOf(edge),
     kind: edge.kind,
-    ...edgeRecord(edge),
+    ...edgeRecord(graph, edge),
     writes: edge.writes || undefined,
     from: graph.idOf(edge.from),
   }));

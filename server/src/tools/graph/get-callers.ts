@@ -95,7 +95,7 @@ async function answer(engine: Engine, input: InputOf<typeof getCallers>, signal?
     id: graph.idOf(edge.from),
     name: graph.nameOf(edge.from),
     ...placeOf(edge),
-    ...edgeRecord(edge),
+    ...edgeRecord(graph, edge),
     depth: level,
     callee: graph.idOf(edge.to < 0 ? found.symbol : edge.to),
   });

@@ -1,4 +1,5 @@
 import type { Graph } from '../../graph/graph';
+import { originOfEdge } from '../../graph/calls';
 import type { Edge } from '../../graph/model';
 import { siteText } from '../../lookup/source';
 import { groupBy } from '../../protocol/group-by';
@@ -80,7 +81,6 @@ function writeFolded(writer: AnswerWriter, edges: Edge[], spare: number): void {
 }
 
 /** The fields that structured results give for how an edge is known. */
-export function edgeRecord(edge: Edge) {
-  const { confidence, via, framework, contract } = edge;
-  return { confidence, via: via ?? framework, contract };
+export function edgeRecord(graph: Graph, edge: Edge) {
+  return { confidence: edge.confidence, ...originOfEdge(graph, edge), contract: edge.contract };
 }
