@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import v8 from 'node:v8';
 import type { Graph } from '../graph/graph';
 import type { ListedPack } from '../packs/directory';
 import type { Pack } from '../packs/pack';
 import { packsFolder } from '../store/cache-folders';
 import { writeAtomically } from '../workspace/atomic-write';
 import { attempt } from '../workspace/errors';
+import { collectGarbageSooner } from '../workspace/heap';
 import type { Inventory } from '../workspace/inventory';
 import { realPath, type NamedRoot, type PackOrigin } from '../workspace/repositories';
 import { adoptPack } from './adopt-pack';
@@ -14,8 +14,6 @@ import type { Indexer } from './indexer';
 
 /** These are read from the disk, whichever repository has them. */
 const teamMemories = '.clew/memories/';
-/** Linking packs leaves much garbage, and V8 would let the heap grow to four times what is in use before collecting it. */
-const heapGrowth = '--heap-growing-percent=40';
 
 export interface Mount {
   pack: Pack;
@@ -40,7 +38,7 @@ export class Mounts {
   /** Returns the failures. Nothing of a pack that fails is left in the graph. */
   add(packs: ReadonlyMap<ListedPack, Pack>): unknown[] {
     const failures: unknown[] = [];
-    v8.setFlagsFromString(heapGrowth);
+    collectGarbageSooner();
     for (const [{ repo, checksum, isNewest }, pack] of packs) {
       if (this.inventory.repositories.some(({ name }) => name === repo)) continue;
       try {
