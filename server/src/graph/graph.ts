@@ -136,6 +136,11 @@ export class Graph {
     return this.sorted(this.symbols.withName(this.strings.find(name)).filter((symbol) => this.isListed(symbol)));
   }
 
+  /** Whether more listed symbols than this have the name. It stops counting there. */
+  hasMoreNamed(name: string, count: number): boolean {
+    return this.symbols.someWithName(this.strings.find(name), (symbol) => this.isListed(symbol) && count-- === 0);
+  }
+
   hasNamed(name: string): boolean {
     return this.symbols.hasName(this.strings.find(name));
   }

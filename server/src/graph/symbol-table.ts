@@ -72,6 +72,13 @@ export class SymbolTable {
     return this.firstWithName[nameId] > 0;
   }
 
+  someWithName(nameId: number, test: (symbol: SymbolRef) => boolean): boolean {
+    if (!this.hasName(nameId)) return false;
+    for (let symbol = this.firstWithName[nameId] - 1; symbol >= 0; symbol = this.get(symbol, Column.NextWithName))
+      if (test(symbol)) return true;
+    return false;
+  }
+
   /** In no particular order. With `containerId`, only the symbols of that container. */
   withName(nameId: number, containerId?: number): SymbolRef[] {
     const found: SymbolRef[] = [];

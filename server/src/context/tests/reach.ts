@@ -120,7 +120,7 @@ function hopsFrom(codebase: Codebase, { symbol, hops }: Visit, worstOdds: Odds):
   const uses = proved.filter(
     (edge) => isChanged || !(edge.kind === 'overrides' || (isClassLike(kind) && isInside(edge))),
   );
-  const nameOdds = graph.named(graph.nameOf(symbol)).length <= maxNamesakes ? Odds.Possible : Odds.Remote;
+  const nameOdds = graph.hasMoreNamed(graph.nameOf(symbol), maxNamesakes) ? Odds.Remote : Odds.Possible;
   const unproved = graph.isListed(symbol) && nameOdds <= worstOdds ? possibleSites(graph, symbol, proved) : [];
   const oddsOf = ({ via, confidence }: Edge): Odds =>
     isWide && via === 'dispatch' ? Odds.Remote : confidence === 'possible' ? Odds.Possible : Odds.Proved;
