@@ -248,22 +248,31 @@ async function timeClone() {
   ];
   git(work, 'clone', '-q', clone, root);
   const packing = await clew(work, 'pack', '--root', root, '--out', file);
-  const [times, exports] = [[[], []] as number[][], new Set<string>()];
+  const [times, exports] = [[[], [], []] as number[][], new Set<string>()];
   for (let run = 0; run < 6; run++) {
     const home = fs.mkdtempSync(path.join(work, 'home-'));
-    const tracking = run % 2 ? (await clew(home, 'track', file, '--root', root)).ms : 0;
-    times[run % 2].push(tracking + (await clew(home, 'index', '--root', root, '--tracked')).ms);
+    if (run % 2) times[2].push((await clew(home, 'track', file, '--root', root)).ms);
+    times[run % 2].push((await clew(home, 'index', '--root', root, '--tracked')).ms);
     if (run < 2) exports.add((await clew(home, 'export', '--root', root)).output);
   }
   if (exports.size > 1) throw new Error('The graph from the pack differs from a rebuild.');
-  const [cold, warm] = times.map((some) => percentile(some, 0.5));
+  const [cold, warm, tracking] = times.map((some) => percentile(some, 0.5));
   const tree = execFileSync('git', ['-C', root, 'ls-tree', '-r', '--format=%(objectsize)', 'HEAD'], {
     encoding: 'utf8',
   });
   const [source, packed] = [tree.split('\n').reduce((sum, bytes) => sum + Number(bytes), 0), fs.statSync(file).size];
   printTable(
-    ['Cold', 'From its pack', 'Ratio', 'Packing', 'Source', 'Pack', 'Ratio'],
-    [time(cold), time(warm), ratio(warm, cold), time(packing.ms), size(source), size(packed), ratio(packed, source)],
+    ['Cold', 'From its pack', 'Ratio', 'Tracking it', 'Packing', 'Source', 'Pack', 'Ratio'],
+    [
+      time(cold),
+      time(warm),
+      ratio(warm, cold),
+      time(tracking),
+      time(packing.ms),
+      size(source),
+      size(packed),
+      ratio(packed, source),
+    ],
   );
 }
 
