@@ -4,6 +4,7 @@ import type { SourceFile } from '../graph/model';
 import { shareGraph } from '../graph/snapshot';
 import type { Replica } from '../resolve/codebase';
 import { assetPath } from '../workspace/assets';
+import { collectGarbageSooner } from '../workspace/heap';
 import type { ThreadJob, Threads, ThreadTask } from '../workspace/threads';
 import type { ReplicaData, Request, Requests } from './replica-messages';
 
@@ -50,6 +51,8 @@ export class ReplicaThreads implements Threads<Replica> {
     const { count: most = available, minThreadMs = defaultMinThreadMs } = this.options;
     const count = Math.min(most, job.items.length, Math.floor(job.estimatedMs / minThreadMs));
     if (!(count >= 2)) return undefined;
+    // Each thread has a heap of its own.
+    collectGarbageSooner();
     const { graph, files, repositories, settings } = this.codebase;
     const data = {
       task: task.name,
