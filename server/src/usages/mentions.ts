@@ -80,10 +80,9 @@ export async function mentionsOf(
     return words !== undefined && words.length > 0 && wordTests.some((test) => test(words));
   };
   // If time runs out, the files that the graph says nothing about have been searched.
-  const files = [
-    ...all.filter((file) => !isParsed(file)).filter(index.prefilter([[...byName.keys()]])),
-    ...all.filter(mayHoldName),
-  ];
+  const files = [...all.filter((file) => !isParsed(file)), ...all.filter(mayHoldName)].filter(
+    index.prefilter([[...byName.keys()]]),
+  );
   const deadline = performance.now() + maxSearchMs;
   const knownLines = new Set(known.map(({ file, line }) => `${file.key}:${line}`));
   const word = new RegExp(`(?:${names})(?![\\p{L}\\d_])`, 'gu');

@@ -6,7 +6,7 @@ let isSet = false;
 export function collectGarbageSooner(): void {
   if (isSet) return;
   isSet = true;
-  v8.setFlagsFromString('--heap-growing-percent=40');
+  v8.setFlagsFromString('--heap-growing-percent=25');
   // Bytecode is saved at the exit, and the next run can use it only if the flags were those that it starts with.
   process.prependListener('exit', () => v8.setFlagsFromString('--heap-growing-percent=0'));
 }
