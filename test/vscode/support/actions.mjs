@@ -129,7 +129,11 @@ export function actionsFor({ page, run }) {
     },
 
     pick: (label) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click(),
-    notification: (text) => page.locator('.notification-toast', { hasText: text }).first().waitFor(),
+    async notification(text) {
+      await page.locator('.notification-toast', { hasText: text }).first().waitFor();
+      // The editor shows no more than three toasts in 800 ms, and files the rest away unseen.
+      await sleep(800);
+    },
 
     /** The page of the `graph` explorer, of my `change` or of a `report`, in the `sidebar` or in the `editor`. */
     explorer: (place = 'sidebar', shown = 'graph') =>
