@@ -21,7 +21,11 @@ const source = `(function (require, module, __filename, __dirname) {${fs.readFil
 const script = new vm.Script(source, { filename: program, cachedData });
 
 if (verb && (!cachedData || script.cachedDataRejected)) {
+  // A long run would otherwise drop the bytecode of all that ran only at its start.
+  v8.setFlagsFromString('--no-flush-bytecode');
   process.on('exit', (status) => {
+    // The next run accepts only what was saved under its own flags.
+    v8.setFlagsFromString('--flush-bytecode');
     if (status === 0 && fs.existsSync(folder)) attempt(() => writeSealed(saved, null, [[script.createCachedData()]]));
   });
 }
