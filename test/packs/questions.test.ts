@@ -33,6 +33,14 @@ describe('callers across packs equal those of the sources indexed together', () 
     });
   }
 
+  const goInterface = {
+    'lib/go.mod': 'module example.com/acme/ledger\n',
+    'lib/book.go': 'package ledger\ntype Ledger struct{}\nfunc (l *Ledger) Post() {}\n',
+    'app/go.mod': 'module example.com/acme/app\n',
+    'app/run.go': 'package app\ntype Poster interface{ Post() }\nfunc Run(p Poster) { p.Post() }\n',
+    'main/go.mod':
+      'module example.com/acme/main\nrequire example.com/acme/ledger v1.0.0\nrequire example.com/acme/app v1.0.0\n',
+  };
   const languages: [string, string, Record<string, string>][] = [
     [
       'CommonJS',
@@ -69,12 +77,7 @@ describe('callers across packs equal those of the sources indexed together', () 
       'Go, through an interface of a package that does not know the type',
       'Ledger.Post',
       {
-        'lib/go.mod': 'module example.com/acme/ledger\n',
-        'lib/book.go': 'package ledger\ntype Ledger struct{}\nfunc (l *Ledger) Post() {}\n',
-        'app/go.mod': 'module example.com/acme/app\n',
-        'app/run.go': 'package app\ntype Poster interface{ Post() }\nfunc Run(p Poster) { p.Post() }\n',
-        'main/go.mod':
-          'module example.com/acme/main\nrequire example.com/acme/ledger v1.0.0\nrequire example.com/acme/app v1.0.0\n',
+        ...goInterface,
         'main/main.go': 'package main\nimport (_ "example.com/acme/ledger"; _ "example.com/acme/app")\n',
       },
     ],
@@ -82,12 +85,7 @@ describe('callers across packs equal those of the sources indexed together', () 
       'Go, where only a manifest brings the type and the interface together',
       'Ledger.Post',
       {
-        'lib/go.mod': 'module example.com/acme/ledger\n',
-        'lib/book.go': 'package ledger\ntype Ledger struct{}\nfunc (l *Ledger) Post() {}\n',
-        'app/go.mod': 'module example.com/acme/app\n',
-        'app/run.go': 'package app\ntype Poster interface{ Post() }\nfunc Run(p Poster) { p.Post() }\n',
-        'main/go.mod':
-          'module example.com/acme/main\nrequire example.com/acme/ledger v1.0.0\nrequire example.com/acme/app v1.0.0\n',
+        ...goInterface,
         'main/main.go': 'package main\nimport _ "example.com/elsewhere/wiring"\n',
       },
     ],

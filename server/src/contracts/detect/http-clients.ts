@@ -161,16 +161,10 @@ const targetCall = /^(get|post|put|delete|head|options)$/;
 function targetRequest(call: Call): Requested | undefined {
   const { name, earlier } = call;
   if (!targetCall.test(name)) return undefined;
-  const steps = earlier.slice(
-    0,
-    Math.max(
-      0,
-      earlier.findIndex((step) => step.name === 'request'),
-    ),
-  );
+  const request = earlier.findIndex((step) => step.name === 'request');
   // A later `get` reads the response, or waits for it.
-  if (steps.length === 0 || earlier.some((step) => targetCall.test(step.name))) return undefined;
-  const pieces = steps.filter((step) => /^(target|path)$/.test(step.name));
+  if (request <= 0 || earlier.some((step) => targetCall.test(step.name))) return undefined;
+  const pieces = earlier.slice(0, request).filter((step) => /^(target|path)$/.test(step.name));
   const start = pieces[0]?.name === 'target' ? [] : [holeOf('target')];
   const texts = [...start, ...pieces.map((step) => step.texts(0).at(0) ?? holeOf(''))];
   const parts = texts.flatMap((text, i) => (i === 0 ? text.parts : [{ text: '/' }, ...text.parts]));

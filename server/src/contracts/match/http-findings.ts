@@ -43,6 +43,7 @@ export class HttpFindings {
   private readonly orphans: { sent: Sent; otherMethod: Match | undefined; proxied: Target[] }[] = [];
   private readonly onlyDescribed: [consumer: Contract, description: Contract][] = [];
   private readonly routesByFolders = new Map<string, Served[]>();
+  private readonly parameterRoutes = new Map<Sent, Served[]>();
   private readonly startsByFolders = new Map<string, Set<string>>();
   private readonly nearestRoutes = new Map<string, NearestNames<Served>>();
 
@@ -124,11 +125,13 @@ export class HttpFindings {
   }
 
   /** The routes such as `/{id}` that a request of only unknown parts fits. Any service may have one. */
-  private routesOfParameters({ request, address }: Sent): Served[] {
-    return this.table
-      .fits(address.segments)
-      .filter(({ route, score }) => /^3+$/.test(score) && route.method === request.method)
-      .flatMap(({ route }) => (route.contract.origin === 'code' ? route : []));
+  private routesOfParameters(sent: Sent): Served[] {
+    return cached(this.parameterRoutes, sent, () =>
+      this.table
+        .fits(sent.address.segments)
+        .filter(({ route, score }) => /^3+$/.test(score) && route.method === sent.request.method)
+        .flatMap(({ route }) => (route.contract.origin === 'code' ? route : [])),
+    );
   }
 
   /** Links such a request to the route of the service that its client's other requests reach. */

@@ -151,7 +151,10 @@ export class DeclaredShapes {
       const name = has(member, Flag.Static) ? undefined : propertyNameOf(member, language, this.direction);
       if (name) cached(byName, name, () => []).push(member);
     }
-    const properties = [...byName].map(([name, decls]) => {
+    const isCarried = (decls: Decl[]): boolean =>
+      this.direction === 'sent' || !decls.every((one) => this.isComputed(one, language));
+    const carried = [...byName].filter(([, decls]) => isCarried(decls));
+    return carried.map(([name, decls]) => {
       const [first] = decls;
       const declared = first.kind === 'field' ? code.ev.typeOfDecl(first) : code.ev.typeNamedBy(first.type);
       return {
@@ -160,8 +163,6 @@ export class DeclaredShapes {
         type: substitute(declared, env),
       };
     });
-    if (this.direction === 'sent') return properties;
-    return properties.filter(({ decls }) => !decls.every((one) => this.isComputed(one, language)));
   }
 
   /** A getter with a body and no way to set it takes nothing from a payload. */

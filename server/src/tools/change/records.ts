@@ -1,7 +1,7 @@
 import type { SymbolChange } from '../../context/symbol-changes';
 import type { Engine } from '../../engine/engine';
-import { originOfEdge } from '../../graph/calls';
 import { mentionRecords } from '../graph/mention-report';
+import { edgeRecord } from '../graph/sites';
 import { placeOf, symbolRecord } from '../shared/describe';
 import type { ChangeReport } from './report';
 import { testRecords } from './tests';
@@ -26,9 +26,7 @@ export function changeRecords(engine: Engine, report: ChangeReport) {
     dependants: dependants.map(({ symbol, distance, edge }) => ({
       ...symbolRecord(graph, symbol),
       distance,
-      confidence: edge.confidence,
-      ...originOfEdge(graph, edge),
-      contract: edge.contract,
+      ...edgeRecord(graph, edge),
       site: placeOf(edge),
     })),
     unproved: report.unproved.map(placeOf),
